@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(brokersim VERSION 0.1.0 LANGUAGES C)
+
+option(BROKERSIM_WERROR "Treat warnings as errors" OFF)
+option(BROKERSIM_SANITIZE "Build with ASan and UBSan" OFF)
+option(BROKERSIM_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make one seed give different results on different processors.
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off)
+if(BROKERSIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(BROKERSIM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
+pkg_check_modules(LIBCONFIG REQUIRED IMPORTED_TARGET libconfig)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+
+# One target for each floor, lowest first. Each links only those before it.
+add_subdirectory(sim)
+add_subdirectory(models)
+add_subdirectory(scenarios/reader)
+add_subdirectory(analysis)
+add_subdirectory(cli)
+
+if(BROKERSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,288 @@
+#include "models/observer/metrics.h"
+
+#include <glib.h>
+
+const char *const scope_names[SCOPE_COUNT] = {"cluster",   "broker",   "disk",  "topic",
+                                              "partition", "producer", "group", "consumer"};
+
+enum {
+    CLUSTER = 1 << SCOPE_CLUSTER,
+    BROKER = 1 << SCOPE_BROKER,
+    DISK = 1 << SCOPE_DISK,
+    TOPIC = 1 << SCOPE_TOPIC,
+    PARTITION = 1 << SCOPE_PARTITION,
+    PRODUCER = 1 << SCOPE_PRODUCER,
+    GROUP = 1 << SCOPE_GROUP,
+    CONSUMER = 1 << SCOPE_CONSUMER,
+    WRITERS = CLUSTER | TOPIC | PRODUCER,
+    READERS = CLUSTER | TOPIC | GROUP,
+};
+
+#define PRODUCER_JMX(name) "kafka.producer:type=producer-metrics,client-id={client-id}," name
+#define CONSUMER_JMX(type, name) \
+    "kafka.consumer:type=consumer-" type "-metrics,client-id={client-id}," name
+#define SERVER_JMX(type, name) "kafka.server:type=" type ",name=" name
+#define REQUEST_JMX(name, request) \
+    "kafka.network:type=RequestMetrics,name=" name ",request=" request
+
+#define QUANTILE(name, scopes, latency, share, text) \
+    {name,                                           \
+     "ms",                                           \
+     scopes,                                         \
+     PREFER_LOWER,                                   \
+     FORMULA_QUANTILE,                               \
+     latency,                                        \
+     .quantile = (share),                            \
+     .meaning = (text)}
+
+#define LATENCY(prefix, scopes, latency, span)                                                  \
+    {prefix "_avg_ms",                                                                          \
+     "ms",                                                                                      \
+     scopes,                                                                                    \
+     PREFER_LOWER,                                                                              \
+     FORMULA_MEAN,                                                                              \
+     latency,                                                                                   \
+     .meaning = "Mean time " span},                                                             \
+        QUANTILE(prefix "_p50_ms", scopes, latency, 0.5, "Median time " span),                  \
+        QUANTILE(prefix "_p99_ms", scopes, latency, 0.99, "99th percentile of the time " span), \
+        QUANTILE(prefix "_p999_ms", scopes, latency, 0.999,                                     \
+                 "99.9th percentile of the time " span),                                        \
+        QUANTILE(prefix "_max_ms", scopes, latency, 1, "Longest time " span)
+
+#define PHASE(name, requests, phase, text, jmx) \
+    {name,                                      \
+     "ms",                                      \
+     CLUSTER | BROKER,                          \
+     PREFER_NEITHER,                            \
+     FORMULA_RATIO,                             \
+     PHASE_NS(requests, phase),                 \
+     requests,                                  \
+     .meaning = (text),                         \
+     .jmx_name = (jmx)}
+
+#define PHASES(prefix, requests, what, type)                                                   \
+    PHASE(prefix "_request_queue_time_avg_ms", requests, PHASE_REQUEST_QUEUE,                  \
+          "Mean wait of " what " for an I/O thread", REQUEST_JMX("RequestQueueTimeMs", type)), \
+        PHASE(prefix "_local_time_avg_ms", requests, PHASE_LOCAL,                              \
+              "Mean time of " what " on an I/O thread", REQUEST_JMX("LocalTimeMs", type)),     \
+        PHASE(prefix "_remote_time_avg_ms", requests, PHASE_REMOTE,                            \
+              "Mean time of " what " in purgatory", REQUEST_JMX("RemoteTimeMs", type)),        \
+        PHASE(prefix "_response_queue_time_avg_ms", requests, PHASE_RESPONSE_QUEUE,            \
+              "Mean wait of the response to " what " for its network thread",                  \
+              REQUEST_JMX("ResponseQueueTimeMs", type)),                                       \
+        PHASE(prefix "_response_send_time_avg_ms", requests, PHASE_RESPONSE_SEND,              \
+              "Mean time to write the response to " what,                                      \
+              REQUEST_JMX("ResponseSendTimeMs", type)),                                        \
+        PHASE(prefix "_total_time_avg_ms", requests, PHASE_TOTAL,                              \
+              "Mean sum of the five phases of " what, REQUEST_JMX("TotalTimeMs", type))
+
+const struct metric metrics[] = {
+    /* Throughput */
+    {"offered_records_per_s", "records/s", WRITERS, PREFER_NEITHER, FORMULA_RATE, OFFERED_RECORDS,
+     .meaning = "Records that applications wanted to send"},
+    {"offered_bytes_per_s", "bytes/s", WRITERS, PREFER_NEITHER, FORMULA_RATE, OFFERED_BYTES,
+     .meaning = "Their keys and values"},
+    {"produced_records_per_s", "records/s", WRITERS | BROKER | PARTITION, PREFER_HIGHER,
+     FORMULA_RATE, PRODUCED_RECORDS, .meaning = "Records acknowledged"},
+    {"produced_bytes_per_s", "bytes/s", WRITERS | BROKER | PARTITION, PREFER_HIGHER, FORMULA_RATE,
+     PRODUCED_BYTES, .meaning = "Keys and values acknowledged"},
+    {"consumed_records_per_s", "records/s", READERS | BROKER | PARTITION | CONSUMER, PREFER_HIGHER,
+     FORMULA_RATE, CONSUMED_RECORDS,
+     .meaning = "Records handed to applications, over all groups, repeats included",
+     .jmx_name = CONSUMER_JMX("fetch-manager", "records-consumed-rate")},
+    {"consumed_bytes_per_s", "bytes/s", READERS | BROKER | PARTITION | CONSUMER, PREFER_HIGHER,
+     FORMULA_RATE, CONSUMED_BYTES, .meaning = "Keys and values handed to applications"},
+
+    /* Latency */
+    LATENCY("produce_latency", WRITERS, LATENCY_PRODUCE,
+            "from wanting to send to the acknowledgement"),
+    LATENCY("send_latency", WRITERS, LATENCY_SEND, "from calling send to the acknowledgement"),
+    LATENCY("e2e_latency", READERS, LATENCY_E2E, "from wanting to send to the return of poll"),
+    {"produce_stall_max_ms", "ms", CLUSTER | TOPIC, PREFER_LOWER, FORMULA_PEAK,
+     PEAK_PRODUCE_STALL_NS,
+     .meaning = "Longest that a partition had records waiting and none acknowledged"},
+    {"consume_stall_max_ms", "ms", READERS, PREFER_LOWER, FORMULA_PEAK, PEAK_CONSUME_STALL_NS,
+     .meaning = "Longest that a partition had records waiting and none delivered"},
+
+    /* The ledger */
+    {"records_offered", "records", WRITERS, PREFER_NEITHER, FORMULA_TOTAL, OFFERED_RECORDS,
+     .meaning = "Wanted in the whole run: acked + failed + refused + pending"},
+    {"records_acked", "records", WRITERS, PREFER_HIGHER, FORMULA_TOTAL, PRODUCED_RECORDS,
+     .meaning = "Acknowledged; with acks=0, written to the socket"},
+    {"records_failed", "records", WRITERS, PREFER_LOWER, FORMULA_TOTAL, FAILED_RECORDS,
+     .meaning = "Accepted by send, then given up"},
+    {"records_refused", "records", WRITERS, PREFER_LOWER, FORMULA_TOTAL, REFUSED_RECORDS,
+     .meaning = "Turned down by send: too large, or blocked past max.block.ms"},
+    {"records_pending", "records", WRITERS, PREFER_LOWER, FORMULA_LEVEL, PENDING_RECORDS,
+     .meaning = "Wanted and not yet settled at the end: unsent, buffered or in flight"},
+    {"records_lost", "records", CLUSTER | TOPIC, PREFER_LOWER, FORMULA_TOTAL, LOST_RECORDS,
+     .meaning = "Acknowledged, then absent from the log"},
+    {"records_duplicated", "records", CLUSTER | TOPIC, PREFER_LOWER, FORMULA_TOTAL,
+     DUPLICATED_RECORDS, .meaning = "In the log twice"},
+    {"records_reordered", "records", CLUSTER | TOPIC, PREFER_LOWER, FORMULA_TOTAL,
+     REORDERED_RECORDS, .meaning = "In the log out of their producer's order"},
+    {"records_reprocessed", "records", READERS, PREFER_LOWER, FORMULA_TOTAL, REPROCESSED_RECORDS,
+     .meaning = "Handed to a group again"},
+    {"records_skipped", "records", READERS, PREFER_LOWER, FORMULA_TOTAL, SKIPPED_RECORDS,
+     .meaning = "In the log, but passed over by an offset reset"},
+
+    /* Backlogs */
+    {"lag_max_records", "records", READERS, PREFER_LOWER, FORMULA_PEAK, PEAK_LAG_RECORDS,
+     .meaning = "Peak of high watermark less committed offset, summed over partitions"},
+    {"lag_end_records", "records", READERS | PARTITION, PREFER_LOWER, FORMULA_LEVEL, LAG_RECORDS,
+     .meaning = "High watermark less committed offset at the end, as kafka-consumer-groups shows"},
+    {"unread_end_records", "records", READERS, PREFER_LOWER, FORMULA_LEVEL, UNREAD_RECORDS,
+     .meaning = "Readable records not yet handed to their group at the end"},
+    {"unread_age_end_ms", "ms", READERS, PREFER_LOWER, FORMULA_LEVEL, UNREAD_AGE_NS,
+     .meaning = "Time that the oldest of those has been in the log"},
+    {"unreplicated_end_records", "records", CLUSTER | TOPIC | PARTITION, PREFER_LOWER,
+     FORMULA_LEVEL, UNREPLICATED_RECORDS,
+     .meaning = "Records above the high watermark at the end, which no consumer can see"},
+    {"unacked_growth_records_per_s", "records/s", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_GROWTH,
+     BACKLOG_UNACKED, .meaning = "Lasting rise of pending records late in the run, else 0"},
+    {"unreplicated_growth_records_per_s", "records/s", CLUSTER | TOPIC, PREFER_LOWER,
+     FORMULA_GROWTH, BACKLOG_UNREPLICATED,
+     .meaning = "Lasting rise of unreplicated records late in the run, else 0"},
+    {"unread_growth_records_per_s", "records/s", CLUSTER | GROUP, PREFER_LOWER, FORMULA_GROWTH,
+     BACKLOG_UNREAD, .meaning = "Lasting rise of unread records late in the run, else 0"},
+
+    /* Producers */
+    {"batch_size_avg_bytes", "bytes", CLUSTER | PRODUCER, PREFER_NEITHER, FORMULA_RATIO,
+     SENT_BATCH_BYTES, SENT_BATCHES, .meaning = "Mean size of a batch as sent",
+     .jmx_name = PRODUCER_JMX("batch-size-avg")},
+    {"record_queue_time_avg_ms", "ms", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_RATIO,
+     BATCH_QUEUE_NS, SENT_BATCHES, .meaning = "Mean time from a batch's creation to its sending",
+     .jmx_name = PRODUCER_JMX("record-queue-time-avg")},
+    {"request_latency_avg_ms", "ms", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_RATIO,
+     PRODUCE_RESPONSE_NS, PRODUCE_RESPONSES,
+     .meaning = "Mean time from a produce request to its response",
+     .jmx_name = PRODUCER_JMX("request-latency-avg")},
+    {"request_latency_max_ms", "ms", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_PEAK,
+     PEAK_PRODUCE_RESPONSE_NS, .meaning = "Longest time from a produce request to its response",
+     .jmx_name = PRODUCER_JMX("request-latency-max")},
+    {"produce_requests_per_s", "requests/s", CLUSTER | BROKER | PRODUCER, PREFER_LOWER,
+     FORMULA_RATE, PRODUCE_REQUESTS, .meaning = "Produce requests completed",
+     .jmx_name = REQUEST_JMX("RequestsPerSec", "Produce")},
+    {"buffer_wait_ratio", "ratio", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_BUFFER_WAIT,
+     .meaning = "Share of time that send waited for buffer.memory, in the worst instance",
+     .jmx_name = PRODUCER_JMX("bufferpool-wait-ratio")},
+    {"sending_thread_busy", "ratio", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_SENDING_THREAD, .meaning = "Load that send puts on the busiest application thread"},
+    {"sender_thread_busy", "ratio", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_SENDER_THREAD, .meaning = "Load of the busiest producer's I/O thread"},
+
+    /* Consumers */
+    {"fetch_requests_per_s", "requests/s", CLUSTER | BROKER | GROUP | CONSUMER, PREFER_LOWER,
+     FORMULA_RATE, FETCH_REQUESTS, .meaning = "Consumers' fetches completed, empty ones included",
+     .jmx_name = REQUEST_JMX("RequestsPerSec", "FetchConsumer")},
+    {"fetch_size_avg_bytes", "bytes", CLUSTER | GROUP | CONSUMER, PREFER_NEITHER, FORMULA_RATIO,
+     FETCHED_BYTES, FETCH_REQUESTS, .meaning = "Mean record bytes in a consumer's fetch",
+     .jmx_name = CONSUMER_JMX("fetch-manager", "fetch-size-avg")},
+    {"commits_per_s", "commits/s", CLUSTER | GROUP, PREFER_NEITHER, FORMULA_RATE, COMMITS,
+     .meaning = "Offset commits stored", .jmx_name = CONSUMER_JMX("coordinator", "commit-rate")},
+    {"rebalances", "rebalances", CLUSTER | GROUP, PREFER_LOWER, FORMULA_COUNT, REBALANCES,
+     .meaning = "Rebalances completed"},
+    {"live_consumers", "members", CLUSTER | GROUP, PREFER_NEITHER, FORMULA_LEVEL, LIVE_CONSUMERS,
+     .meaning = "Consumer processes alive at the end"},
+    {"idle_consumers", "members", CLUSTER | GROUP, PREFER_LOWER, FORMULA_LEVEL, IDLE_CONSUMERS,
+     .meaning = "Of those, the ones with no partition"},
+    {"assigned_partitions", "partitions", GROUP | CONSUMER, PREFER_NEITHER, FORMULA_LEVEL,
+     ASSIGNED_PARTITIONS, .meaning = "Partitions held by live members at the end",
+     .jmx_name = CONSUMER_JMX("coordinator", "assigned-partitions")},
+    {"poll_loop_busy", "ratio", CLUSTER | GROUP | CONSUMER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_POLL_LOOP,
+     .meaning = "Share of time that the busiest member spent parsing, processing or committing"},
+
+    /* Brokers */
+    {"messages_in_per_s", "records/s", CLUSTER | BROKER | TOPIC, PREFER_NEITHER, FORMULA_RATE,
+     APPENDED_RECORDS, .meaning = "Records appended as leader",
+     .jmx_name = SERVER_JMX("BrokerTopicMetrics", "MessagesInPerSec")},
+    {"bytes_in_per_s", "bytes/s", CLUSTER | BROKER | TOPIC, PREFER_NEITHER, FORMULA_RATE,
+     APPENDED_BYTES, .meaning = "Batch bytes appended as leader",
+     .jmx_name = SERVER_JMX("BrokerTopicMetrics", "BytesInPerSec")},
+    {"bytes_out_per_s", "bytes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE, BYTES_OUT,
+     .meaning = "Batch bytes sent to consumers",
+     .jmx_name = SERVER_JMX("BrokerTopicMetrics", "BytesOutPerSec")},
+    {"replication_bytes_in_per_s", "bytes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE,
+     REPLICATION_BYTES_IN, .meaning = "Batch bytes appended as follower",
+     .jmx_name = SERVER_JMX("BrokerTopicMetrics", "ReplicationBytesInPerSec")},
+    {"replication_bytes_out_per_s", "bytes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE,
+     REPLICATION_BYTES_OUT, .meaning = "Batch bytes sent to followers",
+     .jmx_name = SERVER_JMX("BrokerTopicMetrics", "ReplicationBytesOutPerSec")},
+    {"replica_fetch_requests_per_s", "requests/s", CLUSTER | BROKER, PREFER_LOWER, FORMULA_RATE,
+     REPLICA_FETCH_REQUESTS, .meaning = "Followers' fetches completed",
+     .jmx_name = REQUEST_JMX("RequestsPerSec", "FetchFollower")},
+    PHASES("produce", PRODUCE_REQUESTS, "a produce request", "Produce"),
+    PHASES("fetch", FETCH_REQUESTS, "a consumer's fetch", "FetchConsumer"),
+    PHASES("replica_fetch", REPLICA_FETCH_REQUESTS, "a follower's fetch", "FetchFollower"),
+    {"request_queue_size", "requests", BROKER, PREFER_LOWER, FORMULA_LEVEL, REQUEST_QUEUE_SIZE,
+     .meaning = "Requests waiting for an I/O thread at the end",
+     .jmx_name = "kafka.network:type=RequestChannel,name=RequestQueueSize"},
+    {"network_processor_idle", "ratio", CLUSTER | BROKER, PREFER_HIGHER, FORMULA_IDLE,
+     RESOURCE_NETWORK_THREAD,
+     .meaning = "Idle share of the network threads; for the cluster, the lowest broker's",
+     .jmx_name = "kafka.network:type=SocketServer,name=NetworkProcessorAvgIdlePercent"},
+    {"request_handler_idle", "ratio", CLUSTER | BROKER, PREFER_HIGHER, FORMULA_IDLE,
+     RESOURCE_REQUEST_HANDLER,
+     .meaning = "Idle share of the I/O threads; for the cluster, the lowest broker's",
+     .jmx_name = SERVER_JMX("KafkaRequestHandlerPool", "RequestHandlerAvgIdlePercent")},
+    {"network_thread_busy", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_NETWORK_THREAD, .meaning = "Load of the busiest single network thread"},
+    {"replica_fetcher_busy", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_REPLICA_FETCHER, .meaning = "Load of the busiest replica fetcher thread"},
+    {"leader_count", "partitions", BROKER, PREFER_NEITHER, FORMULA_LEVEL, LEADER_COUNT,
+     .meaning = "Partitions led, internal ones included",
+     .jmx_name = SERVER_JMX("ReplicaManager", "LeaderCount")},
+    {"under_replicated_partitions_max", "partitions", CLUSTER | BROKER, PREFER_LOWER, FORMULA_PEAK,
+     PEAK_UNDER_REPLICATED, .meaning = "Most partitions with a replica outside the ISR",
+     .jmx_name = SERVER_JMX("ReplicaManager", "UnderReplicatedPartitions")},
+    {"offline_partitions_max", "partitions", CLUSTER, PREFER_LOWER, FORMULA_PEAK, PEAK_OFFLINE,
+     .meaning = "Most partitions without a leader",
+     .jmx_name = "kafka.controller:type=KafkaController,name=OfflinePartitionsCount"},
+    {"isr_shrinks", "shrinks", CLUSTER | BROKER, PREFER_LOWER, FORMULA_COUNT, ISR_SHRINKS,
+     .meaning = "Times that a leader dropped followers from a partition's ISR",
+     .jmx_name = SERVER_JMX("ReplicaManager", "IsrShrinksPerSec")},
+
+    /* Logs and hardware */
+    {"log_end_offset", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, LOG_END_OFFSET,
+     .meaning = "The leader's next offset",
+     .jmx_name = "kafka.log:type=Log,name=LogEndOffset,topic={topic},partition={partition}"},
+    {"high_watermark", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, HIGH_WATERMARK,
+     .meaning = "The offset below which consumers can read"},
+    {"log_bytes", "bytes", BROKER | DISK | TOPIC | PARTITION, PREFER_NEITHER, FORMULA_LEVEL,
+     LOG_BYTES, .meaning = "Size of the logs at the end; for a topic or partition, of one replica",
+     .jmx_name = "kafka.log:type=Log,name=Size,topic={topic},partition={partition}"},
+    {"cpu_busy", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST, RESOURCE_CPU,
+     .meaning = "Load of a broker's cores; for the cluster, the busiest broker's"},
+    {"nic_in_busy", "ratio", CLUSTER | BROKER | PRODUCER | GROUP, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_NIC_IN, .meaning = "Incoming load of the busiest network interface"},
+    {"nic_out_busy", "ratio", CLUSTER | BROKER | PRODUCER | GROUP, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_NIC_OUT, .meaning = "Outgoing load of the busiest network interface"},
+    {"link_busy", "ratio", CLUSTER, PREFER_LOWER, FORMULA_BUSIEST, RESOURCE_LINK,
+     .meaning = "Load of the busiest link between zones that has a bandwidth"},
+    {"disk_busy", "ratio", CLUSTER | BROKER | DISK, PREFER_LOWER, FORMULA_BUSIEST, RESOURCE_DISK,
+     .meaning = "Share of time that the busiest disk was reading or writing back"},
+    {"disk_demand", "ratio", CLUSTER | BROKER | DISK, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_DISK_DEMAND,
+     .meaning = "Load of the busiest disk once the page cache stops absorbing writes; may pass 1"},
+    {"disk_appended_bytes_per_s", "bytes/s", BROKER | DISK, PREFER_NEITHER, FORMULA_RATE,
+     DISK_APPENDED_BYTES, .meaning = "Bytes added to logs, as leader and follower"},
+    {"disk_write_bytes_per_s", "bytes/s", BROKER | DISK, PREFER_NEITHER, FORMULA_RATE,
+     DISK_WRITE_BYTES, .meaning = "Bytes written back from the page cache"},
+    {"disk_read_bytes_per_s", "bytes/s", CLUSTER | BROKER | DISK, PREFER_LOWER, FORMULA_RATE,
+     DISK_READ_BYTES, .meaning = "Bytes read because they had left the page cache",
+     .jmx_name = SERVER_JMX("KafkaServer", "linux-disk-read-bytes")},
+    {"dirty_bytes", "bytes", BROKER | DISK, PREFER_NEITHER, FORMULA_LEVEL, DIRTY_BYTES,
+     .meaning = "Bytes in the page cache that are not yet on disk at the end"},
+};
+
+const size_t metric_count = G_N_ELEMENTS(metrics);
+
+const struct metric *metric_find(const char *name)
+{
+    for (size_t i = 0; i < metric_count; i++)
+        if (g_str_equal(metrics[i].name, name))
+            return &metrics[i];
+    return NULL;
+}

@@ -1,0 +1,186 @@
+/* A scenario as plain data: checked, with every default filled in. The models only read it.
+ * Times are at most SIM_NEVER. A field named after a Kafka setting means what that setting does. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sim/distribution.h"
+#include "sim/units.h"
+
+#define KAFKA_VERSION(major, minor) ((major) * 100 + (minor))
+
+/* For a socket buffer, as in Kafka: the operating system tunes it. */
+#define SOCKET_BUFFER_AUTOTUNED (-1)
+/* For `window_bytes`. */
+#define WINDOW_FROM_SOCKET_BUFFERS 0
+#define WINDOW_UNLIMITED (INT64_C(1) << 60)
+
+enum { MAX_REPLICATION_FACTOR = 32 };
+
+struct link_spec {
+    int32_t zones[2];
+    int64_t rtt_ns;
+    double bytes_per_s; /* in each direction; 0 for no limit */
+    int64_t window_bytes;
+};
+
+struct network_spec {
+    int32_t zone_count; /* at least 1 */
+    const char **zone_names;
+    int64_t rtt_ns, cross_zone_rtt_ns;
+    int64_t window_bytes;
+    int32_t link_count;
+    struct link_spec *links; /* complete: what a link left out is copied from above */
+};
+
+/* The machines of one entry. */
+struct host_spec {
+    int32_t zone_count; /* at least 1; instance i sits in zones[i % zone_count] */
+    int32_t *zones;
+    int64_t cores;
+    int64_t memory_bytes;
+    double nic_bytes_per_s;
+    int64_t rmem_max_bytes, wmem_max_bytes;         /* net.core.rmem_max, wmem_max */
+    int64_t tcp_rmem_max_bytes, tcp_wmem_max_bytes; /* last of net.ipv4.tcp_rmem, tcp_wmem */
+};
+
+struct disk_spec {
+    int64_t count;
+    double bytes_per_s;
+    double iops; /* 0 for no limit */
+    int64_t latency_ns;
+    int64_t capacity_bytes; /* of each; 0 if not stated */
+};
+
+struct broker_spec {
+    const char *name;
+    int64_t count;
+    int32_t *ids;
+    struct host_spec host;
+    struct disk_spec disks;
+    int64_t heap_bytes; /* less than the memory; the rest is page cache */
+
+    int64_t num_network_threads, num_io_threads;
+    int64_t queued_max_requests;
+    int64_t socket_send_buffer_bytes, socket_receive_buffer_bytes;
+    int64_t fetch_max_bytes;
+    int64_t fetch_session_cache_slots;
+
+    int64_t num_replica_fetchers;
+    int64_t replica_fetch_max_bytes, replica_fetch_response_max_bytes, replica_fetch_min_bytes;
+    int64_t replica_fetch_wait_max_ns;
+    int64_t replica_lag_time_max_ns;
+    int64_t replica_socket_receive_buffer_bytes;
+
+    int64_t group_initial_rebalance_delay_ns;
+    int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
+};
+
+/* One topic: an entry with a `count` gives that many of these. */
+struct topic_spec {
+    const char *name;
+    int64_t partitions;
+    int64_t replication_factor;
+    /* NULL, or `replication_factor` broker ids for each partition, its leader first. */
+    int32_t *assignment;
+    int64_t min_insync_replicas;
+};
+
+enum arrivals { ARRIVALS_POISSON, ARRIVALS_EVEN };
+enum acks { ACKS_ALL = -1, ACKS_NONE = 0, ACKS_LEADER = 1 };
+enum key_kind { KEYS_NONE, KEYS_UNIFORM, KEYS_ZIPF };
+
+struct keys_spec {
+    enum key_kind kind;
+    int64_t count; /* Zipf: distinct keys */
+    double skew;   /* Zipf: the exponent */
+};
+
+struct producer_spec {
+    const char *name;
+    int64_t count;
+    int64_t kafka_version;
+    struct host_spec host;
+    int32_t topic_count;
+    int32_t *topics;      /* indexes into spec.topics */
+    double *topic_shares; /* of the records; they sum to 1 */
+
+    double records_per_s; /* over the whole entry, above 0; INFINITY for "max" */
+    enum arrivals arrivals;
+    struct distribution record_bytes;
+    int64_t key_bytes; /* 0 without keys */
+    struct keys_spec keys;
+    bool sync_send;
+    int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
+
+    enum acks acks;
+    int64_t batch_size_bytes, buffer_memory_bytes, max_request_size_bytes;
+    int64_t linger_ns, max_block_ns, delivery_timeout_ns;
+    int64_t max_in_flight_requests;
+    bool partitioner_ignore_keys, adaptive_partitioning;
+    int64_t send_buffer_bytes, receive_buffer_bytes;
+    int64_t request_timeout_ns; /* not simulated: a finding says when a request outlasted it */
+};
+
+enum commit_mode { COMMIT_AUTO, COMMIT_SYNC, COMMIT_ASYNC };
+enum offset_reset { OFFSET_RESET_LATEST, OFFSET_RESET_EARLIEST, OFFSET_RESET_NONE };
+
+struct group_spec {
+    const char *name;
+    const char *group_id; /* its name, unless group.id is set */
+    int64_t count;        /* members that start at `start_ns`; may be 0 */
+    int64_t kafka_version;
+    struct host_spec host;
+    int32_t topic_count;
+    int32_t *topics; /* indexes into spec.topics, none twice */
+
+    struct distribution processing_ns; /* per record */
+    enum commit_mode commit;
+    bool static_membership, new_group;
+    int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
+
+    int64_t session_timeout_ns, heartbeat_interval_ns, max_poll_interval_ns;
+    int64_t max_poll_records;
+    int64_t fetch_min_bytes, fetch_max_bytes, max_partition_fetch_bytes;
+    int64_t fetch_max_wait_ns;
+    int64_t auto_commit_interval_ns;
+    enum offset_reset auto_offset_reset;
+    int64_t retry_backoff_ns;
+    int64_t send_buffer_bytes, receive_buffer_bytes;
+};
+
+enum event_action { ACTION_CRASH, ACTION_STOP, ACTION_START, ACTION_PAUSE, ACTION_SCALE };
+
+#define EVERY_MEMBER (-1)
+
+struct event_spec {
+    int64_t at_ns;
+    int64_t for_ns, every_ns; /* above 0; SIM_NEVER if not given */
+    enum event_action action;
+    int32_t group;  /* index into spec.groups */
+    int32_t member; /* from 0, below the largest count that the group is given; or EVERY_MEMBER */
+    int64_t count;  /* ACTION_SCALE */
+};
+
+struct spec {
+    const char *name, *description;
+    uint64_t seed;
+    int64_t kafka_version;
+    int64_t duration_ns, warmup_ns, tick_ns; /* the warm-up is shorter than the duration */
+    struct network_spec network;
+
+    int32_t broker_entry_count;
+    struct broker_spec *broker_entries;
+    int64_t offsets_topic_partitions;
+    int64_t offsets_topic_replication_factor; /* at most the number of brokers */
+
+    int32_t topic_count;
+    struct topic_spec *topics;
+    int32_t producer_count;
+    struct producer_spec *producers;
+    int32_t group_count;
+    struct group_spec *groups;
+    int32_t event_count;
+    struct event_spec *events;
+};

@@ -1,0 +1,65 @@
+/* Reads a scenario: text in, a checked spec out, with where each value came from. */
+#pragma once
+
+#include <glib.h>
+
+#include "models/observer/metrics.h"
+#include "models/spec.h"
+
+enum setting_status {
+    SETTING_APPLIED,
+    SETTING_NOT_MODELLED, /* it matters in real Kafka, but not in the results */
+    SETTING_IRRELEVANT,   /* to performance */
+    SETTING_MISPLACED,    /* it belongs to another scope */
+    SETTING_REMOVED,      /* or not yet added, in this Kafka version */
+    SETTING_NOT_KAFKAS,   /* an unknown name in a properties file */
+};
+
+/* One for each applied setting of each entry, defaults included, and one for everything else
+ * that the user gave. Secrets are never among the values. */
+struct setting_in_effect {
+    const char *scope;  /* "scenario", "network", "broker", "topic", "producer", "group", "event" */
+    const char *entity; /* the entry's name */
+    const char *name;   /* dotted */
+    const char *value;  /* in Kafka's own unit */
+    const char *source; /* "default", "FILE:LINE" or "--set" */
+    enum setting_status status;
+    const char *remark; /* why it is not applied, and the nearest real name; else NULL */
+};
+
+enum comparator { BELOW, AT_MOST, EQUAL, NOT_EQUAL, AT_LEAST, ABOVE };
+
+/* On a metric at cluster scope. */
+struct requirement {
+    const char *text;
+    const struct metric *metric;
+    enum comparator comparator;
+    double bound;
+};
+
+struct scenario {
+    struct spec spec;
+    GArray *settings;     /* struct setting_in_effect */
+    GArray *requirements; /* struct requirement */
+    GPtrArray *warnings;  /* text: settings that run but conflict, each with its place and fix */
+    const char *resolved_text; /* needs no other file, and reads back to the same spec */
+    struct scenario_storage *storage;
+};
+
+/* From the command line. Both lists end with NULL and may be NULL. */
+struct scenario_overrides {
+    char **sets; /* "KEY=VALUE" */
+    char **requirements;
+    const uint64_t *seed; /* NULL keeps the scenario's */
+};
+
+/* On bad input these return NULL, and the error's message has a line for each mistake:
+ * "FILE:LINE: cause; fix". `overrides` may be NULL. `label` stands for the file in messages. */
+struct scenario *scenario_read_file(const char *path, const struct scenario_overrides *overrides,
+                                    GError **error);
+struct scenario *scenario_read_text(const char *text, const char *label,
+                                    const struct scenario_overrides *overrides, GError **error);
+void scenario_free(struct scenario *scenario);
+
+/* "applied", "not modelled", ... */
+const char *setting_status_name(enum setting_status status);

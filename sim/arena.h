@@ -1,0 +1,44 @@
+/* Memory that belongs to one run. Whatever is left is released with the arena. */
+#pragma once
+
+#include <stddef.h>
+
+struct arena_block;
+
+struct arena {
+    struct arena_block *blocks;
+};
+
+/* Zeroed. Like GLib, the arena aborts when memory runs out. */
+void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
+/* `memory` may be NULL. The added part is not zeroed. */
+void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_bytes);
+void arena_free(void *memory);
+void arena_clear(struct arena *arena);
+char *arena_printf(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, (size_t)(count), sizeof(type)))
+
+/* Recycles objects of one size, so that the steady state allocates nothing. */
+struct pool {
+    struct arena *arena;
+    size_t item_bytes;
+    void **spare; /* linked through each item's first word */
+};
+
+/* A new item is zeroed. A recycled one keeps all but its first word. */
+static inline void *pool_take(struct pool *pool)
+{
+    void **item = pool->spare;
+    if (!item)
+        return arena_alloc(pool->arena, 1, pool->item_bytes);
+    pool->spare = (void **)*item;
+    return (void *)item;
+}
+
+static inline void pool_give(struct pool *pool, void *item)
+{
+    *(void **)item = (void *)pool->spare;
+    pool->spare = (void **)item;
+}

@@ -1,0 +1,87 @@
+#include "sim/histogram.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+void histogram_init(struct histogram *histogram, struct arena *arena)
+{
+    *histogram = (struct histogram){.min = INT64_MAX, .arena = arena};
+}
+
+/* Row 0 holds the values below HISTOGRAM_ROW_BUCKETS; each later row holds one power of two. */
+static int row_of(int64_t value)
+{
+    return 64 - HISTOGRAM_ROW_BITS - __builtin_clzll((uint64_t)value | (HISTOGRAM_ROW_BUCKETS - 1));
+}
+
+static int bucket_width_bits(int row)
+{
+    return MAX(row - 1, 0);
+}
+
+static int64_t *row_buckets(struct histogram *histogram, int row)
+{
+    if (G_UNLIKELY(!histogram->rows[row]))
+        histogram->rows[row] = ARENA_NEW(histogram->arena, int64_t, HISTOGRAM_ROW_BUCKETS);
+    return histogram->rows[row];
+}
+
+void histogram_add(struct histogram *histogram, int64_t value, int64_t weight)
+{
+    int row = row_of(value);
+    int64_t bucket = (value >> bucket_width_bits(row)) & (HISTOGRAM_ROW_BUCKETS - 1);
+    row_buckets(histogram, row)[bucket] += weight;
+    histogram->sum += (__int128)value * weight;
+    histogram->weight += weight;
+    histogram->min = MIN(histogram->min, value);
+    histogram->max = MAX(histogram->max, value);
+}
+
+void histogram_merge(struct histogram *into, const struct histogram *from)
+{
+    for (int row = row_of(from->min); row <= row_of(from->max); row++) {
+        if (!from->rows[row])
+            continue;
+        int64_t *buckets = row_buckets(into, row);
+        for (int bucket = 0; bucket < HISTOGRAM_ROW_BUCKETS; bucket++)
+            buckets[bucket] += from->rows[row][bucket];
+    }
+    into->sum += from->sum;
+    into->weight += from->weight;
+    into->min = MIN(into->min, from->min);
+    into->max = MAX(into->max, from->max);
+}
+
+void histogram_clear(struct histogram *histogram)
+{
+    for (int row = row_of(histogram->min); row <= row_of(histogram->max); row++)
+        if (histogram->rows[row])
+            memset(histogram->rows[row], 0, HISTOGRAM_ROW_BUCKETS * sizeof(int64_t));
+    histogram->sum = histogram->weight = histogram->max = 0;
+    histogram->min = INT64_MAX;
+}
+
+double histogram_mean(const struct histogram *histogram)
+{
+    return histogram->weight ? (double)histogram->sum / (double)histogram->weight : NAN;
+}
+
+double histogram_quantile(const struct histogram *histogram, double quantile)
+{
+    if (!histogram->weight)
+        return NAN;
+    double rank = quantile * (double)histogram->weight;
+    for (int row = row_of(histogram->min); row <= row_of(histogram->max); row++) {
+        for (int bucket = 0; histogram->rows[row] && bucket < HISTOGRAM_ROW_BUCKETS; bucket++) {
+            double weight = (double)histogram->rows[row][bucket];
+            if (rank < weight) {
+                double start = bucket + (row ? HISTOGRAM_ROW_BUCKETS : 0);
+                double value = ldexp(start + rank / weight, bucket_width_bits(row));
+                return CLAMP(value, (double)histogram->min, (double)histogram->max);
+            }
+            rank -= weight;
+        }
+    }
+    return (double)histogram->max;
+}

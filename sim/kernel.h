@@ -1,0 +1,60 @@
+/* The clock and the event queue. Events fire by time, and ties in the order of scheduling. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sim/arena.h"
+#include "sim/units.h"
+
+typedef void event_fn(void *owner);
+
+struct event {
+    int64_t time_ns;
+    event_fn *fire;
+    void *owner;
+};
+
+enum { WHEEL_LEVEL_BITS = 6, WHEEL_SLOTS = 1 << WHEEL_LEVEL_BITS, WHEEL_LEVELS = 11 };
+
+struct wheel_slot {
+    struct event *events;
+    uint32_t count, capacity;
+};
+
+/* The queue is a hierarchical timing wheel. An event sits on the level of the highest bit in
+ * which its time differs from the clock, so the earliest is in the first slot in use. */
+struct sim {
+    int64_t now_ns;
+    uint64_t seed;
+    int64_t events_fired;
+    bool stopped;
+    struct arena arena;
+    uint64_t levels_in_use;
+    uint64_t slots_in_use[WHEEL_LEVELS];
+    struct wheel_slot slots[WHEEL_LEVELS][WHEEL_SLOTS];
+};
+
+struct sim *sim_new(uint64_t seed);
+/* Also frees everything in the arena. */
+void sim_free(struct sim *sim);
+
+void sim_at(struct sim *sim, int64_t time_ns, event_fn *fire, void *owner);
+
+static inline void sim_after(struct sim *sim, int64_t delay_ns, event_fn *fire, void *owner)
+{
+    sim_at(sim, sim->now_ns + delay_ns, fire, owner);
+}
+
+/* Fires events until none is left or one calls sim_stop(). It may then be called again. */
+void sim_run(struct sim *sim);
+/* An event_fn, so that a run's end can be scheduled. */
+void sim_stop(void *sim);
+
+/* A broken invariant is a bug, never bad input. The seed and time let it be repeated. */
+#define SIM_REQUIRE(sim, condition) \
+    (__builtin_expect(!!(condition), 1) ? (void)0 : sim_abort(sim, #condition, __FILE__, __LINE__))
+
+_Noreturn void sim_abort(const struct sim *sim, const char *condition, const char *file, int line);
+
+#define SIM_NEW(sim, type, count) ARENA_NEW(&(sim)->arena, type, count)

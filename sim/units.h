@@ -1,0 +1,24 @@
+#pragma once
+
+#include <stdint.h>
+
+#define NS_PER_US INT64_C(1000)
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_S INT64_C(1000000000)
+#define KIB INT64_C(1024)
+#define MIB (1024 * KIB)
+#define GIB (1024 * MIB)
+
+/* About 73 years. Any two times up to this can be added without overflow. */
+#define SIM_NEVER (INT64_C(1) << 61)
+
+static inline double ns_to_s(int64_t ns)
+{
+    return (double)ns / (double)NS_PER_S;
+}
+
+/* Saturates, so that a vanishing rate means "never" and not an overflow. */
+static inline int64_t ns_from_double(double ns)
+{
+    return ns < (double)SIM_NEVER ? (int64_t)ns : SIM_NEVER;
+}
