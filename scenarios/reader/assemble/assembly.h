@@ -1,0 +1,61 @@
+/* Turns a draft into a spec: works out the defaults that depend on other settings, resolves names,
+ * and checks what no single row can. The steps run in the order in which they are declared. */
+#pragma once
+
+#include "scenarios/reader/draft/draft.h"
+#include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/settings/fields.h"
+
+/* The topics that a name stands for. */
+struct topic_range {
+    int32_t first, count;
+    int64_t max_message_bytes;
+};
+
+struct assembly {
+    struct reading *reading;
+    struct arena *arena;
+    struct draft *draft;
+    struct spec *spec;
+
+    const struct cluster_fields *cluster;
+    GHashTable *broker_ids;         /* a set */
+    GHashTable *topic_ranges;       /* by the names of topics, and of their entries */
+    int64_t clients, subscriptions; /* so far */
+    double records_per_s, bytes_per_s;
+};
+
+void assemble_spec(struct draft *draft, struct spec *spec);
+/* Adds the scenario's, then `extra` (may be NULL), to an array of struct requirement. */
+void assemble_requirements(struct draft *draft, char **extra, GArray *requirements);
+
+void assemble_run(struct assembly *assembly);
+void assemble_brokers(struct assembly *assembly);
+void assemble_topics(struct assembly *assembly);
+void assemble_producers(struct assembly *assembly);
+void assemble_groups(struct assembly *assembly);
+void assemble_network(struct assembly *assembly);
+void assemble_events(struct assembly *assembly);
+
+/* Binds an entry, and returns its fields. */
+void *bind_entry(struct assembly *assembly, struct entry *entry);
+/* For messages. */
+const char *show_time(struct assembly *assembly, int64_t ns);
+/* Puts a host in the listed zones, or in the first zone. */
+void place_host(struct assembly *assembly, struct host_spec *host, const struct value *zones);
+
+/* What producers and consumers have in common. */
+
+struct subscription {
+    int32_t topic_count;
+    int32_t *topics;
+    double *shares; /* they sum to 1 */
+    int64_t partitions;
+    int64_t max_message_bytes; /* the lowest among the topics */
+};
+
+/* From an entry's `topics` and `shares`. */
+struct subscription subscribe(struct assembly *assembly, const struct entry *entry);
+void count_clients(struct assembly *assembly, const char *source, int64_t count);
+void check_lifetime(struct assembly *assembly, const struct entry *entry, int64_t start_ns,
+                    int64_t stop_ns);

@@ -1,0 +1,188 @@
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <inttypes.h>
+
+#include "scenarios/reader/settings/tables.h"
+
+enum { MAX_DISKS = 256 };
+
+/* Leaves `ids` NULL if the entry lists none. */
+static void read_ids(struct assembly *assembly, const struct entry *entry,
+                     struct broker_spec *broker)
+{
+    static const struct setting id_row = {.name = "ids", .type = &count_type, .max = JAVA_INT_MAX};
+    struct value ids = entry_list(assembly->reading, entry, "ids");
+    if (ids.count == 0)
+        return;
+    if (entry_has(entry, "count") && broker->count != (int64_t)ids.count)
+        note_mistake(assembly->reading, entry_source(entry, "count"),
+                     "count is %" PRId64 ", but there are %zu ids; make them agree", broker->count,
+                     ids.count);
+    broker->count = (int64_t)ids.count;
+    broker->ids = ARENA_NEW(assembly->arena, int32_t, ids.count);
+    for (size_t i = 0; i < ids.count; i++) {
+        int64_t id = 0;
+        if (count_type.parse(assembly->reading, &id_row, &ids.items[i], &id) &&
+            !g_hash_table_add(assembly->broker_ids, GINT_TO_POINTER(id)))
+            note_mistake(assembly->reading, ids.source,
+                         "two brokers have the id %" PRId64 "; give each its own", id);
+        broker->ids[i] = (int32_t)id;
+    }
+}
+
+static void deal_ids(struct assembly *assembly, struct broker_spec *broker, int32_t *next_id)
+{
+    broker->ids = ARENA_NEW(assembly->arena, int32_t, broker->count);
+    for (int64_t i = 0; i < broker->count; i++) {
+        while (!g_hash_table_add(assembly->broker_ids, GINT_TO_POINTER(*next_id)))
+            ++*next_id;
+        broker->ids[i] = *next_id;
+    }
+}
+
+static void place_broker(struct assembly *assembly, struct entry *entry,
+                         struct broker_fields *fields)
+{
+    struct value zones = entry_list(assembly->reading, entry, "zones");
+    const struct value rack = {.source = entry_source(entry, "broker.rack"), .text = fields->rack};
+    if (zones.count > 0)
+        entry_overrule(entry, "broker.rack", "zones is given, and wins");
+    else if (fields->rack)
+        zones = (struct value){.kind = VALUE_LIST, .count = 1, .items = &rack};
+    place_host(assembly, &fields->spec.host, &zones);
+}
+
+static void size_storage(struct assembly *assembly, struct entry *entry, struct broker_spec *broker)
+{
+    struct value directories = entry_list(assembly->reading, entry, "log.dirs");
+    if (entry_has(entry, "disks.count"))
+        entry_overrule(entry, "log.dirs", "disks.count is given, and wins");
+    else
+        broker->disks.count = (int64_t)MAX(directories.count, 1);
+    if (broker->disks.count > MAX_DISKS)
+        note_mistake(assembly->reading, directories.source,
+                     "log.dirs is over the limit of %d disks; list fewer", MAX_DISKS);
+
+    if (!entry_has(entry, "heap"))
+        broker->heap_bytes = MIN(6 * GIB, broker->host.memory_bytes / 4);
+    if (broker->heap_bytes >= broker->host.memory_bytes)
+        note_mistake(assembly->reading, entry_source(entry, "heap"),
+                     "the heap leaves no memory for the page cache; make it smaller than memory");
+}
+
+static void check_replication(struct assembly *assembly, const struct entry *entry,
+                              const struct broker_fields *fields)
+{
+    int64_t wait_ns = fields->spec.replica_fetch_wait_max_ns;
+    const char *exceeded = NULL;
+    if (wait_ns > fields->spec.replica_lag_time_max_ns)
+        exceeded = "replica.lag.time.max.ms";
+    else if (wait_ns > fields->replica_socket_timeout_ns)
+        exceeded = "replica.socket.timeout.ms";
+    if (exceeded)
+        note_mistake(assembly->reading, entry_blame(entry, "replica.fetch.wait.max.ms", exceeded),
+                     "replica.fetch.wait.max.ms is above %s, so Kafka would not start; lower the "
+                     "first or raise the second",
+                     exceeded);
+}
+
+static void settle_append_linger(struct assembly *assembly, struct entry *entry,
+                                 struct broker_fields *fields)
+{
+    const char *name = "group.coordinator.append.linger.ms";
+    if (fields->append_linger_ns < 0 && entry->kafka_version < KAFKA_VERSION(4, 2))
+        note_mistake(assembly->reading, entry_source(entry, name),
+                     "Kafka takes -1 for %s only from 4.2 on; use 0 or more", name);
+    if (entry->kafka_version < KAFKA_VERSION(4, 0))
+        entry_overrule(entry, name, "the coordinator that uses it is off before Kafka 4.0");
+    else
+        fields->spec.group_coordinator_append_linger_ns = MAX(fields->append_linger_ns, 0);
+}
+
+/* The first entry that gives a cluster-wide setting decides it for all. */
+static void agree_on(struct assembly *assembly, const struct setting *row)
+{
+    struct draft *draft = assembly->draft;
+    const int64_t *decided = NULL;
+    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++) {
+        struct entry *entry = draft_entry(draft, SECTION_BROKERS, i);
+        const int64_t *field = G_STRUCT_MEMBER_P(entry->fields, row->offset);
+        if (!entry_has(entry, row->name))
+            continue;
+        if (!decided)
+            decided = field;
+        if (*field != *decided)
+            note_mistake(assembly->reading, entry_source(entry, row->name),
+                         "%s differs between brokers, but serves the whole cluster; give one value",
+                         row->name);
+    }
+    for (int32_t i = 0; decided && i < draft_count(draft, SECTION_BROKERS); i++)
+        G_STRUCT_MEMBER(int64_t, draft_entry(draft, SECTION_BROKERS, i)->fields, row->offset) =
+            *decided;
+}
+
+static void limit_offsets_topic(struct assembly *assembly, const struct entry *entry)
+{
+    const char *name = "offsets.topic.replication.factor";
+    struct cluster_fields *cluster = &((struct broker_fields *)entry->fields)->cluster;
+    guint brokers = g_hash_table_size(assembly->broker_ids);
+    if (cluster->offsets_topic_replication_factor <= brokers)
+        return;
+    cluster->offsets_topic_replication_factor = brokers;
+    if (entry_has(entry, name))
+        note_warning(assembly->reading, entry_source(entry, name),
+                     "%s is above the number of brokers, so no group could form in Kafka; set it "
+                     "to %u, as is simulated",
+                     name, brokers);
+}
+
+static struct broker_spec assemble_broker(struct assembly *assembly, struct entry *entry)
+{
+    struct broker_fields *fields = bind_entry(assembly, entry);
+    fields->spec.name = entry->name;
+    read_ids(assembly, entry, &fields->spec);
+    place_broker(assembly, entry, fields);
+    size_storage(assembly, entry, &fields->spec);
+    check_replication(assembly, entry, fields);
+    settle_append_linger(assembly, entry, fields);
+    return fields->spec;
+}
+
+/* After all the listed ids are known, so that none of them is dealt out again. */
+static void number_brokers(struct assembly *assembly)
+{
+    int64_t brokers = 0;
+    int32_t next_id = 1;
+    for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++) {
+        struct broker_spec *broker = &assembly->spec->broker_entries[i];
+        brokers += broker->count;
+        if (brokers > MAX_BROKERS) {
+            note_mistake(assembly->reading,
+                         draft_entry(assembly->draft, SECTION_BROKERS, i)->source,
+                         "over the limit of %d brokers in all; use fewer", MAX_BROKERS);
+            return;
+        }
+        if (!broker->ids)
+            deal_ids(assembly, broker, &next_id);
+    }
+}
+
+void assemble_brokers(struct assembly *assembly)
+{
+    struct draft *draft = assembly->draft;
+    struct spec *spec = assembly->spec;
+    spec->broker_entry_count = draft_count(draft, SECTION_BROKERS);
+    spec->broker_entries = ARENA_NEW(assembly->arena, struct broker_spec, spec->broker_entry_count);
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        spec->broker_entries[i] = assemble_broker(assembly, draft_entry(draft, SECTION_BROKERS, i));
+    number_brokers(assembly);
+
+    for (size_t i = 0; i < cluster_kafka_table.count; i++)
+        agree_on(assembly, &cluster_kafka_table.rows[i]);
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        limit_offsets_topic(assembly, draft_entry(draft, SECTION_BROKERS, i));
+    const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;
+    assembly->cluster = &first->cluster;
+    spec->offsets_topic_partitions = first->cluster.offsets_topic_partitions;
+    spec->offsets_topic_replication_factor = first->cluster.offsets_topic_replication_factor;
+}

@@ -1,0 +1,114 @@
+/* What producers and consumers have in common. */
+#include "scenarios/reader/assemble/assembly.h"
+
+/* With one topic entry, a client need not name it. */
+static struct value topic_names_of(struct assembly *assembly, const struct entry *entry)
+{
+    struct value names = entry_list(assembly->reading, entry, "topics");
+    int32_t choices = draft_count(assembly->draft, SECTION_TOPICS);
+    if (names.count == 0 && choices == 1) {
+        names.kind = VALUE_TEXT;
+        names.text = draft_entry(assembly->draft, SECTION_TOPICS, 0)->name;
+        return value_as_list(assembly->arena, &names);
+    }
+    if (names.count == 0 && choices > 1)
+        note_mistake(assembly->reading, names.source,
+                     "%s names no topic, and there are several; add topics = [\"NAME\"];",
+                     entry->name);
+    return names;
+}
+
+/* One for each name. They sum to 1. */
+static double *read_shares(struct assembly *assembly, const struct entry *entry, size_t count)
+{
+    static const struct setting share_row = {
+        .name = "shares", .type = &number_type, .min = "0.000000001", .max = "1000000000"};
+    struct value listed = entry_list(assembly->reading, entry, "shares");
+    if (listed.count > 0 && listed.count != count)
+        note_mistake(assembly->reading, listed.source,
+                     "there are %zu shares for %zu topics; give one for each", listed.count, count);
+    double *shares = g_new(double, count);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        shares[i] = 1;
+        if (i < listed.count)
+            number_type.parse(assembly->reading, &share_row, &listed.items[i], &shares[i]);
+        sum += shares[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        shares[i] /= sum;
+    return shares;
+}
+
+/* NULL after a mistake. */
+static const struct topic_range *find_topics(struct assembly *assembly, const struct value *name)
+{
+    const struct topic_range *range = g_hash_table_lookup(assembly->topic_ranges, name->text);
+    if (!range) {
+        note_mistake(assembly->reading, name->source, "there is no topic \"%s\"; %s", name->text,
+                     draft_suggest(assembly->draft, SECTION_TOPICS, name->text));
+        return NULL;
+    }
+    assembly->subscriptions += range->count;
+    if (assembly->subscriptions <= MAX_SUBSCRIPTIONS)
+        return range;
+    note_mistake(assembly->reading, name->source,
+                 "over the limit of %d pairs of a client entry and a topic; use fewer entries",
+                 MAX_SUBSCRIPTIONS);
+    return NULL;
+}
+
+static void add_range(struct assembly *assembly, struct subscription *subscription,
+                      const struct topic_range *range, double share)
+{
+    size_t room = (size_t)subscription->topic_count + (size_t)range->count;
+    subscription->topics =
+        arena_resize(assembly->arena, subscription->topics, room, sizeof(int32_t));
+    subscription->shares =
+        arena_resize(assembly->arena, subscription->shares, room, sizeof(double));
+    for (int32_t topic = range->first; topic < range->first + range->count; topic++) {
+        subscription->topics[subscription->topic_count] = topic;
+        subscription->shares[subscription->topic_count++] = share / range->count;
+        subscription->partitions += assembly->spec->topics[topic].partitions;
+    }
+    subscription->max_message_bytes =
+        MIN(subscription->max_message_bytes, range->max_message_bytes);
+}
+
+struct subscription subscribe(struct assembly *assembly, const struct entry *entry)
+{
+    struct subscription subscription = {.max_message_bytes = INT64_MAX};
+    struct value names = topic_names_of(assembly, entry);
+    g_autofree double *shares = read_shares(assembly, entry, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        const struct topic_range *range = find_topics(assembly, &names.items[i]);
+        if (range)
+            add_range(assembly, &subscription, range, shares[i]);
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
+    for (int32_t i = 0; i < subscription.topic_count; i++)
+        if (!g_hash_table_add(seen, &subscription.topics[i]))
+            note_mistake(assembly->reading, names.source, "%s is listed twice; list it once",
+                         assembly->spec->topics[subscription.topics[i]].name);
+    return subscription;
+}
+
+void count_clients(struct assembly *assembly, const char *source, int64_t count)
+{
+    if (assembly->clients <= MAX_CLIENTS && assembly->clients + count > MAX_CLIENTS)
+        note_mistake(assembly->reading, source, "over the limit of %d clients in all; use fewer",
+                     MAX_CLIENTS);
+    assembly->clients += count;
+}
+
+void check_lifetime(struct assembly *assembly, const struct entry *entry, int64_t start_ns,
+                    int64_t stop_ns)
+{
+    if (stop_ns <= start_ns)
+        note_mistake(assembly->reading, entry_source(entry, "stop"),
+                     "%s stops before it has started; make stop later than start", entry->name);
+    else if (start_ns >= assembly->spec->duration_ns)
+        note_warning(assembly->reading, entry_source(entry, "start"),
+                     "%s starts after the run has ended; start it earlier, or run longer",
+                     entry->name);
+}

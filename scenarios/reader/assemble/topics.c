@@ -1,0 +1,153 @@
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <inttypes.h>
+
+static bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids)
+{
+    for (size_t i = 0; i < replicas->count; i++) {
+        const struct value *replica = &replicas->items[i];
+        gint64 id = 0;
+        if (!g_ascii_string_to_signed(replica->text, 10, 0, INT32_MAX, &id, NULL) ||
+            !g_hash_table_contains(assembly->broker_ids, GINT_TO_POINTER(id))) {
+            note_mistake(assembly->reading, replica->source,
+                         "no broker has the id \"%s\"; ids run from 1, unless brokers lists ids",
+                         replica->text);
+            return false;
+        }
+        ids[i] = (int32_t)id;
+        for (size_t j = 0; j < i; j++) {
+            if (ids[j] == ids[i]) {
+                note_mistake(assembly->reading, replica->source,
+                             "broker %d has two replicas of one partition; list it once", ids[i]);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* What the assignment implies must be what the entry says, if it says anything. */
+static void imply(struct assembly *assembly, const struct entry *entry, const char *name,
+                  int64_t *field, size_t implied)
+{
+    if (entry_has(entry, name) && *field != (int64_t)implied)
+        note_mistake(assembly->reading, entry_source(entry, name),
+                     "%s is %" PRId64 ", but the assignment makes it %zu; remove one of them", name,
+                     *field, implied);
+    *field = (int64_t)implied;
+}
+
+static void read_assignment(struct assembly *assembly, const struct entry *entry,
+                            struct topic_spec *topic)
+{
+    struct value rows = entry_list(assembly->reading, entry, "assignment");
+    if (rows.count == 0)
+        return;
+    size_t width = rows.items[0].count;
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct value *row = &rows.items[i];
+        if (row->kind != VALUE_LIST || row->count != width || width == 0 ||
+            width > MAX_REPLICATION_FACTOR) {
+            note_mistake(assembly->reading, row->source,
+                         "an assignment lists the same number of brokers, from 1 to %d, for each "
+                         "partition; write it as ([1, 2], [2, 3])",
+                         MAX_REPLICATION_FACTOR);
+            return;
+        }
+    }
+    imply(assembly, entry, "partitions", &topic->partitions, rows.count);
+    imply(assembly, entry, "replication_factor", &topic->replication_factor, width);
+    topic->assignment = ARENA_NEW(assembly->arena, int32_t, rows.count *width);
+    for (size_t i = 0; i < rows.count; i++)
+        if (!read_replicas(assembly, &rows.items[i], &topic->assignment[i * width]))
+            return;
+}
+
+static void inherit_from_brokers(const struct cluster_fields *cluster, const struct entry *entry,
+                                 struct topic_fields *fields)
+{
+    if (!entry_has(entry, "partitions"))
+        fields->spec.partitions = cluster->num_partitions;
+    if (!entry_has(entry, "replication_factor"))
+        fields->spec.replication_factor = cluster->default_replication_factor;
+    if (!entry_has(entry, "min.insync.replicas"))
+        fields->spec.min_insync_replicas = cluster->min_insync_replicas;
+    if (!entry_has(entry, "max.message.bytes"))
+        fields->max_message_bytes = cluster->message_max_bytes;
+}
+
+static void check_replicas(struct assembly *assembly, const struct entry *entry,
+                           const struct topic_spec *topic)
+{
+    guint brokers = g_hash_table_size(assembly->broker_ids);
+    if (topic->replication_factor > brokers)
+        note_mistake(assembly->reading, entry_source(entry, "replication_factor"),
+                     "Kafka cannot create %s with %" PRId64 " replicas on %u brokers; lower "
+                     "replication_factor, or add brokers",
+                     entry->name, topic->replication_factor, brokers);
+    if (topic->min_insync_replicas > topic->replication_factor)
+        note_warning(assembly->reading,
+                     entry_blame(entry, "min.insync.replicas", "replication_factor"),
+                     "%s has min.insync.replicas of %" PRId64 " but only %" PRId64
+                     " replicas, which is then all that acks=all waits for (older Kafka refuses "
+                     "such writes); raise replication_factor",
+                     entry->name, topic->min_insync_replicas, topic->replication_factor);
+}
+
+static void name_range(struct assembly *assembly, const struct entry *entry, const char *name,
+                       int32_t count)
+{
+    const struct topic_fields *fields = entry->fields;
+    struct topic_range *range = ARENA_NEW(assembly->arena, struct topic_range, 1);
+    *range = (struct topic_range){assembly->spec->topic_count, count, fields->max_message_bytes};
+    if (!g_hash_table_insert(assembly->topic_ranges, (char *)name, range) ||
+        g_str_equal(name, "__consumer_offsets"))
+        note_mistake(assembly->reading, entry->source, "the topic name %s is taken; use another",
+                     name);
+}
+
+static void add_topics(struct assembly *assembly, const struct entry *entry)
+{
+    struct spec *spec = assembly->spec;
+    const struct topic_fields *fields = entry->fields;
+    bool is_numbered = entry_has(entry, "count");
+    if (is_numbered)
+        name_range(assembly, entry, entry->name, (int32_t)fields->count);
+    for (int32_t i = 1; i <= fields->count; i++) {
+        struct topic_spec topic = fields->spec;
+        topic.name =
+            is_numbered ? arena_printf(assembly->arena, "%s-%d", entry->name, i) : entry->name;
+        name_range(assembly, entry, topic.name, 1);
+        spec->topics[spec->topic_count++] = topic;
+    }
+}
+
+void assemble_topics(struct assembly *assembly)
+{
+    struct draft *draft = assembly->draft;
+    int64_t topics = 0;
+    int64_t partitions = 0;
+    for (int32_t i = 0; i < draft_count(draft, SECTION_TOPICS); i++) {
+        struct entry *entry = draft_entry(draft, SECTION_TOPICS, i);
+        struct topic_fields *fields = bind_entry(assembly, entry);
+        inherit_from_brokers(assembly->cluster, entry, fields);
+        read_assignment(assembly, entry, &fields->spec);
+        check_replicas(assembly, entry, &fields->spec);
+        fields->count = MAX(fields->count, 1);
+        if (topics + fields->count > MAX_TOPICS ||
+            partitions + (fields->count * fields->spec.partitions) > MAX_PARTITIONS) {
+            note_mistake(assembly->reading, entry_blame(entry, "count", "partitions"),
+                         "over the limit of %d topics or %d partitions in all; use fewer",
+                         MAX_TOPICS, MAX_PARTITIONS);
+            fields->count = 1;
+        }
+        topics += fields->count;
+        partitions += fields->count * fields->spec.partitions;
+    }
+    assembly->spec->topics = ARENA_NEW(assembly->arena, struct topic_spec, topics);
+    for (int32_t i = 0; i < draft_count(draft, SECTION_TOPICS); i++)
+        add_topics(assembly, draft_entry(draft, SECTION_TOPICS, i));
+    if (topics == 0)
+        note_mistake(assembly->reading, draft_entry(draft, SECTION_SCENARIO, 0)->source,
+                     "there is no topic; add topics = { name = \"orders\"; partitions = 12; };");
+}

@@ -1,0 +1,130 @@
+/* Keys that pick their own entries: those of --set, and dotted ones at the top of a file. */
+#include "scenarios/reader/draft/draft.h"
+
+#include "scenarios/reader/text/syntax.h"
+
+static bool section_takes(const struct section *section, const char *name)
+{
+    return section_find(section, name, ANY_ROW) || section_find_parent(section, name);
+}
+
+static void give_to_all(struct draft *draft, enum section_id id, const char *name,
+                        const struct value *value)
+{
+    if (id == SECTION_BROKERS)
+        draft_ensure_brokers(draft);
+    if (draft_count(draft, id) == 0)
+        note_mistake(draft->reading, value->source,
+                     "%s cannot be set, as the scenario has no %s; add an entry to the file", name,
+                     sections[id].key);
+    for (int32_t i = 0; i < draft_count(draft, id); i++)
+        entry_give(draft->reading, draft_entry(draft, id, i), name, value);
+}
+
+/* The entry with the longest name that leads the key, since names may have dots. Or NULL. */
+static struct entry *entry_leading(struct draft *draft, enum section_id id, const char *key)
+{
+    g_autofree char *name = g_strdup(key);
+    for (char *dot = strrchr(name, '.'); dot; dot = strrchr(name, '.')) {
+        *dot = '\0';
+        struct entry *entry = draft_find(draft, id, name);
+        if (entry)
+            return entry;
+    }
+    return NULL;
+}
+
+/* `key` is "SETTING" or "ENTRY.SETTING". */
+static void assign_in(struct draft *draft, enum section_id id, const char *key,
+                      const struct value *value)
+{
+    struct entry *entry = entry_leading(draft, id, key);
+    const char *dot = strchr(key, '.');
+    g_autofree char *typed = g_strndup(key, strcspn(key, "."));
+    bool is_setting = section_takes(&sections[id], key);
+    if (entry && (!is_setting || section_takes(&sections[id], name_after(key, entry->name)))) {
+        entry_give(draft->reading, entry, name_after(key, entry->name), value);
+    } else if (!is_setting && dot && !section_has_group(&sections[id], typed) &&
+               section_takes(&sections[id], dot + 1)) {
+        note_mistake(draft->reading, value->source, "%s has no entry \"%s\"; %s", sections[id].key,
+                     typed, draft_suggest(draft, id, typed));
+    } else {
+        give_to_all(draft, id, key, value);
+    }
+}
+
+static void refuse_unknown(struct draft *draft, const char *key, const char *source)
+{
+    struct nearest nearest = {.typed = key};
+    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        section_offer_names(&sections[id], ANY_ROW, &nearest);
+        for (struct row_walk walk = {.section = &sections[id]}; id && next_row(&walk);)
+            nearest_offer(&nearest, arena_printf(draft->reading->arena, "%s.%s", sections[id].key,
+                                                 walk.row->name));
+    }
+    note_mistake(draft->reading, source, "there is no setting \"%s\"; did you mean %s?", key,
+                 nearest.name);
+}
+
+/* Sections without entries do not make a key ambiguous. */
+static void assign_bare(struct draft *draft, const char *key, const struct value *value)
+{
+    g_autoptr(GString) choices = g_string_new(NULL);
+    enum section_id home = SECTION_COUNT;
+    int homes = 0;
+    for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++) {
+        if (!section_takes(&sections[id], key))
+            continue;
+        bool has_entries = draft_count(draft, id) > 0;
+        if (has_entries || homes == 0)
+            home = id;
+        if (has_entries)
+            g_string_append_printf(choices, "%s%s.%s", homes++ ? " or " : "", sections[id].key,
+                                   key);
+    }
+    if (homes > 1)
+        note_mistake(draft->reading, value->source, "several sections have %s; write %s", key,
+                     choices->str);
+    else if (home != SECTION_COUNT)
+        give_to_all(draft, home, key, value);
+    else
+        refuse_unknown(draft, key, value->source);
+}
+
+void draft_assign(struct draft *draft, const char *key, const struct value *value)
+{
+    enum section_id id = section_leading(key);
+    if (id != SECTION_SCENARIO)
+        assign_in(draft, id, name_after(key, sections[id].key), value);
+    else if (section_takes(&sections[id], key))
+        give_to_all(draft, id, key, value);
+    else
+        assign_bare(draft, key, value);
+}
+
+/* Quotes and brackets mean what they do in a file. NULL after a mistake. */
+static const struct value *parse_override(struct reading *reading, const char *text)
+{
+    text += strspn(text, " ");
+    if (*text && strchr("\"'[({", *text)) {
+        g_autofree char *setting = g_strconcat("value = ", text, NULL);
+        const struct value *group = parse_scenario_syntax(reading, setting, NULL);
+        return group ? value_member(group, "value") : NULL;
+    }
+    struct value *value = ARENA_NEW(reading->arena, struct value, 1);
+    *value = (struct value){.source = "--set", .text = clean_text(reading->arena, text)};
+    return value;
+}
+
+void draft_override(struct draft *draft, const char *assignment)
+{
+    g_autofree char *valid = g_utf8_make_valid(assignment, -1);
+    g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
+    if (g_strv_length(parts) != 2 || !*parts[0]) {
+        note_mistake(draft->reading, "--set", "a name or its value is missing; write KEY=VALUE");
+        return;
+    }
+    const struct value *value = parse_override(draft->reading, parts[1]);
+    if (value)
+        draft_assign(draft, clean_text(draft->reading->arena, parts[0]), value);
+}

@@ -1,0 +1,70 @@
+#include "scenarios/reader/draft/draft.h"
+
+static void release_entry(void *item)
+{
+    struct entry *entry = item;
+    g_ptr_array_unref(entry->givens);
+    g_ptr_array_unref(entry->strays);
+}
+
+void draft_init(struct draft *draft, struct reading *reading, const char *label)
+{
+    draft->reading = reading;
+    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        draft->entries[id] = g_ptr_array_new_with_free_func(release_entry);
+        draft->by_name[id] = g_hash_table_new(g_str_hash, g_str_equal);
+        if (sections[id].form == FORM_SINGLE)
+            draft_add(draft, id, sections[id].noun, label);
+    }
+}
+
+void draft_clear(struct draft *draft)
+{
+    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        g_ptr_array_unref(draft->entries[id]);
+        g_hash_table_unref(draft->by_name[id]);
+    }
+}
+
+struct entry *draft_add(struct draft *draft, enum section_id id, const char *name,
+                        const char *source)
+{
+    struct entry *entry = ARENA_NEW(draft->reading->arena, struct entry, 1);
+    *entry = (struct entry){
+        .section = &sections[id],
+        .name = name,
+        .source = source,
+        .givens = g_ptr_array_new(),
+        .strays = g_ptr_array_new(),
+    };
+    g_ptr_array_add(draft->entries[id], entry);
+    g_hash_table_insert(draft->by_name[id], (char *)name, entry);
+    return entry;
+}
+
+void draft_ensure_brokers(struct draft *draft)
+{
+    if (draft_count(draft, SECTION_BROKERS) == 0)
+        draft_add(draft, SECTION_BROKERS, sections[SECTION_BROKERS].noun,
+                  draft_entry(draft, SECTION_SCENARIO, 0)->source);
+}
+
+void draft_empty_section(struct draft *draft, enum section_id id)
+{
+    g_hash_table_remove_all(draft->by_name[id]);
+    g_ptr_array_set_size(draft->entries[id], 0);
+}
+
+struct entry *draft_find(const struct draft *draft, enum section_id id, const char *name)
+{
+    return g_hash_table_lookup(draft->by_name[id], name);
+}
+
+const char *draft_suggest(const struct draft *draft, enum section_id id, const char *typed)
+{
+    struct nearest nearest = {.typed = typed};
+    for (int32_t i = 0; i < draft_count(draft, id); i++)
+        nearest_offer(&nearest, draft_entry(draft, id, i)->name);
+    return nearest.name ? arena_printf(draft->reading->arena, "did you mean %s?", nearest.name)
+                        : arena_printf(draft->reading->arena, "add it to %s", sections[id].key);
+}

@@ -1,0 +1,45 @@
+/* One entry of a section: what the user gave it, and the fields that this fills. */
+#pragma once
+
+#include "scenarios/reader/settings/sections.h"
+
+struct given {
+    const char *name;
+    const struct setting *row; /* NULL unless the name is of the entry's own section */
+    struct value value;
+    struct standing standing;
+    bool is_hidden; /* the value may be a secret, and was dropped */
+    bool is_read;   /* it was valid, and its field holds it */
+};
+
+struct entry {
+    const struct section *section;
+    const char *name;
+    const char *source;
+    const char *last_file; /* the last that had an entry of this name */
+    GPtrArray *givens;
+    GPtrArray *strays;     /* givens from its properties file that are not Kafka's */
+    int64_t kafka_version; /* these two are set by entry_bind() */
+    void *fields;
+};
+
+/* Replaces what an earlier file gave. */
+void entry_give(struct reading *reading, struct entry *entry, const char *name,
+                const struct value *value);
+/* Adds what the entry's properties file has, and the entry has not. */
+void entry_give_properties(struct reading *reading, struct entry *entry);
+/* Makes the fields, from the given values and the defaults of the entry's Kafka version. */
+void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_version);
+
+/* NULL if it was not given. */
+struct given *entry_given(const struct entry *entry, const char *name);
+/* Whether it was given, and is valid. */
+bool entry_has(const struct entry *entry, const char *name);
+/* Empty if it was not given. */
+struct value entry_list(struct reading *reading, const struct entry *entry, const char *name);
+/* Where it was given, or else where the entry begins. */
+const char *entry_source(const struct entry *entry, const char *name);
+/* For two settings that conflict: where the first was given, or else the second. */
+const char *entry_blame(const struct entry *entry, const char *first, const char *second);
+/* Reports that a setting, if it was given, has no effect because of another. */
+void entry_overrule(struct entry *entry, const char *name, const char *remark);

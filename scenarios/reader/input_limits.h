@@ -1,0 +1,22 @@
+/* Limits on a scenario as a whole. Those on one setting are in its row. */
+#pragma once
+
+enum {
+    MAX_FILE_MIB = 16,
+    MAX_NESTING = 16,
+    MAX_EXTENDS_DEPTH = 16,
+    MAX_PROPERTIES = 5000,
+    MAX_ENTRIES = 20000, /* in one section */
+    MAX_MISTAKES_SHOWN = 100,
+
+    MAX_ZONES = 100,
+    MAX_BROKERS = 2000,
+    MAX_TOPICS = 100000,
+    MAX_PARTITIONS = 1000000,
+    MAX_CLIENTS = 100000,
+    MAX_SUBSCRIPTIONS = 2000000, /* pairs of a client entry and a topic */
+    MAX_TICKS = 100000,
+    MAX_EVENT_REPEATS = 100000,
+    MAX_RECORDS_PER_S = 100000000,
+    MAX_GIGABYTES_PER_S = 100,
+};

@@ -1,0 +1,57 @@
+#include "scenarios/reader/reading.h"
+
+#include "scenarios/reader/input_limits.h"
+
+const char *keep_text(struct arena *arena, char *text)
+{
+    const char *kept = arena_printf(arena, "%s", text);
+    g_free(text);
+    return kept;
+}
+
+/* One --set or properties file may reach many entries, so the same note can come many times. */
+G_GNUC_PRINTF(3, 0)
+static void add_once(GPtrArray *notes, const char *source, const char *format, va_list arguments)
+{
+    if (notes->len >= MAX_MISTAKES_SHOWN)
+        return;
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *note = g_strdup_printf("%s: %s", source, text);
+    if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+        g_ptr_array_add(notes, g_steal_pointer(&note));
+}
+
+void note_mistake(struct reading *reading, const char *source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_once(reading->mistakes, source, format, arguments);
+    va_end(arguments);
+}
+
+void note_warning(struct reading *reading, const char *source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_once(reading->warnings, source, format, arguments);
+    va_end(arguments);
+}
+
+/* The order of file names puts line 9 before line 10. */
+static int compare_places(const void *left, const void *right)
+{
+    g_autofree char *left_key = g_utf8_collate_key_for_filename(*(char *const *)left, -1);
+    g_autofree char *right_key = g_utf8_collate_key_for_filename(*(char *const *)right, -1);
+    return strcmp(left_key, right_key);
+}
+
+void report_mistakes(struct reading *reading, GError **error)
+{
+    GPtrArray *mistakes = reading->mistakes;
+    g_ptr_array_sort(mistakes, compare_places);
+    if (mistakes->len == MAX_MISTAKES_SHOWN)
+        g_ptr_array_add(mistakes, g_strdup("there may be more; fix these first"));
+    g_ptr_array_add(mistakes, NULL);
+    g_autofree char *message = g_strjoinv("\n", (char **)mistakes->pdata);
+    g_set_error_literal(error, g_quark_from_static_string("scenario-error"), 0, message);
+}

@@ -1,0 +1,25 @@
+/* What every stage of the reader shares. A stage that meets a mistake notes it, carries on with a
+ * safe value, and so lets the user see all the mistakes in one go. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "sim/arena.h"
+
+struct reading {
+    struct arena *arena; /* the scenario's: it owns every string and value */
+    GPtrArray *mistakes, *warnings;
+};
+
+/* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */
+void note_mistake(struct reading *reading, const char *source, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void note_warning(struct reading *reading, const char *source, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Sets `error` to the mistakes, in order of file and line. */
+void report_mistakes(struct reading *reading, GError **error);
+
+/* Moves a string from GLib's heap to the arena. */
+const char *keep_text(struct arena *arena, char *text);

@@ -1,0 +1,116 @@
+/* The reader's stages: text/ parses files into values, draft/ gathers the values into entries by
+ * the rows of settings/, and assemble/ makes the spec. */
+#include "scenarios/reader/scenario.h"
+
+#include <inttypes.h>
+
+#include "scenarios/reader/assemble/assembly.h"
+#include "scenarios/reader/describe.h"
+#include "scenarios/reader/text/files.h"
+
+struct scenario_storage {
+    struct arena arena;
+    struct reading reading;
+};
+
+static struct scenario *scenario_new(void)
+{
+    struct scenario *scenario = g_new0(struct scenario, 1);
+    scenario->settings = g_array_new(FALSE, FALSE, sizeof(struct setting_in_effect));
+    scenario->requirements = g_array_new(FALSE, FALSE, sizeof(struct requirement));
+    scenario->warnings = g_ptr_array_new_with_free_func(g_free);
+    scenario->storage = g_new0(struct scenario_storage, 1);
+    scenario->storage->reading = (struct reading){
+        .arena = &scenario->storage->arena,
+        .mistakes = g_ptr_array_new_with_free_func(g_free),
+        .warnings = scenario->warnings,
+    };
+    return scenario;
+}
+
+void scenario_free(struct scenario *scenario)
+{
+    if (!scenario)
+        return;
+    g_array_unref(scenario->settings);
+    g_array_unref(scenario->requirements);
+    g_ptr_array_unref(scenario->warnings);
+    g_ptr_array_unref(scenario->storage->reading.mistakes);
+    arena_clear(&scenario->storage->arena);
+    g_free(scenario->storage);
+    g_free(scenario);
+}
+
+static void complete_draft(struct draft *draft, const struct scenario_overrides *overrides)
+{
+    draft_ensure_brokers(draft);
+    for (char **assignment = overrides->sets; assignment && *assignment; assignment++)
+        draft_override(draft, *assignment);
+    if (overrides->seed) {
+        const char *digits = arena_printf(draft->reading->arena, "%" PRIu64, *overrides->seed);
+        draft_assign(draft, "seed", &(struct value){.source = "--seed", .text = digits});
+    }
+    for (enum section_id id = 0; id < SECTION_COUNT; id++)
+        for (int32_t i = 0; i < draft_count(draft, id); i++)
+            entry_give_properties(draft->reading, draft_entry(draft, id, i));
+}
+
+static void read_into(struct scenario *scenario, const char *text, const char *label,
+                      const struct scenario_overrides *overrides)
+{
+    static const struct scenario_overrides no_overrides;
+    struct reading *reading = &scenario->storage->reading;
+    const char *file = arena_printf(reading->arena, "%s", label);
+    overrides = overrides ? overrides : &no_overrides;
+
+    struct draft draft;
+    draft_init(&draft, reading, file);
+    if (draft_load(&draft, text, file)) {
+        complete_draft(&draft, overrides);
+        assemble_spec(&draft, &scenario->spec);
+        assemble_requirements(&draft, overrides->requirements, scenario->requirements);
+    }
+    if (reading->mistakes->len == 0) {
+        list_settings(&draft, scenario->settings);
+        scenario->resolved_text = write_resolved_text(&draft, scenario);
+    }
+    draft_clear(&draft);
+}
+
+static struct scenario *finish(struct scenario *scenario, GError **error)
+{
+    if (scenario->storage->reading.mistakes->len == 0)
+        return scenario;
+    report_mistakes(&scenario->storage->reading, error);
+    scenario_free(scenario);
+    return NULL;
+}
+
+struct scenario *scenario_read_file(const char *path, const struct scenario_overrides *overrides,
+                                    GError **error)
+{
+    struct scenario *scenario = scenario_new();
+    g_autofree char *text = read_plain_text(&scenario->storage->reading, path, path);
+    if (text)
+        read_into(scenario, text, path, overrides);
+    return finish(scenario, error);
+}
+
+struct scenario *scenario_read_text(const char *text, const char *label,
+                                    const struct scenario_overrides *overrides, GError **error)
+{
+    struct scenario *scenario = scenario_new();
+    g_autofree char *plain = plain_text(text);
+    read_into(scenario, plain, label, overrides);
+    return finish(scenario, error);
+}
+
+const char *setting_status_name(enum setting_status status)
+{
+    static const char *const names[] = {
+        [SETTING_APPLIED] = "applied",       [SETTING_NOT_MODELLED] = "not modelled",
+        [SETTING_IRRELEVANT] = "irrelevant", [SETTING_MISPLACED] = "misplaced",
+        [SETTING_REMOVED] = "removed",       [SETTING_NOT_KAFKAS] = "not Kafka's",
+    };
+    return names[status];
+}

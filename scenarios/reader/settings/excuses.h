@@ -1,0 +1,53 @@
+/* Why a setting that is known is not applied. */
+#pragma once
+
+#include "scenarios/reader/scenario.h"
+
+enum excuse {
+    NO_EXCUSE,
+
+    ABOUT_ADDRESSES,
+    ABOUT_ADMINISTRATION,
+    ABOUT_MONITORING,
+    ABOUT_OTHER_GROUPS,
+    ABOUT_SECURITY, /* the value is never kept */
+    ABOUT_SERIALIZERS,
+    ABOUT_ZOOKEEPER,
+
+    NO_ASSIGNORS,
+    NO_BROKER_FAILURES,
+    NO_CHECKSUMS,
+    NO_COMPACTION,
+    NO_COMPRESSION,
+    NO_CONNECTION_LIMITS,
+    NO_CONSUMER_PROTOCOL,
+    NO_COORDINATOR_LIMITS,
+    NO_DISK_TYPES,
+    NO_FLUSHING,
+    NO_FOLLOWER_READS,
+    NO_HOUSEKEEPING,
+    NO_LISTENERS,
+    NO_MACHINES,
+    NO_METADATA_REFRESH,
+    NO_OLD_FORMATS,
+    NO_PARTITIONERS,
+    NO_PLUGINS,
+    NO_QUOTAS,
+    NO_REQUEST_TIMEOUTS,
+    NO_RETENTION,
+    NO_RETRIES,
+    NO_SIZE_LIMITS,
+    NO_SYSCTLS,
+    NO_TIERED_STORAGE,
+    NO_TLS,
+    NO_TRANSACTIONS,
+
+    EXCUSE_COUNT
+};
+
+struct standing {
+    enum setting_status status;
+    const char *remark;
+};
+
+extern const struct standing excuses[EXCUSE_COUNT];

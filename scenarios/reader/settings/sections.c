@@ -1,0 +1,149 @@
+#include "scenarios/reader/settings/sections.h"
+
+#include "scenarios/reader/settings/tables.h"
+
+const struct section sections[SECTION_COUNT] = {
+    [SECTION_SCENARIO] = {.key = "scenario",
+                          .scope = "scenario",
+                          .noun = "scenario",
+                          .form = FORM_SINGLE,
+                          .fields_bytes = sizeof(struct spec),
+                          .tables = {{&scenario_table, 0}}},
+    [SECTION_NETWORK] = {.key = "network",
+                         .scope = "network",
+                         .noun = "network",
+                         .form = FORM_SINGLE,
+                         .fields_bytes = sizeof(struct network_spec),
+                         .tables = {{&network_table, 0}}},
+    [SECTION_LINKS] = {.key = "network.links",
+                       .scope = "network",
+                       .noun = "link",
+                       .form = FORM_NUMBERED,
+                       .fields_bytes = sizeof(struct link_spec),
+                       .tables = {{&link_table, 0}}},
+    [SECTION_BROKERS] = {.key = "brokers",
+                         .scope = "broker",
+                         .noun = "broker",
+                         .form = FORM_NAMED,
+                         .fields_bytes = sizeof(struct broker_fields),
+                         .tables = {{&broker_table, 0},
+                                    {&host_table, offsetof(struct broker_fields, spec.host)},
+                                    {&sysctl_table, 0},
+                                    {&broker_kafka_table, 0},
+                                    {&cluster_kafka_table, 0},
+                                    {&broker_names, 0},
+                                    {&broker_feature_names, 0},
+                                    {&common_names, 0}}},
+    [SECTION_TOPICS] = {.key = "topics",
+                        .scope = "topic",
+                        .noun = "topic",
+                        .form = FORM_NAMED,
+                        .fields_bytes = sizeof(struct topic_fields),
+                        .tables = {{&topic_table, 0}, {&topic_kafka_table, 0}, {&topic_names, 0}}},
+    [SECTION_PRODUCERS] = {.key = "producers",
+                           .scope = "producer",
+                           .noun = "producer",
+                           .form = FORM_NAMED,
+                           .fields_bytes = sizeof(struct producer_fields),
+                           .tables = {{&producer_table, 0},
+                                      {&host_table, offsetof(struct producer_fields, spec.host)},
+                                      {&sysctl_table, 0},
+                                      {&producer_kafka_table, 0},
+                                      {&producer_names, 0},
+                                      {&client_names, 0},
+                                      {&common_names, 0}}},
+    [SECTION_CONSUMERS] = {.key = "consumers",
+                           .scope = "group",
+                           .noun = "group",
+                           .form = FORM_NAMED,
+                           .fields_bytes = sizeof(struct group_fields),
+                           .tables = {{&consumer_table, 0},
+                                      {&host_table, offsetof(struct group_fields, spec.host)},
+                                      {&sysctl_table, 0},
+                                      {&consumer_kafka_table, 0},
+                                      {&consumer_names, 0},
+                                      {&client_names, 0},
+                                      {&common_names, 0}}},
+    [SECTION_EVENTS] = {.key = "events",
+                        .scope = "event",
+                        .noun = "event",
+                        .form = FORM_NUMBERED,
+                        .fields_bytes = sizeof(struct event_fields),
+                        .tables = {{&event_table, 0}}},
+};
+
+bool next_row(struct row_walk *walk)
+{
+    if (walk->from && ++walk->row < walk->from->table->rows + walk->from->table->count)
+        return true;
+    walk->from = walk->from ? walk->from + 1 : walk->section->tables;
+    if (!walk->from->table)
+        return false;
+    walk->row = walk->from->table->rows;
+    return true;
+}
+
+enum section_id section_with_key(const char *key)
+{
+    enum section_id id = SECTION_COUNT - 1;
+    while (id != SECTION_SCENARIO && !names_match(key, sections[id].key))
+        id--;
+    return id;
+}
+
+/* Backwards, so that "network.links" is tried before "network". */
+enum section_id section_leading(const char *key)
+{
+    enum section_id id = SECTION_COUNT - 1;
+    while (id != SECTION_SCENARIO && !name_after(key, sections[id].key))
+        id--;
+    return id;
+}
+
+static bool passes(const struct row_walk *walk, enum row_filter filter)
+{
+    return filter == ANY_ROW || walk->from->table->is_kafkas;
+}
+
+static bool answers_to(const struct setting *row, const char *name)
+{
+    if (names_match(row->name, name) || (row->alias && names_match(row->alias, name)))
+        return true;
+    if (!g_str_has_suffix(row->name, ".*"))
+        return false;
+    g_autofree char *prefix = g_strndup(row->name, strlen(row->name) - strlen(".*"));
+    return name_after(name, prefix) != NULL;
+}
+
+const struct setting *section_find(const struct section *section, const char *name,
+                                   enum row_filter filter)
+{
+    for (struct row_walk walk = {.section = section}; next_row(&walk);)
+        if (passes(&walk, filter) && answers_to(walk.row, name))
+            return walk.row;
+    return NULL;
+}
+
+const struct setting *section_find_parent(const struct section *section, const char *name)
+{
+    for (struct row_walk walk = {.section = section}; next_row(&walk);)
+        if (walk.row->type && walk.row->type->has_parameters && name_after(name, walk.row->name))
+            return walk.row;
+    return NULL;
+}
+
+bool section_has_group(const struct section *section, const char *name)
+{
+    for (struct row_walk walk = {.section = section}; next_row(&walk);)
+        if (name_after(walk.row->name, name))
+            return true;
+    return false;
+}
+
+void section_offer_names(const struct section *section, enum row_filter filter,
+                         struct nearest *nearest)
+{
+    for (struct row_walk walk = {.section = section}; next_row(&walk);)
+        if (passes(&walk, filter))
+            nearest_offer(nearest, walk.row->name);
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "scenarios/reader/settings/fields.h"
+
+/* Kafka keeps most sizes and times in a Java int. */
+#define JAVA_INT_MAX "2147483647"
+#define LONGEST_RUN "366d"
+
+extern const struct word never_word[], unlimited_word[], autotuned_word[];
+
+/* Settings that are read. */
+extern const struct setting_table scenario_table, network_table, link_table, event_table;
+extern const struct setting_table host_table, sysctl_table;
+extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
+extern const struct setting_table topic_table, topic_kafka_table;
+extern const struct setting_table producer_table, producer_kafka_table;
+extern const struct setting_table consumer_table, consumer_kafka_table;
+
+/* Kafka's other settings, known by name only. */
+extern const struct setting_table common_names, client_names, producer_names, consumer_names;
+extern const struct setting_table broker_names, broker_feature_names, topic_names;

@@ -1,0 +1,35 @@
+/* The types of setting, each with the C type of its field. */
+#pragma once
+
+#include "scenarios/reader/settings/setting.h"
+
+extern const struct setting_type count_type, time_type, milliseconds_type; /* int64_t */
+extern const struct setting_type size_type, bytes_type, version_type;      /* int64_t */
+extern const struct setting_type tcp_memory_type;                          /* int64_t */
+extern const struct setting_type seed_type;                                /* uint64_t */
+extern const struct setting_type number_type, byte_rate_type;              /* double */
+extern const struct setting_type boolean_type;                             /* bool */
+extern const struct setting_type choice_type;                              /* an enum */
+extern const struct setting_type text_type;                                /* const char * */
+extern const struct setting_type list_type, file_type;                     /* no field */
+/* Refused: a run without it would answer a different question. */
+extern const struct setting_type unbuilt_type;
+
+extern const struct setting_type varying_bytes_type, varying_time_type; /* struct distribution */
+extern const struct setting_type keys_type;                             /* struct keys_spec */
+extern const struct setting_type rate_type;                             /* struct rate */
+
+struct rate {
+    double per_s; /* INFINITY for "max" */
+    bool in_bytes;
+};
+
+/* Notes "NAME = VALUE: PROBLEM", and returns false. */
+bool refuse_value(struct reading *reading, const struct setting *setting, const struct value *value,
+                  const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* One of the setting's words, or a quantity in its range. */
+bool parse_quantity(struct reading *reading, const struct setting *setting,
+                    const struct value *value, double *quantity);
+/* Without the unbuilt ones. */
+const char *show_words(struct arena *arena, const struct word *words);
+const char *show_version(struct arena *arena, int64_t version);

@@ -1,0 +1,11 @@
+/* Files, as text that the parsers can trust. */
+#pragma once
+
+#include "scenarios/reader/text/value.h"
+
+/* Valid UTF-8 with "\n" line ends and no byte-order mark. The caller frees it. */
+char *plain_text(const char *raw);
+/* The same for a file. If it cannot be read: NULL, and a mistake at `source`. */
+char *read_plain_text(struct reading *reading, const char *path, const char *source);
+/* The file that a value names, which is relative to the file that the value is in. */
+const char *path_named_by(struct arena *arena, const struct value *value);

@@ -1,0 +1,18 @@
+/* Names as people type them: letter case does not count, and "_" stands for ".". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool names_match(const char *left, const char *right);
+/* What follows "PREFIX." in `name`, or NULL if it does not begin so. */
+const char *name_after(const char *name, const char *prefix);
+
+/* Finds the name that a mistyped one was meant to be. Set `typed`, then offer each candidate. */
+struct nearest {
+    const char *typed;
+    const char *name; /* NULL until one is offered */
+    size_t edits;
+};
+
+void nearest_offer(struct nearest *nearest, const char *candidate);

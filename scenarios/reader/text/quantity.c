@@ -1,0 +1,142 @@
+#include "scenarios/reader/text/quantity.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+
+#include "sim/units.h"
+
+struct unit {
+    const char *name;
+    double scale;
+};
+
+static const struct unit time_units[] = {
+    {"ns", 1},   {"us", 1e3},   {"µs", 1e3},   {"ms", 1e6},    {"s", 1e9}, {"sec", 1e9},
+    {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}, {"d", 86400e9}, {NULL, 0},
+};
+
+static const struct unit prefixes[] = {
+    {"", 1},    {"k", 1e3},     {"Ki", 0x1p10}, {"M", 1e6},     {"Mi", 0x1p20},
+    {"G", 1e9}, {"Gi", 0x1p30}, {"T", 1e12},    {"Ti", 0x1p40}, {NULL, 0},
+};
+
+/* These functions give 0 for a unit that they do not know. */
+static double scale_in(const struct unit *units, const char *name, size_t length)
+{
+    for (const struct unit *unit = units; unit->name; unit++)
+        if (strlen(unit->name) == length && g_ascii_strncasecmp(unit->name, name, length) == 0)
+            return unit->scale;
+    return 0;
+}
+
+static double prefixed_scale(const char *name, const char *base)
+{
+    size_t length = strlen(name);
+    if (length < strlen(base) || g_ascii_strcasecmp(name + length - strlen(base), base) != 0)
+        return 0;
+    return scale_in(prefixes, name, length - strlen(base));
+}
+
+/* "6G" is decimal to Kubernetes and binary to Java, so it is refused. "6Gi" is clear. */
+static double size_scale(const char *name)
+{
+    bool is_binary = g_ascii_tolower(name[strlen(name) - 1]) == 'i';
+    return prefixed_scale(name, is_binary ? "" : "B");
+}
+
+/* Letter case is all that tells bits from bytes in "Mb/s", and people mix them up. */
+static double byte_rate_scale(const char *name)
+{
+    if (strstr(name, "B/"))
+        return prefixed_scale(name, "B/s");
+    return prefixed_scale(name, g_str_has_suffix(name, "bps") ? "bps" : "bit/s") / 8;
+}
+
+static double scale_of(const char *name, enum dimension dimension)
+{
+    switch (dimension) {
+    case DIMENSION_TIME:
+        return scale_in(time_units, name, strlen(name));
+    case DIMENSION_MILLISECONDS:
+        return *name ? scale_in(time_units, name, strlen(name)) : (double)NS_PER_MS;
+    case DIMENSION_SIZE:
+    case DIMENSION_BYTES:
+        return *name ? size_scale(name) : 1;
+    case DIMENSION_BYTE_RATE:
+        return *name ? byte_rate_scale(name) : 1;
+    case DIMENSION_NONE:
+        break;
+    }
+    return *name ? 0 : 1;
+}
+
+static const char *how_to_write(enum dimension dimension)
+{
+    switch (dimension) {
+    case DIMENSION_TIME:
+    case DIMENSION_MILLISECONDS:
+        return "not a time; write a number and one of ns, us, ms, s, m, h and d, as in \"5ms\"";
+    case DIMENSION_SIZE:
+    case DIMENSION_BYTES:
+        return "not a size; write bytes, or a number and one of kB, MB, GB, TB, KiB, MiB, GiB and "
+               "TiB";
+    case DIMENSION_BYTE_RATE:
+        return "not a clear rate; write bytes as in \"250MB/s\", or bits as in \"10Gbit/s\"";
+    case DIMENSION_NONE:
+        break;
+    }
+    return "not a number; write digits alone, as in 1000 or 0.5";
+}
+
+const char *quantity_parse(const char *text, enum dimension dimension, double *quantity)
+{
+    char *unit = NULL;
+    double number = g_ascii_strtod(text, &unit);
+    if (unit == text || !isfinite(number))
+        return how_to_write(dimension);
+    if (*unit == ',' && g_ascii_isdigit(unit[1]))
+        return "a comma in a number is ambiguous; write it as in 1000 or 0.5";
+    unit += strspn(unit, " ");
+    double scale = scale_of(unit, dimension);
+    if (scale == 0 && (*unit || number != 0))
+        return *unit ? how_to_write(dimension) : "a time needs a unit; add one, as in \"30s\"";
+    *quantity = number * scale;
+    return NULL;
+}
+
+static const char *show_in(struct arena *arena, double quantity, struct unit unit,
+                           const char *suffix)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.15g", quantity / unit.scale);
+    return arena_printf(arena, "%s%s%s", digits, unit.name, suffix);
+}
+
+static struct unit largest_whole_prefix(double bytes)
+{
+    struct unit largest = prefixes[0];
+    for (const struct unit *prefix = prefixes; prefix->name; prefix++)
+        if (bytes >= prefix->scale && fmod(bytes, prefix->scale) == 0)
+            largest = *prefix;
+    return largest;
+}
+
+const char *quantity_show(struct arena *arena, double quantity, enum dimension dimension)
+{
+    switch (dimension) {
+    case DIMENSION_TIME:
+        return quantity < 1e9 ? show_in(arena, quantity, (struct unit){"ms", 1e6}, "")
+                              : show_in(arena, quantity, (struct unit){"s", 1e9}, "");
+    case DIMENSION_MILLISECONDS:
+        return show_in(arena, quantity, (struct unit){"", 1e6}, "");
+    case DIMENSION_SIZE:
+        return show_in(arena, quantity, largest_whole_prefix(quantity), "B");
+    case DIMENSION_BYTE_RATE:
+        return show_in(arena, quantity, (struct unit){"MB", 1e6}, "/s");
+    case DIMENSION_BYTES:
+    case DIMENSION_NONE:
+        break;
+    }
+    return show_in(arena, quantity, prefixes[0], "");
+}

@@ -1,0 +1,245 @@
+#include "scenarios/reader/text/tokens.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "scenarios/reader/input_limits.h"
+
+#define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
+
+enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_COMMA };
+
+struct bracket {
+    char closer;
+    int line;
+    bool has_items;
+};
+
+struct scanner {
+    const char *next;
+    int line;
+    enum expected expected;
+    bool after_string; /* libconfig joins strings that follow one another */
+    int depth;
+    struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
+    GString *out;
+    const char *mistake;
+};
+
+static bool looking_at(const struct scanner *scanner, const char *prefix)
+{
+    return strncmp(scanner->next, prefix, strlen(prefix)) == 0;
+}
+
+static void skip_to(struct scanner *scanner, const char *end)
+{
+    for (; scanner->next < end; scanner->next++) {
+        if (*scanner->next == '\n') {
+            g_string_append_c(scanner->out, '\n');
+            scanner->line++;
+        }
+    }
+}
+
+static void skip_block_comment(struct scanner *scanner)
+{
+    const char *end = strstr(scanner->next + 2, "*/");
+    if (end)
+        skip_to(scanner, end + 2);
+    else
+        scanner->mistake = "this /* comment is never closed; end it with */";
+}
+
+static void end_value(struct scanner *scanner)
+{
+    bool in_group = scanner->depth == 0 || scanner->open[scanner->depth].closer == '}';
+    scanner->expected = in_group ? EXPECT_NAME : EXPECT_COMMA;
+}
+
+static void scan_name(struct scanner *scanner)
+{
+    if (looking_at(scanner, "@include")) {
+        scanner->mistake = "@include is not supported; write extends = \"FILE\";";
+    } else if (g_ascii_isdigit(*scanner->next)) {
+        scanner->mistake = "a number stands where a name belongs; write numbers as 1000 or 0.5, "
+                           "with no comma, and lists in [ ]";
+    } else if (!g_ascii_isalpha(*scanner->next)) {
+        scanner->mistake = "a setting's name belongs here; write name = value; with no quotes on "
+                           "the name, and retype any pasted spaces";
+    } else {
+        size_t length = strspn(scanner->next, NAME_LETTERS);
+        g_autofree char *name = g_strndup(scanner->next, length);
+        g_string_append_printf(scanner->out, " %s", g_strdelimit(name, ".", DOT_IN_NAME));
+        scanner->next += length;
+        scanner->expected = EXPECT_EQUALS;
+    }
+}
+
+static void scan_equals(struct scanner *scanner)
+{
+    if (*scanner->next != '=' && *scanner->next != ':') {
+        scanner->mistake = "a name has no \"=\" after it; write name = value; and put a value "
+                           "that has commas in quotes";
+        return;
+    }
+    g_string_append_c(scanner->out, '=');
+    scanner->next++;
+    scanner->expected = EXPECT_VALUE;
+}
+
+static void scan_string(struct scanner *scanner)
+{
+    char quote = *scanner->next++;
+    g_string_append_c(scanner->out, '"');
+    for (; *scanner->next != quote; scanner->next++) {
+        if (*scanner->next == '\\' && scanner->next[1])
+            g_string_append_c(scanner->out, *scanner->next++);
+        else if (*scanner->next == '"')
+            g_string_append_c(scanner->out, '\\');
+        if (*scanner->next == '\n' || !*scanner->next) {
+            scanner->mistake = "a quote is never closed; close it on the same line";
+            return;
+        }
+        g_string_append_c(scanner->out, *scanner->next);
+    }
+    g_string_append_c(scanner->out, '"');
+    scanner->next++;
+    scanner->after_string = true;
+    end_value(scanner);
+}
+
+/* It may hold spaces, as in 5 ms, unless another setting follows with no semicolon between. */
+static size_t bare_value_length(const char *start)
+{
+    size_t length = strcspn(start, ";,()[]{}#=\"\n");
+    if (start[length] == '=')
+        return strcspn(start, " \t=");
+    for (size_t i = 1; i < length; i++)
+        if (start[i] == '/' && start[i - 1] != ':' && (start[i + 1] == '/' || start[i + 1] == '*'))
+            return i;
+    return length;
+}
+
+static void scan_bare_value(struct scanner *scanner)
+{
+    size_t length = bare_value_length(scanner->next);
+    if (length == 0) {
+        scanner->mistake = "a value is missing; write name = value;";
+        return;
+    }
+    g_autofree char *word = g_strchomp(g_strndup(scanner->next, length));
+    char *after_digits = word + strspn(word, "-" G_CSET_DIGITS);
+    if (after_digits > word && (g_str_equal(after_digits, "L") || g_str_equal(after_digits, "LL")))
+        *after_digits = '\0'; /* libconfig's mark of a 64-bit number */
+    g_string_append_c(scanner->out, '"');
+    for (const char *letter = word; *letter; letter++)
+        g_string_append_len(scanner->out, *letter == '\\' ? "\\\\" : letter, 1 + (*letter == '\\'));
+    g_string_append_c(scanner->out, '"');
+    scanner->next += length;
+    end_value(scanner);
+}
+
+static void open_bracket(struct scanner *scanner, char closer)
+{
+    if (scanner->depth == MAX_NESTING) {
+        scanner->mistake = "brackets are nested too deeply; close those that came before";
+        return;
+    }
+    scanner->open[++scanner->depth] = (struct bracket){.closer = closer, .line = scanner->line};
+    g_string_append_c(scanner->out, closer == '}' ? '{' : '(');
+    scanner->next++;
+    scanner->expected = closer == '}' ? EXPECT_NAME : EXPECT_ITEM;
+}
+
+static void close_bracket(struct scanner *scanner)
+{
+    if (*scanner->next != scanner->open[scanner->depth].closer) {
+        scanner->mistake = "this bracket does not match the last one opened; add the missing "
+                           "bracket, or remove this one";
+        return;
+    }
+    g_string_append_c(scanner->out, *scanner->next++ == '}' ? '}' : ')');
+    scanner->depth--;
+    end_value(scanner);
+}
+
+static void scan_value(struct scanner *scanner)
+{
+    static const char openers[] = "{([";
+    static const char closers[] = "})]";
+    const char *opener = strchr(openers, *scanner->next);
+    if (opener)
+        open_bracket(scanner, closers[opener - openers]);
+    else if (*scanner->next == '"' || *scanner->next == '\'')
+        scan_string(scanner);
+    else if (looking_at(scanner, "“") || looking_at(scanner, "‘"))
+        scanner->mistake = "these quotes are curly; retype them as \"";
+    else
+        scan_bare_value(scanner);
+}
+
+/* Writing the comma before an item, and not where it was typed, drops a trailing one. */
+static void scan_item(struct scanner *scanner)
+{
+    struct bracket *list = &scanner->open[scanner->depth];
+    if (list->has_items)
+        g_string_append_c(scanner->out, ',');
+    list->has_items = true;
+    scan_value(scanner);
+}
+
+static void scan_token(struct scanner *scanner)
+{
+    char letter = *scanner->next;
+    bool continues_string = scanner->after_string && letter == '"';
+    enum expected expected = scanner->expected;
+    scanner->after_string = false;
+    if (expected == EXPECT_EQUALS) {
+        scan_equals(scanner);
+    } else if (expected == EXPECT_VALUE) {
+        scan_value(scanner);
+    } else if (strchr("})]", letter)) {
+        close_bracket(scanner);
+    } else if (expected == EXPECT_ITEM) {
+        scan_item(scanner);
+    } else if (letter == ',' || letter == ';') {
+        scanner->expected = expected == EXPECT_COMMA ? EXPECT_ITEM : EXPECT_NAME;
+        scanner->next++;
+    } else if (expected == EXPECT_COMMA) {
+        scanner->mistake = "a list goes on with no comma; put commas between its items, and { } "
+                           "around each entry's settings";
+    } else if (continues_string) {
+        scan_string(scanner);
+    } else {
+        scan_name(scanner);
+    }
+}
+
+static void check_end(struct scanner *scanner)
+{
+    if (scanner->depth > 0) {
+        scanner->line = scanner->open[scanner->depth].line;
+        scanner->mistake = "a bracket opened here is never closed; close it";
+    } else if (scanner->expected != EXPECT_NAME) {
+        scanner->mistake = "the text ends in the middle of a setting; write name = value;";
+    }
+}
+
+char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake)
+{
+    struct scanner scanner = {.next = text, .line = 1, .out = g_string_new(NULL)};
+    while (*scanner.next && !scanner.mistake) {
+        if (g_ascii_isspace(*scanner.next))
+            skip_to(&scanner, scanner.next + 1);
+        else if (looking_at(&scanner, "#") || looking_at(&scanner, "//"))
+            scanner.next += strcspn(scanner.next, "\n");
+        else if (looking_at(&scanner, "/*"))
+            skip_block_comment(&scanner);
+        else
+            scan_token(&scanner);
+    }
+    if (!scanner.mistake)
+        check_end(&scanner);
+    *mistake = (struct syntax_mistake){scanner.line, scanner.mistake};
+    return g_string_free(scanner.out, scanner.mistake != NULL);
+}

@@ -1,0 +1,15 @@
+/* The pass ahead of libconfig, which wraps large numbers without a word and calls much of what
+ * people type a "syntax error". It rewrites a scenario, line for line, so that every value is a
+ * string, every array is a list with no trailing comma, and no name has a dot. */
+#pragma once
+
+/* libconfig allows this in a name, and we do not. */
+#define DOT_IN_NAME '*'
+
+struct syntax_mistake {
+    int line;
+    const char *message; /* never quotes the text, which may hold a secret */
+};
+
+/* The caller frees the result. NULL sets `mistake`. */
+char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake);

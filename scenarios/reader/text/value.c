@@ -1,0 +1,124 @@
+#include "scenarios/reader/text/value.h"
+
+#include "scenarios/reader/text/names.h"
+
+static const char credentials_pattern[] =
+    "(?<=://)\\S*(?=@)|(?<=:)(?!//)[^\\s,]+(?=@)|(password|secret|token|key)\\w*\\s*=.*";
+
+const char *clean_text(struct arena *arena, const char *text)
+{
+    if (!strpbrk(text, "@="))
+        return g_strstrip(arena_printf(arena, "%s", text));
+    g_autoptr(GRegex) credentials =
+        g_regex_new(credentials_pattern, G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    char *hidden = g_regex_replace_literal(credentials, text, -1, 0, HIDDEN_TEXT, 0, NULL);
+    return hidden ? keep_text(arena, g_strstrip(hidden)) : HIDDEN_TEXT;
+}
+
+const struct value *value_member(const struct value *group, const char *name)
+{
+    for (size_t i = 0; group->kind == VALUE_GROUP && i < group->count; i++)
+        if (names_match(group->items[i].name, name))
+            return &group->items[i];
+    return NULL;
+}
+
+struct value value_merge(struct arena *arena, const struct value *older, const struct value *newer)
+{
+    struct value *members = ARENA_NEW(arena, struct value, older->count + newer->count);
+    struct value merged = *newer;
+    merged.items = members;
+    merged.count = 0;
+    for (size_t i = 0; i < older->count; i++)
+        if (!value_member(newer, older->items[i].name))
+            members[merged.count++] = older->items[i];
+    for (size_t i = 0; i < newer->count; i++)
+        members[merged.count++] = newer->items[i];
+    return merged;
+}
+
+struct value value_as_list(struct arena *arena, const struct value *value)
+{
+    if (value->kind == VALUE_LIST)
+        return *value;
+    struct value list = *value;
+    list.kind = VALUE_LIST;
+    list.text = "";
+    if (value->kind == VALUE_GROUP) {
+        list.count = 1;
+        list.items = value;
+        return list;
+    }
+    g_auto(GStrv) parts = g_strsplit(value->text, ",", -1);
+    struct value *items = ARENA_NEW(arena, struct value, g_strv_length(parts));
+    for (char **part = parts; *part; part++) {
+        items[list.count] = *value;
+        items[list.count].text = clean_text(arena, *part);
+        list.count += *items[list.count].text != '\0';
+    }
+    list.items = items;
+    return list;
+}
+
+static void write_text(const char *text, GString *out)
+{
+    if (*text && strspn(text, "0123456789") == strlen(text)) {
+        g_string_append(out, text);
+        return;
+    }
+    g_string_append_c(out, '"');
+    for (const char *letter = text; *letter; letter++) {
+        if (*letter == '"' || *letter == '\\')
+            g_string_append_printf(out, "\\%c", *letter);
+        else if (g_ascii_iscntrl(*letter))
+            g_string_append_printf(out, "\\x%02x", *letter);
+        else
+            g_string_append_c(out, *letter);
+    }
+    g_string_append_c(out, '"');
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
+void value_write(const struct value *value, GString *out)
+{
+    switch (value->kind) {
+    case VALUE_TEXT:
+        write_text(value->text, out);
+        break;
+    case VALUE_LIST:
+        g_string_append_c(out, '[');
+        for (size_t i = 0; i < value->count; i++) {
+            g_string_append(out, i ? ", " : "");
+            value_write(&value->items[i], out);
+        }
+        g_string_append_c(out, ']');
+        break;
+    case VALUE_GROUP:
+        g_string_append(out, "{ ");
+        for (size_t i = 0; i < value->count; i++) {
+            g_string_append_printf(out, "%s = ", value->items[i].name);
+            value_write(&value->items[i], out);
+            g_string_append(out, "; ");
+        }
+        g_string_append_c(out, '}');
+        break;
+    }
+}
+
+const char *value_show(struct arena *arena, const struct value *value)
+{
+    if (value->kind == VALUE_TEXT)
+        return value->text;
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < value->count; i++) {
+        const struct value *item = &value->items[i];
+        g_string_append(out, i ? "," : "");
+        if (value->kind == VALUE_GROUP)
+            g_string_append_printf(out, "%s=", item->name);
+        if (item->kind == VALUE_TEXT)
+            g_string_append(out, item->text);
+        else
+            value_write(item, out);
+    }
+    return keep_text(arena, g_string_free(out, FALSE));
+}

@@ -1,0 +1,34 @@
+/* A value as it was typed. Numbers stay text until a setting gives them a meaning. */
+#pragma once
+
+#include "scenarios/reader/reading.h"
+
+/* Stands wherever a secret was. */
+#define HIDDEN_TEXT "(hidden)"
+
+enum value_kind { VALUE_TEXT, VALUE_LIST, VALUE_GROUP };
+
+struct value {
+    enum value_kind kind;
+    const char *name;   /* as a member of a group; else NULL */
+    const char *file;   /* NULL from the command line */
+    const char *source; /* "FILE:LINE" or "--set" */
+    const char *text;   /* "" unless VALUE_TEXT */
+    size_t count;
+    const struct value *items;
+};
+
+/* A copy without surrounding spaces, credentials in addresses, or "password=..." parts. */
+const char *clean_text(struct arena *arena, const char *text);
+
+/* NULL if the group has no such member. */
+const struct value *value_member(const struct value *group, const char *name);
+/* The members of both groups, `newer` winning. */
+struct value value_merge(struct arena *arena, const struct value *older, const struct value *newer);
+/* Text is split at commas, as Kafka does, and a group becomes a list of one. */
+struct value value_as_list(struct arena *arena, const struct value *value);
+
+/* On one line, in the syntax of a scenario. */
+void value_write(const struct value *value, GString *out);
+/* For people: text has no quotes, and a list no brackets. */
+const char *value_show(struct arena *arena, const struct value *value);
