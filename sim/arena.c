@@ -8,6 +8,12 @@ struct arena_block {
     struct arena_block **previous_next;
 };
 
+struct arena_guest {
+    struct arena_guest *next;
+    void *object;
+    void (*release)(void *);
+};
+
 static size_t block_bytes(size_t count, size_t item_bytes)
 {
     size_t bytes = 0;
@@ -52,8 +58,18 @@ void arena_free(void *memory)
     g_free(disown(memory));
 }
 
+void *arena_host(struct arena *arena, void *object, void (*release)(void *))
+{
+    struct arena_guest *guest = ARENA_NEW(arena, struct arena_guest, 1);
+    *guest = (struct arena_guest){arena->guests, object, release};
+    arena->guests = guest;
+    return object;
+}
+
 void arena_clear(struct arena *arena)
 {
+    for (; arena->guests; arena->guests = arena->guests->next)
+        arena->guests->release(arena->guests->object);
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->next;

@@ -3,10 +3,9 @@
 
 #include <stddef.h>
 
-struct arena_block;
-
 struct arena {
     struct arena_block *blocks;
+    struct arena_guest *guests;
 };
 
 /* Zeroed. Like GLib, the arena aborts when memory runs out. */
@@ -14,6 +13,8 @@ void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
 /* `memory` may be NULL. The added part is not zeroed. */
 void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_bytes);
 void arena_free(void *memory);
+/* Has `object`, which a library allocated, released with the arena. Returns it. */
+void *arena_host(struct arena *arena, void *object, void (*release)(void *));
 void arena_clear(struct arena *arena);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

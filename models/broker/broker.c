@@ -1,0 +1,79 @@
+#include "models/broker/broker_parts.h"
+
+static void set_disk_counts(struct meter *meter, const struct disk *totals)
+{
+    meter->counts[LOG_BYTES] = meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes;
+    meter->counts[DISK_WRITE_BYTES] = totals->written_bytes;
+    meter->counts[DIRTY_BYTES] = totals->appended_bytes - totals->written_bytes;
+    meter->counts[DISK_READ_BYTES] = totals->read_bytes;
+}
+
+static void refresh(void *owner)
+{
+    struct broker *broker = owner;
+    struct disk sum = {0};
+    for (int64_t i = 0; i < broker->spec->disks.count; i++) {
+        const struct disk *disk = &broker->storage.disks[i];
+        set_disk_counts(broker->disk_meters[i], disk);
+        sum.appended_bytes += disk->appended_bytes;
+        sum.written_bytes += disk->written_bytes;
+        sum.read_bytes += disk->read_bytes;
+    }
+    broker_count(broker, DISK_READ_BYTES, sum.read_bytes - broker->meter->counts[DISK_READ_BYTES]);
+    set_disk_counts(broker->meter, &sum);
+    broker->meter->counts[REQUEST_QUEUE_SIZE] = broker->request_queue_size;
+    replicas_note_under_replicated(broker);
+}
+
+static void watch_disks(struct broker *broker)
+{
+    struct observer *observer = broker->ledger->observer;
+    broker->disk_meters = SIM_NEW(broker->sim, struct meter *, broker->spec->disks.count);
+    for (int i = 0; i < broker->spec->disks.count; i++) {
+        const struct disk *disk = &broker->storage.disks[i];
+        g_autofree char *name = g_strdup_printf("%s/disk-%d", broker->name, i + 1);
+        broker->disk_meters[i] = observer_add_entity(observer, SCOPE_DISK, name);
+        struct meter *const meters[] = {broker->meter, broker->disk_meters[i]};
+        for (size_t j = 0; j < G_N_ELEMENTS(meters); j++) {
+            observer_watch(observer, meters[j], RESOURCE_DISK, &disk->usage, 1);
+            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->demand, 1);
+        }
+    }
+}
+
+struct broker *broker_new(struct transport *transport, struct ledger *ledger, int32_t index,
+                          const struct broker_spec *spec, int64_t instance)
+{
+    struct sim *sim = transport->sim;
+    struct observer *observer = ledger->observer;
+    struct broker *broker = SIM_NEW(sim, struct broker, 1);
+    const char *name = arena_printf(&sim->arena, "broker-%d", spec->ids[instance]);
+    *broker = (struct broker){
+        .sim = sim,
+        .transport = transport,
+        .ledger = ledger,
+        .meter = observer_add_entity(observer, SCOPE_BROKER, name),
+        .spec = spec,
+        .name = name,
+        .index = index,
+    };
+    host_init(&broker->host, sim, &spec->host, instance, name);
+    observer_watch(observer, broker->meter, RESOURCE_CPU, &broker->host.cpu.cores.usage,
+                   spec->host.cores);
+    observer_watch_nics(observer, broker->meter, &broker->host);
+    storage_init(&broker->storage, sim, &spec->disks, spec->host.memory_bytes - spec->heap_bytes);
+    watch_disks(broker);
+    observer_add_refresher(observer, refresh, broker);
+
+    socket_server_start(broker);
+    handlers_start(broker);
+    control_start(broker);
+    return broker;
+}
+
+void broker_start(struct broker *broker, const struct metadata *metadata)
+{
+    broker->metadata = metadata;
+    replicas_start(broker);
+    replica_fetchers_start(broker);
+}

@@ -1,0 +1,12 @@
+/* A broker: network threads, I/O threads, replicas and the fetchers that keep them up to date. */
+#pragma once
+
+#include "models/observer/ledger.h"
+#include "models/protocol/connection.h"
+
+/* `index` is its place in the metadata, and `instance` its place in its entry. It listens at once.
+ */
+struct broker *broker_new(struct transport *transport, struct ledger *ledger, int32_t index,
+                          const struct broker_spec *spec, int64_t instance);
+/* Takes up its replicas. Call when all brokers listen. */
+void broker_start(struct broker *broker, const struct metadata *metadata);

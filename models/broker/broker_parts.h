@@ -1,0 +1,159 @@
+/* The insides of a broker, shared by its files. A request's way through them:
+ * socket_server.c, handler.c, then produce.c or fetch.c, which act on replica.c. */
+#pragma once
+
+#include "models/broker/broker.h"
+#include "models/hardware/costs.h"
+#include "models/hardware/storage.h"
+
+/* The broker's end of a connection. It is muted, and reads nothing, while it has a request (B2).
+ * The broker's own writes borrow one that has no connection. */
+struct channel {
+    struct fifo_link link;
+    struct broker *broker;
+    struct connection *connection;
+    struct processor *processor;
+    struct request *request;
+    struct handler *handler; /* until that lets go of the request */
+    int64_t phase_start_ns[PHASE_TOTAL];
+    double completion_ns; /* CPU still owed before the response is ready */
+    struct work response_work;
+    int32_t cold_parts;
+    enum counter counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
+    struct fetch_session *session;
+    bool closed;
+    event_fn *on_own_write_done;
+    void *own_write_owner;
+};
+
+/* A network thread. */
+struct processor {
+    struct fifo_link link; /* while the request queue is full */
+    struct broker *broker;
+    struct thread thread;
+    struct fifo readable, answered; /* channels */
+    struct channel *channel;
+};
+
+/* An I/O thread, or the purgatory's timer thread. */
+struct handler {
+    struct fifo_link link; /* while it waits for a partition's lock */
+    struct broker *broker;
+    struct thread thread;
+    struct channel *channel;
+    int32_t next_part;
+    struct fifo completions; /* channels whose requests it has satisfied and must answer (B9) */
+    event_fn *after_completions;
+};
+
+/* What a leader knows of one of its followers (R4, R6). */
+struct follower {
+    int32_t broker;
+    bool in_sync;
+    struct log_point end;
+    int64_t caught_up_ns;
+    int64_t last_fetch_ns, leader_end_at_last_fetch;
+};
+
+/* Followers read to the log's end, and consumers to the high watermark. */
+enum reader_kind { READER_FOLLOWER, READER_CONSUMER, READER_KINDS };
+
+struct replica {
+    struct log_point ends[READER_KINDS];
+    int32_t partition, leader_epoch;
+    struct disk *disk;
+
+    /* As leader. */
+    bool locked;
+    int32_t follower_count, isr_size, min_isr_size;
+    struct follower *followers;
+    struct record_log *log;
+    struct fifo lock_waiters; /* handlers (B5) */
+    struct fifo parked_parts; /* produce parts, by offset (B9) */
+    struct fetch_slot *watchers[READER_KINDS];
+};
+
+struct broker {
+    struct sim *sim;
+    struct transport *transport;
+    struct ledger *ledger;
+    struct meter *meter;
+    const struct broker_spec *spec;
+    const struct metadata *metadata;
+    const char *name;
+    int32_t index;
+    struct host host;
+    struct storage storage;
+    struct meter **disk_meters;
+
+    struct processor *processors;
+    int64_t accepted_connections;
+    struct fifo request_queue; /* channels */
+    int64_t request_queue_size;
+    struct fifo blocked_processors;
+    struct handler **idle_handlers;
+    int64_t idle_handler_count;
+    struct handler timer_thread;
+
+    struct replica **replicas; /* by partition; NULL for those held elsewhere */
+    int64_t cached_sessions;
+    struct timer isr_check;
+    struct coordinator *coordinator;
+    struct pool own_channels;
+};
+
+static inline void broker_count(struct broker *broker, int counter, int64_t amount)
+{
+    observer_count(broker->ledger->observer, broker->meter, counter, amount);
+}
+
+/* socket_server.c */
+void socket_server_start(struct broker *broker);
+/* Hands the channel's request, now a response of `request->bytes`, to its network thread. */
+void socket_server_respond(struct channel *channel);
+/* The request queue has room again. */
+void socket_server_unblock(struct broker *broker);
+
+/* handler.c */
+void handlers_start(struct broker *broker);
+void handlers_submit(struct channel *channel);
+void handler_owe_completion(struct handler *handler, struct channel *channel, double cpu_ns);
+/* Answers the requests that the handler has satisfied, then calls `next`. */
+void handler_complete_then(struct handler *handler, event_fn *next);
+/* Answers them, and goes on to the next request. */
+void handler_finish(void *handler);
+/* Sets the timer thread to the completions that it is owed. */
+void timer_thread_run(struct broker *broker);
+
+/* control.c: every request but Produce and Fetch. */
+void control_start(struct broker *broker);
+void control_handle(void *handler);
+void control_finish_own_write(struct channel *channel);
+
+/* produce.c. Here and below, `owner` is the handler. */
+void produce_handle(void *owner);
+void produce_release_replicated(struct replica *replica, struct handler *handler);
+
+/* fetch.c */
+double fetch_scan_cpu_ns(const struct channel *channel);
+void fetch_handle(void *owner);
+/* Makes new records known to the sessions that read them. */
+void fetch_note_records(const struct replica *replica, enum reader_kind kind);
+/* Has `handler` complete the parked fetches that those records satisfy. */
+void fetch_wake(const struct replica *replica, enum reader_kind kind, struct handler *handler);
+void fetch_close_session(struct channel *channel);
+
+/* replica.c */
+void replicas_start(struct broker *broker);
+void replicas_note_under_replicated(struct broker *broker);
+/* Each returns how long the page cache holds the thread up. */
+int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
+                                 const struct record_batch *batch);
+int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
+                                   const struct fetch_part *part);
+/* Completes, through `handler`, whatever a higher high watermark satisfies. */
+void replica_note_follower_fetch(struct replica *replica, struct follower *follower,
+                                 struct log_point from, struct handler *handler);
+
+/* replica_fetcher.c */
+void replica_fetchers_start(struct broker *broker);

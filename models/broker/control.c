@@ -1,0 +1,89 @@
+/* Requests that carry no records, and the services that the group coordinator needs. */
+#include "models/broker/broker_parts.h"
+#include "models/coordinator/coordinator.h"
+#include "models/protocol/framing.h"
+
+static void respond(struct request *response)
+{
+    response->bytes = control_message_bytes(response->part_count);
+    socket_server_respond(response->connection->server);
+}
+
+static void start_own_write(void *owner, struct record_batch batch, event_fn *replicated,
+                            void *replicated_owner)
+{
+    struct broker *broker = owner;
+    struct pool *requests = &broker->transport->requests;
+    struct request *request = request_new(requests, API_PRODUCE);
+    request->produce.acks = ACKS_ALL;
+    struct produce_part *part = request_add_part(requests, request, sizeof *part);
+    part->batch = batch;
+    struct channel *channel = pool_take(&broker->own_channels);
+    *channel = (struct channel){.broker = broker,
+                                .request = request,
+                                .on_own_write_done = replicated,
+                                .own_write_owner = replicated_owner};
+    handlers_submit(channel);
+}
+
+void control_finish_own_write(struct channel *channel)
+{
+    channel->handler = NULL;
+    channel->on_own_write_done(channel->own_write_owner);
+    pool_give(&channel->broker->transport->requests, channel->request);
+    pool_give(&channel->broker->own_channels, channel);
+}
+
+void control_start(struct broker *broker)
+{
+    broker->own_channels = (struct pool){&broker->sim->arena, sizeof(struct channel), NULL};
+    struct coordinator_host host = {
+        .broker = broker,
+        .respond = respond,
+        .append = start_own_write,
+        .spec = broker->spec,
+        .requests = &broker->transport->requests,
+    };
+    broker->coordinator = coordinator_new(host, broker->ledger);
+}
+
+/* O6. */
+static void list_offsets(const struct broker *broker, struct request *request)
+{
+    for (int32_t i = 0; i < request->part_count; i++) {
+        struct group_part *part = &request->group_parts[i];
+        int64_t high_watermark = broker->replicas[part->partition]->ends[READER_CONSUMER].offset;
+        part->offset = request->list_offsets == OFFSET_RESET_EARLIEST ? 0 : high_watermark;
+    }
+}
+
+static void find_coordinator(const struct metadata *metadata, struct request *request)
+{
+    int32_t partition = coordinator_partition(metadata, request->group.group_id);
+    request->group.coordinator = metadata->partitions[partition].leader;
+}
+
+void control_handle(void *handler)
+{
+    struct channel *channel = ((struct handler *)handler)->channel;
+    struct broker *broker = channel->broker;
+    struct request *request = channel->request;
+    channel->counted_as = 0;
+    switch (request->api) {
+    case API_METADATA:
+        request->metadata = broker->metadata;
+        respond(request);
+        break;
+    case API_LIST_OFFSETS:
+        list_offsets(broker, request);
+        respond(request);
+        break;
+    case API_FIND_COORDINATOR:
+        find_coordinator(broker->metadata, request);
+        respond(request);
+        break;
+    default:
+        coordinator_handle(broker->coordinator, request);
+    }
+    handler_finish(handler);
+}

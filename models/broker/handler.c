@@ -1,0 +1,115 @@
+/* The request queue and the I/O threads that serve it (B3, B4, B9). */
+#include "models/broker/broker_parts.h"
+
+static void start(struct handler *handler, struct channel *channel)
+{
+    handler->channel = channel;
+    channel->handler = handler;
+    channel->phase_start_ns[PHASE_LOCAL] = handler->broker->sim->now_ns;
+    channel->response_work = (struct work){0};
+    double cpu_ns = unit_costs.handle_request.fixed_ns;
+    switch (channel->request->api) {
+    case API_PRODUCE:
+        thread_run(&handler->thread, cpu_ns, produce_handle);
+        break;
+    case API_FETCH:
+        thread_run(&handler->thread, cpu_ns + fetch_scan_cpu_ns(channel), fetch_handle);
+        break;
+    default:
+        thread_run(&handler->thread, cpu_ns, control_handle);
+    }
+}
+
+void handlers_submit(struct channel *channel)
+{
+    struct broker *broker = channel->broker;
+    if (broker->idle_handler_count) {
+        start(broker->idle_handlers[--broker->idle_handler_count], channel);
+    } else {
+        fifo_push(&broker->request_queue, &channel->link);
+        broker->request_queue_size++;
+    }
+}
+
+static void take_next_request(void *owner)
+{
+    struct handler *handler = owner;
+    struct broker *broker = handler->broker;
+    if (handler->channel->handler == handler) {
+        handler->channel->phase_start_ns[PHASE_REMOTE] = broker->sim->now_ns;
+        handler->channel->handler = NULL;
+    }
+    struct channel *channel = fifo_pop(&broker->request_queue);
+    if (!channel) {
+        thread_sleep(&handler->thread);
+        broker->idle_handlers[broker->idle_handler_count++] = handler;
+        return;
+    }
+    broker->request_queue_size--;
+    start(handler, channel);
+    socket_server_unblock(broker);
+}
+
+void handler_owe_completion(struct handler *handler, struct channel *channel, double cpu_ns)
+{
+    channel->completion_ns = cpu_ns;
+    fifo_push(&handler->completions, &channel->link);
+}
+
+static void finish_completion(void *owner)
+{
+    struct handler *handler = owner;
+    struct channel *channel = fifo_pop(&handler->completions);
+    if (channel->connection)
+        socket_server_respond(channel);
+    else
+        control_finish_own_write(channel);
+    handler_complete_then(handler, handler->after_completions);
+}
+
+void handler_complete_then(struct handler *handler, event_fn *next)
+{
+    const struct channel *channel = fifo_first(&handler->completions);
+    if (!channel) {
+        next(handler);
+        return;
+    }
+    handler->after_completions = next;
+    thread_run(&handler->thread, channel->completion_ns, finish_completion);
+}
+
+void handler_finish(void *handler)
+{
+    handler_complete_then(handler, take_next_request);
+}
+
+static void rest(void *handler)
+{
+    thread_sleep(&((struct handler *)handler)->thread);
+}
+
+void timer_thread_run(struct broker *broker)
+{
+    if (!thread_is_awake(&broker->timer_thread.thread))
+        handler_complete_then(&broker->timer_thread, rest);
+}
+
+static void handler_init(struct handler *handler, struct broker *broker)
+{
+    handler->broker = broker;
+    thread_init(&handler->thread, &broker->host.cpu, handler);
+}
+
+void handlers_start(struct broker *broker)
+{
+    int64_t count = broker->spec->num_io_threads;
+    struct handler *handlers = SIM_NEW(broker->sim, struct handler, count);
+    broker->idle_handlers = SIM_NEW(broker->sim, struct handler *, count);
+    for (int64_t i = 0; i < count; i++) {
+        handler_init(&handlers[i], broker);
+        broker->idle_handlers[broker->idle_handler_count++] = &handlers[i];
+        observer_watch(broker->ledger->observer, broker->meter, RESOURCE_REQUEST_HANDLER,
+                       &handlers[i].thread.usage, 1);
+    }
+    handler_init(&broker->timer_thread, broker);
+}

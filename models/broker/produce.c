@@ -1,0 +1,115 @@
+/* Produce requests: appends under partition locks, then the wait for replication (B4, B5, B9). */
+#include "models/broker/broker_parts.h"
+#include "models/protocol/framing.h"
+
+static struct produce_part *current_part(const struct handler *handler)
+{
+    return &handler->channel->request->produce_parts[handler->next_part];
+}
+
+static struct replica *replica_of(const struct handler *handler, const struct produce_part *part)
+{
+    return handler->broker->replicas[part->batch.partition];
+}
+
+/* The request itself holds one count until all of its parts are appended. */
+static bool is_last_awaited(struct request *request)
+{
+    return --request->produce.unreplicated_parts == 0;
+}
+
+void produce_release_replicated(struct replica *replica, struct handler *handler)
+{
+    const struct produce_part *part = NULL;
+    while ((part = fifo_first(&replica->parked_parts)) &&
+           part->end_offset <= replica->ends[READER_CONSUMER].offset) {
+        fifo_pop(&replica->parked_parts);
+        struct channel *channel = part->waiter;
+        if (is_last_awaited(channel->request))
+            handler_owe_completion(handler, channel, unit_costs.complete_produce.fixed_ns);
+    }
+}
+
+/* Parked fetches are woken only now, and so they get the whole request's batches. */
+static void finish_appends(struct handler *handler)
+{
+    struct channel *channel = handler->channel;
+    struct request *request = channel->request;
+    int64_t parts_bytes = (int64_t)request->part_count * PRODUCE_RESPONSE_PARTITION_BYTES;
+    request->bytes = request->produce.acks == ACKS_NONE ? 0 : PRODUCE_RESPONSE_BYTES + parts_bytes;
+    if (is_last_awaited(request))
+        handler_owe_completion(handler, channel, 0);
+    for (int32_t i = 0; i < request->part_count; i++) {
+        const struct replica *replica = replica_of(handler, &request->produce_parts[i]);
+        fetch_wake(replica, READER_FOLLOWER, handler);
+        if (replica->isr_size == 1)
+            fetch_wake(replica, READER_CONSUMER, handler);
+    }
+    handler_finish(handler);
+}
+
+static void append_next(struct handler *handler);
+static void append_locked(struct handler *handler);
+
+static void unlock(void *owner)
+{
+    struct handler *handler = owner;
+    struct replica *replica = replica_of(handler, current_part(handler));
+    struct handler *waiter = fifo_pop(&replica->lock_waiters);
+    replica->locked = waiter != NULL;
+    if (waiter)
+        append_locked(waiter);
+    handler->next_part++;
+    append_next(handler);
+}
+
+static void write_batch(void *owner)
+{
+    struct handler *handler = owner;
+    struct request *request = handler->channel->request;
+    struct produce_part *part = current_part(handler);
+    struct replica *replica = replica_of(handler, part);
+    int64_t throttle_ns = replica_append_as_leader(handler->broker, replica, &part->batch);
+    part->end_offset = replica->ends[READER_FOLLOWER].offset;
+    if (request->produce.acks == ACKS_ALL &&
+        part->end_offset > replica->ends[READER_CONSUMER].offset) {
+        request->produce.unreplicated_parts++;
+        part->waiter = handler->channel;
+        fifo_push(&replica->parked_parts, &part->link);
+    }
+    if (throttle_ns)
+        thread_block(&handler->thread, throttle_ns, unlock);
+    else
+        unlock(handler);
+}
+
+static void append_locked(struct handler *handler)
+{
+    const struct record_batch *batch = &current_part(handler)->batch;
+    struct work work = {.batches = 1, .records = batch->records, .bytes = batch->bytes};
+    thread_run(&handler->thread, cost_ns(&unit_costs.append, work), write_batch);
+}
+
+static void append_next(struct handler *handler)
+{
+    if (handler->next_part == handler->channel->request->part_count) {
+        finish_appends(handler);
+        return;
+    }
+    struct replica *replica = replica_of(handler, current_part(handler));
+    if (replica->locked) {
+        fifo_push(&replica->lock_waiters, &handler->link);
+        return;
+    }
+    replica->locked = true;
+    append_locked(handler);
+}
+
+void produce_handle(void *owner)
+{
+    struct handler *handler = owner;
+    handler->channel->counted_as = PRODUCE_REQUESTS;
+    handler->channel->request->produce.unreplicated_parts = 1;
+    handler->next_part = 0;
+    append_next(handler);
+}

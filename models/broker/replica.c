@@ -1,0 +1,177 @@
+/* A broker's copies of partitions and, for those that it leads, the high watermark and the ISR. */
+#include "models/broker/broker_parts.h"
+
+static bool is_caught_up(const struct broker *broker, const struct replica *replica,
+                         const struct follower *follower)
+{
+    return follower->end.offset == replica->ends[READER_FOLLOWER].offset ||
+           broker->sim->now_ns - follower->caught_up_ns <= broker->spec->replica_lag_time_max_ns;
+}
+
+/* R4, R8. Returns whether it rose. */
+static bool raise_high_watermark(struct broker *broker, struct replica *replica)
+{
+    if (replica->isr_size < replica->min_isr_size)
+        return false;
+    const struct log_point *lowest = &replica->ends[READER_FOLLOWER];
+    for (int32_t i = 0; i < replica->follower_count; i++) {
+        const struct follower *follower = &replica->followers[i];
+        if (follower->end.offset < lowest->offset &&
+            (follower->in_sync || is_caught_up(broker, replica, follower)))
+            lowest = &follower->end;
+    }
+    if (lowest->offset <= replica->ends[READER_CONSUMER].offset)
+        return false;
+    replica->ends[READER_CONSUMER] = *lowest;
+    ledger_high_watermark(broker->ledger, replica->partition, lowest->offset);
+    fetch_note_records(replica, READER_CONSUMER);
+    return true;
+}
+
+static void commit_replicated(struct replica *replica, struct handler *handler)
+{
+    if (raise_high_watermark(handler->broker, replica)) {
+        produce_release_replicated(replica, handler);
+        fetch_wake(replica, READER_CONSUMER, handler);
+    }
+}
+
+int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
+                                 const struct record_batch *batch)
+{
+    /* A follower at the end has a fetch parked there, which shows it caught up until now. */
+    for (int32_t i = 0; i < replica->follower_count; i++)
+        if (replica->followers[i].end.offset == replica->log->end.offset)
+            replica->followers[i].caught_up_ns = broker->sim->now_ns;
+
+    record_log_append(replica->log, broker->sim, batch, replica->leader_epoch);
+    replica->ends[READER_FOLLOWER] = replica->log->end;
+    ledger_appended(broker->ledger, batch, replica->log);
+    broker_count(broker, APPENDED_RECORDS, batch->records);
+    broker_count(broker, APPENDED_BYTES, batch->bytes);
+    fetch_note_records(replica, READER_FOLLOWER);
+    if (replica->isr_size == 1)
+        raise_high_watermark(broker, replica);
+    return disk_append(replica->disk, batch->bytes);
+}
+
+int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
+                                   const struct fetch_part *part)
+{
+    replica->ends[READER_FOLLOWER] = part->point;
+    broker_count(broker, REPLICATION_BYTES_IN, part->whole_bytes);
+    return disk_append(replica->disk, part->whole_bytes);
+}
+
+static void resize_isr(struct broker *broker, struct replica *replica, int32_t isr_size)
+{
+    int32_t replica_count = replica->follower_count + 1;
+    bool shrinks = isr_size < replica->isr_size;
+    broker_count(broker, ISR_SHRINKS, shrinks);
+    broker_count(broker, UNDER_REPLICATED_PARTITIONS,
+                 (isr_size < replica_count) - (replica->isr_size < replica_count));
+    replica->isr_size = isr_size;
+    replicas_note_under_replicated(broker);
+
+    const struct partition_metadata *partition = &broker->metadata->partitions[replica->partition];
+    g_autofree char *name = g_strdup_printf(
+        "%s-%d", broker->metadata->topics[partition->topic].name, partition->number);
+    observer_event(broker->ledger->observer, shrinks ? "isr_shrink" : "isr_expand", name,
+                   "%d of %d replicas in sync", isr_size, replica_count);
+}
+
+void replicas_note_under_replicated(struct broker *broker)
+{
+    struct meter *const meters[] = {broker->meter, broker->ledger->observer->cluster};
+    for (size_t i = 0; i < G_N_ELEMENTS(meters); i++)
+        meter_peak(meters[i], PEAK_UNDER_REPLICATED,
+                   meters[i]->counts[UNDER_REPLICATED_PARTITIONS]);
+}
+
+/* R6, R7. */
+void replica_note_follower_fetch(struct replica *replica, struct follower *follower,
+                                 struct log_point from, struct handler *handler)
+{
+    if (from.offset >= follower->leader_end_at_last_fetch)
+        follower->caught_up_ns = MAX(follower->caught_up_ns, follower->last_fetch_ns);
+    follower->end = from;
+    follower->last_fetch_ns = handler->broker->sim->now_ns;
+    follower->leader_end_at_last_fetch = replica->ends[READER_FOLLOWER].offset;
+    if (!follower->in_sync && from.offset >= replica->ends[READER_CONSUMER].offset) {
+        follower->in_sync = true;
+        resize_isr(handler->broker, replica, replica->isr_size + 1);
+    }
+    commit_replicated(replica, handler);
+}
+
+static void drop_laggards(struct broker *broker, struct replica *replica)
+{
+    int32_t isr_size = 1;
+    for (int32_t i = 0; i < replica->follower_count; i++) {
+        struct follower *follower = &replica->followers[i];
+        follower->in_sync = follower->in_sync && is_caught_up(broker, replica, follower);
+        isr_size += follower->in_sync;
+    }
+    if (isr_size < replica->isr_size) {
+        resize_isr(broker, replica, isr_size);
+        commit_replicated(replica, &broker->timer_thread);
+    }
+}
+
+static void plan_isr_check(struct broker *broker)
+{
+    timer_set_after(&broker->isr_check, MAX(broker->spec->replica_lag_time_max_ns / 2, NS_PER_MS));
+}
+
+static void check_isrs(void *owner)
+{
+    struct broker *broker = owner;
+    for (int32_t i = 0; i < broker->metadata->partition_count; i++)
+        if (broker->replicas[i] && broker->replicas[i]->log)
+            drop_laggards(broker, broker->replicas[i]);
+    timer_thread_run(broker);
+    plan_isr_check(broker);
+}
+
+static void lead(struct broker *broker, struct replica *replica,
+                 const struct partition_metadata *partition)
+{
+    replica->log = SIM_NEW(broker->sim, struct record_log, 1);
+    record_log_init(replica->log, broker->sim);
+    replica->followers = SIM_NEW(broker->sim, struct follower, partition->replica_count - 1);
+    for (int32_t i = 0; i < partition->replica_count; i++)
+        if (partition->replicas[i] != broker->index)
+            replica->followers[replica->follower_count++] =
+                (struct follower){.broker = partition->replicas[i], .in_sync = true};
+    replica->isr_size = partition->replica_count;
+    replica->min_isr_size = broker->metadata->topics[partition->topic].min_insync_replicas;
+    broker->meter->counts[LEADER_COUNT]++;
+}
+
+static bool holds(const struct broker *broker, const struct partition_metadata *partition)
+{
+    for (int32_t i = 0; i < partition->replica_count; i++)
+        if (partition->replicas[i] == broker->index)
+            return true;
+    return false;
+}
+
+void replicas_start(struct broker *broker)
+{
+    const struct metadata *metadata = broker->metadata;
+    broker->replicas = SIM_NEW(broker->sim, struct replica *, metadata->partition_count);
+    for (int32_t i = 0; i < metadata->partition_count; i++) {
+        const struct partition_metadata *partition = &metadata->partitions[i];
+        if (!holds(broker, partition))
+            continue;
+        struct replica *replica = SIM_NEW(broker->sim, struct replica, 1);
+        *replica = (struct replica){.partition = i,
+                                    .leader_epoch = partition->leader_epoch,
+                                    .disk = storage_pick_disk(&broker->storage)};
+        if (partition->leader == broker->index)
+            lead(broker, replica, partition);
+        broker->replicas[i] = replica;
+    }
+    timer_init(&broker->isr_check, broker->sim, check_isrs, broker);
+    plan_isr_check(broker);
+}

@@ -1,0 +1,123 @@
+#include "models/cluster.h"
+
+#include "models/broker/broker.h"
+#include "models/consumer/consumer.h"
+#include "models/controller/controller.h"
+#include "models/producer/producer.h"
+
+#define PROGRESS_REPORTS 400
+
+struct cluster {
+    struct sim *sim;
+    const struct spec *spec;
+    struct observer *observer;
+    struct ledger *ledger;
+    struct transport transport;
+    struct producer_fleet **producers;
+    struct consumer_fleet **groups;
+    const struct progress *progress;
+};
+
+struct planned_event {
+    struct cluster *cluster;
+    const struct event_spec *spec;
+};
+
+static void build_brokers(struct cluster *cluster, const struct metadata *metadata)
+{
+    const struct spec *spec = cluster->spec;
+    struct broker **brokers = SIM_NEW(cluster->sim, struct broker *, metadata->broker_count);
+    for (int32_t entry = 0, index = 0; entry < spec->broker_entry_count; entry++)
+        for (int64_t instance = 0; instance < spec->broker_entries[entry].count;
+             instance++, index++)
+            brokers[index] = broker_new(&cluster->transport, cluster->ledger, index,
+                                        &spec->broker_entries[entry], instance);
+    for (int32_t i = 0; i < metadata->broker_count; i++)
+        broker_start(brokers[i], metadata);
+}
+
+static void build_clients(struct cluster *cluster)
+{
+    const struct spec *spec = cluster->spec;
+    cluster->producers = SIM_NEW(cluster->sim, struct producer_fleet *, spec->producer_count);
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        cluster->producers[i] = producer_fleet_new(&cluster->transport, cluster->ledger, i);
+    cluster->groups = SIM_NEW(cluster->sim, struct consumer_fleet *, spec->group_count);
+    for (int32_t i = 0; i < spec->group_count; i++)
+        cluster->groups[i] = consumer_fleet_new(&cluster->transport, cluster->ledger, i);
+}
+
+static void watch_links(struct cluster *cluster)
+{
+    const struct network *network = &cluster->transport.network;
+    for (int32_t i = 0; i < network->zone_count * network->zone_count; i++)
+        if (network->routes[i].link)
+            observer_watch(cluster->observer, NULL, RESOURCE_LINK, &network->routes[i].link->usage,
+                           1);
+}
+
+static void play_event(void *owner)
+{
+    const struct planned_event *event = owner;
+    consumer_fleet_play(event->cluster->groups[event->spec->group], event->spec);
+    sim_after(event->cluster->sim, event->spec->every_ns, play_event, owner);
+}
+
+static void plan_events(struct cluster *cluster)
+{
+    const struct spec *spec = cluster->spec;
+    struct planned_event *events = SIM_NEW(cluster->sim, struct planned_event, spec->event_count);
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        events[i] = (struct planned_event){cluster, &spec->events[i]};
+        sim_at(cluster->sim, spec->events[i].at_ns, play_event, &events[i]);
+    }
+}
+
+static void report_progress(void *owner)
+{
+    const struct cluster *cluster = owner;
+    int64_t duration_ns = cluster->spec->duration_ns;
+    cluster->progress->report(cluster->progress->context,
+                              (double)cluster->sim->now_ns / (double)duration_ns);
+    if (cluster->sim->now_ns < duration_ns)
+        sim_after(cluster->sim, duration_ns / PROGRESS_REPORTS + 1, report_progress, owner);
+}
+
+/* The ledger works out what is pending by subtraction. Here it is counted. */
+static void audit_ledger(const struct cluster *cluster)
+{
+    for (int32_t i = 0; i < cluster->spec->producer_count; i++) {
+        const struct meter *meter = observer_meter(cluster->observer, SCOPE_PRODUCER, i);
+        SIM_REQUIRE(cluster->sim, meter->counts[PENDING_RECORDS] ==
+                                      producer_fleet_count_pending(cluster->producers[i]));
+    }
+}
+
+struct results *cluster_simulate(const struct spec *spec, uint64_t seed,
+                                 const struct progress *progress)
+{
+    struct sim *sim = sim_new(seed);
+    sim_at(sim, spec->duration_ns, sim_stop, sim);
+    const struct metadata *metadata = controller_create_topics(sim, spec);
+    struct cluster cluster = {
+        .sim = sim, .spec = spec, .observer = observer_new(sim, spec), .progress = progress};
+    cluster.ledger = ledger_new(cluster.observer, metadata);
+    transport_init(&cluster.transport, sim, &spec->network, metadata->broker_count);
+    watch_links(&cluster);
+    build_brokers(&cluster, metadata);
+    build_clients(&cluster);
+    ledger_start(cluster.ledger);
+    observer_start(cluster.observer);
+    plan_events(&cluster);
+    if (progress)
+        report_progress(&cluster);
+
+    sim_run(sim);
+
+    struct results *results = observer_finish(cluster.observer);
+    audit_ledger(&cluster);
+    if (progress)
+        report_progress(&cluster);
+    sim_free(sim);
+    return results;
+}

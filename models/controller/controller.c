@@ -1,0 +1,106 @@
+#include "models/controller/controller.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "models/controller/placement.h"
+
+struct creation {
+    struct sim *sim;
+    struct metadata *metadata;
+    int32_t *broker_ids, *broker_racks;
+};
+
+static void list_brokers(struct creation *creation, const struct spec *spec)
+{
+    int32_t *count = &creation->metadata->broker_count;
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        *count += (int32_t)spec->broker_entries[i].count;
+    creation->broker_ids = SIM_NEW(creation->sim, int32_t, *count);
+    creation->broker_racks = SIM_NEW(creation->sim, int32_t, *count);
+    for (int32_t i = 0, broker = 0; i < spec->broker_entry_count; i++) {
+        const struct broker_spec *entry = &spec->broker_entries[i];
+        for (int32_t instance = 0; instance < entry->count; instance++, broker++) {
+            creation->broker_ids[broker] = entry->ids[instance];
+            creation->broker_racks[broker] = entry->host.zones[instance % entry->host.zone_count];
+        }
+    }
+}
+
+static int32_t broker_with_id(const struct creation *creation, int32_t id)
+{
+    int32_t broker = 0;
+    while (creation->broker_ids[broker] != id)
+        SIM_REQUIRE(creation->sim, ++broker < creation->metadata->broker_count);
+    return broker;
+}
+
+static int32_t *choose_replicas(const struct creation *creation, const struct topic_spec *spec)
+{
+    int64_t count = spec->partitions * spec->replication_factor;
+    int32_t *replicas = SIM_NEW(creation->sim, int32_t, count);
+    if (spec->assignment) {
+        for (int64_t i = 0; i < count; i++)
+            replicas[i] = broker_with_id(creation, spec->assignment[i]);
+        return replicas;
+    }
+    struct stream stream = stream_named(creation->sim->seed, spec->name, "placement");
+    place_replicas(&stream, creation->metadata->broker_count, creation->broker_racks,
+                   (int32_t)spec->partitions, (int32_t)spec->replication_factor, replicas);
+    return replicas;
+}
+
+static struct topic_metadata *create_topic(struct creation *creation, const struct topic_spec *spec)
+{
+    struct metadata *metadata = creation->metadata;
+    struct topic_metadata *topic = &metadata->topics[metadata->topic_count];
+    *topic = (struct topic_metadata){
+        .name = spec->name,
+        .name_bytes = (int32_t)strlen(spec->name),
+        .partition_count = (int32_t)spec->partitions,
+        .partitions = SIM_NEW(creation->sim, int32_t, spec->partitions),
+        .min_insync_replicas = (int32_t)MIN(spec->min_insync_replicas, spec->replication_factor),
+    };
+    int32_t *replicas = choose_replicas(creation, spec);
+    for (int32_t number = 0; number < topic->partition_count; number++) {
+        topic->partitions[number] = metadata->partition_count;
+        metadata->partitions[metadata->partition_count++] = (struct partition_metadata){
+            .topic = metadata->topic_count,
+            .number = number,
+            .leader = replicas[0],
+            .replica_count = (int32_t)spec->replication_factor,
+            .replicas = replicas,
+        };
+        replicas += spec->replication_factor;
+    }
+    metadata->topic_count++;
+    return topic;
+}
+
+const struct metadata *controller_create_topics(struct sim *sim, const struct spec *spec)
+{
+    struct metadata *metadata = SIM_NEW(sim, struct metadata, 1);
+    struct creation creation = {.sim = sim, .metadata = metadata};
+    list_brokers(&creation, spec);
+
+    int64_t partition_count = spec->offsets_topic_partitions;
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        partition_count += spec->topics[i].partitions;
+    metadata->topics = SIM_NEW(sim, struct topic_metadata, spec->topic_count + 1);
+    metadata->partitions = SIM_NEW(sim, struct partition_metadata, partition_count);
+
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        create_topic(&creation, &spec->topics[i]);
+    if (spec->group_count) {
+        struct topic_spec offsets = {
+            .name = "__consumer_offsets",
+            .partitions = spec->offsets_topic_partitions,
+            .replication_factor = spec->offsets_topic_replication_factor,
+            .min_insync_replicas = 1,
+        };
+        struct topic_metadata *topic = create_topic(&creation, &offsets);
+        topic->internal = true;
+        metadata->offsets_topic = topic;
+    }
+    return metadata;
+}

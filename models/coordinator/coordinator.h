@@ -1,0 +1,22 @@
+/* The group coordinator of one broker, for the classic protocol. */
+#pragma once
+
+#include "models/observer/ledger.h"
+#include "models/protocol/request.h"
+
+/* All that the coordinator needs of its broker. */
+struct coordinator_host {
+    void *broker;
+    void (*respond)(struct request *response);
+    /* Appends as acks=all would, and calls `replicated` with `owner`. */
+    void (*append)(void *broker, struct record_batch batch, event_fn *replicated, void *owner);
+    const struct broker_spec *spec;
+    struct pool *requests;
+};
+
+struct coordinator *coordinator_new(struct coordinator_host host, struct ledger *ledger);
+/* JoinGroup, SyncGroup, Heartbeat, LeaveGroup, OffsetCommit or OffsetFetch. */
+void coordinator_handle(struct coordinator *coordinator, struct request *request);
+
+/* The partition whose leader coordinates the group (G1). */
+int32_t coordinator_partition(const struct metadata *metadata, const char *group_id);

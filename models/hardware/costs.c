@@ -1,0 +1,31 @@
+#include "models/hardware/costs.h"
+
+const struct unit_costs unit_costs = {
+    .wake_ns = 15000,
+
+    /* A broker's network thread. Only partitions that carry records count. */
+    .network_read = {.fixed_ns = 20000, .partition_ns = 1400, .byte_ns = 0.55},
+    .network_write = {.fixed_ns = 22000, .partition_ns = 10000, .byte_ns = 0.6},
+    .network_unmute = {.fixed_ns = 5000},
+
+    /* Its I/O thread. A fetch scans its session once, and again if it was parked. */
+    .handle_request = {.fixed_ns = 16000},
+    .append = {.batch_ns = 18000, .record_ns = 60, .byte_ns = 0.95},
+    .scan_session = {.partition_ns = 450},
+    .read_log = {.fixed_ns = 16000, .partition_ns = 18000},
+    .complete_produce = {.fixed_ns = 8000},
+
+    /* Its replica fetcher: one response and the next request. A partition with records is an
+     * append, which counts as a batch. */
+    .replicate = {.fixed_ns = 44000, .partition_ns = 400, .batch_ns = 18000, .byte_ns = 2.5},
+
+    /* A producer's application thread, and its I/O thread. */
+    .send_call = {.record_ns = 400, .byte_ns = 0.1},
+    .send_request = {.fixed_ns = 22000, .batch_ns = 8000, .byte_ns = 0.5},
+    .handle_acknowledgement = {.fixed_ns = 17000, .batch_ns = 9000, .record_ns = 150},
+
+    /* A consumer's polling thread. */
+    .send_fetch = {.fixed_ns = 22000},
+    .handle_fetch_response = {.fixed_ns = 22000, .partition_ns = 5000, .byte_ns = 0.55},
+    .hand_over = {.record_ns = 100, .byte_ns = 0.1},
+};

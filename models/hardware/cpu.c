@@ -1,0 +1,81 @@
+#include "models/hardware/cpu.h"
+
+#include "models/hardware/costs.h"
+
+/* Steps vary by this share either way, or threads with equal work would stay in lockstep. */
+#define STEP_VARIATION 0.25
+
+void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine)
+{
+    server_init(&cpu->cores, sim, cores);
+    cpu->noise = stream_named(sim->seed, machine, "cpu");
+}
+
+void thread_init(struct thread *thread, struct cpu *cpu, void *owner)
+{
+    *thread = (struct thread){.step.owner = owner, .cpu = cpu, .owner = owner};
+}
+
+/* Returns the delay of waking. With every core taken, the wait for one stands in for it. */
+static int64_t wake(struct thread *thread)
+{
+    if (thread_is_awake(thread))
+        return 0;
+    struct server *cores = &thread->cpu->cores;
+    int64_t delay_ns = server_has_idle_unit(cores) ? unit_costs.wake_ns : 0;
+    usage_begin(&thread->usage, cores->sim->now_ns + delay_ns);
+    usage_add(&cores->usage, -delay_ns);
+    return delay_ns;
+}
+
+void thread_run(struct thread *thread, double cpu_ns, event_fn *next)
+{
+    double factor = 1 - STEP_VARIATION + 2 * STEP_VARIATION * stream_uniform(&thread->cpu->noise);
+    thread->step.service_ns = wake(thread) + (int64_t)(cpu_ns * factor);
+    thread->step.done = next;
+    server_submit(&thread->cpu->cores, &thread->step);
+}
+
+static void unblock(void *owner)
+{
+    struct thread *thread = owner;
+    thread->step.done(thread->step.owner);
+}
+
+void thread_block(struct thread *thread, int64_t wait_ns, event_fn *next)
+{
+    struct sim *sim = thread->cpu->cores.sim;
+    if (!thread_is_awake(thread))
+        usage_begin(&thread->usage, sim->now_ns);
+    thread->step.done = next;
+    sim_after(sim, wait_ns, unblock, thread);
+}
+
+void thread_sleep(struct thread *thread)
+{
+    if (thread_is_awake(thread))
+        usage_end(&thread->usage, thread->cpu->cores.sim->now_ns);
+}
+
+static void note_end_of_step(void *owner)
+{
+    ((struct thread *)owner)->step_ended_while_frozen = true;
+}
+
+void thread_freeze(struct thread *thread)
+{
+    if (thread->step.done == note_end_of_step)
+        return;
+    thread->frozen_next = thread->step.done;
+    thread->step.done = note_end_of_step;
+    thread->step.owner = thread;
+    thread->step_ended_while_frozen = false;
+}
+
+void thread_thaw(struct thread *thread)
+{
+    thread->step.done = thread->frozen_next;
+    thread->step.owner = thread->owner;
+    if (thread->step_ended_while_frozen)
+        thread->step.done(thread->owner);
+}

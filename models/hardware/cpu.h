@@ -1,0 +1,37 @@
+/* Threads that take turns on a machine's cores, one step of work at a time. */
+#pragma once
+
+#include "sim/random.h"
+#include "sim/server.h"
+
+struct cpu {
+    struct server cores;
+    struct stream noise;
+};
+
+/* Awake from its first step until thread_sleep(), whether it runs, waits or queues for a core. */
+struct thread {
+    struct job step;
+    struct cpu *cpu;
+    struct usage usage;
+    event_fn *frozen_next; /* what a frozen thread will go on with */
+    void *owner;
+    bool step_ended_while_frozen;
+};
+
+void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine);
+
+void thread_init(struct thread *thread, struct cpu *cpu, void *owner);
+/* Each of these is one step, and calls `next` with the owner when it ends. */
+void thread_run(struct thread *thread, double cpu_ns, event_fn *next);
+void thread_block(struct thread *thread, int64_t wait_ns, event_fn *next);
+void thread_sleep(struct thread *thread);
+
+static inline bool thread_is_awake(const struct thread *thread)
+{
+    return thread->usage.active;
+}
+
+/* Holds back the end of the step under way: until thread_thaw(), or for ever after a crash. */
+void thread_freeze(struct thread *thread);
+void thread_thaw(struct thread *thread);

@@ -1,0 +1,69 @@
+#include "models/hardware/network.h"
+
+#include "models/hardware/pipe.h"
+
+/* Linux gives no socket a buffer much smaller than this. */
+#define SMALLEST_BUFFER_BYTES (2 * KIB)
+
+void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
+               const char *name)
+{
+    *host = (struct host){
+        .spec = spec,
+        .zone = spec->zones[instance % spec->zone_count],
+        .nic_in = wire_new(spec->nic_bytes_per_s),
+        .nic_out = wire_new(spec->nic_bytes_per_s),
+    };
+    cpu_init(&host->cpu, sim, spec->cores, name);
+}
+
+/* Linux caps an explicit size and doubles it, and bookkeeping takes about half of any buffer. */
+static int64_t buffer_bytes(int64_t configured_bytes, int64_t cap_bytes, int64_t autotuned_bytes)
+{
+    bool autotuned = configured_bytes == SOCKET_BUFFER_AUTOTUNED;
+    int64_t bytes = autotuned ? autotuned_bytes / 2 : MIN(configured_bytes, cap_bytes);
+    return MAX(bytes, SMALLEST_BUFFER_BYTES);
+}
+
+int64_t host_send_buffer_bytes(const struct host *host, int64_t configured_bytes)
+{
+    return buffer_bytes(configured_bytes, host->spec->wmem_max_bytes,
+                        host->spec->tcp_wmem_max_bytes);
+}
+
+int64_t host_receive_buffer_bytes(const struct host *host, int64_t configured_bytes)
+{
+    return buffer_bytes(configured_bytes, host->spec->rmem_max_bytes,
+                        host->spec->tcp_rmem_max_bytes);
+}
+
+static void lay_link(struct network *network, const struct link_spec *link, int from)
+{
+    struct route *route = network_route(network, link->zones[from], link->zones[1 - from]);
+    *route = (struct route){link->rtt_ns / 2, link->window_bytes, NULL};
+    if (link->bytes_per_s > 0) {
+        route->link = SIM_NEW(network->sim, struct wire, 1);
+        *route->link = wire_new(link->bytes_per_s);
+    }
+}
+
+void network_init(struct network *network, struct sim *sim, const struct network_spec *spec)
+{
+    *network = (struct network){
+        .sim = sim,
+        .zone_count = spec->zone_count,
+        .routes = SIM_NEW(sim, struct route, spec->zone_count * spec->zone_count),
+        .segments = {&sim->arena, sizeof(struct segment), NULL},
+    };
+    for (int32_t from = 0; from < spec->zone_count; from++) {
+        for (int32_t to = 0; to < spec->zone_count; to++) {
+            int64_t rtt_ns = from == to ? spec->rtt_ns : spec->cross_zone_rtt_ns;
+            *network_route(network, from, to) =
+                (struct route){rtt_ns / 2, spec->window_bytes, NULL};
+        }
+    }
+    for (int32_t i = 0; i < spec->link_count; i++) {
+        lay_link(network, &spec->links[i], 0);
+        lay_link(network, &spec->links[i], 1);
+    }
+}

@@ -1,0 +1,42 @@
+/* Machines, and the routes between their zones. */
+#pragma once
+
+#include "models/hardware/cpu.h"
+#include "models/hardware/wire.h"
+#include "models/spec.h"
+
+struct host {
+    const struct host_spec *spec;
+    int32_t zone;
+    struct cpu cpu;
+    struct wire nic_in, nic_out;
+};
+
+struct route {
+    int64_t one_way_ns;
+    int64_t window_bytes; /* or WINDOW_FROM_SOCKET_BUFFERS */
+    struct wire *link;    /* NULL where only the interfaces limit the rate */
+};
+
+struct network {
+    struct sim *sim;
+    int32_t zone_count;
+    struct route *routes; /* by zone of origin, then of destination */
+    struct pool segments;
+};
+
+/* `instance` counts from 0 within the entry. */
+void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
+               const char *name);
+
+/* What a socket buffer of this configured size holds on this machine (W3). */
+int64_t host_send_buffer_bytes(const struct host *host, int64_t configured_bytes);
+int64_t host_receive_buffer_bytes(const struct host *host, int64_t configured_bytes);
+
+void network_init(struct network *network, struct sim *sim, const struct network_spec *spec);
+
+static inline struct route *network_route(const struct network *network, int32_t from_zone,
+                                          int32_t to_zone)
+{
+    return &network->routes[from_zone * network->zone_count + to_zone];
+}

@@ -1,0 +1,149 @@
+#include "models/hardware/pipe.h"
+
+/* Large messages take turns on an interface in pieces of this size, as with TCP offload. */
+#define LARGEST_SEGMENT_BYTES (64 * KIB)
+
+static void pump(void *owner);
+
+void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end writer,
+               struct pipe_end reader, int64_t open_ns)
+{
+    const struct route *route = network_route(network, writer.host->zone, reader.host->zone);
+    if (route->window_bytes != WINDOW_FROM_SOCKET_BUFFERS)
+        writer.buffer_bytes = reader.buffer_bytes = route->window_bytes;
+    *pipe = (struct pipe){
+        .window_bytes = MIN(writer.buffer_bytes, reader.buffer_bytes),
+        .next_segment_ns = open_ns,
+        .network = network,
+        .route = route,
+        .writer = writer,
+        .reader = reader,
+    };
+    timer_init(&pipe->pump, network->sim, pump, pipe);
+}
+
+static struct segment *new_segment(struct pipe *pipe, int64_t end_byte, int64_t arrival_ns)
+{
+    struct segment *segment = pool_take(&pipe->network->segments);
+    *segment = (struct segment){.pipe = pipe, .end_byte = end_byte, .arrival_ns = arrival_ns};
+    return segment;
+}
+
+static void deliver(void *owner)
+{
+    struct segment *segment = owner;
+    struct pipe *pipe = segment->pipe;
+    pipe->arrived = segment->end_byte;
+    pool_give(&pipe->network->segments, segment);
+    pipe->reader.notify(pipe->reader.owner);
+    if (pipe->writer_waits)
+        pump(pipe);
+}
+
+/* The receiving interface is booked on arrival, so that a far sender cannot hold up a near one.
+ * It takes bytes as they come, and so adds time only when they meet others. */
+static void arrive(void *owner)
+{
+    struct segment *segment = owner;
+    struct pipe *pipe = segment->pipe;
+    struct sim *sim = pipe->network->sim;
+    struct wire *nic = &pipe->reader.host->nic_in;
+    int64_t start_ns = sim->now_ns - wire_time_ns(nic, segment->bytes);
+    int64_t done_ns = wire_book(nic, start_ns, segment->bytes);
+    if (done_ns > sim->now_ns)
+        sim_at(sim, done_ns, deliver, segment);
+    else
+        deliver(segment);
+}
+
+/* 0 while the window has too little room. Two segments fit in it, so that they overlap. */
+static int64_t sendable_bytes(const struct pipe *pipe)
+{
+    int64_t largest_bytes = MIN(LARGEST_SEGMENT_BYTES, (pipe->window_bytes + 1) / 2);
+    int64_t wanted_bytes = MIN(pipe->written - pipe->sent, largest_bytes);
+    int64_t room_bytes = pipe->window_bytes - (pipe->sent - pipe->known_read);
+    if (room_bytes >= wanted_bytes)
+        return wanted_bytes;
+    return room_bytes >= largest_bytes / 4 ? room_bytes : 0;
+}
+
+static void send_segment(struct pipe *pipe, int64_t bytes)
+{
+    struct sim *sim = pipe->network->sim;
+    int64_t left_ns = wire_book(&pipe->writer.host->nic_out, sim->now_ns, bytes);
+    if (pipe->route->link)
+        left_ns = MAX(left_ns, wire_book(pipe->route->link, sim->now_ns, bytes));
+    pipe->sent += bytes;
+    if (pipe->sent < pipe->written)
+        pipe->next_segment_ns = left_ns;
+    struct segment *segment = new_segment(pipe, pipe->sent, left_ns + pipe->route->one_way_ns);
+    segment->bytes = bytes;
+    sim_at(sim, segment->arrival_ns, arrive, segment);
+}
+
+/* Window updates are not events: they are counted when the writer next looks. */
+static void take_window_updates(struct pipe *pipe)
+{
+    struct segment *update = NULL;
+    while ((update = fifo_first(&pipe->window_updates)) &&
+           update->arrival_ns <= pipe->network->sim->now_ns) {
+        pipe->known_read = update->end_byte;
+        pool_give(&pipe->network->segments, fifo_pop(&pipe->window_updates));
+    }
+}
+
+static bool overflows_buffers(const struct pipe *pipe)
+{
+    int64_t unread_bytes = pipe->arrived - pipe->read;
+    return pipe->written - pipe->known_read - unread_bytes > pipe->writer.buffer_bytes;
+}
+
+static void plan_pump(struct pipe *pipe)
+{
+    if (pipe->sent == pipe->written && !pipe->writer_waits)
+        return;
+    const struct segment *update = fifo_first(&pipe->window_updates);
+    int64_t pump_ns = update ? update->arrival_ns : SIM_NEVER;
+    if (sendable_bytes(pipe))
+        pump_ns = MIN(pump_ns, pipe->next_segment_ns);
+    timer_set(&pipe->pump, MAX(pump_ns, pipe->network->sim->now_ns));
+}
+
+static void send_what_fits(struct pipe *pipe)
+{
+    take_window_updates(pipe);
+    int64_t bytes = sendable_bytes(pipe);
+    if (bytes && pipe->next_segment_ns <= pipe->network->sim->now_ns)
+        send_segment(pipe, bytes);
+    pipe->writer_waits = overflows_buffers(pipe);
+    plan_pump(pipe);
+}
+
+static void pump(void *owner)
+{
+    struct pipe *pipe = owner;
+    bool writer_waited = pipe->writer_waits;
+    send_what_fits(pipe);
+    if (writer_waited && !pipe->writer_waits)
+        pipe->writer.notify(pipe->writer.owner);
+}
+
+void pipe_write(struct pipe *pipe, struct message *message, int64_t bytes)
+{
+    pipe->written += bytes;
+    message->end_byte = pipe->written;
+    fifo_push(&pipe->messages, &message->link);
+    send_what_fits(pipe);
+}
+
+struct message *pipe_read(struct pipe *pipe)
+{
+    if (pipe->read == pipe->arrived)
+        return NULL;
+    const struct message *message = fifo_first(&pipe->messages);
+    pipe->read = MIN(pipe->arrived, message->end_byte);
+    int64_t known_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
+    fifo_push(&pipe->window_updates, &new_segment(pipe, pipe->read, known_ns)->link);
+    plan_pump(pipe);
+    return pipe->read == message->end_byte ? fifo_pop(&pipe->messages) : NULL;
+}

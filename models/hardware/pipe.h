@@ -1,0 +1,51 @@
+/* One direction of a TCP connection. It carries messages in order, in segments, and never has
+ * more than a window of bytes on the way or unread (W3). */
+#pragma once
+
+#include "models/hardware/network.h"
+#include "sim/timer.h"
+
+struct message {
+    struct fifo_link link;
+    int64_t end_byte; /* in the pipe's stream */
+};
+
+/* Bytes on their way, or the news on its way back that the reader has taken them. */
+struct segment {
+    struct fifo_link link;
+    struct pipe *pipe;
+    int64_t bytes, end_byte, arrival_ns;
+};
+
+struct pipe_end {
+    struct host *host;
+    int64_t buffer_bytes;
+    event_fn *notify; /* the writer when the pipe is flushed again; the reader when bytes arrive */
+    void *owner;
+};
+
+/* Positions in the stream: written >= sent >= arrived >= read >= known_read. */
+struct pipe {
+    int64_t written, sent, arrived, read, known_read;
+    int64_t window_bytes;
+    int64_t next_segment_ns;
+    bool writer_waits;
+    struct network *network;
+    const struct route *route;
+    struct fifo messages, window_updates;
+    struct pipe_end writer, reader;
+    struct timer pump;
+};
+
+/* Nothing leaves before `open_ns`. */
+void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end writer,
+               struct pipe_end reader, int64_t open_ns);
+void pipe_write(struct pipe *pipe, struct message *message, int64_t bytes);
+/* Takes what has arrived of the next message, and returns the message once that is all of it. */
+struct message *pipe_read(struct pipe *pipe);
+
+/* Whether the socket has accepted all that was written. If not, the writer will be notified. */
+static inline bool pipe_is_flushed(const struct pipe *pipe)
+{
+    return !pipe->writer_waits;
+}

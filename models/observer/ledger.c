@@ -1,0 +1,118 @@
+#include "models/observer/ledger_parts.h"
+
+/* The records between a span's ends are sampled: once, and once more for each of this many. */
+#define RECORDS_PER_SAMPLE 32
+#define MOST_SAMPLES 16
+
+static void open_readings(struct ledger *ledger, int32_t group)
+{
+    const struct group_spec *spec = &ledger->observer->spec->groups[group];
+    struct meter *meter = observer_add_entity(ledger->observer, SCOPE_GROUP, spec->name);
+    for (int32_t i = 0; i < spec->topic_count; i++) {
+        const struct topic_metadata *topic = &ledger->metadata->topics[spec->topics[i]];
+        for (int32_t number = 0; number < topic->partition_count; number++) {
+            struct partition_account *account = &ledger->partitions[topic->partitions[number]];
+            account->readings =
+                arena_resize(&ledger->sim->arena, account->readings,
+                             (size_t)account->reading_count + 1, sizeof(struct reading));
+            account->readings[account->reading_count++] =
+                (struct reading){.group = group, .meter = meter, .waiting_since_ns = SIM_NEVER};
+        }
+    }
+}
+
+static void open_accounts(struct ledger *ledger, const struct topic_metadata *topic)
+{
+    struct meter *topic_meter = observer_add_entity(ledger->observer, SCOPE_TOPIC, topic->name);
+    for (int32_t number = 0; number < topic->partition_count; number++) {
+        g_autofree char *name = g_strdup_printf("%s-%d", topic->name, number);
+        ledger->partitions[topic->partitions[number]] = (struct partition_account){
+            .meter = observer_add_entity(ledger->observer, SCOPE_PARTITION, name),
+            .topic = topic_meter,
+            .leader = ledger->metadata->partitions[topic->partitions[number]].leader,
+        };
+    }
+    ledger->partition_count += topic->partition_count;
+}
+
+struct ledger *ledger_new(struct observer *observer, const struct metadata *metadata)
+{
+    struct sim *sim = observer->sim;
+    const struct spec *spec = observer->spec;
+    struct ledger *ledger = SIM_NEW(sim, struct ledger, 1);
+    *ledger = (struct ledger){
+        .sim = sim,
+        .observer = observer,
+        .metadata = metadata,
+        .partitions = SIM_NEW(sim, struct partition_account, metadata->partition_count),
+        .sampling = stream_named(sim->seed, "observer", "latency samples"),
+    };
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        open_accounts(ledger, &metadata->topics[i]);
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        observer_add_entity(observer, SCOPE_PRODUCER, spec->producers[i].name);
+    for (int32_t i = 0; i < spec->group_count; i++)
+        open_readings(ledger, i);
+    return ledger;
+}
+
+static void reset_levels(struct meter *meter)
+{
+    int64_t *counts = meter->counts;
+    counts[PENDING_RECORDS] = counts[OFFERED_RECORDS] - counts[PRODUCED_RECORDS] -
+                              counts[FAILED_RECORDS] - counts[REFUSED_RECORDS];
+    counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] = counts[UNREAD_AGE_NS] = 0;
+    meter_peak(meter, PEAK_LAG_RECORDS, counts[LAG_RECORDS]);
+}
+
+static void refresh(void *owner)
+{
+    struct ledger *ledger = owner;
+    static const enum scope scopes[] = {SCOPE_CLUSTER, SCOPE_TOPIC, SCOPE_PRODUCER, SCOPE_GROUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        const GPtrArray *meters = ledger->observer->meters[scopes[i]];
+        for (guint entity = 0; entity < meters->len; entity++)
+            reset_levels(meters->pdata[entity]);
+    }
+    int64_t offline = 0;
+    for (int32_t i = 0; i < ledger->partition_count; i++) {
+        offline += ledger->partitions[i].leader == NO_BROKER;
+        refresh_writes(ledger, &ledger->partitions[i]);
+        refresh_reads(ledger, &ledger->partitions[i]);
+    }
+    meter_peak(ledger->observer->cluster, PEAK_OFFLINE, offline);
+}
+
+void ledger_start(struct ledger *ledger)
+{
+    observer_add_refresher(ledger->observer, refresh, ledger);
+}
+
+static void add_latency(struct meter *const meters[2], enum latency kind, int64_t latency_ns,
+                        int64_t records)
+{
+    histogram_add(&meters[0]->latencies[kind]->fresh, latency_ns, records);
+    histogram_add(&meters[1]->latencies[kind]->fresh, latency_ns, records);
+}
+
+/* Given their number, Poisson arrivals between two others are uniform, so a uniform sample that is
+ * weighted by that number is unbiased. A midpoint would cut off both tails. */
+void sample_latencies(struct ledger *ledger, struct meter *const meters[2], enum latency kind,
+                      struct time_span started, int64_t records)
+{
+    int64_t longest_ns = ledger->sim->now_ns - started.first_ns;
+    int64_t span_ns = started.last_ns - started.first_ns;
+    add_latency(meters, kind, longest_ns, 1);
+    if (records == 1)
+        return;
+    add_latency(meters, kind, longest_ns - span_ns, 1);
+    int64_t inner = records - 2;
+    int64_t samples = MIN((inner + RECORDS_PER_SAMPLE - 1) / RECORDS_PER_SAMPLE, MOST_SAMPLES);
+    for (int64_t i = 0, covered = 0; i < samples; i++) {
+        int64_t weight = i + 1 == samples ? inner - covered : inner / samples;
+        double rank = (double)covered + stream_uniform(&ledger->sampling) * (double)weight;
+        add_latency(meters, kind, longest_ns - (int64_t)((double)span_ns * rank / (double)inner),
+                    weight);
+        covered += weight;
+    }
+}

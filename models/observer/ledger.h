@@ -1,0 +1,69 @@
+/* Follows every record from the wish to send it to each group that reads it, as ranges of offsets.
+ * Records of internal topics are left out. */
+#pragma once
+
+#include "models/observer/observer.h"
+#include "models/protocol/metadata.h"
+#include "models/protocol/record_log.h"
+
+/* Which of one producer's sequences a partition's log has seen. All zero at first. */
+struct order_witness {
+    int64_t next_sequence;
+    struct sequence_gap *gaps;
+};
+
+/* One group's progress through one partition. */
+struct reading {
+    int32_t group;
+    struct meter *meter;
+    int64_t committed;
+    int64_t furthest;         /* the end of all that was delivered or skipped */
+    int64_t waiting_since_ns; /* SIM_NEVER while it has nothing to read */
+};
+
+struct partition_account {
+    struct meter *meter, *topic;
+    int32_t leader;
+    const struct record_log *log; /* NULL until the first append */
+    int64_t high_watermark;
+    int64_t acked_until_offset;
+    int64_t unsettled_batches, unsettled_since_ns;
+    int32_t reading_count;
+    struct reading *readings;
+};
+
+struct ledger {
+    struct sim *sim;
+    struct observer *observer;
+    const struct metadata *metadata;
+    int32_t partition_count;
+    struct partition_account *partitions;
+    struct stream sampling;
+};
+
+/* Adds the topics, partitions, producers and groups to the observer. */
+struct ledger *ledger_new(struct observer *observer, const struct metadata *metadata);
+/* Call when the producers have added their refreshers. */
+void ledger_start(struct ledger *ledger);
+
+/* Writing. `producer` is the entry's meter. */
+void ledger_offered(struct ledger *ledger, struct meter *producer, int32_t topic, int64_t records,
+                    int64_t payload_bytes);
+void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic);
+void ledger_batch_opened(struct ledger *ledger, int32_t partition);
+void ledger_batch_failed(struct ledger *ledger, struct meter *producer,
+                         const struct record_batch *batch);
+/* `end_offset` is 0 where the producer is not told. */
+void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
+                        const struct record_batch *batch, struct time_span called,
+                        int64_t end_offset);
+void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
+                     const struct record_log *log);
+
+/* Reading. */
+void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset);
+
+void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
+                      int32_t partition, int64_t from_offset, int64_t to_offset);
+void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);
+void ledger_committed(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);

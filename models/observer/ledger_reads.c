@@ -1,0 +1,166 @@
+/* The ledger from the high watermark to the applications and their commits. */
+#include "models/observer/ledger_parts.h"
+
+enum { READER_METERS = 3 };
+
+/* The meters that a group's progress through a partition counts towards. */
+struct reader_meters {
+    struct meter *each[READER_METERS];
+};
+
+static struct reader_meters meters_of(const struct ledger *ledger,
+                                      const struct partition_account *account,
+                                      const struct reading *reading)
+{
+    return (struct reader_meters){{reading->meter, account->topic, ledger->observer->cluster}};
+}
+
+static void count(struct reader_meters meters, enum counter counter, int64_t amount)
+{
+    for (int i = 0; i < READER_METERS; i++)
+        meters.each[i]->counts[counter] += amount;
+}
+
+static struct reading *find_reading(const struct partition_account *account, int32_t group)
+{
+    struct reading *reading = account->readings;
+    while (reading->group != group)
+        reading++;
+    return reading;
+}
+
+/* A group cannot stall before it starts or after it stops. */
+static void note_stall(struct ledger *ledger, struct reader_meters meters,
+                       const struct reading *reading)
+{
+    const struct group_spec *group = &ledger->observer->spec->groups[reading->group];
+    int64_t waited_ns = stall_ns(ledger, MAX(reading->waiting_since_ns, group->start_ns),
+                                 MIN(ledger->sim->now_ns, group->stop_ns));
+    for (int i = 0; i < READER_METERS; i++)
+        meter_peak(meters.each[i], PEAK_CONSUME_STALL_NS, waited_ns);
+}
+
+void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset)
+{
+    if (partition >= ledger->partition_count)
+        return;
+    struct partition_account *account = &ledger->partitions[partition];
+    int64_t records = offset - account->high_watermark;
+    SIM_REQUIRE(ledger->sim, records > 0 && offset <= account->log->end.offset);
+    account->high_watermark = offset;
+    for (int32_t i = 0; i < account->reading_count; i++) {
+        struct reading *reading = &account->readings[i];
+        count(meters_of(ledger, account, reading), LAG_RECORDS, records);
+        reading->waiting_since_ns = MIN(reading->waiting_since_ns, ledger->sim->now_ns);
+    }
+}
+
+/* Moves the group from `from_offset` to `to_offset`, which are the same for a mere jump. */
+static void advance(struct ledger *ledger, const struct partition_account *account,
+                    struct reading *reading, int64_t from_offset, int64_t to_offset)
+{
+    SIM_REQUIRE(ledger->sim, to_offset <= account->high_watermark);
+    struct reader_meters meters = meters_of(ledger, account, reading);
+    if (from_offset > reading->furthest)
+        count(meters, SKIPPED_RECORDS, from_offset - reading->furthest);
+    else if (from_offset < reading->furthest)
+        count(meters, REPROCESSED_RECORDS, MIN(to_offset, reading->furthest) - from_offset);
+    reading->furthest = MAX(reading->furthest, to_offset);
+    note_stall(ledger, meters, reading);
+    reading->waiting_since_ns =
+        to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
+}
+
+static int64_t interpolate(int64_t from, int64_t to, int64_t step, int64_t steps)
+{
+    if (step == 0 || step == steps)
+        return step == 0 ? from : to;
+    return from + (int64_t)((double)(to - from) * (double)step / (double)steps);
+}
+
+/* Records the latencies of the records `from` to `to` of a run, and returns their payload. */
+static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters meters,
+                                const struct log_run *run, int64_t from, int64_t to)
+{
+    int64_t records = run->end.offset - run[-1].end.offset;
+    struct time_span wanted = {
+        interpolate(run->wanted.first_ns, run->wanted.last_ns, from, records - 1),
+        interpolate(run->wanted.first_ns, run->wanted.last_ns, to - 1, records - 1),
+    };
+    sample_latencies(ledger, meters.each, LATENCY_E2E, wanted, to - from);
+    int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
+    return interpolate(0, payload_bytes, to, records) -
+           interpolate(0, payload_bytes, from, records);
+}
+
+void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
+                      int32_t partition, int64_t from_offset, int64_t to_offset)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    struct reading *reading = find_reading(account, group);
+    struct reader_meters meters = meters_of(ledger, account, reading);
+    advance(ledger, account, reading, from_offset, to_offset);
+
+    int64_t payload_bytes = 0;
+    const struct log_run *run = record_log_run_at(account->log, from_offset);
+    for (int64_t offset = from_offset; offset < to_offset; offset = run++->end.offset) {
+        int64_t start = run[-1].end.offset;
+        payload_bytes += deliver_from_run(ledger, meters, run, offset - start,
+                                          MIN(to_offset, run->end.offset) - start);
+    }
+    struct reader_meters others = {
+        {consumer, account->meter,
+         observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};
+    count(meters, CONSUMED_RECORDS, to_offset - from_offset);
+    count(others, CONSUMED_RECORDS, to_offset - from_offset);
+    count(meters, CONSUMED_BYTES, payload_bytes);
+    count(others, CONSUMED_BYTES, payload_bytes);
+}
+
+void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    struct reading *reading = find_reading(account, group);
+    if (offset > reading->furthest)
+        advance(ledger, account, reading, offset, offset);
+}
+
+/* Lag falls only here, so this sees every peak. */
+void ledger_committed(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    struct reading *reading = find_reading(account, group);
+    struct reader_meters meters = meters_of(ledger, account, reading);
+    for (int i = 0; i < READER_METERS; i++)
+        meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
+    count(meters, LAG_RECORDS, reading->committed - offset);
+    reading->committed = offset;
+}
+
+static void note_unread(struct ledger *ledger, const struct partition_account *account,
+                        const struct reading *reading)
+{
+    struct reader_meters meters = meters_of(ledger, account, reading);
+    count(meters, UNREAD_RECORDS, account->high_watermark - reading->furthest);
+    struct log_point oldest = record_log_batch_end(account->log, reading->furthest);
+    for (int i = 0; i < READER_METERS; i++) {
+        int64_t *age_ns = &meters.each[i]->counts[UNREAD_AGE_NS];
+        *age_ns = MAX(*age_ns, ledger->sim->now_ns - oldest.appended_ns);
+    }
+}
+
+void refresh_reads(struct ledger *ledger, struct partition_account *account)
+{
+    if (!account->high_watermark)
+        return;
+    int64_t lag_records = 0;
+    for (int32_t i = 0; i < account->reading_count; i++) {
+        const struct reading *reading = &account->readings[i];
+        lag_records += account->high_watermark - reading->committed;
+        if (reading->waiting_since_ns != SIM_NEVER)
+            note_stall(ledger, meters_of(ledger, account, reading), reading);
+        if (reading->furthest < account->high_watermark)
+            note_unread(ledger, account, reading);
+    }
+    account->meter->counts[LAG_RECORDS] = lag_records;
+}

@@ -1,0 +1,147 @@
+/* The ledger from `send` to the log. */
+#include "models/observer/ledger_parts.h"
+
+struct sequence_gap {
+    struct sequence_gap *next;
+    int64_t from, to;
+};
+
+static void count(struct ledger *ledger, struct meter *producer, struct meter *topic,
+                  enum counter counter, int64_t amount)
+{
+    topic->counts[counter] += amount;
+    observer_count(ledger->observer, producer, (int)counter, amount);
+}
+
+void ledger_offered(struct ledger *ledger, struct meter *producer, int32_t topic, int64_t records,
+                    int64_t payload_bytes)
+{
+    struct meter *topic_meter = observer_meter(ledger->observer, SCOPE_TOPIC, topic);
+    count(ledger, producer, topic_meter, OFFERED_RECORDS, records);
+    count(ledger, producer, topic_meter, OFFERED_BYTES, payload_bytes);
+}
+
+void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic)
+{
+    struct meter *topic_meter = observer_meter(ledger->observer, SCOPE_TOPIC, topic);
+    count(ledger, producer, topic_meter, REFUSED_RECORDS, 1);
+}
+
+void ledger_batch_opened(struct ledger *ledger, int32_t partition)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    if (account->unsettled_batches++ == 0)
+        account->unsettled_since_ns = ledger->sim->now_ns;
+}
+
+static void note_stall(struct ledger *ledger, const struct partition_account *account)
+{
+    int64_t waited_ns = stall_ns(ledger, account->unsettled_since_ns, ledger->sim->now_ns);
+    meter_peak(account->topic, PEAK_PRODUCE_STALL_NS, waited_ns);
+    meter_peak(ledger->observer->cluster, PEAK_PRODUCE_STALL_NS, waited_ns);
+}
+
+void ledger_batch_failed(struct ledger *ledger, struct meter *producer,
+                         const struct record_batch *batch)
+{
+    struct partition_account *account = &ledger->partitions[batch->partition];
+    count(ledger, producer, account->topic, FAILED_RECORDS, batch->records);
+    note_stall(ledger, account);
+    account->unsettled_batches--;
+}
+
+void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
+                        const struct record_batch *batch, struct time_span called,
+                        int64_t end_offset)
+{
+    struct partition_account *account = &ledger->partitions[batch->partition];
+    struct meter *const counted[] = {
+        producer, account->topic, account->meter, ledger->observer->cluster,
+        observer_meter(ledger->observer, SCOPE_BROKER, account->leader)};
+    for (size_t i = 0; i < G_N_ELEMENTS(counted); i++) {
+        counted[i]->counts[PRODUCED_RECORDS] += batch->records;
+        counted[i]->counts[PRODUCED_BYTES] += batch->payload_bytes;
+    }
+    sample_latencies(ledger, counted, LATENCY_PRODUCE, batch->wanted, batch->records);
+    sample_latencies(ledger, counted, LATENCY_SEND, called, batch->records);
+
+    note_stall(ledger, account);
+    account->unsettled_batches--;
+    account->unsettled_since_ns = ledger->sim->now_ns;
+    account->acked_until_offset = MAX(account->acked_until_offset, end_offset);
+}
+
+static void add_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
+{
+    if (from == to)
+        return;
+    struct sequence_gap *gap = SIM_NEW(ledger->sim, struct sequence_gap, 1);
+    *gap = (struct sequence_gap){witness->gaps, from, to};
+    witness->gaps = gap;
+}
+
+/* Returns whether the log had skipped these sequences. */
+static bool fill_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
+{
+    for (struct sequence_gap **link = &witness->gaps; *link; link = &(*link)->next) {
+        struct sequence_gap gap = **link;
+        if (gap.from <= from && to <= gap.to) {
+            arena_free(*link);
+            *link = gap.next;
+            add_gap(ledger, witness, gap.from, from);
+            add_gap(ledger, witness, to, gap.to);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_order(struct ledger *ledger, struct meter *topic,
+                        const struct record_batch *batch)
+{
+    struct order_witness *witness = batch->witness;
+    int64_t end_sequence = batch->first_sequence + batch->records;
+    if (batch->first_sequence >= witness->next_sequence) {
+        add_gap(ledger, witness, witness->next_sequence, batch->first_sequence);
+        witness->next_sequence = end_sequence;
+        return;
+    }
+    bool late = fill_gap(ledger, witness, batch->first_sequence, end_sequence);
+    observer_count(ledger->observer, topic, late ? REORDERED_RECORDS : DUPLICATED_RECORDS,
+                   batch->records);
+}
+
+void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
+                     const struct record_log *log)
+{
+    if (batch->partition >= ledger->partition_count)
+        return;
+    struct partition_account *account = &ledger->partitions[batch->partition];
+    account->log = log;
+    account->topic->counts[APPENDED_RECORDS] += batch->records;
+    account->topic->counts[APPENDED_BYTES] += batch->bytes;
+    account->topic->counts[LOG_BYTES] += batch->bytes;
+    check_order(ledger, account->topic, batch);
+}
+
+void refresh_writes(struct ledger *ledger, struct partition_account *account)
+{
+    if (account->unsettled_batches)
+        note_stall(ledger, account);
+    if (!account->log)
+        return;
+    const struct log_point *end = &account->log->end;
+    int64_t *counts = account->meter->counts;
+    counts[LOG_END_OFFSET] = end->offset;
+    counts[LOG_BYTES] = end->bytes;
+    counts[HIGH_WATERMARK] = account->high_watermark;
+    counts[UNREPLICATED_RECORDS] = end->offset - account->high_watermark;
+    observer_count(ledger->observer, account->topic, UNREPLICATED_RECORDS,
+                   counts[UNREPLICATED_RECORDS]);
+
+    int64_t missing = account->acked_until_offset - end->offset;
+    if (missing > 0) {
+        observer_count(ledger->observer, account->topic, LOST_RECORDS, missing);
+        account->acked_until_offset = end->offset;
+    }
+}

@@ -1,0 +1,58 @@
+/* The measurements of one entity, over the current tick and over the run less its warm-up. */
+#pragma once
+
+#include <glib.h>
+
+#include "models/observer/metrics.h"
+#include "models/observer/trend.h"
+#include "sim/histogram.h"
+#include "sim/usage.h"
+
+enum window { WINDOW_TICK, WINDOW_RUN, WINDOW_COUNT };
+
+struct watch {
+    const struct usage *usage;
+    int64_t units;
+    const struct meter *owner; /* the watches of one owner form a pool */
+    int64_t busy_at_start_ns[WINDOW_COUNT];
+};
+
+struct watches {
+    struct watch *items;
+    int32_t count, capacity;
+};
+
+/* Samples go into `fresh` alone, and on to both windows when either is read. */
+struct latency_meter {
+    struct histogram fresh;
+    struct histogram windows[WINDOW_COUNT];
+};
+
+/* Each part exists only at the scopes that have a metric on it. */
+struct meter {
+    int64_t *counts, *counts_at_start[WINDOW_COUNT];
+    int64_t (*peaks)[WINDOW_COUNT];
+    struct latency_meter *latencies[LATENCY_COUNT];
+    struct watches *watches; /* by enum resource */
+    struct trend *trends;    /* by enum backlog */
+    size_t counter_count;
+    int64_t start_ns[WINDOW_COUNT];
+};
+
+/* `columns` are the metrics of its scope. */
+struct meter *meter_new(struct arena *arena, const GPtrArray *columns);
+void meter_watch(struct meter *meter, struct arena *arena, enum resource resource,
+                 struct watch watch);
+
+static inline void meter_peak(struct meter *meter, enum peak peak, int64_t value)
+{
+    int64_t *peaks = meter->peaks[peak];
+    peaks[WINDOW_TICK] = MAX(peaks[WINDOW_TICK], value);
+    peaks[WINDOW_RUN] = MAX(peaks[WINDOW_RUN], value);
+}
+
+/* Moves fresh latencies into the windows, and copies them to `total` unless that is NULL. */
+void meter_collect(struct meter *meter, struct meter *total);
+void meter_restart(struct meter *meter, enum window window, int64_t now_ns);
+double meter_read(const struct meter *meter, const struct metric *metric, enum window window,
+                  int64_t now_ns);

@@ -1,0 +1,147 @@
+#include "models/producer/arrivals.h"
+
+#include <glib.h>
+#include <gsl/gsl_randist.h>
+
+#define STEPS_PER_GAP 0x1p20
+
+static int64_t time_after_gaps_ns(const struct arrival_times *arrivals, double gaps)
+{
+    return arrivals->start_ns + ns_from_double(gaps * arrivals->gap_ns);
+}
+
+static int64_t block_length(const struct arrival_times *arrivals, int64_t index)
+{
+    struct stream stream = stream_at(arrivals->key, 2 * (uint64_t)index);
+    gsl_rng generator = stream_as_gsl(&stream);
+    return (int64_t)(gsl_ran_gamma(&generator, BLOCK_RECORDS, STEPS_PER_GAP));
+}
+
+static void place_block(const struct arrival_times *arrivals, struct arrival_block *block,
+                        int64_t index, int64_t start, int64_t end)
+{
+    block->index = index;
+    block->start = start;
+    block->end = end;
+    block->start_ns = time_after_gaps_ns(arrivals, (double)start / STEPS_PER_GAP);
+    block->end_ns = time_after_gaps_ns(arrivals, (double)end / STEPS_PER_GAP);
+    block->filled = false;
+}
+
+static void step_block(const struct arrival_times *arrivals, struct arrival_block *block,
+                       bool forwards)
+{
+    int64_t index = block->index + (forwards ? 1 : -1);
+    int64_t length = block_length(arrivals, index);
+    int64_t start = forwards ? block->end : block->start - length;
+    place_block(arrivals, block, index, start, start + length);
+}
+
+/* Exponential gaps, scaled to the block's length, are Poisson arrivals given that length. */
+static const int64_t *block_times_ns(const struct arrival_times *arrivals,
+                                     struct arrival_block *block)
+{
+    if (block->filled)
+        return block->times_ns;
+    struct stream stream = stream_at(arrivals->key, 2 * (uint64_t)block->index + 1);
+    double sums[BLOCK_RECORDS];
+    double sum = 0;
+    for (int i = 0; i < BLOCK_RECORDS; i++)
+        sums[i] = sum += stream_exponential(&stream);
+    /* Taken from the steps, since a very slow producer's `end_ns` has saturated. */
+    double scale = (double)(block->end - block->start) / STEPS_PER_GAP * arrivals->gap_ns / sum;
+    for (int i = 0; i < BLOCK_RECORDS; i++)
+        block->times_ns[i] = MIN(block->start_ns + ns_from_double(sums[i] * scale), block->end_ns);
+    block->filled = true;
+    return block->times_ns;
+}
+
+/* Leaves the recent block as it is, and starts the other one from the same place. */
+static struct arrival_block *branch(struct arrival_times *arrivals)
+{
+    const struct arrival_block *from = &arrivals->blocks[arrivals->recent];
+    arrivals->recent = !arrivals->recent;
+    struct arrival_block *block = &arrivals->blocks[arrivals->recent];
+    place_block(arrivals, block, from->index, from->start, from->end);
+    return block;
+}
+
+static struct arrival_block *block_with_index(struct arrival_times *arrivals, int64_t index)
+{
+    for (int i = 0; i < 2; i++)
+        if (arrivals->blocks[i].index == index)
+            return &arrivals->blocks[arrivals->recent = i];
+    struct arrival_block *block = branch(arrivals);
+    while (block->index != index)
+        step_block(arrivals, block, block->index < index);
+    return block;
+}
+
+static bool spans(const struct arrival_block *block, int64_t time_ns)
+{
+    return block->start_ns <= time_ns && time_ns < block->end_ns;
+}
+
+static struct arrival_block *block_at_time(struct arrival_times *arrivals, int64_t time_ns)
+{
+    for (int i = 0; i < 2; i++)
+        if (spans(&arrivals->blocks[i], time_ns))
+            return &arrivals->blocks[arrivals->recent = i];
+    struct arrival_block *block = branch(arrivals);
+    while (!spans(block, time_ns))
+        step_block(arrivals, block, block->end_ns <= time_ns);
+    return block;
+}
+
+void arrivals_init(struct arrival_times *arrivals, const struct producer_spec *spec,
+                   int64_t instance, uint64_t key)
+{
+    *arrivals = (struct arrival_times){
+        .kind = spec->arrivals,
+        .key = key,
+        .start_ns = spec->start_ns,
+        .stop_ns = spec->stop_ns,
+        .gap_ns = (double)NS_PER_S * (double)spec->count / spec->records_per_s,
+        .phase = (double)(instance + 1) / (double)spec->count, /* so that the entry's sum is even */
+    };
+    for (int i = 0; i < 2; i++)
+        place_block(arrivals, &arrivals->blocks[i], 0, 0, block_length(arrivals, 0));
+}
+
+static int64_t even_time_ns(const struct arrival_times *arrivals, int64_t record)
+{
+    return time_after_gaps_ns(arrivals, (double)record + arrivals->phase);
+}
+
+int64_t arrivals_time_ns(struct arrival_times *arrivals, int64_t record)
+{
+    int64_t time_ns = 0;
+    if (arrivals->kind == ARRIVALS_EVEN) {
+        time_ns = even_time_ns(arrivals, record);
+    } else {
+        struct arrival_block *block = block_with_index(arrivals, record / BLOCK_RECORDS);
+        time_ns = block_times_ns(arrivals, block)[record % BLOCK_RECORDS];
+    }
+    return time_ns < arrivals->stop_ns ? time_ns : SIM_NEVER;
+}
+
+int64_t arrivals_count_by(struct arrival_times *arrivals, int64_t time_ns)
+{
+    time_ns = MIN(time_ns, arrivals->stop_ns - 1);
+    if (time_ns < arrivals->start_ns)
+        return 0;
+    if (arrivals->kind == ARRIVALS_EVEN) {
+        /* From just below, so that rounding cannot disagree with arrivals_time_ns(). */
+        int64_t count =
+            MAX((int64_t)((double)(time_ns - arrivals->start_ns) / arrivals->gap_ns) - 1, 0);
+        while (even_time_ns(arrivals, count) <= time_ns)
+            count++;
+        return count;
+    }
+    struct arrival_block *block = block_at_time(arrivals, time_ns);
+    const int64_t *times_ns = block_times_ns(arrivals, block);
+    int64_t count = 0;
+    for (int64_t half = BLOCK_RECORDS / 2; half; half /= 2)
+        count += times_ns[count + half - 1] <= time_ns ? half : 0;
+    return block->index * BLOCK_RECORDS + count + (times_ns[count] <= time_ns);
+}

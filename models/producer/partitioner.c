@@ -1,0 +1,100 @@
+/* Which partition a record goes to (P8, P9). */
+#include <string.h>
+
+#include "models/producer/producer_parts.h"
+
+/* KIP-794 made the sticky partitioner switch by bytes; before, it switched with each new batch. */
+static bool switches_by_bytes(const struct producer *producer)
+{
+    return producer->spec->kafka_version >= KAFKA_VERSION(3, 3);
+}
+
+static void make_room_for_depth(struct producer *producer, struct topic_state *topic, int32_t depth)
+{
+    if (depth < topic->depth_capacity)
+        return;
+    size_t old_capacity = (size_t)topic->depth_capacity;
+    size_t capacity = 2 * (size_t)depth + 2;
+    topic->lanes_of_depth =
+        arena_resize(&producer->sim->arena, topic->lanes_of_depth, capacity, sizeof(int32_t));
+    memset(topic->lanes_of_depth + old_capacity, 0, (capacity - old_capacity) * sizeof(int32_t));
+    topic->depth_capacity = (int32_t)capacity;
+}
+
+void partitioner_note_lane(struct producer *producer, struct topic_state *topic)
+{
+    make_room_for_depth(producer, topic, 0);
+    topic->lane_count++;
+    topic->lanes_of_depth[0]++;
+    topic->least_depth = 0;
+}
+
+/* Depths change by one, so the least and the greatest move by at most one. */
+void partitioner_note_depth(struct producer *producer, struct lane *lane, int32_t depth)
+{
+    struct topic_state *topic = lane->topic;
+    make_room_for_depth(producer, topic, depth);
+    topic->lanes_of_depth[lane->depth]--;
+    topic->lanes_of_depth[depth]++;
+    lane->depth = depth;
+    if (depth < topic->least_depth || !topic->lanes_of_depth[topic->least_depth])
+        topic->least_depth = depth;
+    if (depth > topic->greatest_depth || !topic->lanes_of_depth[topic->greatest_depth])
+        topic->greatest_depth = depth;
+}
+
+static struct lane *random_lane(struct producer *producer, struct topic_state *topic)
+{
+    int32_t number = stream_below(&producer->partitioning, topic->metadata->partition_count);
+    return accumulator_lane(producer, topic, number);
+}
+
+/* Draws by rejection, which gives Kafka's weights without going through every partition. */
+static struct lane *pick_adaptively(struct producer *producer, struct topic_state *topic)
+{
+    bool adapts = producer->spec->adaptive_partitioning &&
+                  topic->lane_count == topic->metadata->partition_count;
+    int32_t greatest_weight = topic->greatest_depth + 1 - topic->least_depth;
+    for (;;) {
+        struct lane *lane = random_lane(producer, topic);
+        int32_t weight = topic->greatest_depth + 1 - lane->depth;
+        if (!adapts || stream_below(&producer->partitioning, greatest_weight) < weight)
+            return lane;
+    }
+}
+
+static struct lane *pick_another(struct producer *producer, struct topic_state *topic)
+{
+    struct lane *lane = random_lane(producer, topic);
+    while (lane == topic->sticky && topic->metadata->partition_count > 1)
+        lane = random_lane(producer, topic);
+    return lane;
+}
+
+/* Past batch.size it goes on only to fill the batch that is open, and never past twice that. */
+int64_t partitioner_sticky_room_bytes(const struct producer *producer,
+                                      const struct topic_state *topic)
+{
+    if (!switches_by_bytes(producer))
+        return INT32_MAX;
+    const struct open_batch *newest = fifo_last(&topic->sticky->batches);
+    bool is_filling = newest && newest->bytes < newest->capacity_bytes;
+    int64_t batch_size_bytes = MAX(producer->spec->batch_size_bytes, 1);
+    return (is_filling ? 2 : 1) * batch_size_bytes - topic->sticky_bytes;
+}
+
+struct lane *partitioner_choose(struct producer *producer, struct record record, int64_t body_bytes,
+                                int64_t now_ns)
+{
+    struct topic_state *topic = &producer->topics[record.topic_slot];
+    if (record.partition_number != UNKEYED)
+        return accumulator_lane(producer, topic, record.partition_number);
+    if (!switches_by_bytes(producer)) {
+        if (!topic->sticky || !accumulator_fit_bytes(topic->sticky, body_bytes, now_ns))
+            topic->sticky = pick_another(producer, topic);
+    } else if (!topic->sticky || partitioner_sticky_room_bytes(producer, topic) <= 0) {
+        topic->sticky = pick_adaptively(producer, topic);
+        topic->sticky_bytes = 0;
+    }
+    return topic->sticky;
+}

@@ -1,0 +1,11 @@
+/* The Java producer, with the application that calls it. */
+#pragma once
+
+#include "models/observer/ledger.h"
+#include "models/protocol/connection.h"
+
+/* Builds every instance of the scenario's entry. They start by themselves. */
+struct producer_fleet *producer_fleet_new(struct transport *transport, struct ledger *ledger,
+                                          int32_t entry);
+/* Records that are wanted but unsent, buffered or in flight, counted where they are. */
+int64_t producer_fleet_count_pending(struct producer_fleet *fleet);

@@ -1,0 +1,96 @@
+#include "models/producer/workload.h"
+
+#include <glib.h>
+
+#include "models/protocol/hashes.h"
+
+/* Rarer keys than these are so light that they spread evenly. */
+#define HASHED_KEYS 200000
+
+void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares)
+{
+    int64_t hashed = MIN(keys->count, HASHED_KEYS);
+    double from = (double)hashed + 0.5;
+    double to = (double)keys->count + 0.5;
+    double power = 1 - keys->skew;
+    double total = power == 0 ? log(to / from) : (pow(to, power) - pow(from, power)) / power;
+    for (int32_t i = 0; i < partition_count; i++)
+        shares[i] = total / partition_count;
+    for (int rank = 1; rank <= hashed; rank++) {
+        char key[16];
+        int key_bytes = g_snprintf(key, sizeof key, "%d", rank);
+        double weight = pow(rank, -keys->skew);
+        shares[partition_for_key(key, (size_t)key_bytes, partition_count)] += weight;
+        total += weight;
+    }
+    for (int32_t i = 0; i < partition_count; i++)
+        shares[i] /= total;
+}
+
+static void release_table(void *table)
+{
+    gsl_ran_discrete_free(table);
+}
+
+static gsl_ran_discrete_t *new_table(struct sim *sim, const double *shares, int32_t count)
+{
+    return arena_host(&sim->arena, gsl_ran_discrete_preproc((size_t)count, shares), release_table);
+}
+
+static int32_t partitions_of(const struct workload *workload, int32_t topic_slot)
+{
+    return (int32_t)workload->topics[workload->spec->topics[topic_slot]].partitions;
+}
+
+static void tabulate_keys(struct workload *workload, struct sim *sim)
+{
+    const struct producer_spec *spec = workload->spec;
+    workload->partition_shares = SIM_NEW(sim, gsl_ran_discrete_t *, spec->topic_count);
+    for (int32_t slot = 0; slot < spec->topic_count; slot++) {
+        int32_t count = partitions_of(workload, slot);
+        if (slot > 0 && count == partitions_of(workload, slot - 1)) {
+            workload->partition_shares[slot] = workload->partition_shares[slot - 1];
+            continue;
+        }
+        g_autofree double *shares = g_new(double, (gsize)count);
+        zipf_partition_shares(&spec->keys, count, shares);
+        workload->partition_shares[slot] = new_table(sim, shares, count);
+    }
+}
+
+struct workload *workload_new(struct sim *sim, const struct spec *spec, int32_t entry)
+{
+    const struct producer_spec *producer = &spec->producers[entry];
+    struct workload *workload = SIM_NEW(sim, struct workload, 1);
+    *workload = (struct workload){
+        .spec = producer,
+        .topics = spec->topics,
+        .keyed = producer->keys.kind != KEYS_NONE && !producer->partitioner_ignore_keys,
+    };
+    if (producer->topic_count > 1)
+        workload->topic_shares = new_table(sim, producer->topic_shares, producer->topic_count);
+    if (workload->keyed && producer->keys.kind == KEYS_ZIPF)
+        tabulate_keys(workload, sim);
+    return workload;
+}
+
+/* The key is drawn last, so that changing keys or partitions leaves topics and sizes alone. */
+struct record workload_record(const struct workload *workload, uint64_t key, int64_t number)
+{
+    const struct distribution *sizes = &workload->spec->record_bytes;
+    struct record record = {0, UNKEYED, (int64_t)(sizes->centre + 0.5)};
+    if (!workload->keyed && workload_has_one_shape(workload))
+        return record;
+    struct stream stream = stream_at(key, (uint64_t)number);
+    gsl_rng generator = stream_as_gsl(&stream);
+    if (workload->topic_shares)
+        record.topic_slot = (int32_t)gsl_ran_discrete(&generator, workload->topic_shares);
+    if (sizes->kind != DISTRIBUTION_CONSTANT)
+        record.value_bytes = (int64_t)fmin(distribution_draw(sizes, &stream) + 0.5, INT32_MAX);
+    if (workload->partition_shares)
+        record.partition_number =
+            (int32_t)gsl_ran_discrete(&generator, workload->partition_shares[record.topic_slot]);
+    else if (workload->keyed)
+        record.partition_number = stream_below(&stream, partitions_of(workload, record.topic_slot));
+    return record;
+}

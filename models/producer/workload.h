@@ -1,0 +1,37 @@
+/* What a producer entry's records are: their topics, sizes and keys. Each follows from the
+ * record's number alone. */
+#pragma once
+
+#include <gsl/gsl_randist.h>
+
+#include "models/spec.h"
+#include "sim/kernel.h"
+
+#define UNKEYED (-1)
+
+struct record {
+    int32_t topic_slot;       /* in the entry's list of topics */
+    int32_t partition_number; /* that its key hashes to, or UNKEYED */
+    int64_t value_bytes;
+};
+
+struct workload {
+    const struct producer_spec *spec;
+    const struct topic_spec *topics;
+    bool keyed;
+    gsl_ran_discrete_t *topic_shares;      /* NULL for a single topic */
+    gsl_ran_discrete_t **partition_shares; /* by topic slot; NULL unless the keys are skewed */
+};
+
+struct workload *workload_new(struct sim *sim, const struct spec *spec, int32_t entry);
+struct record workload_record(const struct workload *workload, uint64_t key, int64_t number);
+
+/* Whether all records have one size and one topic. */
+static inline bool workload_has_one_shape(const struct workload *workload)
+{
+    return !workload->topic_shares && workload->spec->record_bytes.kind == DISTRIBUTION_CONSTANT;
+}
+
+/* The share of Zipf traffic that each partition gets. Keys are their ranks in decimal, hashed as
+ * Kafka does (P8). */
+void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);

@@ -1,0 +1,141 @@
+#include "models/protocol/record_log.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stddef.h>
+
+/* A merged run spans at most this share of its age. That bounds the error in the latency of its
+ * records, and makes the number of runs grow with the logarithm of time. */
+#define SPAN_PER_AGE 32
+#define EXACT_FOR_NS NS_PER_S
+
+void record_log_init(struct record_log *log, struct sim *sim)
+{
+    *log = (struct record_log){.runs = SIM_NEW(sim, struct log_run, 2), .count = 1, .capacity = 2};
+}
+
+/* The even spread with the mean and variance of the two together. */
+static struct time_span blend(struct time_span a, double a_share, struct time_span b)
+{
+    double a_width = (double)(a.last_ns - a.first_ns);
+    double b_width = (double)(b.last_ns - b.first_ns);
+    double gap = (double)(b.first_ns - a.first_ns) + (b_width - a_width) / 2;
+    double b_share = 1 - a_share;
+    double half_width = sqrt(a_share * a_width * a_width + b_share * b_width * b_width +
+                             12 * a_share * b_share * gap * gap) /
+                        2;
+    int64_t centre_ns = a.first_ns + (int64_t)(a_width / 2 + b_share * gap);
+    int64_t first_ns = MAX(centre_ns - (int64_t)half_width, MIN(a.first_ns, b.first_ns));
+    int64_t last_ns = MIN(centre_ns + (int64_t)half_width, MAX(a.last_ns, b.last_ns));
+    return (struct time_span){first_ns, last_ns};
+}
+
+static void merge_old_runs(struct record_log *log, int64_t now_ns)
+{
+    struct log_run *kept = &log->runs[1];
+    for (int32_t i = 2; i < log->count; i++) {
+        struct log_run run = log->runs[i];
+        const struct log_point *start = &kept[-1].end;
+        int64_t age_ns = now_ns - run.end.appended_ns;
+        if (age_ns >= EXACT_FOR_NS && run.leader_epoch == kept->leader_epoch &&
+            run.end.appended_ns - start->appended_ns <= age_ns / SPAN_PER_AGE) {
+            double kept_share = (double)(kept->end.offset - start->offset) /
+                                (double)(run.end.offset - start->offset);
+            run.wanted = blend(kept->wanted, kept_share, run.wanted);
+        } else {
+            kept++;
+        }
+        *kept = run;
+    }
+    log->count = (int32_t)(kept - log->runs) + 1;
+}
+
+static void make_room(struct record_log *log, struct sim *sim)
+{
+    merge_old_runs(log, sim->now_ns);
+    if (log->count <= log->capacity / 2)
+        return;
+    log->capacity *= 2;
+    log->runs = arena_resize(&sim->arena, log->runs, (size_t)log->capacity, sizeof *log->runs);
+}
+
+void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
+                       int32_t leader_epoch)
+{
+    if (log->count == log->capacity)
+        make_room(log, sim);
+    log->end = (struct log_point){log->end.offset + batch->records, log->end.bytes + batch->bytes,
+                                  log->end.batches + 1, sim->now_ns};
+    struct log_run *run = &log->runs[log->count++];
+    *run = (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes,
+                            batch->wanted, leader_epoch};
+}
+
+static int64_t total(const struct log_point *point, bool in_bytes)
+{
+    return in_bytes ? point->bytes : point->offset;
+}
+
+/* The first run that ends past `position`: galloping back from the end, then by halves. */
+static const struct log_run *find_run(const struct record_log *log, int64_t position, bool in_bytes)
+{
+    int32_t past = log->count - 1;
+    int32_t before = past - 1;
+    for (int32_t step = 2; total(&log->runs[before].end, in_bytes) > position; step *= 2) {
+        past = before;
+        before = MAX(before - step, 0);
+    }
+    while (past - before > 1) {
+        int32_t middle = (before + past) / 2;
+        *(total(&log->runs[middle].end, in_bytes) > position ? &past : &before) = middle;
+    }
+    return &log->runs[past];
+}
+
+const struct log_run *record_log_run_at(const struct record_log *log, int64_t offset)
+{
+    return find_run(log, offset, false);
+}
+
+static int64_t share_of(int64_t whole, int64_t parts, int64_t of_parts)
+{
+    return (int64_t)((__int128)whole * parts / of_parts);
+}
+
+/* The boundary before the batch that holds `position`, or `batches_on` batches later. */
+static struct log_point boundary(const struct record_log *log, int64_t position, bool in_bytes,
+                                 int64_t batches_on)
+{
+    if (position >= total(&log->end, in_bytes))
+        return log->end;
+    const struct log_run *run = find_run(log, position, in_bytes);
+    struct log_point start = run[-1].end;
+    int64_t batches = run->end.batches - start.batches;
+    if (batches == 1)
+        return batches_on ? run->end : start;
+    /* The largest index whose boundary, rounded down, is not past the position. */
+    __int128 scaled = (__int128)(position - total(&start, in_bytes) + 1) * batches - 1;
+    int64_t index = (int64_t)(scaled / (total(&run->end, in_bytes) - total(&start, in_bytes)));
+    index += batches_on;
+    return (struct log_point){
+        start.offset + share_of(run->end.offset - start.offset, index, batches),
+        start.bytes + share_of(run->end.bytes - start.bytes, index, batches),
+        start.batches + index,
+        start.appended_ns + share_of(run->end.appended_ns - start.appended_ns, index, batches),
+    };
+}
+
+struct log_point record_log_locate(const struct record_log *log, int64_t offset)
+{
+    return boundary(log, offset, false, 0);
+}
+
+struct log_point record_log_batch_end(const struct record_log *log, int64_t offset)
+{
+    return boundary(log, offset, false, 1);
+}
+
+struct log_point record_log_cut(const struct record_log *log, int64_t bytes)
+{
+    return boundary(log, bytes, true, 0);
+}

@@ -1,0 +1,40 @@
+/* The contents of one partition. Only its leader appends. Followers and consumers are sent
+ * references into it in place of bytes, and keep their own positions. */
+#pragma once
+
+#include "models/protocol/records.h"
+#include "sim/kernel.h"
+
+/* A boundary between batches, as the totals that precede it. */
+struct log_point {
+    int64_t offset, bytes, batches;
+    int64_t appended_ns; /* of the batch before: all that follows is no older */
+};
+
+/* One batch when young. Neighbours merge as they age, and then count as equal batches. */
+struct log_run {
+    struct log_point end;
+    int64_t end_payload_bytes;
+    struct time_span wanted;
+    int32_t leader_epoch;
+};
+
+/* runs[0] is empty, so that each real run starts where the one before it ends. */
+struct record_log {
+    struct log_run *runs;
+    int32_t count, capacity;
+    struct log_point end;
+};
+
+void record_log_init(struct record_log *log, struct sim *sim);
+void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
+                       int32_t leader_epoch);
+
+/* The run that holds `offset`, which must be below the end. Recent offsets are found fastest. */
+const struct log_run *record_log_run_at(const struct record_log *log, int64_t offset);
+/* The start of the batch that holds `offset`, or the log's end. */
+struct log_point record_log_locate(const struct record_log *log, int64_t offset);
+/* The end of the batch that holds `offset`, which must be below the end. */
+struct log_point record_log_batch_end(const struct record_log *log, int64_t offset);
+/* The last boundary at or before a position in bytes. */
+struct log_point record_log_cut(const struct record_log *log, int64_t bytes);

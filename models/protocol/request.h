@@ -1,0 +1,134 @@
+/* Kafka's requests. One object makes the round trip: the client fills it in, the broker turns it
+ * into the response, and whoever holds it last frees it. */
+#pragma once
+
+#include "models/hardware/pipe.h"
+#include "models/protocol/metadata.h"
+#include "models/protocol/record_log.h"
+
+enum api {
+    API_PRODUCE,
+    API_FETCH,
+    API_METADATA,
+    API_LIST_OFFSETS,
+    API_FIND_COORDINATOR,
+    API_JOIN_GROUP,
+    API_SYNC_GROUP,
+    API_HEARTBEAT,
+    API_LEAVE_GROUP,
+    API_OFFSET_COMMIT,
+    API_OFFSET_FETCH,
+};
+
+enum kafka_error {
+    ERROR_NONE,
+    ERROR_MEMBER_ID_REQUIRED,
+    ERROR_UNKNOWN_MEMBER_ID,
+    ERROR_ILLEGAL_GENERATION,
+    ERROR_REBALANCE_IN_PROGRESS,
+    ERROR_FENCED_INSTANCE_ID,
+};
+
+#define NO_MEMBER_ID 0
+#define NO_OFFSET (-1)
+
+struct produce_part {
+    struct fifo_link link; /* the leader's, while it waits for the high watermark */
+    void *waiter;          /* likewise */
+    struct record_batch batch;
+    int64_t end_offset; /* in the response */
+    /* The producer's notes, for settling the batch. */
+    struct time_span called;
+    int64_t created_ns, reserved_bytes;
+};
+
+/* A request lists the partitions that changed since the last one of its session, and a response
+ * those that have records (R3, F7). */
+struct fetch_part {
+    int32_t partition;
+    int32_t slot; /* the client numbers a session's partitions from 0 */
+    bool forget;  /* leave it out from now on */
+    /* Request: where to read; `bytes` is negative if only the offset is known.
+     * Response: where the whole batches end. */
+    struct log_point point;
+    int64_t sent_bytes; /* with any batch that the size limit cut off */
+    int64_t whole_bytes, whole_batches;
+    bool cold;
+};
+
+/* A partition with an offset or an owner, or a member of a group. */
+struct group_part {
+    int32_t partition;
+    int64_t offset;
+    uint64_t member_id;
+    const char *instance_id;
+};
+
+struct produce_header {
+    enum acks acks;
+    int32_t unreplicated_parts;
+};
+
+struct fetch_header {
+    int32_t follower;          /* a broker; NO_BROKER for a consumer */
+    int32_t new_session_slots; /* above 0 to start a new session of that many partitions */
+    int64_t min_bytes, max_bytes, partition_max_bytes;
+    int64_t max_wait_ns;
+    bool session_is_cached; /* in the response: if not, requests must list every partition */
+};
+
+struct group_header {
+    int32_t group;
+    const char *group_id;
+    int32_t generation;
+    uint64_t member_id;
+    const char *instance_id; /* NULL for a dynamic member */
+    const char *client_name;
+    int64_t session_timeout_ns, rebalance_timeout_ns;
+    bool must_assign;    /* JoinGroup's response to the leader, whose parts are the members */
+    int32_t coordinator; /* FindCoordinator's response */
+};
+
+struct request {
+    struct message message;
+    enum api api;
+    enum kafka_error error;
+    struct connection *connection;
+    int64_t bytes; /* of the request, then of the response */
+    int64_t sent_ns, answered_ns;
+    int64_t client_tag; /* lets the client know an answer that it no longer needs */
+    union {
+        struct produce_header produce;
+        struct fetch_header fetch;
+        struct group_header group;
+        const struct metadata *metadata; /* Metadata's response */
+        enum offset_reset list_offsets;
+    };
+    int32_t part_count;
+    size_t parts_capacity_bytes;
+    union {
+        void *parts;
+        struct produce_part *produce_parts;
+        struct fetch_part *fetch_parts;
+        struct group_part *group_parts;
+    };
+};
+
+struct request *request_new(struct pool *requests, enum api api);
+void request_grow_parts(struct pool *requests, struct request *request, size_t bytes);
+
+/* The new part is not zeroed. Adding one may move the others. */
+static inline void *request_add_part(struct pool *requests, struct request *request,
+                                     size_t part_bytes)
+{
+    size_t used_bytes = (size_t)request->part_count++ * part_bytes;
+    if (used_bytes + part_bytes > request->parts_capacity_bytes)
+        request_grow_parts(requests, request, used_bytes + part_bytes);
+    return (char *)request->parts + used_bytes;
+}
+
+static inline void request_add_group_part(struct pool *requests, struct request *request,
+                                          struct group_part part)
+{
+    *(struct group_part *)request_add_part(requests, request, sizeof part) = part;
+}
