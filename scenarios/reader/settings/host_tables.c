@@ -1,9 +1,15 @@
-/* The settings of a machine, which brokers and clients share. */
+/* The settings of a machine, and the words, that brokers and clients share. */
 #include "scenarios/reader/settings/tables.h"
 
 #define HOST(field) offsetof(struct host_spec, field)
 
 const struct word autotuned_word[] = {{.text = "-1", .value = SOCKET_BUFFER_AUTOTUNED}, {0}};
+
+const struct word library_words[] = {
+    {.text = "java", .value = CLIENT_JAVA},
+    {.text = "librdkafka", .unbuilt = true},
+    {0},
+};
 
 static const struct setting host_rows[] = {
     {.name = "zones",

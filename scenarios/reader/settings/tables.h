@@ -6,7 +6,7 @@
 #define JAVA_INT_MAX "2147483647"
 #define LONGEST_RUN "366d"
 
-extern const struct word never_word[], unlimited_word[], autotuned_word[];
+extern const struct word never_word[], unlimited_word[], autotuned_word[], library_words[];
 
 /* Settings that are read. */
 extern const struct setting_table scenario_table, network_table, link_table, event_table;
