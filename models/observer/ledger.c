@@ -15,8 +15,11 @@ static void open_readings(struct ledger *ledger, int32_t group)
             account->readings =
                 arena_resize(&ledger->sim->arena, account->readings,
                              (size_t)account->reading_count + 1, sizeof(struct reading));
-            account->readings[account->reading_count++] =
-                (struct reading){.group = group, .meter = meter, .waiting_since_ns = SIM_NEVER};
+            account->readings[account->reading_count++] = (struct reading){
+                .group = group,
+                .dormant = spec->new_group && spec->auto_offset_reset == OFFSET_RESET_LATEST,
+                .meter = meter,
+                .waiting_since_ns = SIM_NEVER};
         }
     }
 }

@@ -15,6 +15,7 @@ struct order_witness {
 /* One group's progress through one partition. */
 struct reading {
     int32_t group;
+    bool dormant; /* a new group that will start at the end is owed nothing until it looks */
     struct meter *meter;
     int64_t committed;
     int64_t furthest;         /* the end of all that was delivered or skipped */

@@ -50,6 +50,8 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
     account->high_watermark = offset;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
+        if (reading->dormant)
+            continue;
         count(meters_of(ledger, account, reading), LAG_RECORDS, records);
         reading->waiting_since_ns = MIN(reading->waiting_since_ns, ledger->sim->now_ns);
     }
@@ -121,7 +123,13 @@ void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partiti
 {
     struct partition_account *account = &ledger->partitions[partition];
     struct reading *reading = find_reading(account, group);
-    if (offset > reading->furthest)
+    bool was_dormant = reading->dormant;
+    if (was_dormant) {
+        reading->dormant = false;
+        reading->committed = offset;
+        count(meters_of(ledger, account, reading), LAG_RECORDS, account->high_watermark - offset);
+    }
+    if (was_dormant || offset > reading->furthest)
         advance(ledger, account, reading, offset, offset);
 }
 
@@ -156,6 +164,8 @@ void refresh_reads(struct ledger *ledger, struct partition_account *account)
     int64_t lag_records = 0;
     for (int32_t i = 0; i < account->reading_count; i++) {
         const struct reading *reading = &account->readings[i];
+        if (reading->dormant)
+            continue;
         lag_records += account->high_watermark - reading->committed;
         if (reading->waiting_since_ns != SIM_NEVER)
             note_stall(ledger, meters_of(ledger, account, reading), reading);

@@ -45,11 +45,22 @@ struct lane *accumulator_lane(struct producer *producer, struct topic_state *top
 int64_t accumulator_fit_bytes(const struct lane *lane, int64_t body_bytes, int64_t now_ns)
 {
     const struct open_batch *batch = fifo_last(&lane->batches);
-    if (!batch)
+    if (!batch || batch->full)
         return 0;
     int64_t bytes =
         record_bytes(body_bytes, batch->records, (now_ns - batch->created_ns) / NS_PER_MS);
     return batch->bytes + bytes <= batch->capacity_bytes ? bytes : 0;
+}
+
+int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, int64_t body_bytes,
+                            int64_t now_ns)
+{
+    int64_t bytes = accumulator_fit_bytes(lane, body_bytes, now_ns);
+    if (!bytes && lane->depth) {
+        ((struct open_batch *)fifo_last(&lane->batches))->full = true;
+        accumulator_note_change(producer, lane);
+    }
+    return bytes;
 }
 
 void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
@@ -73,8 +84,7 @@ void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_
 static int64_t lane_ready_ns(const struct producer *producer, const struct lane *lane)
 {
     const struct open_batch *oldest = fifo_first(&lane->batches);
-    bool is_full = lane->depth > 1 || oldest->bytes >= oldest->capacity_bytes;
-    return oldest->created_ns + (is_full ? 0 : producer->spec->linger_ns);
+    return oldest->created_ns + (oldest->full ? 0 : producer->spec->linger_ns);
 }
 
 void accumulator_note_change(struct producer *producer, const struct lane *lane)

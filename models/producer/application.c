@@ -126,6 +126,7 @@ static void append(struct producer *producer, const struct call *call, struct la
             arrivals_time_ns(&application->arrivals, application->next_record - 1);
     batch->records += records;
     batch->bytes += records * stored_bytes;
+    batch->full = batch->bytes >= batch->capacity_bytes;
     batch->payload_bytes += records * (producer->spec->key_bytes + call->record.value_bytes);
     lane->topic->sticky_bytes += records * stored_bytes;
     if (producer->spec->sync_send)
@@ -164,7 +165,7 @@ static void send(struct producer *producer, const struct call *call)
     }
     struct lane *lane =
         partitioner_choose(producer, call->record, call->body_bytes, call->append_ns);
-    int64_t stored_bytes = accumulator_fit_bytes(lane, call->body_bytes, call->append_ns);
+    int64_t stored_bytes = accumulator_try_fit(producer, lane, call->body_bytes, call->append_ns);
     if (!stored_bytes) {
         int64_t capacity_bytes = MAX(spec->batch_size_bytes, bound_bytes);
         if (capacity_bytes > producer->free_memory_bytes) {

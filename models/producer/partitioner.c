@@ -78,7 +78,7 @@ int64_t partitioner_sticky_room_bytes(const struct producer *producer,
     if (!switches_by_bytes(producer))
         return INT32_MAX;
     const struct open_batch *newest = fifo_last(&topic->sticky->batches);
-    bool is_filling = newest && newest->bytes < newest->capacity_bytes;
+    bool is_filling = newest && !newest->full;
     int64_t batch_size_bytes = MAX(producer->spec->batch_size_bytes, 1);
     return (is_filling ? 2 : 1) * batch_size_bytes - topic->sticky_bytes;
 }
@@ -89,8 +89,9 @@ struct lane *partitioner_choose(struct producer *producer, struct record record,
     struct topic_state *topic = &producer->topics[record.topic_slot];
     if (record.partition_number != UNKEYED)
         return accumulator_lane(producer, topic, record.partition_number);
+    bool fits = topic->sticky && accumulator_try_fit(producer, topic->sticky, body_bytes, now_ns);
     if (!switches_by_bytes(producer)) {
-        if (!topic->sticky || !accumulator_fit_bytes(topic->sticky, body_bytes, now_ns))
+        if (!fits)
             topic->sticky = pick_another(producer, topic);
     } else if (!topic->sticky || partitioner_sticky_room_bytes(producer, topic) <= 0) {
         topic->sticky = pick_adaptively(producer, topic);

@@ -14,6 +14,7 @@ struct open_batch {
     int64_t capacity_bytes; /* reserved from buffer.memory (P2) */
     int64_t created_ns;
     struct time_span wanted, called;
+    bool full; /* to the byte, or it has turned a record away */
 };
 
 /* One partition's batches. It exists only once the producer has written there. */
@@ -135,6 +136,9 @@ struct lane *accumulator_lane(struct producer *producer, struct topic_state *top
 int64_t accumulator_fit_bytes(const struct lane *lane, int64_t body_bytes, int64_t now_ns);
 void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
                             int64_t created_ns);
+/* The same, but a batch that turns the record away is full from then on. */
+int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, int64_t body_bytes,
+                            int64_t now_ns);
 /* Tells the sender if the lane's batches have made its broker ready any sooner. */
 void accumulator_note_change(struct producer *producer, const struct lane *lane);
 /* Moves at most one batch of each lane into the request (P5). */
