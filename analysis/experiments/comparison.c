@@ -1,0 +1,141 @@
+#include "analysis/experiments/comparison.h"
+
+#include <math.h>
+
+/* Below this a change is finer than the latency histograms, and than any model of Kafka. */
+#define NEGLIGIBLE_SHARE 0.01
+
+struct compared_metric {
+    const char *name;
+    bool is_neutral; /* whatever the metric prefers: repeats raise a rate, and a stall lowers one */
+};
+
+static const struct compared_metric compared_metrics[] = {
+    {"produced_records_per_s", false},
+    {"consumed_records_per_s", true},
+    {"produce_latency_p50_ms", false},
+    {"produce_latency_p99_ms", false},
+    {"e2e_latency_p50_ms", false},
+    {"e2e_latency_p99_ms", false},
+    {"produce_requests_per_s", true},
+    {"fetch_requests_per_s", true},
+    {"batch_size_avg_bytes", true},
+    {"cpu_busy", true},
+    {"disk_demand", true},
+    {"consume_stall_max_ms", false},
+    {"rebalances", false},
+    {"lag_max_records", false},
+    {"lag_end_records", false},
+    {"records_failed", false},
+    {"records_refused", false},
+    {"records_pending", true},
+    {"records_lost", false},
+    {"records_duplicated", false},
+    {"records_reprocessed", false},
+    {"records_skipped", false},
+};
+
+const char *reading_name(enum reading reading)
+{
+    static const char *const names[] = {
+        [READING_SAME] = "same",           [READING_NO_SAMPLES] = "no samples",
+        [READING_ONE_SEED] = "one seed",   [READING_WITHIN_NOISE] = "within noise",
+        [READING_NEGLIGIBLE] = "under 1%", [READING_UNRELIABLE] = "unreliable",
+        [READING_BETTER] = "better",       [READING_WORSE] = "worse",
+        [READING_HIGHER] = "higher",       [READING_LOWER] = "lower",
+    };
+    return names[reading];
+}
+
+static bool any_run_has(const struct experiment *experiment, const char *metric_name)
+{
+    for (size_t i = 0; i < experiment->trials->len; i++)
+        if (!isnan(outcome_value(g_array_index(experiment->trials, struct trial, i).outcome,
+                                 metric_name)))
+            return true;
+    return false;
+}
+
+static struct side side_of(const struct variant *variant, const struct metric *metric)
+{
+    g_autofree double *values = variant_values(variant, metric);
+    return (struct side){estimate_mean(values, variant->outcomes->len, 1).mean,
+                         variant_can_trust(variant, metric)};
+}
+
+/* Both sides saw the same traffic with each seed, so the difference cancels its noise. */
+static struct estimate paired_difference(const struct variant *baseline,
+                                         const struct variant *variant, const struct metric *metric,
+                                         size_t interval_count)
+{
+    g_autofree double *before = variant_values(baseline, metric);
+    g_autofree double *differences = variant_values(variant, metric);
+    for (size_t i = 0; i < variant->outcomes->len; i++)
+        differences[i] -= before[i];
+    return estimate_mean(differences, variant->outcomes->len, interval_count);
+}
+
+static enum reading read_change(const struct change *change, enum preference prefer)
+{
+    double mean = change->difference.mean, margin = change->difference.margin;
+    if (isnan(mean))
+        return READING_NO_SAMPLES;
+    if (mean == 0 && !(margin > 0))
+        return READING_SAME;
+    if (isnan(margin))
+        return READING_ONE_SEED;
+    if (fabs(mean) <= margin)
+        return READING_WITHIN_NOISE;
+    if (fabs(mean) < NEGLIGIBLE_SHARE * fabs(change->baseline.mean))
+        return READING_NEGLIGIBLE;
+    if (prefer == PREFER_NEITHER)
+        return mean > 0 ? READING_HIGHER : READING_LOWER;
+
+    bool improved = (mean > 0) == (prefer == PREFER_HIGHER);
+    const struct side *winner = improved ? &change->changed : &change->baseline;
+    if (!winner->trusted)
+        return READING_UNRELIABLE;
+    return improved ? READING_BETTER : READING_WORSE;
+}
+
+static struct change change_in(const struct compared_metric *compared,
+                               const struct variant *baseline, const struct variant *variant,
+                               size_t interval_count)
+{
+    const struct metric *metric = metric_find(compared->name);
+    struct change change = {
+        .variant = variant,
+        .metric = metric,
+        .baseline = side_of(baseline, metric),
+        .changed = side_of(variant, metric),
+        .difference = paired_difference(baseline, variant, metric, interval_count),
+    };
+    change.reading = read_change(&change, compared->is_neutral ? PREFER_NEITHER : metric->prefer);
+    return change;
+}
+
+struct comparison comparison_make(const struct experiment *experiment)
+{
+    const struct compared_metric *shown[G_N_ELEMENTS(compared_metrics)];
+    size_t shown_count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(compared_metrics); i++)
+        if (any_run_has(experiment, compared_metrics[i].name))
+            shown[shown_count++] = &compared_metrics[i];
+
+    const GPtrArray *variants = experiment->variants;
+    size_t interval_count = shown_count * (variants->len - 1);
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct change));
+    for (size_t v = 1; v < variants->len; v++) {
+        for (size_t i = 0; i < shown_count; i++) {
+            struct change change =
+                change_in(shown[i], variants->pdata[0], variants->pdata[v], interval_count);
+            g_array_append_val(changes, change);
+        }
+    }
+    return (struct comparison){experiment, changes};
+}
+
+void comparison_clear(struct comparison *comparison)
+{
+    g_array_unref(comparison->changes);
+}

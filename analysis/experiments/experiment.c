@@ -1,0 +1,102 @@
+#include "analysis/experiments/experiment.h"
+
+static void free_variant(void *item)
+{
+    struct variant *variant = item;
+    g_free(variant->label);
+    g_free(variant->origin);
+    scenario_free(variant->scenario);
+    g_ptr_array_unref(variant->outcomes);
+    g_free(variant);
+}
+
+static void clear_trial(void *item)
+{
+    struct trial *trial = item;
+    g_free(trial->scenario_text);
+    outcome_free(trial->outcome);
+}
+
+struct experiment *experiment_new(const char *command, int64_t replications)
+{
+    struct experiment *experiment = g_new0(struct experiment, 1);
+    experiment->command = command;
+    experiment->replications = replications;
+    experiment->variants = g_ptr_array_new_with_free_func(free_variant);
+    experiment->trials = g_array_new(FALSE, FALSE, sizeof(struct trial));
+    g_array_set_clear_func(experiment->trials, clear_trial);
+    return experiment;
+}
+
+void experiment_free(struct experiment *experiment)
+{
+    g_array_unref(experiment->trials);
+    g_ptr_array_unref(experiment->variants);
+    g_free(experiment);
+}
+
+/* As a spreadsheet names its columns: A to Z, then AA. */
+static char *label_for(guint index)
+{
+    GString *label = g_string_new(NULL);
+    for (guint rest = index + 1; rest > 0; rest = (rest - 1) / 26)
+        g_string_prepend_c(label, (char)('A' + (rest - 1) % 26));
+    return g_string_free(label, FALSE);
+}
+
+static char *text_with_seed(const struct variant *variant, uint64_t seed, GError **error)
+{
+    struct scenario *reseeded =
+        scenario_read_text(variant->scenario->resolved_text, variant->origin,
+                           &(struct scenario_overrides){.seed = &seed}, error);
+    if (!reseeded)
+        return NULL;
+    char *text = g_strdup(reseeded->resolved_text);
+    scenario_free(reseeded);
+    return text;
+}
+
+bool experiment_add(struct experiment *experiment, struct scenario *scenario, const char *origin,
+                    int64_t stored_run_id, GError **error)
+{
+    struct variant *variant = g_new(struct variant, 1);
+    *variant = (struct variant){label_for(experiment->variants->len), g_strdup(origin), scenario,
+                                stored_run_id, g_ptr_array_new()};
+    g_ptr_array_add(experiment->variants, variant);
+
+    const struct variant *baseline = experiment->variants->pdata[0];
+    for (int64_t i = 0; i < experiment->replications; i++) {
+        uint64_t seed = baseline->scenario->spec.seed + (uint64_t)i;
+        char *text = text_with_seed(variant, seed, error);
+        if (!text)
+            return false;
+        struct trial trial = {experiment, variant, i + 1, seed, .scenario_text = text};
+        g_array_append_val(experiment->trials, trial);
+    }
+    return true;
+}
+
+const struct outcome *variant_worst_outcome(const struct variant *variant)
+{
+    const struct outcome *worst = variant->outcomes->pdata[0];
+    for (size_t i = 1; i < variant->outcomes->len; i++)
+        if (outcome_severity(variant->outcomes->pdata[i]) < outcome_severity(worst))
+            worst = variant->outcomes->pdata[i];
+    return worst;
+}
+
+bool variant_can_trust(const struct variant *variant, const struct metric *metric)
+{
+    for (size_t i = 0; i < variant->outcomes->len; i++)
+        if (!outcome_can_trust(variant->outcomes->pdata[i], metric))
+            return false;
+    return true;
+}
+
+double *variant_values(const struct variant *variant, const struct metric *metric)
+{
+    double *values = g_new(double, variant->outcomes->len);
+    for (size_t i = 0; i < variant->outcomes->len; i++)
+        values[i] = outcome_value(variant->outcomes->pdata[i], metric->name);
+    return values;
+}

@@ -1,0 +1,56 @@
+/* Runs some scenarios with the same series of seeds, side by side, and stores every run. */
+#pragma once
+
+#include "analysis/outcome.h"
+#include "models/cluster.h"
+#include "scenarios/reader/scenario.h"
+
+struct store;
+
+struct variant {
+    char *label;  /* "A", "B", ... */
+    char *origin; /* how the user named it */
+    struct scenario *scenario;
+    int64_t stored_run_id; /* if it came from a stored run, runs already made are reused; else 0 */
+    GPtrArray *outcomes;   /* one for each seed, once the experiment has run */
+};
+
+/* One variant with one seed. */
+struct trial {
+    const struct experiment *experiment;
+    const struct variant *variant;
+    int64_t replication; /* from 1 */
+    uint64_t seed;
+    char *scenario_text; /* with this seed in it */
+    struct outcome *outcome;
+};
+
+struct experiment {
+    int64_t id; /* 0 until it is stored */
+    const char *command;
+    int64_t replications;
+    GPtrArray *variants; /* the first is the baseline; seeds count up from its seed */
+    GArray *trials;      /* by variant, then by seed: the order in which runs are stored */
+};
+
+struct experiment *experiment_new(const char *command, int64_t replications);
+void experiment_free(struct experiment *experiment);
+
+/* Takes the scenario. Fails, as the reader does, if it cannot have one of the seeds. */
+bool experiment_add(struct experiment *experiment, struct scenario *scenario, const char *origin,
+                    int64_t stored_run_id, GError **error);
+
+/* Nothing but the time taken depends on `jobs`, which is also the most runs held in memory.
+ * `progress` is called on the caller's thread. */
+bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
+                    const struct progress *progress, GError **error);
+
+/* The first of the runs with the gravest verdict. */
+const struct outcome *variant_worst_outcome(const struct variant *variant);
+/* Whether outcome_can_trust() holds with every seed. */
+bool variant_can_trust(const struct variant *variant, const struct metric *metric);
+/* A cluster metric for each seed. Free the result with g_free(). */
+double *variant_values(const struct variant *variant, const struct metric *metric);
+
+typedef struct experiment experiment_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment_handle, experiment_free)

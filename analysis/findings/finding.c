@@ -1,0 +1,124 @@
+#include "analysis/findings/finding.h"
+
+const struct severity_words severities[SEVERITY_COUNT] = {
+    [SEVERITY_OVERLOAD] = {"overload", "overloaded"},
+    [SEVERITY_FAILURE] = {"failure", "failing"},
+    [SEVERITY_BACKLOG] = {"backlog", "behind"},
+    [SEVERITY_RISK] = {"risk", "at risk"},
+    [SEVERITY_DISRUPTION] = {"disruption", "recovered"},
+    [SEVERITY_LIMIT] = {"limit", "at its limit"},
+    [SEVERITY_NOTE] = {"note", "healthy"},
+};
+
+const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
+    [FINDING_DISK_SATURATED] =
+        {"disk_saturated", SEVERITY_OVERLOAD,
+         "A disk is asked for more than it can do, even if the page cache still hides it"},
+    [FINDING_NETWORK_SATURATED] = {"network_saturated", SEVERITY_OVERLOAD,
+                                   "A network interface or link is full while a backlog grows"},
+    [FINDING_CPU_SATURATED] = {"cpu_saturated", SEVERITY_OVERLOAD,
+                               "A broker's cores are full while a backlog grows"},
+    [FINDING_THREADS_SATURATED] =
+        {"threads_saturated", SEVERITY_OVERLOAD,
+         "A thread or pool of a broker or producer is full while a backlog grows"},
+    [FINDING_HOT_PARTITION] =
+        {"hot_partition", SEVERITY_OVERLOAD,
+         "One partition, well above its share, brings more than one consumer can process"},
+    [FINDING_SLOW_CONSUMERS] = {"slow_consumers", SEVERITY_OVERLOAD,
+                                "Records arrive faster than a group's members process them"},
+    [FINDING_SLOW_FOLLOWERS] = {"slow_followers", SEVERITY_OVERLOAD,
+                                "Records above the high watermark keep piling up"},
+    [FINDING_PRODUCER_BACKLOG] = {"producer_backlog", SEVERITY_OVERLOAD,
+                                  "Records that are not yet acknowledged keep piling up"},
+    [FINDING_RECORDS_LOST] = {"records_lost", SEVERITY_FAILURE,
+                              "Acknowledged records are absent from the log"},
+    [FINDING_RECORDS_FAILED] = {"records_failed", SEVERITY_FAILURE,
+                                "Records were accepted by send, then given up"},
+    [FINDING_RECORDS_REFUSED] = {"records_refused", SEVERITY_FAILURE,
+                                 "Records were turned down by send"},
+    [FINDING_DISK_FULL] = {"disk_full", SEVERITY_FAILURE, "The logs outgrew a disk's capacity"},
+    [FINDING_REBALANCE_LOOP] = {"rebalance_loop", SEVERITY_FAILURE,
+                                "A group rebalanced more often than the scenario's events explain"},
+    [FINDING_NOT_COMMITTING] = {"not_committing", SEVERITY_FAILURE,
+                                "A group read records and committed none"},
+    [FINDING_NO_CONSUMERS] = {"no_consumers", SEVERITY_BACKLOG,
+                              "A group ends with unread records and no live member"},
+    [FINDING_LAG_GROWING] = {"lag_growing", SEVERITY_BACKLOG,
+                             "Unread records keep piling up, although no member is fully busy"},
+    [FINDING_GROUP_BEHIND] =
+        {"group_behind", SEVERITY_BACKLOG,
+         "A group ends with records that have waited far longer than is usual for it"},
+    [FINDING_PRODUCER_BEHIND] =
+        {"producer_behind", SEVERITY_BACKLOG,
+         "A producer ends with far more pending records than its latency explains"},
+    [FINDING_RECORDS_SKIPPED] = {"records_skipped", SEVERITY_RISK,
+                                 "An offset reset passed over records"},
+    [FINDING_REQUEST_TIMEOUT] =
+        {"request_timeout", SEVERITY_RISK,
+         "A request outlasted request.timeout.ms; the retry that would follow is not simulated"},
+    [FINDING_ISR_SHRINKS] = {"isr_shrinks", SEVERITY_RISK, "Followers fell out of the ISR"},
+    [FINDING_RATE_UNSUSTAINABLE] =
+        {"rate_unsustainable", SEVERITY_RISK,
+         "A producer at rate max went faster than the disks can keep up"},
+    [FINDING_BUFFER_EXHAUSTED] = {"buffer_exhausted", SEVERITY_RISK,
+                                  "Sends waited for buffer.memory for over 1% of the time"},
+    [FINDING_LITTLE_HEADROOM] = {"little_headroom", SEVERITY_RISK,
+                                 "A resource is at least 85% busy"},
+    [FINDING_PRODUCE_STALL] = {"produce_stall", SEVERITY_DISRUPTION,
+                               "Writes to a partition stopped for seconds, then caught up"},
+    [FINDING_CONSUME_STALL] = {"consume_stall", SEVERITY_DISRUPTION,
+                               "Reads of a partition stopped for seconds, then caught up"},
+    [FINDING_RECORDS_REPROCESSED] = {"records_reprocessed", SEVERITY_DISRUPTION,
+                                     "Records were handed to a group again"},
+    [FINDING_MAX_RATE] = {"max_rate", SEVERITY_LIMIT,
+                          "The rate that a producer at rate max reached, and what was busiest"},
+    [FINDING_REBALANCES] = {"rebalances", SEVERITY_NOTE, "A group rebalanced after the warm-up"},
+    [FINDING_IDLE_CONSUMERS] = {"idle_consumers", SEVERITY_NOTE, "Members hold no partition"},
+    [FINDING_UNEVEN_PARTITIONS] = {"uneven_partitions", SEVERITY_NOTE,
+                                   "Keys give one partition over twice its share of a topic"},
+    [FINDING_DISK_FILLING] = {"disk_filling", SEVERITY_NOTE,
+                              "A disk would fill within 30 days; retention is not simulated"},
+};
+
+enum finding_code finding_code_find(const char *code)
+{
+    enum finding_code found = 0;
+    while (found < FINDING_CODE_COUNT && !g_str_equal(finding_kinds[found].code, code))
+        found++;
+    return found;
+}
+
+static void clear_finding(void *item)
+{
+    struct finding *finding = item;
+    g_free(finding->entity);
+    g_free(finding->message);
+}
+
+GArray *findings_new(void)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(struct finding));
+    g_array_set_clear_func(findings, clear_finding);
+    return findings;
+}
+
+void findings_add(GArray *findings, enum finding_code code, const char *entity, const char *format,
+                  ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding finding = {code, g_strdup(entity), g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(findings, finding);
+}
+
+static int by_code(const void *left, const void *right)
+{
+    const struct finding *a = left, *b = right;
+    return (int)a->code - (int)b->code;
+}
+
+void findings_rank(GArray *findings)
+{
+    g_array_sort(findings, by_code);
+}

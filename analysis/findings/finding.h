@@ -1,0 +1,87 @@
+/* What a run showed, in words. Every kind of finding is one row of finding_kinds[]. */
+#pragma once
+
+#include <glib.h>
+
+/* The gravest first. A run's verdict is that of its gravest finding. */
+enum severity {
+    SEVERITY_OVERLOAD,
+    SEVERITY_FAILURE,
+    SEVERITY_BACKLOG,
+    SEVERITY_RISK,
+    SEVERITY_DISRUPTION,
+    SEVERITY_LIMIT,
+    SEVERITY_NOTE,
+    SEVERITY_COUNT
+};
+
+struct severity_words {
+    const char *name, *verdict;
+};
+
+extern const struct severity_words severities[SEVERITY_COUNT];
+
+/* In order of rank: by severity, and causes before their symptoms. */
+enum finding_code {
+    FINDING_DISK_SATURATED,
+    FINDING_NETWORK_SATURATED,
+    FINDING_CPU_SATURATED,
+    FINDING_THREADS_SATURATED,
+    FINDING_HOT_PARTITION,
+    FINDING_SLOW_CONSUMERS,
+    FINDING_SLOW_FOLLOWERS,
+    FINDING_PRODUCER_BACKLOG,
+    FINDING_RECORDS_LOST,
+    FINDING_RECORDS_FAILED,
+    FINDING_RECORDS_REFUSED,
+    FINDING_DISK_FULL,
+    FINDING_REBALANCE_LOOP,
+    FINDING_NOT_COMMITTING,
+    FINDING_NO_CONSUMERS,
+    FINDING_LAG_GROWING,
+    FINDING_GROUP_BEHIND,
+    FINDING_PRODUCER_BEHIND,
+    FINDING_RECORDS_SKIPPED,
+    FINDING_REQUEST_TIMEOUT,
+    FINDING_ISR_SHRINKS,
+    FINDING_RATE_UNSUSTAINABLE,
+    FINDING_BUFFER_EXHAUSTED,
+    FINDING_LITTLE_HEADROOM,
+    FINDING_PRODUCE_STALL,
+    FINDING_CONSUME_STALL,
+    FINDING_RECORDS_REPROCESSED,
+    FINDING_MAX_RATE,
+    FINDING_REBALANCES,
+    FINDING_IDLE_CONSUMERS,
+    FINDING_UNEVEN_PARTITIONS,
+    FINDING_DISK_FILLING,
+    FINDING_CODE_COUNT
+};
+
+struct finding_kind {
+    const char *code;
+    enum severity severity;
+    const char *meaning;
+};
+
+extern const struct finding_kind finding_kinds[FINDING_CODE_COUNT];
+
+struct finding {
+    enum finding_code code;
+    char *entity, *message;
+};
+
+static inline enum severity finding_severity(const struct finding *finding)
+{
+    return finding_kinds[finding->code].severity;
+}
+
+/* FINDING_CODE_COUNT if there is none. */
+enum finding_code finding_code_find(const char *code);
+
+/* An array of struct finding. */
+GArray *findings_new(void);
+G_GNUC_PRINTF(4, 5)
+void findings_add(GArray *findings, enum finding_code code, const char *entity, const char *format,
+                  ...);
+void findings_rank(GArray *findings);

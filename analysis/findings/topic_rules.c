@@ -1,0 +1,108 @@
+#include "analysis/experiments/statistics.h"
+#include "analysis/findings/subject.h"
+
+/* Times its even share, above which a partition stands out. */
+#define UNEVEN_FACTOR 2
+
+static bool writes_to(const struct producer_spec *producer, size_t topic)
+{
+    for (int32_t i = 0; i < producer->topic_count; i++)
+        if ((size_t)producer->topics[i] == topic)
+            return true;
+    return false;
+}
+
+/* Without keys, a partition is ahead only for as long as a producer sticks to it. */
+static bool has_keys(const struct spec *spec, size_t topic)
+{
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct producer_spec *producer = &spec->producers[i];
+        if (producer->keys.kind != KEYS_NONE && !producer->partitioner_ignore_keys &&
+            writes_to(producer, topic))
+            return true;
+    }
+    return false;
+}
+
+static double longest_linger_s(const struct spec *spec, size_t topic)
+{
+    int64_t linger_ns = 0;
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        if (writes_to(&spec->producers[i], topic))
+            linger_ns = MAX(linger_ns, spec->producers[i].linger_ns);
+    return ns_to_s(linger_ns);
+}
+
+static struct busiest_partition busiest_of(const struct subject *topic, size_t first_partition)
+{
+    const struct spec *spec = topic->evidence->spec;
+    size_t count = (size_t)spec->topics[topic->index].partitions;
+    struct busiest_partition busiest = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct subject partition =
+            subject_at(topic->evidence, SCOPE_PARTITION, first_partition + i);
+        double records_per_s = measured(&partition, "produced_records_per_s");
+        if (records_per_s > busiest.records_per_s)
+            busiest = (struct busiest_partition){partition.name, records_per_s, false};
+    }
+    double measured_s = ns_to_s(spec->duration_ns - spec->warmup_ns);
+    double even_records = measured(topic, "produced_records_per_s") * measured_s / (double)count;
+    busiest.stands_out =
+        busiest.records_per_s * measured_s > most_by_chance(UNEVEN_FACTOR * even_records) &&
+        has_keys(spec, topic->index);
+    return busiest;
+}
+
+struct busiest_partition *find_busiest_partitions(const struct evidence *evidence)
+{
+    size_t topic_count = (size_t)evidence->spec->topic_count;
+    struct busiest_partition *busiest = g_new(struct busiest_partition, topic_count);
+    size_t first_partition = 0;
+    for (size_t i = 0; i < topic_count; i++) {
+        struct subject topic = subject_at(evidence, SCOPE_TOPIC, i);
+        busiest[i] = busiest_of(&topic, first_partition);
+        first_partition += (size_t)evidence->spec->topics[i].partitions;
+    }
+    return busiest;
+}
+
+static void examine_spread(const struct subject *topic)
+{
+    const struct busiest_partition *busiest = &topic->evidence->busiest_partitions[topic->index];
+    if (!busiest->stands_out)
+        return;
+    double partitions = (double)topic->evidence->spec->topics[topic->index].partitions;
+    findings_add(
+        topic->evidence->findings, FINDING_UNEVEN_PARTITIONS, busiest->name,
+        "%s carries %s of its topic's records; an even share is %s.", busiest->name,
+        format_percent(busiest->records_per_s / measured(topic, "produced_records_per_s")).text,
+        format_percent(1 / partitions).text);
+}
+
+static void examine_stall(const struct subject *topic)
+{
+    const struct evidence *evidence = topic->evidence;
+    double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
+    if (!evidence->has_max_rate &&
+        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(evidence->spec, topic->index))
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s.",
+               topic->name, format_duration(stall_s).text);
+}
+
+void examine_topic(const struct subject *topic)
+{
+    double growth = measured(topic, "unreplicated_growth_records_per_s");
+    if (growth > 0)
+        REPORT(topic, FINDING_SLOW_FOLLOWERS,
+               "Followers of %s fall behind by %s records/s. %s are not yet replicated, so no "
+               "consumer can see them.",
+               topic->name, format_number(growth).text,
+               format_count(measured(topic, "unreplicated_end_records"), "record").text);
+
+    double lost = measured(topic, "records_lost");
+    if (lost > 0)
+        REPORT(topic, FINDING_RECORDS_LOST, "%s lost %s.", topic->name,
+               format_count(lost, "acknowledged record").text);
+    examine_stall(topic);
+    examine_spread(topic);
+}

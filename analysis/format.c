@@ -1,0 +1,70 @@
+#include "analysis/format.h"
+
+#include <glib.h>
+#include <math.h>
+
+struct unit {
+    const char *name;
+    double size, used_below;
+};
+
+G_GNUC_PRINTF(1, 2) static struct formatted formatted(const char *format, ...)
+{
+    struct formatted result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+struct formatted format_number(double value)
+{
+    if (isnan(value))
+        return formatted("-");
+    if (fabs(value) < 100 || fabs(value) >= 1e18)
+        return formatted("%.3g", value == 0 ? 0 : value); /* never "-0" */
+
+    g_autoptr(GString) digits = g_string_new(formatted("%.0f", fabs(value)).text);
+    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+        g_string_insert_c(digits, at, ',');
+    return formatted("%s%s", value < 0 ? "-" : "", digits->str);
+}
+
+struct formatted format_count(double count, const char *noun)
+{
+    return formatted("%s %s%s", format_number(count).text, noun, count == 1 ? "" : "s");
+}
+
+struct formatted format_percent(double ratio)
+{
+    double percent = ratio * 100;
+    double rounded = fabs(percent) < 10 ? round(percent * 10) / 10 : round(percent);
+    return formatted("%s%%", format_number(rounded).text);
+}
+
+static struct formatted in_best_unit(double value, const struct unit *units, size_t unit_count)
+{
+    const struct unit *unit = units;
+    while (unit < &units[unit_count - 1] && fabs(value) >= unit->used_below)
+        unit++;
+    return formatted("%s %s", format_number(value / unit->size).text, unit->name);
+}
+
+struct formatted format_bytes(double bytes)
+{
+    static const struct unit units[] = {
+        {"B", 1, 1e3},     {"kB", 1e3, 1e6},       {"MB", 1e6, 1e9},
+        {"GB", 1e9, 1e12}, {"TB", 1e12, INFINITY},
+    };
+    return in_best_unit(bytes, units, G_N_ELEMENTS(units));
+}
+
+struct formatted format_duration(double seconds)
+{
+    static const struct unit units[] = {
+        {"ms", 1e-3, 1},           {"s", 1, 120}, {"min", 60, 2 * 3600}, {"h", 3600, 2 * 86400},
+        {"days", 86400, INFINITY},
+    };
+    return in_best_unit(seconds, units, G_N_ELEMENTS(units));
+}

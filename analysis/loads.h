@@ -1,0 +1,22 @@
+/* How busy each kind of resource was, at the entity where it was busiest. */
+#pragma once
+
+#include "analysis/findings/finding.h"
+#include "models/observer/results.h"
+
+struct resource_kind {
+    const char *name;
+    enum scope scope;
+    const char *metric;
+    enum finding_code when_saturated;
+};
+
+struct load {
+    const struct resource_kind *kind;
+    char *entity;
+    size_t entity_index; /* in the kind's scope */
+    double ratio;        /* of its capacity; a disk's may pass 1 */
+};
+
+/* An array of struct load, the busiest first. Unused resources are left out. */
+GArray *loads_rank(const struct results *results);

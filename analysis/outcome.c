@@ -1,0 +1,105 @@
+#include "analysis/outcome.h"
+
+#include <math.h>
+
+#include "analysis/experiments/statistics.h"
+#include "analysis/findings/rules.h"
+#include "analysis/loads.h"
+
+/* A mean has no tail of its own, but a few very late records move it as they do the p99. */
+#define TAIL_SHARE_OF_MEAN 0.01
+
+struct outcome *outcome_new(const struct spec *spec, uint64_t seed)
+{
+    struct outcome *outcome = g_new0(struct outcome, 1);
+    outcome->seed = seed;
+    outcome->measured_s = ns_to_s(spec->duration_ns - spec->warmup_ns);
+    outcome->cluster = g_new(double, metric_count);
+    for (size_t i = 0; i < metric_count; i++)
+        outcome->cluster[i] = NAN;
+    outcome->findings = findings_new();
+    return outcome;
+}
+
+struct outcome *outcome_assess(const struct spec *spec, const struct results *results)
+{
+    struct outcome *outcome = outcome_new(spec, results->seed);
+    for (size_t i = 0; i < metric_count; i++)
+        if (metric_has_scope(&metrics[i], SCOPE_CLUSTER))
+            outcome->cluster[i] = results_summary(results, SCOPE_CLUSTER, 0, metrics[i].name);
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        outcome->ticks_per_row[scope] = results->scopes[scope].ticks_per_row;
+    outcome->timeline = g_array_ref(results->timeline);
+    outcome->loads = loads_rank(results);
+    rules_apply(spec, results, outcome->loads, outcome->findings);
+    return outcome;
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    if (!outcome)
+        return;
+    g_free(outcome->cluster);
+    g_array_unref(outcome->findings);
+    g_clear_pointer(&outcome->loads, g_array_unref);
+    g_clear_pointer(&outcome->timeline, g_array_unref);
+    g_free(outcome);
+}
+
+double outcome_value(const struct outcome *outcome, const char *metric_name)
+{
+    const struct metric *metric = metric_find(metric_name);
+    g_assert(metric);
+    return outcome->cluster[metric - metrics];
+}
+
+enum severity outcome_severity(const struct outcome *outcome)
+{
+    if (outcome->findings->len == 0)
+        return SEVERITY_NOTE;
+    return finding_severity(&g_array_index(outcome->findings, struct finding, 0));
+}
+
+/* Of the records still waiting at the end, those that will take longer than `latency_ms`: the
+ * ones that arrivals in so short a time cannot explain, or all of them if the queue is growing. */
+static double overdue_records(const struct outcome *outcome, double latency_ms,
+                              const char *waiting_metric, const char *growth_metric,
+                              const char *rate_metric)
+{
+    double waiting = outcome_value(outcome, waiting_metric);
+    if (outcome_value(outcome, growth_metric) > 0)
+        return waiting;
+    double recent = outcome_value(outcome, rate_metric) * latency_ms / 1000;
+    return fmax(0, waiting - most_by_chance(recent));
+}
+
+static double records_left_out(const struct outcome *outcome, enum latency latency, double value_ms)
+{
+    double records = outcome_value(outcome, "records_failed") +
+                     outcome_value(outcome, "records_refused") +
+                     overdue_records(outcome, value_ms, "records_pending",
+                                     "unacked_growth_records_per_s", "offered_records_per_s");
+    if (latency != LATENCY_E2E)
+        return records;
+    records += overdue_records(outcome, value_ms, "unreplicated_end_records",
+                               "unreplicated_growth_records_per_s", "offered_records_per_s");
+    if (outcome_value(outcome, "unread_age_end_ms") > value_ms)
+        records += overdue_records(outcome, value_ms, "unread_end_records",
+                                   "unread_growth_records_per_s", "consumed_records_per_s");
+    return records;
+}
+
+bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric)
+{
+    double value = outcome->cluster[metric - metrics];
+    if (isnan(value))
+        return false;
+    if (metric->formula != FORMULA_QUANTILE && metric->formula != FORMULA_MEAN)
+        return true;
+
+    enum latency latency = (enum latency)metric->source;
+    const char *rate = latency == LATENCY_E2E ? "consumed_records_per_s" : "produced_records_per_s";
+    double samples = outcome_value(outcome, rate) * outcome->measured_s;
+    double tail_share = metric->formula == FORMULA_MEAN ? TAIL_SHARE_OF_MEAN : 1 - metric->quantile;
+    return records_left_out(outcome, latency, value) <= samples * tail_share;
+}

@@ -1,0 +1,33 @@
+/* What is kept of a run once it is stored: small enough to hold for every run of an experiment. */
+#pragma once
+
+#include "analysis/findings/finding.h"
+#include "models/observer/results.h"
+#include "models/spec.h"
+
+struct outcome {
+    int64_t run_id; /* 0 until it is stored */
+    uint64_t seed;
+    double measured_s; /* the duration less the warm-up */
+    double *cluster;   /* the cluster's summary, indexed as metrics[] is; NAN where it has none */
+    GArray *findings;  /* struct finding, ranked */
+
+    /* An outcome that was read back from a database lacks the rest. */
+    GArray *loads;    /* struct load */
+    GArray *timeline; /* struct timeline_event */
+    int64_t ticks_per_row[SCOPE_COUNT];
+};
+
+/* With no values and no findings yet. */
+struct outcome *outcome_new(const struct spec *spec, uint64_t seed);
+struct outcome *outcome_assess(const struct spec *spec, const struct results *results);
+void outcome_free(struct outcome *outcome);
+
+/* The metric must exist. */
+double outcome_value(const struct outcome *outcome, const char *metric_name);
+/* That of the finding that matters most. */
+enum severity outcome_severity(const struct outcome *outcome);
+
+/* Whether a latency speaks for the records that were offered. It does not if it has no samples,
+ * or if failed, refused and overdue records outnumber its tail. Other metrics need only a value. */
+bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric);

@@ -1,0 +1,16 @@
+/* The tables of a results database, and what tells it from other files. */
+#pragma once
+
+#include "analysis/store/sql.h"
+#include "models/observer/metrics.h"
+
+/* Fails the connection unless the file is empty or in a format that this release knows.
+ * Returns whether it has tables. Writes nothing. */
+bool schema_recognise(struct sql *sql);
+/* Adds whichever tables, columns and descriptions of metrics are missing. */
+void schema_complete(struct sql *sql);
+
+static inline bool is_tick_column(const struct metric *metric, enum scope scope)
+{
+    return metric_has_scope(metric, scope) && metric_is_per_tick(metric);
+}

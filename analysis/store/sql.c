@@ -1,0 +1,107 @@
+#include "analysis/store/sql.h"
+
+#include <math.h>
+
+/* Another process holds the lock for as long as it takes to store one run. */
+enum { LOCK_WAIT_MS = 10 * 60 * 1000 };
+
+void sql_fail(struct sql *sql, const char *format, ...)
+{
+    if (sql->failure)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    sql->failure = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static void check(struct sql *sql, int status)
+{
+    if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
+        sql_fail(sql, "%s", sqlite3_errmsg(sql->connection));
+}
+
+void sql_open(struct sql *sql, const char *path, int flags)
+{
+    /* SQLite reads "", ":memory:" and "file:..." as instructions, but no absolute path. */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    *sql = (struct sql){0};
+    check(sql, sqlite3_open_v2(absolute, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    if (!sql->failure)
+        sqlite3_busy_timeout(sql->connection, LOCK_WAIT_MS);
+}
+
+void sql_close(struct sql *sql)
+{
+    sqlite3_close(sql->connection);
+    g_free(sql->failure);
+}
+
+void sql_script(struct sql *sql, const char *statements)
+{
+    if (!sql->failure)
+        check(sql, sqlite3_exec(sql->connection, statements, NULL, NULL, NULL));
+}
+
+static int bind_value(sqlite3_stmt *statement, int place, struct sql_value value)
+{
+    switch (value.type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, place, value.integer);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, place, value.real);
+    default:
+        return sqlite3_bind_text(statement, place, value.text, -1, SQLITE_STATIC);
+    }
+}
+
+static void bind_values(struct sql *sql, sqlite3_stmt *statement, const struct sql_value *values)
+{
+    int count = sqlite3_bind_parameter_count(statement);
+    for (int i = 0; i < count && !sql->failure; i++)
+        check(sql, bind_value(statement, i + 1, values[i]));
+}
+
+sqlite3_stmt *sql_prepare(struct sql *sql, const char *text, const struct sql_value *values)
+{
+    sqlite3_stmt *statement = NULL;
+    if (!sql->failure)
+        check(sql, sqlite3_prepare_v2(sql->connection, text, -1, &statement, NULL));
+    if (values)
+        bind_values(sql, statement, values);
+    return statement;
+}
+
+bool sql_next_row(struct sql *sql, sqlite3_stmt *query)
+{
+    if (sql->failure)
+        return false;
+    int status = sqlite3_step(query);
+    check(sql, status);
+    return status == SQLITE_ROW;
+}
+
+void sql_run(struct sql *sql, sqlite3_stmt *statement, const struct sql_value *values)
+{
+    bind_values(sql, statement, values);
+    sql_next_row(sql, statement);
+    sqlite3_reset(statement);
+}
+
+int64_t sql_once(struct sql *sql, const char *text, const struct sql_value *values)
+{
+    g_autoptr(sqlite3_stmt) statement = sql_prepare(sql, text, values);
+    return sql_next_row(sql, statement) ? sqlite3_column_int64(statement, 0) : 0;
+}
+
+double sql_column_real(sqlite3_stmt *query, int column)
+{
+    bool is_null = sqlite3_column_type(query, column) == SQLITE_NULL;
+    return is_null ? NAN : sqlite3_column_double(query, column);
+}
+
+const char *sql_column_text(sqlite3_stmt *query, int column)
+{
+    const unsigned char *text = sqlite3_column_text(query, column);
+    return text ? (const char *)text : "";
+}

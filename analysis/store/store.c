@@ -1,0 +1,59 @@
+#include "analysis/store/store.h"
+
+#include "analysis/store/connection.h"
+#include "analysis/store/schema.h"
+
+bool store_check(const struct store *store, GError **error)
+{
+    if (store->sql.failure)
+        g_set_error(error, STORE_ERROR, STORE_ERROR_UNUSABLE, "%s: %s", store->path,
+                    store->sql.failure);
+    return !store->sql.failure;
+}
+
+static struct store *store_new(const char *path)
+{
+    struct store *store = g_new0(struct store, 1);
+    store->path = g_strdup(path);
+    return store;
+}
+
+static struct store *commit_or_close(struct store *store, GError **error)
+{
+    sql_script(&store->sql, "COMMIT");
+    if (store_check(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+struct store *store_open_to_write(const char *path, GError **error)
+{
+    struct store *store = store_new(path);
+    sql_open(&store->sql, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    /* A row over a quarter of a page spills into a page of its own, as a broker's would at 4096. */
+    sql_script(&store->sql, "PRAGMA page_size = 8192; BEGIN IMMEDIATE");
+    schema_recognise(&store->sql);
+    schema_complete(&store->sql);
+    store->has_tables = true;
+    return commit_or_close(store, error);
+}
+
+struct store *store_open_to_read(const char *path, GError **error)
+{
+    struct store *store = store_new(path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return store;
+    /* Not SQLITE_OPEN_READONLY, which could not roll back what a killed writer left. */
+    sql_open(&store->sql, path, SQLITE_OPEN_READWRITE);
+    sql_script(&store->sql, "BEGIN");
+    store->has_tables = schema_recognise(&store->sql);
+    return commit_or_close(store, error);
+}
+
+void store_close(struct store *store)
+{
+    sql_close(&store->sql);
+    g_free(store->path);
+    g_free(store);
+}

@@ -1,0 +1,45 @@
+/* The results database: a SQLite file that is only ever added to, each time in one transaction.
+ * Several processes may have it open. After an error, a store can only be closed. */
+#pragma once
+
+#include "analysis/experiments/comparison.h"
+#include "analysis/experiments/experiment.h"
+
+#define STORE_ERROR g_quark_from_static_string("brokersim-store-error")
+
+enum store_error { STORE_ERROR_UNUSABLE, STORE_ERROR_NO_SUCH_RUN };
+
+struct store;
+
+/* Creates the file, or brings it up to date. Either is a write, so success shows that it can be
+ * written. Like the next, it leaves alone a file that is not ours or is too new. */
+struct store *store_open_to_write(const char *path, GError **error);
+/* Creates and changes nothing. A file that does not exist reads as one with no runs. */
+struct store *store_open_to_read(const char *path, GError **error);
+void store_close(struct store *store);
+
+/* Sets the experiment's id. */
+bool store_add_experiment(struct store *store, struct experiment *experiment, GError **error);
+/* Sets the run id of the trial's outcome. */
+bool store_add_run(struct store *store, const struct trial *trial, const struct results *results,
+                   GError **error);
+/* Records that an experiment uses a run that was already there. */
+bool store_add_reused_run(struct store *store, const struct trial *trial, GError **error);
+bool store_add_comparison(struct store *store, const struct comparison *comparison, GError **error);
+
+struct stored_run {
+    int64_t run_id, experiment_id, replication;
+    uint64_t seed;
+    char *name, *variant, *verdict, *version, *created_at;
+    double produced_records_per_s, produce_latency_p99_ms;
+};
+
+/* An array of struct stored_run: the finished runs, oldest first. */
+GArray *store_list_runs(struct store *store, GError **error);
+/* The text of a run's scenario, and the version that simulated it. The caller frees both. */
+char *store_read_scenario(struct store *store, int64_t run_id, char **version, GError **error);
+/* Sets the trial's outcome if this version has already run its scenario with its seed. */
+bool store_find_outcome(struct store *store, struct trial *trial, GError **error);
+
+typedef struct store store_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(store_handle, store_close)

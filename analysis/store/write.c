@@ -1,0 +1,240 @@
+#include "analysis/store/connection.h"
+#include "analysis/store/schema.h"
+
+#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
+enum { TICK_KEY_COLUMNS = 3 };
+
+static void begin(struct store *store)
+{
+    sql_script(&store->sql, "BEGIN IMMEDIATE");
+}
+
+static bool commit(struct store *store, GError **error)
+{
+    sql_script(&store->sql, "COMMIT");
+    return store_check(store, error);
+}
+
+bool store_add_experiment(struct store *store, struct experiment *experiment, GError **error)
+{
+    begin(store);
+    experiment->id = sql_once(&store->sql,
+                              "INSERT INTO experiments (command, created_at) "
+                              "VALUES (?, " NOW ") RETURNING experiment_id",
+                              SQL_VALUES(sql_text(experiment->command)));
+    return commit(store, error);
+}
+
+static int64_t insert_run(struct sql *sql, const struct trial *trial, const struct results *results)
+{
+    const struct spec *spec = &trial->variant->scenario->spec;
+    return sql_once(
+        sql,
+        "INSERT INTO runs (name, status, seed, version, scenario, experiment_id, variant, "
+        "replication, verdict, duration_s, warmup_s, tick_s, kernel_events, created_at) "
+        "VALUES (?, 'done', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " NOW ") RETURNING run_id",
+        SQL_VALUES(sql_text(spec->name), sql_integer((int64_t)trial->seed),
+                   sql_text(BROKERSIM_VERSION), sql_text(trial->scenario_text),
+                   sql_integer(trial->experiment->id), sql_text(trial->variant->label),
+                   sql_integer(trial->replication),
+                   sql_text(severities[outcome_severity(trial->outcome)].verdict),
+                   sql_real(ns_to_s(spec->duration_ns)), sql_real(ns_to_s(spec->warmup_ns)),
+                   sql_real(ns_to_s(spec->tick_ns)), sql_integer(results->kernel_events)));
+}
+
+static void insert_experiment_run(struct sql *sql, const struct trial *trial)
+{
+    sql_once(sql,
+             "INSERT INTO experiment_runs (experiment_id, variant, replication, run_id) "
+             "VALUES (?, ?, ?, ?)",
+             SQL_VALUES(sql_integer(trial->experiment->id), sql_text(trial->variant->label),
+                        sql_integer(trial->replication), sql_integer(trial->outcome->run_id)));
+}
+
+static void insert_settings(struct sql *sql, const struct trial *trial)
+{
+    const struct scenario *scenario = trial->variant->scenario;
+    struct sql_value run_id = sql_integer(trial->outcome->run_id);
+    g_autoptr(sqlite3_stmt) insert =
+        sql_prepare(sql,
+                    "INSERT INTO settings (run_id, scope, entity, name, value, source, status) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    NULL);
+    for (size_t i = 0; i < scenario->settings->len; i++) {
+        const struct setting_in_effect *setting =
+            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        sql_run(sql, insert,
+                SQL_VALUES(run_id, sql_text(setting->scope), sql_text(setting->entity),
+                           sql_text(setting->name), sql_text(setting->value),
+                           sql_text(setting->source),
+                           sql_text(setting_status_name(setting->status))));
+    }
+    if (trial->seed != scenario->spec.seed)
+        sql_once(sql,
+                 "UPDATE settings SET value = ?, source = 'replication' "
+                 "WHERE run_id = ? AND scope = 'scenario' AND name = 'seed'",
+                 SQL_VALUES(sql_integer((int64_t)trial->seed), run_id));
+}
+
+static void insert_summary(struct sql *sql, int64_t run_id, const struct results *results)
+{
+    static const enum scope scopes[] = {SCOPE_CLUSTER, SCOPE_BROKER, SCOPE_TOPIC, SCOPE_PRODUCER,
+                                        SCOPE_GROUP};
+    g_autoptr(sqlite3_stmt) insert = sql_prepare(
+        sql, "INSERT INTO summary (run_id, scope, entity, metric, value) VALUES (?, ?, ?, ?, ?)",
+        NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
+        const struct scope_results *part = &results->scopes[scopes[i]];
+        for (size_t entity = 0; entity < part->entities->len; entity++) {
+            const double *row = metric_table_row(&part->summary, 0, entity);
+            for (size_t column = 0; column < part->columns->len; column++) {
+                const struct metric *metric = part->columns->pdata[column];
+                sql_run(sql, insert,
+                        SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scopes[i]]),
+                                   sql_text(part->entities->pdata[entity]), sql_text(metric->name),
+                                   sql_real(row[column])));
+            }
+        }
+    }
+}
+
+static sqlite3_stmt *prepare_tick_insert(struct sql *sql, enum scope scope)
+{
+    g_autoptr(GString) columns = g_string_new("run_id, time_s, entity");
+    g_autoptr(GString) places = g_string_new("?, ?, ?");
+    for (size_t i = 0; i < metric_count; i++) {
+        if (is_tick_column(&metrics[i], scope)) {
+            g_string_append_printf(columns, ", %s", metrics[i].name);
+            g_string_append(places, ", ?");
+        }
+    }
+    g_autofree char *text = g_strdup_printf("INSERT INTO %s_ticks (%s) VALUES (%s)",
+                                            scope_names[scope], columns->str, places->str);
+    return sql_prepare(sql, text, NULL);
+}
+
+static int by_name(const void *left, const void *right, void *entities)
+{
+    const GPtrArray *names = entities;
+    return g_strcmp0(names->pdata[*(const size_t *)left], names->pdata[*(const size_t *)right]);
+}
+
+/* Indexes of entities. Rows that arrive in the order of their key are stored several times faster.
+ */
+static GArray *in_key_order(GPtrArray *entities)
+{
+    GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), entities->len);
+    for (size_t i = 0; i < entities->len; i++)
+        g_array_append_val(order, i);
+    g_array_sort_with_data(order, by_name, entities);
+    return order;
+}
+
+static void copy_tick_values(struct sql_value *to, const GPtrArray *columns, const double *row)
+{
+    for (size_t column = 0; column < columns->len; column++)
+        if (metric_is_per_tick(columns->pdata[column]))
+            *to++ = sql_real(row[column]);
+}
+
+static void insert_ticks(struct sql *sql, int64_t run_id, enum scope scope,
+                         const struct scope_results *part)
+{
+    g_autoptr(sqlite3_stmt) insert = prepare_tick_insert(sql, scope);
+    g_autoptr(GArray) order = in_key_order(part->entities);
+    g_autofree struct sql_value *values =
+        g_new(struct sql_value, TICK_KEY_COLUMNS + part->columns->len);
+    for (size_t time = 0; time < part->ticks.time_count; time++) {
+        for (size_t i = 0; i < order->len; i++) {
+            size_t entity = g_array_index(order, size_t, i);
+            values[0] = sql_integer(run_id);
+            values[1] = sql_real(ns_to_s(part->ticks.times_ns[time]));
+            values[2] = sql_text(part->entities->pdata[entity]);
+            copy_tick_values(values + TICK_KEY_COLUMNS, part->columns,
+                             metric_table_row(&part->ticks, time, entity));
+            sql_run(sql, insert, values);
+        }
+    }
+    if (part->ticks_per_row > 1)
+        sql_once(sql,
+                 "INSERT INTO thinned_tables (run_id, name, ticks_per_row) "
+                 "VALUES (?, ? || '_ticks', ?)",
+                 SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]),
+                            sql_integer(part->ticks_per_row)));
+}
+
+static void insert_events(struct sql *sql, int64_t run_id, const GArray *timeline)
+{
+    g_autoptr(sqlite3_stmt) insert = sql_prepare(
+        sql, "INSERT INTO events (run_id, time_s, kind, entity, detail) VALUES (?, ?, ?, ?, ?)",
+        NULL);
+    for (size_t i = 0; i < timeline->len; i++) {
+        const struct timeline_event *event = &g_array_index(timeline, struct timeline_event, i);
+        sql_run(sql, insert,
+                SQL_VALUES(sql_integer(run_id), sql_real(ns_to_s(event->time_ns)),
+                           sql_text(event->kind), sql_text(event->entity),
+                           sql_text(event->detail)));
+    }
+}
+
+static void insert_findings(struct sql *sql, int64_t run_id, const GArray *findings)
+{
+    g_autoptr(sqlite3_stmt) insert =
+        sql_prepare(sql,
+                    "INSERT INTO findings (run_id, rank, severity, code, entity, message) "
+                    "VALUES (?, ?, ?, ?, ?, ?)",
+                    NULL);
+    for (guint i = 0; i < findings->len; i++) {
+        const struct finding *finding = &g_array_index(findings, struct finding, i);
+        sql_run(sql, insert,
+                SQL_VALUES(sql_integer(run_id), sql_integer(i + 1),
+                           sql_text(severities[finding_severity(finding)].name),
+                           sql_text(finding_kinds[finding->code].code), sql_text(finding->entity),
+                           sql_text(finding->message)));
+    }
+}
+
+bool store_add_run(struct store *store, const struct trial *trial, const struct results *results,
+                   GError **error)
+{
+    struct sql *sql = &store->sql;
+    begin(store);
+    int64_t run_id = insert_run(sql, trial, results);
+    trial->outcome->run_id = run_id;
+    insert_experiment_run(sql, trial);
+    insert_settings(sql, trial);
+    insert_summary(sql, run_id, results);
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        insert_ticks(sql, run_id, scope, &results->scopes[scope]);
+    insert_events(sql, run_id, results->timeline);
+    insert_findings(sql, run_id, trial->outcome->findings);
+    return commit(store, error);
+}
+
+bool store_add_reused_run(struct store *store, const struct trial *trial, GError **error)
+{
+    insert_experiment_run(&store->sql, trial);
+    return store_check(store, error);
+}
+
+bool store_add_comparison(struct store *store, const struct comparison *comparison, GError **error)
+{
+    begin(store);
+    for (size_t i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = &g_array_index(comparison->changes, struct change, i);
+        struct estimate difference = change->difference;
+        sql_once(&store->sql,
+                 "INSERT INTO comparisons (experiment_id, variant, metric, baseline_mean, "
+                 "variant_mean, change, change_low, change_high, reading) "
+                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 SQL_VALUES(sql_integer(comparison->experiment->id),
+                            sql_text(change->variant->label), sql_text(change->metric->name),
+                            sql_real(change->baseline.mean), sql_real(change->changed.mean),
+                            sql_real(difference.mean),
+                            sql_real(difference.mean - difference.margin),
+                            sql_real(difference.mean + difference.margin),
+                            sql_text(reading_name(change->reading))));
+    }
+    return commit(store, error);
+}

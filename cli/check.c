@@ -1,0 +1,188 @@
+#include <stdio.h>
+
+#include "analysis/demand.h"
+#include "analysis/format.h"
+#include "cli/output/json.h"
+#include "cli/output/sections.h"
+#include "cli/output/table.h"
+#include "cli/output/terminal.h"
+#include "cli/session.h"
+
+static const struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
+{
+    return &g_array_index(scenario->settings, struct setting_in_effect, index);
+}
+
+static bool is_default(const struct setting_in_effect *setting)
+{
+    return g_str_equal(setting->source, "default");
+}
+
+static bool is_given_and_applied(const struct setting_in_effect *setting)
+{
+    return setting->status == SETTING_APPLIED && !is_default(setting);
+}
+
+static bool is_given_in_vain(const struct setting_in_effect *setting)
+{
+    return setting->status != SETTING_APPLIED && setting->status != SETTING_IRRELEVANT;
+}
+
+static bool is_irrelevant(const struct setting_in_effect *setting)
+{
+    return setting->status == SETTING_IRRELEVANT;
+}
+
+typedef bool setting_filter(const struct setting_in_effect *setting);
+
+static double count_settings(const struct scenario *scenario, setting_filter *wanted)
+{
+    double count = 0;
+    for (size_t i = 0; i < scenario->settings->len; i++)
+        count += wanted(setting_at(scenario, i));
+    return count;
+}
+
+static void add_setting_row(struct table *table, const struct setting_in_effect *setting,
+                            const struct setting_in_effect *previous)
+{
+    if (!previous || !g_str_equal(previous->scope, setting->scope) ||
+        !g_str_equal(previous->entity, setting->entity)) {
+        g_autofree char *owner = setting_owner(setting);
+        table_add_line(table, "  %s", owner);
+    }
+    g_autofree char *name = g_strconcat("    ", setting->name, NULL);
+    g_autofree char *place = g_path_get_basename(setting->source);
+    table_add_row(table, name, setting->value, place, NULL);
+    if (is_given_in_vain(setting))
+        table_add_line(table, "      %s", setting->remark);
+}
+
+static void print_settings(const struct scenario *scenario, const char *heading,
+                           setting_filter *wanted)
+{
+    if (count_settings(scenario, wanted) == 0)
+        return;
+    struct table *table = table_new("lll");
+    table_add_heading(table, heading, "Value", "Source", NULL);
+    const struct setting_in_effect *previous = NULL;
+    for (size_t i = 0; i < scenario->settings->len; i++) {
+        if (wanted(setting_at(scenario, i))) {
+            add_setting_row(table, setting_at(scenario, i), previous);
+            previous = setting_at(scenario, i);
+        }
+    }
+    putchar('\n');
+    table_print_and_free(table);
+}
+
+static char *format_demand(double amount, enum demand_unit unit)
+{
+    if (unit == DEMAND_CONSUMERS)
+        return g_strdup(format_count(amount, "member").text);
+    return g_strconcat(format_bytes(amount).text, "/s", NULL);
+}
+
+static void print_demands(const GArray *demands)
+{
+    if (demands->len == 0)
+        return;
+    struct table *table = table_new("lrrrl");
+    table_add_heading(table, "Arithmetic", "Needed", "Available", "Load", "", NULL);
+    for (size_t i = 0; i < demands->len; i++) {
+        const struct demand *demand = &g_array_index(demands, struct demand, i);
+        g_autofree char *name = g_strdup_printf("  %s %s", demand->entity, demand->resource);
+        g_autofree char *needed = format_demand(demand->needed, demand->unit);
+        g_autofree char *available = format_demand(demand->available, demand->unit);
+        double load = demand->needed / demand->available;
+        table_add_row(table, name, needed, available, format_percent(load).text,
+                      load > 1 ? "overloaded" : "", NULL);
+    }
+    table_add_line(table, "  Byte rates are for one machine. They count keys and values, spread "
+                          "evenly, and no producer at rate \"max\"; a run will need more.");
+    putchar('\n');
+    table_print_and_free(table);
+}
+
+static void print_screen(const struct scenario *scenario, const GArray *demands, bool all_settings)
+{
+    print_title("%s is ready to run", scenario->spec.name);
+    print_paragraph(NULL, "%s applied, %s without effect, %s irrelevant to performance and %s.%s",
+                    format_count(count_settings(scenario, is_given_and_applied), "setting").text,
+                    format_number(count_settings(scenario, is_given_in_vain)).text,
+                    format_number(count_settings(scenario, is_irrelevant)).text,
+                    format_count(count_settings(scenario, is_default), "default").text,
+                    all_settings ? "" : " --all lists the last two kinds as well.");
+    print_settings(scenario, "Applied", is_given_and_applied);
+    print_settings(scenario, "Without effect", is_given_in_vain);
+    if (all_settings) {
+        print_settings(scenario, "Irrelevant", is_irrelevant);
+        print_settings(scenario, "Defaults", is_default);
+    }
+    print_demands(demands);
+    for (size_t i = 0; i < scenario->warnings->len; i++) {
+        putchar('\n');
+        print_paragraph("Warning", "%s", (const char *)scenario->warnings->pdata[i]);
+    }
+}
+
+static json_t *setting_json(const void *item)
+{
+    const struct setting_in_effect *setting = item;
+    return JSON_OBJECT({"scope", text_json(setting->scope)}, {"entity", text_json(setting->entity)},
+                       {"name", text_json(setting->name)}, {"value", text_json(setting->value)},
+                       {"source", text_json(setting->source)},
+                       {"status", text_json(setting_status_name(setting->status))},
+                       {"remark", text_json(setting->remark)});
+}
+
+static json_t *demand_json(const void *item)
+{
+    const struct demand *demand = item;
+    return JSON_OBJECT(
+        {"entity", text_json(demand->entity)}, {"resource", text_json(demand->resource)},
+        {"unit", text_json(demand->unit == DEMAND_CONSUMERS ? "members" : "bytes/s")},
+        {"needed", number_json(demand->needed)}, {"available", number_json(demand->available)});
+}
+
+static void print_as_json(const struct scenario *scenario, GArray *demands)
+{
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < scenario->warnings->len; i++)
+        json_array_append_new(warnings, text_json(scenario->warnings->pdata[i]));
+    print_json(JSON_OBJECT({"name", text_json(scenario->spec.name)},
+                           {"settings", list_json(scenario->settings, setting_json)},
+                           {"warnings", warnings},
+                           {"arithmetic", list_json(demands, demand_json)}));
+}
+
+static enum exit_status execute(const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    struct scenario_overrides overrides = overrides_from(options);
+    struct scenario *scenario = scenario_read_file(options->arguments[0], &overrides, &error);
+    if (!scenario)
+        return fail(error);
+
+    g_autoptr(GArray) demands = demands_estimate(&scenario->spec);
+    if (options->json)
+        print_as_json(scenario, demands);
+    else if (!options->quiet)
+        print_screen(scenario, demands, options->all_settings);
+    scenario_free(scenario);
+    return EXIT_DONE;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .arguments = "SCENARIO.cfg",
+    .summary = "Show the settings in effect, conflicts, and load by arithmetic",
+    .examples = "Examples:\n"
+                "  brokersim check orders.cfg\n"
+                "  brokersim check orders.cfg --set kafka_version=4.0 --all",
+    .min_arguments = 1,
+    .max_arguments = 1,
+    /* --db is taken and not used, so that a script can give every command the same options. */
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
+    .execute = execute,
+};

@@ -1,0 +1,99 @@
+#include "cli/output/comparison_screen.h"
+#include "cli/output/json.h"
+#include "cli/output/terminal.h"
+#include "cli/session.h"
+
+static struct scenario *read_stored(const struct options *options, int64_t run_id,
+                                    const char *origin, const struct scenario_overrides *overrides,
+                                    GError **error)
+{
+    g_autoptr(store_handle) store = store_open_to_read(options->database, error);
+    g_autofree char *version = NULL;
+    g_autofree char *text = store ? store_read_scenario(store, run_id, &version, error) : NULL;
+    if (!text)
+        return NULL;
+    if (!g_str_equal(version, BROKERSIM_VERSION) && !options->quiet)
+        remark("note: run %" G_GINT64_FORMAT " was made by brokersim %s; only runs of this "
+               "version are compared, so its scenario is run anew",
+               run_id, version);
+    return scenario_read_text(text, origin, overrides, error);
+}
+
+static char *describe_origin(const char *argument, bool is_stored, char **sets)
+{
+    GString *origin = g_string_new(is_stored ? "run " : "");
+    g_string_append(origin, argument);
+    for (char **set = sets; set && *set; set++)
+        g_string_append_printf(origin, " --set %s", *set);
+    return g_string_free(origin, FALSE);
+}
+
+/* An argument of digits alone is a stored run, and any other a file. */
+static bool add_side(struct experiment *experiment, const struct options *options,
+                     const char *argument, char **sets, GError **error)
+{
+    struct scenario_overrides overrides = overrides_from(options);
+    overrides.sets = sets;
+    int64_t run_id = 0;
+    bool is_stored = g_ascii_string_to_signed(argument, 10, 0, INT64_MAX, &run_id, NULL);
+    g_autofree char *label = describe_origin(argument, is_stored, NULL);
+    g_autofree char *origin = describe_origin(argument, is_stored, sets);
+    struct scenario *scenario = is_stored ? read_stored(options, run_id, label, &overrides, error)
+                                          : scenario_read_file(argument, &overrides, error);
+    return scenario && experiment_add(experiment, scenario, origin, run_id, error);
+}
+
+static bool add_sides(struct experiment *experiment, const struct options *options, GError **error)
+{
+    bool is_alone = options->argument_count == 1;
+    if (is_alone && !options->sets) {
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                            "compare needs a second side: another scenario, a stored run, or "
+                            "--set KEY=VALUE");
+        return false;
+    }
+    if (is_alone && !add_side(experiment, options, options->arguments[0], NULL, error))
+        return false;
+    for (size_t i = 0; i < options->argument_count; i++)
+        if (!add_side(experiment, options, options->arguments[i], options->sets, error))
+            return false;
+    return true;
+}
+
+static enum exit_status execute(const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(experiment_handle) experiment =
+        experiment_new("compare", (int64_t)options->replications);
+    if (!add_sides(experiment, options, &error))
+        return fail(error);
+    g_autoptr(store_handle) store = conduct(experiment, options, &error);
+    if (!store)
+        return fail(error);
+
+    struct comparison comparison = comparison_make(experiment);
+    bool stored = store_add_comparison(store, &comparison, &error);
+    if (options->json)
+        print_json(comparison_json(&comparison));
+    else if (!options->quiet)
+        print_comparison_screen(&comparison, options->database);
+    comparison_clear(&comparison);
+    return stored ? conclude(experiment, options) : fail(error);
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .arguments = "A [B ...]",
+    .summary = "Run scenarios on the same traffic and show what changes",
+    .examples = "A side is a scenario file or the number of a stored run. Each runs with five\n"
+                "seeds. With one side, B is A with --set; with more, --set changes them all.\n\n"
+                "Examples:\n"
+                "  brokersim compare orders.cfg orders-static.cfg\n"
+                "  brokersim compare orders.cfg --set linger.ms=20\n"
+                "  brokersim compare 3 4",
+    .min_arguments = 1,
+    .max_arguments = SIZE_MAX,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE,
+    .default_replications = 5,
+    .execute = execute,
+};

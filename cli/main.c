@@ -1,0 +1,83 @@
+#include <errno.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/output/terminal.h"
+#include "scenarios/reader/text/names.h"
+
+static const struct command *const commands[] = {&run_command, &compare_command, &check_command,
+                                                 &runs_command};
+
+static void print_usage(FILE *stream)
+{
+    fputs("brokersim simulates a Kafka cluster, to show what a change would do to it.\n\n"
+          "Usage:\n  brokersim COMMAND [OPTION...]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`brokersim COMMAND --help` gives its options, and `brokersim --version` the version.\n"
+          "Exit status: 0 done, 1 could not run or store, 2 bad input, 3 requirement missed.\n",
+          stream);
+}
+
+static enum exit_status execute(const struct command *command, char **words)
+{
+    struct options options;
+    g_autoptr(GError) error = NULL;
+    enum exit_status status = EXIT_DONE;
+    if (!options_parse(&options, command, words, &error)) {
+        complain("%s; see `brokersim %s --help`", error->message, command->name);
+        status = EXIT_BAD_INPUT;
+    } else if (options.help) {
+        printf("%s\n", g_strchomp(options.help));
+    } else {
+        status = command->execute(&options);
+    }
+    options_clear(&options);
+    return status;
+}
+
+static enum exit_status refuse_unknown(const char *word)
+{
+    struct nearest nearest = {.typed = word};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        nearest_offer(&nearest, commands[i]->name);
+    if (g_str_has_suffix(word, ".cfg"))
+        complain("a command comes first: try `brokersim run %s`", word);
+    else if (word[0] == '-')
+        complain("a command comes before \"%s\"; see `brokersim --help`", word);
+    else
+        complain("there is no command \"%s\"; the nearest is \"%s\"", word, nearest.name);
+    return EXIT_BAD_INPUT;
+}
+
+static enum exit_status dispatch(char **words)
+{
+    static const char *const help_words[] = {"--help", "-h", "help", NULL};
+    if (!words[0]) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (g_strv_contains(help_words, words[0])) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (g_str_equal(words[0], "--version")) {
+        puts("brokersim " BROKERSIM_VERSION);
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(words[0], commands[i]->name))
+            return execute(commands[i], words);
+    return refuse_unknown(words[0]);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    enum exit_status status = dispatch(argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output: %s", g_strerror(errno));
+        return EXIT_COULD_NOT_RUN;
+    }
+    return (int)status;
+}

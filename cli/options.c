@@ -1,0 +1,129 @@
+#include "cli/options.h"
+
+#include "cli/command.h"
+
+#define DEFAULT_DATABASE "brokersim.db"
+
+enum { MAX_REPLICATIONS = 10000, MAX_JOBS = 1024 };
+
+/* As typed, until they are checked. */
+struct numbers {
+    char *seed, *replications, *jobs;
+};
+
+struct option {
+    unsigned set; /* 0 for every command */
+    GOptionEntry entry;
+};
+
+/* Text is taken as file names are, because GLib would refuse UTF-8 strings in the C locale. */
+static void add_entries(GOptionContext *context, unsigned sets, struct options *options,
+                        struct numbers *numbers, gboolean *help)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionArg flag = G_OPTION_ARG_NONE;
+    const struct option all[] = {
+        {OPTIONS_SCENARIO,
+         {"set", 0, 0, texts, &options->sets, "Change a setting; may be repeated", "KEY=VALUE"}},
+        {OPTIONS_SCENARIO,
+         {"require", 0, 0, texts, &options->requirements,
+          "Add a requirement, such as 'records_failed == 0'", "TEST"}},
+        {OPTIONS_SCENARIO,
+         {"seed", 0, 0, text, &numbers->seed, "The first seed, in place of the scenario's", "N"}},
+        {OPTIONS_EXPERIMENT,
+         {"replications", 0, 0, text, &numbers->replications, "How many seeds to run", "N"}},
+        {OPTIONS_EXPERIMENT,
+         {"jobs", 0, 0, text, &numbers->jobs, "Runs at a time (default: one for each core)", "N"}},
+        {OPTIONS_DATABASE,
+         {"db", 0, 0, text, &options->database,
+          "The results database (default: " DEFAULT_DATABASE ")", "FILE"}},
+        {OPTIONS_ALL_SETTINGS,
+         {"all", 0, 0, flag, &options->all_settings, "List defaults and irrelevant settings too",
+          NULL}},
+        {0, {"json", 0, 0, flag, &options->json, "Print JSON", NULL}},
+        {0, {"quiet", 'q', 0, flag, &options->quiet, "Print only errors, and JSON if asked", NULL}},
+        {0, {"help", 'h', 0, flag, help, "Show this help", NULL}},
+        {0, {G_OPTION_REMAINING, 0, 0, texts, &options->arguments, NULL, NULL}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if ((all[i].set & sets) == all[i].set)
+            g_option_context_add_main_entries(context, (GOptionEntry[]){all[i].entry, {0}}, NULL);
+}
+
+/* Leaves `value` alone if the option was not given. */
+static bool read_number(const char *name, const char *text, uint64_t min, uint64_t max,
+                        uint64_t *value, GError **error)
+{
+    if (!text || g_ascii_string_to_unsigned(text, 10, min, max, value, NULL))
+        return true;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "--%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                ", not \"%s\"",
+                name, min, max, text);
+    return false;
+}
+
+static bool read_numbers(struct options *options, const struct numbers *numbers, GError **error)
+{
+    options->has_seed = numbers->seed != NULL;
+    return read_number("seed", numbers->seed, 0, INT64_MAX - MAX_REPLICATIONS, &options->seed,
+                       error) &&
+           read_number("replications", numbers->replications, 1, MAX_REPLICATIONS,
+                       &options->replications, error) &&
+           read_number("jobs", numbers->jobs, 1, MAX_JOBS, &options->jobs, error);
+}
+
+static bool count_arguments(struct options *options, const struct command *command, GError **error)
+{
+    size_t count = options->arguments ? g_strv_length(options->arguments) : 0;
+    options->argument_count = count;
+    if (count < command->min_arguments)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s needs %s", command->name,
+                    command->arguments);
+    else if (count > command->max_arguments)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s does not take \"%s\"",
+                    command->name, options->arguments[command->max_arguments]);
+    else
+        return true;
+    return false;
+}
+
+bool options_parse(struct options *options, const struct command *command, char **words,
+                   GError **error)
+{
+    *options = (struct options){
+        .replications = command->default_replications,
+        .jobs = g_get_num_processors(),
+    };
+    struct numbers numbers = {0};
+    gboolean help = FALSE;
+    g_autofree char *program = g_strconcat("brokersim ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_help_enabled(context, FALSE); /* GLib's exits without checking the write */
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->examples);
+    add_entries(context, command->option_sets, options, &numbers, &help);
+
+    g_auto(GStrv) copy = g_strdupv(words);
+    bool ok = g_option_context_parse_strv(context, &copy, error);
+    if (ok && help)
+        options->help = g_option_context_get_help(context, TRUE, NULL);
+    else if (ok)
+        ok = read_numbers(options, &numbers, error) && count_arguments(options, command, error);
+    if (!options->database)
+        options->database = g_strdup(DEFAULT_DATABASE);
+    g_free(numbers.seed);
+    g_free(numbers.replications);
+    g_free(numbers.jobs);
+    return ok;
+}
+
+void options_clear(struct options *options)
+{
+    g_strfreev(options->arguments);
+    g_free(options->database);
+    g_strfreev(options->sets);
+    g_strfreev(options->requirements);
+    g_free(options->help);
+}

@@ -1,0 +1,33 @@
+/* The options that commands share. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct command;
+
+/* Which options a command takes, beyond --json, --quiet and --help. */
+enum option_set {
+    OPTIONS_DATABASE = 1 << 0,
+    OPTIONS_SCENARIO = 1 << 1,
+    OPTIONS_EXPERIMENT = 1 << 2,
+    OPTIONS_ALL_SETTINGS = 1 << 3,
+};
+
+struct options {
+    char **arguments; /* ends with NULL, as `sets` and `requirements` do where given */
+    size_t argument_count;
+    char *database;
+    char **sets, **requirements;
+    bool has_seed;
+    uint64_t seed;
+    uint64_t replications, jobs;
+    gboolean json, quiet, all_settings;
+    char *help; /* the command's help, if it was asked for */
+};
+
+/* `words` starts with the command's name. Clear the options whether or not this succeeds. */
+bool options_parse(struct options *options, const struct command *command, char **words,
+                   GError **error);
+void options_clear(struct options *options);

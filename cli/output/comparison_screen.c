@@ -1,0 +1,137 @@
+#include "cli/output/comparison_screen.h"
+
+#include <math.h>
+
+#include "analysis/experiments/differences.h"
+#include "analysis/format.h"
+#include "cli/output/sections.h"
+#include "cli/output/table.h"
+
+enum { FINDINGS_SHOWN = 2 };
+
+static void print_sides(const struct experiment *experiment, const char *database)
+{
+    const struct variant *baseline = experiment->variants->pdata[0];
+    print_title("Comparison %" G_GINT64_FORMAT " in %s: %s of each side, from %" G_GUINT64_FORMAT,
+                experiment->id, database,
+                format_count((double)experiment->replications, "seed").text,
+                baseline->scenario->spec.seed);
+    struct table *table = table_new("llll");
+    for (size_t i = 0; i < experiment->variants->len; i++) {
+        const struct variant *variant = experiment->variants->pdata[i];
+        g_autofree char *label = g_strconcat("  ", variant->label, NULL);
+        g_autofree char *runs = describe_runs(variant);
+        table_add_row(table, label, variant->scenario->spec.name, variant->origin, runs, NULL);
+    }
+    table_print_and_free(table);
+}
+
+static void print_differences(const struct variant *baseline, const struct variant *variant)
+{
+    g_autoptr(GArray) differences = differences_between(baseline->scenario, variant->scenario);
+    if (differences->len == 0) {
+        print_title("No setting differs between %s and %s.", baseline->label, variant->label);
+        return;
+    }
+    struct table *table = table_new("lrrl");
+    table_add_heading(table, "Settings that differ", baseline->label, variant->label, "", NULL);
+    for (size_t i = 0; i < differences->len; i++) {
+        const struct difference *difference = &g_array_index(differences, struct difference, i);
+        const struct setting_in_effect *setting = difference->setting;
+        g_autofree char *owner = setting_owner(setting);
+        g_autofree char *name = g_strdup_printf("  %s: %s", owner, setting->name);
+        table_add_row(
+            table, name, difference->before ? difference->before : "-",
+            difference->after ? difference->after : "-",
+            setting->status == SETTING_APPLIED ? "" : setting_status_name(setting->status), NULL);
+    }
+    table_print_and_free(table);
+}
+
+/* A share of the baseline, unless that is zero. */
+static struct formatted format_amount(double amount, double baseline)
+{
+    return baseline == 0 ? format_number(amount) : format_percent(amount / baseline);
+}
+
+static enum style style_of(enum reading reading)
+{
+    switch (reading) {
+    case READING_BETTER:
+        return STYLE_GOOD;
+    case READING_WORSE:
+        return STYLE_BAD;
+    case READING_UNRELIABLE:
+        return STYLE_CAUTION;
+    default:
+        return STYLE_PLAIN;
+    }
+}
+
+static void add_change_row(struct table *table, const struct change *change)
+{
+    struct estimate difference = change->difference;
+    g_autofree char *name = g_strconcat("  ", change->metric->name, NULL);
+    g_autofree char *before = starred(change->baseline.mean, change->baseline.trusted);
+    g_autofree char *after = starred(change->changed.mean, change->changed.trusted);
+    g_autoptr(GString) amount = g_string_new(NULL), margin = g_string_new(NULL);
+    if (change->reading != READING_SAME && change->reading != READING_NO_SAMPLES) {
+        g_string_printf(amount, "%c%s", difference.mean < 0 ? '-' : '+',
+                        format_amount(fabs(difference.mean), change->baseline.mean).text);
+        if (!isnan(difference.margin))
+            g_string_printf(margin, "±%s",
+                            format_amount(difference.margin, change->baseline.mean).text);
+    }
+    table_add_row(table, name, before, after, amount->str, margin->str,
+                  reading_name(change->reading), NULL);
+    table_style_last_cell(table, style_of(change->reading));
+}
+
+static bool has_star(struct side side)
+{
+    return !side.trusted && !isnan(side.mean);
+}
+
+static void print_changes(const struct comparison *comparison, const struct variant *baseline,
+                          const struct variant *variant)
+{
+    struct table *table = table_new("lrrrll");
+    table_add_heading(table, "Mean over the seeds", baseline->label, variant->label, "Change", "",
+                      "", NULL);
+    bool any_star = false;
+    for (size_t i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = &g_array_index(comparison->changes, struct change, i);
+        if (change->variant != variant)
+            continue;
+        add_change_row(table, change);
+        any_star = any_star || has_star(change->baseline) || has_star(change->changed);
+    }
+    if (comparison->experiment->replications > 1)
+        table_add_line(table, "  The ± intervals hold all together with %s confidence.",
+                       format_percent(CONFIDENCE).text);
+    else
+        table_add_line(table, "  One seed cannot tell a change from noise.");
+    if (any_star)
+        table_add_line(table, "  " STAR_MEANING);
+    table_print_and_free(table);
+}
+
+void print_comparison_screen(const struct comparison *comparison, const char *database)
+{
+    const GPtrArray *variants = comparison->experiment->variants;
+    print_sides(comparison->experiment, database);
+    for (size_t i = 1; i < variants->len; i++) {
+        putchar('\n');
+        print_differences(variants->pdata[0], variants->pdata[i]);
+        putchar('\n');
+        print_changes(comparison, variants->pdata[0], variants->pdata[i]);
+    }
+    putchar('\n');
+    for (size_t i = 0; i < variants->len; i++) {
+        const struct variant *variant = variants->pdata[i];
+        g_autofree char *label = g_strconcat("Verdict ", variant->label, NULL);
+        print_verdict(label, variant, FINDINGS_SHOWN);
+        print_requirements("", variant);
+    }
+    print_caveat();
+}

@@ -1,0 +1,178 @@
+#include "cli/output/run_screen.h"
+
+#include <math.h>
+
+#include "analysis/experiments/statistics.h"
+#include "analysis/format.h"
+#include "analysis/loads.h"
+#include "cli/output/sections.h"
+#include "cli/output/table.h"
+
+enum { LOADS_SHOWN = 4, EVENTS_SHOWN = 5, FINDINGS_SHOWN = 4 };
+
+static struct formatted shown(const struct outcome *outcome, const char *metric_name)
+{
+    return format_number(outcome_value(outcome, metric_name));
+}
+
+static void print_heading(const struct variant *variant, const struct outcome *outcome,
+                          const char *database)
+{
+    const struct spec *spec = &variant->scenario->spec;
+    print_title("%s: run %" G_GINT64_FORMAT " in %s", spec->name, outcome->run_id, database);
+    print_paragraph(NULL, "Kafka %d.%d, seed %" G_GUINT64_FORMAT ", %s including %s of warm-up",
+                    (int)spec->kafka_version / 100, (int)spec->kafka_version % 100, outcome->seed,
+                    format_duration(ns_to_s(spec->duration_ns)).text,
+                    format_duration(ns_to_s(spec->warmup_ns)).text);
+}
+
+static void print_throughput(const struct outcome *outcome, bool has_consumers)
+{
+    static const char *const stages[] = {"offered", "produced", "consumed"};
+    struct table *table = table_new("lrr");
+    table_add_heading(table, "Throughput", "records/s", "MB/s", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(stages) - !has_consumers; i++) {
+        g_autofree char *label = g_strconcat("  ", stages[i], NULL);
+        g_autofree char *records = g_strconcat(stages[i], "_records_per_s", NULL);
+        g_autofree char *bytes = g_strconcat(stages[i], "_bytes_per_s", NULL);
+        table_add_row(table, label, shown(outcome, records).text,
+                      format_number(outcome_value(outcome, bytes) / 1e6).text, NULL);
+    }
+    table_print_and_free(table);
+}
+
+/* Returns whether any value got a star. */
+static bool add_latency_row(struct table *table, const struct outcome *outcome, const char *label,
+                            const char *prefix)
+{
+    static const char *const statistics[] = {"avg", "p50", "p99", "p999", "max"};
+    char *cells[G_N_ELEMENTS(statistics)];
+    bool has_star = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
+        g_autofree char *name = g_strdup_printf("%s_latency_%s_ms", prefix, statistics[i]);
+        cells[i] =
+            starred(outcome_value(outcome, name), outcome_can_trust(outcome, metric_find(name)));
+        has_star = has_star || g_str_has_suffix(cells[i], "*");
+    }
+    table_add_row(table, label, cells[0], cells[1], cells[2], cells[3], cells[4], NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        g_free(cells[i]);
+    return has_star;
+}
+
+static void print_latency(const struct outcome *outcome, bool has_consumers)
+{
+    struct table *table = table_new("lrrrrr");
+    table_add_heading(table, "Latency, ms", "mean", "p50", "p99", "p99.9", "max", NULL);
+    bool has_star = add_latency_row(table, outcome, "  produce", "produce");
+    if (has_consumers)
+        has_star |= add_latency_row(table, outcome, "  end to end", "e2e");
+    table_add_line(table, "  Not counted: %s failed, %s refused and %s pending records.",
+                   shown(outcome, "records_failed").text, shown(outcome, "records_refused").text,
+                   shown(outcome, "records_pending").text);
+    if (has_star)
+        table_add_line(table, "  " STAR_MEANING);
+    table_print_and_free(table);
+}
+
+static void print_ledger(const struct outcome *outcome)
+{
+    print_paragraph("Records", "%s offered = %s acked + %s failed + %s refused + %s pending",
+                    shown(outcome, "records_offered").text, shown(outcome, "records_acked").text,
+                    shown(outcome, "records_failed").text, shown(outcome, "records_refused").text,
+                    shown(outcome, "records_pending").text);
+    print_paragraph("", "%s lost, %s duplicated, %s reordered, %s reprocessed, %s skipped",
+                    shown(outcome, "records_lost").text, shown(outcome, "records_duplicated").text,
+                    shown(outcome, "records_reordered").text,
+                    shown(outcome, "records_reprocessed").text,
+                    shown(outcome, "records_skipped").text);
+}
+
+static void print_lag(const struct outcome *outcome)
+{
+    print_paragraph("Lag", "%s uncommitted records at the peak, %s at the end",
+                    shown(outcome, "lag_max_records").text, shown(outcome, "lag_end_records").text);
+    print_paragraph("", "%s unread at the end; longest stall %s; %s",
+                    shown(outcome, "unread_end_records").text,
+                    format_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
+                    format_count(outcome_value(outcome, "rebalances"), "rebalance").text);
+}
+
+static void print_loads(const GArray *loads)
+{
+    for (size_t i = 0; i < MIN(loads->len, LOADS_SHOWN); i++) {
+        const struct load *load = &g_array_index(loads, struct load, i);
+        print_label(i == 0 ? "Busiest" : "");
+        g_autofree char *entity = printable(load->entity);
+        printf("%4s  %s %s\n", format_percent(load->ratio).text, entity, load->kind->name);
+    }
+}
+
+/* What happens in the warm-up is the cluster starting. */
+static void print_timeline(const GArray *timeline, int64_t warmup_ns)
+{
+    size_t first = 0;
+    while (first < timeline->len &&
+           g_array_index(timeline, struct timeline_event, first).time_ns < warmup_ns)
+        first++;
+    size_t end = MIN(timeline->len, first + EVENTS_SHOWN);
+    for (size_t i = first; i < end; i++) {
+        const struct timeline_event *event = &g_array_index(timeline, struct timeline_event, i);
+        bool has_detail = event->detail && *event->detail;
+        print_paragraph(i == first ? "Timeline" : "", "%.1f s  %s %s%s%s", ns_to_s(event->time_ns),
+                        event->entity, event->kind, has_detail ? ": " : "",
+                        has_detail ? event->detail : "");
+    }
+    if (end < timeline->len)
+        print_paragraph("", "(%zu more in the table `events`)", timeline->len - end);
+}
+
+static void print_spread(const struct variant *variant)
+{
+    static const char *const names[] = {
+        "produced_records_per_s", "produce_latency_p50_ms", "produce_latency_p99_ms",
+        "e2e_latency_p50_ms",     "e2e_latency_p99_ms",     "lag_max_records",
+    };
+    size_t count = variant->outcomes->len;
+    g_autofree char *runs = describe_runs(variant);
+    g_autofree char *heading = g_strdup_printf("Over %zu seeds (%s)", count, runs);
+    struct table *table = table_new("lrr");
+    table_add_heading(table, heading, "mean", "95% interval", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const struct metric *metric = metric_find(names[i]);
+        g_autofree double *values = variant_values(variant, metric);
+        struct estimate estimate = estimate_mean(values, count, G_N_ELEMENTS(names));
+        if (isnan(estimate.mean))
+            continue;
+        g_autofree char *label = g_strconcat("  ", names[i], NULL);
+        g_autofree char *mean = starred(estimate.mean, variant_can_trust(variant, metric));
+        g_autofree char *margin = g_strconcat("±", format_number(estimate.margin).text, NULL);
+        table_add_row(table, label, mean, margin, NULL);
+    }
+    table_print_and_free(table);
+    putchar('\n');
+}
+
+void print_run_screen(const struct variant *variant, const char *database)
+{
+    const struct spec *spec = &variant->scenario->spec;
+    const struct outcome *outcome = variant_worst_outcome(variant);
+    bool has_consumers = spec->group_count > 0;
+    print_heading(variant, outcome, database);
+    putchar('\n');
+    print_throughput(outcome, has_consumers);
+    putchar('\n');
+    print_latency(outcome, has_consumers);
+    putchar('\n');
+    print_ledger(outcome);
+    if (has_consumers)
+        print_lag(outcome);
+    print_loads(outcome->loads);
+    print_timeline(outcome->timeline, spec->warmup_ns);
+    putchar('\n');
+    if (variant->outcomes->len > 1)
+        print_spread(variant);
+    print_verdict("Verdict", variant, FINDINGS_SHOWN);
+    print_requirements("Required", variant);
+    print_caveat();
+}

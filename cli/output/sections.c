@@ -1,0 +1,104 @@
+#include "cli/output/sections.h"
+
+#include <math.h>
+
+#include "analysis/format.h"
+#include "analysis/requirements.h"
+#include "cli/output/terminal.h"
+
+char *setting_owner(const struct setting_in_effect *setting)
+{
+    static const char *const lone_scopes[] = {"scenario", "network", NULL};
+    if (g_strv_contains(lone_scopes, setting->scope))
+        return g_strdup(setting->scope);
+    return g_strconcat(setting->scope, " ", setting->entity, NULL);
+}
+
+static int64_t run_id_at(const struct variant *variant, size_t index)
+{
+    const struct outcome *outcome = variant->outcomes->pdata[index];
+    return outcome->run_id;
+}
+
+char *describe_runs(const struct variant *variant)
+{
+    size_t count = variant->outcomes->len;
+    GString *text = g_string_new(count == 1 ? "run " : "runs ");
+    for (size_t first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && run_id_at(variant, last + 1) == run_id_at(variant, last) + 1)
+            last++;
+        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, first > 0 ? ", " : "",
+                               run_id_at(variant, first));
+        if (last > first)
+            g_string_append_printf(text, "-%" G_GINT64_FORMAT, run_id_at(variant, last));
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *starred(double value, bool trusted)
+{
+    return g_strconcat(format_number(value).text, trusted || isnan(value) ? "" : "*", NULL);
+}
+
+static enum style style_of(enum severity severity)
+{
+    if (severity < SEVERITY_RISK)
+        return STYLE_BAD;
+    return severity < SEVERITY_LIMIT ? STYLE_CAUTION : STYLE_GOOD;
+}
+
+static guint count_runs_with(const struct variant *variant, enum severity severity)
+{
+    guint count = 0;
+    for (size_t i = 0; i < variant->outcomes->len; i++)
+        count += outcome_severity(variant->outcomes->pdata[i]) == severity;
+    return count;
+}
+
+void print_verdict(const char *label, const struct variant *variant, size_t most_findings)
+{
+    const struct outcome *worst = variant_worst_outcome(variant);
+    enum severity severity = outcome_severity(worst);
+    g_autofree char *verdict = g_ascii_strup(severities[severity].verdict, -1);
+    print_label(label);
+    print_styled(style_of(severity), verdict);
+    if (variant->outcomes->len > 1)
+        printf(" with %u of %u seeds", count_runs_with(variant, severity), variant->outcomes->len);
+    if (variant->outcomes->len > 1 && worst->findings->len > 0)
+        printf("; in run %" G_GINT64_FORMAT ":", worst->run_id);
+    putchar('\n');
+
+    const GArray *findings = worst->findings;
+    for (size_t i = 0; i < MIN(findings->len, most_findings); i++)
+        print_paragraph("", "%s", g_array_index(findings, struct finding, i).message);
+    if (findings->len > most_findings)
+        print_paragraph("", "(%zu more in the table `findings`)", findings->len - most_findings);
+}
+
+static void print_requirement(const char *label, const struct requirement *requirement,
+                              const struct variant *variant)
+{
+    struct requirement_check check = requirement_check(requirement, variant->outcomes);
+    bool met = check.status == REQUIREMENT_MET;
+    g_autoptr(GString) evidence = g_string_new(
+        check.status == REQUIREMENT_NO_SAMPLES ? "no samples" : format_number(check.value).text);
+    if (variant->outcomes->len > 1)
+        g_string_append_printf(evidence, " in run %" G_GINT64_FORMAT, check.outcome->run_id);
+    if (check.status == REQUIREMENT_UNRELIABLE)
+        g_string_append(evidence, ", but failed, refused or overdue records outnumber its tail");
+    print_paragraph(label, "%s %s (%s)", met ? "met:" : "MISSED:", requirement->text,
+                    evidence->str);
+}
+
+void print_requirements(const char *label, const struct variant *variant)
+{
+    const GArray *requirements = variant->scenario->requirements;
+    for (size_t i = 0; i < requirements->len; i++)
+        print_requirement(i == 0 ? label : "", &g_array_index(requirements, struct requirement, i),
+                          variant);
+}
+
+void print_caveat(void)
+{
+    puts("\nThe hardware and unit costs are assumptions: trust changes more than digits.");
+}

@@ -1,0 +1,18 @@
+/* The parts that several screens show. */
+#pragma once
+
+#include "analysis/experiments/experiment.h"
+
+/* "producer web", or "network" for a scope with one entity. Free the result with g_free(). */
+char *setting_owner(const struct setting_in_effect *setting);
+/* "run 3", "runs 3-7" or "runs 3, 9-12". Free the result with g_free(). */
+char *describe_runs(const struct variant *variant);
+
+/* A value, with a star if it is a latency that leaves too many records out. */
+char *starred(double value, bool trusted);
+#define STAR_MEANING "* Too low: failed, refused or overdue records outnumber its tail."
+
+/* The gravest verdict over the seeds, with that run's first findings. */
+void print_verdict(const char *label, const struct variant *variant, size_t most_findings);
+void print_requirements(const char *label, const struct variant *variant);
+void print_caveat(void);

@@ -1,0 +1,143 @@
+#include "cli/output/table.h"
+
+#include <string.h>
+
+enum { MAX_COLUMNS = 10, GAP_COLUMNS = 2 };
+
+struct row {
+    char *line; /* if it runs across the columns; else it has cells */
+    char *cells[MAX_COLUMNS];
+    enum style styles[MAX_COLUMNS];
+};
+
+struct table {
+    const char *alignments;
+    size_t column_count;
+    size_t widths[MAX_COLUMNS];
+    GArray *rows;
+};
+
+static void clear_row(void *item)
+{
+    struct row *row = item;
+    g_free(row->line);
+    for (size_t i = 0; i < MAX_COLUMNS; i++)
+        g_free(row->cells[i]);
+}
+
+struct table *table_new(const char *alignments)
+{
+    struct table *table = g_new0(struct table, 1);
+    table->alignments = alignments;
+    table->column_count = strlen(alignments);
+    g_assert(table->column_count <= MAX_COLUMNS);
+    table->rows = g_array_new(FALSE, FALSE, sizeof(struct row));
+    g_array_set_clear_func(table->rows, clear_row);
+    return table;
+}
+
+static void add_cells(struct table *table, enum style style, va_list texts)
+{
+    struct row row = {0};
+    for (size_t i = 0; i < table->column_count; i++) {
+        row.cells[i] = printable(va_arg(texts, const char *));
+        row.styles[i] = style;
+        table->widths[i] = MAX(table->widths[i], columns_of(row.cells[i]));
+    }
+    g_array_append_val(table->rows, row);
+}
+
+void table_add_heading(struct table *table, ...)
+{
+    va_list texts;
+    va_start(texts, table);
+    add_cells(table, STYLE_BOLD, texts);
+    va_end(texts);
+}
+
+void table_add_row(struct table *table, ...)
+{
+    va_list texts;
+    va_start(texts, table);
+    add_cells(table, STYLE_PLAIN, texts);
+    va_end(texts);
+}
+
+void table_add_line(struct table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct row row = {.line = printable_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(table->rows, row);
+}
+
+void table_style_last_cell(struct table *table, enum style style)
+{
+    struct row *row = &g_array_index(table->rows, struct row, table->rows->len - 1);
+    row->styles[table->column_count - 1] = style;
+}
+
+static void narrow_to_screen(struct table *table)
+{
+    size_t total = GAP_COLUMNS * (table->column_count - 1);
+    for (size_t i = 0; i < table->column_count; i++)
+        total += table->widths[i];
+    for (; total > SCREEN_COLUMNS; total--) {
+        size_t widest = 0;
+        for (size_t i = 1; i < table->column_count; i++)
+            if (table->widths[i] >= table->widths[widest])
+                widest = i;
+        table->widths[widest]--;
+    }
+}
+
+/* Spaces are printed only before text, so that no line ends in them. */
+static void print_texts(const struct table *table, const struct row *row, const char **texts)
+{
+    size_t cursor = 0, column_start = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        size_t width = columns_of(texts[i]);
+        size_t slack = table->widths[i] - MIN(width, table->widths[i]);
+        size_t start = MAX(cursor, column_start + (table->alignments[i] == 'r' ? slack : 0));
+        if (width > 0) {
+            printf("%*s", (int)(start - cursor), "");
+            print_styled(row->styles[i], texts[i]);
+            cursor = start + width;
+        }
+        column_start += table->widths[i] + GAP_COLUMNS;
+    }
+    putchar('\n');
+}
+
+static void print_cells(const struct table *table, const struct row *row)
+{
+    char **lines[MAX_COLUMNS];
+    size_t height = 1;
+    for (size_t i = 0; i < table->column_count; i++) {
+        lines[i] = wrap(row->cells[i], table->widths[i]);
+        height = MAX(height, g_strv_length(lines[i]));
+    }
+    for (size_t line = 0; line < height; line++) {
+        const char *texts[MAX_COLUMNS];
+        for (size_t i = 0; i < table->column_count; i++)
+            texts[i] = line < g_strv_length(lines[i]) ? lines[i][line] : "";
+        print_texts(table, row, texts);
+    }
+    for (size_t i = 0; i < table->column_count; i++)
+        g_strfreev(lines[i]);
+}
+
+void table_print_and_free(struct table *table)
+{
+    narrow_to_screen(table);
+    for (size_t i = 0; i < table->rows->len; i++) {
+        const struct row *row = &g_array_index(table->rows, struct row, i);
+        if (row->line)
+            print_paragraph(NULL, "%s", row->line);
+        else
+            print_cells(table, row);
+    }
+    g_array_unref(table->rows);
+    g_free(table);
+}

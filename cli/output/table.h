@@ -1,0 +1,16 @@
+/* Aligned columns that fit the screen: if they would not, the widest wrap. */
+#pragma once
+
+#include "cli/output/terminal.h"
+
+struct table;
+
+/* A letter for each column: 'l' or 'r', for the side that it is aligned to. */
+struct table *table_new(const char *alignments);
+/* These take a text for each column. */
+G_GNUC_NULL_TERMINATED void table_add_heading(struct table *table, ...);
+G_GNUC_NULL_TERMINATED void table_add_row(struct table *table, ...);
+/* A line that runs across the columns. */
+G_GNUC_PRINTF(2, 3) void table_add_line(struct table *table, const char *format, ...);
+void table_style_last_cell(struct table *table, enum style style);
+void table_print_and_free(struct table *table);

@@ -1,0 +1,133 @@
+#include "cli/session.h"
+
+#include "analysis/requirements.h"
+#include "cli/output/progress_bar.h"
+#include "cli/output/terminal.h"
+
+enum { NAMES_IN_A_NOTE = 4 };
+
+enum exit_status fail(const GError *error)
+{
+    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            complain("%s", *line);
+    return g_error_matches(error, STORE_ERROR, STORE_ERROR_UNUSABLE) ? EXIT_COULD_NOT_RUN
+                                                                     : EXIT_BAD_INPUT;
+}
+
+struct scenario_overrides overrides_from(const struct options *options)
+{
+    return (struct scenario_overrides){options->sets, options->requirements,
+                                       options->has_seed ? &options->seed : NULL};
+}
+
+/* Takes `text`. Variants mostly share their notes, and each is given once. */
+static void add_once(GPtrArray *texts, char *text)
+{
+    if (g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(texts, text);
+}
+
+/* A real properties file has dozens that are irrelevant; only `check` counts those. */
+static void collect_notes(const struct scenario *scenario, GPtrArray *unmodelled, GPtrArray *others)
+{
+    for (size_t i = 0; i < scenario->settings->len; i++) {
+        const struct setting_in_effect *setting =
+            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        bool typed_now = g_str_equal(setting->source, "--set");
+        if (setting->status == SETTING_APPLIED ||
+            (setting->status == SETTING_IRRELEVANT && !typed_now))
+            continue;
+        if (setting->status == SETTING_NOT_MODELLED && !typed_now)
+            add_once(unmodelled, g_strdup(setting->name));
+        else
+            add_once(others, g_strdup_printf("note: %s: %s has no effect: %s", setting->source,
+                                             setting->name, setting->remark));
+    }
+    for (size_t i = 0; i < scenario->warnings->len; i++)
+        add_once(others, g_strconcat("warning: ", scenario->warnings->pdata[i], NULL));
+}
+
+static void note_unmodelled(const GPtrArray *names)
+{
+    if (names->len == 0)
+        return;
+    g_autoptr(GString) list = g_string_new(names->pdata[0]);
+    for (guint i = 1; i < MIN(names->len, NAMES_IN_A_NOTE); i++)
+        g_string_append_printf(list, ", %s", (const char *)names->pdata[i]);
+    if (names->len > NAMES_IN_A_NOTE)
+        g_string_append_printf(list, " and %u more that `brokersim check` lists",
+                               names->len - NAMES_IN_A_NOTE);
+    remark("note: not modelled, so without effect: %s", list->str);
+}
+
+static void note_settings(const struct experiment *experiment)
+{
+    g_autoptr(GPtrArray) unmodelled = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < experiment->variants->len; i++) {
+        const struct variant *variant = experiment->variants->pdata[i];
+        collect_notes(variant->scenario, unmodelled, others);
+    }
+    note_unmodelled(unmodelled);
+    for (size_t i = 0; i < others->len; i++)
+        remark("%s", (const char *)others->pdata[i]);
+}
+
+static void note_thinning(const struct experiment *experiment)
+{
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        int64_t most = 1;
+        for (size_t i = 0; i < experiment->trials->len; i++) {
+            const struct trial *trial = &g_array_index(experiment->trials, struct trial, i);
+            most = MAX(most, trial->outcome->ticks_per_row[scope]);
+        }
+        if (most > 1)
+            remark("note: %s_ticks would be very large, so each row covers %" G_GINT64_FORMAT
+                   " ticks",
+                   scope_names[scope], most);
+    }
+}
+
+struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
+{
+    g_autoptr(store_handle) store = store_open_to_write(options->database, error);
+    if (!store)
+        return NULL;
+    if (!options->quiet)
+        note_settings(experiment);
+
+    struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
+    bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
+                             &(struct progress){progress_bar_report, &bar}, error);
+    progress_bar_erase(&bar);
+    if (!ok)
+        return NULL;
+    if (!options->quiet)
+        note_thinning(experiment);
+    return g_steal_pointer(&store);
+}
+
+enum exit_status conclude(const struct experiment *experiment, const struct options *options)
+{
+    enum exit_status status = EXIT_DONE;
+    for (size_t v = 0; v < experiment->variants->len; v++) {
+        const struct variant *variant = experiment->variants->pdata[v];
+        const GArray *requirements = variant->scenario->requirements;
+        for (size_t i = 0; i < requirements->len; i++) {
+            const struct requirement *requirement =
+                &g_array_index(requirements, struct requirement, i);
+            struct requirement_check check = requirement_check(requirement, variant->outcomes);
+            if (check.status == REQUIREMENT_MET)
+                continue;
+            status = EXIT_REQUIREMENT_MISSED;
+            if (options->quiet || options->json)
+                complain("run %" G_GINT64_FORMAT " missed %s", check.outcome->run_id,
+                         requirement->text);
+        }
+    }
+    return status;
+}

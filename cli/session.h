@@ -1,0 +1,16 @@
+/* The steps that commands share between reading their options and printing their results. */
+#pragma once
+
+#include "analysis/store/store.h"
+#include "cli/command.h"
+
+/* Prints the error, and returns the status for its kind. */
+enum exit_status fail(const GError *error);
+
+struct scenario_overrides overrides_from(const struct options *options);
+
+/* Says what the scenarios set in vain, then simulates and stores them. Returns the store, open. */
+struct store *conduct(struct experiment *experiment, const struct options *options, GError **error);
+
+/* The exit status that the requirements give. Says which were missed if no screen did. */
+enum exit_status conclude(const struct experiment *experiment, const struct options *options);
