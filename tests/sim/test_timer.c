@@ -71,18 +71,19 @@ static void count_expiry(void *expiries)
     ++*(int *)expiries;
 }
 
-static void postponing_queues_no_events(G_GNUC_UNUSED void **state)
+static void only_moving_earlier_queues_an_event(G_GNUC_UNUSED void **state)
 {
     struct sim *sim = sim_new(1);
     struct timer timer;
     int expiries = 0;
     timer_init(&timer, sim, count_expiry, &expiries);
+    timer_set(&timer, 500);
     for (int64_t deadline_ns = 1; deadline_ns <= 1000; deadline_ns++)
         timer_set(&timer, deadline_ns);
     sim_run(sim);
     assert_int_equal(expiries, 1);
     assert_int_equal(sim->now_ns, 1000);
-    assert_int_equal(sim->events_fired, 2);
+    assert_int_equal(sim->events_fired, 3); /* at 1, 500 and 1000 */
     sim_free(sim);
 }
 
@@ -107,7 +108,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expires_as_the_naive_model_does),
-        cmocka_unit_test(postponing_queues_no_events),
+        cmocka_unit_test(only_moving_earlier_queues_an_event),
         cmocka_unit_test(a_deadline_at_or_past_never_does_not_expire),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
