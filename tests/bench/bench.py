@@ -1,0 +1,74 @@
+"""Measures speed against the targets. Exit status 1: a target was missed or a case failed."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Simulation
+
+MID = "tests/bench/scenarios/bench-mid.cfg"
+ORDERS = "scenarios/orders.cfg"
+UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
+
+CASES: dict[str, Case] = {
+    "hold-100": Hold(100, min_ratio=2),
+    "hold-1k": Hold(1_000, min_ratio=2),
+    "hold-10k": Hold(10_000, min_ratio=2),
+    "hold-1m": Hold(1_000_000, skip=("Calendar", "List"), repeats=1),  # those two take minutes
+    "mid": Simulation(MID, min_speed=25, max_memory_mb=100),
+    "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}"),
+    "large": Simulation("tests/bench/scenarios/bench-large.cfg"),
+    "day": Simulation("tests/bench/scenarios/bench-day.cfg"),
+    "help": Command("--help"),
+    "check": Command(f"check {ORDERS}"),
+    "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
+    "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
+}
+
+
+def describe(figure: Figure) -> str:
+    number = f"{figure.value:.3g}" if figure.value < 100 else f"{figure.value:,.0f}"
+    text = f"{number:>10} {figure.unit:24}"
+    if figure.at_least is not None:
+        text += f"at least {figure.at_least:g}: "
+    elif figure.at_most is not None:
+        text += f"at most {figure.at_most:g}: "
+    else:
+        return text.rstrip()
+    return text + ("MISSED" if figure.missed else "met")
+
+
+def report(name: str, case: Case, build: Path) -> bool:
+    """Prints the case's figures, and says whether all is well."""
+    print(name, flush=True)
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            figures = case.measure(Bench(build, Path(scratch)))
+    except CaseFailed as failure:
+        print(f"  FAILED: {failure}")
+        return False
+    print("\n".join(map(describe, figures)))
+    return not any(figure.missed for figure in figures)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="dev bench", description=__doc__)
+    parser.add_argument("build", type=Path, help="the build folder, which dev supplies")
+    parser.add_argument("names", nargs="*", help="each a case, or a prefix such as 'hold'")
+    options = parser.parse_args()
+
+    chosen: list[str] = []
+    for wanted in options.names or CASES:
+        matches = [wanted] if wanted in CASES else [n for n in CASES if n.startswith(wanted)]
+        if not matches:
+            parser.error(f"no case is named '{wanted}'; there are: {', '.join(CASES)}")
+        chosen += matches
+
+    bad = [name for name in chosen if not report(name, CASES[name], options.build.resolve())]
+    print(f"\nMissed or failed: {', '.join(bad)}" if bad else "\nNo target was missed.")
+    return 1 if bad else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,130 @@
+"""The kinds of benchmark case, and how each is measured."""
+
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parents[2]
+NS3_SCHEDULERS = ("PriorityQueue", "Heap", "Map", "Calendar", "List")
+
+
+class CaseFailed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def missed(self) -> bool:
+        too_low = self.at_least is not None and self.value < self.at_least
+        too_high = self.at_most is not None and self.value > self.at_most
+        return too_low or too_high
+
+
+def output_of(*command: str | Path) -> str:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        raise CaseFailed(f"exit status {done.returncode}: {done.stderr.strip()}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The programs under test, and a scratch folder that lasts for one case."""
+
+    build: Path
+    scratch: Path
+
+    @property
+    def database(self) -> Path:
+        return self.scratch / "results.db"
+
+    def brokersim(self, arguments: str) -> list[str]:
+        """A command line, in which {db} stands for the case's database."""
+        words = [word.format(db=self.database) for word in arguments.split()]
+        return [str(self.build / "brokersim"), *words]
+
+
+@dataclass(frozen=True)
+class Hold:
+    """The kernel against ns-3's schedulers, by the median of a few runs each."""
+
+    pending: int
+    min_ratio: float | None = None
+    skip: tuple[str, ...] = ()
+    repeats: int = 3
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        rivals = [f"ns3::{name}Scheduler" for name in NS3_SCHEDULERS if name not in self.skip]
+        runs: dict[str, list[float]] = {name: [] for name in ("wheel", *rivals)}
+        clocks = set()
+        for name in list(runs) * self.repeats:  # in turns, so that a busy spell slows all alike
+            rate, clock = output_of(
+                bench.build / "tests/bench/hold", name, str(self.pending)
+            ).split()
+            runs[name].append(float(rate) / 1e6)
+            clocks.add(clock)
+        if len(clocks) > 1:
+            raise CaseFailed(f"the schedulers reached different times: {sorted(clocks)}")
+
+        rates = {name: median(values) for name, values in runs.items()}
+        ratio = rates["wheel"] / max(rates[name] for name in rivals)
+        return [
+            *(Figure(rate, f"M events per CPU second, {name}") for name, rate in rates.items()),
+            Figure(ratio, "times ns-3's fastest", at_least=self.min_ratio),
+        ]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """One `brokersim run`, storing included. CPU time stands for the time on one idle core."""
+
+    arguments: str
+    min_speed: float | None = None
+    max_memory_mb: float | None = None
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        # A child of Python would count Python's own memory towards its peak.
+        usage = bench.scratch / "usage"
+        command = bench.brokersim(f"run {self.arguments} --jobs 1 --db {{db}}")
+        output_of("time", "--format=%U %S %M", f"--output={usage}", *command)
+        user_s, system_s, peak_kib = map(float, usage.read_text().split())
+        with closing(sqlite3.connect(bench.database)) as database:
+            (simulated_s,) = database.execute("select max(time_s) from cluster_ticks").fetchone()
+        cpu_s = user_s + system_s
+        return [
+            Figure(cpu_s, "s of CPU"),
+            Figure(simulated_s / cpu_s, "times real time", at_least=self.min_speed),
+            Figure(peak_kib * 1024 / 1e6, "MB at the peak", at_most=self.max_memory_mb),
+        ]
+
+
+@dataclass(frozen=True)
+class Command:
+    """How long a user waits, by the median of a few runs."""
+
+    arguments: str
+    prepare: str | None = None
+    repeats: int = 5
+
+    def wall_ms(self, bench: Bench) -> float:
+        start_s = time.perf_counter()
+        output_of(*bench.brokersim(self.arguments))
+        return 1000 * (time.perf_counter() - start_s)
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        if self.prepare:
+            output_of(*bench.brokersim(self.prepare))
+        return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
+
+
+Case = Hold | Simulation | Command
