@@ -1,0 +1,196 @@
+"""Real Kafka processes on loopback."""
+import json
+import os
+import signal
+import subprocess
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+RELAY_OVERHEAD_S = 0.0005  # a one-byte echo through a relay set to 10 ms took 10.47 ms
+Entry = dict[str, Any]
+
+
+def seconds(quantity: str) -> float:
+    return (
+        float(quantity[:-2]) / 1000
+        if quantity.endswith("ms")
+        else float(quantity.removesuffix("s"))
+    )
+
+
+def kafka_settings(entry: Entry) -> Entry:
+    """Dotted keys are Kafka's own, and so are these two."""
+    return {key: value for key, value in entry.items() if "." in key or key in ("acks", "retries")}
+
+
+def java(build: Path, *args: Any) -> list[str]:
+    return [
+        "java",
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-cp",
+        f"{build}:{os.environ['KAFKA_CLASSPATH']}",
+        *map(str, args),
+    ]
+
+
+def compile_tools(build: Path) -> None:
+    subprocess.run(
+        ["javac", "-nowarn", "-cp", os.environ["KAFKA_CLASSPATH"], "-d", build, HERE / "Lab.java"],
+        check=True,
+    )
+    subprocess.run(["cc", "-O2", "-pthread", "-o", build / "delay", HERE / "delay.c"], check=True)
+    (build / "log4j.properties").write_text(
+        "log4j.rootLogger=WARN, err\nlog4j.appender.err=org.apache.log4j.ConsoleAppender\n"
+        "log4j.appender.err.Target=System.err\n"
+        "log4j.appender.err.layout=org.apache.log4j.PatternLayout\n"
+        "log4j.appender.err.layout.ConversionPattern=%d %p %m%n\n"
+    )
+
+
+def write_properties(path: Path, settings: Entry) -> Path:
+    path.write_text(
+        "".join(
+            f"{k}={str(v).lower() if isinstance(v, bool) else v}\n" for k, v in settings.items()
+        )
+    )
+    return path
+
+
+class Process:
+    """One JVM running a role of Lab.java."""
+
+    def __init__(self, build: Path, role: str, file: Path, full_jit: bool = False) -> None:
+        memory = ["-Xms768m", "-Xmx768m", "-Xmn128m"] if role == "node" else ["-Xmx768m", "-Xmn32m"]
+        jit = [] if full_jit else ["-XX:TieredStopAtLevel=1"]
+        self.rows = file.with_suffix(".rows")
+        self.lock = threading.Lock()
+        with open(file.with_suffix(".log"), "a") as log:
+            self.child = subprocess.Popen(
+                java(build, *memory, *jit, "Lab", role, file),
+                text=True,
+                bufsize=1,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+            )
+
+    def tell(self, order: str) -> None:
+        print(order, file=self.child.stdin)
+
+    def answer(self) -> Entry:
+        assert self.child.stdout
+        for line in self.child.stdout:
+            if line.startswith("{"):
+                return dict(json.loads(line))
+        raise RuntimeError(f"process ended; see {self.rows.with_suffix('.log')}")
+
+    def ask(self, order: str) -> Entry:
+        with self.lock:
+            self.tell(order)
+            return self.answer()
+
+    def signal(self, number: signal.Signals) -> None:
+        self.child.send_signal(number)
+
+    def kill(self) -> None:
+        self.child.kill()
+        self.child.wait()
+
+
+class Cluster:
+    """One controller, and brokers that are reached through a relay that adds the round trip."""
+
+    def __init__(
+        self, build: Path, folder: Path, port: int, scenario: Entry, full_jit: bool
+    ) -> None:
+        self.build, self.folder, self.full_jit = build, folder, full_jit
+        brokers, network = scenario["brokers"], scenario["network"]
+        self.ids = range(1, brokers["count"] + 1)
+        front = port + 20 if network.get("window") == "unlimited" else port
+        self.bootstrap = ",".join(f"127.0.0.1:{front + i}" for i in self.ids)
+        one_way_us = round((seconds(network["rtt"]) - RELAY_OVERHEAD_S) * 5e5)
+        self.relays = [
+            subprocess.Popen([build / "delay", str(one_way_us), str(front + i), str(port + i)])
+            for i in self.ids
+            if front != port
+        ]
+        common = {
+            "controller.quorum.voters": f"0@127.0.0.1:{port}",
+            "controller.listener.names": "CONTROLLER",
+            "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT",
+            "auto.create.topics.enable": False,
+            "offsets.topic.replication.factor": min(3, len(self.ids)),
+        }
+        self.nodes: dict[int, Process] = {}
+        for i in (0, *self.ids):
+            role = (
+                {
+                    "process.roles": "broker",
+                    "listeners": f"PLAINTEXT://127.0.0.1:{port + i}",
+                    "advertised.listeners": f"PLAINTEXT://127.0.0.1:{front + i}",
+                }
+                if i
+                else {"process.roles": "controller", "listeners": f"CONTROLLER://127.0.0.1:{port}"}
+            )
+            file = write_properties(
+                folder / f"node-{i}.properties",
+                common
+                | role
+                | {"node.id": i, "log.dirs": folder / f"data-{i}"}
+                | kafka_settings(brokers),
+            )
+            subprocess.run(
+                java(
+                    build,
+                    "-XX:TieredStopAtLevel=1",
+                    "kafka.tools.StorageTool",
+                    "format",
+                    "-c",
+                    file,
+                    "-t",
+                    "AAAAAAAAAAAAAAAAAAAAag",
+                ),
+                check=True,
+                capture_output=True,
+            )
+            self.start(i)
+        self.admin = self.client(
+            "admin", "admin", {"request.timeout.ms": 5000, "default.api.timeout.ms": 5000}
+        )
+        for _ in range(60):
+            if self.admin.ask("brokers").get("value") == len(self.ids):
+                break
+            time.sleep(1)
+        self.create_topic("warm", {"assignment": [list(self.ids)]})
+
+    def start(self, node: int) -> None:
+        self.nodes[node] = Process(
+            self.build, "node", self.folder / f"node-{node}.properties", self.full_jit and node > 0
+        )
+
+    def client(self, role: str, name: str, settings: Entry) -> Process:
+        file = self.folder / f"{name}.properties"
+        base = {"bootstrap.servers": self.bootstrap, "lab.rows": file.with_suffix(".rows")}
+        return Process(
+            self.build,
+            role,
+            write_properties(file, base | settings),
+            self.full_jit and role != "admin",
+        )
+
+    def create_topic(self, name: str, topic: Entry) -> None:
+        replicas = "/".join(",".join(map(str, ids)) for ids in topic["assignment"])
+        settings = "".join(f" {key}={value}" for key, value in kafka_settings(topic).items())
+        if not self.admin.ask(f"create {name} {replicas}{settings}"):
+            raise RuntimeError(f"could not create {name}; see {self.folder}")
+
+    def close(self) -> None:
+        for process in (self.admin, *self.nodes.values()):
+            process.kill()
+        for relay in self.relays:
+            relay.kill()
+            relay.wait()

@@ -1,0 +1,245 @@
+#!/usr/bin/python3
+"""Plays scenarios on real Kafka and prints each with what was measured, as a line of JSON."""
+import argparse
+import itertools
+import json
+import shutil
+import signal
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import measure
+from cluster import Cluster, Entry, Process, compile_tools, kafka_settings, seconds
+
+
+class Run:
+    """One scenario with one topic. Every client, replacements too, is warmed before time 0."""
+
+    def __init__(self, cluster: Cluster, scenario: Entry) -> None:
+        self.cluster, self.scenario = cluster, scenario
+        self.prefix = uuid.uuid4().hex[:6]
+        (self.topic,) = scenario["topics"]
+        self.partitions = self.topic["partitions"]
+        self.warmup_s, self.duration_s = seconds(scenario["warmup"]), seconds(scenario["duration"])
+        self.steps: list[tuple[float, Callable[[], object]]] = []
+        self.producers: list[Process] = []
+        self.groups: dict[str, list[Process]] = {}
+        self.members: dict[str, Process] = {}
+        self.lags: list[int] = []
+        self.zero_ns = 0
+
+    def at_ns(self, time_s: float) -> int:
+        return self.zero_ns + int(time_s * 1e9)
+
+    def launch(self, role: str, entry: Entry, own: Entry, start_s: float) -> Process:
+        window = {
+            "metrics.sample.window.ms": 1000,
+            "metrics.num.samples": int(self.duration_s - self.warmup_s),
+        }
+        process = self.cluster.client(
+            role,
+            f"{self.prefix}-{uuid.uuid4().hex[:6]}",
+            window | own | {"lab.topic": self.prefix} | kafka_settings(entry),
+        )
+        stop_s = seconds(entry["stop"]) if "stop" in entry else self.duration_s
+        self.steps.append(
+            (-0.2, lambda: process.tell(f"go {self.at_ns(start_s)} {self.at_ns(stop_s)}"))
+        )
+        return process
+
+    def add_producer(self, entry: Entry) -> None:
+        shape = {
+            "keys": "none",
+            "key_size": 0,
+            "arrivals": "poisson",
+            "send": "async",
+            "record_size": 100,
+        }
+        rate = "Infinity" if entry["rate"] == "max" else entry["rate"] / entry.get("count", 1)
+        own = {f"lab.{k}": entry.get(k, v) for k, v in shape.items()} | {
+            "lab.rate": rate,
+            "lab.id": len(self.producers),
+        }
+        self.producers.append(
+            self.launch("producer", entry, own, seconds(entry.get("start", "0s")))
+        )
+
+    def add_consumer(self, entry: Entry, name: str, start_s: float) -> None:
+        commit = entry.get("commit", "auto")
+        own = {
+            "group.id": self.prefix + entry["name"],
+            "enable.auto.commit": commit == "auto",
+            "lab.commit": commit,
+            "lab.processing_s": seconds(entry.get("processing_time", "0s")),
+        }
+        own |= {"group.instance.id": name} if entry.get("static_membership") else {}
+        self.members[name] = self.launch("consumer", entry, own, start_s)
+        self.groups.setdefault(entry["name"], []).append(self.members[name])
+
+    def plan_event(self, event: Entry) -> None:
+        at_s, action = seconds(event["at"]), event["action"]
+        back_s = at_s + seconds(event["for"]) if "for" in event else None
+        group = event.get("group") or event.get("consumer", "-").rpartition("-")[0]
+        entry: Entry = next(
+            (e for e in self.scenario.get("consumers", []) if e["name"] == group), {}
+        )
+        if action == "scale":
+            for i in range(entry["count"], event["count"]):
+                self.add_consumer(entry, f"{group}-{i + 1}", at_s)
+            return
+        member = self.members.get(event.get("consumer", ""))
+
+        def send(number: signal.Signals) -> None:
+            (member or self.cluster.nodes[event["broker"]]).signal(number)
+
+        signals = {"crash": signal.SIGKILL, "stop": signal.SIGTERM, "pause": signal.SIGSTOP}
+        self.steps.append(
+            (
+                at_s,
+                partial(member.tell, "stop")
+                if member and action == "stop"
+                else partial(send, signals[action]),
+            )
+        )
+        if back_s is None:
+            return
+        if action == "pause":
+            self.steps.append((back_s, partial(send, signal.SIGCONT)))
+        elif member:
+            self.add_consumer(entry, event["consumer"], back_s)
+        else:
+            self.steps.append((back_s, partial(self.cluster.start, event["broker"])))
+
+    def sample_lag(self) -> None:
+        answers = [
+            self.cluster.admin.ask(f"lag {self.prefix}{group} {self.prefix} {self.partitions}")
+            for group in self.groups
+        ]
+        self.lags += [sum(a["value"] for a in answers)] if all(answers) else []
+
+    def play(self, score: list[str]) -> Entry:
+        self.cluster.create_topic(self.prefix, self.topic)
+        for entry in self.scenario["producers"]:
+            for _ in range(entry.get("count", 1)):
+                self.add_producer(entry)
+        for entry in self.scenario.get("consumers", []):
+            for i in range(entry.get("count", 1)):
+                self.add_consumer(
+                    entry, f"{entry['name']}-{i + 1}", seconds(entry.get("start", "0s"))
+                )
+        events = self.scenario.get("events", [])
+        for event in events:
+            self.plan_event(event)
+        consumers = [process for members in self.groups.values() for process in members]
+        for process in self.producers + consumers:
+            process.answer()
+        brokers = [self.cluster.nodes[i] for i in self.cluster.ids]
+        watched = self.producers + ([] if events else consumers + brokers)
+        snaps: list[dict[Process, Entry]] = []
+        self.steps += [
+            (at_s, lambda: snaps.append({p: p.ask("snap") for p in watched}))
+            for at_s in (self.warmup_s, self.duration_s)
+        ]
+        if any(name.startswith("lag_") for name in score):
+            self.steps += [
+                (half / 2 + 0.25, self.sample_lag)
+                for half in range(int(self.warmup_s * 2), int(self.duration_s * 2))
+            ]
+        self.zero_ns = time.monotonic_ns() + 10**9
+        for at_s, step in sorted(self.steps, key=lambda pair: pair[0]):
+            time.sleep(max(0, self.at_ns(at_s) - time.monotonic_ns()) / 1e9)
+            step()
+        for process in self.producers + consumers:
+            process.kill()
+
+        def snapshots(processes: list[Process]) -> measure.Snapshots:
+            return [(snaps[0][p], snaps[1][p]) for p in processes if p in watched]
+
+        window = (self.at_ns(self.warmup_s), self.at_ns(self.duration_s))
+        sent = [measure.load(p.rows) for p in self.producers]
+        result = measure.producers(sent, snapshots(self.producers), window, self.partitions)
+        if consumers:
+            received = [[measure.load(p.rows) for p in members] for members in self.groups.values()]
+            result |= measure.consumers(received, snapshots(consumers), window, self.partitions)
+        if self.lags:
+            result |= {"lag_max_records": max(self.lags), "lag_end_records": self.lags[-1]}
+        if not events:
+            result |= measure.brokers(snapshots(brokers), window)
+        if "records_lost" in score:
+            reader = self.cluster.client(
+                "reader", f"{self.prefix}-reader", {"lab.topic": self.prefix}
+            )
+            reader.answer()
+            reader.kill()
+            result |= measure.ledger(sent, measure.load(reader.rows))
+        self.cluster.admin.ask(f"delete {self.prefix}")
+        for rows in self.cluster.folder.glob(f"{self.prefix}-*.rows"):
+            rows.unlink()
+        return {key: float(f"{value:.5g}") for key, value in result.items() if value == value}
+
+
+def hurts_brokers(scenario: Entry) -> bool:
+    return any("broker" in event for event in scenario.get("events", []))
+
+
+def play(cluster: Cluster, case: Entry) -> None:
+    measured = Run(cluster, case["scenario"]).play(case["score"])
+    sys.stdout.write(json.dumps({"id": case["id"], "measured": measured}) + "\n")
+    sys.stdout.flush()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "cases",
+        type=argparse.FileType(),
+        help="JSON lines with id, scenario and score; - for standard input",
+    )
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=1,
+        help="cases at once on one cluster; only for timer-bound cases",
+    )
+    parser.add_argument("--port", type=int, default=21000, help="first of 40 loopback ports")
+    parser.add_argument(
+        "--full-jit",
+        action="store_true",
+        help="the optimising compiler too; for CPU costs, with a long warm-up",
+    )
+    options = parser.parse_args()
+    scratch = Path(tempfile.mkdtemp(prefix="kafka-lab-"))  # kept after a failure, for its logs
+    compile_tools(scratch)
+
+    def cluster_key(numbered: tuple[int, Entry]) -> object:
+        scenario = numbered[1]["scenario"]
+        return (
+            numbered[0] if hurts_brokers(scenario) else (scenario["brokers"], scenario["network"])
+        )
+
+    for _, alike in itertools.groupby(enumerate(map(json.loads, options.cases)), cluster_key):
+        cases = [case for _, case in alike]
+        cluster = Cluster(
+            scratch,
+            Path(tempfile.mkdtemp(dir=scratch)),
+            options.port,
+            cases[0]["scenario"],
+            options.full_jit,
+        )
+        try:
+            with ThreadPoolExecutor(options.jobs) as pool:
+                list(pool.map(partial(play, cluster), cases))
+        finally:
+            cluster.close()
+        shutil.rmtree(cluster.folder)
+    shutil.rmtree(scratch)
+
+
+if __name__ == "__main__":
+    main()
