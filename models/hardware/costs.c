@@ -9,10 +9,10 @@ const struct unit_costs unit_costs = {
     .network_unmute = {.fixed_ns = 5000},
 
     /* Its I/O thread. A fetch scans its session once, and again if it was parked. */
-    .handle_request = {.fixed_ns = 16000},
-    .append = {.batch_ns = 18000, .record_ns = 60, .byte_ns = 0.95},
+    .handle_request = {.fixed_ns = 17000},
+    .append = {.batch_ns = 16500, .record_ns = 45, .byte_ns = 0.95},
     .scan_session = {.partition_ns = 450},
-    .read_log = {.fixed_ns = 16000, .partition_ns = 18000},
+    .read_log = {.fixed_ns = 20000, .partition_ns = 15000},
     .complete_produce = {.fixed_ns = 8000},
 
     /* Its replica fetcher: one response and the next request. A partition with records is an
@@ -21,8 +21,9 @@ const struct unit_costs unit_costs = {
 
     /* A producer's application thread, and its I/O thread. */
     .send_call = {.record_ns = 400, .byte_ns = 0.1},
-    .send_request = {.fixed_ns = 22000, .batch_ns = 8000, .byte_ns = 0.5},
-    .handle_acknowledgement = {.fixed_ns = 17000, .batch_ns = 9000, .record_ns = 150},
+    .notice_batch = {.fixed_ns = 15000},
+    .send_request = {.fixed_ns = 20000, .batch_ns = 2000, .byte_ns = 0.5},
+    .handle_acknowledgement = {.fixed_ns = 17000, .batch_ns = 2000, .record_ns = 150},
 
     /* A consumer's polling thread. */
     .send_fetch = {.fixed_ns = 22000},

@@ -18,7 +18,7 @@ struct unit_costs {
     struct cost handle_request, append, scan_session, read_log, complete_produce;
     struct cost replicate;
 
-    struct cost send_call, send_request, handle_acknowledgement;
+    struct cost send_call, notice_batch, send_request, handle_acknowledgement;
     struct cost send_fetch, handle_fetch_response, hand_over;
 };
 

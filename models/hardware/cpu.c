@@ -1,9 +1,12 @@
 #include "models/hardware/cpu.h"
 
+#include <glib.h>
+
 #include "models/hardware/costs.h"
 
-/* Steps vary by this share either way, or threads with equal work would stay in lockstep. */
-#define STEP_VARIATION 0.25
+/* A step varies as if it were made of independent pieces of this mean length, so short steps vary
+ * most. Real latencies are skewed likewise, and equal steps would hold threads in lockstep. */
+#define PIECE_NS 20000
 
 void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine)
 {
@@ -30,8 +33,10 @@ static int64_t wake(struct thread *thread)
 
 void thread_run(struct thread *thread, double cpu_ns, event_fn *next)
 {
-    double factor = 1 - STEP_VARIATION + 2 * STEP_VARIATION * stream_uniform(&thread->cpu->noise);
-    thread->step.service_ns = wake(thread) + (int64_t)(cpu_ns * factor);
+    double deviation_ns = sqrt(cpu_ns * MIN(cpu_ns, PIECE_NS));
+    thread->step.service_ns =
+        wake(thread) +
+        (int64_t)(cpu_ns + deviation_ns * (stream_exponential(&thread->cpu->noise) - 1));
     thread->step.done = next;
     server_submit(&thread->cpu->cores, &thread->step);
 }

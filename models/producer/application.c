@@ -132,6 +132,8 @@ static void append(struct producer *producer, const struct call *call, struct la
     if (producer->spec->sync_send)
         application->state = SENDING_AWAITING_ACK;
     accumulator_note_change(producer, lane);
+    if (batch->records == 1)
+        sender_note_new_batch(producer);
 }
 
 static void refuse(struct producer *producer, const struct call *call)

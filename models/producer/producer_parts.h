@@ -77,6 +77,7 @@ struct sender {
     struct fifo responses, settling; /* requests, likewise */
     struct request *request;
     int64_t records_in_flight;
+    int64_t noticing_until_ns;
 };
 
 /* The observer's own reading of the traffic. */
@@ -148,5 +149,6 @@ int64_t accumulator_count_records(const struct producer *producer);
 /* sender.c */
 void sender_init(struct producer *producer);
 struct destination *sender_destination(struct producer *producer, int32_t broker);
+void sender_note_new_batch(struct producer *producer);
 void sender_consider(struct destination *destination);
 void sender_consider_all(struct producer *producer);

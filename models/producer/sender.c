@@ -22,7 +22,19 @@ static bool is_ready(const struct destination *destination)
 static void kick(struct producer *producer)
 {
     if (!thread_is_awake(&producer->sender.thread))
-        thread_run(&producer->sender.thread, 0, take_next_task);
+        thread_run(&producer->sender.thread, unit_costs.notice_batch.fixed_ns, take_next_task);
+}
+
+/* Each new batch wakes an idle sender, only to find that it lingers. That delays nothing. */
+void sender_note_new_batch(struct producer *producer)
+{
+    struct sender *sender = &producer->sender;
+    int64_t now_ns = producer->sim->now_ns;
+    if (!producer->spec->linger_ns || thread_is_awake(&sender->thread) ||
+        now_ns < sender->noticing_until_ns)
+        return;
+    sender->noticing_until_ns = now_ns + (int64_t)unit_costs.notice_batch.fixed_ns;
+    usage_add(&sender->thread.usage, sender->noticing_until_ns - now_ns);
 }
 
 void sender_consider(struct destination *destination)
