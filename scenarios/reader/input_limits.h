@@ -5,7 +5,7 @@ enum {
     MAX_FILE_MIB = 16,
     MAX_NESTING = 16,
     MAX_EXTENDS_DEPTH = 16,
-    MAX_PROPERTIES = 5000,
+    MAX_PROPERTIES = 1000,
     MAX_ENTRIES = 20000, /* in one section */
     MAX_MISTAKES_SHOWN = 100,
 

@@ -142,6 +142,7 @@ static void trouble_with_a_file_is_named(void **state G_GNUC_UNUSED)
         {WITH_PROPERTIES("pasted.properties"),
          "pasted.properties:2: linger.ms has a comment after it"},
         {WITH_PROPERTIES("pasted.properties"), "pasted.properties:3: batch.size is a placeholder"},
+        {WITH_PROPERTIES("pasted.properties"), "pasted.properties:1: acks is in quotes"},
         {WITH_PROPERTIES("utf16.properties"), "save it as UTF-8"},
         {WITH_PRODUCER("properties = \"/dev/zero\";"), "over the limit of 16 MiB"},
     };

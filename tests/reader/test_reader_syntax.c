@@ -13,6 +13,7 @@ static void every_spelling_gives_the_same_value(void **state)
 {
     const char *const spellings[] = {
         WITH_PRODUCER("linger_ms = 20;"),
+        WITH_PRODUCER("linger_ms\u00a0=\u00a020;"),
         WITH_PRODUCER("linger.ms = 20ms;"),
         WITH_PRODUCER("Linger.MS : \" 20 \","),
         WITH_PRODUCER("linger.ms = 0.02 S // a comment\n"),
@@ -53,6 +54,7 @@ static void syntax_mistakes_name_their_line_and_cause(void **state G_GNUC_UNUSED
         {"name = “x”;", "curly"},
         {"name \"x\";", "has no \"=\""},
         {"name = ;", "a value is missing"},
+        {"name =\nseed = 2;", "a value is missing"},
         {"name =", "ends in the middle"},
         {"\"name\" = \"x\";", "no quotes on the name"},
         {WITH_PRODUCER("rate = 20,000;"), "with no comma"},

@@ -57,5 +57,6 @@ struct subscription {
 /* From an entry's `topics` and `shares`. */
 struct subscription subscribe(struct assembly *assembly, const struct entry *entry);
 void count_clients(struct assembly *assembly, const char *source, int64_t count);
-void check_lifetime(struct assembly *assembly, const struct entry *entry, int64_t start_ns,
-                    int64_t stop_ns);
+/* Completes the client's fields and its host. */
+void settle_client(struct assembly *assembly, const struct entry *entry,
+                   struct client_fields *client, struct host_spec *host);

@@ -27,7 +27,7 @@ static double *read_shares(struct assembly *assembly, const struct entry *entry,
     if (listed.count > 0 && listed.count != count)
         note_mistake(assembly->reading, listed.source,
                      "there are %zu shares for %zu topics; give one for each", listed.count, count);
-    double *shares = g_new(double, count);
+    double *shares = ARENA_NEW(assembly->arena, double, count);
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
         shares[i] = 1;
@@ -79,7 +79,7 @@ struct subscription subscribe(struct assembly *assembly, const struct entry *ent
 {
     struct subscription subscription = {.max_message_bytes = INT64_MAX};
     struct value names = topic_names_of(assembly, entry);
-    g_autofree double *shares = read_shares(assembly, entry, names.count);
+    const double *shares = read_shares(assembly, entry, names.count);
     for (size_t i = 0; i < names.count; i++) {
         const struct topic_range *range = find_topics(assembly, &names.items[i]);
         if (range)
@@ -101,13 +101,17 @@ void count_clients(struct assembly *assembly, const char *source, int64_t count)
     assembly->clients += count;
 }
 
-void check_lifetime(struct assembly *assembly, const struct entry *entry, int64_t start_ns,
-                    int64_t stop_ns)
+void settle_client(struct assembly *assembly, const struct entry *entry,
+                   struct client_fields *client, struct host_spec *host)
 {
-    if (stop_ns <= start_ns)
+    struct value zones = entry_list(assembly->reading, entry, "zones");
+    place_host(assembly, host, &zones);
+    host->cores = client->cores;
+    client->kafka_version = entry->kafka_version;
+    if (client->stop_ns <= client->start_ns)
         note_mistake(assembly->reading, entry_source(entry, "stop"),
                      "%s stops before it has started; make stop later than start", entry->name);
-    else if (start_ns >= assembly->spec->duration_ns)
+    else if (client->start_ns >= assembly->spec->duration_ns)
         note_warning(assembly->reading, entry_source(entry, "start"),
                      "%s starts after the run has ended; start it earlier, or run longer",
                      entry->name);

@@ -66,7 +66,7 @@ static void check_progress(struct assembly *assembly, const struct entry *entry,
         ns_from_double(distribution_mean(&group->processing_ns) * (double)group->max_poll_records);
     if (poll_ns > group->max_poll_interval_ns)
         note_warning(assembly->reading, entry_source(entry, "processing_time"),
-                     "a full poll takes %s %s, more than max.poll.interval.ms, so the member "
+                     "a full poll of %s takes %s, more than max.poll.interval.ms, so the member "
                      "leaves the group; lower max.poll.records, or raise the interval",
                      entry->name, show_time(assembly, poll_ns));
 }
@@ -76,18 +76,18 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     struct group_fields *fields = bind_entry(assembly, entry);
     struct group_spec *group = &fields->spec;
     struct subscription subscription = subscribe(assembly, entry);
-    struct value zones = entry_list(assembly->reading, entry, "zones");
+    settle_client(assembly, entry, &fields->client, &group->host);
     group->name = entry->name;
     group->kafka_version = entry->kafka_version;
+    group->start_ns = fields->client.start_ns;
+    group->stop_ns = fields->client.stop_ns;
     group->topic_count = subscription.topic_count;
     group->topics = subscription.topics;
     /* At 0, Kafka's timers spin until its clock, which counts milliseconds, moves on. */
     group->auto_commit_interval_ns = MAX(group->auto_commit_interval_ns, NS_PER_MS);
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
 
-    place_host(assembly, &group->host, &zones);
     count_clients(assembly, entry_source(entry, "count"), group->count);
-    check_lifetime(assembly, entry, group->start_ns, group->stop_ns);
     settle_commit(assembly, entry, fields);
     settle_membership(entry, fields);
     check_session(assembly, entry, group);

@@ -51,8 +51,8 @@ static void settle_rate(struct assembly *assembly, const struct entry *entry,
         note_mistake(assembly->reading, source,
                      "the rate is too low; use at least %f records per second",
                      LOWEST_RECORDS_PER_S);
-    if (assembly->records_per_s > MAX_RECORDS_PER_S ||
-        assembly->bytes_per_s > MAX_GIGABYTES_PER_S * 1e9)
+    if (assembly->records_per_s > (double)MAX_RECORDS_PER_S ||
+        assembly->bytes_per_s > (double)MAX_GIGABYTES_PER_S * 1e9)
         note_mistake(assembly->reading, source,
                      "over the limit of %d records or %d GB per second in all; lower the rate",
                      MAX_RECORDS_PER_S, MAX_GIGABYTES_PER_S);
@@ -135,18 +135,18 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     struct producer_fields *fields = bind_entry(assembly, entry);
     struct producer_spec *producer = &fields->spec;
     struct subscription subscription = subscribe(assembly, entry);
-    struct value zones = entry_list(assembly->reading, entry, "zones");
+    settle_client(assembly, entry, &fields->client, &producer->host);
     producer->name = entry->name;
     producer->kafka_version = entry->kafka_version;
+    producer->start_ns = fields->client.start_ns;
+    producer->stop_ns = fields->client.stop_ns;
     producer->topic_count = subscription.topic_count;
     producer->topics = subscription.topics;
     producer->topic_shares = subscription.shares;
     producer->sync_send = fields->send == SEND_SYNC;
     producer->batch_size_bytes = MAX(producer->batch_size_bytes, 1);
 
-    place_host(assembly, &producer->host, &zones);
     count_clients(assembly, entry_source(entry, "count"), producer->count);
-    check_lifetime(assembly, entry, producer->start_ns, producer->stop_ns);
     settle_keys(assembly, entry, producer);
     settle_rate(assembly, entry, fields);
     check_idempotence(assembly, entry, fields);

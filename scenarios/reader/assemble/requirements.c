@@ -52,9 +52,8 @@ void assemble_requirements(struct draft *draft, char **extra, GArray *requiremen
     for (size_t i = 0; i < listed.count; i++)
         add_requirement(reading, &listed.items[i], requirements);
     for (char **text = extra; text && *text; text++) {
-        g_autofree char *valid = g_utf8_make_valid(*text, -1);
         const struct value value = {.source = "--require",
-                                    .text = clean_text(reading->arena, valid)};
+                                    .text = clean_text(reading->arena, *text)};
         add_requirement(reading, &value, requirements);
     }
 }

@@ -118,8 +118,7 @@ static const struct value *parse_override(struct reading *reading, const char *t
 
 void draft_override(struct draft *draft, const char *assignment)
 {
-    g_autofree char *valid = g_utf8_make_valid(assignment, -1);
-    g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
+    g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
     if (g_strv_length(parts) != 2 || !*parts[0]) {
         note_mistake(draft->reading, "--set", "a name or its value is missing; write KEY=VALUE");
         return;

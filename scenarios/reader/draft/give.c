@@ -1,6 +1,7 @@
 /* Decides what each name that is given to an entry means. Secrets go no further than this. */
 #include "scenarios/reader/draft/entry.h"
 
+#include "scenarios/reader/settings/types.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
 
@@ -32,11 +33,11 @@ static bool identify(struct arena *arena, const struct entry *entry, enum row_fi
     return true;
 }
 
-static const char *nearest_name(const struct entry *entry, const char *name, enum row_filter filter)
+static const char *nearest_name(const struct entry *entry, const char *name)
 {
     struct nearest nearest = {.typed = name};
-    section_offer_names(entry->section, filter, &nearest);
-    if (entry->section->form == FORM_NAMED && filter == ANY_ROW)
+    section_offer_names(entry->section, ANY_ROW, &nearest);
+    if (entry->section->form == FORM_NAMED)
         nearest_offer(&nearest, "name");
     if (entry->section == &sections[SECTION_SCENARIO]) {
         nearest_offer(&nearest, "extends");
@@ -59,9 +60,10 @@ static void refuse_name(struct reading *reading, const struct entry *entry, cons
                         const char *source)
 {
     const char *key = entry->section->key;
-    const char *nearest = nearest_name(entry, name, ANY_ROW);
+    const char *nearest = nearest_name(entry, name);
     const struct section *home = first_section_with(name);
-    if (home && !g_str_has_prefix(nearest, name))
+    bool is_cut_short = g_str_has_prefix(nearest, name); /* "consumer" for "consumers" */
+    if (home && !is_cut_short)
         note_mistake(reading, source, "\"%s\" is not a setting of %s; move it to %s", name, key,
                      home == &sections[SECTION_SCENARIO] ? "the top level" : home->key);
     else
@@ -139,6 +141,16 @@ static bool is_safe_to_show(const char *name)
                                 0, 0);
 }
 
+/* The entry's own section comes first, and so wins a tie. */
+static const char *nearest_of_kafkas(const struct entry *entry, const char *name)
+{
+    struct nearest nearest = {.typed = name};
+    section_offer_names(entry->section, KAFKAS_ROWS, &nearest);
+    for (enum section_id id = 0; id < SECTION_COUNT; id++)
+        section_offer_names(&sections[id], KAFKAS_ROWS, &nearest);
+    return nearest.name;
+}
+
 /* Kafka matches names exactly, so "Linger_ms" in its own files does nothing. */
 static struct given identify_property(struct arena *arena, const struct entry *entry,
                                       const struct value *property)
@@ -151,7 +163,7 @@ static struct given identify_property(struct arena *arena, const struct entry *e
     if (is_safe_to_show(property->name)) {
         given.name = property->name;
         given.standing.remark = arena_printf(arena, "Kafka has no such setting; the nearest is %s",
-                                             nearest_name(entry, given.name, KAFKAS_ROWS));
+                                             nearest_of_kafkas(entry, given.name));
     }
     hide(&given);
     return given;
@@ -166,6 +178,8 @@ static bool check_property(struct reading *reading, const struct given *given)
                   "comment to a line of its own";
     else if (given->row && given->row->type && g_regex_match_simple("^[${]\\{", text, 0, 0))
         problem = "is a placeholder; fill it in, or give the setting in the scenario";
+    else if (given->row && given->row->type && given->row->type != &text_type && *text == '"')
+        problem = "is in quotes, which Kafka reads as part of the value; remove them";
     if (problem)
         note_mistake(reading, given->value.source, "%s %s", given->name, problem);
     return !problem;

@@ -197,7 +197,7 @@ static const struct setting broker_feature_name_rows[] = {
      .excuse = NO_TIERED_STORAGE},
     {.name = "remote.log.metadata.manager.listener.name",
      .since = V(3, 0),
-     .excuse = ABOUT_ADDRESSES},
+     .excuse = NO_TIERED_STORAGE},
     {.name = "remote.log.reader.max.pending.tasks", .since = V(3, 0), .excuse = NO_TIERED_STORAGE},
     {.name = "remote.log.reader.threads", .since = V(3, 0), .excuse = NO_TIERED_STORAGE},
     {.name = "remote.log.storage.manager.class.name",

@@ -26,11 +26,19 @@ struct topic_fields {
 };
 
 enum client_library { CLIENT_JAVA };
+
+struct client_fields {
+    enum client_library library;
+    int64_t kafka_version;
+    int64_t cores;
+    int64_t start_ns, stop_ns;
+};
+
 enum send_mode { SEND_ASYNC, SEND_SYNC };
 
 struct producer_fields {
     struct producer_spec spec;
-    enum client_library library;
+    struct client_fields client;
     struct rate rate;
     enum send_mode send;
     bool idempotence;
@@ -40,7 +48,7 @@ struct producer_fields {
 
 struct group_fields {
     struct group_spec spec;
-    enum client_library library;
+    struct client_fields client;
     bool auto_commit;
     const char *instance_id;
 };

@@ -1,15 +1,10 @@
-/* The settings of a machine, and the words, that brokers and clients share. */
+/* The settings that several sections share: those of a machine, and those of any client. */
 #include "scenarios/reader/settings/tables.h"
 
 #define HOST(field) offsetof(struct host_spec, field)
+#define CLIENT(field) offsetof(struct client_fields, field)
 
 const struct word autotuned_word[] = {{.text = "-1", .value = SOCKET_BUFFER_AUTOTUNED}, {0}};
-
-const struct word library_words[] = {
-    {.text = "java", .value = CLIENT_JAVA},
-    {.text = "librdkafka", .unbuilt = true},
-    {0},
-};
 
 static const struct setting host_rows[] = {
     {.name = "zones",
@@ -101,3 +96,48 @@ static const struct setting sysctl_rows[] = {
     {.name = "vm.zone_reclaim_mode", .excuse = NO_SYSCTLS},
 };
 const struct setting_table sysctl_table = SCENARIO_TABLE(sysctl_rows);
+
+static const struct word library_words[] = {
+    {.text = "java", .value = CLIENT_JAVA},
+    {.text = "librdkafka", .unbuilt = true},
+    {0},
+};
+
+static const struct setting client_rows[] = {
+    {.name = "topics",
+     .alias = "topic",
+     .type = &list_type,
+     .help = "What it writes or reads. Not needed if the scenario has one topic entry."},
+    {.name = "client",
+     .type = &choice_type,
+     .offset = CLIENT(library),
+     .fallback = "java",
+     .words = library_words,
+     .help = "The client library."},
+    {.name = "kafka_version",
+     .type = &version_type,
+     .offset = CLIENT(kafka_version),
+     .derived = "the scenario's",
+     .help = "The client library's release."},
+    {.name = "cores",
+     .type = &count_type,
+     .offset = CLIENT(cores),
+     .fallback = "4",
+     .min = "1",
+     .max = "1024",
+     .help = "Of each instance."},
+    {.name = "start",
+     .type = &time_type,
+     .offset = CLIENT(start_ns),
+     .fallback = "0",
+     .max = LONGEST_RUN,
+     .help = "When the instances start."},
+    {.name = "stop",
+     .type = &time_type,
+     .offset = CLIENT(stop_ns),
+     .fallback = "never",
+     .max = LONGEST_RUN,
+     .words = never_word,
+     .help = "When they shut down cleanly."},
+};
+const struct setting_table client_table = SCENARIO_TABLE(client_rows);

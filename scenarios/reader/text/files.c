@@ -39,7 +39,8 @@ static gssize read_at_most(const char *path, char *buffer, size_t room)
 char *read_plain_text(struct reading *reading, const char *path, const char *source)
 {
     const size_t room = MAX_FILE_MIB * MIB + 1;
-    g_autofree char *raw = g_malloc0(room);
+    char *raw = g_malloc0(room);
+    char *text = NULL;
     gssize length = read_at_most(path, raw, room);
     if (length < 0)
         note_mistake(reading, source, "cannot read the file: %s; check the path %s",
@@ -50,8 +51,9 @@ char *read_plain_text(struct reading *reading, const char *path, const char *sou
     else if (strlen(raw) != (size_t)length)
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
     else
-        return plain_text(raw);
-    return NULL;
+        text = plain_text(raw);
+    g_free(raw);
+    return text;
 }
 
 const char *path_named_by(struct arena *arena, const struct value *value)

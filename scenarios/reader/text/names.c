@@ -4,9 +4,9 @@
 
 enum { COMPARED_LETTERS = 80 };
 
-static char fold(char letter)
+static int fold(char letter)
 {
-    return letter == '_' ? (char)'.' : g_ascii_tolower(letter);
+    return letter == '_' ? '.' : g_ascii_tolower(letter);
 }
 
 static size_t common_length(const char *left, const char *right)
@@ -50,6 +50,10 @@ static size_t count_edits(const char *from, const char *to)
 
 void nearest_offer(struct nearest *nearest, const char *candidate)
 {
+    size_t typed_length = strnlen(nearest->typed, COMPARED_LETTERS);
+    size_t length = strnlen(candidate, COMPARED_LETTERS);
+    if (nearest->name && MAX(length, typed_length) - MIN(length, typed_length) >= nearest->edits)
+        return;
     size_t edits = count_edits(nearest->typed, candidate);
     if (!nearest->name || edits < nearest->edits) {
         nearest->name = candidate;

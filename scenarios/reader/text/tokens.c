@@ -6,6 +6,7 @@
 #include "scenarios/reader/input_limits.h"
 
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
+#define NO_BREAK_SPACE "\xC2\xA0" /* pasted from web pages */
 
 enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_COMMA };
 
@@ -64,8 +65,8 @@ static void scan_name(struct scanner *scanner)
         scanner->mistake = "a number stands where a name belongs; write numbers as 1000 or 0.5, "
                            "with no comma, and lists in [ ]";
     } else if (!g_ascii_isalpha(*scanner->next)) {
-        scanner->mistake = "a setting's name belongs here; write name = value; with no quotes on "
-                           "the name, and retype any pasted spaces";
+        scanner->mistake =
+            "a setting's name belongs here; write name = value; with no quotes on the name";
     } else {
         size_t length = strspn(scanner->next, NAME_LETTERS);
         g_autofree char *name = g_strndup(scanner->next, length);
@@ -123,8 +124,9 @@ static size_t bare_value_length(const char *start)
 static void scan_bare_value(struct scanner *scanner)
 {
     size_t length = bare_value_length(scanner->next);
-    if (length == 0) {
-        scanner->mistake = "a value is missing; write name = value;";
+    const char *after = scanner->next + length;
+    if (length == 0 || after[strspn(after, " \t")] == '=') {
+        scanner->mistake = "a value is missing, or has a \"=\"; write name = \"value\";";
         return;
     }
     g_autofree char *word = g_strchomp(g_strndup(scanner->next, length));
@@ -132,8 +134,11 @@ static void scan_bare_value(struct scanner *scanner)
     if (after_digits > word && (g_str_equal(after_digits, "L") || g_str_equal(after_digits, "LL")))
         *after_digits = '\0'; /* libconfig's mark of a 64-bit number */
     g_string_append_c(scanner->out, '"');
-    for (const char *letter = word; *letter; letter++)
-        g_string_append_len(scanner->out, *letter == '\\' ? "\\\\" : letter, 1 + (*letter == '\\'));
+    for (const char *letter = word; *letter; letter++) {
+        if (*letter == '\\')
+            g_string_append_c(scanner->out, '\\');
+        g_string_append_c(scanner->out, *letter);
+    }
     g_string_append_c(scanner->out, '"');
     scanner->next += length;
     end_value(scanner);
@@ -231,6 +236,8 @@ char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake)
     while (*scanner.next && !scanner.mistake) {
         if (g_ascii_isspace(*scanner.next))
             skip_to(&scanner, scanner.next + 1);
+        else if (looking_at(&scanner, NO_BREAK_SPACE))
+            scanner.next += strlen(NO_BREAK_SPACE);
         else if (looking_at(&scanner, "#") || looking_at(&scanner, "//"))
             scanner.next += strcspn(scanner.next, "\n");
         else if (looking_at(&scanner, "/*"))

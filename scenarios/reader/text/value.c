@@ -3,16 +3,16 @@
 #include "scenarios/reader/text/names.h"
 
 static const char credentials_pattern[] =
-    "(?<=://)\\S*(?=@)|(?<=:)(?!//)[^\\s,]+(?=@)|(password|secret|token|key)\\w*\\s*=.*";
+    "(?is)(?<=://)\\S*(?=@)|(?<=:)(?!//)[^\\s,]+(?=@)|(password|secret|token|key)\\w*\\s*=.*";
 
 const char *clean_text(struct arena *arena, const char *text)
 {
-    if (!strpbrk(text, "@="))
-        return g_strstrip(arena_printf(arena, "%s", text));
-    g_autoptr(GRegex) credentials =
-        g_regex_new(credentials_pattern, G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    char *hidden = g_regex_replace_literal(credentials, text, -1, 0, HIDDEN_TEXT, 0, NULL);
-    return hidden ? keep_text(arena, g_strstrip(hidden)) : HIDDEN_TEXT;
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
+    if (!strpbrk(valid, "@="))
+        return arena_printf(arena, "%s", valid);
+    g_autoptr(GRegex) credentials = g_regex_new(credentials_pattern, G_REGEX_RAW, 0, NULL);
+    char *hidden = g_regex_replace_literal(credentials, valid, -1, 0, HIDDEN_TEXT, 0, NULL);
+    return hidden ? keep_text(arena, hidden) : HIDDEN_TEXT;
 }
 
 const struct value *value_member(const struct value *group, const char *name)
@@ -62,7 +62,8 @@ struct value value_as_list(struct arena *arena, const struct value *value)
 
 static void write_text(const char *text, GString *out)
 {
-    if (*text && strspn(text, "0123456789") == strlen(text)) {
+    bool is_number = *text && strspn(text, G_CSET_DIGITS ".") == strlen(text);
+    if (is_number || g_str_equal(text, "true") || g_str_equal(text, "false")) {
         g_string_append(out, text);
         return;
     }

@@ -18,7 +18,8 @@ struct value {
     const struct value *items;
 };
 
-/* A copy without surrounding spaces, credentials in addresses, or "password=..." parts. */
+/* A copy in valid UTF-8, without surrounding spaces, credentials in addresses, or "password=..."
+ * parts. */
 const char *clean_text(struct arena *arena, const char *text);
 
 /* NULL if the group has no such member. */
