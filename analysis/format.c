@@ -39,8 +39,9 @@ struct formatted format_count(double count, const char *noun)
 struct formatted format_percent(double ratio)
 {
     double percent = ratio * 100;
-    double rounded = fabs(percent) < 10 ? round(percent * 10) / 10 : round(percent);
-    return formatted("%s%%", format_number(rounded).text);
+    if (fabs(percent) < 9.95)
+        return formatted("%.1f%%", percent);
+    return formatted("%s%%", format_number(round(percent)).text);
 }
 
 static struct formatted in_best_unit(double value, const struct unit *units, size_t unit_count)

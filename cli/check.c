@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/demand.h"
 #include "analysis/format.h"
@@ -43,34 +44,82 @@ static double count_settings(const struct scenario *scenario, setting_filter *wa
     return count;
 }
 
-static void add_setting_row(struct table *table, const struct setting_in_effect *setting,
-                            const struct setting_in_effect *previous)
+/* A setting, with its source split so that a file is named once above its lines. */
+struct listed_setting {
+    const struct setting_in_effect *setting;
+    size_t entry; /* the same for the settings of one entry, and rising */
+    char *file;
+    const char *line; /* "" if the source is no file */
+};
+
+static void clear_listed(void *item)
 {
-    if (!previous || !g_str_equal(previous->scope, setting->scope) ||
-        !g_str_equal(previous->entity, setting->entity)) {
-        g_autofree char *owner = setting_owner(setting);
-        table_add_line(table, "  %s", owner);
+    struct listed_setting *listed = item;
+    g_free(listed->file);
+}
+
+static int by_entry_and_file(const void *left, const void *right)
+{
+    const struct listed_setting *a = left, *b = right;
+    if (a->entry != b->entry)
+        return a->entry < b->entry ? -1 : 1;
+    return strcmp(a->file, b->file);
+}
+
+static bool same_entry(const struct setting_in_effect *a, const struct setting_in_effect *b)
+{
+    return g_str_equal(a->scope, b->scope) && g_str_equal(a->entity, b->entity);
+}
+
+static GArray *list_settings(const struct scenario *scenario, setting_filter *wanted)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(struct listed_setting));
+    g_array_set_clear_func(list, clear_listed);
+    size_t entry = 0;
+    for (size_t i = 0; i < scenario->settings->len; i++) {
+        const struct setting_in_effect *setting = setting_at(scenario, i);
+        entry += i > 0 && !same_entry(setting, setting_at(scenario, i - 1));
+        if (!wanted(setting))
+            continue;
+        const char *colon = strrchr(setting->source, ':');
+        struct listed_setting listed = {setting, entry, g_strdup(setting->source), ""};
+        if (colon) {
+            listed.file[colon - setting->source] = '\0';
+            listed.line = colon + 1;
+        }
+        g_array_append_val(list, listed);
     }
-    g_autofree char *name = g_strconcat("    ", setting->name, NULL);
-    g_autofree char *place = g_path_get_basename(setting->source);
-    table_add_row(table, name, setting->value, place, NULL);
-    if (is_given_in_vain(setting))
-        table_add_line(table, "      %s", setting->remark);
+    g_array_sort(list, by_entry_and_file);
+    return list;
+}
+
+static void add_group_heading(struct table *table, const struct listed_setting *first)
+{
+    g_autofree char *owner = setting_owner(first->setting);
+    g_autofree char *file = g_path_get_basename(first->file);
+    if (is_default(first->setting))
+        table_add_line(table, "  %s", owner);
+    else
+        table_add_line(table, "  %s, from %s", owner, file);
 }
 
 static void print_settings(const struct scenario *scenario, const char *heading,
                            setting_filter *wanted)
 {
-    if (count_settings(scenario, wanted) == 0)
+    g_autoptr(GArray) list = list_settings(scenario, wanted);
+    if (list->len == 0)
         return;
-    struct table *table = table_new("lll");
-    table_add_heading(table, heading, "Value", "Source", NULL);
-    const struct setting_in_effect *previous = NULL;
-    for (size_t i = 0; i < scenario->settings->len; i++) {
-        if (wanted(setting_at(scenario, i))) {
-            add_setting_row(table, setting_at(scenario, i), previous);
-            previous = setting_at(scenario, i);
-        }
+    struct table *table = table_new("llr");
+    table_add_heading(table, heading, "Value", wanted == is_default ? "" : "Line", NULL);
+    for (size_t i = 0; i < list->len; i++) {
+        const struct listed_setting *listed = &g_array_index(list, struct listed_setting, i);
+        if (i == 0 || by_entry_and_file(listed - 1, listed) != 0)
+            add_group_heading(table, listed);
+        g_autofree char *name = g_strconcat("    ", listed->setting->name, NULL);
+        table_add_row(table, name, listed->setting->value, listed->line, NULL);
+        if (is_given_in_vain(listed->setting))
+            table_add_line(table, "      %s: %s", setting_status_name(listed->setting->status),
+                           listed->setting->remark);
     }
     putchar('\n');
     table_print_and_free(table);

@@ -15,8 +15,9 @@ static void print_usage(FILE *stream)
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n`brokersim COMMAND --help` gives its options, and `brokersim --version` the version.\n"
-          "Exit status: 0 done, 1 could not run or store, 2 bad input, 3 requirement missed.\n",
+    fputs("\nSee also `brokersim COMMAND --help` and `brokersim --version`.\n"
+          "Exit status: 0 done, 1 could not run or store, 2 bad input, 3 a requirement\n"
+          "was missed.\n",
           stream);
 }
 

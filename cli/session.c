@@ -4,7 +4,7 @@
 #include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
 
-enum { NAMES_IN_A_NOTE = 4 };
+enum { NAMES_IN_A_NOTE = 3 };
 
 enum exit_status fail(const GError *error)
 {
@@ -31,50 +31,56 @@ static void add_once(GPtrArray *texts, char *text)
         g_ptr_array_add(texts, text);
 }
 
-/* A real properties file has dozens that are irrelevant; only `check` counts those. */
-static void collect_notes(const struct scenario *scenario, GPtrArray *unmodelled, GPtrArray *others)
+/* A real properties file has dozens without effect, so those share one note. A likely mistake,
+ * or a setting that is the point of this very command, gets a note of its own. */
+static bool deserves_own_note(const struct setting_in_effect *setting)
+{
+    return setting->status == SETTING_MISPLACED || setting->status == SETTING_NOT_KAFKAS ||
+           g_str_equal(setting->source, "--set");
+}
+
+static void collect_notes(const struct scenario *scenario, GPtrArray *names, GPtrArray *notes)
 {
     for (size_t i = 0; i < scenario->settings->len; i++) {
         const struct setting_in_effect *setting =
             &g_array_index(scenario->settings, struct setting_in_effect, i);
-        bool typed_now = g_str_equal(setting->source, "--set");
-        if (setting->status == SETTING_APPLIED ||
-            (setting->status == SETTING_IRRELEVANT && !typed_now))
+        if (setting->status == SETTING_APPLIED)
             continue;
-        if (setting->status == SETTING_NOT_MODELLED && !typed_now)
-            add_once(unmodelled, g_strdup(setting->name));
-        else
-            add_once(others, g_strdup_printf("note: %s: %s has no effect: %s", setting->source,
-                                             setting->name, setting->remark));
+        if (deserves_own_note(setting))
+            add_once(notes, g_strdup_printf("note: %s: %s has no effect: %s", setting->source,
+                                            setting->name, setting->remark));
+        else if (setting->status != SETTING_IRRELEVANT)
+            add_once(names, g_strdup(setting->name));
     }
     for (size_t i = 0; i < scenario->warnings->len; i++)
-        add_once(others, g_strconcat("warning: ", scenario->warnings->pdata[i], NULL));
+        add_once(notes, g_strconcat("warning: ", scenario->warnings->pdata[i], NULL));
 }
 
-static void note_unmodelled(const GPtrArray *names)
+/* From the last: those of clients and topics say more than a broker's stock settings do. */
+static void note_without_effect(const GPtrArray *names)
 {
     if (names->len == 0)
         return;
-    g_autoptr(GString) list = g_string_new(names->pdata[0]);
-    for (guint i = 1; i < MIN(names->len, NAMES_IN_A_NOTE); i++)
-        g_string_append_printf(list, ", %s", (const char *)names->pdata[i]);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 1; i <= MIN(names->len, NAMES_IN_A_NOTE); i++)
+        g_string_append_printf(list, "%s%s", i > 1 ? ", " : "",
+                               (const char *)names->pdata[names->len - i]);
     if (names->len > NAMES_IN_A_NOTE)
-        g_string_append_printf(list, " and %u more that `brokersim check` lists",
-                               names->len - NAMES_IN_A_NOTE);
-    remark("note: not modelled, so without effect: %s", list->str);
+        g_string_append_printf(list, " and %u more", names->len - NAMES_IN_A_NOTE);
+    remark("note: not modelled: %s; see `brokersim check`", list->str);
 }
 
 static void note_settings(const struct experiment *experiment)
 {
-    g_autoptr(GPtrArray) unmodelled = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < experiment->variants->len; i++) {
         const struct variant *variant = experiment->variants->pdata[i];
-        collect_notes(variant->scenario, unmodelled, others);
+        collect_notes(variant->scenario, names, notes);
     }
-    note_unmodelled(unmodelled);
-    for (size_t i = 0; i < others->len; i++)
-        remark("%s", (const char *)others->pdata[i]);
+    note_without_effect(names);
+    for (size_t i = 0; i < notes->len; i++)
+        remark("%s", (const char *)notes->pdata[i]);
 }
 
 static void note_thinning(const struct experiment *experiment)

@@ -7,7 +7,9 @@
 
 struct compared_metric {
     const char *name;
-    bool is_neutral; /* whatever the metric prefers: repeats raise a rate, and a stall lowers one */
+    /* Whatever the metric prefers. Repeats raise a rate and a stall lowers one, and a level at the
+     * end depends on where in its cycle a timer happens to be. */
+    bool is_neutral;
 };
 
 static const struct compared_metric compared_metrics[] = {
@@ -25,7 +27,7 @@ static const struct compared_metric compared_metrics[] = {
     {"consume_stall_max_ms", false},
     {"rebalances", false},
     {"lag_max_records", false},
-    {"lag_end_records", false},
+    {"lag_end_records", true},
     {"records_failed", false},
     {"records_refused", false},
     {"records_pending", true},

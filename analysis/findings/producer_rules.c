@@ -30,7 +30,7 @@ static void report_max_rate(const struct subject *producer)
            producer->name, format_number(measured(producer, "produced_records_per_s")).text,
            format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
            busiest->kind->name, format_percent(busiest->ratio).text,
-           busiest->ratio < LOAD_HIGH ? ", so the limit is waiting for round trips" : "");
+           busiest->ratio < LOAD_HIGH ? "; nothing is full, so waiting sets the pace" : "");
 }
 
 /* More than this many pending records cannot be explained by the ordinary latency. */

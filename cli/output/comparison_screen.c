@@ -12,10 +12,10 @@ enum { FINDINGS_SHOWN = 2 };
 static void print_sides(const struct experiment *experiment, const char *database)
 {
     const struct variant *baseline = experiment->variants->pdata[0];
-    print_title("Comparison %" G_GINT64_FORMAT " in %s: %s of each side, from %" G_GUINT64_FORMAT,
-                experiment->id, database,
-                format_count((double)experiment->replications, "seed").text,
-                baseline->scenario->spec.seed);
+    print_title("Comparison %" G_GINT64_FORMAT " in %s", experiment->id, database);
+    print_paragraph(NULL, "Every side runs with the same %s, starting at %" G_GUINT64_FORMAT,
+                    format_count((double)experiment->replications, "seed").text,
+                    baseline->scenario->spec.seed);
     struct table *table = table_new("llll");
     for (size_t i = 0; i < experiment->variants->len; i++) {
         const struct variant *variant = experiment->variants->pdata[i];

@@ -8,7 +8,7 @@
 #include "cli/output/sections.h"
 #include "cli/output/table.h"
 
-enum { LOADS_SHOWN = 4, EVENTS_SHOWN = 5, FINDINGS_SHOWN = 4 };
+enum { LOADS_SHOWN = 3, EVENTS_SHOWN = 5, FINDINGS_SHOWN = 4 };
 
 static struct formatted shown(const struct outcome *outcome, const char *metric_name)
 {
@@ -77,10 +77,11 @@ static void print_latency(const struct outcome *outcome, bool has_consumers)
 
 static void print_ledger(const struct outcome *outcome)
 {
-    print_paragraph("Records", "%s offered = %s acked + %s failed + %s refused + %s pending",
-                    shown(outcome, "records_offered").text, shown(outcome, "records_acked").text,
-                    shown(outcome, "records_failed").text, shown(outcome, "records_refused").text,
-                    shown(outcome, "records_pending").text);
+    print_paragraph("Records", "%s offered, warm-up included",
+                    shown(outcome, "records_offered").text);
+    print_paragraph("", "= %s acked + %s failed + %s refused + %s pending",
+                    shown(outcome, "records_acked").text, shown(outcome, "records_failed").text,
+                    shown(outcome, "records_refused").text, shown(outcome, "records_pending").text);
     print_paragraph("", "%s lost, %s duplicated, %s reordered, %s reprocessed, %s skipped",
                     shown(outcome, "records_lost").text, shown(outcome, "records_duplicated").text,
                     shown(outcome, "records_reordered").text,
@@ -100,31 +101,35 @@ static void print_lag(const struct outcome *outcome)
 
 static void print_loads(const GArray *loads)
 {
+    struct table *table = table_with_margin("Busiest", "rl");
     for (size_t i = 0; i < MIN(loads->len, LOADS_SHOWN); i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        print_label(i == 0 ? "Busiest" : "");
-        g_autofree char *entity = printable(load->entity);
-        printf("%4s  %s %s\n", format_percent(load->ratio).text, entity, load->kind->name);
+        g_autofree char *resource = g_strconcat(load->entity, " ", load->kind->name, NULL);
+        table_add_row(table, format_percent(load->ratio).text, resource, NULL);
     }
+    table_print_and_free(table);
+}
+
+static void add_event_row(struct table *table, const struct timeline_event *event)
+{
+    g_autofree char *time = g_strdup_printf("%.1f s", ns_to_s(event->time_ns));
+    g_autofree char *what = g_strdup_printf("%s %s: %s", event->entity, event->kind, event->detail);
+    table_add_row(table, time, what, NULL);
 }
 
 /* What happens in the warm-up is the cluster starting. */
 static void print_timeline(const GArray *timeline, int64_t warmup_ns)
 {
-    size_t first = 0;
-    while (first < timeline->len &&
-           g_array_index(timeline, struct timeline_event, first).time_ns < warmup_ns)
-        first++;
-    size_t end = MIN(timeline->len, first + EVENTS_SHOWN);
-    for (size_t i = first; i < end; i++) {
+    struct table *table = table_with_margin("Timeline", "rl");
+    size_t count = 0;
+    for (size_t i = 0; i < timeline->len; i++) {
         const struct timeline_event *event = &g_array_index(timeline, struct timeline_event, i);
-        bool has_detail = event->detail && *event->detail;
-        print_paragraph(i == first ? "Timeline" : "", "%.1f s  %s %s%s%s", ns_to_s(event->time_ns),
-                        event->entity, event->kind, has_detail ? ": " : "",
-                        has_detail ? event->detail : "");
+        if (event->time_ns >= warmup_ns && count++ < EVENTS_SHOWN)
+            add_event_row(table, event);
     }
-    if (end < timeline->len)
-        print_paragraph("", "(%zu more in the table `events`)", timeline->len - end);
+    table_print_and_free(table);
+    if (count > EVENTS_SHOWN)
+        print_paragraph("", "(%zu more in the table `events`)", count - EVENTS_SHOWN);
 }
 
 static void print_spread(const struct variant *variant)

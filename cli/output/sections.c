@@ -8,9 +8,10 @@
 
 char *setting_owner(const struct setting_in_effect *setting)
 {
-    static const char *const lone_scopes[] = {"scenario", "network", NULL};
-    if (g_strv_contains(lone_scopes, setting->scope))
+    if (g_str_equal(setting->scope, "scenario"))
         return g_strdup(setting->scope);
+    if (g_str_has_prefix(setting->entity, setting->scope))
+        return g_strdup(setting->entity);
     return g_strconcat(setting->scope, " ", setting->entity, NULL);
 }
 

@@ -3,7 +3,7 @@
 
 #include "analysis/experiments/experiment.h"
 
-/* "producer web", or "network" for a scope with one entity. Free the result with g_free(). */
+/* "producer web", but not "event event-1". Free the result with g_free(). */
 char *setting_owner(const struct setting_in_effect *setting);
 /* "run 3", "runs 3-7" or "runs 3, 9-12". Free the result with g_free(). */
 char *describe_runs(const struct variant *variant);

@@ -11,6 +11,7 @@ struct row {
 };
 
 struct table {
+    const char *label; /* for the margin of the next line; NULL if there is no margin */
     const char *alignments;
     size_t column_count;
     size_t widths[MAX_COLUMNS];
@@ -33,6 +34,13 @@ struct table *table_new(const char *alignments)
     g_assert(table->column_count <= MAX_COLUMNS);
     table->rows = g_array_new(FALSE, FALSE, sizeof(struct row));
     g_array_set_clear_func(table->rows, clear_row);
+    return table;
+}
+
+struct table *table_with_margin(const char *label, const char *alignments)
+{
+    struct table *table = table_new(alignments);
+    table->label = label;
     return table;
 }
 
@@ -80,7 +88,7 @@ void table_style_last_cell(struct table *table, enum style style)
 
 static void narrow_to_screen(struct table *table)
 {
-    size_t total = GAP_COLUMNS * (table->column_count - 1);
+    size_t total = (table->label ? LABEL_COLUMNS : 0) + GAP_COLUMNS * (table->column_count - 1);
     for (size_t i = 0; i < table->column_count; i++)
         total += table->widths[i];
     for (; total > SCREEN_COLUMNS; total--) {
@@ -110,7 +118,7 @@ static void print_texts(const struct table *table, const struct row *row, const 
     putchar('\n');
 }
 
-static void print_cells(const struct table *table, const struct row *row)
+static void print_cells(struct table *table, const struct row *row)
 {
     char **lines[MAX_COLUMNS];
     size_t height = 1;
@@ -122,6 +130,10 @@ static void print_cells(const struct table *table, const struct row *row)
         const char *texts[MAX_COLUMNS];
         for (size_t i = 0; i < table->column_count; i++)
             texts[i] = line < g_strv_length(lines[i]) ? lines[i][line] : "";
+        if (table->label) {
+            print_label(table->label);
+            table->label = "";
+        }
         print_texts(table, row, texts);
     }
     for (size_t i = 0; i < table->column_count; i++)
@@ -134,7 +146,7 @@ void table_print_and_free(struct table *table)
     for (size_t i = 0; i < table->rows->len; i++) {
         const struct row *row = &g_array_index(table->rows, struct row, i);
         if (row->line)
-            print_paragraph(NULL, "%s", row->line);
+            print_paragraph(table->label, "%s", row->line);
         else
             print_cells(table, row);
     }

@@ -7,6 +7,8 @@ struct table;
 
 /* A letter for each column: 'l' or 'r', for the side that it is aligned to. */
 struct table *table_new(const char *alignments);
+/* One that stands beside a label, as a paragraph does. */
+struct table *table_with_margin(const char *label, const char *alignments);
 /* These take a text for each column. */
 G_GNUC_NULL_TERMINATED void table_add_heading(struct table *table, ...);
 G_GNUC_NULL_TERMINATED void table_add_row(struct table *table, ...);

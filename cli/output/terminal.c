@@ -60,7 +60,7 @@ static const char *end_of_line(const char *start, size_t columns)
 
 char **wrap(const char *printable_text, size_t columns)
 {
-    size_t indent = MIN(strspn(printable_text, " "), columns / 2);
+    size_t indent = MIN(strspn(printable_text, " "), columns);
     GPtrArray *lines = g_ptr_array_new();
     const char *rest = printable_text;
     do {
@@ -79,7 +79,8 @@ void print_styled(enum style style, const char *printable_text)
     static const char *const codes[] = {
         [STYLE_BOLD] = "1", [STYLE_GOOD] = "1;32", [STYLE_CAUTION] = "1;33", [STYLE_BAD] = "1;31"};
     const char *no_color = g_getenv("NO_COLOR");
-    if (style == STYLE_PLAIN || (no_color && *no_color) || !is_interactive(stdout))
+    if (style == STYLE_PLAIN || !*printable_text || (no_color && *no_color) ||
+        !is_interactive(stdout))
         fputs(printable_text, stdout);
     else
         printf("\033[%sm%s\033[0m", codes[style], printable_text);

@@ -1,0 +1,9 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+foreach(part check compare database run usage verdicts)
+  add_test(NAME cli_${part}
+    COMMAND ${Python3_EXECUTABLE} -B -m unittest test_${part}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli_${part} PROPERTIES
+    ENVIRONMENT BROKERSIM=${PROJECT_BINARY_DIR}/brokersim)
+endforeach()

@@ -1,0 +1,152 @@
+#include "tests/analysis/made_up_run.h"
+#include "tests/analysis/testing.h"
+
+enum { MOST_CHANGES = 4 };
+
+/* To the first entity of the scope. */
+struct metric_change {
+    enum scope scope;
+    const char *name;
+    double value;
+};
+
+struct example {
+    const char *codes; /* of all its findings, in order */
+    const char *sets;  /* separated by spaces */
+    struct metric_change changes[MOST_CHANGES];
+};
+
+#define GROWTH "unread_growth_records_per_s"
+#define UNACKED_GROWTH "unacked_growth_records_per_s"
+
+static const struct example examples[] = {
+    {"", "", {{0}}},
+    {"disk_saturated", "", {{SCOPE_BROKER, "disk_demand", 1.1}}},
+    {"little_headroom", "", {{SCOPE_BROKER, "disk_demand", 0.9}}},
+    {"little_headroom", "", {{SCOPE_BROKER, "request_handler_idle", 0.01}}},
+    {"network_saturated producer_backlog buffer_exhausted",
+     "",
+     {{SCOPE_BROKER, "nic_in_busy", 1},
+      {SCOPE_CLUSTER, UNACKED_GROWTH, 50},
+      {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
+      {SCOPE_PRODUCER, "buffer_wait_ratio", 0.5}}},
+    {"cpu_saturated slow_followers",
+     "",
+     {{SCOPE_BROKER, "cpu_busy", 1},
+      {SCOPE_CLUSTER, "unreplicated_growth_records_per_s", 9},
+      {SCOPE_TOPIC, "unreplicated_growth_records_per_s", 9}}},
+    {"threads_saturated producer_backlog",
+     "",
+     {{SCOPE_PRODUCER, "sending_thread_busy", 1}, {SCOPE_PRODUCER, UNACKED_GROWTH, 50}}},
+    {"max_rate",
+     "rate=max",
+     {{SCOPE_BROKER, "nic_in_busy", 1},
+      {SCOPE_PRODUCER, "buffer_wait_ratio", 0.9},
+      {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
+      {SCOPE_CLUSTER, UNACKED_GROWTH, 50}}},
+    {"rate_unsustainable max_rate", "rate=max", {{SCOPE_BROKER, "disk_demand", 2}}},
+    {"lag_growing max_rate", "rate=max", {{SCOPE_GROUP, GROWTH, 10}}},
+    {"producer_behind", "", {{SCOPE_PRODUCER, "records_pending", 9000}}},
+    {"", "linger.ms=10000", {{SCOPE_PRODUCER, "records_pending", 9000}}},
+    {"records_lost records_failed records_refused request_timeout",
+     "",
+     {{SCOPE_PRODUCER, "request_latency_max_ms", 31000},
+      {SCOPE_PRODUCER, "records_refused", 1},
+      {SCOPE_PRODUCER, "records_failed", 1},
+      {SCOPE_TOPIC, "records_lost", 1}}},
+    {"isr_shrinks produce_stall",
+     "",
+     {{SCOPE_TOPIC, "produce_stall_max_ms", 9000}, {SCOPE_CLUSTER, "isr_shrinks", 2}}},
+    {"disk_filling", "", {{SCOPE_DISK, "disk_appended_bytes_per_s", 1e7}}},
+    {"disk_full", "", {{SCOPE_DISK, "log_bytes", 2e12}}},
+
+    {"slow_consumers", "", {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "poll_loop_busy", 1}}},
+    {"slow_consumers", "processing_time=2.1ms", {{0}}},
+    {"slow_consumers idle_consumers",
+     "processing_time=5ms",
+     {{SCOPE_GROUP, "live_consumers", 50}, {SCOPE_GROUP, "idle_consumers", 46}}},
+    {"uneven_partitions", "", {{SCOPE_PARTITION, "produced_records_per_s", 700}}},
+    {"hot_partition uneven_partitions",
+     "processing_time=1.5ms",
+     {{SCOPE_PARTITION, "produced_records_per_s", 700}}},
+    {"lag_growing", "", {{SCOPE_GROUP, GROWTH, 10}}},
+    {"no_consumers",
+     "",
+     {{SCOPE_GROUP, "live_consumers", 0}, {SCOPE_GROUP, "unread_end_records", 10}}},
+    {"group_behind",
+     "",
+     {{SCOPE_GROUP, "unread_age_end_ms", 20000}, {SCOPE_GROUP, "consume_stall_max_ms", 20000}}},
+    {"group_behind",
+     "",
+     {{SCOPE_GROUP, "unread_age_end_ms", 20000}, {SCOPE_GROUP, "e2e_latency_p50_ms", 30000}}},
+    {"", "fetch.max.wait.ms=20000", {{SCOPE_GROUP, "unread_age_end_ms", 20000}}},
+    {"consume_stall records_reprocessed rebalances",
+     "",
+     {{SCOPE_GROUP, "consume_stall_max_ms", 45000},
+      {SCOPE_GROUP, "rebalances", 1},
+      {SCOPE_GROUP, "records_reprocessed", 40}}},
+    {"rebalance_loop not_committing",
+     "",
+     {{SCOPE_GROUP, "rebalances", 11}, {SCOPE_GROUP, "commits_per_s", 0}}},
+    {"", "auto.commit.interval.ms=200000", {{SCOPE_GROUP, "commits_per_s", 0}}},
+    {"little_headroom", "", {{SCOPE_GROUP, "poll_loop_busy", 0.9}}},
+    {"", "commit=sync", {{SCOPE_GROUP, "poll_loop_busy", 1}}},
+    {"records_skipped", "", {{SCOPE_GROUP, "records_skipped", 7}}},
+};
+
+static char *codes_found_in(const struct example *example)
+{
+    g_auto(GStrv) sets = g_strsplit(example->sets, " ", -1);
+    struct scenario *scenario = small_scenario(sets);
+    struct results *results = healthy_results();
+    for (size_t i = 0; i < MOST_CHANGES && example->changes[i].name; i++) {
+        const struct metric_change *change = &example->changes[i];
+        set_metric(results, change->scope, 0, change->name, change->value);
+    }
+    struct outcome *outcome = outcome_assess(&scenario->spec, results);
+    GString *codes = g_string_new(NULL);
+    for (size_t i = 0; i < outcome->findings->len; i++) {
+        enum finding_code code = g_array_index(outcome->findings, struct finding, i).code;
+        g_string_append_printf(codes, "%s%s", i > 0 ? " " : "", finding_kinds[code].code);
+    }
+    outcome_free(outcome);
+    results_free(results);
+    scenario_free(scenario);
+    return g_string_free(codes, FALSE);
+}
+
+static void each_example_gives_its_findings(G_GNUC_UNUSED void **state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *codes = codes_found_in(&examples[i]);
+        if (!g_str_equal(codes, examples[i].codes))
+            fail_msg("example %zu gave \"%s\", not \"%s\"", i, codes, examples[i].codes);
+    }
+}
+
+static void every_code_has_an_example(G_GNUC_UNUSED void **state)
+{
+    for (size_t code = 0; code < FINDING_CODE_COUNT; code++) {
+        bool seen = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(examples); i++)
+            seen = seen || g_strrstr(examples[i].codes, finding_kinds[code].code);
+        if (!seen)
+            fail_msg("no example of %s", finding_kinds[code].code);
+    }
+}
+
+static void codes_are_in_order_of_severity(G_GNUC_UNUSED void **state)
+{
+    for (size_t code = 1; code < FINDING_CODE_COUNT; code++)
+        assert_true(finding_kinds[code - 1].severity <= finding_kinds[code].severity);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_example_gives_its_findings),
+        cmocka_unit_test(every_code_has_an_example),
+        cmocka_unit_test(codes_are_in_order_of_severity),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

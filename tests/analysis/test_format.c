@@ -1,0 +1,37 @@
+#include <math.h>
+
+#include "analysis/format.h"
+#include "tests/analysis/testing.h"
+
+static void numbers_have_three_digits_or_are_whole(G_GNUC_UNUSED void **state)
+{
+    assert_string_equal(format_number(4.3172).text, "4.32");
+    assert_string_equal(format_number(0.012345).text, "0.0123");
+    assert_string_equal(format_number(99.99).text, "100");
+    assert_string_equal(format_number(999.5).text, "1,000");
+    assert_string_equal(format_number(-123456789).text, "-123,456,789");
+    assert_string_equal(format_number(-0.0).text, "0");
+    assert_string_equal(format_number(NAN).text, "-");
+}
+
+static void quantities_take_a_fitting_unit(G_GNUC_UNUSED void **state)
+{
+    assert_string_equal(format_bytes(10.32e6).text, "10.3 MB");
+    assert_string_equal(format_bytes(3e15).text, "3,000 TB");
+    assert_string_equal(format_duration(0.25).text, "250 ms");
+    assert_string_equal(format_duration(44.517).text, "44.5 s");
+    assert_string_equal(format_duration(3 * 86400).text, "3 days");
+    assert_string_equal(format_percent(0.0044).text, "0.4%");
+    assert_string_equal(format_percent(1.256).text, "126%");
+    assert_string_equal(format_count(1, "record").text, "1 record");
+    assert_string_equal(format_count(2000, "record").text, "2,000 records");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_have_three_digits_or_are_whole),
+        cmocka_unit_test(quantities_take_a_fitting_unit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,40 @@
+from harness import CommandTest, sets
+
+
+class CheckTest(CommandTest):
+    def test_it_lists_what_was_set_with_its_source_and_stores_nothing(self):
+        screen = self.screen("check", "light.cfg", *sets("acks=1", "topics.retention.ms=1000"))
+        self.assertEqual(self.cells_after("linger.ms", screen), ["20", "8"])
+        self.assertIn("producer web, from light.cfg", screen)
+        self.assertRegex(screen, r"producer web, from --set\n +acks +1\n")
+        self.assertGreater(screen.index("retention.ms"), screen.index("Without effect"))
+        self.assertNotIn("batch.size", screen)
+        self.assertFalse(self.database.exists())
+
+    def test_all_adds_the_defaults(self):
+        screen = self.screen("check", "light.cfg", "--all")
+        self.assertEqual(self.cells_after("batch.size", screen), ["16384"])
+
+    def arithmetic(self, *words):
+        return {(row["entity"], row["resource"]): row["needed"]
+                for row in self.json("check", *words)["arithmetic"]}
+
+    def test_arithmetic_counts_replicas_and_readers(self):
+        offered = 200 * 508
+        needed = self.arithmetic("light.cfg", *sets("brokers.count=4"))
+        self.assertAlmostEqual(needed["kafka", "disk writes"], offered * 3 / 4)
+        self.assertAlmostEqual(needed["kafka", "network out"], offered * (2 + 1) / 4)
+        self.assertAlmostEqual(needed["billing", "network in"], offered / 2)
+        self.assertAlmostEqual(needed["billing", "processing"], 200 * 0.0001)
+
+    def test_arithmetic_follows_an_assignment(self):
+        self.write("lopsided.cfg", """
+            brokers = { name = "kafka"; count = 3; };
+            topics = { name = "t"; partitions = 2; replication_factor = 1;
+                       assignment = ([2], [2]); };
+            producers = { name = "p"; topic = "t"; rate = 1000; record_size = 100; };""")
+        self.assertAlmostEqual(self.arithmetic("lopsided.cfg")["kafka", "disk writes"], 100000)
+
+    def test_an_overload_is_marked(self):
+        self.assertNotIn("overloaded", self.screen("check", "light.cfg"))
+        self.assertIn("overloaded", self.screen("check", "light.cfg", *sets("processing_time=1s")))
