@@ -1,0 +1,160 @@
+#include "tests/models/runs.h"
+
+#define FAR_BROKER "network = { rtt = 20ms; window = unlimited; }; brokers = { count = 1; };"
+/* More than any of these consumers can take, in batches of 16 records, on the partition of `t`. */
+#define FLOOD "producers = { topic = t; rate = 4000; record_size = 1000; linger.ms = 50; };"
+
+static void a_slow_application_sets_the_rate_and_the_lag_grows(void **state)
+{
+    (void)state;
+    RESULTS run =
+        simulate("topics = { name = t; partitions = 4; }; producers = { rate = 1000; };"
+                 "consumers = { count = 2; processing_time = 4ms; max.poll.records = 50; };");
+    assert_metric(run, "consumed_records_per_s", 2 / 0.004, 0.01);
+    assert_metric(run, "unread_growth_records_per_s", 500, 0.1);
+    assert_metric(run, "poll_loop_busy", 1, 0.001);
+}
+
+static void members_beyond_the_partitions_are_idle(void **state)
+{
+    (void)state;
+    RESULTS run =
+        simulate("topics = { name = t; partitions = 3; };"
+                 "producers = { rate = 1000; keys = uniform; };"
+                 "consumers = { count = 8; processing_time = 10ms; max.poll.records = 10; };");
+    assert_metric(run, "idle_consumers", 5, 0);
+    assert_metric(run, "consumed_records_per_s", 3 / 0.010, 0.01);
+}
+
+static void committed_lag_is_a_sawtooth_that_is_not_growth(void **state)
+{
+    (void)state;
+    RESULTS run = simulate("topics = { name = t; }; producers = { rate = 1000; };"
+                           "consumers = { auto.commit.interval.ms = 2000; };");
+    assert_metric(run, "lag_max_records", 2000, 0.08);
+    assert_metric(run, "commits_per_s", 0.5, 0.01);
+    assert_metric(run, "unread_growth_records_per_s", 0, 0);
+}
+
+static void a_fetch_holds_whole_batches_up_to_the_partition_limit(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(FAR_BROKER "topics = { name = t; };" FLOOD
+                                      "consumers = { max.partition.fetch.bytes = 40000; };");
+    assert_metric(run, "consumed_records_per_s", 2 * 16 / 0.020, 0.03);
+    /* F3: the batch that the limit cuts off is sent as well. */
+    assert_metric(run, "bytes_out_per_s", 40000 / 0.020, 0.03);
+}
+
+static void a_batch_above_every_limit_still_flows_and_partitions_take_turns(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(FAR_BROKER "topics = { name = t; partitions = 2; };"
+                                      "producers = { rate = 200; record_size = 20000; };"
+                                      "consumers = { fetch.max.bytes = 100; };");
+    for (size_t i = 0; i < 2; i++)
+        assert_near("rate", results_summary(run, SCOPE_PARTITION, i, "consumed_records_per_s"),
+                    1 / 0.020 / 2, 0.5);
+}
+
+static void a_fetch_waits_for_its_bytes_or_its_time(void **state)
+{
+    (void)state;
+    const char *scenario = "brokers = { count = 1; }; topics = { name = t; partitions = 4; };"
+                           "producers = { rate = 100; record_size = 1000; arrivals = even;"
+                           "  linger.ms = 0; }; consumers = { fetch.min.bytes = %d; };";
+    RESULTS by_bytes = simulate(scenario, 10500);
+    RESULTS by_time = simulate(scenario, 1000000);
+    assert_metric(by_bytes, "fetch_requests_per_s", 100 / 10.0, 0.01);
+    assert_metric(by_time, "fetch_requests_per_s", 1 / 0.5, 0.02);
+}
+
+static void prefetching_overlaps_the_round_trip_with_processing(void **state)
+{
+    (void)state;
+    /* 32 records take 16 ms, inside the 20 ms of the next fetch. */
+    RESULTS run = simulate(FAR_BROKER "topics = { name = t; };" FLOOD
+                                      "consumers = { max.partition.fetch.bytes = 40000;"
+                                      "  processing_time = 0.5ms; };");
+    assert_metric(run, "consumed_records_per_s", 32 / 0.020, 0.03);
+}
+
+static void an_idle_neighbour_stalls_a_backlog_only_before_4_0(void **state)
+{
+    (void)state;
+    const char *scenario =
+        "kafka_version = \"%s\"; brokers = { count = 1; };"
+        "topics = ({ name = t; }, { name = idle; });" FLOOD "consumers = { topics = [t, idle]; };";
+    RESULTS old = simulate(scenario, "3.9");
+    RESULTS mended = simulate(scenario, "4.0");
+    /* C5: 64 batches in each fetch.max.wait.ms. */
+    assert_metric(old, "consumed_records_per_s", 64 * 16 / 0.5, 0.02);
+    assert_metric(mended, "consumed_records_per_s", 4000, 0.02);
+}
+
+static void a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_linger(void **state)
+{
+    (void)state;
+    const char *scenario = "kafka_version = \"%s\"; network = { rtt = 20ms; };"
+                           "topics = { name = t; }; producers = { rate = 1000; };"
+                           "consumers = { commit = %s; max.poll.records = 10; };";
+    RESULTS unbatched = simulate(scenario, "3.9", "sync");
+    RESULTS lingering = simulate(scenario, "4.0", "sync");
+    RESULTS asynchronous = simulate(scenario, "3.9", "async");
+    assert_metric(unbatched, "consumed_records_per_s", 10 / 0.040, 0.03);
+    assert_metric(lingering, "consumed_records_per_s", 10 / 0.045, 0.03);
+    assert_metric(asynchronous, "consumed_records_per_s", 1000, 0.02);
+}
+
+static void a_new_group_starts_where_the_reset_policy_says(void **state)
+{
+    (void)state;
+    const char *scenario =
+        "topics = { name = t; };"
+        "producers = { rate = 100; arrivals = even; stop = 50s; };"
+        "consumers = { start = 17s; new_group = true; auto.offset.reset = %s; };";
+    RESULTS latest = simulate(scenario, "latest");
+    RESULTS earliest = simulate(scenario, "earliest");
+    assert_metric(latest, "records_skipped", 100 * (17 + 3), 0.002);
+    assert_metric_between(latest, "lag_max_records", 490, 510);
+    assert_metric_between(latest, "consume_stall_max_ms", 0, 10);
+    assert_metric(earliest, "records_skipped", 0, 0);
+    assert_metric(earliest, "lag_max_records", 100 * (17 + 3 + 5), 0.002);
+    assert_metric(earliest, "consume_stall_max_ms", 3000, 0.01);
+}
+
+static void without_a_session_every_fetch_lists_every_partition(void **state)
+{
+    (void)state;
+    const char *scenario =
+        "brokers = { count = 1; max.incremental.fetch.session.cache.slots = %d; };"
+        "topics = { name = t; partitions = 1000; };"
+        "producers = { rate = 1; stop = 1s; }; consumers = { name = g; };";
+    RESULTS cached = simulate(scenario, 1000);
+    RESULTS uncached = simulate(scenario, 0);
+    /* Twice a second, 33 bytes for each partition, on 10 Gbit/s. */
+    double listing = 2 * 33 * 1000 * 1538.0 / 1448 / 1.25e9;
+    assert_near("load",
+                of_entity(uncached, SCOPE_GROUP, "g", "nic_out_busy") -
+                    of_entity(cached, SCOPE_GROUP, "g", "nic_out_busy"),
+                listing, listing * 0.03);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_application_sets_the_rate_and_the_lag_grows),
+        cmocka_unit_test(members_beyond_the_partitions_are_idle),
+        cmocka_unit_test(committed_lag_is_a_sawtooth_that_is_not_growth),
+        cmocka_unit_test(a_fetch_holds_whole_batches_up_to_the_partition_limit),
+        cmocka_unit_test(a_batch_above_every_limit_still_flows_and_partitions_take_turns),
+        cmocka_unit_test(a_fetch_waits_for_its_bytes_or_its_time),
+        cmocka_unit_test(prefetching_overlaps_the_round_trip_with_processing),
+        cmocka_unit_test(an_idle_neighbour_stalls_a_backlog_only_before_4_0),
+        cmocka_unit_test(
+            a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_linger),
+        cmocka_unit_test(a_new_group_starts_where_the_reset_policy_says),
+        cmocka_unit_test(without_a_session_every_fetch_lists_every_partition),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,192 @@
+#include "tests/models/runs.h"
+
+/* One broker, 20 ms away, that acknowledges at once. */
+#define FAR_BROKER \
+    "duration = 30s; network = { rtt = 20ms; window = unlimited; }; brokers = { count = 1; };"
+#define ONE_PARTITION "topics = { name = t; };"
+
+static void a_lingering_batch_holds_its_first_record_and_a_poisson_count(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(ONE_PARTITION "producers = { rate = 500; linger.ms = 20;"
+                                         "  record_size = 100; batch.size = 1MB; };");
+    assert_metric(run, "batch_size_avg_bytes", 61 + 109 * (1 + 500 * 0.020), 0.02);
+    assert_metric(run, "record_queue_time_avg_ms", 20, 0.01);
+    /* The first of 11 records waits 20 ms, and the others 10 ms on average. */
+    assert_metric(run, "produce_latency_avg_ms",
+                  (20 + 10 * 10) / 11.0 + of_cluster(run, "request_latency_avg_ms"), 0.02);
+}
+
+static void a_full_batch_leaves_without_lingering(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(ONE_PARTITION "producers = { rate = 2000; linger.ms = 1000;"
+                                         "  record_size = 1000; };");
+    /* Sixteen records fit, and the seventeenth shows it: an Erlang time of 16 gaps. */
+    assert_metric(run, "batch_size_avg_bytes", 61 + 16 * 1009, 0);
+    assert_metric(run, "record_queue_time_avg_ms", 16 * 0.5, 0.02);
+}
+
+static void runs_of_records_batch_as_single_records_do(void **state)
+{
+    (void)state;
+    /* Keys that are ignored change nothing, but sizes with a distribution go one at a time. */
+    const char *scenario = "topics = { name = t; partitions = 6; };"
+                           "producers = { rate = 3000; linger.ms = 100; record_size = %s; };";
+    RESULTS in_runs = simulate(scenario, "50");
+    RESULTS singly = simulate(scenario, "{ distribution = uniform; min = 50; max = 50; }");
+    assert_metric(in_runs, "batch_size_avg_bytes", of_cluster(singly, "batch_size_avg_bytes"),
+                  0.002);
+    assert_metric(in_runs, "produce_latency_p50_ms", of_cluster(singly, "produce_latency_p50_ms"),
+                  0.002);
+}
+
+static void requests_in_flight_limit_a_far_producer(void **state)
+{
+    (void)state;
+    for (int in_flight = 1; in_flight <= 5; in_flight += 2) {
+        RESULTS run =
+            simulate(FAR_BROKER ONE_PARTITION "producers = { rate = max; record_size = 1000;"
+                                              "  max.in.flight.requests.per.connection = %d; };",
+                     in_flight);
+        assert_metric(run, "produced_records_per_s", in_flight * 16 / 0.020, 0.02);
+    }
+}
+
+static void a_request_takes_one_batch_of_each_partition_up_to_its_size_limit(void **state)
+{
+    (void)state;
+    const char *scenario = FAR_BROKER "topics = { name = t; partitions = 8; };"
+                                      "producers = { rate = max; record_size = 1000; %s };";
+    RESULTS roomy = simulate(scenario, "");
+    RESULTS tight = simulate(scenario, "max.request.size = 50000;");
+    assert_near("batches", of_cluster(roomy, "produced_records_per_s") / 16,
+                8 * of_cluster(roomy, "produce_requests_per_s"), 20);
+    assert_near("batches", of_cluster(tight, "produced_records_per_s") / 16,
+                3 * of_cluster(tight, "produce_requests_per_s"), 5);
+}
+
+static void memory_is_reserved_by_batch_size_however_empty(void **state)
+{
+    (void)state;
+    /* Four batches fit. While send waits for a fifth, linger does not apply (P2, P4). */
+    RESULTS run = simulate(FAR_BROKER "topics = { name = t; partitions = 500; };"
+                                      "producers = { rate = max; keys = uniform; linger.ms = 1000;"
+                                      "  buffer.memory = 65536; };");
+    assert_metric(run, "produced_records_per_s", 4 / 0.020, 0.03);
+    assert_metric_between(run, "buffer_wait_ratio", 0.99, 1);
+}
+
+static void time_blocked_counts_as_latency(void **state)
+{
+    (void)state;
+    /* 4,000 records a second get through, so one that is acknowledged at t was wanted at t / 2. */
+    RESULTS run =
+        simulate(FAR_BROKER ONE_PARTITION "producers = { rate = 8000;"
+                                          "  record_size = 1000; buffer.memory = 1MiB; };");
+    assert_metric(run, "produce_latency_p50_ms", 20000 / 2.0, 0.03);
+    assert_metric(run, "send_latency_p50_ms", 64 * 16 / 4.0, 0.03);
+    assert_metric(run, "unacked_growth_records_per_s", 4000, 0.05);
+}
+
+static void send_refuses_after_max_block(void **state)
+{
+    (void)state;
+    RESULTS run =
+        simulate(FAR_BROKER ONE_PARTITION "producers = { rate = 8000; max.block.ms = 0;"
+                                          "  record_size = 1000; buffer.memory = 1MiB; };");
+    assert_metric(run, "records_refused", 4000 * 30, 0.03);
+    assert_metric_between(run, "records_pending", 0, 64 * 16);
+}
+
+static void send_refuses_a_record_above_the_request_size(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(ONE_PARTITION "producers = { rate = 200; max.request.size = 1500;"
+                                         "  record_size = { distribution = uniform; min = 415;"
+                                         "                  max = 2415; }; };");
+    assert_metric(run, "records_refused", of_cluster(run, "records_offered") / 2, 0.03);
+}
+
+static void batches_fail_at_the_delivery_timeout(void **state)
+{
+    (void)state;
+    /* The buffer holds 8 s of what the broker takes, so in the end every batch is too old. */
+    RESULTS run = simulate(FAR_BROKER ONE_PARTITION
+                           "producers = { rate = 8000; record_size = 1000;"
+                           "  delivery.timeout.ms = 2000; request.timeout.ms = 1000; };");
+    /* The nth record is wanted at n / 8000 and answered at n / 4000, after six round trips. */
+    assert_metric(run, "records_acked", 8000 * (2 - 6 * 0.020), 0.05);
+    assert_metric(run, "records_pending", 8000 * 2, 0.05);
+    assert_metric(run, "produce_stall_max_ms", 20000, 0);
+}
+
+static void a_synchronous_send_waits_for_linger_and_the_round_trip(void **state)
+{
+    (void)state;
+    RESULTS run = simulate(FAR_BROKER ONE_PARTITION
+                           "producers = { rate = max; send = sync; linger.ms = 5; };");
+    assert_metric(run, "produced_records_per_s", 1 / 0.025, 0.02);
+}
+
+static void without_acks_only_the_socket_holds_a_producer_back(void **state)
+{
+    (void)state;
+    const char *scenario =
+        "duration = 30s; network = { rtt = 20ms; }; brokers = { count = 1; };" ONE_PARTITION
+        "producers = { rate = %s; record_size = 1000; acks = 0; linger.ms = 0; };";
+    RESULTS light = simulate(scenario, "100");
+    RESULTS flat_out = simulate(scenario, "max");
+    assert_metric_between(light, "produce_latency_p99_ms", 0, 0.5);
+    assert_metric(flat_out, "produced_bytes_per_s", 102400 / 0.020, 0.1);
+}
+
+static double share_on_far_broker(const char *settings)
+{
+    RESULTS run = simulate(
+        "duration = 30s; network = { cross_zone_rtt = 40ms; window = unlimited; };"
+        "brokers = { count = 2; zones = [a, b]; };"
+        "topics = { name = t; assignment = ([1], [2]); };"
+        "producers = { rate = 8000; record_size = 1000; linger.ms = 0; buffer.memory = 1MiB; %s };",
+        settings);
+    return of_entity(run, SCOPE_BROKER, "broker-2", "produced_records_per_s") /
+           of_cluster(run, "produced_records_per_s");
+}
+
+static void the_adaptive_partitioner_spares_a_slow_broker(void **state)
+{
+    (void)state;
+    /* The far broker takes 5 batches in 40 ms: a quarter of the traffic. */
+    assert_near("adaptive", share_on_far_broker(""), 0.25, 0.02);
+    /* Without it, a partition whose batches stay open gets twice batch.size in its turn (P9). */
+    assert_near("uniform", share_on_far_broker("partitioner.adaptive.partitioning.enable = false;"),
+                2.0 / 3, 0.02);
+}
+
+static void the_old_sticky_partitioner_favours_a_slow_broker(void **state)
+{
+    (void)state;
+    /* It moves on with each new batch, and the far broker's batches stay open longer (KIP-794). */
+    assert_between("share", share_on_far_broker("kafka_version = \"3.2\";"), 0.7, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lingering_batch_holds_its_first_record_and_a_poisson_count),
+        cmocka_unit_test(a_full_batch_leaves_without_lingering),
+        cmocka_unit_test(runs_of_records_batch_as_single_records_do),
+        cmocka_unit_test(requests_in_flight_limit_a_far_producer),
+        cmocka_unit_test(a_request_takes_one_batch_of_each_partition_up_to_its_size_limit),
+        cmocka_unit_test(memory_is_reserved_by_batch_size_however_empty),
+        cmocka_unit_test(time_blocked_counts_as_latency),
+        cmocka_unit_test(send_refuses_after_max_block),
+        cmocka_unit_test(send_refuses_a_record_above_the_request_size),
+        cmocka_unit_test(batches_fail_at_the_delivery_timeout),
+        cmocka_unit_test(a_synchronous_send_waits_for_linger_and_the_round_trip),
+        cmocka_unit_test(without_acks_only_the_socket_holds_a_producer_back),
+        cmocka_unit_test(the_adaptive_partitioner_spares_a_slow_broker),
+        cmocka_unit_test(the_old_sticky_partitioner_favours_a_slow_broker),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

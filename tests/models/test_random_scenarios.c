@@ -1,0 +1,116 @@
+/* Seeded random clusters, settings and churn. The models also check their own invariants, and
+ * count each pending record where it is. Set BROKERSIM_TRIALS to run more. */
+#include <string.h>
+
+#include "sim/random.h"
+#include "tests/models/runs.h"
+
+/* Appends the text, with one of the alternatives in each <a|b|c>. */
+static void append_choices(GString *text, struct stream *stream, const char *pattern)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(pattern, "<>", -1);
+    for (int i = 0; pieces[i]; i++) {
+        g_auto(GStrv) choices = g_strsplit(pieces[i], "|", i % 2 ? -1 : 1);
+        if (choices[0])
+            g_string_append(text, choices[stream_below(stream, (int32_t)g_strv_length(choices))]);
+    }
+}
+
+/* Traffic and trouble end by 30 s, which leaves time to recover. */
+static char *random_scenario(uint64_t seed)
+{
+    struct stream stream = stream_at(seed, 0);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "seed = %d; duration = 150s; warmup = 2.5s;\n", (int)seed);
+    append_choices(
+        text, &stream,
+        "kafka_version = \"<3.0|3.9|4.0|4.2>\";\n"
+        "network = { rtt = <1us|0.2ms|5ms>; cross_zone_rtt = <1ms|20ms>; };\n"
+        "brokers = { count = <3|4>; zones = [<a|a, b|a, b, c>]; cores = <1|8>;\n"
+        "  num.network.threads = <1|3>; num.io.threads = <1|8>; queued.max.requests = <1|500>;\n"
+        "  num.replica.fetchers = <1|3>; replica.fetch.max.bytes = <20000|1048576>;\n"
+        "  replica.fetch.min.bytes = <1|1|5000>; replica.fetch.wait.max.ms = <100|500>;\n"
+        "  offsets.topic.num.partitions = <1|50>; <|memory = 101MB; heap = 100MB;>\n"
+        "  max.incremental.fetch.session.cache.slots = <0|1000>; };\n"
+        "topics = { name = t; count = <2|3>; partitions = <1|2|7>; replication_factor = <1|2|3>; "
+        "};\n"
+        "producers = { count = <1|3>; topic = <t|t-1>; rate = <3|50|200>; stop = 30s;\n"
+        "  arrivals = <poisson|even>; send = <async|async|sync>; acks = <0|1|all>;\n"
+        "  record_size = <0|100|3000|{ distribution = lognormal; median = 500; p99 = 40000; }>;\n"
+        "  keys = <none|none|uniform|{ distribution = zipf; count = 50; skew = 1; }>;\n"
+        "  linger.ms = <0|5|100>; batch.size = <0|1000|16384>; buffer.memory = <40000|32MiB>;\n"
+        "  max.block.ms = <0|10|60000>; max.in.flight.requests.per.connection = <1|5>;\n"
+        "  <|send.buffer.bytes = 4096;> <|delivery.timeout.ms = 150; request.timeout.ms = 50;> };\n"
+        "consumers = { name = g; count = 3; topics = [t]; commit = <auto|sync|async>;\n"
+        "  static_membership = <true|false>; <|new_group = true;> session.timeout.ms = 6000;\n"
+        "  heartbeat.interval.ms = <500|3000>; max.poll.interval.ms = <4000|300000>;\n"
+        "  processing_time = <0ms|1ms|{ distribution = exponential; mean = 4ms; }>;\n"
+        "  max.poll.records = <100|500>; fetch.min.bytes = <1|1|50000>;\n"
+        "  max.partition.fetch.bytes = <200000|1048576>; };\n"
+        "events = (\n");
+    for (int i = stream_below(&stream, 8); i > 0; i--) {
+        g_string_append_printf(text, "  { at = %dms;",
+                               stream_below(&stream, 10) * 2000 + stream_below(&stream, 3));
+        append_choices(text, &stream,
+                       " action = <crash|stop|pause>; <consumer = g-1|consumer = g-2|group = g>;"
+                       " for = <1ms|30ms|2s|10s>; },\n");
+    }
+    append_choices(text, &stream,
+                   "  { at = <1s|6s|20s>; action = scale; group = g; count = <1|3|5>; });\n");
+    return g_string_free(text, FALSE);
+}
+
+static bool summaries_match(const struct results *a, const struct results *b)
+{
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        const struct metric_table *table = &a->scopes[scope].summary;
+        size_t bytes = table->entity_count * table->column_count * sizeof(double);
+        if (bytes && memcmp(table->values, b->scopes[scope].summary.values, bytes) != 0)
+            return false;
+    }
+    return true;
+}
+
+static const char *broken_property(const struct results *run, const struct results *other_tick)
+{
+    if (!summaries_match(run, other_tick))
+        return "the tick changed the summary";
+    if (of_cluster(run, "records_offered") !=
+        of_cluster(run, "records_acked") + of_cluster(run, "records_failed") +
+            of_cluster(run, "records_refused") + of_cluster(run, "records_pending"))
+        return "the ledger does not add up";
+    if (of_cluster(run, "records_lost") + of_cluster(run, "records_duplicated") +
+        of_cluster(run, "records_reordered"))
+        return "the log went wrong with no broker at fault";
+    if (of_cluster(run, "idle_consumers") == of_cluster(run, "live_consumers"))
+        return "the group did not settle";
+    bool still_sending = of_cluster(run, "records_pending") > 0;
+    if (!still_sending && of_cluster(run, "unread_age_end_ms") > 2000)
+        return "records were left unread";
+    return NULL;
+}
+
+static void random_scenarios_keep_the_invariants(void **state)
+{
+    (void)state;
+    const char *trials = g_getenv("BROKERSIM_TRIALS");
+    uint64_t last_seed = trials ? g_ascii_strtoull(trials, NULL, 10) : 100;
+    for (uint64_t seed = 1; seed <= last_seed; seed++) {
+        g_autofree char *scenario = random_scenario(seed);
+        RESULTS run = simulate("%s tick = 10s;", scenario);
+        RESULTS other_tick = simulate("%s tick = 700ms;", scenario);
+        const char *broken = broken_property(run, other_tick);
+        if (broken) {
+            g_printerr("%s", scenario);
+            fail_msg("%s", broken);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_scenarios_keep_the_invariants),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
