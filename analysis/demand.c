@@ -122,7 +122,7 @@ static void add_group(GArray *demands, const struct spec *spec, const struct tra
 GArray *demands_estimate(const struct spec *spec)
 {
     GArray *demands = g_array_new(FALSE, FALSE, sizeof(struct demand));
-    g_autofree struct traffic *topics = traffic_by_topic(spec);
+    struct traffic *topics = traffic_by_topic(spec);
     for (int32_t i = 0; i < spec->broker_entry_count; i++)
         add_brokers(demands, spec, topics, &spec->broker_entries[i]);
     for (int32_t i = 0; i < spec->producer_count; i++) {
@@ -133,5 +133,6 @@ GArray *demands_estimate(const struct spec *spec)
     }
     for (int32_t i = 0; i < spec->group_count; i++)
         add_group(demands, spec, topics, &spec->groups[i]);
+    g_free(topics);
     return demands;
 }

@@ -1,19 +1,19 @@
 #include "analysis/loads.h"
 
 static const struct resource_kind kinds[] = {
-    {"disk", SCOPE_BROKER, "disk_demand", FINDING_DISK_SATURATED},
-    {"CPU", SCOPE_BROKER, "cpu_busy", FINDING_CPU_SATURATED},
-    {"network in", SCOPE_BROKER, "nic_in_busy", FINDING_NETWORK_SATURATED},
-    {"network out", SCOPE_BROKER, "nic_out_busy", FINDING_NETWORK_SATURATED},
-    {"network thread", SCOPE_BROKER, "network_thread_busy", FINDING_THREADS_SATURATED},
-    {"I/O threads", SCOPE_BROKER, "request_handler_idle", FINDING_THREADS_SATURATED},
-    {"replica fetcher", SCOPE_BROKER, "replica_fetcher_busy", FINDING_THREADS_SATURATED},
-    {"link between zones", SCOPE_CLUSTER, "link_busy", FINDING_NETWORK_SATURATED},
-    {"sending thread", SCOPE_PRODUCER, "sending_thread_busy", FINDING_THREADS_SATURATED},
-    {"I/O thread", SCOPE_PRODUCER, "sender_thread_busy", FINDING_THREADS_SATURATED},
-    {"network out", SCOPE_PRODUCER, "nic_out_busy", FINDING_NETWORK_SATURATED},
-    {"network in", SCOPE_GROUP, "nic_in_busy", FINDING_NETWORK_SATURATED},
-    {"poll loop", SCOPE_GROUP, "poll_loop_busy", FINDING_SLOW_CONSUMERS},
+    {"disk", "disk_demand", SCOPE_BROKER, FINDING_DISK_SATURATED},
+    {"CPU", "cpu_busy", SCOPE_BROKER, FINDING_CPU_SATURATED},
+    {"network in", "nic_in_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED},
+    {"network out", "nic_out_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED},
+    {"network thread", "network_thread_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED},
+    {"I/O threads", "request_handler_idle", SCOPE_BROKER, FINDING_THREADS_SATURATED},
+    {"replica fetcher", "replica_fetcher_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED},
+    {"link between zones", "link_busy", SCOPE_CLUSTER, FINDING_NETWORK_SATURATED},
+    {"sending thread", "sending_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED},
+    {"I/O thread", "sender_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED},
+    {"network out", "nic_out_busy", SCOPE_PRODUCER, FINDING_NETWORK_SATURATED},
+    {"network in", "nic_in_busy", SCOPE_GROUP, FINDING_NETWORK_SATURATED},
+    {"poll loop", "poll_loop_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS},
 };
 
 static struct load busiest_of_kind(const struct results *results, const struct resource_kind *kind)

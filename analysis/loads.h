@@ -5,9 +5,8 @@
 #include "models/observer/results.h"
 
 struct resource_kind {
-    const char *name;
+    const char *name, *metric;
     enum scope scope;
-    const char *metric;
     enum finding_code when_saturated;
 };
 

@@ -7,7 +7,7 @@
 #include "cli/output/sections.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
-#include "cli/session.h"
+#include "cli/steps.h"
 
 static const struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
 {

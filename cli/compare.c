@@ -1,7 +1,7 @@
 #include "cli/output/comparison_screen.h"
 #include "cli/output/json.h"
 #include "cli/output/terminal.h"
-#include "cli/session.h"
+#include "cli/steps.h"
 
 static struct scenario *read_stored(const struct options *options, int64_t run_id,
                                     const char *origin, const struct scenario_overrides *overrides,

@@ -1,6 +1,6 @@
 #include "cli/output/json.h"
 #include "cli/output/run_screen.h"
-#include "cli/session.h"
+#include "cli/steps.h"
 
 static enum exit_status execute(const struct options *options)
 {

@@ -2,7 +2,7 @@
 #include "cli/output/json.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
-#include "cli/session.h"
+#include "cli/steps.h"
 
 static void print_as_json(const GArray *runs)
 {

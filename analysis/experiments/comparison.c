@@ -33,6 +33,7 @@ static const struct compared_metric compared_metrics[] = {
     {"records_pending", true},
     {"records_lost", false},
     {"records_duplicated", false},
+    {"records_reordered", false},
     {"records_reprocessed", false},
     {"records_skipped", false},
 };

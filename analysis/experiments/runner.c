@@ -3,7 +3,9 @@
 
 #include "analysis/store/store.h"
 
-enum { PROGRESS_STEPS = 10000, PROGRESS_PERIOD_US = 100 * 1000 };
+#define PROGRESS_STEPS 10000.0
+
+enum { PROGRESS_PERIOD_US = 100 * 1000 };
 
 struct task {
     struct trial *trial;

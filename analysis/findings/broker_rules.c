@@ -37,6 +37,8 @@ static void examine_disk_room(const struct evidence *evidence)
 {
     struct disk_room room = first_disk_to_fill(evidence);
     const struct subject *disk = &room.disk;
+    if (!disk->evidence)
+        return; /* no capacity was stated */
     if (room.lasts_s < 0)
         REPORT(disk, FINDING_DISK_FULL,
                "%s ends with %s of logs and holds only %s. Retention and a full disk are not "

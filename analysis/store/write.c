@@ -143,8 +143,7 @@ static void insert_ticks(struct sql *sql, int64_t run_id, enum scope scope,
 {
     g_autoptr(sqlite3_stmt) insert = prepare_tick_insert(sql, scope);
     g_autoptr(GArray) order = in_key_order(part->entities);
-    g_autofree struct sql_value *values =
-        g_new(struct sql_value, TICK_KEY_COLUMNS + part->columns->len);
+    struct sql_value *values = g_new(struct sql_value, TICK_KEY_COLUMNS + part->columns->len);
     for (size_t time = 0; time < part->ticks.time_count; time++) {
         for (size_t i = 0; i < order->len; i++) {
             size_t entity = g_array_index(order, size_t, i);
@@ -156,6 +155,7 @@ static void insert_ticks(struct sql *sql, int64_t run_id, enum scope scope,
             sql_run(sql, insert, values);
         }
     }
+    g_free(values);
     if (part->ticks_per_row > 1)
         sql_once(sql,
                  "INSERT INTO thinned_tables (run_id, name, ticks_per_row) "

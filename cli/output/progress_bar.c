@@ -7,8 +7,7 @@
 
 #define ERASE_LINE "\r\033[K"
 #define SHOWN_AFTER_S 0.5
-
-enum { BAR_COLUMNS = 30 };
+#define BAR_COLUMNS 30
 
 struct progress_bar progress_bar_start(bool wanted, size_t run_count)
 {

@@ -24,8 +24,8 @@ class DatabaseTest(CommandTest):
                     "topic": "orders", "partition": "orders-3", "producer": "web",
                     "group": "billing", "consumer": "billing-2"}
         for scope, entity in entities.items():
-            self.assertEqual(self.query(f"SELECT time_s FROM {scope}_ticks WHERE entity = ?", entity),
-                             [(second,) for second in range(1, 21)])
+            times = self.query(f"SELECT time_s FROM {scope}_ticks WHERE entity = ?", entity)
+            self.assertEqual(times, [(second,) for second in range(1, 21)])
         self.assertEqual({row[0] for row in self.summary(1)},
                          {"cluster", "broker", "topic", "producer", "group"})
         self.assertEqual(self.query("SELECT sum(records_acked) FROM producer_ticks"),

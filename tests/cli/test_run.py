@@ -63,7 +63,8 @@ class RunTest(CommandTest):
                  "--require", "produce_latency_p50_ms < 1000")
         self.assertEqual([each["status"] for each in self.json(*words, status=3)["requirements"]],
                          ["unreliable", "met"])
-        self.assertTrue(self.cells_after("produce ", self.screen(*words, status=3))[2].endswith("*"))
+        _, p50, p99, *_ = self.cells_after("produce ", self.screen(*words, status=3))
+        self.assertEqual((p50.endswith("*"), p99.endswith("*")), (False, True))
 
     def test_settings_without_effect_are_noted_on_standard_error(self):
         words = ("run", "light.cfg", *sets("topics.retention.ms=1000"))

@@ -1,26 +1,8 @@
-#include "cli/session.h"
+#include "cli/output/notes.h"
 
-#include "analysis/requirements.h"
-#include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
 
 enum { NAMES_IN_A_NOTE = 3 };
-
-enum exit_status fail(const GError *error)
-{
-    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line)
-            complain("%s", *line);
-    return g_error_matches(error, STORE_ERROR, STORE_ERROR_UNUSABLE) ? EXIT_COULD_NOT_RUN
-                                                                     : EXIT_BAD_INPUT;
-}
-
-struct scenario_overrides overrides_from(const struct options *options)
-{
-    return (struct scenario_overrides){options->sets, options->requirements,
-                                       options->has_seed ? &options->seed : NULL};
-}
 
 /* Takes `text`. Variants mostly share their notes, and each is given once. */
 static void add_once(GPtrArray *texts, char *text)
@@ -70,7 +52,7 @@ static void note_without_effect(const GPtrArray *names)
     remark("note: not modelled: %s; see `brokersim check`", list->str);
 }
 
-static void note_settings(const struct experiment *experiment)
+void note_settings(const struct experiment *experiment)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
@@ -83,7 +65,7 @@ static void note_settings(const struct experiment *experiment)
         remark("%s", (const char *)notes->pdata[i]);
 }
 
-static void note_thinning(const struct experiment *experiment)
+void note_thinning(const struct experiment *experiment)
 {
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         int64_t most = 1;
@@ -96,44 +78,4 @@ static void note_thinning(const struct experiment *experiment)
                    " ticks",
                    scope_names[scope], most);
     }
-}
-
-struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
-{
-    g_autoptr(store_handle) store = store_open_to_write(options->database, error);
-    if (!store)
-        return NULL;
-    if (!options->quiet)
-        note_settings(experiment);
-
-    struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
-    bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
-                             &(struct progress){progress_bar_report, &bar}, error);
-    progress_bar_erase(&bar);
-    if (!ok)
-        return NULL;
-    if (!options->quiet)
-        note_thinning(experiment);
-    return g_steal_pointer(&store);
-}
-
-enum exit_status conclude(const struct experiment *experiment, const struct options *options)
-{
-    enum exit_status status = EXIT_DONE;
-    for (size_t v = 0; v < experiment->variants->len; v++) {
-        const struct variant *variant = experiment->variants->pdata[v];
-        const GArray *requirements = variant->scenario->requirements;
-        for (size_t i = 0; i < requirements->len; i++) {
-            const struct requirement *requirement =
-                &g_array_index(requirements, struct requirement, i);
-            struct requirement_check check = requirement_check(requirement, variant->outcomes);
-            if (check.status == REQUIREMENT_MET)
-                continue;
-            status = EXIT_REQUIREMENT_MISSED;
-            if (options->quiet || options->json)
-                complain("run %" G_GINT64_FORMAT " missed %s", check.outcome->run_id,
-                         requirement->text);
-        }
-    }
-    return status;
 }

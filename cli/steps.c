@@ -1,0 +1,62 @@
+#include "cli/steps.h"
+
+#include "analysis/requirements.h"
+#include "cli/output/notes.h"
+#include "cli/output/progress_bar.h"
+#include "cli/output/terminal.h"
+
+enum exit_status fail(const GError *error)
+{
+    g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            complain("%s", *line);
+    return g_error_matches(error, STORE_ERROR, STORE_ERROR_UNUSABLE) ? EXIT_COULD_NOT_RUN
+                                                                     : EXIT_BAD_INPUT;
+}
+
+struct scenario_overrides overrides_from(const struct options *options)
+{
+    return (struct scenario_overrides){options->sets, options->requirements,
+                                       options->has_seed ? &options->seed : NULL};
+}
+
+struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
+{
+    g_autoptr(store_handle) store = store_open_to_write(options->database, error);
+    if (!store)
+        return NULL;
+    if (!options->quiet)
+        note_settings(experiment);
+
+    struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
+    bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
+                             &(struct progress){progress_bar_report, &bar}, error);
+    progress_bar_erase(&bar);
+    if (!ok)
+        return NULL;
+    if (!options->quiet)
+        note_thinning(experiment);
+    return g_steal_pointer(&store);
+}
+
+enum exit_status conclude(const struct experiment *experiment, const struct options *options)
+{
+    enum exit_status status = EXIT_DONE;
+    for (size_t v = 0; v < experiment->variants->len; v++) {
+        const struct variant *variant = experiment->variants->pdata[v];
+        const GArray *requirements = variant->scenario->requirements;
+        for (size_t i = 0; i < requirements->len; i++) {
+            const struct requirement *requirement =
+                &g_array_index(requirements, struct requirement, i);
+            struct requirement_check check = requirement_check(requirement, variant->outcomes);
+            if (check.status == REQUIREMENT_MET)
+                continue;
+            status = EXIT_REQUIREMENT_MISSED;
+            if (options->quiet || options->json)
+                complain("run %" G_GINT64_FORMAT " missed %s", check.outcome->run_id,
+                         requirement->text);
+        }
+    }
+    return status;
+}
