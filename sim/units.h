@@ -22,3 +22,14 @@ static inline int64_t ns_from_double(double ns)
 {
     return ns < (double)SIM_NEVER ? (int64_t)ns : SIM_NEVER;
 }
+
+/* Unlike GLib's MIN and MAX, these evaluate each argument once. */
+static inline int64_t least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t greatest(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}

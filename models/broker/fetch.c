@@ -42,7 +42,7 @@ static bool has_records(const struct fetch_slot *slot)
 /* At least 1, since merging old batches can shift the bytes of a point that was noted earlier. */
 static int64_t bytes_between(const struct log_point *from, const struct log_point *to)
 {
-    return MAX(to->bytes - from->bytes, 1);
+    return greatest(to->bytes - from->bytes, 1);
 }
 
 static void consider(struct fetch_slot *slot)
@@ -61,7 +61,7 @@ static bool has_enough(const struct fetch_session *session)
     for (const struct fetch_slot *slot = fifo_first(&session->candidates);
          slot && bytes < header->min_bytes; slot = fifo_next(&slot->link))
         if (has_records(slot))
-            bytes += MIN(bytes_between(&slot->from, end_of(slot)), header->partition_max_bytes);
+            bytes += least(bytes_between(&slot->from, end_of(slot)), header->partition_max_bytes);
     return bytes >= header->min_bytes;
 }
 
@@ -96,8 +96,8 @@ static bool read_slot(struct channel *channel, const struct fetch_slot *slot)
 {
     struct request *response = channel->request;
     struct work *work = &channel->response_work;
-    int64_t limit_bytes =
-        MIN(response->fetch.partition_max_bytes, MAX(response->fetch.max_bytes - work->bytes, 0));
+    int64_t limit_bytes = least(response->fetch.partition_max_bytes,
+                                greatest(response->fetch.max_bytes - work->bytes, 0));
     bool is_first = response->part_count == 0;
     struct log_point to;
     int64_t sent_bytes =
@@ -112,7 +112,7 @@ static bool read_slot(struct channel *channel, const struct fetch_slot *slot)
         .point = to,
         .sent_bytes = sent_bytes,
         .whole_bytes = bytes_between(&slot->from, &to),
-        .whole_batches = MAX(to.batches - slot->from.batches, 1),
+        .whole_batches = greatest(to.batches - slot->from.batches, 1),
         .cold = is_cold(&channel->broker->storage, slot),
     };
     channel->cold_parts += part->cold;
@@ -276,8 +276,8 @@ void fetch_handle(void *owner)
     struct request *request = channel->request;
     struct fetch_header *header = &request->fetch;
     channel->counted_as = header->follower == NO_BROKER ? FETCH_REQUESTS : REPLICA_FETCH_REQUESTS;
-    header->max_bytes = MIN(header->max_bytes, handler->broker->spec->fetch_max_bytes);
-    header->min_bytes = MIN(header->min_bytes, header->max_bytes);
+    header->max_bytes = least(header->max_bytes, handler->broker->spec->fetch_max_bytes);
+    header->min_bytes = least(header->min_bytes, header->max_bytes);
     if (header->new_session_slots)
         open_session(channel);
     for (int32_t i = 0; i < request->part_count; i++)

@@ -93,7 +93,7 @@ void replica_note_follower_fetch(struct replica *replica, struct follower *follo
                                  struct log_point from, struct handler *handler)
 {
     if (from.offset >= follower->leader_end_at_last_fetch)
-        follower->caught_up_ns = MAX(follower->caught_up_ns, follower->last_fetch_ns);
+        follower->caught_up_ns = greatest(follower->caught_up_ns, follower->last_fetch_ns);
     follower->end = from;
     follower->last_fetch_ns = handler->broker->sim->now_ns;
     follower->leader_end_at_last_fetch = replica->ends[READER_FOLLOWER].offset;
@@ -120,7 +120,8 @@ static void drop_laggards(struct broker *broker, struct replica *replica)
 
 static void plan_isr_check(struct broker *broker)
 {
-    timer_set_after(&broker->isr_check, MAX(broker->spec->replica_lag_time_max_ns / 2, NS_PER_MS));
+    timer_set_after(&broker->isr_check,
+                    greatest(broker->spec->replica_lag_time_max_ns / 2, NS_PER_MS));
 }
 
 static void check_isrs(void *owner)

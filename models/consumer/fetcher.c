@@ -164,7 +164,7 @@ static void buffer_response(struct consumer *consumer, const struct request *res
         cursor->fetched_to = part->point;
         set_buffered(cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
-        record_bytes += MAX(part->whole_bytes - part->whole_batches * BATCH_HEADER_BYTES, 0);
+        record_bytes += greatest(part->whole_bytes - part->whole_batches * BATCH_HEADER_BYTES, 0);
     }
     count_fetch(consumer, record_bytes);
     struct work work = {.partitions = response->part_count, .bytes = response->bytes};
@@ -188,7 +188,7 @@ int64_t fetcher_hand_over(struct consumer *consumer)
     int64_t room = consumer->spec->max_poll_records;
     struct cursor *cursor = NULL;
     while (room && (cursor = fifo_first(buffer))) {
-        int64_t records = MIN(cursor->fetched_to.offset - cursor->position, room);
+        int64_t records = least(cursor->fetched_to.offset - cursor->position, room);
         if (records <= 0) {
             set_buffered(fifo_pop(buffer), false);
             continue;

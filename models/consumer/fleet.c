@@ -182,7 +182,7 @@ static int64_t largest_size(const struct spec *spec, int32_t group)
     int64_t size = spec->groups[group].count;
     for (int32_t i = 0; i < spec->event_count; i++)
         if (spec->events[i].action == ACTION_SCALE && spec->events[i].group == group)
-            size = MAX(size, spec->events[i].count);
+            size = greatest(size, spec->events[i].count);
     return size;
 }
 

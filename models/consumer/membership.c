@@ -30,7 +30,7 @@ static void send_to_coordinator(struct consumer *consumer, enum api api)
 
 static void plan_heartbeat_thread(struct membership *membership)
 {
-    int64_t wake_ns = MIN(membership->next_heartbeat_ns, membership->poll_deadline_ns);
+    int64_t wake_ns = least(membership->next_heartbeat_ns, membership->poll_deadline_ns);
     timer_set(&membership->heartbeat_thread, membership->heartbeats ? wake_ns : SIM_NEVER);
 }
 
@@ -84,7 +84,7 @@ void membership_run_heartbeat_thread(void *owner)
     if (now_ns >= membership->next_heartbeat_ns && !membership->heartbeat_is_overdue) {
         /* Only poll prompts this thread; without it, it looks once every retry.backoff.ms. */
         int64_t look_ns = now_ns + lateness_ns(consumer, consumer->spec->retry_backoff_ns);
-        membership->next_heartbeat_ns = MIN(look_ns, consumer->processing_until_ns);
+        membership->next_heartbeat_ns = least(look_ns, consumer->processing_until_ns);
         membership->heartbeat_is_overdue = true;
     }
     if (now_ns < membership->next_heartbeat_ns) {

@@ -76,7 +76,7 @@ static void auto_commit_if_due(struct consumer *consumer)
     int64_t now_ns = consumer->sim->now_ns;
     if (now_ns >= consumer->next_auto_commit_ns) {
         consumer->next_auto_commit_ns =
-            now_ns + MAX(consumer->spec->auto_commit_interval_ns, NS_PER_MS);
+            now_ns + greatest(consumer->spec->auto_commit_interval_ns, NS_PER_MS);
         offsets_commit(consumer, false);
     }
     timer_set(&consumer->poll_wake, consumer->next_auto_commit_ns);
@@ -93,7 +93,7 @@ static void read_sockets(struct consumer *consumer)
         fetcher_read_responses(consumer, now_ns);
     } else if (!fifo_is_empty(&consumer->fetcher.responses)) {
         fetcher_read_responses(consumer,
-                               now_ns - now_ns % MAX(consumer->spec->retry_backoff_ns, 1));
+                               now_ns - now_ns % greatest(consumer->spec->retry_backoff_ns, 1));
     }
 }
 

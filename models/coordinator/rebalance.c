@@ -10,14 +10,14 @@ static int64_t rebalance_timeout_ns(const struct group *group)
 {
     int64_t timeout_ns = 0;
     for (guint i = 0; i < group->members->len; i++)
-        timeout_ns = MAX(timeout_ns, member_at(group, i)->rebalance_timeout_ns);
+        timeout_ns = greatest(timeout_ns, member_at(group, i)->rebalance_timeout_ns);
     return timeout_ns;
 }
 
 static void open_initial_window(struct group *group, int64_t window_ns, int64_t left_ns)
 {
     group->newcomer_in_window = false;
-    group->initial_delay_left_ns = MAX(left_ns - window_ns, 0);
+    group->initial_delay_left_ns = greatest(left_ns - window_ns, 0);
     timer_set_after(&group->barrier, window_ns);
 }
 
@@ -124,7 +124,7 @@ static void time_out_barrier(void *owner)
     if (extends_initial_delay(group)) {
         int64_t delay_ns = group->coordinator->host.spec->group_initial_rebalance_delay_ns;
         int64_t left_ns = group->initial_delay_left_ns;
-        open_initial_window(group, MIN(delay_ns, left_ns), left_ns);
+        open_initial_window(group, least(delay_ns, left_ns), left_ns);
         return;
     }
     bool awaited_joins = group->state == GROUP_PREPARING;

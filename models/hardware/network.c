@@ -21,8 +21,8 @@ void host_init(struct host *host, struct sim *sim, const struct host_spec *spec,
 static int64_t buffer_bytes(int64_t configured_bytes, int64_t cap_bytes, int64_t autotuned_bytes)
 {
     bool autotuned = configured_bytes == SOCKET_BUFFER_AUTOTUNED;
-    int64_t bytes = autotuned ? autotuned_bytes / 2 : MIN(configured_bytes, cap_bytes);
-    return MAX(bytes, SMALLEST_BUFFER_BYTES);
+    int64_t bytes = autotuned ? autotuned_bytes / 2 : least(configured_bytes, cap_bytes);
+    return greatest(bytes, SMALLEST_BUFFER_BYTES);
 }
 
 int64_t host_send_buffer_bytes(const struct host *host, int64_t configured_bytes)

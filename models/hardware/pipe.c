@@ -12,7 +12,7 @@ void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end write
     if (route->window_bytes != WINDOW_FROM_SOCKET_BUFFERS)
         writer.buffer_bytes = reader.buffer_bytes = route->window_bytes;
     *pipe = (struct pipe){
-        .window_bytes = MIN(writer.buffer_bytes, reader.buffer_bytes),
+        .window_bytes = least(writer.buffer_bytes, reader.buffer_bytes),
         .next_segment_ns = open_ns,
         .network = network,
         .route = route,
@@ -59,8 +59,8 @@ static void arrive(void *owner)
 /* 0 while the window has too little room. Two segments fit in it, so that they overlap. */
 static int64_t sendable_bytes(const struct pipe *pipe)
 {
-    int64_t largest_bytes = MIN(LARGEST_SEGMENT_BYTES, (pipe->window_bytes + 1) / 2);
-    int64_t wanted_bytes = MIN(pipe->written - pipe->sent, largest_bytes);
+    int64_t largest_bytes = least(LARGEST_SEGMENT_BYTES, (pipe->window_bytes + 1) / 2);
+    int64_t wanted_bytes = least(pipe->written - pipe->sent, largest_bytes);
     int64_t room_bytes = pipe->window_bytes - (pipe->sent - pipe->known_read);
     if (room_bytes >= wanted_bytes)
         return wanted_bytes;
@@ -72,7 +72,7 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
     struct sim *sim = pipe->network->sim;
     int64_t left_ns = wire_book(&pipe->writer.host->nic_out, sim->now_ns, bytes);
     if (pipe->route->link)
-        left_ns = MAX(left_ns, wire_book(pipe->route->link, sim->now_ns, bytes));
+        left_ns = greatest(left_ns, wire_book(pipe->route->link, sim->now_ns, bytes));
     pipe->sent += bytes;
     if (pipe->sent < pipe->written)
         pipe->next_segment_ns = left_ns;
@@ -105,8 +105,8 @@ static void plan_pump(struct pipe *pipe)
     const struct segment *update = fifo_first(&pipe->window_updates);
     int64_t pump_ns = update ? update->arrival_ns : SIM_NEVER;
     if (sendable_bytes(pipe))
-        pump_ns = MIN(pump_ns, pipe->next_segment_ns);
-    timer_set(&pipe->pump, MAX(pump_ns, pipe->network->sim->now_ns));
+        pump_ns = least(pump_ns, pipe->next_segment_ns);
+    timer_set(&pipe->pump, greatest(pump_ns, pipe->network->sim->now_ns));
 }
 
 static void send_what_fits(struct pipe *pipe)
@@ -141,7 +141,7 @@ struct message *pipe_read(struct pipe *pipe)
     if (pipe->read == pipe->arrived)
         return NULL;
     const struct message *message = fifo_first(&pipe->messages);
-    pipe->read = MIN(pipe->arrived, message->end_byte);
+    pipe->read = least(pipe->arrived, message->end_byte);
     int64_t known_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
     fifo_push(&pipe->window_updates, &new_segment(pipe, pipe->read, known_ns)->link);
     plan_pump(pipe);

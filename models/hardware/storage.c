@@ -35,7 +35,7 @@ static int64_t queue_transfer(struct disk *disk, int64_t bytes)
 {
     double operations = ceil((double)bytes / (double)OPERATION_BYTES);
     int64_t busy_ns = service_ns(disk->storage->spec, bytes, operations);
-    disk->free_ns = MAX(disk->free_ns, disk->storage->sim->now_ns) + busy_ns;
+    disk->free_ns = greatest(disk->free_ns, disk->storage->sim->now_ns) + busy_ns;
     usage_add(&disk->usage, busy_ns);
     return busy_ns;
 }
@@ -54,7 +54,7 @@ static void start_write_back(struct disk *disk)
                disk->written_bytes < disk->overdue_until_bytes;
     if (disk->writing_bytes || !dirty_bytes || !due)
         return;
-    disk->writing_bytes = MIN(dirty_bytes, WRITE_BACK_BYTES);
+    disk->writing_bytes = least(dirty_bytes, WRITE_BACK_BYTES);
     queue_transfer(disk, disk->writing_bytes);
     sim_at(disk->storage->sim, disk->free_ns, finish_write_back, disk);
 }
@@ -90,7 +90,7 @@ void storage_init(struct storage *storage, struct sim *sim, const struct disk_sp
         .sim = sim,
         .spec = spec,
         .disks = SIM_NEW(sim, struct disk, spec->count),
-        .cache_bytes = MAX(cache_bytes, CACHE_MARKS),
+        .cache_bytes = greatest(cache_bytes, CACHE_MARKS),
     };
     for (int64_t i = 0; i < spec->count; i++)
         storage->disks[i] = (struct disk){.storage = storage, .dirty_since_ns = SIM_NEVER};
@@ -132,7 +132,7 @@ static int64_t throttle_ns(struct disk *disk, int64_t service_time_ns)
     double distance = (set_point - share) / (LIMIT_SHARE - set_point);
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
     int64_t now_ns = disk->storage->sim->now_ns;
-    int64_t turn_ns = MAX(disk->next_write_ns, now_ns);
+    int64_t turn_ns = greatest(disk->next_write_ns, now_ns);
     disk->next_write_ns = turn_ns + ns_from_double((double)service_time_ns / pace);
     return turn_ns - now_ns;
 }
@@ -143,7 +143,7 @@ int64_t disk_append(struct disk *disk, int64_t bytes)
     int64_t service_time_ns = streaming_ns(storage->spec, bytes);
     usage_add(&disk->demand, service_time_ns);
     disk->appended_bytes += bytes;
-    disk->dirty_since_ns = MIN(disk->dirty_since_ns, storage->sim->now_ns);
+    disk->dirty_since_ns = least(disk->dirty_since_ns, storage->sim->now_ns);
     storage->dirty_bytes += bytes;
     fill_cache(storage, bytes);
     start_write_back(disk);

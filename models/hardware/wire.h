@@ -28,6 +28,6 @@ static inline int64_t wire_book(struct wire *wire, int64_t start_ns, int64_t byt
 {
     int64_t busy_ns = wire_time_ns(wire, bytes);
     usage_add(&wire->usage, busy_ns);
-    wire->free_ns = MAX(wire->free_ns, start_ns) + busy_ns;
+    wire->free_ns = greatest(wire->free_ns, start_ns) + busy_ns;
     return wire->free_ns;
 }

@@ -110,7 +110,7 @@ void sample_latencies(struct ledger *ledger, struct meter *const meters[2], enum
         return;
     add_latency(meters, kind, longest_ns - span_ns, 1);
     int64_t inner = records - 2;
-    int64_t samples = MIN((inner + RECORDS_PER_SAMPLE - 1) / RECORDS_PER_SAMPLE, MOST_SAMPLES);
+    int64_t samples = least((inner + RECORDS_PER_SAMPLE - 1) / RECORDS_PER_SAMPLE, MOST_SAMPLES);
     for (int64_t i = 0, covered = 0; i < samples; i++) {
         int64_t weight = i + 1 == samples ? inner - covered : inner / samples;
         double rank = (double)covered + stream_uniform(&ledger->sampling) * (double)weight;

@@ -11,7 +11,7 @@ void sample_latencies(struct ledger *ledger, struct meter *const meters[2], enum
 static inline int64_t stall_ns(const struct ledger *ledger, int64_t since_ns, int64_t until_ns)
 {
     int64_t warmup_ns = ledger->observer->spec->warmup_ns;
-    return until_ns - (ledger->sim->now_ns >= warmup_ns ? MAX(since_ns, warmup_ns) : since_ns);
+    return until_ns - (ledger->sim->now_ns >= warmup_ns ? greatest(since_ns, warmup_ns) : since_ns);
 }
 
 void refresh_writes(struct ledger *ledger, struct partition_account *account);

@@ -34,8 +34,8 @@ static void note_stall(struct ledger *ledger, struct reader_meters meters,
                        const struct reading *reading)
 {
     const struct group_spec *group = &ledger->observer->spec->groups[reading->group];
-    int64_t waited_ns = stall_ns(ledger, MAX(reading->waiting_since_ns, group->start_ns),
-                                 MIN(ledger->sim->now_ns, group->stop_ns));
+    int64_t waited_ns = stall_ns(ledger, greatest(reading->waiting_since_ns, group->start_ns),
+                                 least(ledger->sim->now_ns, group->stop_ns));
     for (int i = 0; i < READER_METERS; i++)
         meter_peak(meters.each[i], PEAK_CONSUME_STALL_NS, waited_ns);
 }
@@ -53,7 +53,7 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
         if (reading->dormant)
             continue;
         count(meters_of(ledger, account, reading), LAG_RECORDS, records);
-        reading->waiting_since_ns = MIN(reading->waiting_since_ns, ledger->sim->now_ns);
+        reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);
     }
 }
 
@@ -66,8 +66,8 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
     if (from_offset > reading->furthest)
         count(meters, SKIPPED_RECORDS, from_offset - reading->furthest);
     else if (from_offset < reading->furthest)
-        count(meters, REPROCESSED_RECORDS, MIN(to_offset, reading->furthest) - from_offset);
-    reading->furthest = MAX(reading->furthest, to_offset);
+        count(meters, REPROCESSED_RECORDS, least(to_offset, reading->furthest) - from_offset);
+    reading->furthest = greatest(reading->furthest, to_offset);
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
@@ -108,7 +108,7 @@ void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consum
     for (int64_t offset = from_offset; offset < to_offset; offset = run++->end.offset) {
         int64_t start = run[-1].end.offset;
         payload_bytes += deliver_from_run(ledger, meters, run, offset - start,
-                                          MIN(to_offset, run->end.offset) - start);
+                                          least(to_offset, run->end.offset) - start);
     }
     struct reader_meters others = {
         {consumer, account->meter,
@@ -153,7 +153,7 @@ static void note_unread(struct ledger *ledger, const struct partition_account *a
     struct log_point oldest = record_log_batch_end(account->log, reading->furthest);
     for (int i = 0; i < READER_METERS; i++) {
         int64_t *age_ns = &meters.each[i]->counts[UNREAD_AGE_NS];
-        *age_ns = MAX(*age_ns, ledger->sim->now_ns - oldest.appended_ns);
+        *age_ns = greatest(*age_ns, ledger->sim->now_ns - oldest.appended_ns);
     }
 }
 

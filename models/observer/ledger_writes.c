@@ -68,7 +68,7 @@ void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
     note_stall(ledger, account);
     account->unsettled_batches--;
     account->unsettled_since_ns = ledger->sim->now_ns;
-    account->acked_until_offset = MAX(account->acked_until_offset, end_offset);
+    account->acked_until_offset = greatest(account->acked_until_offset, end_offset);
 }
 
 static void add_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)

@@ -124,7 +124,7 @@ static void find_ready_time(struct destination *destination)
     for (const struct lane *lane = fifo_first(&destination->lanes); lane;
          lane = fifo_next(&lane->link))
         destination->ready_ns =
-            MIN(destination->ready_ns, lane_ready_ns(destination->producer, lane));
+            least(destination->ready_ns, lane_ready_ns(destination->producer, lane));
 }
 
 void accumulator_drain(struct destination *destination, struct request *request)
@@ -163,7 +163,7 @@ static int64_t expire_lanes(struct destination *destination, int64_t *oldest_ns)
             freed_bytes += part.reserved_bytes;
         }
         if (oldest) {
-            *oldest_ns = MIN(*oldest_ns, oldest->created_ns);
+            *oldest_ns = least(*oldest_ns, oldest->created_ns);
             fifo_push(&kept, &lane->link);
         }
     }

@@ -22,8 +22,8 @@ static int64_t append_time_ns(struct producer *producer, int64_t records_on, int
     struct application *application = &producer->application;
     int64_t free_ns = application->free_ns + records_on * cpu_ns;
     if (!application->unlimited)
-        return MAX(free_ns,
-                   arrivals_time_ns(&application->arrivals, application->next_record + records_on));
+        return greatest(free_ns, arrivals_time_ns(&application->arrivals,
+                                                  application->next_record + records_on));
     bool has_begun = records_on == 0 && application->called_ns >= 0;
     return has_begun || free_ns < producer->spec->stop_ns ? free_ns : SIM_NEVER;
 }
@@ -66,12 +66,12 @@ static struct run longest_run(const struct producer *producer, const struct lane
 {
     const struct open_batch *batch = fifo_last(&lane->batches);
     int64_t room_bytes =
-        MIN(batch->capacity_bytes - batch->bytes,
-            partitioner_sticky_room_bytes(producer, lane->topic) + stored_bytes - 1);
+        least(batch->capacity_bytes - batch->bytes,
+              partitioner_sticky_room_bytes(producer, lane->topic) + stored_bytes - 1);
     int64_t age_ms = (append_ns - batch->created_ns) / NS_PER_MS;
     return (struct run){
         .most_records =
-            MIN(room_bytes / stored_bytes, next_varint_step(batch->records) - batch->records),
+            least(room_bytes / stored_bytes, next_varint_step(batch->records) - batch->records),
         .until_ns = batch->created_ns + next_varint_step(age_ms) * NS_PER_MS - 1,
     };
 }
@@ -79,16 +79,16 @@ static struct run longest_run(const struct producer *producer, const struct lane
 static int64_t count_due(struct producer *producer, const struct call *call, struct run run)
 {
     struct application *application = &producer->application;
-    int64_t until_ns = MIN(run.until_ns, producer->sim->now_ns);
+    int64_t until_ns = least(run.until_ns, producer->sim->now_ns);
     if (application->unlimited)
-        until_ns = MIN(until_ns, producer->spec->stop_ns - 1);
+        until_ns = least(until_ns, producer->spec->stop_ns - 1);
     else
         run.most_records =
-            MIN(run.most_records,
-                arrivals_count_by(&application->arrivals, until_ns) - application->next_record);
+            least(run.most_records,
+                  arrivals_count_by(&application->arrivals, until_ns) - application->next_record);
     if ((run.most_records - 1) * call->cpu_ns > until_ns - call->append_ns)
         run.most_records = (until_ns - call->append_ns) / call->cpu_ns + 1;
-    return MAX(run.most_records, 1);
+    return greatest(run.most_records, 1);
 }
 
 /* Returns when the last of the calls appended its record. */
@@ -161,7 +161,7 @@ static void send(struct producer *producer, const struct call *call)
 {
     const struct producer_spec *spec = producer->spec;
     int64_t bound_bytes = lone_record_bound_bytes(call->body_bytes);
-    if (bound_bytes > MIN(spec->max_request_size_bytes, spec->buffer_memory_bytes)) {
+    if (bound_bytes > least(spec->max_request_size_bytes, spec->buffer_memory_bytes)) {
         refuse(producer, call); /* W4 */
         return;
     }
@@ -169,7 +169,7 @@ static void send(struct producer *producer, const struct call *call)
         partitioner_choose(producer, call->record, call->body_bytes, call->append_ns);
     int64_t stored_bytes = accumulator_try_fit(producer, lane, call->body_bytes, call->append_ns);
     if (!stored_bytes) {
-        int64_t capacity_bytes = MAX(spec->batch_size_bytes, bound_bytes);
+        int64_t capacity_bytes = greatest(spec->batch_size_bytes, bound_bytes);
         if (capacity_bytes > producer->free_memory_bytes) {
             block(producer, call);
             return;
@@ -205,8 +205,8 @@ static int64_t next_noticeable_ns(struct producer *producer)
     struct run run = longest_run(producer, lane, stored_bytes, append_ns);
     const struct open_batch *batch = fifo_last(&lane->batches);
     bool fills_exactly = batch->bytes + run.most_records * stored_bytes == batch->capacity_bytes;
-    return MIN(append_time_ns(producer, run.most_records - fills_exactly, call.cpu_ns),
-               run.until_ns + 1);
+    return least(append_time_ns(producer, run.most_records - fills_exactly, call.cpu_ns),
+                 run.until_ns + 1);
 }
 
 void application_replan(struct producer *producer)
@@ -217,7 +217,7 @@ void application_replan(struct producer *producer)
         wake_ns = next_noticeable_ns(producer);
     else if (application->state == SENDING_BLOCKED)
         wake_ns = application->called_ns + producer->spec->max_block_ns;
-    timer_set(&application->wake, MAX(wake_ns, producer->sim->now_ns));
+    timer_set(&application->wake, greatest(wake_ns, producer->sim->now_ns));
 }
 
 static void resume(struct producer *producer, int64_t delay_ns)
@@ -227,7 +227,7 @@ static void resume(struct producer *producer, int64_t delay_ns)
     if (application->state == SENDING_BLOCKED)
         usage_end(&application->blocked, now_ns);
     application->state = SENDING;
-    application->free_ns = MAX(application->free_ns, now_ns + delay_ns);
+    application->free_ns = greatest(application->free_ns, now_ns + delay_ns);
 }
 
 static void wake(void *owner)

@@ -51,7 +51,8 @@ static const int64_t *block_times_ns(const struct arrival_times *arrivals,
     /* Taken from the steps, since a very slow producer's `end_ns` has saturated. */
     double scale = (double)(block->end - block->start) / STEPS_PER_GAP * arrivals->gap_ns / sum;
     for (int i = 0; i < BLOCK_RECORDS; i++)
-        block->times_ns[i] = MIN(block->start_ns + ns_from_double(sums[i] * scale), block->end_ns);
+        block->times_ns[i] =
+            least(block->start_ns + ns_from_double(sums[i] * scale), block->end_ns);
     block->filled = true;
     return block->times_ns;
 }
@@ -127,13 +128,13 @@ int64_t arrivals_time_ns(struct arrival_times *arrivals, int64_t record)
 
 int64_t arrivals_count_by(struct arrival_times *arrivals, int64_t time_ns)
 {
-    time_ns = MIN(time_ns, arrivals->stop_ns - 1);
+    time_ns = least(time_ns, arrivals->stop_ns - 1);
     if (time_ns < arrivals->start_ns)
         return 0;
     if (arrivals->kind == ARRIVALS_EVEN) {
         /* From just below, so that rounding cannot disagree with arrivals_time_ns(). */
         int64_t count =
-            MAX((int64_t)((double)(time_ns - arrivals->start_ns) / arrivals->gap_ns) - 1, 0);
+            greatest((int64_t)((double)(time_ns - arrivals->start_ns) / arrivals->gap_ns) - 1, 0);
         while (even_time_ns(arrivals, count) <= time_ns)
             count++;
         return count;

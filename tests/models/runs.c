@@ -36,16 +36,16 @@ void assert_metric(const struct results *results, const char *metric, double exp
     assert_near(metric, of_cluster(results, metric), expected, expected * share);
 }
 
-void assert_between(const char *what, double found, double least, double most)
+void assert_between(const char *what, double found, double from, double to)
 {
-    if (!(least <= found && found <= most))
-        fail_msg("%s is %g, not from %g to %g", what, found, least, most);
+    if (!(from <= found && found <= to))
+        fail_msg("%s is %g, not from %g to %g", what, found, from, to);
 }
 
-void assert_metric_between(const struct results *results, const char *metric, double least,
-                           double most)
+void assert_metric_between(const struct results *results, const char *metric, double from,
+                           double to)
 {
-    assert_between(metric, of_cluster(results, metric), least, most);
+    assert_between(metric, of_cluster(results, metric), from, to);
 }
 
 double event_time_s(const struct results *results, const char *kind, int nth)

@@ -21,8 +21,8 @@ double of_entity(const struct results *results, enum scope scope, const char *en
 /* Within `share` of what is expected, or exactly that if `share` is 0. */
 void assert_metric(const struct results *results, const char *metric, double expected,
                    double share);
-void assert_between(const char *what, double found, double least, double most);
-void assert_metric_between(const struct results *results, const char *metric, double least,
-                           double most);
+void assert_between(const char *what, double found, double from, double to);
+void assert_metric_between(const struct results *results, const char *metric, double from,
+                           double to);
 /* The time of the `nth` event of this kind, counted from 0; NAN if there is none. */
 double event_time_s(const struct results *results, const char *kind, int nth);
