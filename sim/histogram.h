@@ -1,4 +1,4 @@
-/* A weighted log-linear histogram of non-negative integers, accurate to 0.8%.
+/* A weighted log-linear histogram of non-negative integers, accurate to 0.8% or to 1.
  * It holds only integers, so the order of adding and merging never changes a result. */
 #pragma once
 
@@ -18,6 +18,7 @@ struct histogram {
 };
 
 void histogram_init(struct histogram *histogram, struct arena *arena);
+/* `weight` must be positive. */
 void histogram_add(struct histogram *histogram, int64_t value, int64_t weight);
 void histogram_merge(struct histogram *into, const struct histogram *from);
 void histogram_clear(struct histogram *histogram);

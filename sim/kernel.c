@@ -25,24 +25,29 @@ void sim_abort(const struct sim *sim, const char *condition, const char *file, i
     abort();
 }
 
-__attribute__((noinline)) static void grow(struct sim *sim, struct wheel_slot *slot)
+/* Kept out of line and called last, so that the usual path saves no registers. */
+__attribute__((noinline)) static void grow_and_add(struct sim *sim, struct wheel_slot *slot,
+                                                   int64_t time_ns, event_fn *fire, void *owner)
 {
-    slot->capacity = MAX(4, 2 * slot->capacity);
+    slot->capacity = MAX(2, 2 * slot->capacity);
     slot->events = arena_resize(&sim->arena, slot->events, slot->capacity, sizeof *slot->events);
+    slot->events[slot->count++] = (struct event){time_ns, fire, owner};
 }
 
 static inline void enqueue(struct sim *sim, struct event event)
 {
     uint64_t time = (uint64_t)event.time_ns;
-    unsigned highest_bit = 63 - (unsigned)__builtin_clzll((time ^ (uint64_t)sim->now_ns) | 1);
+    unsigned highest_bit = 63 ^ (unsigned)__builtin_clzll((time ^ (uint64_t)sim->now_ns) | 1);
     unsigned level = highest_bit / WHEEL_LEVEL_BITS;
-    unsigned index = (time >> (level * WHEEL_LEVEL_BITS)) % WHEEL_SLOTS;
-    struct wheel_slot *slot = &sim->slots[level][index];
+    uint64_t index = (uint64_t)level * WHEEL_LEVEL_SLOTS +
+                     (time >> (level * WHEEL_LEVEL_BITS)) % WHEEL_LEVEL_SLOTS;
+    sim->slots_in_use[index / 64] |= UINT64_C(1) << index % 64;
+    sim->words_in_use |= UINT64_C(1) << index / 64;
+    struct wheel_slot *slot = &sim->slots[index];
     if (G_UNLIKELY(slot->count == slot->capacity))
-        grow(sim, slot);
-    slot->events[slot->count++] = event;
-    sim->slots_in_use[level] |= UINT64_C(1) << index;
-    sim->levels_in_use |= UINT64_C(1) << level;
+        grow_and_add(sim, slot, event.time_ns, event.fire, event.owner);
+    else
+        slot->events[slot->count++] = event;
 }
 
 void sim_at(struct sim *sim, int64_t time_ns, event_fn *fire, void *owner)
@@ -51,15 +56,15 @@ void sim_at(struct sim *sim, int64_t time_ns, event_fn *fire, void *owner)
     enqueue(sim, (struct event){time_ns, fire, owner});
 }
 
-static inline void vacate_first_slot(struct sim *sim, unsigned level, struct wheel_slot *slot)
+static inline void vacate_first_slot(struct sim *sim, unsigned word, struct wheel_slot *slot)
 {
     slot->count = 0;
-    sim->slots_in_use[level] &= sim->slots_in_use[level] - 1;
-    sim->levels_in_use &= ~((uint64_t)(sim->slots_in_use[level] == 0) << level);
+    sim->slots_in_use[word] &= sim->slots_in_use[word] - 1;
+    sim->words_in_use &= sim->words_in_use - (sim->slots_in_use[word] == 0);
 }
 
 /* A slot on level 0 holds a single instant, and firing its events may add to it. */
-static void fire_ties(struct sim *sim, struct wheel_slot *slot)
+static void fire_ties(struct sim *sim, unsigned word, struct wheel_slot *slot)
 {
     sim->now_ns = slot->events[0].time_ns;
     uint32_t fired = 0;
@@ -72,7 +77,7 @@ static void fire_ties(struct sim *sim, struct wheel_slot *slot)
     if (slot->count)
         memmove(slot->events, slot->events + fired, slot->count * sizeof *slot->events);
     else
-        vacate_first_slot(sim, 0, slot);
+        vacate_first_slot(sim, word, slot);
 }
 
 /* Moves the clock to the earliest of `events` and spreads the others over the lower levels. */
@@ -94,16 +99,18 @@ static inline struct event take_earliest(struct sim *sim, const struct event *ev
 void sim_run(struct sim *sim)
 {
     sim->stopped = false;
-    while (sim->levels_in_use && !sim->stopped) {
-        unsigned level = (unsigned)__builtin_ctzll(sim->levels_in_use);
-        struct wheel_slot *slot = &sim->slots[level][__builtin_ctzll(sim->slots_in_use[level])];
+    while (sim->words_in_use && !sim->stopped) {
+        unsigned word = (unsigned)__builtin_ctzll(sim->words_in_use);
+        unsigned index = 64 * word + (unsigned)__builtin_ctzll(sim->slots_in_use[word]);
+        struct wheel_slot *slot = &sim->slots[index];
         uint32_t count = slot->count;
-        if (count > 1 && level == 0) {
-            fire_ties(sim, slot);
+        if (count > 1 && index < WHEEL_LEVEL_SLOTS) {
+            fire_ties(sim, word, slot);
             continue;
         }
-        vacate_first_slot(sim, level, slot);
-        struct event event = take_earliest(sim, slot->events, count);
+        vacate_first_slot(sim, word, slot);
+        struct event event = count == 1 ? slot->events[0] : take_earliest(sim, slot->events, count);
+        sim->now_ns = event.time_ns;
         sim->events_fired++;
         event.fire(event.owner);
     }

@@ -15,7 +15,12 @@ struct event {
     void *owner;
 };
 
-enum { WHEEL_LEVEL_BITS = 6, WHEEL_SLOTS = 1 << WHEEL_LEVEL_BITS, WHEEL_LEVELS = 11 };
+/* Level 1 then has slots of 0.5 us and spans 0.26 ms, which suits the steps of a request. */
+enum {
+    WHEEL_LEVEL_BITS = 9,
+    WHEEL_LEVEL_SLOTS = 1 << WHEEL_LEVEL_BITS,
+    WHEEL_SLOTS = 7 * WHEEL_LEVEL_SLOTS
+};
 
 struct wheel_slot {
     struct event *events;
@@ -30,9 +35,9 @@ struct sim {
     int64_t events_fired;
     bool stopped;
     struct arena arena;
-    uint64_t levels_in_use;
-    uint64_t slots_in_use[WHEEL_LEVELS];
-    struct wheel_slot slots[WHEEL_LEVELS][WHEEL_SLOTS];
+    uint64_t words_in_use; /* a bit for each word below */
+    uint64_t slots_in_use[WHEEL_SLOTS / 64];
+    struct wheel_slot slots[WHEEL_SLOTS]; /* level by level */
 };
 
 struct sim *sim_new(uint64_t seed);

@@ -61,3 +61,31 @@ gsl_rng stream_as_gsl(struct stream *stream)
     };
     return (gsl_rng){&xoshiro, stream};
 }
+
+/* Where the tail begins, such that 256 layers of equal area close at the top. */
+#define ZIGGURAT_TAIL 7.69711747013105
+
+double ziggurat_widths[ZIGGURAT_LAYERS + 1];
+
+__attribute__((constructor)) static void build_ziggurat(void)
+{
+    double area = (ZIGGURAT_TAIL + 1) * exp(-ZIGGURAT_TAIL);
+    ziggurat_widths[0] = ZIGGURAT_TAIL + 1;
+    ziggurat_widths[1] = ZIGGURAT_TAIL;
+    for (int layer = 1; layer + 1 < ZIGGURAT_LAYERS; layer++) {
+        double width = ziggurat_widths[layer];
+        ziggurat_widths[layer + 1] = -log(exp(-width) + area / width);
+    }
+}
+
+/* For the 2% of draws that fall in the tail, or where the density's curve crosses their layer. */
+double ziggurat_edge(struct stream *stream, unsigned layer, double x)
+{
+    if (layer == 0)
+        return ZIGGURAT_TAIL - log(1 - stream_uniform(stream));
+    double bottom = exp(-ziggurat_widths[layer]);
+    double top = exp(-ziggurat_widths[layer + 1]);
+    if (bottom + stream_uniform(stream) * (top - bottom) < exp(-x))
+        return x;
+    return -log(1 - stream_uniform(stream)); /* a rejected draw starts afresh, by any method */
+}

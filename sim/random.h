@@ -42,10 +42,15 @@ static inline uint64_t stream_bits(struct stream *stream)
     return bits;
 }
 
+static inline double bits_to_uniform(uint64_t bits)
+{
+    return (double)(int64_t)(bits >> 11) * 0x1p-53;
+}
+
 /* In [0, 1). */
 static inline double stream_uniform(struct stream *stream)
 {
-    return (double)(int64_t)(stream_bits(stream) >> 11) * 0x1p-53;
+    return bits_to_uniform(stream_bits(stream));
 }
 
 /* In [0, count). */
@@ -54,8 +59,19 @@ static inline int32_t stream_below(struct stream *stream, int32_t count)
     return (int32_t)((stream_bits(stream) >> 32) * (uint64_t)count >> 32);
 }
 
-/* Of mean 1. Inline because it is drawn for each record, at a third of the cost of GSL's. */
+enum { ZIGGURAT_LAYERS = 256 };
+
+/* The widths of equal slices of the exponential density, from the bottom. Constant once loaded. */
+extern double ziggurat_widths[ZIGGURAT_LAYERS + 1];
+double ziggurat_edge(struct stream *stream, unsigned layer, double x);
+
+/* Of mean 1, by Marsaglia and Tsang's ziggurat. It is drawn for every record and every step of a
+ * thread, and GSL's, which takes a logarithm, costs several times as much. */
 static inline double stream_exponential(struct stream *stream)
 {
-    return -log(1 - stream_uniform(stream));
+    uint64_t bits = stream_bits(stream);
+    unsigned layer = bits % ZIGGURAT_LAYERS;
+    double x = bits_to_uniform(bits) * ziggurat_widths[layer];
+    return __builtin_expect(x < ziggurat_widths[layer + 1], 1) ? x
+                                                               : ziggurat_edge(stream, layer, x);
 }

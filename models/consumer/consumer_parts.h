@@ -30,11 +30,12 @@ struct cursor {
 
 /* A broker that leads some of the assigned partitions. */
 struct source {
+    struct fifo_link link; /* among the candidates, while `is_candidate` */
     struct connection *connection;
     struct cursor **cursors; /* by slot */
     int32_t cursor_count, positioned_count, buffered_count;
     struct cursor *changed; /* since the last fetch */
-    bool in_flight, has_session, session_is_cached;
+    bool is_candidate, in_flight, has_session, session_is_cached;
 };
 
 struct fetcher {
@@ -44,6 +45,7 @@ struct fetcher {
     struct cursor *cursors; /* sorted by partition */
     int32_t cursor_count;
     int64_t assignment_number; /* tags requests, since an answer can outlive its assignment */
+    struct fifo candidates;    /* sources that may have become fetchable */
     struct fifo responses;     /* arrived, and not yet read by poll */
     struct fifo buffer;        /* cursors (C7) */
     double owed_cpu_ns;
@@ -137,7 +139,7 @@ void fetcher_init(struct consumer *consumer);
 void fetcher_assign(struct consumer *consumer, const struct request *assignment);
 void fetcher_unassign(struct consumer *consumer);
 struct cursor *fetcher_cursor(const struct fetcher *fetcher, int32_t partition);
-void fetcher_seek(struct cursor *cursor, int64_t offset);
+void fetcher_seek(struct fetcher *fetcher, struct cursor *cursor, int64_t offset);
 void fetcher_send_fetches(struct consumer *consumer);
 /* Buffers the responses that arrived by then. */
 void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns);

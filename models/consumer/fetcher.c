@@ -59,7 +59,7 @@ void fetcher_unassign(struct consumer *consumer)
     arena_free(fetcher->cursors);
     fetcher->cursors = NULL;
     fetcher->cursor_count = fetcher->source_count = 0;
-    fetcher->buffer = (struct fifo){0};
+    fetcher->buffer = fetcher->candidates = (struct fifo){0};
     fetcher->assignment_number++;
 }
 
@@ -70,8 +70,17 @@ struct cursor *fetcher_cursor(const struct fetcher *fetcher, int32_t partition)
                    compare_partitions);
 }
 
-static void note_changed(struct cursor *cursor)
+static void reconsider(struct fetcher *fetcher, struct source *source)
 {
+    if (!source->is_candidate) {
+        source->is_candidate = true;
+        fifo_push(&fetcher->candidates, &source->link);
+    }
+}
+
+static void note_changed(struct fetcher *fetcher, struct cursor *cursor)
+{
+    reconsider(fetcher, cursor->source);
     if (!cursor->changed) {
         cursor->changed = true;
         cursor->next_changed = cursor->source->changed;
@@ -79,19 +88,19 @@ static void note_changed(struct cursor *cursor)
     }
 }
 
-static void set_buffered(struct cursor *cursor, bool buffered)
+static void set_buffered(struct fetcher *fetcher, struct cursor *cursor, bool buffered)
 {
     cursor->buffered = buffered;
     cursor->source->buffered_count += buffered ? 1 : -1;
-    note_changed(cursor);
+    note_changed(fetcher, cursor);
 }
 
-void fetcher_seek(struct cursor *cursor, int64_t offset)
+void fetcher_seek(struct fetcher *fetcher, struct cursor *cursor, int64_t offset)
 {
     cursor->position = offset;
     cursor->fetched_to = (struct log_point){.offset = offset, .bytes = -1};
     cursor->source->positioned_count++;
-    note_changed(cursor);
+    note_changed(fetcher, cursor);
 }
 
 static void list_changes(struct pool *requests, struct source *source, struct request *request)
@@ -132,8 +141,8 @@ static void send_fetch(struct consumer *consumer, struct source *source)
 void fetcher_send_fetches(struct consumer *consumer)
 {
     bool waits_for_buffer = consumer->spec->kafka_version >= KAFKA_VERSION(4, 0);
-    for (int32_t i = 0; i < consumer->fetcher.source_count; i++) {
-        struct source *source = consumer->fetcher.sources[i];
+    for (struct source *source = NULL; (source = fifo_pop(&consumer->fetcher.candidates));) {
+        source->is_candidate = false;
         if (!source->in_flight && source->positioned_count > source->buffered_count &&
             !(waits_for_buffer && source->buffered_count))
             send_fetch(consumer, source);
@@ -156,13 +165,15 @@ static void buffer_response(struct consumer *consumer, const struct request *res
     struct source *source = fetcher->by_broker[response->connection->broker];
     bool is_current = response->client_tag == fetcher->assignment_number;
     source->in_flight = false;
+    if (source->cursor_count)
+        reconsider(fetcher, source);
     source->session_is_cached = is_current && response->fetch.session_is_cached;
     int64_t record_bytes = 0;
     for (int32_t i = 0; is_current && i < response->part_count; i++) {
         const struct fetch_part *part = &response->fetch_parts[i];
         struct cursor *cursor = source->cursors[part->slot];
         cursor->fetched_to = part->point;
-        set_buffered(cursor, true);
+        set_buffered(fetcher, cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
         record_bytes += greatest(part->whole_bytes - part->whole_batches * BATCH_HEADER_BYTES, 0);
     }
@@ -190,7 +201,7 @@ int64_t fetcher_hand_over(struct consumer *consumer)
     while (room && (cursor = fifo_first(buffer))) {
         int64_t records = least(cursor->fetched_to.offset - cursor->position, room);
         if (records <= 0) {
-            set_buffered(fifo_pop(buffer), false);
+            set_buffered(&consumer->fetcher, fifo_pop(buffer), false);
             continue;
         }
         ledger_delivered(consumer->ledger, consumer->group, consumer->seat->meter,

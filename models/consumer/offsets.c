@@ -36,7 +36,8 @@ void offsets_take_response(struct consumer *consumer, const struct request *resp
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct group_part *part = &response->group_parts[i];
         if (part->offset != NO_OFFSET)
-            fetcher_seek(fetcher_cursor(fetcher, part->partition), part->offset);
+            fetcher_seek(&consumer->fetcher, fetcher_cursor(fetcher, part->partition),
+                         part->offset);
         if (response->api == API_LIST_OFFSETS)
             ledger_position_reset(consumer->ledger, consumer->group, part->partition, part->offset);
     }

@@ -1,4 +1,5 @@
-/* What one run measured. It owns all that it points to. */
+/* What one run measured. It owns all that it points to. Entities come in the order of the spec,
+ * and internal topics are left out. */
 #pragma once
 
 #include <glib.h>

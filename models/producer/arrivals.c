@@ -25,7 +25,7 @@ static void place_block(const struct arrival_times *arrivals, struct arrival_blo
     block->end = end;
     block->start_ns = time_after_gaps_ns(arrivals, (double)start / STEPS_PER_GAP);
     block->end_ns = time_after_gaps_ns(arrivals, (double)end / STEPS_PER_GAP);
-    block->filled = false;
+    block->ns_per_sum = 0;
 }
 
 static void step_block(const struct arrival_times *arrivals, struct arrival_block *block,
@@ -38,23 +38,24 @@ static void step_block(const struct arrival_times *arrivals, struct arrival_bloc
 }
 
 /* Exponential gaps, scaled to the block's length, are Poisson arrivals given that length. */
-static const int64_t *block_times_ns(const struct arrival_times *arrivals,
-                                     struct arrival_block *block)
+static void draw_block(const struct arrival_times *arrivals, struct arrival_block *block)
 {
-    if (block->filled)
-        return block->times_ns;
     struct stream stream = stream_at(arrivals->key, 2 * (uint64_t)block->index + 1);
-    double sums[BLOCK_RECORDS];
     double sum = 0;
     for (int i = 0; i < BLOCK_RECORDS; i++)
-        sums[i] = sum += stream_exponential(&stream);
+        block->sums[i] = sum += stream_exponential(&stream);
     /* Taken from the steps, since a very slow producer's `end_ns` has saturated. */
-    double scale = (double)(block->end - block->start) / STEPS_PER_GAP * arrivals->gap_ns / sum;
-    for (int i = 0; i < BLOCK_RECORDS; i++)
-        block->times_ns[i] =
-            least(block->start_ns + ns_from_double(sums[i] * scale), block->end_ns);
-    block->filled = true;
-    return block->times_ns;
+    block->ns_per_sum =
+        (double)(block->end - block->start) / STEPS_PER_GAP * arrivals->gap_ns / sum;
+}
+
+static inline int64_t time_in_block_ns(const struct arrival_times *arrivals,
+                                       struct arrival_block *block, int64_t record)
+{
+    if (G_UNLIKELY(block->ns_per_sum == 0))
+        draw_block(arrivals, block);
+    return least(block->start_ns + ns_from_double(block->sums[record] * block->ns_per_sum),
+                 block->end_ns);
 }
 
 /* Leaves the recent block as it is, and starts the other one from the same place. */
@@ -121,7 +122,7 @@ int64_t arrivals_time_ns(struct arrival_times *arrivals, int64_t record)
         time_ns = even_time_ns(arrivals, record);
     } else {
         struct arrival_block *block = block_with_index(arrivals, record / BLOCK_RECORDS);
-        time_ns = block_times_ns(arrivals, block)[record % BLOCK_RECORDS];
+        time_ns = time_in_block_ns(arrivals, block, record % BLOCK_RECORDS);
     }
     return time_ns < arrivals->stop_ns ? time_ns : SIM_NEVER;
 }
@@ -140,9 +141,9 @@ int64_t arrivals_count_by(struct arrival_times *arrivals, int64_t time_ns)
         return count;
     }
     struct arrival_block *block = block_at_time(arrivals, time_ns);
-    const int64_t *times_ns = block_times_ns(arrivals, block);
     int64_t count = 0;
     for (int64_t half = BLOCK_RECORDS / 2; half; half /= 2)
-        count += times_ns[count + half - 1] <= time_ns ? half : 0;
-    return block->index * BLOCK_RECORDS + count + (times_ns[count] <= time_ns);
+        count += half * (time_in_block_ns(arrivals, block, count + half - 1) <= time_ns);
+    return block->index * BLOCK_RECORDS + count +
+           (time_in_block_ns(arrivals, block, count) <= time_ns);
 }

@@ -15,8 +15,8 @@ struct arrival_block {
     int64_t index;
     int64_t start, end; /* in 2^-20ths of the mean gap, so that sums are exact */
     int64_t start_ns, end_ns;
-    bool filled;
-    int64_t times_ns[BLOCK_RECORDS];
+    double ns_per_sum; /* 0 until `sums` are drawn */
+    double sums[BLOCK_RECORDS];
 };
 
 struct arrival_times {

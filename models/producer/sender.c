@@ -84,7 +84,6 @@ static void settle(void *owner)
     struct producer *producer = owner;
     struct request *response = producer->sender.request;
     struct destination *destination = response->connection->client;
-    application_catch_up(producer);
     int64_t freed_bytes = 0;
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct produce_part *part = &response->produce_parts[i];
@@ -102,7 +101,6 @@ static void settle(void *owner)
     pool_give(&producer->transport->requests, response);
     destination->in_flight--;
     application_release(producer, freed_bytes);
-    application_replan(producer);
     sender_consider(destination);
     take_next_task(producer);
 }

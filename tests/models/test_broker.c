@@ -16,18 +16,16 @@ static double appends_per_s(const struct results *run, double extra_ns)
     return 1e9 / (cost_ns(&unit_costs.append, work) + extra_ns);
 }
 
-static void one_partition_takes_one_append_at_a_time(void **state)
+static void one_partition_takes_one_append_at_a_time(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SATURATED, "", 1);
     assert_metric(run, "produce_requests_per_s", appends_per_s(run, 0), 0.02);
     /* M2: waiting for the lock counts as busy. */
     assert_metric_between(run, "request_handler_idle", 0, 0.01);
 }
 
-static void one_io_thread_serves_requests_in_turn(void **state)
+static void one_io_thread_serves_requests_in_turn(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SATURATED, "num.io.threads = 1;", 1);
     assert_metric(run, "produce_requests_per_s",
                   appends_per_s(run, unit_costs.handle_request.fixed_ns), 0.02);
@@ -35,17 +33,15 @@ static void one_io_thread_serves_requests_in_turn(void **state)
     assert_between("queue", of_entity(run, SCOPE_BROKER, "broker-1", "request_queue_size"), 40, 47);
 }
 
-static void a_full_request_queue_blocks_the_network_threads(void **state)
+static void a_full_request_queue_blocks_the_network_threads(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SATURATED, "num.io.threads = 1; queued.max.requests = 2;", 1);
     assert_between("queue", of_entity(run, SCOPE_BROKER, "broker-1", "request_queue_size"), 1, 2);
     assert_metric_between(run, "network_processor_idle", 0, 0.01);
 }
 
-static void more_threads_than_cores_gain_nothing(void **state)
+static void more_threads_than_cores_gain_nothing(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS few = simulate(SATURATED, "cores = 2; num.io.threads = 4;", 64);
     RESULTS many = simulate(SATURATED, "cores = 2; num.io.threads = 32;", 64);
     RESULTS wider = simulate(SATURATED, "cores = 4; num.io.threads = 32;", 64);
@@ -59,9 +55,8 @@ static void more_threads_than_cores_gain_nothing(void **state)
     "kafka_version = \"3.9\"; network = { rtt = 20ms; window = unlimited; };" \
     "topics = { name = t; replication_factor = 3; };"
 
-static void acks_all_spends_one_round_trip_in_purgatory(void **state)
+static void acks_all_spends_one_round_trip_in_purgatory(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(REPLICATED "producers = { rate = 5; arrivals = even; };");
     assert_metric(run, "produce_remote_time_avg_ms", 20, 0.03);
     assert_metric(run, "produce_latency_p50_ms", 40, 0.03);
@@ -75,26 +70,24 @@ static void acks_all_spends_one_round_trip_in_purgatory(void **state)
     assert_metric(run, "produce_total_time_avg_ms", sum_ms, 1e-9);
 }
 
-static void a_muted_connection_completes_one_request_in_each_replication_round(void **state)
+static void
+a_muted_connection_completes_one_request_in_each_replication_round(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(REPLICATED "producers = { rate = 1000; };");
     assert_metric(run, "produce_requests_per_s", 1 / 0.020, 0.03);
     assert_metric(run, "request_latency_avg_ms", 5 * 20, 0.03);
 }
 
-static void records_are_readable_only_once_replicated_whatever_the_acks(void **state)
+static void records_are_readable_only_once_replicated_whatever_the_acks(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(REPLICATED "producers = { rate = 5; arrivals = even; acks = 1; };"
                                       "consumers = { count = 1; };");
     assert_metric(run, "produce_latency_p50_ms", 20, 0.03);
     assert_metric(run, "e2e_latency_p50_ms", 40, 0.03);
 }
 
-static void every_byte_is_sent_to_each_follower_and_group(void **state)
+static void every_byte_is_sent_to_each_follower_and_group(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(REPLICATED "producers = { rate = 1000; };"
                                       "consumers = ({ name = a; }, { name = b; }, { name = c; });");
     double in = of_cluster(run, "bytes_in_per_s");
@@ -103,9 +96,8 @@ static void every_byte_is_sent_to_each_follower_and_group(void **state)
     assert_metric(run, "bytes_out_per_s", 3 * in, 0.005);
 }
 
-static void idle_followers_fetch_once_in_each_wait(void **state)
+static void idle_followers_fetch_once_in_each_wait(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(REPLICATED "producers = { rate = 1; stop = 1s; };");
     assert_metric(run, "replica_fetch_requests_per_s", 2 / 0.520, 0.02);
 }
@@ -117,18 +109,16 @@ static void idle_followers_fetch_once_in_each_wait(void **state)
     "producers = { rate = 1600; record_size = 1000; acks = 1; linger.ms = 50; };"                 \
     "consumers = { count = 1; };"
 
-static void followers_that_never_catch_up_leave_the_isr(void **state)
+static void followers_that_never_catch_up_leave_the_isr(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SLOW_FOLLOWERS, 1);
     assert_between("shrink", event_time_s(run, "isr_shrink", 0), 30, 45);
     assert_metric(run, "under_replicated_partitions_max", 1, 0);
     assert_metric(run, "unreplicated_end_records", 0, 0);
 }
 
-static void the_high_watermark_stops_below_the_minimum_isr(void **state)
+static void the_high_watermark_stops_below_the_minimum_isr(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SLOW_FOLLOWERS, 2);
     assert_true(of_cluster(run, "isr_shrinks") >= 1);
     assert_metric(run, "unreplicated_growth_records_per_s", 800, 0.15);

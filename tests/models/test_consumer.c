@@ -4,9 +4,8 @@
 /* More than any of these consumers can take, in batches of 16 records, on the partition of `t`. */
 #define FLOOD "producers = { topic = t; rate = 4000; record_size = 1000; linger.ms = 50; };"
 
-static void a_slow_application_sets_the_rate_and_the_lag_grows(void **state)
+static void a_slow_application_sets_the_rate_and_the_lag_grows(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         simulate("topics = { name = t; partitions = 4; }; producers = { rate = 1000; };"
                  "consumers = { count = 2; processing_time = 4ms; max.poll.records = 50; };");
@@ -15,9 +14,8 @@ static void a_slow_application_sets_the_rate_and_the_lag_grows(void **state)
     assert_metric(run, "poll_loop_busy", 1, 0.001);
 }
 
-static void members_beyond_the_partitions_are_idle(void **state)
+static void members_beyond_the_partitions_are_idle(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         simulate("topics = { name = t; partitions = 3; };"
                  "producers = { rate = 1000; keys = uniform; };"
@@ -26,9 +24,8 @@ static void members_beyond_the_partitions_are_idle(void **state)
     assert_metric(run, "consumed_records_per_s", 3 / 0.010, 0.01);
 }
 
-static void committed_lag_is_a_sawtooth_that_is_not_growth(void **state)
+static void committed_lag_is_a_sawtooth_that_is_not_growth(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("topics = { name = t; }; producers = { rate = 1000; };"
                            "consumers = { auto.commit.interval.ms = 2000; };");
     assert_metric(run, "lag_max_records", 2000, 0.08);
@@ -36,9 +33,8 @@ static void committed_lag_is_a_sawtooth_that_is_not_growth(void **state)
     assert_metric(run, "unread_growth_records_per_s", 0, 0);
 }
 
-static void a_fetch_holds_whole_batches_up_to_the_partition_limit(void **state)
+static void a_fetch_holds_whole_batches_up_to_the_partition_limit(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(FAR_BROKER "topics = { name = t; };" FLOOD
                                       "consumers = { max.partition.fetch.bytes = 40000; };");
     assert_metric(run, "consumed_records_per_s", 2 * 16 / 0.020, 0.03);
@@ -46,9 +42,9 @@ static void a_fetch_holds_whole_batches_up_to_the_partition_limit(void **state)
     assert_metric(run, "bytes_out_per_s", 40000 / 0.020, 0.03);
 }
 
-static void a_batch_above_every_limit_still_flows_and_partitions_take_turns(void **state)
+static void
+a_batch_above_every_limit_still_flows_and_partitions_take_turns(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(FAR_BROKER "topics = { name = t; partitions = 2; };"
                                       "producers = { rate = 200; record_size = 20000; };"
                                       "consumers = { fetch.max.bytes = 100; };");
@@ -57,9 +53,8 @@ static void a_batch_above_every_limit_still_flows_and_partitions_take_turns(void
                     1 / 0.020 / 2, 0.5);
 }
 
-static void a_fetch_waits_for_its_bytes_or_its_time(void **state)
+static void a_fetch_waits_for_its_bytes_or_its_time(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario = "brokers = { count = 1; }; topics = { name = t; partitions = 4; };"
                            "producers = { rate = 100; record_size = 1000; arrivals = even;"
                            "  linger.ms = 0; }; consumers = { fetch.min.bytes = %d; };";
@@ -69,9 +64,8 @@ static void a_fetch_waits_for_its_bytes_or_its_time(void **state)
     assert_metric(by_time, "fetch_requests_per_s", 1 / 0.5, 0.02);
 }
 
-static void prefetching_overlaps_the_round_trip_with_processing(void **state)
+static void prefetching_overlaps_the_round_trip_with_processing(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* 32 records take 16 ms, inside the 20 ms of the next fetch. */
     RESULTS run = simulate(FAR_BROKER "topics = { name = t; };" FLOOD
                                       "consumers = { max.partition.fetch.bytes = 40000;"
@@ -79,9 +73,8 @@ static void prefetching_overlaps_the_round_trip_with_processing(void **state)
     assert_metric(run, "consumed_records_per_s", 32 / 0.020, 0.03);
 }
 
-static void an_idle_neighbour_stalls_a_backlog_only_before_4_0(void **state)
+static void an_idle_neighbour_stalls_a_backlog_only_before_4_0(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "kafka_version = \"%s\"; brokers = { count = 1; };"
         "topics = ({ name = t; }, { name = idle; });" FLOOD "consumers = { topics = [t, idle]; };";
@@ -92,9 +85,9 @@ static void an_idle_neighbour_stalls_a_backlog_only_before_4_0(void **state)
     assert_metric(mended, "consumed_records_per_s", 4000, 0.02);
 }
 
-static void a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_linger(void **state)
+static void a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_linger(
+    G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario = "kafka_version = \"%s\"; network = { rtt = 20ms; };"
                            "topics = { name = t; }; producers = { rate = 1000; };"
                            "consumers = { commit = %s; max.poll.records = 10; };";
@@ -106,9 +99,8 @@ static void a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_
     assert_metric(asynchronous, "consumed_records_per_s", 1000, 0.02);
 }
 
-static void a_new_group_starts_where_the_reset_policy_says(void **state)
+static void a_new_group_starts_where_the_reset_policy_says(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "topics = { name = t; };"
         "producers = { rate = 100; arrivals = even; stop = 50s; };"
@@ -123,9 +115,8 @@ static void a_new_group_starts_where_the_reset_policy_says(void **state)
     assert_metric(earliest, "consume_stall_max_ms", 3000, 0.01);
 }
 
-static void without_a_session_every_fetch_lists_every_partition(void **state)
+static void without_a_session_every_fetch_lists_every_partition(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "brokers = { count = 1; max.incremental.fetch.session.cache.slots = %d; };"
         "topics = { name = t; partitions = 1000; };"

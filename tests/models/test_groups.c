@@ -15,9 +15,8 @@ static void assert_event_at(const struct results *run, const char *kind, int nth
     assert_between(kind, event_time_s(run, kind, nth), time_s, time_s + 0.15);
 }
 
-static void an_empty_group_waits_again_for_each_newcomer(void **state)
+static void an_empty_group_waits_again_for_each_newcomer(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS alone = simulate("topics = { name = t; }; producers = { rate = 1; };"
                              "consumers = { count = 1; };");
     RESULTS three = play("", "");
@@ -26,9 +25,8 @@ static void an_empty_group_waits_again_for_each_newcomer(void **state)
     assert_metric(three, "rebalances", 0, 0);
 }
 
-static void a_crash_is_noticed_only_when_the_session_lapses(void **state)
+static void a_crash_is_noticed_only_when_the_session_lapses(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = play("", "{ at = 20s; action = crash; consumer = g-2; }");
     assert_event_at(run, "session_expired", 0, 18 + 45);
     assert_event_at(run, "rebalance", 1, 63);
@@ -38,27 +36,24 @@ static void a_crash_is_noticed_only_when_the_session_lapses(void **state)
     assert_metric(run, "unread_growth_records_per_s", 0, 0);
 }
 
-static void an_early_replacement_idles_the_whole_group(void **state)
+static void an_early_replacement_idles_the_whole_group(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = play("", "{ at = 20s; action = crash; consumer = g-2; for = 5s; }");
     assert_metric(run, "rebalances", 1, 0);
     /* The others stop at 27 s, and commit next at 68 s. */
     assert_metric(run, "lag_max_records", 200 * (68 - 27) + 100 * (68 - 16), 0.03);
 }
 
-static void a_clean_stop_repeats_nothing_and_waits_for_a_heartbeat(void **state)
+static void a_clean_stop_repeats_nothing_and_waits_for_a_heartbeat(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = play("", "{ at = 20s; action = stop; consumer = g-2; }");
     assert_event_at(run, "rebalance", 1, 21);
     assert_metric(run, "records_reprocessed", 0, 0);
     assert_metric(run, "live_consumers", 2, 0);
 }
 
-static void a_static_member_returns_without_a_rebalance(void **state)
+static void a_static_member_returns_without_a_rebalance(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     for (int member = 1; member <= 3; member++) { /* one of them leads */
         g_autofree char *event =
             g_strdup_printf("{ at = 20s; action = crash; consumer = g-%d; for = 30s; }", member);
@@ -68,9 +63,8 @@ static void a_static_member_returns_without_a_rebalance(void **state)
     }
 }
 
-static void a_static_member_that_returns_late_costs_two_rebalances(void **state)
+static void a_static_member_that_returns_late_costs_two_rebalances(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = play("static_membership = true;",
                        "{ at = 20s; action = stop; consumer = g-2; for = 60s; }");
     assert_metric(run, "rebalances", 2, 0);
@@ -78,9 +72,9 @@ static void a_static_member_that_returns_late_costs_two_rebalances(void **state)
     assert_event_at(run, "session_expired", 0, 20 + 45);
 }
 
-static void an_absent_static_member_keeps_partitions_past_the_rebalance_timeout(void **state)
+static void
+an_absent_static_member_keeps_partitions_past_the_rebalance_timeout(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = play("static_membership = true; max.poll.interval.ms = 10000;",
                        "{ at = 20s; action = crash; consumer = g-2; },"
                        "{ at = 25s; action = scale; group = g; count = 4; }");
@@ -88,9 +82,8 @@ static void an_absent_static_member_keeps_partitions_past_the_rebalance_timeout(
     assert_event_at(run, "session_expired", 0, 35 + 45);
 }
 
-static void a_short_pause_goes_unnoticed_and_a_long_one_does_not(void **state)
+static void a_short_pause_goes_unnoticed_and_a_long_one_does_not(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS brief = play("", "{ at = 20s; action = pause; consumer = g-2; for = 30s; }");
     RESULTS lasting = play("", "{ at = 20s; action = pause; consumer = g-2; for = 60s; }");
     assert_metric(brief, "rebalances", 0, 0);
@@ -100,18 +93,16 @@ static void a_short_pause_goes_unnoticed_and_a_long_one_does_not(void **state)
     assert_metric(lasting, "idle_consumers", 0, 0);
 }
 
-static void the_slowest_poll_sets_the_length_of_a_rebalance(void **state)
+static void the_slowest_poll_sets_the_length_of_a_rebalance(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* Each member's first poll, at 6 s, is 250 records and 25 s of work. */
     RESULTS run = play("processing_time = 100ms; max.poll.records = 250;",
                        "{ at = 12s; action = scale; group = g; count = 4; }");
     assert_event_at(run, "rebalance", 1, 6 + 25);
 }
 
-static void work_that_outlasts_the_poll_interval_is_repeated_for_ever(void **state)
+static void work_that_outlasts_the_poll_interval_is_repeated_for_ever(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         play("processing_time = 100ms; max.poll.records = 250; max.poll.interval.ms = 20000;", "");
     assert_event_at(run, "poll_timeout", 0, 6 + 20);
@@ -120,9 +111,8 @@ static void work_that_outlasts_the_poll_interval_is_repeated_for_ever(void **sta
     assert_true(of_cluster(run, "records_reprocessed") >= 3 * 2 * 250);
 }
 
-static void scaling_is_undone_and_events_repeat(void **state)
+static void scaling_is_undone_and_events_repeat(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         play("", "{ at = 20s; action = scale; group = g; count = 8; for = 10s; every = 30s; }");
     assert_event_at(run, "scale", 6, 110);

@@ -5,9 +5,8 @@
 /* The share of a line's rate that TCP's payload gets. */
 #define PAYLOAD_SHARE (1448.0 / 1538)
 
-static void a_connection_carries_one_window_in_each_round_trip(void **state)
+static void a_connection_carries_one_window_in_each_round_trip(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario = "duration = 20s; network = { rtt = 30ms; };" ONE_BROKER
                            "socket.receive.buffer.bytes = %d; %s };"
                            "producers = { send.buffer.bytes = -1;" FLAT_OUT "};";
@@ -19,9 +18,8 @@ static void a_connection_carries_one_window_in_each_round_trip(void **state)
     assert_metric(raised, "produced_bytes_per_s", 500000 / 0.030, 0.05);
 }
 
-static void senders_share_the_receiving_interface(void **state)
+static void senders_share_the_receiving_interface(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("duration = 15s;" ONE_BROKER "nic = 1Gbit/s; };"
                            "producers = ({ name = a;" FLAT_OUT "}, { name = b;" FLAT_OUT "});");
     assert_metric(run, "produced_bytes_per_s", 125e6 * PAYLOAD_SHARE, 0.01);
@@ -29,9 +27,8 @@ static void senders_share_the_receiving_interface(void **state)
                 125e6 * PAYLOAD_SHARE / 2, 3e6);
 }
 
-static void a_small_message_slips_between_the_segments_of_large_ones(void **state)
+static void a_small_message_slips_between_the_segments_of_large_ones(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* A whole request of 1 MB would hold the interface for 85 ms, and a segment holds it for 4. */
     RESULTS run = simulate("duration = 30s;" ONE_BROKER "nic = 100Mbit/s; };"
                            "producers = ({ name = bulk;" FLAT_OUT "},"
@@ -39,9 +36,8 @@ static void a_small_message_slips_between_the_segments_of_large_ones(void **stat
     assert_between("p99", of_entity(run, SCOPE_PRODUCER, "light", "produce_latency_p99_ms"), 1, 15);
 }
 
-static void a_link_has_its_own_round_trip_and_rate(void **state)
+static void a_link_has_its_own_round_trip_and_rate(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "duration = 20s; network = { links = ({ between = [a, b]; rtt = 8ms; bandwidth = 80Mbit/s;"
         "  window = 1MB; }); };" ONE_BROKER "zones = [a]; }; producers = { zones = [b]; %s };";
@@ -57,25 +53,22 @@ static void a_link_has_its_own_round_trip_and_rate(void **state)
     ONE_BROKER "disks = { throughput = 10MB/s; }; memory = %s; heap = 1GB; };" \
                "producers = { rate = 20MB/s; record_size = 10000; batch.size = 100000; };"
 
-static void the_page_cache_hides_a_slow_disk_but_not_its_demand(void **state)
+static void the_page_cache_hides_a_slow_disk_but_not_its_demand(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(SLOW_DISK, "64GB");
     assert_metric(run, "produced_bytes_per_s", 20e6, 0.02);
     assert_metric(run, "disk_demand", 2, 0.02);
 }
 
-static void writers_slow_to_the_disks_rate_near_the_dirty_limit(void **state)
+static void writers_slow_to_the_disks_rate_near_the_dirty_limit(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("warmup = 30s;" SLOW_DISK, "2GB");
     assert_metric(run, "produced_bytes_per_s", 10e6, 0.03);
     assert_between("dirty", of_entity(run, SCOPE_BROKER, "broker-1", "dirty_bytes"), 150e6, 200e6);
 }
 
-static void dirty_pages_are_written_back_after_thirty_seconds(void **state)
+static void dirty_pages_are_written_back_after_thirty_seconds(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "duration = %ds;" ONE_BROKER "}; producers = { rate = 100; stop = 5s; };";
     RESULTS before = simulate(scenario, 29);
@@ -84,9 +77,8 @@ static void dirty_pages_are_written_back_after_thirty_seconds(void **state)
     assert_true(of_entity(after, SCOPE_BROKER, "broker-1", "dirty_bytes") == 0);
 }
 
-static void a_replica_stays_on_one_disk(void **state)
+static void a_replica_stays_on_one_disk(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("duration = 15s; brokers = { count = 1; disks = { count = 2; }; };"
                            "topics = { name = t; partitions = 3; };"
                            "producers = { rate = 5000; keys = uniform; };");
@@ -96,9 +88,9 @@ static void a_replica_stays_on_one_disk(void **state)
                 2, 0.05);
 }
 
-static void reads_past_the_cache_go_at_the_disks_rate_and_hold_up_the_network_thread(void **state)
+static void
+reads_past_the_cache_go_at_the_disks_rate_and_hold_up_the_network_thread(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* 1.2 GB is written before the reader starts. */
     const char *scenario =
         "duration = 70s; warmup = 65s;" ONE_BROKER "memory = %s; heap = 1GB;"

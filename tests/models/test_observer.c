@@ -31,9 +31,8 @@ static double late_step(double time_s)
     return time_s < 85 ? 0 : 5000 + sawtooth(time_s);
 }
 
-static void only_a_lasting_rise_is_growth(void **state)
+static void only_a_lasting_rise_is_growth(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     assert_near("rising", growth_of(rising_sawtooth), 50, 8);
     assert_true(growth_of(sawtooth) == 0);
     assert_true(growth_of(spike_being_worked_off) == 0);
@@ -41,9 +40,8 @@ static void only_a_lasting_rise_is_growth(void **state)
 }
 
 /* No model misbehaves like this yet, so the ledger is told directly. */
-static void the_ledger_sees_reordered_duplicated_and_lost_records(void **state)
+static void the_ledger_sees_reordered_duplicated_and_lost_records(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     struct scenario *scenario = scenario_read_text(
         "topics = { name = t; }; producers = { rate = 1; };", "scenario", NULL, NULL);
     struct sim *sim = sim_new(1);
@@ -90,9 +88,8 @@ static double sum_of_ticks(const struct results *results, enum scope scope, cons
     return sum;
 }
 
-static void ticks_add_up_to_the_summary_at_every_scope(void **state)
+static void ticks_add_up_to_the_summary_at_every_scope(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("duration = 20s; warmup = 0s; topics = { name = t; partitions = 4; };"
                            "producers = { rate = 1000; }; consumers = { count = 2; };");
     double acked = of_cluster(run, "records_acked");
@@ -104,9 +101,8 @@ static void ticks_add_up_to_the_summary_at_every_scope(void **state)
                 of_cluster(run, "consumed_records_per_s") * 20, 1e-6);
 }
 
-static void a_very_large_table_is_thinned_and_loses_nothing(void **state)
+static void a_very_large_table_is_thinned_and_loses_nothing(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("duration = 100s; topics = { name = t; partitions = 5000; };"
                            "producers = { rate = 100; };");
     const struct scope_results *partitions = &run->scopes[SCOPE_PARTITION];

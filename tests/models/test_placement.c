@@ -4,9 +4,8 @@
 
 enum { BROKERS = 6, PARTITIONS = 60, REPLICAS = 3 };
 
-static void replicas_take_different_racks_and_leaders_are_even(void **state)
+static void replicas_take_different_racks_and_leaders_are_even(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     static const int32_t racks[BROKERS] = {0, 1, 2, 0, 1, 2};
     for (uint64_t seed = 0; seed < 50; seed++) {
         struct stream stream = stream_at(seed, 0);
@@ -25,9 +24,8 @@ static void replicas_take_different_racks_and_leaders_are_even(void **state)
     }
 }
 
-static void a_small_rack_gets_more_for_each_broker(void **state)
+static void a_small_rack_gets_more_for_each_broker(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     static const int32_t racks[BROKERS] = {0, 1, 1, 1, 1, 1};
     struct stream stream = stream_at(1, 0);
     int32_t replicas[PARTITIONS][REPLICAS];
@@ -41,9 +39,8 @@ static void a_small_rack_gets_more_for_each_broker(void **state)
     }
 }
 
-static void ranges_put_every_topics_surplus_on_the_same_members(void **state)
+static void ranges_put_every_topics_surplus_on_the_same_members(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     int32_t partitions[] = {0, 1, 2, 3, 4};
     struct topic_metadata topics[] = {{.partition_count = 4, .partitions = partitions},
                                       {.partition_count = 1, .partitions = partitions + 4}};

@@ -5,9 +5,8 @@
     "duration = 30s; network = { rtt = 20ms; window = unlimited; }; brokers = { count = 1; };"
 #define ONE_PARTITION "topics = { name = t; };"
 
-static void a_lingering_batch_holds_its_first_record_and_a_poisson_count(void **state)
+static void a_lingering_batch_holds_its_first_record_and_a_poisson_count(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(ONE_PARTITION "producers = { rate = 500; linger.ms = 20;"
                                          "  record_size = 100; batch.size = 1MB; };");
     assert_metric(run, "batch_size_avg_bytes", 61 + 109 * (1 + 500 * 0.020), 0.02);
@@ -17,9 +16,8 @@ static void a_lingering_batch_holds_its_first_record_and_a_poisson_count(void **
                   (20 + 10 * 10) / 11.0 + of_cluster(run, "request_latency_avg_ms"), 0.02);
 }
 
-static void a_full_batch_leaves_without_lingering(void **state)
+static void a_full_batch_leaves_without_lingering(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(ONE_PARTITION "producers = { rate = 2000; linger.ms = 1000;"
                                          "  record_size = 1000; };");
     /* Sixteen records fit, and the seventeenth shows it: an Erlang time of 16 gaps. */
@@ -27,9 +25,8 @@ static void a_full_batch_leaves_without_lingering(void **state)
     assert_metric(run, "record_queue_time_avg_ms", 16 * 0.5, 0.02);
 }
 
-static void runs_of_records_batch_as_single_records_do(void **state)
+static void runs_of_records_batch_as_single_records_do(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* Keys that are ignored change nothing, but sizes with a distribution go one at a time. */
     const char *scenario = "topics = { name = t; partitions = 6; };"
                            "producers = { rate = 3000; linger.ms = 100; record_size = %s; };";
@@ -41,9 +38,8 @@ static void runs_of_records_batch_as_single_records_do(void **state)
                   0.002);
 }
 
-static void requests_in_flight_limit_a_far_producer(void **state)
+static void requests_in_flight_limit_a_far_producer(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     for (int in_flight = 1; in_flight <= 5; in_flight += 2) {
         RESULTS run =
             simulate(FAR_BROKER ONE_PARTITION "producers = { rate = max; record_size = 1000;"
@@ -53,9 +49,9 @@ static void requests_in_flight_limit_a_far_producer(void **state)
     }
 }
 
-static void a_request_takes_one_batch_of_each_partition_up_to_its_size_limit(void **state)
+static void
+a_request_takes_one_batch_of_each_partition_up_to_its_size_limit(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario = FAR_BROKER "topics = { name = t; partitions = 8; };"
                                       "producers = { rate = max; record_size = 1000; %s };";
     RESULTS roomy = simulate(scenario, "");
@@ -66,9 +62,8 @@ static void a_request_takes_one_batch_of_each_partition_up_to_its_size_limit(voi
                 3 * of_cluster(tight, "produce_requests_per_s"), 5);
 }
 
-static void memory_is_reserved_by_batch_size_however_empty(void **state)
+static void memory_is_reserved_by_batch_size_however_empty(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* Four batches fit. While send waits for a fifth, linger does not apply (P2, P4). */
     RESULTS run = simulate(FAR_BROKER "topics = { name = t; partitions = 500; };"
                                       "producers = { rate = max; keys = uniform; linger.ms = 1000;"
@@ -77,9 +72,8 @@ static void memory_is_reserved_by_batch_size_however_empty(void **state)
     assert_metric_between(run, "buffer_wait_ratio", 0.99, 1);
 }
 
-static void time_blocked_counts_as_latency(void **state)
+static void time_blocked_counts_as_latency(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* 4,000 records a second get through, so one that is acknowledged at t was wanted at t / 2. */
     RESULTS run =
         simulate(FAR_BROKER ONE_PARTITION "producers = { rate = 8000;"
@@ -89,9 +83,8 @@ static void time_blocked_counts_as_latency(void **state)
     assert_metric(run, "unacked_growth_records_per_s", 4000, 0.05);
 }
 
-static void send_refuses_after_max_block(void **state)
+static void send_refuses_after_max_block(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         simulate(FAR_BROKER ONE_PARTITION "producers = { rate = 8000; max.block.ms = 0;"
                                           "  record_size = 1000; buffer.memory = 1MiB; };");
@@ -99,18 +92,16 @@ static void send_refuses_after_max_block(void **state)
     assert_metric_between(run, "records_pending", 0, 64 * 16);
 }
 
-static void send_refuses_a_record_above_the_request_size(void **state)
+static void send_refuses_a_record_above_the_request_size(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(ONE_PARTITION "producers = { rate = 200; max.request.size = 1500;"
                                          "  record_size = { distribution = uniform; min = 415;"
                                          "                  max = 2415; }; };");
     assert_metric(run, "records_refused", of_cluster(run, "records_offered") / 2, 0.03);
 }
 
-static void batches_fail_at_the_delivery_timeout(void **state)
+static void batches_fail_at_the_delivery_timeout(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* The buffer holds 8 s of what the broker takes, so in the end every batch is too old. */
     RESULTS run = simulate(FAR_BROKER ONE_PARTITION
                            "producers = { rate = 8000; record_size = 1000;"
@@ -121,17 +112,15 @@ static void batches_fail_at_the_delivery_timeout(void **state)
     assert_metric(run, "produce_stall_max_ms", 20000, 0);
 }
 
-static void a_synchronous_send_waits_for_linger_and_the_round_trip(void **state)
+static void a_synchronous_send_waits_for_linger_and_the_round_trip(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate(FAR_BROKER ONE_PARTITION
                            "producers = { rate = max; send = sync; linger.ms = 5; };");
     assert_metric(run, "produced_records_per_s", 1 / 0.025, 0.02);
 }
 
-static void without_acks_only_the_socket_holds_a_producer_back(void **state)
+static void without_acks_only_the_socket_holds_a_producer_back(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario =
         "duration = 30s; network = { rtt = 20ms; }; brokers = { count = 1; };" ONE_PARTITION
         "producers = { rate = %s; record_size = 1000; acks = 0; linger.ms = 0; };";
@@ -153,9 +142,8 @@ static double share_on_far_broker(const char *settings)
            of_cluster(run, "produced_records_per_s");
 }
 
-static void the_adaptive_partitioner_spares_a_slow_broker(void **state)
+static void the_adaptive_partitioner_spares_a_slow_broker(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* The far broker takes 5 batches in 40 ms: a quarter of the traffic. */
     assert_near("adaptive", share_on_far_broker(""), 0.25, 0.02);
     /* Without it, a partition whose batches stay open gets twice batch.size in its turn (P9). */
@@ -163,9 +151,8 @@ static void the_adaptive_partitioner_spares_a_slow_broker(void **state)
                 2.0 / 3, 0.02);
 }
 
-static void the_old_sticky_partitioner_favours_a_slow_broker(void **state)
+static void the_old_sticky_partitioner_favours_a_slow_broker(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* It moves on with each new batch, and the far broker's batches stay open longer (KIP-794). */
     assert_between("share", share_on_far_broker("kafka_version = \"3.2\";"), 0.7, 1);
 }

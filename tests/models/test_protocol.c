@@ -5,17 +5,15 @@
 #include "sim/random.h"
 #include "tests/sim/checks.h"
 
-static void keys_hash_as_in_kafka(void **state)
+static void keys_hash_as_in_kafka(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* P8 gives the hashes -973932308 and -790332482. */
     assert_int_equal(partition_for_key("21", 2, INT32_MAX), -973932308 & INT32_MAX);
     assert_int_equal(partition_for_key("foobar", 6, INT32_MAX), -790332482 & INT32_MAX);
 }
 
-static void groups_and_fetchers_follow_javas_string_hash(void **state)
+static void groups_and_fetchers_follow_javas_string_hash(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* "hello".hashCode() is 99162322, and that of "polygenelubricants" is the lowest int. */
     assert_int_equal(partition_for_group("hello", 50), 99162322 % 50);
     assert_int_equal(partition_for_group("polygenelubricants", 50), 0);
@@ -23,9 +21,8 @@ static void groups_and_fetchers_follow_javas_string_hash(void **state)
     assert_int_equal(fetcher_for_partition("hello", 5, 1000), 309);
 }
 
-static void records_take_the_bytes_of_the_v2_format(void **state)
+static void records_take_the_bytes_of_the_v2_format(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     assert_int_equal(varint_bytes(63), 1);
     assert_int_equal(varint_bytes(64), 2);
     assert_int_equal(varint_bytes(8191), 2);
@@ -64,9 +61,8 @@ static void write_log(struct writer *writer, int batches)
     sim_run(writer->sim);
 }
 
-static void a_log_keeps_its_totals_while_its_history_stays_small(void **state)
+static void a_log_keeps_its_totals_while_its_history_stays_small(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     struct writer writer;
     write_log(&writer, 1000000);
     const struct record_log *log = &writer.log;
@@ -83,9 +79,8 @@ static void a_log_keeps_its_totals_while_its_history_stays_small(void **state)
     sim_free(writer.sim);
 }
 
-static void every_offset_lies_in_one_batch_merged_or_not(void **state)
+static void every_offset_lies_in_one_batch_merged_or_not(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     struct writer writer;
     write_log(&writer, 20000);
     const struct record_log *log = &writer.log;

@@ -90,9 +90,8 @@ static const char *broken_property(const struct results *run, const struct resul
     return NULL;
 }
 
-static void random_scenarios_keep_the_invariants(void **state)
+static void random_scenarios_keep_the_invariants(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *trials = g_getenv("BROKERSIM_TRIALS");
     uint64_t last_seed = trials ? g_ascii_strtoull(trials, NULL, 10) : 100;
     for (uint64_t seed = 1; seed <= last_seed; seed++) {

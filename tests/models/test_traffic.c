@@ -18,9 +18,8 @@ static double exponential_cdf(double x)
     return 1 - exp(-x);
 }
 
-static void poisson_gaps_are_independent_exponentials(void **state)
+static void poisson_gaps_are_independent_exponentials(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     struct arrival_times arrivals = arrivals_of(ARRIVALS_POISSON);
     g_autofree double *gaps_ms = g_new(double, RECORDS);
     for (int i = 0; i < RECORDS; i++)
@@ -31,9 +30,8 @@ static void poisson_gaps_are_independent_exponentials(void **state)
     assert_distributed(gaps_ms, RECORDS, exponential_cdf);
 }
 
-static void arrivals_are_the_same_in_any_order_of_reading(void **state)
+static void arrivals_are_the_same_in_any_order_of_reading(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     for (enum arrivals kind = ARRIVALS_POISSON; kind <= ARRIVALS_EVEN; kind++) {
         struct arrival_times in_order = arrivals_of(kind);
         g_autofree int64_t *times_ns = g_new(int64_t, RECORDS);
@@ -51,9 +49,8 @@ static void arrivals_are_the_same_in_any_order_of_reading(void **state)
     }
 }
 
-static void no_setting_changes_what_is_offered(void **state)
+static void no_setting_changes_what_is_offered(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     const char *scenario = "duration = 12s; topics = { name = t; count = 3; partitions = %d; };"
                            "producers = { count = 2; topic = t; rate = 3000; %s"
                            "  record_size = { distribution = exponential; mean = 300; }; };";
@@ -65,18 +62,16 @@ static void no_setting_changes_what_is_offered(void **state)
                 of_entity(plain, SCOPE_TOPIC, "t-2", "offered_bytes_per_s"));
 }
 
-static void topics_get_their_shares(void **state)
+static void topics_get_their_shares(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run = simulate("topics = ({ name = a; }, { name = b; });"
                            "producers = { topics = [a, b]; shares = [1, 3]; rate = 2000; };");
     assert_near("a", of_entity(run, SCOPE_TOPIC, "a", "produced_records_per_s"), 500, 15);
     assert_near("b", of_entity(run, SCOPE_TOPIC, "b", "produced_records_per_s"), 1500, 25);
 }
 
-static void the_hottest_zipf_key_keeps_to_one_partition(void **state)
+static void the_hottest_zipf_key_keeps_to_one_partition(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     /* With skew 2 and very many keys, the first has 6 / pi^2 of the records. */
     struct keys_spec keys = {KEYS_ZIPF, 1000000000, 2};
     double shares[1000];
@@ -91,9 +86,8 @@ static void the_hottest_zipf_key_keeps_to_one_partition(void **state)
     assert_near("largest", largest, 6 / (G_PI * G_PI), 0.001);
 }
 
-static void a_producer_keeps_to_its_start_and_stop(void **state)
+static void a_producer_keeps_to_its_start_and_stop(G_GNUC_UNUSED void **state)
 {
-    (void)state;
     RESULTS run =
         simulate("topics = { name = t; };"
                  "producers = { rate = 100; arrivals = even; start = 20s; stop = 30s; };");
