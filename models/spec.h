@@ -61,6 +61,7 @@ struct broker_spec {
     struct disk_spec disks;
     int64_t heap_bytes; /* less than the memory; the rest is page cache */
 
+    int64_t listener_count; /* at least 1, without those of controllers */
     int64_t num_network_threads, num_io_threads;
     int64_t queued_max_requests;
     int64_t socket_send_buffer_bytes, socket_receive_buffer_bytes;

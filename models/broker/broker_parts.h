@@ -16,7 +16,8 @@ struct channel {
     struct request *request;
     struct handler *handler; /* until that lets go of the request */
     int64_t phase_start_ns[PHASE_TOTAL];
-    double completion_ns; /* CPU still owed before the response is ready */
+    double completion_ns;    /* CPU still owed before the response is ready */
+    int64_t lookup_stall_ns; /* and time on disk */
     struct work response_work;
     int32_t cold_parts;
     enum counter counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
@@ -86,9 +87,9 @@ struct broker {
     struct storage storage;
     struct meter **disk_meters;
 
-    struct processor *processors;
-    int64_t accepted_connections;
-    struct fifo request_queue; /* channels */
+    struct processor *processors;    /* listener by listener */
+    int64_t accepted_connections[2]; /* by the clients' listener, and by the followers' own */
+    struct fifo request_queue;       /* channels */
     int64_t request_queue_size;
     struct fifo blocked_processors;
     struct handler **idle_handlers;

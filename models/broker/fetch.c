@@ -4,6 +4,8 @@
 #include "models/broker/broker_parts.h"
 #include "models/protocol/framing.h"
 
+#define PAGE_BYTES (4 * KIB)
+
 struct fetch_slot {
     struct fifo_link link; /* while `queued` */
     struct fetch_session *session;
@@ -12,6 +14,7 @@ struct fetch_slot {
     struct follower *follower;
     struct log_point from;
     bool listed, queued;
+    bool jumped; /* to an offset that no read has led up to */
 };
 
 struct fetch_session {
@@ -92,7 +95,7 @@ static bool is_cold(const struct storage *storage, const struct fetch_slot *slot
 }
 
 /* Returns whether the slot had a part in the response. */
-static bool read_slot(struct channel *channel, const struct fetch_slot *slot)
+static bool read_slot(struct channel *channel, struct fetch_slot *slot)
 {
     struct request *response = channel->request;
     struct work *work = &channel->response_work;
@@ -116,6 +119,10 @@ static bool read_slot(struct channel *channel, const struct fetch_slot *slot)
         .cold = is_cold(&channel->broker->storage, slot),
     };
     channel->cold_parts += part->cold;
+    /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
+    if (part->cold && slot->jumped)
+        channel->lookup_stall_ns += disk_read(slot->replica->disk, PAGE_BYTES);
+    slot->jumped = false;
     work->partitions++;
     work->bytes += sent_bytes;
     return true;
@@ -239,9 +246,9 @@ static void apply_change(struct fetch_session *session, const struct fetch_part 
     slot->listed = !change->forget;
     if (change->forget)
         return;
-    slot->from = change->point.bytes < 0
-                     ? record_log_locate(slot->replica->log, change->point.offset)
-                     : change->point;
+    slot->jumped = change->point.bytes < 0;
+    slot->from =
+        slot->jumped ? record_log_locate(slot->replica->log, change->point.offset) : change->point;
     consider(slot);
     if (slot->follower)
         replica_note_follower_fetch(slot->replica, slot->follower, slot->from, handler);

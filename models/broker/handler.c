@@ -59,7 +59,13 @@ void handler_owe_completion(struct handler *handler, struct channel *channel, do
 static void finish_completion(void *owner)
 {
     struct handler *handler = owner;
-    struct channel *channel = fifo_pop(&handler->completions);
+    struct channel *channel = fifo_first(&handler->completions);
+    if (channel->lookup_stall_ns) {
+        thread_block(&handler->thread, channel->lookup_stall_ns, finish_completion);
+        channel->lookup_stall_ns = 0;
+        return;
+    }
+    fifo_pop(&handler->completions);
     if (channel->connection)
         socket_server_respond(channel);
     else

@@ -92,6 +92,7 @@ void replica_fetchers_start(struct broker *broker)
         .send_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
         .receive_buffer_bytes = broker->spec->replica_socket_receive_buffer_bytes,
         .on_response = take_response,
+        .is_inter_broker = true,
     };
     int32_t per_leader = (int32_t)broker->spec->num_replica_fetchers;
     int32_t count = metadata->broker_count * per_leader;

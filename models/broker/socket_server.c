@@ -141,12 +141,14 @@ void socket_server_respond(struct channel *channel)
     kick(channel->processor);
 }
 
-/* B1: dealt in turn, whatever their load. */
+/* B1: dealt in turn among their listener's threads, whatever their load. */
 static void *accept_connection(void *owner, struct connection *connection)
 {
     struct broker *broker = owner;
     struct channel *channel = SIM_NEW(broker->sim, struct channel, 1);
-    int64_t turn = broker->accepted_connections++ % broker->spec->num_network_threads;
+    int64_t listener = connection->socket->is_inter_broker && broker->spec->listener_count > 1;
+    int64_t threads = broker->spec->num_network_threads;
+    int64_t turn = listener * threads + broker->accepted_connections[listener]++ % threads;
     *channel = (struct channel){
         .broker = broker, .connection = connection, .processor = &broker->processors[turn]};
     return channel;
@@ -162,8 +164,9 @@ static void note_closed(void *owner)
 void socket_server_start(struct broker *broker)
 {
     const struct broker_spec *spec = broker->spec;
-    broker->processors = SIM_NEW(broker->sim, struct processor, spec->num_network_threads);
-    for (int64_t i = 0; i < spec->num_network_threads; i++) {
+    int64_t count = spec->listener_count * spec->num_network_threads;
+    broker->processors = SIM_NEW(broker->sim, struct processor, count);
+    for (int64_t i = 0; i < count; i++) {
         struct processor *processor = &broker->processors[i];
         processor->broker = broker;
         thread_init(&processor->thread, &broker->host.cpu, processor);

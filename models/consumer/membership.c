@@ -1,4 +1,4 @@
-/* A member's side of the classic, eager group protocol, with its heartbeat thread (G3-G13, S1). */
+/* A member's side of the classic, eager group protocol, with its heartbeat thread (G3-G13). */
 #include "models/consumer/assignor.h"
 #include "models/consumer/consumer_parts.h"
 
@@ -58,7 +58,7 @@ static void lose_generation(struct membership *membership, bool keeps_id)
         membership->member_id = NO_MEMBER_ID;
 }
 
-/* S1: a static member keeps its place until its session expires. */
+/* A static member keeps its place until its session expires. */
 void membership_leave(struct consumer *consumer)
 {
     struct membership *membership = &consumer->membership;
@@ -182,7 +182,7 @@ void membership_take_response(struct consumer *consumer, struct request *respons
 {
     struct membership *membership = &consumer->membership;
     if (response->error == ERROR_FENCED_INSTANCE_ID &&
-        response->group.member_id == membership->member_id) { /* S3 */
+        response->group.member_id == membership->member_id) {
         observer_event(consumer->ledger->observer, "fenced", consumer->seat->name,
                        "exited: another process has its group.instance.id");
         consumer_exit(consumer);

@@ -166,8 +166,10 @@ struct consumer *consumer_start(struct seat *seat, struct transport *transport,
         .seat = seat,
         .spec = spec,
         .group = group,
-        .socket = {&seat->host, spec->send_buffer_bytes, spec->receive_buffer_bytes, take_response,
-                   NULL},
+        .socket = {.host = &seat->host,
+                   .send_buffer_bytes = spec->send_buffer_bytes,
+                   .receive_buffer_bytes = spec->receive_buffer_bytes,
+                   .on_response = take_response},
     };
     thread_init(&consumer->thread, &seat->host.cpu, consumer);
     timer_init(&consumer->poll_wake, consumer->sim, poll_if_waiting, consumer);

@@ -1,4 +1,4 @@
-/* Replica placement as KRaft's controller does it for a new topic (C1): leaders rotate over racks
+/* Replica placement as KRaft's controller does it for a new topic: leaders rotate over racks
  * and, within a rack, over its brokers, from random starts; followers take the next racks. */
 #pragma once
 

@@ -149,7 +149,7 @@ static void confirm_return(const struct group_write *write)
     group_answer(write->group, write->request, ERROR_NONE);
 }
 
-/* S2, S3: the newcomer takes the place of the instance's previous holder. */
+/* The newcomer takes the place of the instance's previous holder. */
 static void replace_instance(struct member *member, struct request *join)
 {
     fail_waiting_requests(member, ERROR_FENCED_INSTANCE_ID);

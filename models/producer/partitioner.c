@@ -83,17 +83,24 @@ int64_t partitioner_sticky_room_bytes(const struct producer *producer,
     return (is_filling ? 2 : 1) * batch_size_bytes - topic->sticky_bytes;
 }
 
+static bool has_had_its_share(const struct producer *producer, const struct topic_state *topic)
+{
+    return !topic->sticky || partitioner_sticky_room_bytes(producer, topic) <= 0;
+}
+
 struct lane *partitioner_choose(struct producer *producer, struct record record, int64_t body_bytes,
                                 int64_t now_ns)
 {
     struct topic_state *topic = &producer->topics[record.topic_slot];
     if (record.partition_number != UNKEYED)
         return accumulator_lane(producer, topic, record.partition_number);
-    bool fits = topic->sticky && accumulator_try_fit(producer, topic->sticky, body_bytes, now_ns);
+    if (!has_had_its_share(producer, topic) &&
+        accumulator_try_fit(producer, topic->sticky, body_bytes, now_ns))
+        return topic->sticky;
     if (!switches_by_bytes(producer)) {
-        if (!fits)
-            topic->sticky = pick_another(producer, topic);
-    } else if (!topic->sticky || partitioner_sticky_room_bytes(producer, topic) <= 0) {
+        topic->sticky = pick_another(producer, topic);
+    } else if (has_had_its_share(producer,
+                                 topic)) { /* asked again, since the batch may have closed */
         topic->sticky = pick_adaptively(producer, topic);
         topic->sticky_bytes = 0;
     }

@@ -27,6 +27,7 @@ struct client_socket {
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
     void (*on_response)(void *owner, struct request *response);
     event_fn *on_flushed; /* may be NULL */
+    bool is_inter_broker;
 };
 
 struct connection {

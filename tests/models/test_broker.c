@@ -51,6 +51,23 @@ static void more_threads_than_cores_gain_nothing(G_GNUC_UNUSED void **state)
     assert_metric(wider, "produced_records_per_s", 2 * rate, 0.1);
 }
 
+static void
+a_listener_of_their_own_gives_followers_their_own_network_threads(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "duration = 15s; brokers = { num.network.threads = 1; listeners = \"%s\";"
+        "  controller.listener.names = CONTROLLER; };"
+        "topics = { name = t; replication_factor = 3; };"
+        "producers = { rate = 500; arrivals = even; linger.ms = 0; };";
+    RESULTS shared = simulate(scenario, "PLAINTEXT://:9092,CONTROLLER://:9093");
+    RESULTS apart = simulate(scenario, "OUTER://:9092,INNER://:9094,CONTROLLER://:9093");
+    /* Each produce request brings two follower fetches, and M2 averages over both threads. */
+    double load = of_cluster(shared, "network_thread_busy");
+    assert_metric(shared, "network_processor_idle", 1 - load, 1e-9);
+    assert_metric(apart, "network_processor_idle", 1 - load / 2, 0.002);
+    assert_metric(apart, "network_thread_busy", load * 2 / 3, 0.1);
+}
+
 #define REPLICATED                                                            \
     "kafka_version = \"3.9\"; network = { rtt = 20ms; window = unlimited; };" \
     "topics = { name = t; replication_factor = 3; };"
@@ -131,6 +148,7 @@ int main(void)
         cmocka_unit_test(one_io_thread_serves_requests_in_turn),
         cmocka_unit_test(a_full_request_queue_blocks_the_network_threads),
         cmocka_unit_test(more_threads_than_cores_gain_nothing),
+        cmocka_unit_test(a_listener_of_their_own_gives_followers_their_own_network_threads),
         cmocka_unit_test(acks_all_spends_one_round_trip_in_purgatory),
         cmocka_unit_test(a_muted_connection_completes_one_request_in_each_replication_round),
         cmocka_unit_test(records_are_readable_only_once_replicated_whatever_the_acks),

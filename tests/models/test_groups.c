@@ -68,7 +68,7 @@ static void a_static_member_that_returns_late_costs_two_rebalances(G_GNUC_UNUSED
     RESULTS run = play("static_membership = true;",
                        "{ at = 20s; action = stop; consumer = g-2; for = 60s; }");
     assert_metric(run, "rebalances", 2, 0);
-    /* S1: it sends no LeaveGroup, and its commit on closing renews its session. */
+    /* It sends no LeaveGroup, and its commit on closing renews its session. */
     assert_event_at(run, "session_expired", 0, 20 + 45);
 }
 

@@ -106,6 +106,18 @@ reads_past_the_cache_go_at_the_disks_rate_and_hold_up_the_network_thread(G_GNUC_
                 10 * of_entity(cached, SCOPE_PRODUCER, "live", "produce_latency_p50_ms"));
 }
 
+static void finding_a_cold_offset_holds_up_an_io_thread(G_GNUC_UNUSED void **state)
+{
+    /* The only fetch that is answered in the last second is the group's first. */
+    RESULTS run = simulate("duration = 24s; warmup = 23s;" ONE_BROKER "memory = 1100MB; heap = 1GB;"
+                           "  disks = { latency = 100ms; }; };"
+                           "producers = { rate = 10MB/s; record_size = 10000; };"
+                           "consumers = { start = 20s; };");
+    assert_metric(run, "fetch_requests_per_s", 1, 0);
+    assert_metric(run, "fetch_local_time_avg_ms", 4 * 100, 0.15);
+    assert_metric(run, "fetch_response_send_time_avg_ms", 4 * 100, 0.15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +130,7 @@ int main(void)
         cmocka_unit_test(dirty_pages_are_written_back_after_thirty_seconds),
         cmocka_unit_test(a_replica_stays_on_one_disk),
         cmocka_unit_test(reads_past_the_cache_go_at_the_disks_rate_and_hold_up_the_network_thread),
+        cmocka_unit_test(finding_a_cold_offset_holds_up_an_io_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

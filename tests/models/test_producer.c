@@ -130,6 +130,15 @@ static void without_acks_only_the_socket_holds_a_producer_back(G_GNUC_UNUSED voi
     assert_metric(flat_out, "produced_bytes_per_s", 102400 / 0.020, 0.1);
 }
 
+static void
+a_record_larger_than_a_batch_lingers_and_the_next_does_not_hurry_it(G_GNUC_UNUSED void **state)
+{
+    /* The partitioner moves on at once, so the next record seldom meets the batch. */
+    RESULTS run = simulate("brokers = { count = 30; }; topics = { name = t; partitions = 300; };"
+                           "producers = { rate = 50; record_size = 50000; linger.ms = 40; };");
+    assert_metric_between(run, "produce_latency_p50_ms", 40, 41);
+}
+
 static double share_on_far_broker(const char *settings)
 {
     RESULTS run = simulate(
@@ -172,6 +181,7 @@ int main(void)
         cmocka_unit_test(batches_fail_at_the_delivery_timeout),
         cmocka_unit_test(a_synchronous_send_waits_for_linger_and_the_round_trip),
         cmocka_unit_test(without_acks_only_the_socket_holds_a_producer_back),
+        cmocka_unit_test(a_record_larger_than_a_batch_lingers_and_the_next_does_not_hurry_it),
         cmocka_unit_test(the_adaptive_partitioner_spares_a_slow_broker),
         cmocka_unit_test(the_old_sticky_partitioner_favours_a_slow_broker),
     };

@@ -58,5 +58,5 @@ struct subscription {
 struct subscription subscribe(struct assembly *assembly, const struct entry *entry);
 void count_clients(struct assembly *assembly, const char *source, int64_t count);
 /* Completes the client's fields and its host. */
-void settle_client(struct assembly *assembly, const struct entry *entry,
-                   struct client_fields *client, struct host_spec *host);
+void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
+                   struct host_spec *host);

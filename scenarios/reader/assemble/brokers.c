@@ -1,10 +1,11 @@
 #include "scenarios/reader/assemble/assembly.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "scenarios/reader/settings/tables.h"
 
-enum { MAX_DISKS = 256 };
+enum { MAX_DISKS = 256, MAX_LISTENERS = 32 };
 
 /* Leaves `ids` NULL if the entry lists none. */
 static void read_ids(struct assembly *assembly, const struct entry *entry,
@@ -68,6 +69,31 @@ static void size_storage(struct assembly *assembly, struct entry *entry, struct 
     if (broker->heap_bytes >= broker->host.memory_bytes)
         note_mistake(assembly->reading, entry_source(entry, "heap"),
                      "the heap leaves no memory for the page cache; make it smaller than memory");
+}
+
+static bool is_for_controllers(const struct value *listener, const struct value *controller_names)
+{
+    for (size_t i = 0; i < controller_names->count; i++) {
+        g_autofree char *prefix = g_strconcat(controller_names->items[i].text, ":", NULL);
+        if (g_ascii_strncasecmp(listener->text, prefix, strlen(prefix)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void count_listeners(struct assembly *assembly, const struct entry *entry,
+                            struct broker_spec *broker)
+{
+    struct value listeners = entry_list(assembly->reading, entry, "listeners");
+    struct value controller_names =
+        entry_list(assembly->reading, entry, "controller.listener.names");
+    int64_t count = 0;
+    for (size_t i = 0; i < listeners.count; i++)
+        count += !is_for_controllers(&listeners.items[i], &controller_names);
+    if (count > MAX_LISTENERS)
+        note_mistake(assembly->reading, listeners.source,
+                     "listeners is over the limit of %d; list fewer", MAX_LISTENERS);
+    broker->listener_count = MAX(count, 1);
 }
 
 static void check_replication(struct assembly *assembly, const struct entry *entry,
@@ -143,6 +169,7 @@ static struct broker_spec assemble_broker(struct assembly *assembly, struct entr
     read_ids(assembly, entry, &fields->spec);
     place_broker(assembly, entry, fields);
     size_storage(assembly, entry, &fields->spec);
+    count_listeners(assembly, entry, &fields->spec);
     check_replication(assembly, entry, fields);
     settle_append_linger(assembly, entry, fields);
     return fields->spec;

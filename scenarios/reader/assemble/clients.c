@@ -101,12 +101,13 @@ void count_clients(struct assembly *assembly, const char *source, int64_t count)
     assembly->clients += count;
 }
 
-void settle_client(struct assembly *assembly, const struct entry *entry,
-                   struct client_fields *client, struct host_spec *host)
+void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
+                   struct host_spec *host)
 {
     struct value zones = entry_list(assembly->reading, entry, "zones");
     place_host(assembly, host, &zones);
     host->cores = client->cores;
+    entry_overrule(entry, "memory", "a client needs only what its Kafka settings reserve");
     client->kafka_version = entry->kafka_version;
     if (client->stop_ns <= client->start_ns)
         note_mistake(assembly->reading, entry_source(entry, "stop"),

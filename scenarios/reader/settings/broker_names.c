@@ -40,7 +40,7 @@ static const struct setting broker_name_rows[] = {
     {.name = "controlled.shutdown.retry.backoff.ms",
      .removed = V(4, 0),
      .excuse = NO_BROKER_FAILURES},
-    {.name = "controller.listener.names", .since = V(2, 8), .excuse = ABOUT_ADDRESSES},
+
     {.name = "controller.performance.always.log.threshold.ms",
      .since = V(4, 0),
      .excuse = ABOUT_MONITORING},
@@ -107,7 +107,8 @@ static const struct setting broker_name_rows[] = {
     {.name = "initial.broker.registration.timeout.ms",
      .since = V(2, 8),
      .excuse = NO_BROKER_FAILURES},
-    {.name = "inter.broker.listener.name", .excuse = NO_LISTENERS, .simulated = "PLAINTEXT|null|"},
+
+    {.name = "inter.broker.listener.name", .excuse = ABOUT_ADDRESSES},
     {.name = "inter.broker.protocol.version", .removed = V(4, 0), .excuse = ABOUT_ADMINISTRATION},
     {.name = "internal.metadata.delete.delay.millis",
      .since = V(4, 1),
@@ -129,7 +130,7 @@ static const struct setting broker_name_rows[] = {
     {.name = "leader.replication.throttled.rate", .excuse = NO_QUOTAS},
     {.name = "listener.name.*", .excuse = ABOUT_SECURITY},
     {.name = "listener.security.protocol.map", .excuse = ABOUT_ADDRESSES},
-    {.name = "listeners", .excuse = ABOUT_ADDRESSES},
+
     {.name = "log.cleaner.backoff.ms", .excuse = NO_COMPACTION},
     {.name = "log.cleaner.dedupe.buffer.size", .excuse = NO_COMPACTION},
     {.name = "log.cleaner.delete.retention.ms", .excuse = NO_COMPACTION},

@@ -194,6 +194,14 @@ static const struct setting broker_kafka_rows[] = {
     {.name = "log.dirs",
      .type = &list_type,
      .help = "Its entries are counted as disks, unless disks.count is given."},
+    {.name = "listeners",
+     .type = &list_type,
+     .help = "Each has its own network threads. With two or more, clients and followers use "
+             "different ones."},
+    {.name = "controller.listener.names",
+     .type = &list_type,
+     .since = KAFKA_VERSION(2, 8),
+     .help = "The listeners that are left out of that count."},
 };
 const struct setting_table broker_kafka_table = KAFKA_TABLE(broker_kafka_rows);
 

@@ -18,6 +18,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
     [NO_BROKER_FAILURES] = {SETTING_NOT_MODELLED,
                             "brokers never fail or restart, and leaders never move"},
     [NO_CHECKSUMS] = {SETTING_NOT_MODELLED, "consumers always check CRCs"},
+    [NO_CLIENT_CORES] = {SETTING_NOT_MODELLED, "each of a client's threads has a core to itself"},
     [NO_COMPACTION] = {SETTING_NOT_MODELLED, "logs are never compacted"},
     [NO_COMPRESSION] = {SETTING_NOT_MODELLED,
                         "batches are not compressed, so give record_size as compressed"},
@@ -33,8 +34,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
                      "writes reach the disk by write-back only, never by fsync"},
     [NO_FOLLOWER_READS] = {SETTING_NOT_MODELLED, "clients use leaders, whatever their zone"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "the broker's background work costs nothing"},
-    [NO_LISTENERS] = {SETTING_NOT_MODELLED,
-                      "clients and followers share one listener's network threads"},
+
     [NO_MACHINES] = {SETTING_NOT_MODELLED, "the machine is what cores, memory, nic and disks say"},
     [NO_METADATA_REFRESH] = {SETTING_NOT_MODELLED, "clients always know the leaders"},
     [NO_OLD_FORMATS] = {SETTING_NOT_MODELLED,
