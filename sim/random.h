@@ -59,7 +59,7 @@ static inline int32_t stream_below(struct stream *stream, int32_t count)
     return (int32_t)((stream_bits(stream) >> 32) * (uint64_t)count >> 32);
 }
 
-enum { ZIGGURAT_LAYERS = 256 };
+#define ZIGGURAT_LAYERS 256
 
 /* The widths of equal slices of the exponential density, from the bottom. Constant once loaded. */
 extern double ziggurat_widths[ZIGGURAT_LAYERS + 1];

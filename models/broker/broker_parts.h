@@ -20,7 +20,7 @@ struct channel {
     int64_t lookup_stall_ns; /* and time on disk */
     struct work response_work;
     int32_t cold_parts;
-    enum counter counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
+    int counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
     struct fetch_session *session;
     bool closed;
     event_fn *on_own_write_done;

@@ -118,10 +118,12 @@ static void read_cold_records(void *owner)
 
 static void take_next_task(struct processor *processor)
 {
-    if ((processor->channel = fifo_pop(&processor->answered))) {
+    if (!fifo_is_empty(&processor->answered)) {
+        processor->channel = fifo_pop(&processor->answered);
         processor->channel->phase_start_ns[PHASE_RESPONSE_SEND] = processor->broker->sim->now_ns;
         read_cold_records(processor);
-    } else if ((processor->channel = fifo_pop(&processor->readable))) {
+    } else if (!fifo_is_empty(&processor->readable)) {
+        processor->channel = fifo_pop(&processor->readable);
         const struct request *request = processor->channel->request;
         struct work work = {.partitions = request->part_count, .bytes = request->bytes};
         thread_run(&processor->thread, cost_ns(&unit_costs.network_read, work), finish_reading);

@@ -1,7 +1,8 @@
 #include "models/controller/placement.h"
 
-#include <glib.h>
 #include <gsl/gsl_randist.h>
+
+#include "sim/arena.h"
 
 struct rack {
     int32_t *brokers;
@@ -10,24 +11,20 @@ struct rack {
     int32_t taken; /* by that partition */
 };
 
-/* Returns the number of racks. Their lists of brokers are slices of `members`. */
-static int32_t gather_racks(int32_t broker_count, const int32_t *broker_racks, struct rack *racks,
-                            int32_t *members)
+/* `racks` starts out zeroed. Returns their number. */
+static int32_t gather_racks(struct arena *scratch, int32_t broker_count,
+                            const int32_t *broker_racks, struct rack *racks)
 {
-    g_autofree gboolean *gathered = g_new0(gboolean, (gsize)broker_count);
     int32_t rack_count = 0;
-    for (int32_t founder = 0; founder < broker_count; founder++) {
-        if (gathered[founder])
-            continue;
-        struct rack *rack = &racks[rack_count++];
-        *rack = (struct rack){.brokers = members};
-        for (int32_t broker = founder; broker < broker_count; broker++) {
-            if (broker_racks[broker] == broker_racks[founder]) {
-                gathered[broker] = TRUE;
-                rack->brokers[rack->size++] = broker;
-            }
+    for (int32_t broker = 0; broker < broker_count; broker++) {
+        struct rack *rack = racks;
+        while (rack->size && broker_racks[rack->brokers[0]] != broker_racks[broker])
+            rack++;
+        if (!rack->size) {
+            rack->brokers = ARENA_NEW(scratch, int32_t, broker_count);
+            rack_count++;
         }
-        members += rack->size;
+        rack->brokers[rack->size++] = broker;
     }
     return rack_count;
 }
@@ -58,9 +55,9 @@ static void place_partition(struct rack *racks, int32_t rack_count, int32_t firs
 void place_replicas(struct stream *stream, int32_t broker_count, const int32_t *broker_racks,
                     int32_t partition_count, int32_t replication_factor, int32_t *replicas)
 {
-    g_autofree struct rack *racks = g_new(struct rack, (gsize)broker_count);
-    g_autofree int32_t *members = g_new(int32_t, (gsize)broker_count);
-    int32_t rack_count = gather_racks(broker_count, broker_racks, racks, members);
+    struct arena scratch = {0};
+    struct rack *racks = ARENA_NEW(&scratch, struct rack, broker_count);
+    int32_t rack_count = gather_racks(&scratch, broker_count, broker_racks, racks);
     for (int32_t i = 0; i < rack_count; i++)
         racks[i].first = stream_below(stream, racks[i].size);
     int32_t first_rack = stream_below(stream, rack_count);
@@ -70,4 +67,5 @@ void place_replicas(struct stream *stream, int32_t broker_count, const int32_t *
         place_partition(racks, rack_count, first_rack + partition, replication_factor, replicas);
         replicas += replication_factor;
     }
+    arena_clear(&scratch);
 }

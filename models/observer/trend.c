@@ -28,5 +28,5 @@ double trend_growth_per_s(const struct trend *trend, double span_s)
     if (!above_all_swings || !still_rising)
         return 0;
     int64_t rise = MAX(troughs[last] - troughs[last - 2], last_step);
-    return (double)rise / (2 * span_s / TREND_PARTS);
+    return (double)rise / (2 * span_s / (double)TREND_PARTS);
 }

@@ -203,7 +203,8 @@ static void take_next_task(void *owner)
     } else if (destination) { /* its batches expired meanwhile */
         destination->queued = false;
         thread_run(&sender->thread, 0, take_next_task);
-    } else if ((sender->request = fifo_pop(&sender->settling))) {
+    } else if (!fifo_is_empty(&sender->settling)) {
+        sender->request = fifo_pop(&sender->settling);
         double cpu_ns = cost_ns(&unit_costs.handle_acknowledgement, work_of(sender->request));
         thread_run(&sender->thread, cpu_ns, settle);
     } else {

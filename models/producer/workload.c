@@ -52,9 +52,10 @@ static void tabulate_keys(struct workload *workload, struct sim *sim)
             workload->partition_shares[slot] = workload->partition_shares[slot - 1];
             continue;
         }
-        g_autofree double *shares = g_new(double, (gsize)count);
+        double *shares = SIM_NEW(sim, double, count);
         zipf_partition_shares(&spec->keys, count, shares);
         workload->partition_shares[slot] = new_table(sim, shares, count);
+        arena_free(shares);
     }
 }
 

@@ -80,7 +80,8 @@ static const char *broken_property(const struct results *run, const struct resul
             of_cluster(run, "records_refused") + of_cluster(run, "records_pending"))
         return "the ledger does not add up";
     if (of_cluster(run, "records_lost") + of_cluster(run, "records_duplicated") +
-        of_cluster(run, "records_reordered"))
+            of_cluster(run, "records_reordered") >
+        0)
         return "the log went wrong with no broker at fault";
     if (of_cluster(run, "idle_consumers") == of_cluster(run, "live_consumers"))
         return "the group did not settle";
