@@ -1,0 +1,22 @@
+/* A text file of the user's own record values, one a line. */
+#pragma once
+
+#include <glib.h>
+
+/* Of a longer file, only the whole lines in this much are read. */
+enum { MAX_SAMPLE_MIB = 4 };
+
+struct sample {
+    char *bytes;
+    GArray *values; /* of struct sample_value; at least one, and none is empty */
+    double mean_value_bytes;
+};
+
+struct sample_value {
+    const char *bytes;
+    size_t length;
+};
+
+/* NULL if the file is unusable, with a "cause; fix" in `*mistake` for the caller to g_free. */
+struct sample *sample_read(const char *path, char **mistake);
+void sample_free(struct sample *sample);
