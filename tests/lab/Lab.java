@@ -1,7 +1,9 @@
 import java.io.*;
 import java.lang.management.*;
+import java.math.BigInteger;
 import java.nio.*;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.time.Duration;
 import java.util.*;
@@ -27,6 +29,11 @@ public class Lab
     static final BlockingQueue<String[]> orders = new LinkedBlockingQueue<>();
     static volatile Supplier<Map<String, Object>> gauges = Map::of;
     static volatile boolean stopping;
+
+    static final int STAMP_DIGITS = 16;
+    static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+    static final long UNSCRAMBLE =
+        BigInteger.valueOf(SCRAMBLE).modInverse(BigInteger.ONE.shiftLeft(64)).longValue();
 
     public static void main(String[] args) throws Exception
     {
@@ -127,6 +134,30 @@ public class Lab
         }
     }
 
+    /** A value starts with its record's id, in hex digits that compress like random ones. */
+    static void stamp(byte[] value, long id)
+    {
+        ByteBuffer.wrap(value).put(HexFormat.of().toHexDigits(id * SCRAMBLE).getBytes());
+    }
+    static long stampedId(byte[] value)
+    {
+        String digits = new String(value, 0, STAMP_DIGITS, StandardCharsets.US_ASCII);
+        return HexFormat.fromHexDigitsToLong(digits) * UNSCRAMBLE;
+    }
+
+    /** The values to send in turn: the lines of the sample, or else one of random bytes. */
+    static List<byte[]> values(Random random) throws IOException
+    {
+        if (text("sample") != null)
+            return Files.readAllLines(Path.of(text("sample")))
+                .stream()
+                .map(String::getBytes)
+                .toList();
+        byte[] value = new byte[(int)number("record_size")];
+        random.nextBytes(value);
+        return List.of(value);
+    }
+
     /**
      * A row per record: wanted, send called, finished, partition, offset, outcome (1 acked, 2
      * failed).
@@ -146,9 +177,8 @@ public class Lab
         String topic = text("topic");
         producer.partitionsFor(topic);
         Random random = new Random();
-        byte[] value = new byte[(int)number("record_size")];
+        List<byte[]> values = values(random);
         byte[] key = text("keys").equals("none") ? null : new byte[(int)number("key_size")];
-        random.nextBytes(value);
         double gapNs = 1e9 / number("rate"), offsetNs = 0;
         boolean even = text("arrivals").equals("even"), sync = text("send").equals("sync");
         long id = (long)number("id");
@@ -162,7 +192,8 @@ public class Lab
             sleepUntil(wantedNs);
             if (key != null)
                 random.nextBytes(key);
-            ByteBuffer.wrap(value).putLong(id << 32 | row / 6).putLong(wantedNs);
+            byte[] value = values.get(row / 6 % values.size());
+            stamp(value, id << 32 | row / 6);
             int at = row;
             rows.put(at, wantedNs).put(at + 1, System.nanoTime());
             var sent = producer.send(new ProducerRecord<>(topic, key, value),
@@ -180,19 +211,17 @@ public class Lab
         Thread.sleep(Long.MAX_VALUE);
     }
 
-    /** A row per delivery: poll returned, wanted, record id, partition, offset, generation. */
+    /** A row per delivery: poll returned, 0, record id, partition, offset, generation. */
     static void record(LongBuffer rows, ConsumerRecords<byte[], byte[]> records, int generation)
     {
         long now = System.nanoTime();
-        for (var record : records) {
-            ByteBuffer value = ByteBuffer.wrap(record.value());
+        for (var record : records)
             rows.put(now)
-                .put(value.getLong(8))
-                .put(value.getLong(0))
+                .put(0)
+                .put(stampedId(record.value()))
                 .put(record.partition())
                 .put(record.offset())
                 .put(generation);
-        }
     }
 
     static KafkaConsumer<byte[], byte[]> loneConsumer(Map<String, Object> group)

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import measure
 from cluster import Cluster, Entry, Process, compile_tools, kafka_settings, seconds
+from events import write_sample
 
 
 class Run:
@@ -66,6 +67,7 @@ class Run:
             "lab.rate": rate,
             "lab.id": len(self.producers),
         }
+        own |= {"lab.sample": self.cluster.build / entry["sample"]} if "sample" in entry else {}
         self.producers.append(
             self.launch("producer", entry, own, seconds(entry.get("start", "0s")))
         )
@@ -166,7 +168,9 @@ class Run:
         result = measure.producers(sent, snapshots(self.producers), window, self.partitions)
         if consumers:
             received = [[measure.load(p.rows) for p in members] for members in self.groups.values()]
-            result |= measure.consumers(received, snapshots(consumers), window, self.partitions)
+            result |= measure.consumers(
+                sent, received, snapshots(consumers), window, self.partitions
+            )
         if self.lags:
             result |= {"lag_max_records": max(self.lags), "lag_end_records": self.lags[-1]}
         if not events:
@@ -216,6 +220,7 @@ def main() -> None:
     options = parser.parse_args()
     scratch = Path(tempfile.mkdtemp(prefix="kafka-lab-"))  # kept after a failure, for its logs
     compile_tools(scratch)
+    write_sample(scratch)
 
     def cluster_key(numbered: tuple[int, Entry]) -> object:
         scenario = numbered[1]["scenario"]

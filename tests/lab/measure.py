@@ -13,7 +13,7 @@ Snapshots = list[
 ]  # each process's counters at the end of warm-up and of the run
 
 WANTED, CALLED, FINISHED, PARTITION, OFFSET, OUTCOME = range(6)
-POLLED, WRITTEN, RECORD_ID, GENERATION = 0, 1, 2, 5
+POLLED, RECORD_ID, GENERATION = 0, 2, 5
 ACKED, FAILED = 1, 2
 
 
@@ -78,6 +78,7 @@ def producers(sent: list[Rows], snapshots: Snapshots, window: Window, partitions
             within(rows[rows[:, OUTCOME] == FAILED], FINISHED, (0, window[1]))
         ),
         "batch_size_avg_bytes": mean(snapshots, "batch-size-avg"),
+        "compression_rate_avg": mean(snapshots, "compression-rate-avg"),
         "record_queue_time_avg_ms": mean(snapshots, "record-queue-time-avg"),
         "request_latency_avg_ms": mean(snapshots, "request-latency-avg"),
         "produce_requests_per_s": growth(snapshots, "request-total") / span_s,
@@ -85,8 +86,18 @@ def producers(sent: list[Rows], snapshots: Snapshots, window: Window, partitions
     }
 
 
+def wanted_ns(sent: list[Rows], ids: Rows) -> Rows:
+    """A record's id is its producer's number, above 32 bits of its row."""
+    first_rows = np.cumsum([0, *map(len, sent)])
+    return np.array(np.concatenate(sent)[first_rows[ids >> 32] + (ids & 0xFFFFFFFF), WANTED])
+
+
 def consumers(
-    groups: list[list[Rows]], snapshots: Snapshots, window: Window, partitions: int
+    sent: list[Rows],
+    groups: list[list[Rows]],
+    snapshots: Snapshots,
+    window: Window,
+    partitions: int,
 ) -> Entry:
     span_s = (window[1] - window[0]) / 1e9
     whole = [within(np.concatenate(members), POLLED, (0, window[1])) for members in groups]
@@ -101,7 +112,7 @@ def consumers(
     ]
     result = {
         "consumed_records_per_s": len(measured) / span_s,
-        **latencies("e2e", measured[:, POLLED] - measured[:, WRITTEN]),
+        **latencies("e2e", measured[:, POLLED] - wanted_ns(sent, measured[:, RECORD_ID])),
         "consume_stall_max_ms": max(
             longest_gap_ms(within(rows, POLLED, window), POLLED, window, partitions)
             for rows in records

@@ -13,6 +13,8 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+from events import write_sample
+
 BOUNDS = {"median": 0.06, "90th percentile": 0.15, "worst": 0.40}
 SEEDS = 3
 # What the phase of a heartbeat, a commit timer or one request can move these by, from run to run.
@@ -97,15 +99,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("brokersim")
     parser.add_argument(
-        "cases", type=argparse.FileType(), help="steady.jsonl, groups.jsonl or faults.jsonl"
+        "cases", type=argparse.FileType(), help="a .jsonl file of this folder; - for standard input"
     )
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenario files in")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.cases]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
-        summaries = list(
-            pool.map(partial(simulate, options.brokersim, options.keep or Path(scratch)), cases)
-        )
+        folder = options.keep or Path(scratch)
+        if any("sample" in entry for case in cases for entry in case["scenario"]["producers"]):
+            write_sample(folder)
+        summaries = list(pool.map(partial(simulate, options.brokersim, folder), cases))
     return 0 if report(cases, summaries) else 1
 
 
