@@ -1,12 +1,15 @@
 add_library(reader STATIC
-  list_settings.c reading.c resolved_text.c scenario.c
-  text/files.c text/names.c text/properties_syntax.c text/quantity.c text/scenario_syntax.c
-  text/tokens.c text/value.c
-  settings/broker_feature_names.c settings/broker_names.c settings/broker_tables.c
-  settings/client_names.c settings/consumer_tables.c settings/excuses.c settings/host_tables.c
-  settings/producer_tables.c settings/scenario_tables.c settings/sections.c
-  settings/traffic_types.c settings/types.c
+  list_settings.c offered.c reading.c resolved_text.c scenario.c
+  text/files.c text/names.c text/properties_syntax.c text/quantity.c text/rate_csv.c
+  text/scenario_syntax.c text/tokens.c text/value.c
+  settings/arrivals_type.c settings/broker_feature_names.c settings/broker_names.c
+  settings/broker_tables.c settings/client_names.c settings/codec_tables.c
+  settings/consumer_tables.c settings/excuses.c settings/host_tables.c settings/key_type.c
+  settings/parameters.c settings/producer_tables.c settings/rate_type.c settings/scenario_tables.c
+  settings/sections.c settings/types.c settings/varying_types.c
   draft/assign.c draft/bind.c draft/draft.c draft/entry.c draft/give.c draft/load.c
-  assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/events.c assemble/groups.c
-  assemble/network.c assemble/producers.c assemble/requirements.c assemble/topics.c)
-target_link_libraries(reader PUBLIC models PRIVATE PkgConfig::LIBCONFIG)
+  assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/codecs.c assemble/delivery.c
+  assemble/events.c assemble/groups.c assemble/measurements.c assemble/network.c
+  assemble/partitioning.c assemble/producers.c assemble/rates.c assemble/requirements.c
+  assemble/topics.c)
+target_link_libraries(reader PUBLIC models PRIVATE compression PkgConfig::LIBCONFIG)

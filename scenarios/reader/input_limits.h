@@ -17,6 +17,7 @@ enum {
     MAX_SUBSCRIPTIONS = 2000000, /* pairs of a client entry and a topic */
     MAX_TICKS = 100000,
     MAX_EVENT_REPEATS = 100000,
+    MAX_RATE_POINTS = 50000,
     MAX_RECORDS_PER_S = 100000000,
     MAX_GIGABYTES_PER_S = 100,
 };

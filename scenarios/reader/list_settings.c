@@ -25,6 +25,19 @@ static void add(GArray *settings, const struct entry *entry, const struct given 
         g_array_append_val(settings, setting);
 }
 
+/* A shape may have thousands of points. The hash still tells two apart. */
+static const char *as_typed(struct arena *arena, const struct given *given)
+{
+    enum { MOST_LETTERS = 100, LETTERS_KEPT = 40 };
+    const char *text = value_show(arena, &given->value);
+    const struct setting_type *type = given->row ? given->row->type : NULL;
+    if (!type || !type->has_parameters || given->value.kind == VALUE_TEXT ||
+        g_utf8_strlen(text, -1) <= MOST_LETTERS)
+        return text;
+    g_autofree char *start = g_utf8_substring(text, 0, LETTERS_KEPT);
+    return arena_printf(arena, "%s... (%08x)", start, g_str_hash(text));
+}
+
 /* Applied settings are shown from their fields, which are what the models see. */
 static void list_applied(struct arena *arena, const struct entry *entry, GArray *settings)
 {
@@ -38,9 +51,8 @@ static void list_applied(struct arena *arena, const struct entry *entry, GArray 
             continue;
         given = given ? given : &fallback;
         const char *field = (const char *)entry->fields + walk.from->base + row->offset;
-        add(settings, entry, given,
-            row->type->show ? row->type->show(arena, row, field)
-                            : value_show(arena, &given->value));
+        const char *shown = row->type->show ? row->type->show(arena, row, field) : NULL;
+        add(settings, entry, given, shown ? shown : as_typed(arena, given));
     }
 }
 
@@ -57,7 +69,7 @@ static const char *in_kafkas_unit(struct arena *arena, const struct given *given
     bool has_unit = *text && g_ascii_isalpha(text[strlen(text) - 1]);
     if (has_unit && !quantity_parse(text, dimension, &quantity))
         return quantity_show(arena, quantity, dimension);
-    return value_show(arena, &given->value);
+    return as_typed(arena, given);
 }
 
 static void list_others(struct arena *arena, const struct entry *entry, const GPtrArray *givens,

@@ -37,6 +37,14 @@ void note_warning(struct reading *reading, const char *source, const char *forma
     va_end(arguments);
 }
 
+void note_assumption(struct reading *reading, const char *source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_once(reading->assumptions, source, format, arguments);
+    va_end(arguments);
+}
+
 /* The order of file names puts line 9 before line 10. */
 static int compare_places(const void *left, const void *right)
 {

@@ -9,13 +9,15 @@
 
 struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
-    GPtrArray *mistakes, *warnings;
+    GPtrArray *mistakes, *warnings, *assumptions;
 };
 
 /* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */
 void note_mistake(struct reading *reading, const char *source, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void note_warning(struct reading *reading, const char *source, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+void note_assumption(struct reading *reading, const char *source, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Sets `error` to the mistakes, in order of file and line. */

@@ -28,7 +28,8 @@ static void write_givens(GString *out, const char *indent, const struct entry *e
         bool is_file = given->row && given->row->type == &file_type;
         if (!given->is_hidden && !is_file &&
             !(is_top && g_strv_contains(written_apart, given->name)))
-            write_setting(out, indent, given->name, &given->value);
+            write_setting(out, indent, given->name,
+                          given->inlined ? given->inlined : &given->value);
     }
 }
 

@@ -39,9 +39,10 @@ struct requirement {
 
 struct scenario {
     struct spec spec;
-    GArray *settings;     /* struct setting_in_effect */
-    GArray *requirements; /* struct requirement */
-    GPtrArray *warnings;  /* text: settings that run but conflict, each with its place and fix */
+    GArray *settings;       /* struct setting_in_effect */
+    GArray *requirements;   /* struct requirement */
+    GPtrArray *warnings;    /* text: settings that run but conflict, each with its place and fix */
+    GPtrArray *assumptions; /* text, likewise: guesses that the results depend on */
     const char *resolved_text; /* needs no other file, and reads back to the same spec */
     struct scenario_storage *storage;
 };

@@ -1,7 +1,8 @@
 add_library(reader_test_support STATIC support.c)
 target_link_libraries(reader_test_support PUBLIC reader PkgConfig::CMOCKA)
 
-foreach(subject syntax values defaults files overrides conflicts reports)
+foreach(subject syntax values defaults files overrides conflicts reports rates keys delivery
+    codecs events)
   add_cmocka_test(test_reader_${subject} reader_test_support)
 endforeach()
 

@@ -71,7 +71,7 @@ static void print_unbuilt(const struct section *section)
         if (row->type == &unbuilt_type)
             g_string_append_printf(names, ", `%s`", row->name);
         for (const struct word *word = row->words; word && word->text; word++)
-            if (word->unbuilt && *word->text)
+            if (word->unbuilt)
                 g_string_append_printf(names, ", `%s = %s`", row->name, word->text);
     }
     if (names->len > 0)
@@ -106,7 +106,7 @@ int main(void)
     printf(
         "\n## Known, but not applied\n\n"
         "These are accepted and reported, and change no result. One that is set to just what is\n"
-        "simulated, such as `compression.type = none`, counts as applied.\n\n"
+        "simulated, such as `cleanup.policy = delete`, counts as applied.\n\n"
         "| Why | Settings |\n|---|---|\n");
     for (enum excuse excuse = NO_EXCUSE + 1; excuse < EXCUSE_COUNT; excuse++)
         print_excused(&arena, excuse);

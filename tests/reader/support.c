@@ -1,5 +1,8 @@
 #include "tests/reader/support.h"
 
+#include <glib/gstdio.h>
+#include <math.h>
+
 int forget_scenario(void **state)
 {
     scenario_free(g_steal_pointer(state));
@@ -23,6 +26,20 @@ const struct spec *read_spec(void **state, const char *text)
     return &read_with(state, text, NULL)->spec;
 }
 
+const struct scenario *read_with_file(void **state, const char *scenario, const char *text,
+                                      GError **error)
+{
+    g_autofree char *path = NULL;
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_autoptr(GString) whole = g_string_new(scenario);
+    g_string_replace(whole, "FILE", path, 0);
+    scenario_free(*state);
+    *state = scenario_read_text(whole->str, "s.cfg", NULL, error);
+    (void)g_remove(path);
+    return *state;
+}
+
 char *refusal_of(const char *text, const struct scenario_overrides *overrides)
 {
     g_autoptr(GError) error = NULL;
@@ -38,6 +55,12 @@ void assert_refused(const struct example *examples, size_t count)
         assert_contains(message, examples[i].expected);
         assert_contains(message, "; "); /* before the fix */
     }
+}
+
+void assert_near(double actual, double expected, double tolerance)
+{
+    if (!(fabs(actual - expected) <= tolerance))
+        fail_msg("%.10g is not within %g of %.10g", actual, tolerance, expected);
 }
 
 void assert_contains(const char *text, const char *part)

@@ -30,6 +30,12 @@ struct example {
 const struct scenario *read_with(void **state, const char *text,
                                  const struct scenario_overrides *overrides);
 const struct spec *read_spec(void **state, const char *text);
+/* The first producer of WITH_PRODUCER(settings). */
+#define PRODUCER_WITH(state, settings) (read_spec(state, WITH_PRODUCER(settings))->producers)
+/* In `scenario`, FILE stands for a file that holds `text`, and is gone afterwards. NULL if the
+ * scenario is refused. */
+const struct scenario *read_with_file(void **state, const char *scenario, const char *text,
+                                      GError **error);
 
 int forget_scenario(void **state);
 #define READER_TEST(test) cmocka_unit_test_teardown(test, forget_scenario)
@@ -40,6 +46,7 @@ char *refusal_of(const char *text, const struct scenario_overrides *overrides);
 void assert_refused(const struct example *examples, size_t count);
 #define ASSERT_REFUSED(examples) assert_refused(examples, G_N_ELEMENTS(examples))
 
+void assert_near(double actual, double expected, double tolerance);
 void assert_contains(const char *text, const char *part);
 /* The first with this scope and name. Fails the test if there is none. */
 const struct setting_in_effect *setting_of(const struct scenario *scenario, const char *scope,

@@ -113,10 +113,10 @@ static void an_event_may_name_a_member_that_a_scale_brings_in(void **state)
                   WITH_GROUP("") "events = ({ at = 9s; action = pause; consumer = \"g-3\"; },"
                                  "{ at = 5s; action = scale; group = g; count = 3; });")
             ->events;
-    assert_int_equal(events[0].member, 2);
+    assert_int_equal(events[0].instance, 2);
     assert_int_equal(events[0].for_ns, SIM_NEVER);
     assert_int_equal(events[0].every_ns, SIM_NEVER);
-    assert_int_equal(events[1].member, EVERY_MEMBER);
+    assert_int_equal(events[1].instance, EVERY_INSTANCE);
 }
 
 int main(void)

@@ -10,9 +10,14 @@ static void each_setting_has_a_status(void **state)
         const char *scope, *name;
         enum setting_status status;
     } cases[] = {
-        {"producers.compression.type=lz4", "producer", "compression.type", SETTING_NOT_MODELLED},
-        {"producers.compression.type=none", "producer", "compression.type", SETTING_APPLIED},
-        {"producers.request.timeout.ms=1s", "producer", "request.timeout.ms", SETTING_NOT_MODELLED},
+        {"cleanup.policy=compact", "topic", "cleanup.policy", SETTING_NOT_MODELLED},
+        {"cleanup.policy=delete", "topic", "cleanup.policy", SETTING_APPLIED},
+        {"producers.request.timeout.ms=1s", "producer", "request.timeout.ms", SETTING_APPLIED},
+        {"consumers.request.timeout.ms=1s", "group", "request.timeout.ms", SETTING_NOT_MODELLED},
+        {"partitioner.class=com.shop.ByRegion", "producer", "partitioner.class",
+         SETTING_NOT_MODELLED},
+        {"producers.compression.zstd.level=9", "producer", "compression.zstd.level",
+         SETTING_IRRELEVANT},
         {"producers.client.id=x", "producer", "client.id", SETTING_IRRELEVANT},
         {"producers.max.poll.records=1", "producer", "max.poll.records", SETTING_MISPLACED},
         {"group.protocol=consumer", "group", "group.protocol", SETTING_NOT_MODELLED},

@@ -99,10 +99,6 @@ static void unclear_values_are_refused(void **state G_GNUC_UNUSED)
 static void what_would_change_the_question_is_refused_as_not_modelled(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
-        {WITH_PRODUCER("rate = { shape = \"ramp\"; from = 1; to = 2; over = \"1m\"; };"),
-         "not modelled yet"},
-        {WITH_PRODUCER("arrivals = { burst = 100; };"), "not modelled yet"},
-        {WITH_PRODUCER("keys = [0.9, 0.1];"), "not modelled yet"},
         {WITH_PRODUCER("client = \"librdkafka\";"), "not modelled yet"},
         {WITH_TOPIC("backlog = 1000;"), "not modelled yet"},
         {WITH_GROUP("workers = 4;"), "not modelled yet"},

@@ -9,7 +9,7 @@
 /* The topics that a name stands for. */
 struct topic_range {
     int32_t first, count;
-    int64_t max_message_bytes;
+    const struct topic_fields *fields;
 };
 
 struct assembly {
@@ -41,6 +41,7 @@ void assemble_events(struct assembly *assembly);
 void *bind_entry(struct assembly *assembly, struct entry *entry);
 /* For messages. */
 const char *show_time(struct assembly *assembly, int64_t ns);
+void overrule_unused_levels(struct entry *entry, const struct codec_fields *fields);
 /* Puts a host in the listed zones, or in the first zone. */
 void place_host(struct assembly *assembly, struct host_spec *host, const struct value *zones);
 
@@ -51,12 +52,24 @@ struct subscription {
     int32_t *topics;
     double *shares; /* they sum to 1 */
     int64_t partitions;
-    int64_t max_message_bytes; /* the lowest among the topics */
 };
 
+/* NULL after a mistake. */
+const struct topic_range *find_topics(struct assembly *assembly, const struct value *name);
 /* From an entry's `topics` and `shares`. */
 struct subscription subscribe(struct assembly *assembly, const struct entry *entry);
 void count_clients(struct assembly *assembly, const char *source, int64_t count);
 /* Completes the client's fields and its host. */
 void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
                    struct host_spec *host);
+
+/* The parts of a producer, once its topics are known. Each needs those before it. */
+
+void settle_keys(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
+/* A sample also sets the size of records. */
+void settle_compression(struct assembly *assembly, struct entry *entry,
+                        struct producer_fields *fields);
+void settle_rate(struct assembly *assembly, const struct entry *entry,
+                 struct producer_fields *fields);
+void settle_delivery(struct assembly *assembly, struct entry *entry,
+                     struct producer_fields *fields);

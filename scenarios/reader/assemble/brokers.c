@@ -125,26 +125,40 @@ static void settle_append_linger(struct assembly *assembly, struct entry *entry,
         fields->spec.group_coordinator_append_linger_ns = MAX(fields->append_linger_ns, 0);
 }
 
-/* The first entry that gives a cluster-wide setting decides it for all. */
-static void agree_on(struct assembly *assembly, const struct setting *row)
+/* NULL if no entry gives it. */
+static const struct given *first_given(const struct draft *draft, const char *name)
 {
-    struct draft *draft = assembly->draft;
-    const int64_t *decided = NULL;
-    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++) {
-        struct entry *entry = draft_entry(draft, SECTION_BROKERS, i);
-        const int64_t *field = G_STRUCT_MEMBER_P(entry->fields, row->offset);
-        if (!entry_has(entry, row->name))
-            continue;
-        if (!decided)
-            decided = field;
-        if (*field != *decided)
+    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++)
+        if (entry_has(draft_entry(draft, SECTION_BROKERS, i), name))
+            return entry_given(draft_entry(draft, SECTION_BROKERS, i), name);
+    return NULL;
+}
+
+/* The first entry that gives a cluster-wide setting decides it for all. */
+static void agree_on(struct assembly *assembly, const struct setting *row, size_t offset)
+{
+    const struct given *decided = first_given(assembly->draft, row->name);
+    for (int32_t i = 0; decided && i < draft_count(assembly->draft, SECTION_BROKERS); i++) {
+        const struct entry *entry = draft_entry(assembly->draft, SECTION_BROKERS, i);
+        void *field = (char *)entry->fields + offset;
+        const char *own = row->type->show(assembly->arena, row, field);
+        row->type->parse(assembly->reading, row, &decided->value, field);
+        if (entry_has(entry, row->name) &&
+            !g_str_equal(own, row->type->show(assembly->arena, row, field)))
             note_mistake(assembly->reading, entry_source(entry, row->name),
                          "%s differs between brokers, but serves the whole cluster; give one value",
                          row->name);
     }
-    for (int32_t i = 0; decided && i < draft_count(draft, SECTION_BROKERS); i++)
-        G_STRUCT_MEMBER(int64_t, draft_entry(draft, SECTION_BROKERS, i)->fields, row->offset) =
-            *decided;
+}
+
+static void agree_on_cluster(struct assembly *assembly)
+{
+    const size_t start = offsetof(struct broker_fields, cluster);
+    for (struct row_walk walk = {.section = &sections[SECTION_BROKERS]}; next_row(&walk);) {
+        size_t offset = walk.from->base + walk.row->offset;
+        if (offset >= start && offset < start + sizeof(struct cluster_fields))
+            agree_on(assembly, walk.row, offset);
+    }
 }
 
 static void limit_offsets_topic(struct assembly *assembly, const struct entry *entry)
@@ -204,8 +218,7 @@ void assemble_brokers(struct assembly *assembly)
         spec->broker_entries[i] = assemble_broker(assembly, draft_entry(draft, SECTION_BROKERS, i));
     number_brokers(assembly);
 
-    for (size_t i = 0; i < cluster_kafka_table.count; i++)
-        agree_on(assembly, &cluster_kafka_table.rows[i]);
+    agree_on_cluster(assembly);
     for (int32_t i = 0; i < spec->broker_entry_count; i++)
         limit_offsets_topic(assembly, draft_entry(draft, SECTION_BROKERS, i));
     const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;

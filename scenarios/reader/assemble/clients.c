@@ -1,6 +1,8 @@
 /* What producers and consumers have in common. */
 #include "scenarios/reader/assemble/assembly.h"
 
+#include "scenarios/reader/settings/parameters.h"
+
 /* With one topic entry, a client need not name it. */
 static struct value topic_names_of(struct assembly *assembly, const struct entry *entry)
 {
@@ -18,30 +20,7 @@ static struct value topic_names_of(struct assembly *assembly, const struct entry
     return names;
 }
 
-/* One for each name. They sum to 1. */
-static double *read_shares(struct assembly *assembly, const struct entry *entry, size_t count)
-{
-    static const struct setting share_row = {
-        .name = "shares", .type = &number_type, .min = "0.000000001", .max = "1000000000"};
-    struct value listed = entry_list(assembly->reading, entry, "shares");
-    if (listed.count > 0 && listed.count != count)
-        note_mistake(assembly->reading, listed.source,
-                     "there are %zu shares for %zu topics; give one for each", listed.count, count);
-    double *shares = ARENA_NEW(assembly->arena, double, count);
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        shares[i] = 1;
-        if (i < listed.count)
-            number_type.parse(assembly->reading, &share_row, &listed.items[i], &shares[i]);
-        sum += shares[i];
-    }
-    for (size_t i = 0; i < count; i++)
-        shares[i] /= sum;
-    return shares;
-}
-
-/* NULL after a mistake. */
-static const struct topic_range *find_topics(struct assembly *assembly, const struct value *name)
+const struct topic_range *find_topics(struct assembly *assembly, const struct value *name)
 {
     const struct topic_range *range = g_hash_table_lookup(assembly->topic_ranges, name->text);
     if (!range) {
@@ -71,19 +50,21 @@ static void add_range(struct assembly *assembly, struct subscription *subscripti
         subscription->shares[subscription->topic_count++] = share / range->count;
         subscription->partitions += assembly->spec->topics[topic].partitions;
     }
-    subscription->max_message_bytes =
-        MIN(subscription->max_message_bytes, range->max_message_bytes);
 }
 
 struct subscription subscribe(struct assembly *assembly, const struct entry *entry)
 {
-    struct subscription subscription = {.max_message_bytes = INT64_MAX};
+    static const struct setting share_row = {
+        .name = "shares", .type = &number_type, .min = "0.000000001", .max = "1000000000"};
+    struct subscription subscription = {0};
     struct value names = topic_names_of(assembly, entry);
-    const double *shares = read_shares(assembly, entry, names.count);
+    struct value weights = entry_list(assembly->reading, entry, "shares");
+    const double *shares =
+        parse_shares(assembly->reading, &share_row, &weights, names.count, "topics");
     for (size_t i = 0; i < names.count; i++) {
         const struct topic_range *range = find_topics(assembly, &names.items[i]);
         if (range)
-            add_range(assembly, &subscription, range, shares[i]);
+            add_range(assembly, &subscription, range, shares ? shares[i] : 1);
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
     for (int32_t i = 0; i < subscription.topic_count; i++)

@@ -73,7 +73,15 @@ static void inherit_from_brokers(const struct cluster_fields *cluster, const str
     if (!entry_has(entry, "min.insync.replicas"))
         fields->spec.min_insync_replicas = cluster->min_insync_replicas;
     if (!entry_has(entry, "max.message.bytes"))
-        fields->max_message_bytes = cluster->message_max_bytes;
+        fields->spec.max_message_bytes = cluster->message_max_bytes;
+    if (!entry_has(entry, "compression.type"))
+        fields->compression.codec = cluster->compression.codec;
+    if (!entry_has(entry, "compression.gzip.level"))
+        fields->compression.gzip_level = cluster->compression.gzip_level;
+    if (!entry_has(entry, "compression.lz4.level"))
+        fields->compression.lz4_level = cluster->compression.lz4_level;
+    if (!entry_has(entry, "compression.zstd.level"))
+        fields->compression.zstd_level = cluster->compression.zstd_level;
 }
 
 static void check_replicas(struct assembly *assembly, const struct entry *entry,
@@ -97,9 +105,8 @@ static void check_replicas(struct assembly *assembly, const struct entry *entry,
 static void name_range(struct assembly *assembly, const struct entry *entry, const char *name,
                        int32_t count)
 {
-    const struct topic_fields *fields = entry->fields;
     struct topic_range *range = ARENA_NEW(assembly->arena, struct topic_range, 1);
-    *range = (struct topic_range){assembly->spec->topic_count, count, fields->max_message_bytes};
+    *range = (struct topic_range){assembly->spec->topic_count, count, entry->fields};
     if (!g_hash_table_insert(assembly->topic_ranges, (char *)name, range) ||
         g_str_equal(name, "__consumer_offsets"))
         note_mistake(assembly->reading, entry->source, "the topic name %s is taken; use another",
@@ -131,6 +138,7 @@ void assemble_topics(struct assembly *assembly)
         struct entry *entry = draft_entry(draft, SECTION_TOPICS, i);
         struct topic_fields *fields = bind_entry(assembly, entry);
         inherit_from_brokers(assembly->cluster, entry, fields);
+        overrule_unused_levels(entry, &fields->compression);
         read_assignment(assembly, entry, &fields->spec);
         check_replicas(assembly, entry, &fields->spec);
         fields->count = MAX(fields->count, 1);

@@ -7,6 +7,7 @@ struct given {
     const char *name;
     const struct setting *row; /* NULL unless the name is of the entry's own section */
     struct value value;
+    const struct value *inlined; /* if the value names a file: the same, without the file */
     struct standing standing;
     bool is_hidden; /* the value may be a secret, and was dropped */
     bool is_read;   /* it was valid, and its field holds it */

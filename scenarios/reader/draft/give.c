@@ -1,7 +1,7 @@
 /* Decides what each name that is given to an entry means. Secrets go no further than this. */
 #include "scenarios/reader/draft/entry.h"
 
-#include "scenarios/reader/settings/types.h"
+#include "scenarios/reader/settings/parameters.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
 
@@ -71,11 +71,10 @@ static void refuse_name(struct reading *reading, const struct entry *entry, cons
                      nearest);
 }
 
-/* Parameters alone adjust a distribution. Naming a distribution starts afresh. */
+/* Parameters alone adjust a distribution or a shape. Naming one starts afresh. */
 static bool adjusts(const struct value *newer, const struct value *older)
 {
-    return newer->kind == VALUE_GROUP && older->kind == VALUE_GROUP &&
-           !value_member(newer, "distribution");
+    return newer->kind == VALUE_GROUP && older->kind == VALUE_GROUP && !names_its_kind(newer);
 }
 
 static struct given *keep_given(struct arena *arena, const struct given *given)

@@ -2,6 +2,10 @@
 
 #include "scenarios/reader/settings/tables.h"
 
+#define BROKER_CODEC offsetof(struct broker_fields, cluster.compression)
+#define TOPIC_CODEC offsetof(struct topic_fields, compression)
+#define PRODUCER_CODEC offsetof(struct producer_fields, compression)
+
 const struct section sections[SECTION_COUNT] = {
     [SECTION_SCENARIO] = {.key = "scenario",
                           .scope = "scenario",
@@ -31,6 +35,8 @@ const struct section sections[SECTION_COUNT] = {
                                     {&sysctl_table, 0},
                                     {&broker_kafka_table, 0},
                                     {&cluster_kafka_table, 0},
+                                    {&broker_codec_table, BROKER_CODEC},
+                                    {&codec_level_table, BROKER_CODEC},
                                     {&broker_names, 0},
                                     {&broker_feature_names, 0},
                                     {&common_names, 0}}},
@@ -39,7 +45,11 @@ const struct section sections[SECTION_COUNT] = {
                         .noun = "topic",
                         .form = FORM_NAMED,
                         .fields_bytes = sizeof(struct topic_fields),
-                        .tables = {{&topic_table, 0}, {&topic_kafka_table, 0}, {&topic_names, 0}}},
+                        .tables = {{&topic_table, 0},
+                                   {&topic_kafka_table, 0},
+                                   {&topic_codec_table, TOPIC_CODEC},
+                                   {&codec_level_table, TOPIC_CODEC},
+                                   {&topic_names, 0}}},
     [SECTION_PRODUCERS] = {.key = "producers",
                            .scope = "producer",
                            .noun = "producer",
@@ -50,6 +60,8 @@ const struct section sections[SECTION_COUNT] = {
                                       {&host_table, offsetof(struct producer_fields, spec.host)},
                                       {&sysctl_table, 0},
                                       {&producer_kafka_table, 0},
+                                      {&producer_codec_table, PRODUCER_CODEC},
+                                      {&codec_level_table, PRODUCER_CODEC},
                                       {&producer_names, 0},
                                       {&client_names, 0},
                                       {&common_names, 0}}},

@@ -19,6 +19,7 @@ struct setting_type {
      * no field, and whoever needs it asks the entry for its value. */
     bool (*parse)(struct reading *reading, const struct setting *setting, const struct value *value,
                   void *field);
+    /* May return NULL for a value that was given, which is then shown as it was typed. */
     const char *(*show)(struct arena *arena, const struct setting *setting, const void *field);
 };
 

@@ -6,13 +6,15 @@
 #define JAVA_INT_MAX "2147483647"
 #define LONGEST_RUN "366d"
 
-extern const struct word never_word[], unlimited_word[], autotuned_word[];
+extern const struct word never_word[], unlimited_word[], autotuned_word[], codec_words[];
 
 /* Settings that are read. */
 extern const struct setting_table scenario_table, network_table, link_table, event_table;
 extern const struct setting_table host_table, sysctl_table, client_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
+extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;
+extern const struct setting_table codec_level_table;
 extern const struct setting_table producer_table, producer_kafka_table;
 extern const struct setting_table consumer_table, consumer_kafka_table;
 

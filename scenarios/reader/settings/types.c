@@ -265,4 +265,5 @@ const struct setting_type choice_type = {.parse = parse_choice, .show = show_cho
 const struct setting_type text_type = {.takes = "text", .parse = parse_text, .show = show_text};
 const struct setting_type list_type = {.takes = "list"};
 const struct setting_type file_type = {.takes = "path"};
+const struct setting_type sample_type = {.takes = "path", .has_parameters = true};
 const struct setting_type unbuilt_type = {.parse = parse_unbuilt};

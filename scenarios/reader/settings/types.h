@@ -18,10 +18,30 @@ extern const struct setting_type unbuilt_type;
 extern const struct setting_type varying_bytes_type, varying_time_type; /* struct distribution */
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */
+extern const struct setting_type arrivals_type;                         /* struct arrival_pattern */
+extern const struct setting_type sample_type;                           /* no field */
+
+/* The sum of both: bytes become records once their size is known. */
+struct rate_level {
+    double records_per_s, bytes_per_s;
+};
+
+struct level_at {
+    int64_t at_ns;
+    struct rate_level level;
+};
 
 struct rate {
-    double per_s; /* INFINITY for "max" */
-    bool in_bytes;
+    struct rate_level steady; /* without points; INFINITY records for "max" */
+    int32_t point_count;      /* these three are as in struct rate_shape */
+    struct level_at *points;
+    int64_t period_ns;
+    const struct value *inlined; /* the points, if they came from a file */
+};
+
+struct arrival_pattern {
+    enum arrivals spacing;
+    struct bursts bursts;
 };
 
 /* Notes "NAME = VALUE: PROBLEM", and returns false. */

@@ -24,6 +24,9 @@ const char *clean_text(struct arena *arena, const char *text);
 
 /* NULL if the group has no such member. */
 const struct value *value_member(const struct value *group, const char *name);
+/* A list or a group with a copy of the items, from where the first of them is. There is one. */
+struct value value_of_items(struct arena *arena, enum value_kind kind, const char *name,
+                            const struct value *items, size_t count);
 /* The members of both groups, `newer` winning. */
 struct value value_merge(struct arena *arena, const struct value *older, const struct value *newer);
 /* Text is split at commas, as Kafka does, and a group becomes a list of one. */

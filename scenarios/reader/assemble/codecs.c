@@ -1,0 +1,143 @@
+/* What compression does with a producer's records, in the producer and in its topics' leaders. */
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <math.h>
+
+#include "models/protocol/compression.h"
+#include "scenarios/reader/assemble/measurements.h"
+#include "scenarios/reader/settings/tables.h"
+
+#define STATED_BATCH_BYTES (16 * KIB)
+
+/* Where one producer's ratios come from. */
+struct ratio_source {
+    struct assembly *assembly;
+    const struct entry *entry;
+    double stated;                     /* 0 if none is */
+    struct measurements *measurements; /* NULL without a sample */
+    struct compressor first;           /* that the records meet, which `stated` is about */
+    double first_ratio;
+};
+
+static struct compressor compressor_of(const struct codec_fields *fields)
+{
+    const int64_t levels[] = {[CODEC_GZIP] = fields->gzip_level,
+                              [CODEC_LZ4] = fields->lz4_level,
+                              [CODEC_ZSTD] = fields->zstd_level};
+    return (struct compressor){(enum codec)fields->codec, (int)levels[fields->codec]};
+}
+
+void overrule_unused_levels(struct entry *entry, const struct codec_fields *fields)
+{
+    for (const struct word *codec = codec_words; codec->text; codec++) {
+        g_autofree char *name = g_strdup_printf("compression.%s.level", codec->text);
+        if (codec->value != fields->codec)
+            entry_overrule(entry, name, "compression.type is not that codec");
+    }
+}
+
+static double full_batch_ratio(const struct compression_spec *compression)
+{
+    return round(compression_ratio(compression, STATED_BATCH_BYTES) * 1000) / 1000;
+}
+
+static struct compression_spec assume(const struct ratio_source *source,
+                                      struct compressor compressor)
+{
+    struct compression_spec assumed = compression_of_typical_json(compressor);
+    note_assumption(source->assembly->reading, entry_source(source->entry, "compression.type"),
+                    "%s is assumed to shrink the records of %s to %.2f of their size, as it does "
+                    "typical JSON; give a sample or a compression_ratio",
+                    codec_words[compressor.codec].text, source->entry->name,
+                    full_batch_ratio(&assumed));
+    return assumed;
+}
+
+static struct compression_spec compress(struct ratio_source *source, struct compressor compressor)
+{
+    struct compression_spec result = {0};
+    if (compressor.codec == CODEC_NONE)
+        return result;
+    bool is_first = source->first.codec == CODEC_NONE;
+    if (source->stated > 0)
+        result = compression_at_ratio(
+            compressor, is_first ? source->stated
+                                 : equivalent_ratio(source->first, source->stated, compressor));
+    else if (source->measurements)
+        result = measurements_get(source->measurements, compressor);
+    else
+        result = assume(source, compressor);
+    if (is_first) {
+        source->first = compressor;
+        source->first_ratio = full_batch_ratio(&result);
+    }
+    return result;
+}
+
+/* A leader keeps a batch that has the topic's codec, whatever its level. */
+static const struct compression_spec *recompress(struct ratio_source *source, enum codec sent,
+                                                 const struct codec_fields *topic)
+{
+    if (topic->codec == CODEC_OF_PRODUCER || topic->codec == (int)sent)
+        return NULL;
+    struct compression_spec *result =
+        ARENA_NEW(source->assembly->arena, struct compression_spec, 1);
+    *result = compress(source, compressor_of(topic));
+    return result;
+}
+
+static void fill_recompressions(struct ratio_source *source, struct producer_spec *producer)
+{
+    struct assembly *assembly = source->assembly;
+    producer->recompressions =
+        ARENA_NEW(assembly->arena, const struct compression_spec *, producer->topic_count);
+    const struct topic_fields *previous = NULL;
+    for (int32_t i = 0; i < producer->topic_count; i++) {
+        const struct topic_range *range = g_hash_table_lookup(
+            assembly->topic_ranges, assembly->spec->topics[producer->topics[i]].name);
+        producer->recompressions[i] =
+            range->fields == previous
+                ? producer->recompressions[i - 1]
+                : recompress(source, producer->compression.codec, &range->fields->compression);
+        previous = range->fields;
+    }
+}
+
+static void report_unused(const struct ratio_source *source, struct entry *entry)
+{
+    const char *remark = "neither the producer nor its topics compress";
+    bool is_compressed = source->first.codec != CODEC_NONE;
+    if (!is_compressed && source->stated > 0 && source->stated != 1) {
+        note_warning(
+            source->assembly->reading, entry_source(entry, "compression_ratio"),
+            "compression_ratio does nothing, as %s does not compress; set compression.type",
+            entry->name);
+        entry_overrule(entry, "compression_ratio", remark);
+    }
+    if (entry_has(entry, "record_size") && (!is_compressed || source->stated > 0))
+        entry_overrule(entry, "sample",
+                       is_compressed ? "compression_ratio is given, and wins" : remark);
+}
+
+void settle_compression(struct assembly *assembly, struct entry *entry,
+                        struct producer_fields *fields)
+{
+    struct producer_spec *producer = &fields->spec;
+    struct ratio_source source = {.assembly = assembly, .entry = entry, .first_ratio = 1};
+    struct given *sample = entry_given(entry, "sample");
+    if (entry_has(entry, "compression_ratio"))
+        source.stated = fmin(fields->compression_ratio, 1 / fields->compression_ratio);
+    if (sample)
+        source.measurements = measurements_open(assembly->reading, sample->row, &sample->value);
+    if (source.measurements && !entry_has(entry, "record_size"))
+        producer->record_bytes =
+            distribution_constant(round(source.measurements->mean_value_bytes));
+
+    producer->compression = compress(&source, compressor_of(&fields->compression));
+    fill_recompressions(&source, producer);
+    fields->compression_ratio = source.first_ratio;
+    overrule_unused_levels(entry, &fields->compression);
+    report_unused(&source, entry);
+    if (sample && source.measurements)
+        sample->inlined = measurements_close(source.measurements);
+}

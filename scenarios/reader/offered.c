@@ -1,0 +1,31 @@
+#include "scenarios/reader/offered.h"
+
+#include <math.h>
+
+#include "models/producer/rate_curve.h"
+
+double mean_payload_bytes(const struct producer_spec *producer)
+{
+    return distribution_mean(&producer->record_bytes) + (double)producer->key_bytes;
+}
+
+double mean_records_per_s(const struct producer_spec *producer, int64_t from_ns, int64_t to_ns)
+{
+    if (producer->rate_shape.point_count == 0)
+        return producer->records_per_s;
+    struct arena arena = {0};
+    const struct producer_spec shape_alone = {.rate_shape = producer->rate_shape,
+                                              .start_ns = from_ns};
+    double records = rate_curve_records(rate_curve_new(&arena, &shape_alone), to_ns);
+    arena_clear(&arena);
+    return records / ns_to_s(to_ns - from_ns);
+}
+
+double peak_records_per_s(const struct producer_spec *producer)
+{
+    double peak = producer->records_per_s;
+    for (int32_t i = 0; i < producer->rate_shape.point_count; i++)
+        peak = fmax(peak, producer->rate_shape.points[i].records_per_s);
+    const struct bursts *bursts = &producer->bursts;
+    return bursts->every_ns > 0 ? peak * (double)bursts->every_ns / (double)bursts->for_ns : peak;
+}

@@ -1,0 +1,11 @@
+/* Arithmetic on what a producer is offered. */
+#pragma once
+
+#include "models/spec.h"
+
+/* A record's key and value. */
+double mean_payload_bytes(const struct producer_spec *producer);
+/* Over a span of the run, with its bursts spread evenly. */
+double mean_records_per_s(const struct producer_spec *producer, int64_t from_ns, int64_t to_ns);
+/* At the top of its shape, and within a burst. */
+double peak_records_per_s(const struct producer_spec *producer);
