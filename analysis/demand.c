@@ -2,19 +2,45 @@
 
 #include <math.h>
 
+#include "models/protocol/compression.h"
+#include "scenarios/reader/offered.h"
+
 struct traffic {
-    double records_per_s, bytes_per_s;
+    double records_per_s;
+    double sent_bytes_per_s, stored_bytes_per_s; /* they differ if leaders re-encode */
     int64_t reading_groups;
 };
 
 struct broker_traffic {
-    double in_bytes_per_s, out_bytes_per_s;
+    double in_bytes_per_s, out_bytes_per_s, disk_bytes_per_s;
 };
 
-static double offered_bytes_per_s(const struct producer_spec *producer)
+static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
 {
-    return producer->records_per_s *
-           (distribution_mean(&producer->record_bytes) + (double)producer->key_bytes);
+    return encoding->codec == CODEC_NONE ? 1 : compression_ratio(encoding, plain_bytes);
+}
+
+/* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */
+static double encoded_bytes_per_s(const struct producer_spec *producer,
+                                  const struct compression_spec *encoding)
+{
+    double record_bytes = mean_payload_bytes(producer);
+    double batch_bytes = (double)producer->batch_size_bytes /
+                         size_ratio(&producer->compression, producer->batch_size_bytes);
+    return producer->records_per_s * record_bytes *
+           size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
+}
+
+static double sent_bytes_per_s(const struct producer_spec *producer)
+{
+    return encoded_bytes_per_s(producer, &producer->compression);
+}
+
+static double stored_bytes_per_s(const struct producer_spec *producer, int32_t place)
+{
+    const struct compression_spec *recompression = producer->recompressions[place];
+    return recompression ? encoded_bytes_per_s(producer, recompression)
+                         : sent_bytes_per_s(producer);
 }
 
 static struct traffic *traffic_by_topic(const struct spec *spec)
@@ -27,7 +53,9 @@ static struct traffic *traffic_by_topic(const struct spec *spec)
         for (int32_t t = 0; t < producer->topic_count; t++) {
             struct traffic *topic = &topics[producer->topics[t]];
             topic->records_per_s += producer->records_per_s * producer->topic_shares[t];
-            topic->bytes_per_s += offered_bytes_per_s(producer) * producer->topic_shares[t];
+            topic->sent_bytes_per_s += sent_bytes_per_s(producer) * producer->topic_shares[t];
+            topic->stored_bytes_per_s +=
+                stored_bytes_per_s(producer, t) * producer->topic_shares[t];
         }
     }
     for (int32_t i = 0; i < spec->group_count; i++)
@@ -64,9 +92,12 @@ static struct broker_traffic traffic_of_broker(const struct spec *spec,
     for (int32_t i = 0; i < spec->topic_count; i++) {
         const struct topic_spec *topic = &spec->topics[i];
         double readers = (double)(topic->replication_factor - 1 + topics[i].reading_groups);
+        double led = share_held(spec, topic, id, 1);
+        double held = share_held(spec, topic, id, topic->replication_factor);
         broker.in_bytes_per_s +=
-            topics[i].bytes_per_s * share_held(spec, topic, id, topic->replication_factor);
-        broker.out_bytes_per_s += topics[i].bytes_per_s * share_held(spec, topic, id, 1) * readers;
+            topics[i].sent_bytes_per_s * led + topics[i].stored_bytes_per_s * (held - led);
+        broker.out_bytes_per_s += topics[i].stored_bytes_per_s * led * readers;
+        broker.disk_bytes_per_s += topics[i].stored_bytes_per_s * held;
     }
     return broker;
 }
@@ -80,15 +111,16 @@ static void add(GArray *demands, struct demand demand)
 static void add_brokers(GArray *demands, const struct spec *spec, const struct traffic *topics,
                         const struct broker_spec *entry)
 {
-    double in = 0, out = 0;
+    double in = 0, out = 0, written = 0;
     for (int64_t i = 0; i < entry->count; i++) {
         struct broker_traffic broker = traffic_of_broker(spec, topics, entry->ids[i]);
         in = fmax(in, broker.in_bytes_per_s);
         out = fmax(out, broker.out_bytes_per_s);
+        written = fmax(written, broker.disk_bytes_per_s);
     }
     double disks = entry->disks.bytes_per_s * (double)entry->disks.count;
     double nic = entry->host.nic_bytes_per_s;
-    add(demands, (struct demand){entry->name, "disk writes", DEMAND_BYTES_PER_S, in, disks});
+    add(demands, (struct demand){entry->name, "disk writes", DEMAND_BYTES_PER_S, written, disks});
     add(demands, (struct demand){entry->name, "network in", DEMAND_BYTES_PER_S, in, nic});
     add(demands, (struct demand){entry->name, "network out", DEMAND_BYTES_PER_S, out, nic});
 }
@@ -110,11 +142,11 @@ static void add_group(GArray *demands, const struct spec *spec, const struct tra
     struct traffic read = {0};
     for (int32_t i = 0; i < group->topic_count; i++) {
         read.records_per_s += topics[group->topics[i]].records_per_s;
-        read.bytes_per_s += topics[group->topics[i]].bytes_per_s;
+        read.stored_bytes_per_s += topics[group->topics[i]].stored_bytes_per_s;
     }
     double busy_members = read.records_per_s * distribution_mean(&group->processing_ns) / NS_PER_S;
     add(demands, (struct demand){group->name, "network in", DEMAND_BYTES_PER_S,
-                                 read.bytes_per_s / members, group->host.nic_bytes_per_s});
+                                 read.stored_bytes_per_s / members, group->host.nic_bytes_per_s});
     add(demands,
         (struct demand){group->name, "processing", DEMAND_CONSUMERS, busy_members, members});
 }
@@ -128,7 +160,7 @@ GArray *demands_estimate(const struct spec *spec)
     for (int32_t i = 0; i < spec->producer_count; i++) {
         const struct producer_spec *producer = &spec->producers[i];
         add(demands, (struct demand){producer->name, "network out", DEMAND_BYTES_PER_S,
-                                     offered_bytes_per_s(producer) / (double)producer->count,
+                                     sent_bytes_per_s(producer) / (double)producer->count,
                                      producer->host.nic_bytes_per_s});
     }
     for (int32_t i = 0; i < spec->group_count; i++)

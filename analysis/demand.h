@@ -1,5 +1,6 @@
 /* What a scenario asks of its disks, networks and consumers, by arithmetic alone. These are lower
- * bounds: they count keys and values, spread evenly over partitions, and no producer at "max". */
+ * bounds: they count keys and values at their mean rate, compressed in full batches and spread
+ * evenly over partitions, and no producer at "max". */
 #pragma once
 
 #include <glib.h>

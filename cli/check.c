@@ -147,10 +147,19 @@ static void print_demands(const GArray *demands)
         table_add_row(table, name, needed, available, format_percent(load).text,
                       load > 1 ? "overloaded" : "", NULL);
     }
-    table_add_line(table, "  Byte rates are for one machine. They count keys and values, spread "
-                          "evenly, and no producer at rate \"max\"; a run will need more.");
+    table_add_line(table, "  Byte rates are for one machine, on average over the run. They count "
+                          "keys and values, compressed in full batches and spread evenly, and no "
+                          "producer at rate \"max\"; a run will need more.");
     putchar('\n');
     table_print_and_free(table);
+}
+
+static void print_each(const char *label, const GPtrArray *texts)
+{
+    for (size_t i = 0; i < texts->len; i++) {
+        putchar('\n');
+        print_paragraph(label, "%s", (const char *)texts->pdata[i]);
+    }
 }
 
 static void print_screen(const struct scenario *scenario, const GArray *demands, bool all_settings)
@@ -169,10 +178,8 @@ static void print_screen(const struct scenario *scenario, const GArray *demands,
         print_settings(scenario, "Defaults", is_default);
     }
     print_demands(demands);
-    for (size_t i = 0; i < scenario->warnings->len; i++) {
-        putchar('\n');
-        print_paragraph("Warning", "%s", (const char *)scenario->warnings->pdata[i]);
-    }
+    print_each("Assumed", scenario->assumptions);
+    print_each("Warning", scenario->warnings);
 }
 
 static json_t *setting_json(const void *item)
@@ -194,14 +201,20 @@ static json_t *demand_json(const void *item)
         {"needed", number_json(demand->needed)}, {"available", number_json(demand->available)});
 }
 
+static json_t *texts_json(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < texts->len; i++)
+        json_array_append_new(list, text_json(texts->pdata[i]));
+    return list;
+}
+
 static void print_as_json(const struct scenario *scenario, GArray *demands)
 {
-    json_t *warnings = json_array();
-    for (size_t i = 0; i < scenario->warnings->len; i++)
-        json_array_append_new(warnings, text_json(scenario->warnings->pdata[i]));
     print_json(JSON_OBJECT({"name", text_json(scenario->spec.name)},
                            {"settings", list_json(scenario->settings, setting_json)},
-                           {"warnings", warnings},
+                           {"assumptions", texts_json(scenario->assumptions)},
+                           {"warnings", texts_json(scenario->warnings)},
                            {"arithmetic", list_json(demands, demand_json)}));
 }
 

@@ -34,8 +34,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                               "Acknowledged records are absent from the log"},
     [FINDING_RECORDS_FAILED] = {"records_failed", SEVERITY_FAILURE,
                                 "Records were accepted by send, then given up"},
-    [FINDING_RECORDS_REFUSED] = {"records_refused", SEVERITY_FAILURE,
-                                 "Records were turned down by send"},
+    [FINDING_RECORDS_REFUSED] =
+        {"records_refused", SEVERITY_FAILURE,
+         "Records were turned down by send, or were unsent when their producer exited"},
     [FINDING_DISK_FULL] = {"disk_full", SEVERITY_FAILURE, "The logs outgrew a disk's capacity"},
     [FINDING_REBALANCE_LOOP] = {"rebalance_loop", SEVERITY_FAILURE,
                                 "A group rebalanced more often than the scenario's events explain"},
@@ -55,7 +56,13 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                                  "An offset reset passed over records"},
     [FINDING_REQUEST_TIMEOUT] =
         {"request_timeout", SEVERITY_RISK,
-         "A request outlasted request.timeout.ms; the retry that would follow is not simulated"},
+         "Requests outlasted request.timeout.ms, which closed their connections"},
+    [FINDING_RECORDS_DUPLICATED] = {"records_duplicated", SEVERITY_RISK,
+                                    "Records are in the log twice"},
+    [FINDING_RECORDS_REORDERED] = {"records_reordered", SEVERITY_RISK,
+                                   "Records are in the log out of their producer's order"},
+    [FINDING_BATCH_SPLITS] = {"batch_splits", SEVERITY_RISK,
+                              "Batches were too large for a topic, and were split"},
     [FINDING_ISR_SHRINKS] = {"isr_shrinks", SEVERITY_RISK, "Followers fell out of the ISR"},
     [FINDING_RATE_UNSUSTAINABLE] =
         {"rate_unsustainable", SEVERITY_RISK,
@@ -68,6 +75,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                                "Writes to a partition stopped for seconds, then caught up"},
     [FINDING_CONSUME_STALL] = {"consume_stall", SEVERITY_DISRUPTION,
                                "Reads of a partition stopped for seconds, then caught up"},
+    [FINDING_RECORDS_RESENT] =
+        {"records_resent", SEVERITY_DISRUPTION,
+         "The application sent records again that the producer had given up"},
     [FINDING_RECORDS_REPROCESSED] = {"records_reprocessed", SEVERITY_DISRUPTION,
                                      "Records were handed to a group again"},
     [FINDING_MAX_RATE] = {"max_rate", SEVERITY_LIMIT,

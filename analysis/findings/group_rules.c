@@ -1,35 +1,20 @@
 #include <math.h>
 
 #include "analysis/demand.h"
-#include "analysis/findings/subject.h"
-
-static const struct group_spec *spec_of(const struct subject *group)
-{
-    return &group->evidence->spec->groups[group->index];
-}
+#include "analysis/findings/backlogs.h"
 
 static double processing_s(const struct subject *group)
 {
-    return distribution_mean(&spec_of(group)->processing_ns) / NS_PER_S;
-}
-
-/* How long a record may wait in a group that is keeping up: for a fetch, then for the records of
- * the poll before it. The median says how full polls are; it is no excuse beyond a full one. */
-static double longest_ordinary_wait_s(const struct subject *group)
-{
-    const struct group_spec *spec = spec_of(group);
-    double median_s = fmax(0, measured(group, "e2e_latency_p50_ms")) / 1000;
-    double full_poll_s = (double)spec->max_poll_records * processing_s(group);
-    return NOTICEABLE_WAIT_S + ns_to_s(spec->fetch_max_wait_ns) + fmin(5 * median_s, full_poll_s);
+    return distribution_mean(&group_of(group)->processing_ns) / NS_PER_S;
 }
 
 /* The number of members that processing alone would keep fully busy. */
 static double members_needed(const struct subject *group)
 {
     double records_per_s = 0;
-    for (int32_t i = 0; i < spec_of(group)->topic_count; i++) {
+    for (int32_t i = 0; i < group_of(group)->topic_count; i++) {
         struct subject topic =
-            subject_at(group->evidence, SCOPE_TOPIC, (size_t)spec_of(group)->topics[i]);
+            subject_at(group->evidence, SCOPE_TOPIC, (size_t)group_of(group)->topics[i]);
         records_per_s += measured(&topic, "produced_records_per_s");
     }
     return records_per_s * processing_s(group);
@@ -37,7 +22,7 @@ static double members_needed(const struct subject *group)
 
 static double members_able_to_work(const struct subject *group)
 {
-    int64_t partitions = group_partition_count(group->evidence->spec, spec_of(group));
+    int64_t partitions = group_partition_count(group->evidence->spec, group_of(group));
     return fmin(measured(group, "live_consumers"), (double)partitions);
 }
 
@@ -46,16 +31,16 @@ static double members_able_to_work(const struct subject *group)
 static double busiest_member_load(const struct subject *group)
 {
     double busy = measured(group, "poll_loop_busy");
-    if (spec_of(group)->commit != COMMIT_SYNC)
+    if (group_of(group)->commit != COMMIT_SYNC)
         return busy;
     return fmin(busy, members_needed(group) / fmax(1, members_able_to_work(group)));
 }
 
 static void examine_hot_partitions(const struct subject *group)
 {
-    for (int32_t i = 0; i < spec_of(group)->topic_count; i++) {
+    for (int32_t i = 0; i < group_of(group)->topic_count; i++) {
         const struct busiest_partition *busiest =
-            &group->evidence->busiest_partitions[spec_of(group)->topics[i]];
+            &group->evidence->busiest_partitions[group_of(group)->topics[i]];
         if (busiest->stands_out && busiest->records_per_s * processing_s(group) > 1)
             findings_add(group->evidence->findings, FINDING_HOT_PARTITION, busiest->name,
                          "%s gets %s records/s, and a member of %s can process %s. More members "
@@ -68,7 +53,7 @@ static void examine_hot_partitions(const struct subject *group)
 /* Returns whether the group is falling behind, or must in the long run. */
 static bool examine_capacity(const struct subject *group)
 {
-    double growth = measured(group, "unread_growth_records_per_s");
+    double growth = backlog_growth_per_s(group);
     double busy = measured(group, "poll_loop_busy");
     double needed = members_needed(group), able = members_able_to_work(group);
     g_autofree char *trend =
@@ -101,7 +86,7 @@ static double first_join_s(const struct subject *group)
     const struct spec *spec = group->evidence->spec;
     int64_t delay_ns = spec->broker_entries[0].group_initial_rebalance_delay_ns;
     double joining_s = 2 * ns_to_s(delay_ns); /* members that arrive during it extend it once */
-    return ns_to_s(spec->warmup_ns - spec_of(group)->start_ns) <= joining_s ? joining_s : 0;
+    return ns_to_s(spec->warmup_ns - group_of(group)->start_ns) <= joining_s ? joining_s : 0;
 }
 
 static void examine_waits(const struct subject *group)
@@ -109,7 +94,7 @@ static void examine_waits(const struct subject *group)
     double ordinary_s = longest_ordinary_wait_s(group);
     double age_s = measured(group, "unread_age_end_ms") / 1000;
     double stall_s = measured(group, "consume_stall_max_ms") / 1000;
-    if (age_s > ordinary_s)
+    if (ends_behind(group))
         REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread.", group->name,
                format_duration(age_s).text,
                format_count(measured(group, "unread_end_records"), "record").text);
@@ -132,10 +117,11 @@ static double most_rebalances_explained(const struct subject *group)
     double changes = 1;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if ((size_t)event->group != group->index || event->at_ns > spec->duration_ns)
+        if (event->target != TARGET_GROUP || (size_t)event->entry != group->index ||
+            event->at_ns > spec->duration_ns)
             continue;
         int64_t times = 1 + (spec->duration_ns - event->at_ns) / event->every_ns;
-        int64_t members = event->member == EVERY_MEMBER ? MAX(spec_of(group)->count, 1) : 1;
+        int64_t members = event->instance == EVERY_INSTANCE ? MAX(group_of(group)->count, 1) : 1;
         changes += (double)times * (double)members;
     }
     return 2 * changes;
@@ -145,12 +131,13 @@ static void examine_membership(const struct subject *group)
 {
     double rebalances = measured(group, "rebalances");
     if (rebalances > most_rebalances_explained(group))
-        REPORT(group, FINDING_REBALANCE_LOOP,
-               "%s keeps rebalancing: %s times. A full poll takes %s, and max.poll.interval.ms "
-               "allows %s.",
-               group->name, format_number(rebalances).text,
-               format_duration((double)spec_of(group)->max_poll_records * processing_s(group)).text,
-               format_duration(ns_to_s(spec_of(group)->max_poll_interval_ns)).text);
+        REPORT(
+            group, FINDING_REBALANCE_LOOP,
+            "%s keeps rebalancing: %s times. A full poll takes %s, and max.poll.interval.ms "
+            "allows %s.",
+            group->name, format_number(rebalances).text,
+            format_duration((double)group_of(group)->max_poll_records * processing_s(group)).text,
+            format_duration(ns_to_s(group_of(group)->max_poll_interval_ns)).text);
     else if (rebalances > 0)
         REPORT(group, FINDING_REBALANCES, "%s went through %s.", group->name,
                format_count(rebalances, "rebalance").text);
@@ -165,7 +152,7 @@ static void examine_membership(const struct subject *group)
 static bool had_time_to_commit(const struct subject *group)
 {
     const struct spec *spec = group->evidence->spec;
-    const struct group_spec *own = spec_of(group);
+    const struct group_spec *own = group_of(group);
     int64_t active_ns = MIN(spec->duration_ns, own->stop_ns) - MAX(spec->warmup_ns, own->start_ns);
     double interval_s = own->commit == COMMIT_AUTO ? ns_to_s(own->auto_commit_interval_ns) : 0;
     return ns_to_s(active_ns) > first_join_s(group) + interval_s + longest_ordinary_wait_s(group);

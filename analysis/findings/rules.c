@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/findings/subject.h"
+#include "analysis/findings/backlogs.h"
 
 static bool has_max_rate(const struct spec *spec)
 {
@@ -17,15 +17,12 @@ static bool backlog_grows_behind(const struct evidence *evidence, const struct l
 {
     struct subject owner = subject_at(evidence, load->kind->scope, load->entity_index);
     if (owner.scope == SCOPE_GROUP)
-        return measured(&owner, "unread_growth_records_per_s") > 0;
+        return backlog_growth_per_s(&owner) > 0;
     if (evidence->has_max_rate)
         return false;
     if (owner.scope == SCOPE_PRODUCER)
-        return measured(&owner, "unacked_growth_records_per_s") > 0;
-    struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
-    return measured(&cluster, "unacked_growth_records_per_s") > 0 ||
-           measured(&cluster, "unreplicated_growth_records_per_s") > 0 ||
-           measured(&cluster, "unread_growth_records_per_s") > 0;
+        return backlog_growth_per_s(&owner) > 0;
+    return some_backlog_grows(evidence);
 }
 
 static void examine_load(const struct evidence *evidence, const struct load *load)

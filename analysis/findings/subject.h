@@ -50,6 +50,16 @@ static inline double measured(const struct subject *subject, const char *metric_
 #define REPORT(subject, code, ...) \
     findings_add((subject)->evidence->findings, code, (subject)->name, __VA_ARGS__)
 
+static inline const struct producer_spec *producer_of(const struct subject *producer)
+{
+    return &producer->evidence->spec->producers[producer->index];
+}
+
+static inline const struct group_spec *group_of(const struct subject *group)
+{
+    return &group->evidence->spec->groups[group->index];
+}
+
 /* Free the result with g_free(). */
 struct busiest_partition *find_busiest_partitions(const struct evidence *evidence);
 

@@ -1,15 +1,12 @@
 #include "analysis/experiments/statistics.h"
-#include "analysis/findings/subject.h"
+#include "analysis/findings/backlogs.h"
 
 /* Times its even share, above which a partition stands out. */
 #define UNEVEN_FACTOR 2
 
 static bool writes_to(const struct producer_spec *producer, size_t topic)
 {
-    for (int32_t i = 0; i < producer->topic_count; i++)
-        if ((size_t)producer->topics[i] == topic)
-            return true;
-    return false;
+    return share_of_topic(producer, topic) > 0;
 }
 
 /* Without keys, a partition is ahead only for as long as a producer sticks to it. */
@@ -79,19 +76,54 @@ static void examine_spread(const struct subject *topic)
         format_percent(1 / partitions).text);
 }
 
+static bool writers_caught_up(const struct subject *topic)
+{
+    const struct evidence *evidence = topic->evidence;
+    for (size_t i = 0; i < (size_t)evidence->spec->producer_count; i++) {
+        struct subject producer = subject_at(evidence, SCOPE_PRODUCER, i);
+        if (writes_to(producer_of(&producer), topic->index) && ends_behind(&producer))
+            return false;
+    }
+    return true;
+}
+
 static void examine_stall(const struct subject *topic)
 {
     const struct evidence *evidence = topic->evidence;
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
     if (!evidence->has_max_rate &&
-        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(evidence->spec, topic->index))
-        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s.",
-               topic->name, format_duration(stall_s).text);
+        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(evidence->spec, topic->index) &&
+        writers_caught_up(topic))
+        REPORT(topic, FINDING_PRODUCE_STALL,
+               "Writes to a partition of %s stalled for %s, then caught up.", topic->name,
+               format_duration(stall_s).text);
+}
+
+static void examine_contents(const struct subject *topic)
+{
+    double lost = measured(topic, "records_lost");
+    if (lost > 0)
+        REPORT(topic, FINDING_RECORDS_LOST, "%s lost %s.", topic->name,
+               format_count(lost, "acknowledged record").text);
+
+    double duplicated = measured(topic, "records_duplicated");
+    if (duplicated > 0)
+        REPORT(topic, FINDING_RECORDS_DUPLICATED,
+               "%s holds %s twice. Idempotence removes the duplicates of retries, but not of the "
+               "application's resends.",
+               topic->name, format_count(duplicated, "record").text);
+
+    double reordered = measured(topic, "records_reordered");
+    if (reordered > 0)
+        REPORT(topic, FINDING_RECORDS_REORDERED,
+               "%s holds %s out of order. Retries keep their place with idempotence, or with one "
+               "request in flight.",
+               topic->name, format_count(reordered, "record").text);
 }
 
 void examine_topic(const struct subject *topic)
 {
-    double growth = measured(topic, "unreplicated_growth_records_per_s");
+    double growth = backlog_growth_per_s(topic);
     if (growth > 0)
         REPORT(topic, FINDING_SLOW_FOLLOWERS,
                "Followers of %s fall behind by %s records/s. %s are not yet replicated, so no "
@@ -99,10 +131,7 @@ void examine_topic(const struct subject *topic)
                topic->name, format_number(growth).text,
                format_count(measured(topic, "unreplicated_end_records"), "record").text);
 
-    double lost = measured(topic, "records_lost");
-    if (lost > 0)
-        REPORT(topic, FINDING_RECORDS_LOST, "%s lost %s.", topic->name,
-               format_count(lost, "acknowledged record").text);
+    examine_contents(topic);
     examine_stall(topic);
     examine_spread(topic);
 }

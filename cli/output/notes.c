@@ -34,6 +34,8 @@ static void collect_notes(const struct scenario *scenario, GPtrArray *names, GPt
         else if (setting->status != SETTING_IRRELEVANT)
             add_once(names, g_strdup(setting->name));
     }
+    for (size_t i = 0; i < scenario->assumptions->len; i++)
+        add_once(notes, g_strconcat("note: ", scenario->assumptions->pdata[i], NULL));
     for (size_t i = 0; i < scenario->warnings->len; i++)
         add_once(notes, g_strconcat("warning: ", scenario->warnings->pdata[i], NULL));
 }

@@ -18,6 +18,8 @@ struct example {
 
 #define GROWTH "unread_growth_records_per_s"
 #define UNACKED_GROWTH "unacked_growth_records_per_s"
+#define RAMP "rate={shape=ramp;from=0;to=10000;over=110s;}"
+#define BURSTS "arrivals={every=30s;for=1s;}"
 
 static const struct example examples[] = {
     {"", "", {{0}}},
@@ -50,13 +52,22 @@ static const struct example examples[] = {
     {"", "linger.ms=10000", {{SCOPE_PRODUCER, "records_pending", 9000}}},
     {"records_lost records_failed records_refused request_timeout",
      "",
-     {{SCOPE_PRODUCER, "request_latency_max_ms", 31000},
+     {{SCOPE_PRODUCER, "request_timeouts", 2},
       {SCOPE_PRODUCER, "records_refused", 1},
       {SCOPE_PRODUCER, "records_failed", 1},
       {SCOPE_TOPIC, "records_lost", 1}}},
     {"isr_shrinks produce_stall",
      "",
      {{SCOPE_TOPIC, "produce_stall_max_ms", 9000}, {SCOPE_CLUSTER, "isr_shrinks", 2}}},
+    {"producer_behind",
+     "",
+     {{SCOPE_TOPIC, "produce_stall_max_ms", 9000}, {SCOPE_PRODUCER, "records_pending", 9000}}},
+    {"records_duplicated records_reordered batch_splits records_resent",
+     "",
+     {{SCOPE_TOPIC, "records_duplicated", 3},
+      {SCOPE_TOPIC, "records_reordered", 3},
+      {SCOPE_PRODUCER, "batch_splits_per_s", 0.1},
+      {SCOPE_PRODUCER, "records_resent", 3}}},
     {"disk_filling", "", {{SCOPE_DISK, "disk_appended_bytes_per_s", 1e7}}},
     {"disk_full", "", {{SCOPE_DISK, "log_bytes", 2e12}}},
 
@@ -92,6 +103,21 @@ static const struct example examples[] = {
     {"little_headroom", "", {{SCOPE_GROUP, "poll_loop_busy", 0.9}}},
     {"", "commit=sync", {{SCOPE_GROUP, "poll_loop_busy", 1}}},
     {"records_skipped", "", {{SCOPE_GROUP, "records_skipped", 7}}},
+
+    {"", RAMP, {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 15000}}},
+    {"producer_backlog",
+     RAMP,
+     {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 25000}}},
+    {"", BURSTS, {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 25000}}},
+    {"producer_backlog",
+     BURSTS,
+     {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 35000}}},
+    {"", RAMP, {{SCOPE_TOPIC, "unreplicated_growth_records_per_s", 9}}},
+    {"little_headroom",
+     RAMP,
+     {{SCOPE_BROKER, "cpu_busy", 1}, {SCOPE_CLUSTER, GROWTH, 10}, {SCOPE_GROUP, GROWTH, 10}}},
+    {"lag_growing", RAMP, {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
+    {"", BURSTS, {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
 };
 
 static char *codes_found_in(const struct example *example)

@@ -35,6 +35,21 @@ class CheckTest(CommandTest):
             producers = { name = "p"; topic = "t"; rate = 1000; record_size = 100; };""")
         self.assertAlmostEqual(self.arithmetic("lopsided.cfg")["kafka", "disk writes"], 100000)
 
+    def test_arithmetic_counts_bytes_as_they_are_sent_and_stored(self):
+        offered = 200 * 508
+        needed = self.arithmetic("light.cfg", *sets(
+            "producers.compression.type=lz4", "compression_ratio=0.25",
+            "topics.compression.type=uncompressed"))
+        self.assertAlmostEqual(needed["web", "network out"], offered / 4, delta=50)
+        self.assertAlmostEqual(needed["kafka", "disk writes"], offered)
+        self.assertAlmostEqual(needed["kafka", "network in"], offered * (0.25 + 2) / 3, delta=50)
+
+    def test_an_assumed_ratio_is_shown_by_check_and_by_run(self):
+        zstd = ["light.cfg", *sets("producers.compression.type=zstd")]
+        self.assertRegex(self.screen("check", *zstd), r"Assumed +--set: zstd")
+        assumption, = self.json("check", *zstd)["assumptions"]
+        self.assertIn(assumption, " ".join(self.brokersim("run", *zstd).stderr.split()))
+
     def test_an_overload_is_marked(self):
         self.assertNotIn("overloaded", self.screen("check", "light.cfg"))
         self.assertIn("overloaded", self.screen("check", "light.cfg", *sets("processing_time=1s")))
