@@ -1,9 +1,7 @@
 #include "models/cluster.h"
 
-#include "models/broker/broker.h"
-#include "models/consumer/consumer.h"
 #include "models/controller/controller.h"
-#include "models/producer/producer.h"
+#include "models/timeline.h"
 
 #define PROGRESS_REPORTS 400
 
@@ -13,20 +11,15 @@ struct cluster {
     struct observer *observer;
     struct ledger *ledger;
     struct transport transport;
-    struct producer_fleet **producers;
-    struct consumer_fleet **groups;
+    struct actors actors;
     const struct progress *progress;
-};
-
-struct planned_event {
-    struct cluster *cluster;
-    const struct event_spec *spec;
 };
 
 static void build_brokers(struct cluster *cluster, const struct metadata *metadata)
 {
     const struct spec *spec = cluster->spec;
     struct broker **brokers = SIM_NEW(cluster->sim, struct broker *, metadata->broker_count);
+    cluster->actors.brokers = brokers;
     for (int32_t entry = 0, index = 0; entry < spec->broker_entry_count; entry++)
         for (int64_t instance = 0; instance < spec->broker_entries[entry].count;
              instance++, index++)
@@ -39,12 +32,13 @@ static void build_brokers(struct cluster *cluster, const struct metadata *metada
 static void build_clients(struct cluster *cluster)
 {
     const struct spec *spec = cluster->spec;
-    cluster->producers = SIM_NEW(cluster->sim, struct producer_fleet *, spec->producer_count);
+    cluster->actors.producers =
+        SIM_NEW(cluster->sim, struct producer_fleet *, spec->producer_count);
     for (int32_t i = 0; i < spec->producer_count; i++)
-        cluster->producers[i] = producer_fleet_new(&cluster->transport, cluster->ledger, i);
-    cluster->groups = SIM_NEW(cluster->sim, struct consumer_fleet *, spec->group_count);
+        cluster->actors.producers[i] = producer_fleet_new(&cluster->transport, cluster->ledger, i);
+    cluster->actors.groups = SIM_NEW(cluster->sim, struct consumer_fleet *, spec->group_count);
     for (int32_t i = 0; i < spec->group_count; i++)
-        cluster->groups[i] = consumer_fleet_new(&cluster->transport, cluster->ledger, i);
+        cluster->actors.groups[i] = consumer_fleet_new(&cluster->transport, cluster->ledger, i);
 }
 
 static void watch_links(struct cluster *cluster)
@@ -54,23 +48,6 @@ static void watch_links(struct cluster *cluster)
         if (network->routes[i].link)
             observer_watch(cluster->observer, NULL, RESOURCE_LINK, &network->routes[i].link->usage,
                            1);
-}
-
-static void play_event(void *owner)
-{
-    const struct planned_event *event = owner;
-    consumer_fleet_play(event->cluster->groups[event->spec->group], event->spec);
-    sim_after(event->cluster->sim, event->spec->every_ns, play_event, owner);
-}
-
-static void plan_events(struct cluster *cluster)
-{
-    const struct spec *spec = cluster->spec;
-    struct planned_event *events = SIM_NEW(cluster->sim, struct planned_event, spec->event_count);
-    for (int32_t i = 0; i < spec->event_count; i++) {
-        events[i] = (struct planned_event){cluster, &spec->events[i]};
-        sim_at(cluster->sim, spec->events[i].at_ns, play_event, &events[i]);
-    }
 }
 
 static void report_progress(void *owner)
@@ -89,7 +66,7 @@ static void audit_ledger(const struct cluster *cluster)
     for (int32_t i = 0; i < cluster->spec->producer_count; i++) {
         const struct meter *meter = observer_meter(cluster->observer, SCOPE_PRODUCER, i);
         SIM_REQUIRE(cluster->sim, meter->counts[PENDING_RECORDS] ==
-                                      producer_fleet_count_pending(cluster->producers[i]));
+                                      producer_fleet_count_pending(cluster->actors.producers[i]));
     }
 }
 
@@ -102,13 +79,13 @@ struct results *cluster_simulate(const struct spec *spec, uint64_t seed,
     struct cluster cluster = {
         .sim = sim, .spec = spec, .observer = observer_new(sim, spec), .progress = progress};
     cluster.ledger = ledger_new(cluster.observer, metadata);
-    transport_init(&cluster.transport, sim, &spec->network, metadata->broker_count);
+    transport_init(&cluster.transport, sim, spec, metadata->broker_count);
     watch_links(&cluster);
     build_brokers(&cluster, metadata);
     build_clients(&cluster);
     ledger_start(cluster.ledger);
     observer_start(cluster.observer);
-    plan_events(&cluster);
+    timeline_plan(cluster.observer, &cluster.actors);
     if (progress)
         report_progress(&cluster);
 

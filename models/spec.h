@@ -65,6 +65,7 @@ struct broker_spec {
     int64_t num_network_threads, num_io_threads;
     int64_t queued_max_requests;
     int64_t socket_send_buffer_bytes, socket_receive_buffer_bytes;
+    int64_t socket_request_max_bytes;
     int64_t fetch_max_bytes;
     int64_t fetch_session_cache_slots;
 
@@ -86,17 +87,62 @@ struct topic_spec {
     /* NULL, or `replication_factor` broker ids for each partition, its leader first. */
     int32_t *assignment;
     int64_t min_insync_replicas;
+    int64_t max_message_bytes;
 };
 
 enum arrivals { ARRIVALS_POISSON, ARRIVALS_EVEN };
 enum acks { ACKS_ALL = -1, ACKS_NONE = 0, ACKS_LEADER = 1 };
-enum key_kind { KEYS_NONE, KEYS_UNIFORM, KEYS_ZIPF };
+
+struct rate_point {
+    int64_t at_ns;        /* from the start of the run, or of a period */
+    double records_per_s; /* over the whole entry; may be 0 */
+};
+
+/* The rate runs straight from point to point, and stays at the last. Times start at 0 and never
+ * fall; two points at one time make a step. */
+struct rate_shape {
+    int32_t point_count; /* 0 for a steady rate */
+    struct rate_point *points;
+    int64_t period_ns; /* the last point's time if the shape repeats, else SIM_NEVER */
+};
+
+/* The records of each period all come in its first `for_ns`. Periods count from the start. */
+struct bursts {
+    int64_t every_ns, for_ns; /* 0 without bursts; else 0 < for_ns <= every_ns */
+};
+
+enum key_kind { KEYS_NONE, KEYS_UNIFORM, KEYS_ZIPF, KEYS_LISTED, KEYS_PARTITION_SHARES };
 
 struct keys_spec {
     enum key_kind kind;
-    int64_t count; /* Zipf: distinct keys */
-    double skew;   /* Zipf: the exponent */
+    int64_t count;      /* of distinct Zipf keys, of listed keys, or of each topic's partitions */
+    double skew;        /* Zipf: the exponent */
+    const char **names; /* listed: hashed as UTF-8 */
+    /* Of the records, for each listed key or each partition. They sum to at most 1, and what is
+     * left is spread evenly. */
+    double *shares;
 };
+
+enum partitioner {
+    PARTITIONER_STICKY_BY_BYTES,
+    PARTITIONER_STICKY_BY_BATCH,
+    PARTITIONER_ROUND_ROBIN
+};
+
+enum codec { CODEC_NONE, CODEC_GZIP, CODEC_SNAPPY, CODEC_LZ4, CODEC_ZSTD };
+
+enum { RATIO_POINTS = 15, FIRST_RATIO_POINT_BYTES = 64 };
+
+/* What a codec at some level does with one producer's records. All zero is no compression. */
+struct compression_spec {
+    enum codec codec;
+    /* Compressed over plain size, for the records of a batch of 64, 128, ... plain bytes. */
+    double ratios[RATIO_POINTS];
+    double compress_byte_ns, decompress_byte_ns;   /* CPU for each plain byte */
+    double compress_batch_ns, decompress_batch_ns; /* and for each batch */
+};
+
+enum failure_policy { ON_FAILURE_DROP, ON_FAILURE_RESEND, ON_FAILURE_DEAD_LETTER };
 
 struct producer_spec {
     const char *name;
@@ -107,21 +153,37 @@ struct producer_spec {
     int32_t *topics;      /* indexes into spec.topics */
     double *topic_shares; /* of the records; they sum to 1 */
 
-    double records_per_s; /* over the whole entry, above 0; INFINITY for "max" */
+    /* Over the whole entry, above 0; INFINITY for "max". Of a shape, its mean over the run. */
+    double records_per_s;
+    struct rate_shape rate_shape;
     enum arrivals arrivals;
+    struct bursts bursts;
     struct distribution record_bytes;
     int64_t key_bytes; /* 0 without keys */
     struct keys_spec keys;
     bool sync_send;
+    enum failure_policy on_failure;
+    int32_t dead_letter_topic; /* index into spec.topics; not one of `topics` */
     int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
 
     enum acks acks;
     int64_t batch_size_bytes, buffer_memory_bytes, max_request_size_bytes;
     int64_t linger_ns, max_block_ns, delivery_timeout_ns;
     int64_t max_in_flight_requests;
-    bool partitioner_ignore_keys, adaptive_partitioning;
+    enum partitioner partitioner;
+    bool partitioner_ignore_keys; /* true for round robin too */
+    bool adaptive_partitioning;
+    int64_t partitioner_availability_timeout_ns;
+    struct compression_spec compression;
+    /* For each of `topics`: NULL if its leaders keep batches as sent, else what they re-encode to.
+     */
+    const struct compression_spec **recompressions;
     int64_t send_buffer_bytes, receive_buffer_bytes;
-    int64_t request_timeout_ns; /* not simulated: a finding says when a request outlasted it */
+    int64_t request_timeout_ns; /* above 0 */
+    bool idempotent;            /* in effect, after any conflict has turned it off */
+    int64_t retries;
+    int64_t retry_backoff_ns, retry_backoff_max_ns;         /* the maximum is never the smaller */
+    int64_t reconnect_backoff_ns, reconnect_backoff_max_ns; /* likewise */
 };
 
 enum commit_mode { COMMIT_AUTO, COMMIT_SYNC, COMMIT_ASYNC };
@@ -151,17 +213,32 @@ struct group_spec {
     int64_t send_buffer_bytes, receive_buffer_bytes;
 };
 
-enum event_action { ACTION_CRASH, ACTION_STOP, ACTION_START, ACTION_PAUSE, ACTION_SCALE };
+enum event_action {
+    ACTION_CRASH,
+    ACTION_STOP,
+    ACTION_START,
+    ACTION_PAUSE,
+    ACTION_SCALE,
+    ACTION_SLOW
+};
+/* Groups take all actions but slow; producers crash, stop, start and pause; brokers slow, and a
+ * pause with a `for_ns` too short for them to be fenced. */
+enum event_target { TARGET_GROUP, TARGET_PRODUCER, TARGET_BROKER };
+enum slow_resource { SLOW_DISK, SLOW_NETWORK, SLOW_CPU };
 
-#define EVERY_MEMBER (-1)
+#define EVERY_INSTANCE (-1)
 
 struct event_spec {
     int64_t at_ns;
     int64_t for_ns, every_ns; /* above 0; SIM_NEVER if not given */
     enum event_action action;
-    int32_t group;  /* index into spec.groups */
-    int32_t member; /* from 0, below the largest count that the group is given; or EVERY_MEMBER */
-    int64_t count;  /* ACTION_SCALE */
+    enum event_target target;
+    int32_t entry; /* index into spec.groups or spec.producers; a broker's place among all */
+    int32_t
+        instance;  /* from 0, below the largest count that the entry is given; or EVERY_INSTANCE */
+    int64_t count; /* ACTION_SCALE */
+    enum slow_resource resource; /* ACTION_SLOW */
+    double factor;               /* ACTION_SLOW: how many times as long its work takes, 1 to 1e6 */
 };
 
 struct spec {

@@ -1,4 +1,5 @@
 add_library(sim STATIC
-  arena.c distribution.c histogram.c kernel.c metric_table.c random.c server.c timer.c)
+  arena.c distribution.c histogram.c kernel.c metric_table.c random.c server.c sparse_map.c
+  timer.c)
 target_include_directories(sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(sim PUBLIC PkgConfig::GLIB PkgConfig::GSL m)

@@ -9,7 +9,7 @@ static void finish(void *owner)
 {
     struct job *job = owner;
     struct server *server = job->server;
-    struct job *next = fifo_pop(&server->waiting);
+    struct job *next = server->suspensions ? NULL : fifo_pop(&server->waiting);
     if (next)
         sim_after(server->sim, next->service_ns, finish, next);
     else
@@ -26,4 +26,16 @@ void server_submit(struct server *server, struct job *job)
     }
     usage_begin(&server->usage, server->sim->now_ns);
     sim_after(server->sim, job->service_ns, finish, job);
+}
+
+void server_suspend(struct server *server)
+{
+    server->suspensions++;
+}
+
+void server_resume(struct server *server)
+{
+    server->suspensions--;
+    while (server_has_idle_unit(server) && !fifo_is_empty(&server->waiting))
+        server_submit(server, fifo_pop(&server->waiting));
 }

@@ -17,14 +17,18 @@ struct job {
 struct server {
     struct sim *sim;
     int64_t units;
+    int64_t suspensions;
     struct usage usage;
     struct fifo waiting;
 };
 
 void server_init(struct server *server, struct sim *sim, int64_t units);
 void server_submit(struct server *server, struct job *job);
+/* Jobs under way finish, and none starts until each suspension has been matched by a resumption. */
+void server_suspend(struct server *server);
+void server_resume(struct server *server);
 
 static inline bool server_has_idle_unit(const struct server *server)
 {
-    return server->usage.active < server->units;
+    return server->usage.active < server->units && !server->suspensions;
 }

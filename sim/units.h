@@ -33,3 +33,11 @@ static inline int64_t greatest(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
+
+/* `whole` times `parts` over `of_parts`, rounded towards 0 and without overflow. */
+static inline int64_t share_of(int64_t whole, int64_t parts, int64_t of_parts)
+{
+    if (parts == 0 || parts == of_parts)
+        return parts ? whole : 0;
+    return (int64_t)((__int128)whole * parts / of_parts);
+}

@@ -67,13 +67,40 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
 
     socket_server_start(broker);
     handlers_start(broker);
-    control_start(broker);
     return broker;
 }
 
 void broker_start(struct broker *broker, const struct metadata *metadata)
 {
     broker->metadata = metadata;
+    control_start(broker);
     replicas_start(broker);
     replica_fetchers_start(broker);
+}
+
+static void slow_down(struct broker *broker, enum slow_resource resource, double factor)
+{
+    switch (resource) {
+    case SLOW_DISK:
+        broker->storage.slowdown *= factor;
+        break;
+    case SLOW_NETWORK:
+        broker->host.nic_in.ns_per_byte *= factor;
+        broker->host.nic_out.ns_per_byte *= factor;
+        break;
+    case SLOW_CPU:
+        broker->host.cpu.slowdown *= factor;
+        break;
+    }
+}
+
+/* A frozen process runs nothing, while its machine's kernel goes on taking bytes. */
+void broker_act(struct broker *broker, const struct event_spec *event)
+{
+    if (event->action == ACTION_SLOW)
+        slow_down(broker, event->resource, event->factor);
+    else if (event->action == ACTION_PAUSE)
+        server_suspend(&broker->host.cpu.cores);
+    else
+        server_resume(&broker->host.cpu.cores);
 }

@@ -10,3 +10,5 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
                           const struct broker_spec *spec, int64_t instance);
 /* Takes up its replicas. Call when all brokers listen. */
 void broker_start(struct broker *broker, const struct metadata *metadata);
+/* Slow, pause, or start after a pause. */
+void broker_act(struct broker *broker, const struct event_spec *event);

@@ -5,6 +5,7 @@
 #include "models/broker/broker.h"
 #include "models/hardware/costs.h"
 #include "models/hardware/storage.h"
+#include "sim/sparse_map.h"
 
 /* The broker's end of a connection. It is muted, and reads nothing, while it has a request (B2).
  * The broker's own writes borrow one that has no connection. */
@@ -23,6 +24,7 @@ struct channel {
     int counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
     struct fetch_session *session;
     bool closed;
+    bool broken; /* it has written to a closed connection, and been reset */
     event_fn *on_own_write_done;
     void *own_write_owner;
 };
@@ -69,8 +71,10 @@ struct replica {
     int32_t follower_count, isr_size, min_isr_size;
     struct follower *followers;
     struct record_log *log;
-    struct fifo lock_waiters; /* handlers (B5) */
-    struct fifo parked_parts; /* produce parts, by offset (B9) */
+    int64_t max_message_bytes;
+    struct sparse_map producers; /* by id (P12) */
+    struct fifo lock_waiters;    /* handlers (B5) */
+    struct fifo parked_parts;    /* produce parts, by offset (B9) */
     struct fetch_slot *watchers[READER_KINDS];
 };
 
@@ -134,6 +138,12 @@ void control_finish_own_write(struct channel *channel);
 /* produce.c. Here and below, `owner` is the handler. */
 void produce_handle(void *owner);
 void produce_release_replicated(struct replica *replica, struct handler *handler);
+
+/* admission.c */
+/* Beyond that of the append itself. */
+double admission_cpu_ns(const struct replica *replica, const struct record_batch *batch);
+/* Returns whether to append the batch, which it may re-encode. If not, the part has its answer. */
+bool admission_accepts(struct broker *broker, struct replica *replica, struct produce_part *part);
 
 /* fetch.c */
 double fetch_scan_cpu_ns(const struct channel *channel);

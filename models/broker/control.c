@@ -41,7 +41,9 @@ void control_start(struct broker *broker)
         .broker = broker,
         .respond = respond,
         .append = start_own_write,
+        .scenario = broker->transport->spec,
         .spec = broker->spec,
+        .metadata = broker->metadata,
         .requests = &broker->transport->requests,
     };
     broker->coordinator = coordinator_new(host, broker->ledger);

@@ -94,6 +94,17 @@ static bool is_cold(const struct storage *storage, const struct fetch_slot *slot
                storage, record_log_batch_end(slot->replica->log, slot->from.offset).appended_ns);
 }
 
+static void describe_records(struct fetch_part *part, const struct record_log *log, int64_t batches)
+{
+    int64_t plain_bytes = part->whole_bytes;
+    if (log->decompress_ns > 0) {
+        double share = (double)part->whole_bytes / (double)log->end.bytes;
+        plain_bytes += (int64_t)(share * (double)log->bytes_saved);
+        part->decompress_ns = share * log->decompress_ns;
+    }
+    part->record_bytes = greatest(plain_bytes - batches * BATCH_HEADER_BYTES, 0);
+}
+
 /* Returns whether the slot had a part in the response. */
 static bool read_slot(struct channel *channel, struct fetch_slot *slot)
 {
@@ -115,9 +126,10 @@ static bool read_slot(struct channel *channel, struct fetch_slot *slot)
         .point = to,
         .sent_bytes = sent_bytes,
         .whole_bytes = bytes_between(&slot->from, &to),
-        .whole_batches = greatest(to.batches - slot->from.batches, 1),
+
         .cold = is_cold(&channel->broker->storage, slot),
     };
+    describe_records(part, slot->replica->log, to.batches - slot->from.batches);
     channel->cold_parts += part->cold;
     /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
     if (part->cold && slot->jumped)
@@ -260,12 +272,22 @@ double fetch_scan_cpu_ns(const struct channel *channel)
     return cost_ns(&unit_costs.scan_session, (struct work){.partitions = partitions});
 }
 
+/* On arrival a fetch counts what it has read, and its first batch is whole above any limit. */
+static bool first_batch_is_enough(const struct fetch_session *session)
+{
+    const struct fetch_slot *slot = fifo_first(&session->candidates);
+    while (slot && !has_records(slot))
+        slot = fifo_next(&slot->link);
+    struct log_point to;
+    return slot && measure_read(slot, 0, true, &to) >= header_of(session)->min_bytes;
+}
+
 static void answer_or_park(void *owner)
 {
     struct handler *handler = owner;
     struct fetch_session *session = handler->channel->session;
     int64_t max_wait_ns = header_of(session)->max_wait_ns;
-    if (!max_wait_ns || has_enough(session)) {
+    if (!max_wait_ns || has_enough(session) || first_batch_is_enough(session)) {
         complete(session, handler);
     } else {
         session->parked = true;

@@ -69,8 +69,13 @@ static void write_batch(void *owner)
     struct request *request = handler->channel->request;
     struct produce_part *part = current_part(handler);
     struct replica *replica = replica_of(handler, part);
-    int64_t throttle_ns = replica_append_as_leader(handler->broker, replica, &part->batch);
-    part->end_offset = replica->ends[READER_FOLLOWER].offset;
+    int64_t throttle_ns = 0;
+    if (admission_accepts(handler->broker, replica, part)) {
+        throttle_ns = replica_append_as_leader(handler->broker, replica, &part->batch);
+        part->end_offset = replica->ends[READER_FOLLOWER].offset;
+    } else if (request->produce.acks == ACKS_NONE) {
+        ledger_dropped(handler->broker->ledger, &part->batch);
+    }
     if (request->produce.acks == ACKS_ALL &&
         part->end_offset > replica->ends[READER_CONSUMER].offset) {
         request->produce.unreplicated_parts++;
@@ -87,7 +92,8 @@ static void append_locked(struct handler *handler)
 {
     const struct record_batch *batch = &current_part(handler)->batch;
     struct work work = {.batches = 1, .records = batch->records, .bytes = batch->bytes};
-    thread_run(&handler->thread, cost_ns(&unit_costs.append, work), write_batch);
+    double admission_ns = admission_cpu_ns(replica_of(handler, current_part(handler)), batch);
+    thread_run(&handler->thread, cost_ns(&unit_costs.append, work) + admission_ns, write_batch);
 }
 
 static void append_next(struct handler *handler)
@@ -105,9 +111,27 @@ static void append_next(struct handler *handler)
     append_locked(handler);
 }
 
+/* W4: Kafka closes the connection. An error for the whole request stands for that. */
+static void hang_up(struct handler *handler)
+{
+    struct request *request = handler->channel->request;
+    for (int32_t i = 0; request->produce.acks == ACKS_NONE && i < request->part_count; i++)
+        ledger_dropped(handler->broker->ledger, &request->produce_parts[i].batch);
+    request->error = ERROR_DISCONNECTED;
+    request->bytes = request->produce.acks == ACKS_NONE ? 0 : PRODUCE_RESPONSE_BYTES;
+    handler->channel->counted_as = 0;
+    handler_owe_completion(handler, handler->channel, 0);
+    handler_finish(handler);
+}
+
 void produce_handle(void *owner)
 {
     struct handler *handler = owner;
+    if (handler->channel->connection &&
+        handler->channel->request->bytes > handler->broker->spec->socket_request_max_bytes) {
+        hang_up(handler);
+        return;
+    }
     handler->channel->counted_as = PRODUCE_REQUESTS;
     handler->channel->request->produce.unreplicated_parts = 1;
     handler->next_part = 0;

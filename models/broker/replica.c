@@ -47,8 +47,7 @@ int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
     record_log_append(replica->log, broker->sim, batch, replica->leader_epoch);
     replica->ends[READER_FOLLOWER] = replica->log->end;
     ledger_appended(broker->ledger, batch, replica->log);
-    broker_count(broker, APPENDED_RECORDS, batch->records);
-    broker_count(broker, APPENDED_BYTES, batch->bytes);
+
     fetch_note_records(replica, READER_FOLLOWER);
     if (replica->isr_size == 1)
         raise_high_watermark(broker, replica);
@@ -146,6 +145,7 @@ static void lead(struct broker *broker, struct replica *replica,
                 (struct follower){.broker = partition->replicas[i], .in_sync = true};
     replica->isr_size = partition->replica_count;
     replica->min_isr_size = broker->metadata->topics[partition->topic].min_insync_replicas;
+    replica->max_message_bytes = broker->metadata->topics[partition->topic].max_message_bytes;
     broker->meter->counts[LEADER_COUNT]++;
 }
 

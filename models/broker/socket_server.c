@@ -9,13 +9,22 @@ static void kick(struct processor *processor)
         take_next_task(processor);
 }
 
+/* A closed connection's produce requests are served until a response to it brings a reset. */
+static bool is_abandoned(const struct channel *channel, const struct request *request)
+{
+    return request->api == API_PRODUCE &&
+           (channel->broken || request->message.end_byte == channel->connection->cut_off_at_byte);
+}
+
 static void read_next_request(void *owner)
 {
     struct channel *channel = owner;
     if (channel->request)
         return;
     struct pipe *requests = &channel->connection->requests;
-    channel->request = (struct request *)pipe_read(requests);
+    while ((channel->request = (struct request *)pipe_read(requests)) &&
+           is_abandoned(channel, channel->request))
+        pool_give(&channel->broker->transport->requests, channel->request);
     if (channel->request) {
         fifo_push(&channel->processor->readable, &channel->link);
         kick(channel->processor);
@@ -80,6 +89,7 @@ static void finish_writing(void *owner)
     struct channel *channel = processor->channel;
     struct request *response = channel->request;
     struct pipe *responses = &channel->connection->responses;
+    channel->broken = channel->broken || (channel->closed && response->bytes);
     if (response->bytes)
         pipe_write(responses, &response->message, response->bytes);
     else
@@ -176,6 +186,7 @@ void socket_server_start(struct broker *broker)
                        &processor->thread.usage, 1);
     }
     broker->transport->listeners[broker->index] = (struct listener){
+        .name = broker->name,
         .host = &broker->host,
         .send_buffer_bytes = spec->socket_send_buffer_bytes,
         .receive_buffer_bytes = spec->socket_receive_buffer_bytes,

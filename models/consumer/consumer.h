@@ -8,5 +8,8 @@
  * with start by themselves. */
 struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct ledger *ledger,
                                           int32_t group);
-/* Plays one of the scenario's events, and undoes it after its `for_ns`. */
-void consumer_fleet_play(struct consumer_fleet *fleet, const struct event_spec *event);
+/* Crash, stop, start, pause or scale. */
+void consumer_fleet_act(struct consumer_fleet *fleet, const struct event_spec *event);
+/* The number of members that are meant to run, and whether an instance is now one of them. */
+int64_t consumer_fleet_size(const struct consumer_fleet *fleet);
+bool consumer_fleet_wants(const struct consumer_fleet *fleet, int32_t instance);

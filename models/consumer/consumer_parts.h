@@ -61,6 +61,8 @@ enum membership_state {
 struct membership {
     enum membership_state state;
     struct connection *coordinator;
+    struct fifo unsent; /* requests that wait for room on that connection */
+    int32_t unanswered;
     uint64_t member_id;
     int32_t generation;
     bool must_rejoin;
@@ -111,7 +113,7 @@ struct consumer *consumer_start(struct seat *seat, struct transport *transport,
                                 struct ledger *ledger, int32_t group);
 void consumer_pause(struct consumer *consumer);
 void consumer_resume(struct consumer *consumer);
-/* Finishes the records in hand, then closes cleanly. */
+/* Ends any pause, finishes the records in hand, then closes cleanly. */
 void consumer_stop(struct consumer *consumer);
 /* Ends the process at once. */
 void consumer_exit(struct consumer *consumer);
@@ -120,6 +122,9 @@ void consumer_exit(struct consumer *consumer);
 void membership_start(struct consumer *consumer);
 /* A request with this member's identity, for its coordinator. */
 struct request *membership_request(const struct consumer *consumer, enum api api);
+void membership_send(struct consumer *consumer, struct request *request);
+/* The coordinator has answered a request. */
+void membership_note_answer(struct consumer *consumer);
 /* Advances any rebalance. Returns whether the member is free to consume. */
 bool membership_poll(struct consumer *consumer);
 /* The application has its records, and max.poll.interval.ms is running. */

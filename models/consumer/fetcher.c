@@ -175,7 +175,8 @@ static void buffer_response(struct consumer *consumer, const struct request *res
         cursor->fetched_to = part->point;
         set_buffered(fetcher, cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
-        record_bytes += greatest(part->whole_bytes - part->whole_batches * BATCH_HEADER_BYTES, 0);
+        record_bytes += part->record_bytes;
+        fetcher->owed_cpu_ns += part->decompress_ns;
     }
     count_fetch(consumer, record_bytes);
     struct work work = {.partitions = response->part_count, .bytes = response->bytes};

@@ -12,12 +12,6 @@ struct consumer_fleet {
     int64_t size; /* the members that are meant to run */
 };
 
-/* An event that is to be undone. */
-struct undoing {
-    struct consumer_fleet *fleet;
-    struct event_spec event;
-};
-
 static void start(struct seat *seat)
 {
     const struct consumer_fleet *fleet = seat->fleet;
@@ -68,62 +62,32 @@ static bool is_in_service(const struct consumer_fleet *fleet)
 
 static void scale(struct consumer_fleet *fleet, int64_t size)
 {
-    observer_event(fleet->ledger->observer, "scale", fleet->spec->name, "from %d to %d members",
-                   (int)fleet->size, (int)size);
+
     act_on_seats(fleet, size, fleet->size, ACTION_STOP);
     if (is_in_service(fleet))
         act_on_seats(fleet, fleet->size, size, ACTION_START);
     fleet->size = size;
 }
 
-static void act(struct consumer_fleet *fleet, const struct event_spec *event)
+void consumer_fleet_act(struct consumer_fleet *fleet, const struct event_spec *event)
 {
-    static const struct {
-        const char *kind, *detail;
-    } reports[] = {
-        [ACTION_CRASH] = {"crash", "killed"},
-        [ACTION_STOP] = {"stop", "told to shut down"},
-        [ACTION_START] = {"start", "running"},
-        [ACTION_PAUSE] = {"pause", "frozen"},
-    };
-    if (event->action == ACTION_SCALE) {
+    if (event->action == ACTION_SCALE)
         scale(fleet, event->count);
-        return;
-    }
-    bool on_all = event->member == EVERY_MEMBER;
-    observer_event(fleet->ledger->observer, reports[event->action].kind,
-                   on_all ? fleet->spec->name : fleet->seats[event->member].name, "%s",
-                   reports[event->action].detail);
-    if (on_all)
+    else if (event->instance != EVERY_INSTANCE)
+        act_on_seat(&fleet->seats[event->instance], event->action);
+    else
         act_on_seats(fleet, 0, event->action == ACTION_START ? fleet->size : fleet->seat_count,
                      event->action);
-    else
-        act_on_seat(&fleet->seats[event->member], event->action);
 }
 
-/* A member does not come back to a group that has meanwhile stopped or shrunk past it. */
-static void undo(void *owner)
+int64_t consumer_fleet_size(const struct consumer_fleet *fleet)
 {
-    struct undoing *undoing = owner;
-    struct consumer_fleet *fleet = undoing->fleet;
-    const struct event_spec *event = &undoing->event;
-    if (event->action != ACTION_START || (is_in_service(fleet) && event->member < fleet->size))
-        act(fleet, event);
-    arena_free(undoing);
+    return fleet->size;
 }
 
-void consumer_fleet_play(struct consumer_fleet *fleet, const struct event_spec *event)
+bool consumer_fleet_wants(const struct consumer_fleet *fleet, int32_t instance)
 {
-    struct sim *sim = fleet->transport->sim;
-    if (event->for_ns < SIM_NEVER) {
-        struct undoing *undoing = SIM_NEW(sim, struct undoing, 1);
-        *undoing = (struct undoing){fleet, *event};
-        undoing->event.count = fleet->size;
-        if (event->action != ACTION_SCALE)
-            undoing->event.action = event->action == ACTION_START ? ACTION_STOP : ACTION_START;
-        sim_after(sim, event->for_ns, undo, undoing);
-    }
-    act(fleet, event);
+    return is_in_service(fleet) && instance < fleet->size;
 }
 
 static void start_all(void *owner)
@@ -181,7 +145,7 @@ static int64_t largest_size(const struct spec *spec, int32_t group)
 {
     int64_t size = spec->groups[group].count;
     for (int32_t i = 0; i < spec->event_count; i++)
-        if (spec->events[i].action == ACTION_SCALE && spec->events[i].group == group)
+        if (spec->events[i].action == ACTION_SCALE && spec->events[i].entry == group)
             size = greatest(size, spec->events[i].count);
     return size;
 }
@@ -191,7 +155,7 @@ struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct le
 {
     struct sim *sim = transport->sim;
     struct observer *observer = ledger->observer;
-    const struct group_spec *spec = &observer->spec->groups[group];
+    const struct group_spec *spec = &transport->spec->groups[group];
     struct consumer_fleet *fleet = SIM_NEW(sim, struct consumer_fleet, 1);
     *fleet = (struct consumer_fleet){
         .transport = transport,
@@ -199,7 +163,7 @@ struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct le
         .spec = spec,
         .group = group,
         .meter = observer_meter(observer, SCOPE_GROUP, group),
-        .seat_count = largest_size(observer->spec, group),
+        .seat_count = largest_size(transport->spec, group),
         .size = spec->count,
     };
     fleet->seats = SIM_NEW(sim, struct seat, fleet->seat_count);

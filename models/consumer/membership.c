@@ -3,6 +3,9 @@
 #include "models/consumer/consumer_parts.h"
 
 #define NO_GENERATION (-1)
+/* Fixed in the consumer, and the default of its request.timeout.ms. */
+#define MOST_IN_FLIGHT 100
+#define UNSENT_TIMEOUT_NS (30 * NS_PER_S)
 /* Kafka's timers count whole milliseconds, and a thread must then be woken. */
 #define TIMER_LATENESS_NS (2 * NS_PER_MS)
 
@@ -23,9 +26,50 @@ struct request *membership_request(const struct consumer *consumer, enum api api
     return request;
 }
 
+/* Asynchronous commits can be made faster than the muted connection serves them. They pile up in
+ * the client, with heartbeats among them, until they time out unsent. */
+static void send_what_has_room(struct consumer *consumer)
+{
+    struct membership *membership = &consumer->membership;
+    while (membership->unanswered < MOST_IN_FLIGHT && !fifo_is_empty(&membership->unsent)) {
+        struct request *request = fifo_pop(&membership->unsent);
+        if (request->api == API_OFFSET_COMMIT && request != consumer->awaited_commit &&
+            consumer->sim->now_ns - request->made_ns > UNSENT_TIMEOUT_NS) {
+            pool_give(&consumer->transport->requests, request);
+            continue;
+        }
+        membership->unanswered++;
+        connection_send_control(membership->coordinator, request);
+    }
+}
+
+void membership_send(struct consumer *consumer, struct request *request)
+{
+    request->made_ns = consumer->sim->now_ns;
+    fifo_push(&consumer->membership.unsent, &request->message.link);
+    send_what_has_room(consumer);
+}
+
+void membership_note_answer(struct consumer *consumer)
+{
+    consumer->membership.unanswered--;
+    send_what_has_room(consumer);
+}
+
 static void send_to_coordinator(struct consumer *consumer, enum api api)
 {
-    connection_send_control(consumer->membership.coordinator, membership_request(consumer, api));
+    membership_send(consumer, membership_request(consumer, api));
+}
+
+/* A group that is not new was running before time 0, so its timers are at some phase of their own.
+ * Otherwise, an event at a round time would always come just before a heartbeat. */
+static int64_t first_interval_ns(const struct consumer *consumer, int64_t interval_ns,
+                                 const char *timer)
+{
+    if (consumer->spec->new_group || consumer->membership.generation > 1)
+        return interval_ns;
+    struct stream phase = stream_named(consumer->sim->seed, consumer->spec->name, timer);
+    return (int64_t)(stream_uniform(&phase) * (double)interval_ns);
 }
 
 static void plan_heartbeat_thread(struct membership *membership)
@@ -39,11 +83,11 @@ static int64_t lateness_ns(struct consumer *consumer, int64_t most_ns)
     return (int64_t)(stream_uniform(&consumer->seat->stream) * (double)most_ns);
 }
 
-static void plan_heartbeat(struct consumer *consumer)
+static void plan_heartbeat(struct consumer *consumer, int64_t interval_ns)
 {
     struct membership *membership = &consumer->membership;
-    membership->next_heartbeat_ns = consumer->sim->now_ns + consumer->spec->heartbeat_interval_ns +
-                                    lateness_ns(consumer, TIMER_LATENESS_NS);
+    membership->next_heartbeat_ns =
+        consumer->sim->now_ns + interval_ns + lateness_ns(consumer, TIMER_LATENESS_NS);
     membership->heartbeat_is_overdue = false;
     plan_heartbeat_thread(membership);
 }
@@ -92,7 +136,7 @@ void membership_run_heartbeat_thread(void *owner)
         return;
     }
     send_to_coordinator(consumer, API_HEARTBEAT);
-    plan_heartbeat(consumer);
+    plan_heartbeat(consumer, consumer->spec->heartbeat_interval_ns);
 }
 
 void membership_note_poll_returned(struct consumer *consumer)
@@ -148,19 +192,22 @@ static void take_join_response(struct consumer *consumer, struct request *respon
     membership->member_id = response->group.member_id;
     membership->generation = response->group.generation;
     membership->heartbeats = true;
-    plan_heartbeat(consumer);
+    plan_heartbeat(consumer, first_interval_ns(consumer, consumer->spec->heartbeat_interval_ns,
+                                               "heartbeat phase"));
     struct request *sync = membership_request(consumer, API_SYNC_GROUP);
     if (response->group.must_assign)
         assign_ranges(consumer->metadata, consumer->spec, response->group_parts,
                       response->part_count, &consumer->transport->requests, sync);
-    connection_send_control(membership->coordinator, sync);
+    membership_send(consumer, sync);
 }
 
 /* A member that is joining has no records to process, so it is inside poll and acts at once. */
 static void take_sync_response(struct consumer *consumer, const struct request *response)
 {
     consumer->membership.state = MEMBER_STABLE;
-    consumer->next_auto_commit_ns = consumer->sim->now_ns + consumer->spec->auto_commit_interval_ns;
+    consumer->next_auto_commit_ns =
+        consumer->sim->now_ns +
+        first_interval_ns(consumer, consumer->spec->auto_commit_interval_ns, "commit phase");
     fetcher_assign(consumer, response);
     offsets_look_up(consumer);
 }

@@ -11,7 +11,7 @@ void offsets_look_up(struct consumer *consumer)
     for (int32_t i = 0; i < fetcher->cursor_count; i++)
         request_add_group_part(&consumer->transport->requests, request,
                                (struct group_part){.partition = fetcher->cursors[i].partition});
-    connection_send_control(consumer->membership.coordinator, request);
+    membership_send(consumer, request);
 }
 
 static void reset_unknown_positions(struct consumer *consumer, const struct source *source)
@@ -66,6 +66,6 @@ bool offsets_commit(struct consumer *consumer, bool awaited)
     }
     if (awaited)
         consumer->awaited_commit = request;
-    connection_send_control(consumer->membership.coordinator, request);
+    membership_send(consumer, request);
     return true;
 }

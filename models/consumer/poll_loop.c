@@ -128,9 +128,21 @@ static void poll_if_waiting(void *owner)
         poll(consumer);
 }
 
+static void count_commit(const struct consumer *consumer, const struct request *response)
+{
+    struct observer *observer = consumer->ledger->observer;
+    struct meter *group = observer_meter(observer, SCOPE_GROUP, consumer->group);
+    observer_count(observer, group, COMMIT_RESPONSES, 1);
+    observer_count(observer, group, COMMIT_RESPONSE_NS, consumer->sim->now_ns - response->made_ns);
+}
+
 static void take_control_response(struct consumer *consumer, struct request *response)
 {
     bool ends_wait = response == consumer->awaited_commit;
+    if (response->connection == consumer->membership.coordinator)
+        membership_note_answer(consumer);
+    if (response->api == API_OFFSET_COMMIT)
+        count_commit(consumer, response);
     if (response->api == API_OFFSET_FETCH || response->api == API_LIST_OFFSETS)
         offsets_take_response(consumer, response);
     else
@@ -157,7 +169,7 @@ static void take_response(void *owner, struct request *response)
 struct consumer *consumer_start(struct seat *seat, struct transport *transport,
                                 struct ledger *ledger, int32_t group)
 {
-    const struct group_spec *spec = &ledger->observer->spec->groups[group];
+    const struct group_spec *spec = &transport->spec->groups[group];
     struct consumer *consumer = SIM_NEW(transport->sim, struct consumer, 1);
     *consumer = (struct consumer){
         .sim = transport->sim,
@@ -205,6 +217,7 @@ void consumer_resume(struct consumer *consumer)
 void consumer_stop(struct consumer *consumer)
 {
     consumer->closing = true;
+    consumer_resume(consumer);
     poll_if_waiting(consumer);
 }
 

@@ -60,6 +60,7 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
         .partition_count = (int32_t)spec->partitions,
         .partitions = SIM_NEW(creation->sim, int32_t, spec->partitions),
         .min_insync_replicas = (int32_t)MIN(spec->min_insync_replicas, spec->replication_factor),
+        .max_message_bytes = spec->max_message_bytes,
     };
     int32_t *replicas = choose_replicas(creation, spec);
     for (int32_t number = 0; number < topic->partition_count; number++) {
@@ -97,10 +98,9 @@ const struct metadata *controller_create_topics(struct sim *sim, const struct sp
             .partitions = spec->offsets_topic_partitions,
             .replication_factor = spec->offsets_topic_replication_factor,
             .min_insync_replicas = 1,
+            .max_message_bytes = INT64_MAX,
         };
-        struct topic_metadata *topic = create_topic(&creation, &offsets);
-        topic->internal = true;
-        metadata->offsets_topic = topic;
+        metadata->offsets_topic = create_topic(&creation, &offsets);
     }
     return metadata;
 }

@@ -12,7 +12,7 @@ struct coordinator *coordinator_new(struct coordinator_host host, struct ledger 
         .sim = sim,
         .host = host,
         .ledger = ledger,
-        .groups = SIM_NEW(sim, struct group *, ledger->observer->spec->group_count),
+        .groups = SIM_NEW(sim, struct group *, host.scenario->group_count),
         .writes = {&sim->arena, sizeof(struct group_write), NULL},
     };
     return coordinator;
@@ -28,15 +28,15 @@ static struct group *find_group(struct coordinator *coordinator, int32_t index)
 {
     if (coordinator->groups[index])
         return coordinator->groups[index];
-    const struct ledger *ledger = coordinator->ledger;
-    const struct group_spec *spec = &ledger->observer->spec->groups[index];
+    const struct metadata *metadata = coordinator->host.metadata;
+    const struct group_spec *spec = &coordinator->host.scenario->groups[index];
     struct group *group = SIM_NEW(coordinator->sim, struct group, 1);
     *group = (struct group){
         .coordinator = coordinator,
         .spec = spec,
         .index = index,
-        .committed_plus_one = SIM_NEW(coordinator->sim, int64_t, ledger->partition_count),
-        .log_partition = coordinator_partition(ledger->metadata, spec->group_id),
+        .committed_plus_one = SIM_NEW(coordinator->sim, int64_t, metadata->partition_count),
+        .log_partition = coordinator_partition(metadata, spec->group_id),
     };
     membership_init(group);
     rebalance_init(group);

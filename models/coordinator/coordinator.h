@@ -10,7 +10,9 @@ struct coordinator_host {
     void (*respond)(struct request *response);
     /* Appends as acks=all would, and calls `replicated` with `owner`. */
     void (*append)(void *broker, struct record_batch batch, event_fn *replicated, void *owner);
+    const struct spec *scenario;
     const struct broker_spec *spec;
+    const struct metadata *metadata;
     struct pool *requests;
 };
 

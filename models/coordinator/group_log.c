@@ -18,7 +18,9 @@ static void finish_batch(void *owner)
 static void flush(void *owner)
 {
     struct group *group = owner;
-    struct record_batch batch = {.partition = group->log_partition, .bytes = BATCH_HEADER_BYTES};
+    struct record_batch batch = {.partition = group->log_partition,
+                                 .producer_id = NO_PRODUCER_ID,
+                                 .bytes = BATCH_HEADER_BYTES};
     for (const struct group_write *write = fifo_first(&group->lingering_writes); write;
          write = fifo_next(&write->link)) {
         batch.records += write->records;

@@ -112,9 +112,8 @@ static void remove_latecomers(struct group *group)
 /* Up to 3.9, only a group's very first gathering is extended for newcomers. */
 static bool extends_initial_delay(const struct group *group)
 {
-    bool extensible =
-        group->generation == 0 ||
-        group->coordinator->ledger->observer->spec->kafka_version >= KAFKA_VERSION(4, 0);
+    bool extensible = group->generation == 0 ||
+                      group->coordinator->host.scenario->kafka_version >= KAFKA_VERSION(4, 0);
     return extensible && group->newcomer_in_window && group->initial_delay_left_ns > 0;
 }
 

@@ -11,6 +11,7 @@
 void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine)
 {
     server_init(&cpu->cores, sim, cores);
+    cpu->slowdown = 1;
     cpu->noise = stream_named(sim->seed, machine, "cpu");
 }
 
@@ -34,9 +35,8 @@ static int64_t wake(struct thread *thread)
 void thread_run(struct thread *thread, double cpu_ns, event_fn *next)
 {
     double deviation_ns = sqrt(cpu_ns * MIN(cpu_ns, PIECE_NS));
-    thread->step.service_ns =
-        wake(thread) +
-        (int64_t)(cpu_ns + deviation_ns * (stream_exponential(&thread->cpu->noise) - 1));
+    double varied_ns = cpu_ns + deviation_ns * (stream_exponential(&thread->cpu->noise) - 1);
+    thread->step.service_ns = wake(thread) + (int64_t)(varied_ns * thread->cpu->slowdown);
     thread->step.done = next;
     server_submit(&thread->cpu->cores, &thread->step);
 }

@@ -7,6 +7,7 @@
 struct cpu {
     struct server cores;
     struct stream noise;
+    double slowdown;
 };
 
 /* Awake from its first step until thread_sleep(), whether it runs, waits or queues for a core. */
@@ -32,6 +33,7 @@ static inline bool thread_is_awake(const struct thread *thread)
     return thread->usage.active;
 }
 
-/* Holds back the end of the step under way: until thread_thaw(), or for ever after a crash. */
+/* Holds back the end of the step under way: until thread_thaw(), or for ever after a crash.
+ * No step may be begun meanwhile. */
 void thread_freeze(struct thread *thread);
 void thread_thaw(struct thread *thread);

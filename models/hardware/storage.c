@@ -16,25 +16,26 @@
 /* However far past the limit, writers crawl on: Linux pauses them for a bounded time. */
 #define SLOWEST_PACE 0.01
 
-static int64_t service_ns(const struct disk_spec *spec, int64_t bytes, double operations)
+static int64_t service_ns(const struct storage *storage, int64_t bytes, double operations)
 {
+    const struct disk_spec *spec = storage->spec;
     double seconds = (double)bytes / spec->bytes_per_s;
     if (spec->iops > 0)
         seconds = fmax(seconds, operations / spec->iops);
-    return ns_from_double(seconds * (double)NS_PER_S);
+    return ns_from_double(seconds * storage->slowdown * (double)NS_PER_S);
 }
 
 /* For bytes that will be written back along with their neighbours. */
-static int64_t streaming_ns(const struct disk_spec *spec, int64_t bytes)
+static int64_t streaming_ns(const struct storage *storage, int64_t bytes)
 {
-    return service_ns(spec, bytes, (double)bytes / (double)OPERATION_BYTES);
+    return service_ns(storage, bytes, (double)bytes / (double)OPERATION_BYTES);
 }
 
 /* Returns the time that the transfer occupies the disk. */
 static int64_t queue_transfer(struct disk *disk, int64_t bytes)
 {
     double operations = ceil((double)bytes / (double)OPERATION_BYTES);
-    int64_t busy_ns = service_ns(disk->storage->spec, bytes, operations);
+    int64_t busy_ns = service_ns(disk->storage, bytes, operations);
     disk->free_ns = greatest(disk->free_ns, disk->storage->sim->now_ns) + busy_ns;
     usage_add(&disk->usage, busy_ns);
     return busy_ns;
@@ -89,6 +90,7 @@ void storage_init(struct storage *storage, struct sim *sim, const struct disk_sp
     *storage = (struct storage){
         .sim = sim,
         .spec = spec,
+        .slowdown = 1,
         .disks = SIM_NEW(sim, struct disk, spec->count),
         .cache_bytes = greatest(cache_bytes, CACHE_MARKS),
     };
@@ -140,7 +142,7 @@ static int64_t throttle_ns(struct disk *disk, int64_t service_time_ns)
 int64_t disk_append(struct disk *disk, int64_t bytes)
 {
     struct storage *storage = disk->storage;
-    int64_t service_time_ns = streaming_ns(storage->spec, bytes);
+    int64_t service_time_ns = streaming_ns(storage, bytes);
     usage_add(&disk->demand, service_time_ns);
     disk->appended_bytes += bytes;
     disk->dirty_since_ns = least(disk->dirty_since_ns, storage->sim->now_ns);
@@ -157,5 +159,6 @@ int64_t disk_read(struct disk *disk, int64_t bytes)
     usage_add(&disk->demand, queue_transfer(disk, bytes));
     disk->read_bytes += bytes;
     fill_cache(storage, bytes);
-    return disk->free_ns + storage->spec->latency_ns - storage->sim->now_ns;
+    return disk->free_ns + (int64_t)((double)storage->spec->latency_ns * storage->slowdown) -
+           storage->sim->now_ns;
 }

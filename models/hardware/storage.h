@@ -23,6 +23,7 @@ enum { CACHE_MARKS = 256 };
 struct storage {
     struct sim *sim;
     const struct disk_spec *spec;
+    double slowdown;
     struct disk *disks;
     int64_t cache_bytes, dirty_bytes;
     /* The cache keeps the newest bytes. A mark is the time at which each share of it was filled. */

@@ -6,10 +6,10 @@
 #include "models/protocol/metadata.h"
 #include "models/protocol/record_log.h"
 
-/* Which of one producer's sequences a partition's log has seen. All zero at first. */
+/* Which of one producer's records a partition's log has seen. All zero at first. */
 struct order_witness {
-    int64_t next_sequence;
-    struct sequence_gap *gaps;
+    int64_t next_order;
+    struct order_gap *gaps;
 };
 
 /* One group's progress through one partition. */
@@ -42,6 +42,13 @@ struct ledger {
     struct stream sampling;
 };
 
+struct acknowledged {
+    int32_t partition;
+    int64_t records, payload_bytes;
+    struct time_span wanted, called;
+    int64_t end_offset; /* 0 where the producer is not told */
+};
+
 /* Adds the topics, partitions, producers and groups to the observer. */
 struct ledger *ledger_new(struct observer *observer, const struct metadata *metadata);
 /* Call when the producers have added their refreshers. */
@@ -50,14 +57,16 @@ void ledger_start(struct ledger *ledger);
 /* Writing. `producer` is the entry's meter. */
 void ledger_offered(struct ledger *ledger, struct meter *producer, int32_t topic, int64_t records,
                     int64_t payload_bytes);
-void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic);
+void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic, int64_t records);
 void ledger_batch_opened(struct ledger *ledger, int32_t partition);
-void ledger_batch_failed(struct ledger *ledger, struct meter *producer,
-                         const struct record_batch *batch);
-/* `end_offset` is 0 where the producer is not told. */
+void ledger_batch_failed(struct ledger *ledger, struct meter *producer, int32_t partition,
+                         int64_t records);
 void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
-                        const struct record_batch *batch, struct time_span called,
-                        int64_t end_offset);
+                        const struct acknowledged *batch);
+/* A leader turned down a batch whose producer, with acks=0, takes it to be written. */
+void ledger_dropped(struct ledger *ledger, const struct record_batch *batch);
+void ledger_admitted(struct ledger *ledger, const struct record_batch *batch,
+                     int64_t received_bytes);
 void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
                      const struct record_log *log);
 

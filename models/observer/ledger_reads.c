@@ -73,26 +73,15 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
 }
 
-static int64_t interpolate(int64_t from, int64_t to, int64_t step, int64_t steps)
-{
-    if (step == 0 || step == steps)
-        return step == 0 ? from : to;
-    return from + (int64_t)((double)(to - from) * (double)step / (double)steps);
-}
-
 /* Records the latencies of the records `from` to `to` of a run, and returns their payload. */
 static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters meters,
                                 const struct log_run *run, int64_t from, int64_t to)
 {
     int64_t records = run->end.offset - run[-1].end.offset;
-    struct time_span wanted = {
-        interpolate(run->wanted.first_ns, run->wanted.last_ns, from, records - 1),
-        interpolate(run->wanted.first_ns, run->wanted.last_ns, to - 1, records - 1),
-    };
+    struct time_span wanted = time_span_part(run->wanted, from, to, records);
     sample_latencies(ledger, meters.each, LATENCY_E2E, wanted, to - from);
     int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
-    return interpolate(0, payload_bytes, to, records) -
-           interpolate(0, payload_bytes, from, records);
+    return share_of(payload_bytes, to, records) - share_of(payload_bytes, from, records);
 }
 
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,

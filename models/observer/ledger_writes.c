@@ -1,8 +1,8 @@
 /* The ledger from `send` to the log. */
 #include "models/observer/ledger_parts.h"
 
-struct sequence_gap {
-    struct sequence_gap *next;
+struct order_gap {
+    struct order_gap *next;
     int64_t from, to;
 };
 
@@ -21,10 +21,10 @@ void ledger_offered(struct ledger *ledger, struct meter *producer, int32_t topic
     count(ledger, producer, topic_meter, OFFERED_BYTES, payload_bytes);
 }
 
-void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic)
+void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic, int64_t records)
 {
     struct meter *topic_meter = observer_meter(ledger->observer, SCOPE_TOPIC, topic);
-    count(ledger, producer, topic_meter, REFUSED_RECORDS, 1);
+    count(ledger, producer, topic_meter, REFUSED_RECORDS, records);
 }
 
 void ledger_batch_opened(struct ledger *ledger, int32_t partition)
@@ -41,18 +41,17 @@ static void note_stall(struct ledger *ledger, const struct partition_account *ac
     meter_peak(ledger->observer->cluster, PEAK_PRODUCE_STALL_NS, waited_ns);
 }
 
-void ledger_batch_failed(struct ledger *ledger, struct meter *producer,
-                         const struct record_batch *batch)
+void ledger_batch_failed(struct ledger *ledger, struct meter *producer, int32_t partition,
+                         int64_t records)
 {
-    struct partition_account *account = &ledger->partitions[batch->partition];
-    count(ledger, producer, account->topic, FAILED_RECORDS, batch->records);
+    struct partition_account *account = &ledger->partitions[partition];
+    count(ledger, producer, account->topic, FAILED_RECORDS, records);
     note_stall(ledger, account);
     account->unsettled_batches--;
 }
 
 void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
-                        const struct record_batch *batch, struct time_span called,
-                        int64_t end_offset)
+                        const struct acknowledged *batch)
 {
     struct partition_account *account = &ledger->partitions[batch->partition];
     struct meter *const counted[] = {
@@ -63,28 +62,28 @@ void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
         counted[i]->counts[PRODUCED_BYTES] += batch->payload_bytes;
     }
     sample_latencies(ledger, counted, LATENCY_PRODUCE, batch->wanted, batch->records);
-    sample_latencies(ledger, counted, LATENCY_SEND, called, batch->records);
+    sample_latencies(ledger, counted, LATENCY_SEND, batch->called, batch->records);
 
     note_stall(ledger, account);
     account->unsettled_batches--;
     account->unsettled_since_ns = ledger->sim->now_ns;
-    account->acked_until_offset = greatest(account->acked_until_offset, end_offset);
+    account->acked_until_offset = greatest(account->acked_until_offset, batch->end_offset);
 }
 
 static void add_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
 {
     if (from == to)
         return;
-    struct sequence_gap *gap = SIM_NEW(ledger->sim, struct sequence_gap, 1);
-    *gap = (struct sequence_gap){witness->gaps, from, to};
+    struct order_gap *gap = SIM_NEW(ledger->sim, struct order_gap, 1);
+    *gap = (struct order_gap){witness->gaps, from, to};
     witness->gaps = gap;
 }
 
-/* Returns whether the log had skipped these sequences. */
+/* Returns whether the log had skipped these records. */
 static bool fill_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
 {
-    for (struct sequence_gap **link = &witness->gaps; *link; link = &(*link)->next) {
-        struct sequence_gap gap = **link;
+    for (struct order_gap **link = &witness->gaps; *link; link = &(*link)->next) {
+        struct order_gap gap = **link;
         if (gap.from <= from && to <= gap.to) {
             arena_free(*link);
             *link = gap.next;
@@ -100,15 +99,31 @@ static void check_order(struct ledger *ledger, struct meter *topic,
                         const struct record_batch *batch)
 {
     struct order_witness *witness = batch->witness;
-    int64_t end_sequence = batch->first_sequence + batch->records;
-    if (batch->first_sequence >= witness->next_sequence) {
-        add_gap(ledger, witness, witness->next_sequence, batch->first_sequence);
-        witness->next_sequence = end_sequence;
+    int64_t end_order = batch->order + batch->records;
+    if (batch->order >= witness->next_order) {
+        add_gap(ledger, witness, witness->next_order, batch->order);
+        witness->next_order = end_order;
         return;
     }
-    bool late = fill_gap(ledger, witness, batch->first_sequence, end_sequence);
+    bool late = fill_gap(ledger, witness, batch->order, end_order);
     observer_count(ledger->observer, topic, late ? REORDERED_RECORDS : DUPLICATED_RECORDS,
                    batch->records);
+}
+
+void ledger_dropped(struct ledger *ledger, const struct record_batch *batch)
+{
+    observer_count(ledger->observer, ledger->partitions[batch->partition].topic, LOST_RECORDS,
+                   batch->records);
+}
+
+void ledger_admitted(struct ledger *ledger, const struct record_batch *batch,
+                     int64_t received_bytes)
+{
+    if (batch->partition >= ledger->partition_count)
+        return;
+    int64_t *counts = ledger->partitions[batch->partition].topic->counts;
+    counts[APPENDED_RECORDS] += batch->records;
+    counts[APPENDED_BYTES] += received_bytes;
 }
 
 void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
@@ -118,8 +133,7 @@ void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
         return;
     struct partition_account *account = &ledger->partitions[batch->partition];
     account->log = log;
-    account->topic->counts[APPENDED_RECORDS] += batch->records;
-    account->topic->counts[APPENDED_BYTES] += batch->bytes;
+
     account->topic->counts[LOG_BYTES] += batch->bytes;
     check_order(ledger, account->topic, batch);
 }

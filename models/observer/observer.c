@@ -147,6 +147,7 @@ static void probe_backlogs(void *owner)
         [BACKLOG_UNACKED] = PENDING_RECORDS,
         [BACKLOG_UNREPLICATED] = UNREPLICATED_RECORDS,
         [BACKLOG_UNREAD] = UNREAD_RECORDS,
+        [BACKLOG_UNCOMMITTED] = LAG_RECORDS,
     };
     struct observer *observer = owner;
     refresh(observer);

@@ -1,55 +1,34 @@
-/* Batches from their first record until they are sent or expire (P2-P5). */
+/* Batches while they wait to be sent, for the first time or again (P2-P6, P12). */
 #include "models/producer/producer_parts.h"
+#include "models/protocol/compression.h"
 
-static struct lane **map_slot(const struct lane_map *map, int32_t partition)
-{
-    uint32_t slot = (uint32_t)partition;
-    for (uint32_t step = 1; map->slots[slot & map->mask]; slot += step++)
-        if (map->slots[slot & map->mask]->partition == partition)
-            break;
-    return &map->slots[slot & map->mask];
-}
-
-static void resize_map(struct lane_map *map, struct sim *sim, uint32_t slot_count)
-{
-    struct lane_map old = *map;
-    *map = (struct lane_map){SIM_NEW(sim, struct lane *, slot_count), slot_count - 1, old.count};
-    for (uint32_t i = 0; old.slots && i <= old.mask; i++)
-        if (old.slots[i])
-            *map_slot(map, old.slots[i]->partition) = old.slots[i];
-    arena_free((void *)old.slots);
-}
-
-static struct lane *new_lane(struct producer *producer, struct topic_state *topic,
-                             int32_t partition)
-{
-    struct lane_map *map = &producer->lanes;
-    if (2 * ++map->count > map->mask)
-        resize_map(map, producer->sim, 2 * (map->mask + 1));
-    struct lane *lane = SIM_NEW(producer->sim, struct lane, 1);
-    lane->partition = partition;
-    lane->topic = topic;
-    lane->destination =
-        sender_destination(producer, producer->metadata->partitions[partition].leader);
-    partitioner_note_lane(producer, topic);
-    return *map_slot(map, partition) = lane;
-}
+/* P6: the margin on the estimated ratio, and its steps down and up. */
+#define ESTIMATE_MARGIN 1.05
+#define IMPROVING_STEP 0.005
+#define WORSENING_STEP 0.05
 
 struct lane *accumulator_lane(struct producer *producer, struct topic_state *topic, int32_t number)
 {
     int32_t partition = topic->metadata->partitions[number];
-    struct lane *lane = *map_slot(&producer->lanes, partition);
-    return lane ? lane : new_lane(producer, topic, partition);
+    struct lane *lane = sparse_map_get(&producer->lanes, partition);
+    if (lane)
+        return lane;
+    lane = SIM_NEW(producer->sim, struct lane, 1);
+    lane->partition = partition;
+    lane->topic = topic;
+    lane->destination = destination_for(producer, producer->metadata->partitions[partition].leader);
+    partitioner_note_lane(producer, topic);
+    return sparse_map_add(&producer->lanes, &producer->sim->arena, partition, lane);
 }
 
 int64_t accumulator_fit_bytes(const struct lane *lane, int64_t body_bytes, int64_t now_ns)
 {
-    const struct open_batch *batch = fifo_last(&lane->batches);
+    const struct batch *batch = fifo_last(&lane->batches);
     if (!batch || batch->full)
         return 0;
     int64_t bytes =
         record_bytes(body_bytes, batch->records, (now_ns - batch->created_ns) / NS_PER_MS);
-    return batch->bytes + bytes <= batch->capacity_bytes ? bytes : 0;
+    return batch_estimated_bytes(batch) + bytes <= batch->capacity_bytes ? bytes : 0;
 }
 
 int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, int64_t body_bytes,
@@ -57,152 +36,253 @@ int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, 
 {
     int64_t bytes = accumulator_fit_bytes(lane, body_bytes, now_ns);
     if (!bytes && lane->depth) {
-        ((struct open_batch *)fifo_last(&lane->batches))->full = true;
+        ((struct batch *)fifo_last(&lane->batches))->full = true;
         accumulator_note_change(producer, lane);
     }
     return bytes;
 }
 
+static void note_added(struct producer *producer, const struct batch *batch)
+{
+    struct lane *lane = batch->lane;
+    if (!lane->depth)
+        fifo_push(&lane->destination->lanes, &lane->link);
+    partitioner_note_depth(producer, lane, lane->depth + 1);
+    int64_t expiry_ns = batch->created_ns + producer->spec->delivery_timeout_ns;
+    if (expiry_ns < producer->expiry.deadline_ns)
+        timer_set(&producer->expiry, greatest(expiry_ns, producer->sim->now_ns));
+}
+
+/* Nothing can join the batch that it goes behind. */
+void accumulator_add_last(struct producer *producer, struct batch *batch)
+{
+    if (batch->lane->depth)
+        ((struct batch *)fifo_last(&batch->lane->batches))->full = true;
+    fifo_push(&batch->lane->batches, &batch->link);
+    note_added(producer, batch);
+}
+
+/* Without idempotence each goes to the very front, so several that fail together are reversed. */
+void accumulator_put_back(struct producer *producer, struct batch *batch)
+{
+    struct lane *lane = batch->lane;
+    struct fifo ahead = {0};
+    const struct batch *first = NULL;
+    while (producer->spec->idempotent && (first = fifo_first(&lane->batches)) &&
+           first->sequence != UNNUMBERED && first->sequence < batch->sequence)
+        fifo_push(&ahead, fifo_pop(&lane->batches));
+    fifo_push(&ahead, &batch->link);
+    fifo_append(&ahead, &lane->batches);
+    lane->batches = ahead;
+    note_added(producer, batch);
+    accumulator_find_ready_time(lane->destination);
+}
+
 void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
                             int64_t created_ns)
 {
-    struct open_batch *batch = pool_take(producer->batches);
-    *batch = (struct open_batch){
-        .bytes = BATCH_HEADER_BYTES, .capacity_bytes = capacity_bytes, .created_ns = created_ns};
+    bool compresses = producer->spec->compression.codec != CODEC_NONE;
+    struct batch *batch = pool_take(producer->batches);
+    *batch = (struct batch){
+        .lane = lane,
+        .plain_bytes = BATCH_HEADER_BYTES,
+        .capacity_bytes = capacity_bytes,
+        .size_factor = compresses ? lane->topic->estimated_ratio * ESTIMATE_MARGIN : 1,
+        .created_ns = created_ns,
+        .order = UNNUMBERED,
+        .sequence = UNNUMBERED,
+    };
     producer->free_memory_bytes -= capacity_bytes;
-    if (!lane->depth)
-        fifo_push(&lane->destination->lanes, &lane->link);
-    fifo_push(&lane->batches, &batch->link);
-    partitioner_note_depth(producer, lane, lane->depth + 1);
+    accumulator_add_last(producer, batch);
     lane->topic->sticky_bytes += BATCH_HEADER_BYTES;
     ledger_batch_opened(producer->ledger, lane->partition);
-    if (!timer_is_set(&producer->expiry))
-        timer_set_after(&producer->expiry, producer->spec->delivery_timeout_ns);
 }
 
-/* P4. */
-static int64_t lane_ready_ns(const struct producer *producer, const struct lane *lane)
+/* When the lane's oldest batch may go if it does not linger. An idempotent producer's retries go
+ * one at a time. */
+static int64_t lane_hurried_ns(const struct producer *producer, const struct lane *lane)
 {
-    const struct open_batch *oldest = fifo_first(&lane->batches);
-    return oldest->created_ns + (oldest->full ? 0 : producer->spec->linger_ns);
+    const struct batch *oldest = fifo_first(&lane->batches);
+    bool waits_its_turn =
+        oldest->sequence != UNNUMBERED && lane->in_flight && producer->spec->idempotent;
+    return waits_its_turn ? SIM_NEVER : greatest(oldest->created_ns, oldest->retry_ns);
+}
+
+/* P4. Returns whether it is sooner than the destination's other lanes. */
+static bool note_ready_time(const struct producer *producer, const struct lane *lane)
+{
+    struct destination *destination = lane->destination;
+    int64_t hurried_ns = lane_hurried_ns(producer, lane);
+    bool lingers = !((const struct batch *)fifo_first(&lane->batches))->full;
+    int64_t ready_ns = hurried_ns + (lingers ? producer->spec->linger_ns : 0);
+    bool is_sooner = ready_ns < destination->ready_ns || hurried_ns < destination->hurried_ns;
+    destination->ready_ns = least(destination->ready_ns, ready_ns);
+    destination->hurried_ns = least(destination->hurried_ns, hurried_ns);
+    return is_sooner;
 }
 
 void accumulator_note_change(struct producer *producer, const struct lane *lane)
 {
-    int64_t ready_ns = lane_ready_ns(producer, lane);
-    if (ready_ns < lane->destination->ready_ns) {
-        lane->destination->ready_ns = ready_ns;
+    if (note_ready_time(producer, lane))
         sender_consider(lane->destination);
-    }
 }
 
-/* Frees the lane's oldest batch, and returns it in the form that is sent. */
-static struct produce_part close_oldest(struct producer *producer, struct lane *lane)
+void accumulator_find_ready_time(struct destination *destination)
 {
-    struct open_batch *batch = fifo_pop(&lane->batches);
-    partitioner_note_depth(producer, lane, lane->depth - 1);
-    struct produce_part part = {
-        .batch = {.partition = lane->partition,
-                  .leader_epoch = producer->metadata->partitions[lane->partition].leader_epoch,
-                  .records = batch->records,
-                  .bytes = batch->bytes,
-                  .payload_bytes = batch->payload_bytes,
-                  .first_sequence = lane->next_sequence,
-                  .wanted = batch->wanted,
-                  .witness = &lane->witness},
-        .called = batch->called,
-        .created_ns = batch->created_ns,
-        .reserved_bytes = batch->capacity_bytes,
-    };
-    pool_give(producer->batches, batch);
-    return part;
-}
-
-static void find_ready_time(struct destination *destination)
-{
-    destination->ready_ns = SIM_NEVER;
+    destination->ready_ns = destination->hurried_ns = SIM_NEVER;
     for (const struct lane *lane = fifo_first(&destination->lanes); lane;
          lane = fifo_next(&lane->link))
-        destination->ready_ns =
-            least(destination->ready_ns, lane_ready_ns(destination->producer, lane));
+        note_ready_time(destination->producer, lane);
 }
 
-void accumulator_drain(struct destination *destination, struct request *request)
+static struct batch *take_oldest(struct producer *producer, struct lane *lane)
+{
+    partitioner_note_depth(producer, lane, lane->depth - 1);
+    return fifo_pop(&lane->batches);
+}
+
+static void seal(struct producer *producer, struct batch *batch)
+{
+    const struct compression_spec *compression = &producer->spec->compression;
+    batch->full = true;
+    batch->sent_bytes = compressed_batch_bytes(compression, batch->plain_bytes);
+    if (compression->codec == CODEC_NONE)
+        return;
+    double observed = compression_ratio(compression, batch->plain_bytes);
+    double *estimate = &batch->lane->topic->estimated_ratio;
+    *estimate = observed > *estimate ? fmax(*estimate + WORSENING_STEP, observed)
+                                     : fmax(*estimate - IMPROVING_STEP, observed);
+}
+
+void accumulator_start_epoch(struct lane *lane)
+{
+    lane->epoch++;
+    lane->next_sequence = lane->acked_sequence = 0;
+    for (struct batch *batch = fifo_first(&lane->batches); batch; batch = fifo_next(&batch->link)) {
+        batch->sequence = UNNUMBERED;
+        batch->met_a_gap = false;
+    }
+}
+
+/* P12. A gap that no retry will fill was left by a batch that was given up. The leader has none of
+ * the batches after it, so they can safely be numbered afresh. */
+static void number_oldest(struct lane *lane)
+{
+    struct batch *batch = fifo_first(&lane->batches);
+    if (batch->met_a_gap && batch->sequence > lane->acked_sequence)
+        accumulator_start_epoch(lane);
+    if (batch->sequence == UNNUMBERED) {
+        batch->sequence = lane->next_sequence;
+        lane->next_sequence += batch->records;
+    }
+    if (batch->order == UNNUMBERED) {
+        batch->order = lane->next_order;
+        lane->next_order += batch->records;
+    }
+}
+
+static void board(struct producer *producer, struct lane *lane, struct flight *flight)
+{
+    number_oldest(lane);
+    struct batch *batch = take_oldest(producer, lane);
+    if (!batch->sent_bytes)
+        seal(producer, batch);
+    lane->in_flight++;
+    fifo_push(&flight->batches, &batch->link);
+    flight->work.batches++;
+    flight->work.records += batch->records;
+    flight->work.bytes += batch->sent_bytes;
+}
+
+void accumulator_drain(struct destination *destination, struct flight *flight)
 {
     struct producer *producer = destination->producer;
-    struct fifo drained = {0};
-    int64_t bytes = 0;
+    struct fifo examined = {0};
     for (struct lane *lane = NULL; (lane = fifo_first(&destination->lanes));) {
-        bytes += ((const struct open_batch *)fifo_first(&lane->batches))->bytes;
-        if (bytes > producer->spec->max_request_size_bytes && request->part_count)
+        const struct batch *batch = fifo_first(&lane->batches);
+        int64_t bytes = batch->sent_bytes ? batch->sent_bytes : batch_estimated_bytes(batch);
+        if (flight->work.bytes + bytes > producer->spec->max_request_size_bytes &&
+            flight->work.batches)
             break;
         fifo_pop(&destination->lanes);
-        struct produce_part *part =
-            request_add_part(&producer->transport->requests, request, sizeof *part);
-        *part = close_oldest(producer, lane);
-        lane->next_sequence += part->batch.records;
+        if (lane_hurried_ns(producer, lane) <= producer->sim->now_ns)
+            board(producer, lane, flight);
         if (lane->depth)
-            fifo_push(&drained, &lane->link);
+            fifo_push(&examined, &lane->link);
     }
-    fifo_append(&destination->lanes, &drained);
-    find_ready_time(destination);
+    fifo_append(&destination->lanes, &examined);
+    destination->drained_ns = producer->sim->now_ns;
+    accumulator_find_ready_time(destination);
 }
 
-/* P16. Returns the memory that it freed, and lowers `oldest_ns` to the oldest batch left. */
-static int64_t expire_lanes(struct destination *destination, int64_t *oldest_ns)
+/* Returns when the oldest batch that is left was created. */
+static int64_t take_older(struct destination *destination, int64_t created_by_ns,
+                          struct fifo *taken)
 {
-    struct producer *producer = destination->producer;
-    int64_t cutoff_ns = producer->sim->now_ns - producer->spec->delivery_timeout_ns;
-    int64_t freed_bytes = 0;
+    int64_t oldest_ns = SIM_NEVER;
     struct fifo kept = {0};
     for (struct lane *lane = NULL; (lane = fifo_pop(&destination->lanes));) {
-        const struct open_batch *oldest = NULL;
-        while ((oldest = fifo_first(&lane->batches)) && oldest->created_ns <= cutoff_ns) {
-            struct produce_part part = close_oldest(producer, lane);
-            ledger_batch_failed(producer->ledger, producer->meter, &part.batch);
-            freed_bytes += part.reserved_bytes;
-        }
+        const struct batch *oldest = NULL;
+        while ((oldest = fifo_first(&lane->batches)) && oldest->created_ns <= created_by_ns)
+            fifo_push(taken, &take_oldest(destination->producer, lane)->link);
         if (oldest) {
-            *oldest_ns = least(*oldest_ns, oldest->created_ns);
+            oldest_ns = least(oldest_ns, oldest->created_ns);
             fifo_push(&kept, &lane->link);
         }
     }
     destination->lanes = kept;
-    find_ready_time(destination);
-    return freed_bytes;
+    accumulator_find_ready_time(destination);
+    return oldest_ns;
 }
 
-static void expire_batches(void *owner)
+struct fifo accumulator_take_older(struct producer *producer, int64_t created_by_ns)
 {
-    struct producer *producer = owner;
-    application_catch_up(producer);
+    struct fifo taken = {0};
     int64_t oldest_ns = SIM_NEVER;
-    int64_t freed_bytes = 0;
     for (int32_t broker = 0; broker < producer->transport->broker_count; broker++)
         if (producer->destinations[broker])
-            freed_bytes += expire_lanes(producer->destinations[broker], &oldest_ns);
+            oldest_ns =
+                least(oldest_ns, take_older(producer->destinations[broker], created_by_ns, &taken));
     timer_set(&producer->expiry, oldest_ns + producer->spec->delivery_timeout_ns);
-    if (freed_bytes)
-        application_release(producer, freed_bytes);
+    return taken;
+}
+
+/* P16. */
+void accumulator_expire(void *owner)
+{
+    struct producer *producer = owner;
+    if (producer->paused)
+        return;
+    application_catch_up(producer);
+    struct fifo expired = accumulator_take_older(producer, producer->sim->now_ns -
+                                                               producer->spec->delivery_timeout_ns);
+    if (!fifo_is_empty(&expired)) {
+        while (!fifo_is_empty(&expired))
+            settle_give_up(producer, fifo_pop(&expired));
+        application_note_settled(producer);
+        destinations_visit(producer, sender_consider);
+    }
     application_replan(producer);
 }
 
 void accumulator_init(struct producer *producer)
 {
-    struct sim *sim = producer->sim;
-    resize_map(&producer->lanes, sim, 8);
-    producer->topics = SIM_NEW(sim, struct topic_state, producer->spec->topic_count);
-    producer->destinations = SIM_NEW(sim, struct destination *, producer->transport->broker_count);
-    producer->free_memory_bytes = producer->spec->buffer_memory_bytes;
-    timer_init(&producer->expiry, sim, expire_batches, producer);
+    const struct producer_spec *spec = producer->spec;
+    producer->topics = SIM_NEW(producer->sim, struct topic_state, spec->topic_count + 1);
+    for (int32_t slot = 0; slot <= spec->topic_count; slot++)
+        producer->topics[slot].estimated_ratio = 1;
+    for (int32_t slot = 0; spec->recompressions && slot < spec->topic_count; slot++)
+        producer->topics[slot].recompression = spec->recompressions[slot];
+    producer->free_memory_bytes = spec->buffer_memory_bytes;
+    timer_init(&producer->expiry, producer->sim, accumulator_expire, producer);
 }
 
 int64_t accumulator_count_records(const struct producer *producer)
 {
     int64_t records = 0;
-    for (uint32_t i = 0; i <= producer->lanes.mask; i++) {
-        const struct lane *lane = producer->lanes.slots[i];
-        for (const struct open_batch *batch = lane ? fifo_first(&lane->batches) : NULL; batch;
+    for (uint32_t i = 0; i < producer->lanes.capacity; i++) {
+        const struct lane *lane = producer->lanes.slots[i].value;
+        for (const struct batch *batch = lane ? fifo_first(&lane->batches) : NULL; batch;
              batch = fifo_next(&batch->link))
             records += batch->records;
     }

@@ -1,7 +1,7 @@
 /* The application's thread: it calls send for each record, and is held up by it (P1-P3). */
 #include "models/producer/producer_parts.h"
 
-/* Records that can be appended to one batch in one go, because all have the same stored size. */
+/* Records that can be appended to one batch in one go, because all have the same size. */
 struct run {
     int64_t most_records;
     int64_t until_ns;
@@ -38,20 +38,15 @@ static struct call next_call(struct producer *producer, int64_t append_ns)
     return (struct call){
         .record = record,
         .body_bytes = body_bytes,
-        .cpu_ns = (int64_t)cost_ns(&unit_costs.send_call,
-                                   (struct work){.records = 1, .bytes = body_bytes}),
+        .cpu_ns = (int64_t)(cost_ns(&unit_costs.send_call,
+                                    (struct work){.records = 1, .bytes = body_bytes}) +
+                            producer->spec->compression.compress_byte_ns * (double)body_bytes),
         .wanted_ns = application->unlimited
                          ? called_ns
                          : arrivals_time_ns(&application->arrivals, application->next_record),
         .called_ns = called_ns,
         .append_ns = append_ns,
     };
-}
-
-static bool appends_in_runs(const struct producer *producer)
-{
-    const struct workload *workload = producer->workload;
-    return !workload->keyed && workload_has_one_shape(workload) && !producer->spec->sync_send;
 }
 
 /* The first value that takes one byte more as a varint. */
@@ -62,33 +57,35 @@ static int64_t next_varint_step(int64_t value)
 
 /* A run ends where the batch fills, the partitioner moves on, or a record's deltas grow a byte. */
 static struct run longest_run(const struct producer *producer, const struct lane *lane,
-                              int64_t stored_bytes, int64_t append_ns)
+                              int64_t added_bytes, int64_t append_ns)
 {
-    const struct open_batch *batch = fifo_last(&lane->batches);
-    int64_t room_bytes =
-        least(batch->capacity_bytes - batch->bytes,
-              partitioner_sticky_room_bytes(producer, lane->topic) + stored_bytes - 1);
+    const struct batch *batch = fifo_last(&lane->batches);
+    /* The room that all but the run's last record can take. */
+    int64_t room_bytes = least(batch->capacity_bytes - batch_estimated_bytes(batch) - added_bytes,
+                               partitioner_sticky_room_bytes(producer, lane->topic) - 1);
+    int64_t fitting =
+        1 + (int64_t)((double)room_bytes / ((double)added_bytes * batch->size_factor));
     int64_t age_ms = (append_ns - batch->created_ns) / NS_PER_MS;
     return (struct run){
-        .most_records =
-            least(room_bytes / stored_bytes, next_varint_step(batch->records) - batch->records),
+        .most_records = least(fitting, next_varint_step(batch->records) - batch->records),
         .until_ns = batch->created_ns + next_varint_step(age_ms) * NS_PER_MS - 1,
     };
 }
 
+/* Arrivals are read only near the next record: the present can be a whole backlog away. */
 static int64_t count_due(struct producer *producer, const struct call *call, struct run run)
 {
     struct application *application = &producer->application;
     int64_t until_ns = least(run.until_ns, producer->sim->now_ns);
+    int64_t records = run.most_records;
     if (application->unlimited)
         until_ns = least(until_ns, producer->spec->stop_ns - 1);
-    else
-        run.most_records =
-            least(run.most_records,
-                  arrivals_count_by(&application->arrivals, until_ns) - application->next_record);
-    if ((run.most_records - 1) * call->cpu_ns > until_ns - call->append_ns)
-        run.most_records = (until_ns - call->append_ns) / call->cpu_ns + 1;
-    return greatest(run.most_records, 1);
+    else if (arrivals_time_ns(&application->arrivals, application->next_record + records - 1) >
+             until_ns)
+        records = arrivals_count_by(&application->arrivals, until_ns) - application->next_record;
+    if ((records - 1) * call->cpu_ns > until_ns - call->append_ns)
+        records = (until_ns - call->append_ns) / call->cpu_ns + 1;
+    return greatest(records, 1);
 }
 
 /* Returns when the last of the calls appended its record. */
@@ -106,17 +103,17 @@ static int64_t finish_calls(struct producer *producer, const struct call *call, 
 }
 
 static void append(struct producer *producer, const struct call *call, struct lane *lane,
-                   int64_t stored_bytes)
+                   int64_t added_bytes)
 {
     struct application *application = &producer->application;
-    struct open_batch *batch = fifo_last(&lane->batches);
+    struct batch *batch = fifo_last(&lane->batches);
     int64_t records = 1;
     if (batch->records == 0) {
         batch->wanted.first_ns = call->wanted_ns;
         batch->called.first_ns = call->called_ns;
-    } else if (appends_in_runs(producer)) {
+    } else if (producer->application.appends_in_runs) {
         records =
-            count_due(producer, call, longest_run(producer, lane, stored_bytes, call->append_ns));
+            count_due(producer, call, longest_run(producer, lane, added_bytes, call->append_ns));
     }
     int64_t last_ns = finish_calls(producer, call, records);
     batch->called.last_ns = records == 1 ? call->called_ns : last_ns;
@@ -125,10 +122,11 @@ static void append(struct producer *producer, const struct call *call, struct la
         batch->wanted.last_ns =
             arrivals_time_ns(&application->arrivals, application->next_record - 1);
     batch->records += records;
-    batch->bytes += records * stored_bytes;
-    batch->full = batch->bytes >= batch->capacity_bytes;
+    int64_t bytes_before = batch_estimated_bytes(batch);
+    batch->plain_bytes += records * added_bytes;
+    batch->full = batch_estimated_bytes(batch) >= batch->capacity_bytes;
     batch->payload_bytes += records * (producer->spec->key_bytes + call->record.value_bytes);
-    lane->topic->sticky_bytes += records * stored_bytes;
+    lane->topic->sticky_bytes += batch_estimated_bytes(batch) - bytes_before;
     if (producer->spec->sync_send)
         application->state = SENDING_AWAITING_ACK;
     accumulator_note_change(producer, lane);
@@ -139,7 +137,7 @@ static void append(struct producer *producer, const struct call *call, struct la
 static void refuse(struct producer *producer, const struct call *call)
 {
     ledger_refused(producer->ledger, producer->meter,
-                   producer->spec->topics[call->record.topic_slot]);
+                   producer->spec->topics[call->record.topic_slot], 1);
     finish_calls(producer, call, 1);
 }
 
@@ -154,7 +152,7 @@ static void block(struct producer *producer, const struct call *call)
     application->state = SENDING_BLOCKED;
     application->called_ns = call->called_ns;
     usage_begin(&application->blocked, call->append_ns);
-    sender_consider_all(producer);
+    destinations_visit(producer, sender_consider);
 }
 
 static void send(struct producer *producer, const struct call *call)
@@ -167,22 +165,22 @@ static void send(struct producer *producer, const struct call *call)
     }
     struct lane *lane =
         partitioner_choose(producer, call->record, call->body_bytes, call->append_ns);
-    int64_t stored_bytes = accumulator_try_fit(producer, lane, call->body_bytes, call->append_ns);
-    if (!stored_bytes) {
+    int64_t added_bytes = accumulator_try_fit(producer, lane, call->body_bytes, call->append_ns);
+    if (!added_bytes) {
         int64_t capacity_bytes = greatest(spec->batch_size_bytes, bound_bytes);
         if (capacity_bytes > producer->free_memory_bytes) {
             block(producer, call);
             return;
         }
         accumulator_open_batch(producer, lane, capacity_bytes, call->append_ns);
-        stored_bytes = record_bytes(call->body_bytes, 0, 0);
+        added_bytes = record_bytes(call->body_bytes, 0, 0);
     }
-    append(producer, call, lane, stored_bytes);
+    append(producer, call, lane, added_bytes);
 }
 
 void application_catch_up(struct producer *producer)
 {
-    while (producer->application.state == SENDING) {
+    while (producer->application.state == SENDING && !producer->paused) {
         int64_t append_ns = append_time_ns(producer, 0, 0);
         if (append_ns > producer->sim->now_ns)
             return;
@@ -195,16 +193,18 @@ void application_catch_up(struct producer *producer)
 static int64_t next_noticeable_ns(struct producer *producer)
 {
     int64_t append_ns = append_time_ns(producer, 0, 0);
-    if (!appends_in_runs(producer) || append_ns >= SIM_NEVER)
+    if (!producer->application.appends_in_runs || append_ns >= SIM_NEVER)
         return append_ns;
     const struct lane *lane = producer->topics[0].sticky;
     struct call call = next_call(producer, append_ns);
-    int64_t stored_bytes = lane ? accumulator_fit_bytes(lane, call.body_bytes, append_ns) : 0;
-    if (!stored_bytes || partitioner_sticky_room_bytes(producer, lane->topic) <= 0)
+    int64_t added_bytes = lane ? accumulator_fit_bytes(lane, call.body_bytes, append_ns) : 0;
+    if (!added_bytes || partitioner_sticky_room_bytes(producer, lane->topic) <= 0)
         return append_ns;
-    struct run run = longest_run(producer, lane, stored_bytes, append_ns);
-    const struct open_batch *batch = fifo_last(&lane->batches);
-    bool fills_exactly = batch->bytes + run.most_records * stored_bytes == batch->capacity_bytes;
+    struct run run = longest_run(producer, lane, added_bytes, append_ns);
+    const struct batch *batch = fifo_last(&lane->batches);
+    bool fills_exactly =
+        batch->size_factor == 1 &&
+        batch->plain_bytes + run.most_records * added_bytes == batch->capacity_bytes;
     return least(append_time_ns(producer, run.most_records - fills_exactly, call.cpu_ns),
                  run.until_ns + 1);
 }
@@ -212,6 +212,8 @@ static int64_t next_noticeable_ns(struct producer *producer)
 void application_replan(struct producer *producer)
 {
     struct application *application = &producer->application;
+    if (producer->paused)
+        return;
     int64_t wake_ns = SIM_NEVER;
     if (application->state == SENDING)
         wake_ns = next_noticeable_ns(producer);
@@ -220,44 +222,81 @@ void application_replan(struct producer *producer)
     timer_set(&application->wake, greatest(wake_ns, producer->sim->now_ns));
 }
 
-static void resume(struct producer *producer, int64_t delay_ns)
+static void enter(struct producer *producer, enum sending_state state, int64_t delay_ns)
 {
     struct application *application = &producer->application;
     int64_t now_ns = producer->sim->now_ns;
     if (application->state == SENDING_BLOCKED)
         usage_end(&application->blocked, now_ns);
-    application->state = SENDING;
+    application->state = state;
     application->free_ns = greatest(application->free_ns, now_ns + delay_ns);
 }
 
 static void wake(void *owner)
 {
     struct producer *producer = owner;
-    if (producer->application.state == SENDING_BLOCKED)
-        resume(producer, 0);
+    if (producer->application.state == SENDING_BLOCKED && !producer->paused)
+        enter(producer, SENDING, 0);
     application_catch_up(producer);
     application_replan(producer);
 }
 
-void application_release(struct producer *producer, int64_t memory_bytes)
+void application_note_settled(struct producer *producer)
 {
-    producer->free_memory_bytes += memory_bytes;
-    if (producer->application.state != SENDING) {
-        resume(producer, producer->spec->sync_send ? unit_costs.wake_ns : 0);
+    enum sending_state state = producer->application.state;
+    bool returns = state == SENDING_AWAITING_ACK &&
+                   producer->free_memory_bytes == producer->spec->buffer_memory_bytes;
+    if (returns)
+        enter(producer, SENDING, unit_costs.wake_ns);
+    if (returns || state == SENDING_BLOCKED)
         wake(producer);
-    }
 }
 
-void application_init(struct producer *producer)
+void application_resume(struct producer *producer)
 {
     struct application *application = &producer->application;
-    application->called_ns = -1;
-    application->unlimited = isinf(producer->spec->records_per_s);
-    timer_init(&application->wake, producer->sim, wake, producer);
+    application->free_ns = greatest(application->free_ns, producer->sim->now_ns);
+    timer_set_after(&application->wake, 0);
 }
 
 void application_start(struct producer *producer)
 {
-    resume(producer, 0);
+    struct application *application = &producer->application;
+    enter(producer, SENDING_STARTING, 0);
+    if (!application->unlimited)
+        application->next_record =
+            greatest(application->next_record,
+                     arrivals_count_by(&application->arrivals, producer->sim->now_ns - 1));
+}
+
+/* P1: calls that have waited longer than max.block.ms for it were refused. */
+void application_note_metadata(struct producer *producer)
+{
+    for (;;) {
+        int64_t gives_up_ns = append_time_ns(producer, 0, 0) + producer->spec->max_block_ns;
+        if (gives_up_ns >= producer->sim->now_ns)
+            break;
+        struct call call = next_call(producer, gives_up_ns);
+        refuse(producer, &call);
+    }
+    enter(producer, SENDING, 0);
     wake(producer);
+}
+
+void application_exit(struct producer *producer)
+{
+    enter(producer, SENDING_DOWN, 0);
+    producer->application.called_ns = -1;
+}
+
+void application_init(struct producer *producer)
+{
+    const struct producer_spec *spec = producer->spec;
+    struct application *application = &producer->application;
+    application->called_ns = -1;
+    application->unlimited = isinf(spec->records_per_s);
+    application->appends_in_runs = !producer->workload->keyed &&
+                                   workload_has_one_shape(producer->workload) && !spec->sync_send &&
+                                   spec->partitioner != PARTITIONER_ROUND_ROBIN;
+    timer_init(&application->wake, producer->sim, wake, producer);
 }

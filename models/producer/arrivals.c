@@ -7,7 +7,9 @@
 
 static int64_t time_after_gaps_ns(const struct arrival_times *arrivals, double gaps)
 {
-    return arrivals->start_ns + ns_from_double(gaps * arrivals->gap_ns);
+    if (arrivals->steady_gap_ns > 0)
+        return arrivals->start_ns + ns_from_double(gaps * arrivals->steady_gap_ns);
+    return rate_curve_time_ns(arrivals->curve, gaps * (double)arrivals->curve->spec->count);
 }
 
 static int64_t block_length(const struct arrival_times *arrivals, int64_t index)
@@ -25,7 +27,7 @@ static void place_block(const struct arrival_times *arrivals, struct arrival_blo
     block->end = end;
     block->start_ns = time_after_gaps_ns(arrivals, (double)start / STEPS_PER_GAP);
     block->end_ns = time_after_gaps_ns(arrivals, (double)end / STEPS_PER_GAP);
-    block->ns_per_sum = 0;
+    block->steps_per_sum = 0;
 }
 
 static void step_block(const struct arrival_times *arrivals, struct arrival_block *block,
@@ -44,18 +46,16 @@ static void draw_block(const struct arrival_times *arrivals, struct arrival_bloc
     double sum = 0;
     for (int i = 0; i < BLOCK_RECORDS; i++)
         block->sums[i] = sum += stream_exponential(&stream);
-    /* Taken from the steps, since a very slow producer's `end_ns` has saturated. */
-    block->ns_per_sum =
-        (double)(block->end - block->start) / STEPS_PER_GAP * arrivals->gap_ns / sum;
+    block->steps_per_sum = (double)(block->end - block->start) / sum;
 }
 
 static inline int64_t time_in_block_ns(const struct arrival_times *arrivals,
                                        struct arrival_block *block, int64_t record)
 {
-    if (G_UNLIKELY(block->ns_per_sum == 0))
+    if (G_UNLIKELY(block->steps_per_sum == 0))
         draw_block(arrivals, block);
-    return least(block->start_ns + ns_from_double(block->sums[record] * block->ns_per_sum),
-                 block->end_ns);
+    double steps = (double)block->start + block->sums[record] * block->steps_per_sum;
+    return least(time_after_gaps_ns(arrivals, steps / STEPS_PER_GAP), block->end_ns);
 }
 
 /* Leaves the recent block as it is, and starts the other one from the same place. */
@@ -95,15 +95,19 @@ static struct arrival_block *block_at_time(struct arrival_times *arrivals, int64
     return block;
 }
 
-void arrivals_init(struct arrival_times *arrivals, const struct producer_spec *spec,
-                   int64_t instance, uint64_t key)
+void arrivals_init(struct arrival_times *arrivals, const struct rate_curve *curve, int64_t instance,
+                   uint64_t key)
 {
+    const struct producer_spec *spec = curve->spec;
+    bool is_steady = !spec->rate_shape.point_count && !spec->bursts.every_ns;
     *arrivals = (struct arrival_times){
         .kind = spec->arrivals,
         .key = key,
         .start_ns = spec->start_ns,
         .stop_ns = spec->stop_ns,
-        .gap_ns = (double)NS_PER_S * (double)spec->count / spec->records_per_s,
+        .curve = curve,
+        .steady_gap_ns =
+            is_steady ? (double)NS_PER_S * (double)spec->count / spec->records_per_s : 0,
         .phase = (double)(instance + 1) / (double)spec->count, /* so that the entry's sum is even */
     };
     for (int i = 0; i < 2; i++)
@@ -134,8 +138,9 @@ int64_t arrivals_count_by(struct arrival_times *arrivals, int64_t time_ns)
         return 0;
     if (arrivals->kind == ARRIVALS_EVEN) {
         /* From just below, so that rounding cannot disagree with arrivals_time_ns(). */
-        int64_t count =
-            greatest((int64_t)((double)(time_ns - arrivals->start_ns) / arrivals->gap_ns) - 1, 0);
+        double gaps =
+            rate_curve_records(arrivals->curve, time_ns) / (double)arrivals->curve->spec->count;
+        int64_t count = greatest((int64_t)gaps - 1, 0);
         while (even_time_ns(arrivals, count) <= time_ns)
             count++;
         return count;

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "models/spec.h"
+#include "models/producer/rate_curve.h"
 
 enum { BLOCK_RECORDS = 64 };
 
@@ -15,7 +15,7 @@ struct arrival_block {
     int64_t index;
     int64_t start, end; /* in 2^-20ths of the mean gap, so that sums are exact */
     int64_t start_ns, end_ns;
-    double ns_per_sum; /* 0 until `sums` are drawn */
+    double steps_per_sum; /* 0 until `sums` are drawn */
     double sums[BLOCK_RECORDS];
 };
 
@@ -23,16 +23,17 @@ struct arrival_times {
     enum arrivals kind;
     uint64_t key;
     int64_t start_ns, stop_ns;
-    double gap_ns;
-    double phase; /* of even arrivals, in gaps */
+    const struct rate_curve *curve;
+    double steady_gap_ns; /* 0 unless the rate is steady, which needs no curve */
+    double phase;         /* of even arrivals, in gaps */
     /* A reader looks ahead and comes back, so it has a block at each place. */
     struct arrival_block blocks[2];
     int recent;
 };
 
 /* For one `instance` of the entry, counted from 0. The rate must be finite. */
-void arrivals_init(struct arrival_times *arrivals, const struct producer_spec *spec,
-                   int64_t instance, uint64_t key);
+void arrivals_init(struct arrival_times *arrivals, const struct rate_curve *curve, int64_t instance,
+                   uint64_t key);
 /* SIM_NEVER for a record past the producer's stop. */
 int64_t arrivals_time_ns(struct arrival_times *arrivals, int64_t record);
 /* The number of records wanted at or before this time. */

@@ -1,12 +1,11 @@
-/* Which partition a record goes to (P8, P9). */
+/* Which partition a record goes to (P8-P10). */
 #include <string.h>
 
 #include "models/producer/producer_parts.h"
 
-/* KIP-794 made the sticky partitioner switch by bytes; before, it switched with each new batch. */
 static bool switches_by_bytes(const struct producer *producer)
 {
-    return producer->spec->kafka_version >= KAFKA_VERSION(3, 3);
+    return producer->spec->partitioner == PARTITIONER_STICKY_BY_BYTES;
 }
 
 static void make_room_for_depth(struct producer *producer, struct topic_state *topic, int32_t depth)
@@ -43,10 +42,18 @@ void partitioner_note_depth(struct producer *producer, struct lane *lane, int32_
         topic->greatest_depth = depth;
 }
 
-static struct lane *random_lane(struct producer *producer, struct topic_state *topic)
+struct lane *partitioner_random_lane(struct producer *producer, struct topic_state *topic)
 {
     int32_t number = stream_below(&producer->partitioning, topic->metadata->partition_count);
     return accumulator_lane(producer, topic, number);
+}
+
+static bool is_unavailable(const struct producer *producer, const struct destination *destination)
+{
+    int64_t timeout_ns = producer->spec->partitioner_availability_timeout_ns;
+    return timeout_ns &&
+           producer->sim->now_ns - greatest(destination->ready_ns, destination->drained_ns) >
+               timeout_ns;
 }
 
 /* Draws by rejection, which gives Kafka's weights without going through every partition. */
@@ -55,8 +62,11 @@ static struct lane *pick_adaptively(struct producer *producer, struct topic_stat
     bool adapts = producer->spec->adaptive_partitioning &&
                   topic->lane_count == topic->metadata->partition_count;
     int32_t greatest_weight = topic->greatest_depth + 1 - topic->least_depth;
-    for (;;) {
-        struct lane *lane = random_lane(producer, topic);
+    /* Enough draws to find one available partition, if there is any. */
+    for (int64_t patience = INT64_C(16) * topic->lane_count;; patience--) {
+        struct lane *lane = partitioner_random_lane(producer, topic);
+        if (adapts && patience > 0 && is_unavailable(producer, lane->destination))
+            continue;
         int32_t weight = topic->greatest_depth + 1 - lane->depth;
         if (!adapts || stream_below(&producer->partitioning, greatest_weight) < weight)
             return lane;
@@ -65,9 +75,9 @@ static struct lane *pick_adaptively(struct producer *producer, struct topic_stat
 
 static struct lane *pick_another(struct producer *producer, struct topic_state *topic)
 {
-    struct lane *lane = random_lane(producer, topic);
+    struct lane *lane = partitioner_random_lane(producer, topic);
     while (lane == topic->sticky && topic->metadata->partition_count > 1)
-        lane = random_lane(producer, topic);
+        lane = partitioner_random_lane(producer, topic);
     return lane;
 }
 
@@ -77,10 +87,27 @@ int64_t partitioner_sticky_room_bytes(const struct producer *producer,
 {
     if (!switches_by_bytes(producer))
         return INT32_MAX;
-    const struct open_batch *newest = fifo_last(&topic->sticky->batches);
+    const struct batch *newest = fifo_last(&topic->sticky->batches);
     bool is_filling = newest && !newest->full;
     int64_t batch_size_bytes = MAX(producer->spec->batch_size_bytes, 1);
     return (is_filling ? 2 : 1) * batch_size_bytes - topic->sticky_bytes;
+}
+
+static struct lane *take_turn(struct producer *producer, struct topic_state *topic)
+{
+    return accumulator_lane(producer, topic,
+                            (int32_t)(topic->turns++ % topic->metadata->partition_count));
+}
+
+/* P10: up to 3.9 it is asked again for each new batch, and so skips a partition. */
+static struct lane *pick_in_turn(struct producer *producer, struct topic_state *topic,
+                                 int64_t body_bytes, int64_t now_ns)
+{
+    struct lane *lane = take_turn(producer, topic);
+    if (producer->spec->kafka_version >= KAFKA_VERSION(4, 0) ||
+        accumulator_try_fit(producer, lane, body_bytes, now_ns))
+        return lane;
+    return take_turn(producer, topic);
 }
 
 static bool has_had_its_share(const struct producer *producer, const struct topic_state *topic)
@@ -94,6 +121,8 @@ struct lane *partitioner_choose(struct producer *producer, struct record record,
     struct topic_state *topic = &producer->topics[record.topic_slot];
     if (record.partition_number != UNKEYED)
         return accumulator_lane(producer, topic, record.partition_number);
+    if (producer->spec->partitioner == PARTITIONER_ROUND_ROBIN)
+        return pick_in_turn(producer, topic, body_bytes, now_ns);
     if (!has_had_its_share(producer, topic) &&
         accumulator_try_fit(producer, topic->sticky, body_bytes, now_ns))
         return topic->sticky;

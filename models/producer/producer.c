@@ -1,37 +1,47 @@
+/* The instances of a producer entry: their starting, stopping, and the count of what they offer. */
 #include "models/producer/producer_parts.h"
 
 struct producer_fleet {
     struct producer *producers;
     int64_t count;
-    struct pool batches;
+    struct pool batches, flights;
 };
 
 static int64_t count_wanted(struct producer *producer)
 {
     const struct application *application = &producer->application;
-    if (application->unlimited)
+    if (application->unlimited || application->state == SENDING_DOWN)
         return application->next_record + (application->called_ns >= 0);
     return arrivals_count_by(&producer->offered.arrivals, producer->sim->now_ns);
 }
 
-static void report_offered(struct producer *producer)
+/* Reports the records from `*next` to the last that is wanted: as offered, or as refused. */
+static void report_wanted(struct producer *producer, int64_t *next, bool refused)
 {
     const struct producer_spec *spec = producer->spec;
-    int64_t *counted = &producer->offered.records;
-    for (int64_t wanted = count_wanted(producer); *counted < wanted;) {
-        struct record record = workload_record(producer->workload, producer->record_key, *counted);
-        int64_t alike = workload_has_one_shape(producer->workload) ? wanted - *counted : 1;
-        ledger_offered(producer->ledger, producer->meter, spec->topics[record.topic_slot], alike,
-                       alike * (spec->key_bytes + record.value_bytes));
-        *counted += alike;
+    for (int64_t wanted = count_wanted(producer); *next < wanted;) {
+        struct record record = workload_record(producer->workload, producer->record_key, *next);
+        int32_t topic = spec->topics[record.topic_slot];
+        int64_t alike = workload_has_one_shape(producer->workload) ? wanted - *next : 1;
+        if (refused)
+            ledger_refused(producer->ledger, producer->meter, topic, alike);
+        else
+            ledger_offered(producer->ledger, producer->meter, topic, alike,
+                           alike * (spec->key_bytes + record.value_bytes));
+        *next += alike;
     }
 }
 
 static void refresh(void *owner)
 {
     struct producer_fleet *fleet = owner;
-    for (int64_t i = 0; i < fleet->count; i++)
-        report_offered(&fleet->producers[i]);
+    int64_t free_bytes = INT64_MAX;
+    for (int64_t i = 0; i < fleet->count; i++) {
+        struct producer *producer = &fleet->producers[i];
+        report_wanted(producer, &producer->offered.records, false);
+        free_bytes = least(free_bytes, producer->free_memory_bytes);
+    }
+    fleet->producers->meter->counts[BUFFER_AVAILABLE_BYTES] = free_bytes;
 }
 
 int64_t producer_fleet_count_pending(struct producer_fleet *fleet)
@@ -48,26 +58,98 @@ int64_t producer_fleet_count_pending(struct producer_fleet *fleet)
 static void take_metadata(void *owner, struct request *response)
 {
     struct producer *producer = owner;
+    const struct producer_spec *spec = producer->spec;
     producer->metadata = response->metadata;
-    for (int32_t slot = 0; slot < producer->spec->topic_count; slot++)
-        producer->topics[slot].metadata = &producer->metadata->topics[producer->spec->topics[slot]];
-    connection_close(response->connection);
+    for (int32_t slot = 0; slot < spec->topic_count; slot++)
+        producer->topics[slot].metadata = &producer->metadata->topics[spec->topics[slot]];
+    if (spec->on_failure == ON_FAILURE_DEAD_LETTER)
+        producer->topics[spec->topic_count].metadata =
+            &producer->metadata->topics[spec->dead_letter_topic];
+    connection_close(producer->bootstrap);
     pool_give(&producer->transport->requests, response);
-    application_start(producer);
+    application_note_metadata(producer);
 }
 
-/* P1: the first send waits for metadata. */
-static void bootstrap(void *owner)
+static void resume(struct producer *producer)
+{
+    if (!producer->paused)
+        return;
+    producer->paused = false;
+    application_resume(producer);
+    destinations_visit(producer, destination_resume);
+    sender_resume(producer);
+    accumulator_expire(producer);
+}
+
+static void start(void *owner)
 {
     struct producer *producer = owner;
+    struct application *application = &producer->application;
+    resume(producer);
+    if (application->state != SENDING_DOWN)
+        return;
+    application_start(producer);
+    producer->offered.records = application->next_record;
     struct transport *transport = producer->transport;
-    struct client_socket *socket = SIM_NEW(producer->sim, struct client_socket, 1);
-    *socket = producer->socket;
-    socket->on_response = take_metadata;
-    socket->on_flushed = NULL;
     int32_t broker = stream_below(&producer->partitioning, transport->broker_count);
-    connection_send_control(connection_open(transport, broker, socket, producer),
-                            request_new(&transport->requests, API_METADATA));
+    producer->bootstrap = connection_open(transport, broker, &producer->bootstrap_socket, producer);
+    connection_send_control(producer->bootstrap, request_new(&transport->requests, API_METADATA));
+}
+
+static void pause_process(struct producer *producer)
+{
+    application_catch_up(producer);
+    producer->paused = true;
+    thread_freeze(&producer->sender.thread);
+    destinations_visit(producer, destination_pause);
+}
+
+/* As on a closed producer, send refuses what the application had not got to. */
+static void close_application(struct producer *producer)
+{
+    application_catch_up(producer);
+    report_wanted(producer, &producer->offered.records, false);
+    int64_t next_record = producer->application.next_record;
+    report_wanted(producer, &next_record, true);
+    producer->application.next_record = next_record;
+    application_exit(producer);
+    connection_close(producer->bootstrap);
+}
+
+static void stop(struct producer *producer)
+{
+    close_application(producer);
+    resume(producer);
+    destinations_visit(producer, sender_consider);
+}
+
+static void crash(struct producer *producer)
+{
+    pause_process(producer);
+    close_application(producer);
+    sender_crash(producer);
+    for (struct fifo buffered = accumulator_take_older(producer, SIM_NEVER);
+         !fifo_is_empty(&buffered);)
+        settle_as_failed(producer, fifo_pop(&buffered));
+    for (uint32_t i = 0; i < producer->lanes.capacity; i++)
+        if (producer->lanes.slots[i].value)
+            accumulator_start_epoch(producer->lanes.slots[i].value);
+    resume(producer);
+}
+
+void producer_fleet_act(struct producer_fleet *fleet, const struct event_spec *event)
+{
+    for (int64_t i = 0; i < fleet->count; i++) {
+        struct producer *producer = &fleet->producers[i];
+        if (event->instance != EVERY_INSTANCE && event->instance != i)
+            continue;
+        if (event->action == ACTION_START)
+            start(producer);
+        else if (event->action == ACTION_PAUSE)
+            pause_process(producer);
+        else
+            (event->action == ACTION_CRASH ? crash : stop)(producer);
+    }
 }
 
 static void watch(struct producer *producer)
@@ -80,38 +162,48 @@ static void watch(struct producer *producer)
     observer_watch(observer, meter, RESOURCE_SENDER_THREAD, &producer->sender.thread.usage, 1);
 }
 
-static void start_instance(struct producer *producer, int64_t instance)
+static void build_instance(struct producer *producer, const struct rate_curve *curve,
+                           int64_t instance)
 {
     struct sim *sim = producer->sim;
     const struct producer_spec *spec = producer->spec;
-    g_autofree char *name = g_strdup_printf("%s-%d", spec->name, (int)instance + 1);
+    const char *name = arena_printf(&sim->arena, "%s-%d", spec->name, (int)instance + 1);
+    producer->name = name;
+    producer->id = producer->transport->next_producer_id++;
     producer->record_key = stream_key(sim->seed, name, "records");
     producer->partitioning = stream_named(sim->seed, name, "partitioning");
+    producer->jitter = stream_named(sim->seed, name, "jitter");
     host_init(&producer->host, sim, &spec->host, instance, name);
+    thread_init(&producer->sender.thread, &producer->host.cpu, producer);
     application_init(producer);
     if (!producer->application.unlimited) {
-        arrivals_init(&producer->offered.arrivals, spec, instance,
+        arrivals_init(&producer->offered.arrivals, curve, instance,
                       stream_key(sim->seed, name, "arrivals"));
         producer->application.arrivals = producer->offered.arrivals;
     }
     accumulator_init(producer);
-    sender_init(producer);
+    destinations_init(producer);
+    producer->bootstrap_socket = producer->socket;
+    producer->bootstrap_socket.on_response = take_metadata;
+    producer->bootstrap_socket.on_flushed = NULL;
     watch(producer);
-    sim_at(sim, spec->start_ns, bootstrap, producer);
+    sim_at(sim, spec->start_ns, start, producer);
 }
 
 struct producer_fleet *producer_fleet_new(struct transport *transport, struct ledger *ledger,
                                           int32_t entry)
 {
     struct sim *sim = transport->sim;
-    const struct producer_spec *spec = &ledger->observer->spec->producers[entry];
+    const struct producer_spec *spec = &transport->spec->producers[entry];
     struct producer_fleet *fleet = SIM_NEW(sim, struct producer_fleet, 1);
     *fleet = (struct producer_fleet){
         .producers = SIM_NEW(sim, struct producer, spec->count),
         .count = spec->count,
-        .batches = {&sim->arena, sizeof(struct open_batch), NULL},
+        .batches = {&sim->arena, sizeof(struct batch), NULL},
+        .flights = {&sim->arena, sizeof(struct flight), NULL},
     };
-    const struct workload *workload = workload_new(sim, ledger->observer->spec, entry);
+    const struct workload *workload = workload_new(sim, transport->spec, entry);
+    const struct rate_curve *curve = rate_curve_new(&sim->arena, spec);
     for (int64_t i = 0; i < spec->count; i++) {
         fleet->producers[i] = (struct producer){
             .sim = sim,
@@ -121,8 +213,9 @@ struct producer_fleet *producer_fleet_new(struct transport *transport, struct le
             .spec = spec,
             .workload = workload,
             .batches = &fleet->batches,
+            .flights = &fleet->flights,
         };
-        start_instance(&fleet->producers[i], i);
+        build_instance(&fleet->producers[i], curve, i);
     }
     observer_add_refresher(ledger->observer, refresh, fleet);
     return fleet;

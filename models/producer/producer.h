@@ -7,5 +7,7 @@
 /* Builds every instance of the scenario's entry. They start by themselves. */
 struct producer_fleet *producer_fleet_new(struct transport *transport, struct ledger *ledger,
                                           int32_t entry);
+/* Crash, stop, start or pause. */
+void producer_fleet_act(struct producer_fleet *fleet, const struct event_spec *event);
 /* Records that are wanted but unsent, buffered or in flight, counted where they are. */
 int64_t producer_fleet_count_pending(struct producer_fleet *fleet);

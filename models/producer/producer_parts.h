@@ -1,62 +1,93 @@
 /* The insides of a producer, shared by its files. A record's way through them: application.c,
- * partitioner.c, accumulator.c, sender.c. */
+ * partitioner.c, accumulator.c, sender.c, settling.c. */
 #pragma once
 
 #include "models/hardware/costs.h"
 #include "models/producer/arrivals.h"
 #include "models/producer/producer.h"
 #include "models/producer/workload.h"
+#include "sim/sparse_map.h"
 
-/* A batch that has not been sent yet. */
-struct open_batch {
-    struct fifo_link link;
-    int64_t records, bytes, payload_bytes;
+#define UNNUMBERED (-1)
+
+/* From its first record until it is acknowledged or given up. */
+struct batch {
+    struct fifo_link link; /* in its lane, or in a flight */
+    struct lane *lane;
+    int64_t records, payload_bytes;
+    int64_t plain_bytes;
     int64_t capacity_bytes; /* reserved from buffer.memory (P2) */
+    double size_factor;     /* what it expects compression to make of a record's bytes (P6) */
     int64_t created_ns;
     struct time_span wanted, called;
-    bool full; /* to the byte, or it has turned a record away */
+    bool full; /* to the byte, or it has turned a record away, or it has been sent */
+
+    int64_t sent_bytes; /* 0 until it is first sent */
+    int64_t order;      /* of its first record among the lane's, for the observer */
+    int64_t sequence;   /* for the leader; it starts again with each epoch (P12) */
+    int64_t attempts, retry_ns;
+    bool met_a_gap, is_a_piece;
 };
 
 /* One partition's batches. It exists only once the producer has written there. */
 struct lane {
     struct fifo_link link; /* in its destination, while it has batches */
     struct fifo batches;
-    int32_t partition, depth;
+    int32_t partition, depth, in_flight;
+    int32_t epoch;
     struct destination *destination;
     struct topic_state *topic;
-    int64_t next_sequence;
+    int64_t next_order, next_sequence, acked_sequence;
     struct order_witness witness;
 };
 
-/* Lanes by partition: open addressing, at most half full. */
-struct lane_map {
-    struct lane **slots;
-    uint32_t mask, count;
+/* The batches of one request, from their draining until they are settled. */
+struct flight {
+    struct fifo_link link; /* in its destination, then in the sender's queue */
+    struct destination *destination;
+    struct fifo batches;
+    struct work work;
+    int64_t sent_ns;
+    struct request *request; /* until it is sent; then the response, if one comes */
+    bool disconnected;
 };
 
 /* One broker, and the lanes that it leads. */
 struct destination {
     struct fifo_link link; /* in the sender's queue, while `queued` */
     struct producer *producer;
-    struct connection *connection;
-    struct fifo lanes; /* the next to be drained first */
-    int64_t ready_ns;  /* when the first of them has a batch to send (P4) */
-    int64_t in_flight;
-    bool queued;
-    struct timer linger;
-    struct request *unflushed; /* with acks=0, a copy of what the socket has not yet accepted */
+    int32_t broker;
+    struct connection *connection; /* NULL between a timeout and reconnecting */
+    bool queued, handshaking;
+    struct fifo lanes;  /* the next to be drained first */
+    int64_t ready_ns;   /* when the first of them has a batch to send (P4) */
+    int64_t hurried_ns; /* the same if nothing may linger */
+    int64_t drained_ns;
+    struct fifo unanswered; /* flights */
+    int64_t in_flight;      /* those, and the ones that wait for the sender thread */
+    int64_t failed_connections, reconnect_ns;
+    struct timer wake, timeout;
 };
 
 struct topic_state {
     const struct topic_metadata *metadata;
-    struct lane *sticky;  /* NULL until the next unkeyed record picks one */
-    int64_t sticky_bytes; /* appended since then */
+    const struct compression_spec *recompression;
+    double estimated_ratio; /* P6 */
+    struct lane *sticky;    /* NULL until the next unkeyed record picks one */
+    int64_t sticky_bytes;   /* appended since then */
+    int64_t turns;          /* of the round-robin partitioner */
     /* How many lanes there are of each depth, for adaptive partitioning (P9). */
     int32_t lane_count, least_depth, greatest_depth, depth_capacity;
     int32_t *lanes_of_depth;
 };
 
-enum sending_state { SENDING_STARTING, SENDING, SENDING_BLOCKED, SENDING_AWAITING_ACK };
+enum sending_state {
+    SENDING_DOWN,
+    SENDING_STARTING,
+    SENDING,
+    SENDING_BLOCKED,
+    SENDING_AWAITING_ACK
+};
 
 /* The thread that calls send. It is worked out in arrears: a run of records is appended in one go
  * whenever the accumulator is about to be looked at, or a batch is due to open or fill. */
@@ -66,6 +97,7 @@ struct application {
     int64_t free_ns;   /* when it can make the next call */
     int64_t called_ns; /* of the next record if that call has begun, else negative */
     bool unlimited;    /* rate = "max" */
+    bool appends_in_runs;
     struct arrival_times arrivals;
     struct timer wake;
     struct usage usage, blocked;
@@ -73,9 +105,9 @@ struct application {
 
 struct sender {
     struct thread thread;
-    struct fifo ready, draining;     /* destinations: for the loop's next round, and for this one */
-    struct fifo responses, settling; /* requests, likewise */
-    struct request *request;
+    struct fifo ready, draining;    /* destinations: for the loop's next round, and for this one */
+    struct fifo finished, settling; /* flights, likewise */
+    struct flight *flight;          /* being sent or settled; NULL if a crash took it */
     int64_t records_in_flight;
     int64_t noticing_until_ns;
 };
@@ -94,32 +126,46 @@ struct producer {
     const struct producer_spec *spec;
     const struct workload *workload;
     const struct metadata *metadata;
+    const char *name;
+    int32_t id;
+    bool paused;
     uint64_t record_key;
-    struct stream partitioning;
+    struct stream partitioning, jitter;
 
-    struct lane_map lanes;
-    struct topic_state *topics;        /* by topic slot */
+    struct sparse_map lanes;           /* by partition */
+    struct topic_state *topics;        /* by topic slot, and then the dead-letter topic */
     struct destination **destinations; /* by broker; NULL until first used */
-    struct pool *batches;
+    struct pool *batches, *flights;
     int64_t free_memory_bytes;
     struct timer expiry;
 
     struct application application;
     struct sender sender;
     struct host host;
-    struct client_socket socket;
+    struct client_socket socket, bootstrap_socket;
+    struct connection *bootstrap;
     struct offer_count offered;
 };
 
+static inline void producer_count(struct producer *producer, int counter, int64_t amount)
+{
+    observer_count(producer->ledger->observer, producer->meter, counter, amount);
+}
+
 /* application.c */
 void application_init(struct producer *producer);
+/* What it would have sent while it was down is skipped. It then waits for metadata. */
 void application_start(struct producer *producer);
+void application_note_metadata(struct producer *producer);
+/* After a pause. */
+void application_resume(struct producer *producer);
+void application_exit(struct producer *producer);
 /* Appends all records that are due by now. */
 void application_catch_up(struct producer *producer);
 /* Call after changing the accumulator, which must have been up to date before. */
 void application_replan(struct producer *producer);
 /* Batches are settled: their memory is free, and a synchronous send returns. */
-void application_release(struct producer *producer, int64_t memory_bytes);
+void application_note_settled(struct producer *producer);
 
 /* partitioner.c */
 struct lane *partitioner_choose(struct producer *producer, struct record record, int64_t body_bytes,
@@ -127,28 +173,71 @@ struct lane *partitioner_choose(struct producer *producer, struct record record,
 /* How many more bytes an unkeyed run may add to the sticky lane before it must be asked again. */
 int64_t partitioner_sticky_room_bytes(const struct producer *producer,
                                       const struct topic_state *topic);
+struct lane *partitioner_random_lane(struct producer *producer, struct topic_state *topic);
 void partitioner_note_lane(struct producer *producer, struct topic_state *topic);
 void partitioner_note_depth(struct producer *producer, struct lane *lane, int32_t depth);
 
 /* accumulator.c */
 void accumulator_init(struct producer *producer);
 struct lane *accumulator_lane(struct producer *producer, struct topic_state *topic, int32_t number);
-/* The stored size of a record in the lane's newest batch, or 0 if it does not fit (P3). */
+/* The size of a record in the lane's newest batch, or 0 if it does not fit (P3). */
 int64_t accumulator_fit_bytes(const struct lane *lane, int64_t body_bytes, int64_t now_ns);
-void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
-                            int64_t created_ns);
 /* The same, but a batch that turns the record away is full from then on. */
 int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, int64_t body_bytes,
                             int64_t now_ns);
+void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
+                            int64_t created_ns);
+/* Puts a batch into its lane: last, or ahead of all that follow it. */
+void accumulator_add_last(struct producer *producer, struct batch *batch);
+void accumulator_put_back(struct producer *producer, struct batch *batch);
 /* Tells the sender if the lane's batches have made its broker ready any sooner. */
 void accumulator_note_change(struct producer *producer, const struct lane *lane);
-/* Moves at most one batch of each lane into the request (P5). */
-void accumulator_drain(struct destination *destination, struct request *request);
+void accumulator_find_ready_time(struct destination *destination);
+/* Has the lane number its batches from 0 again. */
+void accumulator_start_epoch(struct lane *lane);
+/* Moves at most one batch of each lane into the flight (P5). */
+void accumulator_drain(struct destination *destination, struct flight *flight);
+/* Takes out every batch that was created by then. */
+struct fifo accumulator_take_older(struct producer *producer, int64_t created_by_ns);
+void accumulator_expire(void *owner);
 int64_t accumulator_count_records(const struct producer *producer);
 
+/* The size that the producer takes a batch to have while it fills. */
+static inline int64_t batch_estimated_bytes(const struct batch *batch)
+{
+    return BATCH_HEADER_BYTES +
+           (int64_t)((double)(batch->plain_bytes - BATCH_HEADER_BYTES) * batch->size_factor);
+}
+
 /* sender.c */
-void sender_init(struct producer *producer);
-struct destination *sender_destination(struct producer *producer, int32_t broker);
+
 void sender_note_new_batch(struct producer *producer);
 void sender_consider(struct destination *destination);
-void sender_consider_all(struct producer *producer);
+
+/* The flight has its response, or will have none. */
+void sender_finish(struct flight *flight);
+void sender_resume(struct producer *producer);
+/* Fails everything in flight. */
+void sender_crash(struct producer *producer);
+
+/* destination.c */
+void destinations_init(struct producer *producer);
+struct destination *destination_for(struct producer *producer, int32_t broker);
+/* Whether a request can go now. If there is no connection, it sees to one. */
+bool destination_is_open(struct destination *destination);
+void destination_send(struct flight *flight);
+void destination_disconnect(struct destination *destination);
+/* A paused process notices no timeout. */
+void destination_pause(struct destination *destination);
+void destination_resume(struct destination *destination);
+void destinations_visit(struct producer *producer, void (*visit)(struct destination *));
+/* P15: doubles with each failure, varies by a fifth, and stops at the maximum. */
+int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns, int64_t failures);
+
+/* settling.c */
+/* Acknowledges, retries, splits or gives up each of the flight's batches. */
+void settle_flight(struct producer *producer, struct flight *flight);
+/* Applies the application's policy for a failed send. */
+void settle_give_up(struct producer *producer, struct batch *batch);
+/* Fails the batch with no such second chance. */
+void settle_as_failed(struct producer *producer, struct batch *batch);

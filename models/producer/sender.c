@@ -1,28 +1,22 @@
-/* The producer's I/O thread: it drains ready brokers and settles their answers (P4, P11, P14). */
+/* The producer's I/O thread: it drains ready brokers and settles their answers (P4, P11). */
 #include "models/producer/producer_parts.h"
 #include "models/protocol/framing.h"
 
 static void take_next_task(void *owner);
 
-static bool can_send(const struct destination *destination)
+static bool can_send(struct destination *destination)
 {
-    return !fifo_is_empty(&destination->lanes) &&
-           pipe_is_flushed(&destination->connection->requests) &&
-           destination->in_flight < destination->producer->spec->max_in_flight_requests;
+    return !fifo_is_empty(&destination->lanes) && !destination->producer->paused &&
+           destination->in_flight < destination->producer->spec->max_in_flight_requests &&
+           destination_is_open(destination);
 }
 
-static bool is_ready(const struct destination *destination)
+/* Nothing lingers while send waits for memory, or while the producer closes. */
+static int64_t send_time_ns(const struct destination *destination)
 {
-    const struct producer *producer = destination->producer;
-    return destination->ready_ns <= producer->sim->now_ns ||
-           producer->application.state == SENDING_BLOCKED;
-}
-
-/* It first wakes, so that the application's thread is never interrupted in mid-call. */
-static void kick(struct producer *producer)
-{
-    if (!thread_is_awake(&producer->sender.thread))
-        thread_run(&producer->sender.thread, unit_costs.notice_batch.fixed_ns, take_next_task);
+    enum sending_state state = destination->producer->application.state;
+    return state == SENDING_BLOCKED || state == SENDING_DOWN ? destination->hurried_ns
+                                                             : destination->ready_ns;
 }
 
 /* Each new batch wakes an idle sender, only to find that it lingers. That delays nothing. */
@@ -37,155 +31,136 @@ void sender_note_new_batch(struct producer *producer)
     usage_add(&sender->thread.usage, sender->noticing_until_ns - now_ns);
 }
 
+/* The thread's first step is only to wake, so the caller is never interrupted in mid-change. */
 void sender_consider(struct destination *destination)
 {
+    struct producer *producer = destination->producer;
     if (destination->queued || !can_send(destination))
         return;
-    if (!is_ready(destination)) {
-        timer_set(&destination->linger, destination->ready_ns);
+    if (send_time_ns(destination) > producer->sim->now_ns) {
+        timer_set(&destination->wake, send_time_ns(destination));
         return;
     }
-    timer_cancel(&destination->linger);
+    timer_cancel(&destination->wake);
     destination->queued = true;
-    fifo_push(&destination->producer->sender.ready, &destination->link);
-    kick(destination->producer);
-}
-
-void sender_consider_all(struct producer *producer)
-{
-    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++)
-        if (producer->destinations[broker])
-            sender_consider(producer->destinations[broker]);
-}
-
-static struct work work_of(const struct request *request)
-{
-    struct work work = {.batches = request->part_count};
-    for (int32_t i = 0; i < request->part_count; i++) {
-        work.records += request->produce_parts[i].batch.records;
-        work.bytes += request->produce_parts[i].batch.bytes;
-    }
-    return work;
-}
-
-static void count_response(struct producer *producer, const struct request *response)
-{
-    struct observer *observer = producer->ledger->observer;
-    int64_t latency_ns = producer->sim->now_ns - response->sent_ns;
-    observer_count(observer, producer->meter, PRODUCE_RESPONSES, 1);
-    observer_count(observer, producer->meter, PRODUCE_RESPONSE_NS, latency_ns);
-    meter_peak(producer->meter, PEAK_PRODUCE_RESPONSE_NS, latency_ns);
-    meter_peak(observer->cluster, PEAK_PRODUCE_RESPONSE_NS, latency_ns);
-}
-
-/* A batch that outlived delivery.timeout.ms in flight has failed, though it is in the log (P16). */
-static void settle(void *owner)
-{
-    struct producer *producer = owner;
-    struct request *response = producer->sender.request;
-    struct destination *destination = response->connection->client;
-    int64_t freed_bytes = 0;
-    for (int32_t i = 0; i < response->part_count; i++) {
-        const struct produce_part *part = &response->produce_parts[i];
-        if (producer->sim->now_ns - part->created_ns > producer->spec->delivery_timeout_ns)
-            ledger_batch_failed(producer->ledger, producer->meter, &part->batch);
-        else
-            ledger_batch_acked(producer->ledger, producer->meter, &part->batch, part->called,
-                               part->end_offset);
-        producer->sender.records_in_flight -= part->batch.records;
-        freed_bytes += part->reserved_bytes;
-    }
-    producer->meter->counts[PRODUCE_REQUESTS]++;
-    if (producer->spec->acks != ACKS_NONE)
-        count_response(producer, response);
-    pool_give(&producer->transport->requests, response);
-    destination->in_flight--;
-    application_release(producer, freed_bytes);
-    sender_consider(destination);
-    take_next_task(producer);
-}
-
-static void take_response(void *owner, struct request *response)
-{
-    struct producer *producer = ((struct destination *)owner)->producer;
-    fifo_push(&producer->sender.responses, &response->message.link);
+    fifo_push(&producer->sender.ready, &destination->link);
     if (!thread_is_awake(&producer->sender.thread))
+        thread_run(&producer->sender.thread, unit_costs.notice_batch.fixed_ns, take_next_task);
+}
+
+void sender_finish(struct flight *flight)
+{
+    struct producer *producer = flight->destination->producer;
+    fifo_push(&producer->sender.finished, &flight->link);
+    if (!thread_is_awake(&producer->sender.thread) && !producer->paused)
         take_next_task(producer);
 }
 
-static void note_flushed(void *owner)
+static void free_flight(struct producer *producer, struct flight *flight)
 {
-    struct destination *destination = owner;
-    if (destination->unflushed)
-        take_response(destination, g_steal_pointer(&destination->unflushed));
-    sender_consider(destination);
+    flight->destination->in_flight--;
+    producer->sender.records_in_flight -= flight->work.records;
+    if (flight->request)
+        pool_give(&producer->transport->requests, flight->request);
+    pool_give(producer->flights, flight);
 }
 
-/* With acks=0 the request never comes back, so a copy stands in for its response (P14). */
-static struct request *copy_for_settling(struct pool *requests, const struct request *request)
+static void settle(void *owner)
 {
-    struct request *copy = request_new(requests, API_PRODUCE);
-    copy->connection = request->connection;
-    for (int32_t i = 0; i < request->part_count; i++)
-        *(struct produce_part *)request_add_part(requests, copy, sizeof(struct produce_part)) =
-            request->produce_parts[i];
-    return copy;
+    struct producer *producer = owner;
+    struct flight *flight = g_steal_pointer(&producer->sender.flight);
+    if (flight) {
+        struct destination *destination = flight->destination;
+        settle_flight(producer, flight);
+        free_flight(producer, flight);
+        sender_consider(destination);
+    }
+    take_next_task(producer);
 }
 
 static void write_request(void *owner)
 {
     struct producer *producer = owner;
-    struct request *request = producer->sender.request;
-    struct destination *destination = request->connection->client;
-    if (producer->spec->acks == ACKS_NONE)
-        destination->unflushed = copy_for_settling(&producer->transport->requests, request);
-    connection_send(destination->connection, request, request->bytes);
-    destination->queued = false;
-    if (pipe_is_flushed(&destination->connection->requests))
-        note_flushed(destination);
+    struct flight *flight = g_steal_pointer(&producer->sender.flight);
+    if (flight) {
+        flight->destination->queued = false;
+        destination_send(flight);
+    }
     take_next_task(producer);
 }
 
-static int64_t framing_bytes(const struct metadata *metadata, const struct request *request)
+static struct record_batch as_sent(const struct producer *producer, const struct batch *batch)
 {
-    int64_t bytes = PRODUCE_REQUEST_BYTES;
-    for (int32_t i = 0, last_topic = -1; i < request->part_count; i++) {
-        int32_t topic = metadata->partitions[request->produce_parts[i].batch.partition].topic;
-        if (topic != last_topic)
-            bytes += PRODUCE_TOPIC_BYTES + metadata->topics[topic].name_bytes;
-        bytes += PRODUCE_REQUEST_PARTITION_BYTES;
-        last_topic = topic;
-    }
-    return bytes;
+    struct lane *lane = batch->lane;
+    return (struct record_batch){
+        .partition = lane->partition,
+        .leader_epoch = producer->metadata->partitions[lane->partition].leader_epoch,
+        .producer_id = producer->spec->idempotent ? producer->id : NO_PRODUCER_ID,
+        .producer_epoch = lane->epoch,
+        .first_sequence = batch->sequence,
+        .records = batch->records,
+        .bytes = batch->sent_bytes,
+        .plain_bytes = batch->plain_bytes,
+        .payload_bytes = batch->payload_bytes,
+        .compression = &producer->spec->compression,
+        .recompression = lane->topic->recompression,
+        .wanted = batch->wanted,
+        .witness = &lane->witness,
+        .order = batch->order,
+    };
 }
 
-static void count_batches(struct producer *producer, const struct request *request, int64_t bytes)
+static void count_sent(struct producer *producer, const struct batch *batch)
 {
-    struct observer *observer = producer->ledger->observer;
-    int64_t queued_ns = 0;
-    for (int32_t i = 0; i < request->part_count; i++)
-        queued_ns += producer->sim->now_ns - request->produce_parts[i].created_ns;
-    observer_count(observer, producer->meter, SENT_BATCHES, request->part_count);
-    observer_count(observer, producer->meter, SENT_BATCH_BYTES, bytes);
-    observer_count(observer, producer->meter, BATCH_QUEUE_NS, queued_ns);
+    const int64_t million = 1000000;
+    int64_t millionths = million;
+    if (batch->sent_bytes != batch->plain_bytes)
+        millionths = million * (batch->sent_bytes - BATCH_HEADER_BYTES) /
+                     (batch->plain_bytes - BATCH_HEADER_BYTES);
+    producer_count(producer, SENT_BATCHES, 1);
+    producer_count(producer, SENT_RECORDS, batch->records);
+    producer_count(producer, SENT_BATCH_BYTES, batch->sent_bytes);
+    producer_count(producer, BATCH_QUEUE_NS, producer->sim->now_ns - batch->created_ns);
+    producer_count(producer, COMPRESSION_MILLIONTHS, millionths);
+    producer_count(producer, WEIGHED_MILLIONTHS, million);
+}
+
+static struct request *make_request(struct producer *producer, const struct flight *flight)
+{
+    struct pool *requests = &producer->transport->requests;
+    struct request *request = request_new(requests, API_PRODUCE);
+    request->produce.acks = producer->spec->acks;
+    request->bytes = PRODUCE_REQUEST_BYTES + flight->work.bytes +
+                     flight->work.batches * PRODUCE_REQUEST_PARTITION_BYTES;
+    const struct topic_state *last_topic = NULL;
+    for (const struct batch *batch = fifo_first(&flight->batches); batch;
+         batch = fifo_next(&batch->link)) {
+        struct produce_part *part = request_add_part(requests, request, sizeof *part);
+        part->batch = as_sent(producer, batch);
+        if (batch->lane->topic != last_topic)
+            request->bytes += PRODUCE_TOPIC_BYTES + batch->lane->topic->metadata->name_bytes;
+        last_topic = batch->lane->topic;
+        count_sent(producer, batch);
+    }
+    return request;
 }
 
 static void drain(struct producer *producer, struct destination *destination)
 {
-    struct request *request = request_new(&producer->transport->requests, API_PRODUCE);
-    request->connection = destination->connection;
-    request->produce.acks = producer->spec->acks;
+    struct flight *flight = pool_take(producer->flights);
+    *flight = (struct flight){.destination = destination};
     application_catch_up(producer);
-    accumulator_drain(destination, request);
+    accumulator_drain(destination, flight);
     application_replan(producer);
 
-    struct work work = work_of(request);
-    request->bytes = work.bytes + framing_bytes(producer->metadata, request);
-    count_batches(producer, request, work.bytes);
+    flight->request = make_request(producer, flight);
     destination->in_flight++;
-    producer->sender.records_in_flight += work.records;
-    producer->sender.request = request;
-    thread_run(&producer->sender.thread, cost_ns(&unit_costs.send_request, work), write_request);
+    producer->sender.records_in_flight += flight->work.records;
+    producer->sender.flight = flight;
+    double closing_ns =
+        producer->spec->compression.compress_batch_ns * (double)flight->work.batches;
+    thread_run(&producer->sender.thread,
+               cost_ns(&unit_costs.send_request, flight->work) + closing_ns, write_request);
 }
 
 /* Kafka's loop sends to all that were ready, then handles all that has come back. */
@@ -195,51 +170,53 @@ static void take_next_task(void *owner)
     struct sender *sender = &producer->sender;
     if (fifo_is_empty(&sender->draining) && fifo_is_empty(&sender->settling)) {
         fifo_append(&sender->draining, &sender->ready);
-        fifo_append(&sender->settling, &sender->responses);
+        fifo_append(&sender->settling, &sender->finished);
     }
     struct destination *destination = fifo_pop(&sender->draining);
-    if (destination && can_send(destination)) {
+    if (destination && destination->hurried_ns <= producer->sim->now_ns && can_send(destination)) {
         drain(producer, destination);
-    } else if (destination) { /* its batches expired meanwhile */
+    } else if (destination) { /* a timeout came between */
         destination->queued = false;
         thread_run(&sender->thread, 0, take_next_task);
+        sender_consider(destination);
     } else if (!fifo_is_empty(&sender->settling)) {
-        sender->request = fifo_pop(&sender->settling);
-        double cpu_ns = cost_ns(&unit_costs.handle_acknowledgement, work_of(sender->request));
-        thread_run(&sender->thread, cpu_ns, settle);
+        sender->flight = fifo_pop(&sender->settling);
+        thread_run(&sender->thread,
+                   cost_ns(&unit_costs.handle_acknowledgement, sender->flight->work), settle);
     } else {
         thread_sleep(&sender->thread);
     }
 }
 
-static void end_linger(void *destination)
+void sender_resume(struct producer *producer)
 {
-    sender_consider(destination);
+    thread_thaw(&producer->sender.thread);
+    if (!thread_is_awake(&producer->sender.thread))
+        take_next_task(producer);
+    destinations_visit(producer, sender_consider);
 }
 
-struct destination *sender_destination(struct producer *producer, int32_t broker)
+static void forget_connection(struct destination *destination)
 {
-    if (producer->destinations[broker])
-        return producer->destinations[broker];
-    struct destination *destination = SIM_NEW(producer->sim, struct destination, 1);
-    *destination = (struct destination){
-        .producer = producer,
-        .connection = connection_open(producer->transport, broker, &producer->socket, destination),
-        .ready_ns = SIM_NEVER,
-    };
-    timer_init(&destination->linger, producer->sim, end_linger, destination);
-    producer->destinations[broker] = destination;
-    return destination;
+    destination_disconnect(destination);
+    destination->queued = false;
+    destination->failed_connections = destination->reconnect_ns = 0;
 }
 
-void sender_init(struct producer *producer)
+/* The producer must be paused, so that none of this sets the thread going. */
+void sender_crash(struct producer *producer)
 {
-    thread_init(&producer->sender.thread, &producer->host.cpu, producer);
-    producer->socket = (struct client_socket){
-        .host = &producer->host,
-        .send_buffer_bytes = producer->spec->send_buffer_bytes,
-        .receive_buffer_bytes = producer->spec->receive_buffer_bytes,
-        .on_response = take_response,
-        .on_flushed = note_flushed,
-    };
+    struct sender *sender = &producer->sender;
+    destinations_visit(producer, forget_connection);
+    sender->ready = sender->draining = (struct fifo){0};
+    fifo_append(&sender->settling, &sender->finished);
+    if (sender->flight)
+        fifo_push(&sender->settling, &((struct flight *)g_steal_pointer(&sender->flight))->link);
+    for (struct flight *flight = NULL; (flight = fifo_pop(&sender->settling));) {
+        for (struct batch *batch = NULL; (batch = fifo_pop(&flight->batches));) {
+            batch->lane->in_flight--;
+            settle_as_failed(producer, batch);
+        }
+        free_flight(producer, flight);
+    }
 }

@@ -1,13 +1,15 @@
 #include "models/producer/workload.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "models/protocol/hashes.h"
 
 /* Rarer keys than these are so light that they spread evenly. */
 #define HASHED_KEYS 200000
 
-void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares)
+static void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count,
+                                  double *shares)
 {
     int64_t hashed = MIN(keys->count, HASHED_KEYS);
     double from = (double)hashed + 0.5;
@@ -25,6 +27,24 @@ void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count
     }
     for (int32_t i = 0; i < partition_count; i++)
         shares[i] /= total;
+}
+
+void key_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares)
+{
+    if (keys->kind == KEYS_ZIPF) {
+        zipf_partition_shares(keys, partition_count, shares);
+        return;
+    }
+    double rest = 1;
+    for (int64_t i = 0; i < keys->count; i++)
+        rest -= keys->shares[i];
+    for (int32_t i = 0; i < partition_count; i++)
+        shares[i] = fmax(rest, 0) / partition_count;
+    for (int32_t i = 0; i < keys->count; i++) {
+        const char *name = keys->kind == KEYS_LISTED ? keys->names[i] : NULL;
+        shares[name ? partition_for_key(name, strlen(name), partition_count) : i] +=
+            keys->shares[i];
+    }
 }
 
 static void release_table(void *table)
@@ -53,7 +73,7 @@ static void tabulate_keys(struct workload *workload, struct sim *sim)
             continue;
         }
         double *shares = SIM_NEW(sim, double, count);
-        zipf_partition_shares(&spec->keys, count, shares);
+        key_partition_shares(&spec->keys, count, shares);
         workload->partition_shares[slot] = new_table(sim, shares, count);
         arena_free(shares);
     }
@@ -70,7 +90,7 @@ struct workload *workload_new(struct sim *sim, const struct spec *spec, int32_t 
     };
     if (producer->topic_count > 1)
         workload->topic_shares = new_table(sim, producer->topic_shares, producer->topic_count);
-    if (workload->keyed && producer->keys.kind == KEYS_ZIPF)
+    if (workload->keyed && producer->keys.kind != KEYS_UNIFORM)
         tabulate_keys(workload, sim);
     return workload;
 }

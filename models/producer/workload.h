@@ -32,6 +32,6 @@ static inline bool workload_has_one_shape(const struct workload *workload)
     return !workload->topic_shares && workload->spec->record_bytes.kind == DISTRIBUTION_CONSTANT;
 }
 
-/* The share of Zipf traffic that each partition gets. Keys are their ranks in decimal, hashed as
- * Kafka does (P8). */
-void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);
+/* The share of skewed traffic that each partition gets. Keys are hashed as Kafka does (P8), and
+ * Zipf keys are their ranks in decimal. */
+void key_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);

@@ -5,16 +5,17 @@
 /* TCP's handshake, then ApiVersions. */
 #define SETUP_ROUND_TRIPS 2
 
-void transport_init(struct transport *transport, struct sim *sim, const struct network_spec *spec,
+void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
                     int32_t broker_count)
 {
     *transport = (struct transport){
         .sim = sim,
+        .spec = spec,
         .requests = {&sim->arena, sizeof(struct request), NULL},
         .broker_count = broker_count,
         .listeners = SIM_NEW(sim, struct listener, broker_count),
     };
-    network_init(&transport->network, sim, spec);
+    network_init(&transport->network, sim, &spec->network);
 }
 
 static void read_responses(void *owner)
@@ -73,7 +74,7 @@ void connection_send(struct connection *connection, struct request *request, int
 {
     request->connection = connection;
     request->bytes = bytes;
-    request->sent_ns = connection->transport->sim->now_ns;
+
     pipe_write(&connection->requests, &request->message, bytes);
 }
 
@@ -87,6 +88,8 @@ void connection_close(struct connection *connection)
     if (!connection || connection->closed)
         return;
     connection->closed = true;
+    if (!pipe_is_flushed(&connection->requests))
+        connection->cut_off_at_byte = connection->requests.written;
     sim_after(connection->transport->sim, connection->requests.route->one_way_ns,
               connection->listener->on_closed, connection->server);
 }

@@ -5,6 +5,7 @@
 
 /* How a broker can be reached. */
 struct listener {
+    const char *name;
     struct host *host;
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
     /* Returns the owner that is passed to the three below. */
@@ -16,10 +17,12 @@ struct listener {
 /* What all actors share. */
 struct transport {
     struct sim *sim;
+    const struct spec *spec;
     struct network network;
     struct pool requests;
     int32_t broker_count;
     struct listener *listeners;
+    int32_t next_producer_id;
 };
 
 struct client_socket {
@@ -37,10 +40,11 @@ struct connection {
     void *client, *server;
     int32_t broker;
     bool closed;
+    int64_t cut_off_at_byte; /* the end of a request that was not fully written by then */
     struct pipe requests, responses;
 };
 
-void transport_init(struct transport *transport, struct sim *sim, const struct network_spec *spec,
+void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
                     int32_t broker_count);
 
 /* Requests can be sent at once; they leave when the handshakes are over. */

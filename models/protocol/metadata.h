@@ -13,7 +13,7 @@ struct topic_metadata {
     int32_t partition_count;
     int32_t *partitions;
     int32_t min_insync_replicas;
-    bool internal;
+    int64_t max_message_bytes;
 };
 
 struct partition_metadata {

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stddef.h>
 
+#include "models/protocol/compression.h"
+
 /* A merged run spans at most this share of its age. That bounds the error in the latency of its
  * records, and makes the number of runs grow with the logarithm of time. */
 #define SPAN_PER_AGE 32
@@ -66,6 +68,10 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
         make_room(log, sim);
     log->end = (struct log_point){log->end.offset + batch->records, log->end.bytes + batch->bytes,
                                   log->end.batches + 1, sim->now_ns};
+    if (batch->compression && batch->compression->codec != CODEC_NONE) {
+        log->bytes_saved += batch->plain_bytes - batch->bytes;
+        log->decompress_ns += decompress_ns(batch->compression, batch->plain_bytes);
+    }
     struct log_run *run = &log->runs[log->count++];
     *run = (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes,
                             batch->wanted, leader_epoch};
@@ -95,11 +101,6 @@ static const struct log_run *find_run(const struct record_log *log, int64_t posi
 const struct log_run *record_log_run_at(const struct record_log *log, int64_t offset)
 {
     return find_run(log, offset, false);
-}
-
-static int64_t share_of(int64_t whole, int64_t parts, int64_t of_parts)
-{
-    return (int64_t)((__int128)whole * parts / of_parts);
 }
 
 /* The boundary before the batch that holds `position`, or `batches_on` batches later. */

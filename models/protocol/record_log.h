@@ -24,6 +24,9 @@ struct record_log {
     struct log_run *runs;
     int32_t count, capacity;
     struct log_point end;
+    /* Totals, which give a reader the mean for each stored byte. */
+    int64_t bytes_saved;
+    double decompress_ns;
 };
 
 void record_log_init(struct record_log *log, struct sim *sim);

@@ -10,15 +10,35 @@ struct time_span {
     int64_t first_ns, last_ns;
 };
 
+/* The span of records `from` to `to`, out of `records`. */
+static inline struct time_span time_span_part(struct time_span span, int64_t from, int64_t to,
+                                              int64_t records)
+{
+    if (to - from == records)
+        return span;
+    double gap_ns = (double)(span.last_ns - span.first_ns) / (double)(records - 1);
+    return (struct time_span){span.first_ns + (int64_t)(gap_ns * (double)from),
+                              span.first_ns + (int64_t)(gap_ns * (double)(to - 1))};
+}
+
+#define NO_PRODUCER_ID (-1)
+
 struct record_batch {
     int32_t partition;
-    int32_t leader_epoch; /* as the producer knew it */
-    int64_t records;
-    int64_t bytes;         /* as stored */
-    int64_t payload_bytes; /* keys and values */
+    int32_t leader_epoch;                /* as the producer knew it */
+    int32_t producer_id, producer_epoch; /* NO_PRODUCER_ID without idempotence */
     int64_t first_sequence;
+    int64_t records;
+    int64_t bytes, plain_bytes; /* as encoded, and if it were not compressed */
+    int64_t payload_bytes;      /* keys and values */
+    /* What these records are in their codec, and would be in their topic's if that is another.
+     * Both are NULL for a broker's own writes. */
+    const struct compression_spec *compression, *recompression;
+
+    /* For the observer. */
     struct time_span wanted;
-    struct order_witness *witness; /* the observer's, for this producer and partition */
+    struct order_witness *witness; /* of this producer and partition */
+    int64_t order;                 /* of its first record there */
 };
 
 static inline int64_t varint_bytes(int64_t value)

@@ -27,6 +27,9 @@ enum kafka_error {
     ERROR_ILLEGAL_GENERATION,
     ERROR_REBALANCE_IN_PROGRESS,
     ERROR_FENCED_INSTANCE_ID,
+    ERROR_MESSAGE_TOO_LARGE,
+    ERROR_OUT_OF_ORDER_SEQUENCE,
+    ERROR_DISCONNECTED,
 };
 
 #define NO_MEMBER_ID 0
@@ -36,10 +39,9 @@ struct produce_part {
     struct fifo_link link; /* the leader's, while it waits for the high watermark */
     void *waiter;          /* likewise */
     struct record_batch batch;
-    int64_t end_offset; /* in the response */
-    /* The producer's notes, for settling the batch. */
-    struct time_span called;
-    int64_t created_ns, reserved_bytes;
+    /* In the response. */
+    enum kafka_error error;
+    int64_t end_offset;
 };
 
 /* A request lists the partitions that changed since the last one of its session, and a response
@@ -52,7 +54,9 @@ struct fetch_part {
      * Response: where the whole batches end. */
     struct log_point point;
     int64_t sent_bytes; /* with any batch that the size limit cut off */
-    int64_t whole_bytes, whole_batches;
+    int64_t whole_bytes;
+    int64_t record_bytes; /* of the whole batches, uncompressed and without their headers */
+    double decompress_ns;
     bool cold;
 };
 
@@ -94,9 +98,9 @@ struct request {
     enum api api;
     enum kafka_error error;
     struct connection *connection;
-    int64_t bytes; /* of the request, then of the response */
-    int64_t sent_ns, answered_ns;
-    int64_t client_tag; /* lets the client know an answer that it no longer needs */
+    int64_t bytes;                /* of the request, then of the response */
+    int64_t made_ns, answered_ns; /* the first is for the client to set, if it cares */
+    int64_t client_tag;           /* lets the client know an answer that it no longer needs */
     union {
         struct produce_header produce;
         struct fetch_header fetch;

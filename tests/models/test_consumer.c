@@ -131,6 +131,26 @@ static void without_a_session_every_fetch_lists_every_partition(G_GNUC_UNUSED vo
                 listing, listing * 0.03);
 }
 
+static void an_oversized_first_batch_counts_towards_the_minimum(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate("topics = { name = t; }; producers = { rate = 10; record_size = 200000; };"
+                 "consumers = { max.partition.fetch.bytes = 65536; fetch.min.bytes = 100000; };");
+    /* A parked fetch counts only the limit and so waits, but the backlog then flows at once. */
+    assert_metric(run, "consumed_records_per_s", of_cluster(run, "produced_records_per_s"), 0.03);
+    assert_metric_between(run, "e2e_latency_max_ms", 400, 520);
+}
+
+static void asynchronous_commits_pile_up_until_they_time_out_unsent(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 120s; warmup = 90s; network = { rtt = 10ms; };"
+                           "topics = { name = t; }; producers = { rate = 1000; };"
+                           "consumers = { commit = async; max.poll.records = 2; };");
+    /* 30 s in the client's queue, then behind a hundred others at a replication round each. */
+    assert_metric(run, "commit_latency_avg_ms", 30000 + 100 * 10, 0.02);
+    assert_metric(run, "lag_end_records", 31000, 0.03);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +166,8 @@ int main(void)
             a_synchronous_commit_costs_a_round_trip_a_replication_round_and_the_linger),
         cmocka_unit_test(a_new_group_starts_where_the_reset_policy_says),
         cmocka_unit_test(without_a_session_every_fetch_lists_every_partition),
+        cmocka_unit_test(an_oversized_first_batch_counts_towards_the_minimum),
+        cmocka_unit_test(asynchronous_commits_pile_up_until_they_time_out_unsent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,8 @@ static struct results *play(const char *group, const char *events)
     return simulate("kafka_version = \"3.9\"; duration = 120s;"
                     "topics = { name = t; partitions = 6; };"
                     "producers = { rate = 300; keys = uniform; };"
-                    "consumers = { name = g; count = 3; %s }; events = (%s);",
+                    "consumers = { name = g; count = 3; new_group = true;"
+                    "  auto.offset.reset = earliest; %s }; events = (%s);",
                     group, events);
 }
 

@@ -39,7 +39,6 @@ static void only_a_lasting_rise_is_growth(G_GNUC_UNUSED void **state)
     assert_true(growth_of(late_step) == 0);
 }
 
-/* No model misbehaves like this yet, so the ledger is told directly. */
 static void the_ledger_sees_reordered_duplicated_and_lost_records(G_GNUC_UNUSED void **state)
 {
     struct scenario *scenario = scenario_read_text(
@@ -57,15 +56,15 @@ static void the_ledger_sees_reordered_duplicated_and_lost_records(G_GNUC_UNUSED 
     record_log_init(&log, sim);
     struct order_witness witness = {0};
     struct record_batch batch = {.records = 10, .witness = &witness};
-    static const int64_t first_sequences[] = {0, 30, 10, 30, 20, 10, 10};
-    for (size_t i = 0; i < G_N_ELEMENTS(first_sequences); i++) {
-        batch.first_sequence = first_sequences[i];
+    static const int64_t orders[] = {0, 30, 10, 30, 20, 10, 10};
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
+        batch.order = orders[i];
         record_log_append(&log, sim, &batch, 0);
         ledger_appended(ledger, &batch, &log);
     }
     ledger_batch_opened(ledger, 0);
-    ledger_batch_acked(ledger, observer_meter(observer, SCOPE_PRODUCER, 0), &batch, batch.wanted,
-                       80);
+    ledger_batch_acked(ledger, observer_meter(observer, SCOPE_PRODUCER, 0),
+                       &(struct acknowledged){.records = 10, .end_offset = 80});
     sim_run(sim);
 
     RESULTS results = observer_finish(observer);

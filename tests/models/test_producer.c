@@ -166,6 +166,64 @@ static void the_old_sticky_partitioner_favours_a_slow_broker(G_GNUC_UNUSED void 
     assert_between("share", share_on_far_broker("kafka_version = \"3.2\";"), 0.7, 1);
 }
 
+static void a_broker_that_cannot_be_drained_is_skipped_after_the_availability_timeout(
+    G_GNUC_UNUSED void **state)
+{
+    const char *scenario = "duration = 20s; warmup = 5s; brokers = { count = 2; }; topics = { name "
+                           "= t; assignment = ([1], [2]); };"
+                           "producers = { rate = 2000; record_size = 1000; "
+                           "partitioner.availability.timeout.ms = %d; };"
+                           "events = ({ at = 10s; action = pause; broker = 2; for = 6s; });";
+    RESULTS skipping = simulate(scenario, 50);
+    RESULTS adapting = simulate(scenario, 0);
+    /* Without it, a queue of n batches still gets one pick in n + 2, which adds up to 700 records
+     * of the 30,000. With it, only the first 50 ms do. */
+    assert_metric_between(adapting, "produce_latency_p99_ms", 1000, 6000);
+    assert_metric_between(skipping, "produce_latency_p99_ms", 0, 10);
+}
+
+static void round_robin_leaves_half_of_the_partitions_unused_before_4_0(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "kafka_version = \"%s\"; topics = { name = t; partitions = 4; };"
+        "producers = { rate = 100; arrivals = even; linger.ms = 0;"
+        "  partitioner.class = \"org.apache.kafka.clients.producer.RoundRobinPartitioner\"; };";
+    RESULTS skipping = simulate(scenario, "3.9");
+    RESULTS mended = simulate(scenario, "4.0");
+    for (size_t i = 0; i < 4; i++) {
+        const char *metric = "produced_records_per_s";
+        assert_near("3.9", results_summary(skipping, SCOPE_PARTITION, i, metric), i % 2 ? 50 : 0,
+                    0.1);
+        assert_near("4.0", results_summary(mended, SCOPE_PARTITION, i, metric), 25, 0.1);
+    }
+}
+
+static void the_wait_for_metadata_counts_against_max_block(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(FAR_BROKER ONE_PARTITION "producers = { rate = 1000; arrivals = even;"
+                                                    "  max.block.ms = 0; };");
+    assert_metric(run, "records_refused", 3 * 20, 0.02); /* three round trips */
+}
+
+static void a_burst_fills_the_buffer_then_blocks_then_is_refused(G_GNUC_UNUSED void **state)
+{
+    /* The broker takes a batch in each 20 ms round trip, and send waits 5 ms for it. */
+    const char *scenario = FAR_BROKER ONE_PARTITION
+        "producers = { rate = 500; record_size = 1000; buffer.memory = 1MiB; max.block.ms = %d;"
+        "  max.in.flight.requests.per.connection = 1; %s };";
+    const char *bursts = "arrivals = { shape = bursts; every = 10s; for = 500ms; };";
+    RESULTS steady = simulate(scenario, 5, "");
+    RESULTS patient = simulate(scenario, 60000, bursts);
+    RESULTS hasty = simulate(scenario, 5, bursts);
+    assert_metric(steady, "buffer_wait_ratio", 0, 0);
+    assert_metric(patient, "records_refused", 0, 0);
+    /* 5,000 records at 800 a second, of which 1,024 fit in the buffer. */
+    assert_metric(patient, "produce_latency_max_ms", 5000 / 0.8 - 500, 0.05);
+    assert_metric(patient, "buffer_wait_ratio", (5000 - 1024) / 800.0 / 10, 0.08);
+    /* Each round trip, three calls give up and one gets a batch for sixteen. */
+    assert_metric(hasty, "records_refused", 3 * (5000 - 1024) * 4 / 20.0, 0.25);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +242,10 @@ int main(void)
         cmocka_unit_test(a_record_larger_than_a_batch_lingers_and_the_next_does_not_hurry_it),
         cmocka_unit_test(the_adaptive_partitioner_spares_a_slow_broker),
         cmocka_unit_test(the_old_sticky_partitioner_favours_a_slow_broker),
+        cmocka_unit_test(a_broker_that_cannot_be_drained_is_skipped_after_the_availability_timeout),
+        cmocka_unit_test(round_robin_leaves_half_of_the_partitions_unused_before_4_0),
+        cmocka_unit_test(the_wait_for_metadata_counts_against_max_block),
+        cmocka_unit_test(a_burst_fills_the_buffer_then_blocks_then_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

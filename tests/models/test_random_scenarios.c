@@ -16,6 +16,15 @@ static void append_choices(GString *text, struct stream *stream, const char *pat
     }
 }
 
+static const char *const troubles[] = {
+    " action = <crash|stop|pause>; <consumer = g-1|consumer = g-2|group = g>; for = "
+    "<1ms|30ms|2s|10s>; },\n",
+    " action = <crash|stop|pause>; producer = <p|p-1>; for = <1ms|30ms|2s|10s>; },\n",
+    " action = pause; broker = <1|2|3>; for = <1ms|100ms|3s>; },\n",
+    " action = slow; broker = <1|2>; resource = <cpu|disk|network>; factor = <3|300>; for = 2s; "
+    "},\n",
+};
+
 /* Traffic and trouble end by 30 s, which leaves time to recover. */
 static char *random_scenario(uint64_t seed)
 {
@@ -32,10 +41,14 @@ static char *random_scenario(uint64_t seed)
         "  replica.fetch.min.bytes = <1|1|5000>; replica.fetch.wait.max.ms = <100|500>;\n"
         "  offsets.topic.num.partitions = <1|50>; <|memory = 101MB; heap = 100MB;>\n"
         "  max.incremental.fetch.session.cache.slots = <0|1000>; };\n"
-        "topics = { name = t; count = <2|3>; partitions = <1|2|7>; replication_factor = <1|2|3>; "
+        "topics = { name = t; <|max.message.bytes = 9000;>"
+        "  count = <2|3>; partitions = <1|2|7>; replication_factor = <1|2|3>; "
         "};\n"
-        "producers = { count = <1|3>; topic = <t|t-1>; rate = <3|50|200>; stop = 30s;\n"
-        "  arrivals = <poisson|even>; send = <async|async|sync>; acks = <0|1|all>;\n"
+        "producers = { name = p; count = <1|3>; topic = <t|t-1>; stop = 30s;\n"
+        "  rate = <3|50|200|{ shape = ramp; from = 200; to = 0; over = 25s; }>;\n"
+        "  compression.type = <none|none|zstd>; on_failure = <drop|drop|resend>;\n"
+        "  arrivals = <poisson|even|{ shape = bursts; every = 5s; for = 1s; }>;"
+        " send = <async|async|sync>; acks = <0|1|all>;\n"
         "  record_size = <0|100|3000|{ distribution = lognormal; median = 500; p99 = 40000; }>;\n"
         "  keys = <none|none|uniform|{ distribution = zipf; count = 50; skew = 1; }>;\n"
         "  linger.ms = <0|5|100>; batch.size = <0|1000|16384>; buffer.memory = <40000|32MiB>;\n"
@@ -51,9 +64,7 @@ static char *random_scenario(uint64_t seed)
     for (int i = stream_below(&stream, 8); i > 0; i--) {
         g_string_append_printf(text, "  { at = %dms;",
                                stream_below(&stream, 10) * 2000 + stream_below(&stream, 3));
-        append_choices(text, &stream,
-                       " action = <crash|stop|pause>; <consumer = g-1|consumer = g-2|group = g>;"
-                       " for = <1ms|30ms|2s|10s>; },\n");
+        append_choices(text, &stream, troubles[stream_below(&stream, G_N_ELEMENTS(troubles))]);
     }
     append_choices(text, &stream,
                    "  { at = <1s|6s|20s>; action = scale; group = g; count = <1|3|5>; });\n");
@@ -71,7 +82,8 @@ static bool summaries_match(const struct results *a, const struct results *b)
     return true;
 }
 
-static const char *broken_property(const struct results *run, const struct results *other_tick)
+static const char *broken_property(const char *scenario, const struct results *run,
+                                   const struct results *other_tick)
 {
     if (!summaries_match(run, other_tick))
         return "the tick changed the summary";
@@ -79,10 +91,11 @@ static const char *broken_property(const struct results *run, const struct resul
         of_cluster(run, "records_acked") + of_cluster(run, "records_failed") +
             of_cluster(run, "records_refused") + of_cluster(run, "records_pending"))
         return "the ledger does not add up";
-    if (of_cluster(run, "records_lost") + of_cluster(run, "records_duplicated") +
-            of_cluster(run, "records_reordered") >
-        0)
-        return "the log went wrong with no broker at fault";
+    if (of_cluster(run, "records_lost") > 0 && !strstr(scenario, "acks = 0"))
+        return "acknowledged records were lost with no broker at fault";
+    if (strstr(scenario, "acks = all") && !strstr(scenario, "resend") &&
+        of_cluster(run, "records_duplicated") + of_cluster(run, "records_reordered") > 0)
+        return "an idempotent producer's records were duplicated or reordered";
     if (of_cluster(run, "idle_consumers") == of_cluster(run, "live_consumers"))
         return "the group did not settle";
     bool still_sending = of_cluster(run, "records_pending") > 0;
@@ -99,7 +112,7 @@ static void random_scenarios_keep_the_invariants(G_GNUC_UNUSED void **state)
         g_autofree char *scenario = random_scenario(seed);
         RESULTS run = simulate("%s tick = 10s;", scenario);
         RESULTS other_tick = simulate("%s tick = 700ms;", scenario);
-        const char *broken = broken_property(run, other_tick);
+        const char *broken = broken_property(scenario, run, other_tick);
         if (broken) {
             g_printerr("%s", scenario);
             fail_msg("%s", broken);

@@ -1,0 +1,187 @@
+/* The producer's connection to one broker: responses, request timeouts and reconnecting (P15-P17).
+ */
+#include "models/producer/producer_parts.h"
+
+#define BACKOFF_JITTER 0.2
+
+int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns, int64_t failures)
+{
+    if (most_ns == first_ns)
+        return first_ns;
+    double doubled_ns =
+        fmin(ldexp((double)first_ns, (int)least(failures - 1, 62)), (double)most_ns);
+    double jitter = 1 + BACKOFF_JITTER * (2 * stream_uniform(&producer->jitter) - 1);
+    return least(ns_from_double(doubled_ns * jitter), most_ns);
+}
+
+static void plan_timeout(struct destination *destination)
+{
+    const struct flight *oldest = fifo_first(&destination->unanswered);
+    timer_set(&destination->timeout,
+              oldest ? oldest->sent_ns + destination->producer->spec->request_timeout_ns
+                     : SIM_NEVER);
+}
+
+static void finish_oldest(struct destination *destination, struct request *response)
+{
+    struct flight *flight = fifo_pop(&destination->unanswered);
+    flight->request = response;
+    timer_cancel(&destination->timeout);
+    if (!destination->producer->paused)
+        plan_timeout(destination);
+    sender_finish(flight);
+}
+
+void destination_disconnect(struct destination *destination)
+{
+    struct producer *producer = destination->producer;
+    connection_close(g_steal_pointer(&destination->connection));
+    destination->handshaking = false;
+    timer_cancel(&destination->timeout);
+    for (struct flight *flight = NULL; (flight = fifo_pop(&destination->unanswered));) {
+        flight->disconnected = true;
+        sender_finish(flight);
+    }
+    destination->reconnect_ns =
+        producer->sim->now_ns + backoff_ns(producer, producer->spec->reconnect_backoff_ns,
+                                           producer->spec->reconnect_backoff_max_ns,
+                                           ++destination->failed_connections);
+}
+
+static void take_response(void *owner, struct request *response)
+{
+    struct destination *destination = owner;
+    if (response->api == API_PRODUCE && !response->error) {
+        finish_oldest(destination, response);
+        return;
+    }
+    if (response->api == API_PRODUCE) { /* W4: the broker hung up */
+        destination_disconnect(destination);
+    } else {
+        destination->handshaking = false;
+        destination->failed_connections = 0;
+        timer_cancel(&destination->timeout);
+        sender_consider(destination);
+    }
+    pool_give(&destination->producer->transport->requests, response);
+}
+
+/* P14: with acks=0, that is all the answer there is. */
+static void note_flushed(void *owner)
+{
+    struct destination *destination = owner;
+    if (destination->producer->spec->acks == ACKS_NONE && !fifo_is_empty(&destination->unanswered))
+        finish_oldest(destination, NULL);
+    sender_consider(destination);
+}
+
+void destination_send(struct flight *flight)
+{
+    struct destination *destination = flight->destination;
+    struct request *request = g_steal_pointer(&flight->request);
+    if (!destination->connection) { /* it timed out while this request was being made */
+        pool_give(&destination->producer->transport->requests, request);
+        flight->disconnected = true;
+        sender_finish(flight);
+        return;
+    }
+    flight->sent_ns = destination->producer->sim->now_ns;
+    fifo_push(&destination->unanswered, &flight->link);
+    connection_send(destination->connection, request, request->bytes);
+    plan_timeout(destination);
+    if (pipe_is_flushed(&destination->connection->requests))
+        note_flushed(destination);
+}
+
+static void time_out(void *owner)
+{
+    struct destination *destination = owner;
+    struct producer *producer = destination->producer;
+    producer_count(producer, REQUEST_TIMEOUTS, 1);
+    observer_event(producer->ledger->observer, "request_timeout", producer->name,
+                   "closed its connection to %s after %g s without an answer",
+                   producer->transport->listeners[destination->broker].name,
+                   ns_to_s(producer->spec->request_timeout_ns));
+    destination_disconnect(destination);
+    sender_consider(destination);
+}
+
+void destination_pause(struct destination *destination)
+{
+    timer_cancel(&destination->timeout);
+}
+
+void destination_resume(struct destination *destination)
+{
+    const struct producer *producer = destination->producer;
+    const struct flight *oldest = fifo_first(&destination->unanswered);
+    int64_t now_ns = producer->sim->now_ns;
+    if (oldest || destination->handshaking)
+        timer_set(&destination->timeout,
+                  greatest((oldest ? oldest->sent_ns : now_ns) + producer->spec->request_timeout_ns,
+                           now_ns));
+}
+
+/* After a failure, the broker must answer something before it is sent records again. */
+static void open_connection(struct destination *destination)
+{
+    struct producer *producer = destination->producer;
+    destination->connection =
+        connection_open(producer->transport, destination->broker, &producer->socket, destination);
+    destination->handshaking = destination->failed_connections > 0;
+    if (!destination->handshaking)
+        return;
+    connection_send_control(destination->connection,
+                            request_new(&producer->transport->requests, API_METADATA));
+    timer_set_after(&destination->timeout, producer->spec->request_timeout_ns);
+}
+
+bool destination_is_open(struct destination *destination)
+{
+    if (!destination->connection) {
+        if (destination->producer->sim->now_ns < destination->reconnect_ns) {
+            timer_set(&destination->wake, destination->reconnect_ns);
+            return false;
+        }
+        open_connection(destination);
+    }
+    return !destination->handshaking && pipe_is_flushed(&destination->connection->requests);
+}
+
+static void wake(void *destination)
+{
+    sender_consider(destination);
+}
+
+struct destination *destination_for(struct producer *producer, int32_t broker)
+{
+    if (producer->destinations[broker])
+        return producer->destinations[broker];
+    struct destination *destination = SIM_NEW(producer->sim, struct destination, 1);
+    *destination = (struct destination){
+        .producer = producer, .broker = broker, .ready_ns = SIM_NEVER, .hurried_ns = SIM_NEVER};
+    timer_init(&destination->wake, producer->sim, wake, destination);
+    timer_init(&destination->timeout, producer->sim, time_out, destination);
+    producer->destinations[broker] = destination;
+    return destination;
+}
+
+void destinations_visit(struct producer *producer, void (*visit)(struct destination *))
+{
+    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++)
+        if (producer->destinations[broker])
+            visit(producer->destinations[broker]);
+}
+
+void destinations_init(struct producer *producer)
+{
+    producer->destinations =
+        SIM_NEW(producer->sim, struct destination *, producer->transport->broker_count);
+    producer->socket = (struct client_socket){
+        .host = &producer->host,
+        .send_buffer_bytes = producer->spec->send_buffer_bytes,
+        .receive_buffer_bytes = producer->spec->receive_buffer_bytes,
+        .on_response = take_response,
+        .on_flushed = note_flushed,
+    };
+}
