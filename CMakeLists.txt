@@ -32,6 +32,7 @@ pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 # One target for each floor, lowest first. Each links only those before it.
 add_subdirectory(sim)
 add_subdirectory(models)
+add_subdirectory(scenarios/reader/compression)
 add_subdirectory(scenarios/reader)
 add_subdirectory(analysis)
 add_subdirectory(cli)

@@ -1,14 +1,8 @@
 /* Samples for the tests, each read from a file that is removed again. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "scenarios/reader/compression/sample.h"
+#include "tests/sim/checks.h"
 
 /* As sample_read. A `length` of -1 means up to the first zero byte. */
 struct sample *sample_of_bytes(const char *bytes, gssize length, char **mistake);

@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "scenarios/reader/compression/compression.h"
 #include "tests/compression/samples.h"
 
@@ -11,8 +9,6 @@ static const struct compressor SNAPPY = {CODEC_SNAPPY, 0};
 static const struct compressor LZ4 = {CODEC_LZ4, LZ4_LEVEL_DEFAULT};
 static const struct compressor ZSTD = {CODEC_ZSTD, ZSTD_LEVEL_DEFAULT};
 static const struct compressor *const DEFAULTS[] = {&GZIP, &SNAPPY, &LZ4, &ZSTD};
-
-#define assert_near(value, expected, margin) assert_true(fabs((value) - (expected)) <= (margin))
 
 static void assert_same(struct compression_spec a, struct compression_spec b)
 {
@@ -47,7 +43,7 @@ static void a_lone_value_of_100_bytes_is_a_record_of_109(G_GNUC_UNUSED void **st
     struct sample *sample = sample_of_noise(1, 100);
     struct compression_spec spec = compression_of_sample(LZ4, sample);
     for (int i = 0; i < RATIO_POINTS; i++)
-        assert_near(spec.ratios[i], (109 + 15) / 109.0, 1e-6);
+        assert_near("ratio", spec.ratios[i], (109 + 15) / 109.0, 1e-6);
     sample_free(sample);
 }
 
@@ -76,8 +72,8 @@ static void a_short_sample_is_never_repeated_to_fill_a_batch(G_GNUC_UNUSED void 
 static void only_entropy_coders_gain_on_noise(G_GNUC_UNUSED void **state)
 {
     struct sample *sample = sample_of_noise(100, 1000);
-    assert_near(compression_of_sample(GZIP, sample).ratios[AT_16K], 0.55, 0.05);
-    assert_near(compression_of_sample(ZSTD, sample).ratios[AT_16K], 0.55, 0.05);
+    assert_near("ratio", compression_of_sample(GZIP, sample).ratios[AT_16K], 0.55, 0.05);
+    assert_near("ratio", compression_of_sample(ZSTD, sample).ratios[AT_16K], 0.55, 0.05);
     assert_true(compression_of_sample(SNAPPY, sample).ratios[AT_16K] > 0.9);
     assert_true(compression_of_sample(LZ4, sample).ratios[AT_16K] > 0.9);
     sample_free(sample);
@@ -137,8 +133,8 @@ static void a_stated_ratio_holds_from_16_kib(G_GNUC_UNUSED void **state)
 static void a_stated_ratio_carries_over_to_another_codec(G_GNUC_UNUSED void **state)
 {
     double as_zstd = equivalent_ratio(LZ4, 0.5, ZSTD);
-    assert_near(as_zstd, 0.32, 0.02);
-    assert_near(equivalent_ratio(ZSTD, as_zstd, LZ4), 0.5, 1e-6);
+    assert_near("ratio", as_zstd, 0.32, 0.02);
+    assert_near("ratio", equivalent_ratio(ZSTD, as_zstd, LZ4), 0.5, 1e-6);
     assert_true(equivalent_ratio(ZSTD, 0.9, LZ4) == 1);
     assert_true(equivalent_ratio(LZ4, 1, ZSTD) == 1);
 }
