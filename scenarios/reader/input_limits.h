@@ -20,4 +20,7 @@ enum {
     MAX_RATE_POINTS = 50000,
     MAX_RECORDS_PER_S = 100000000,
     MAX_GIGABYTES_PER_S = 100,
+    /* Of history and backlog. With every replica counted, this is still far from 2^63. */
+    MAX_PAST_TRILLION_RECORDS = 10,
+    MAX_PAST_TERABYTES = 10000,
 };

@@ -7,7 +7,8 @@
 static const char introduction[] =
     "# Settings\n\n"
     "Every name that a [scenario](scenarios.md) takes. `brokersim check` shows those in effect.\n"
-    "A version in brackets gives the Kafka releases that have the setting.\n\n"
+    "A version in brackets gives the Kafka releases that have the setting. No measurement backs\n"
+    "a default that is marked as assumed.\n\n"
     "This page is made from the tables in `scenarios/reader/settings/`. To bring it up to date, "
     "build the\ntests in `DIR` and run `DIR/tests/reader/settings_page > docs/settings.md`.\n";
 
@@ -43,6 +44,8 @@ static void print_default(struct arena *arena, const struct setting *row)
 {
     const char *first = row->fallback ? row->fallback : row->derived;
     printf("%s", first ? first : "");
+    if (row->is_assumed)
+        printf(" (assumed)");
     for (size_t i = 0; i < G_N_ELEMENTS(row->later) && row->later[i].fallback; i++)
         printf("; from %s, %s", show_version(arena, row->later[i].since), row->later[i].fallback);
 }
@@ -106,7 +109,7 @@ int main(void)
     printf(
         "\n## Known, but not applied\n\n"
         "These are accepted and reported, and change no result. One that is set to just what is\n"
-        "simulated, such as `cleanup.policy = delete`, counts as applied.\n\n"
+        "simulated, such as `group.protocol = classic`, counts as applied.\n\n"
         "| Why | Settings |\n|---|---|\n");
     for (enum excuse excuse = NO_EXCUSE + 1; excuse < EXCUSE_COUNT; excuse++)
         print_excused(&arena, excuse);

@@ -27,8 +27,10 @@ static void each_setting_has_a_status(void **state)
         {"partition.assignment.strategy=StickyAssignor,RangeAssignor", "group",
          "partition.assignment.strategy", SETTING_NOT_MODELLED},
         {"zookeeper.connect=localhost", "broker", "zookeeper.connect", SETTING_REMOVED},
-        {"brokers.vm_swappiness=1", "broker", "vm.swappiness", SETTING_NOT_MODELLED},
-        {"brokers.tls=true", "broker", "tls", SETTING_NOT_MODELLED},
+        {"brokers.vm_swappiness=1", "broker", "vm.swappiness", SETTING_IRRELEVANT},
+        {"producers.vm_swappiness=1", "producer", "vm.swappiness", SETTING_NOT_MODELLED},
+        {"gc_pause=20ms", "broker", "gc_pause", SETTING_APPLIED},
+        {"brokers.tls=true", "broker", "tls", SETTING_APPLIED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const struct scenario *scenario =

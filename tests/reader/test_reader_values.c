@@ -100,7 +100,7 @@ static void what_would_change_the_question_is_refused_as_not_modelled(void **sta
 {
     const struct example examples[] = {
         {WITH_PRODUCER("client = \"librdkafka\";"), "not modelled yet"},
-        {WITH_TOPIC("backlog = 1000;"), "not modelled yet"},
+        {WITH_GROUP("forward_to = t;"), "not modelled yet"},
         {WITH_GROUP("workers = 4;"), "not modelled yet"},
         {WITH_EVENT("at = 1s; action = crash; broker = 2;"), "not modelled yet"},
         {WITH_EVENT("at = 1s; action = rewind; group = g;"), "not modelled yet"},

@@ -11,6 +11,19 @@ const char *show_time(struct assembly *assembly, int64_t ns)
     return quantity_show(assembly->arena, (double)ns, DIMENSION_TIME);
 }
 
+void depend_on(struct assembly *assembly, struct entry *entry, const char *name, bool is_on,
+               const char *why_off)
+{
+    const struct setting *row = section_find(entry->section, name, ANY_ROW);
+    if (!is_on)
+        entry_overrule(entry, name, why_off);
+    else if (row->is_assumed && !entry_given(entry, name) &&
+             g_hash_table_add(assembly->assumed, (char *)row->name))
+        note_assumption(assembly->reading, entry->source,
+                        "%s is assumed to be %s, which no measurement backs; give your own", name,
+                        row->fallback);
+}
+
 static const char *name_from_path(struct arena *arena, const char *path)
 {
     char *name = g_filename_display_basename(path);
@@ -61,14 +74,18 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .spec = spec,
         .broker_ids = g_hash_table_new(NULL, NULL),
         .topic_ranges = g_hash_table_new(g_str_hash, g_str_equal),
+        .assumed = g_hash_table_new(g_str_hash, g_str_equal),
     };
     assemble_run(&assembly);
     assemble_brokers(&assembly);
     assemble_topics(&assembly);
     assemble_producers(&assembly);
     assemble_groups(&assembly);
+    settle_brokers_tls_throughput(&assembly);
+    assemble_past_records(&assembly);
     assemble_network(&assembly);
     assemble_events(&assembly);
     g_hash_table_unref(assembly.broker_ids);
     g_hash_table_unref(assembly.topic_ranges);
+    g_hash_table_unref(assembly.assumed);
 }

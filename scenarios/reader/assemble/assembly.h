@@ -19,8 +19,10 @@ struct assembly {
     struct spec *spec;
 
     const struct cluster_fields *cluster;
+    bool has_tls_client;
     GHashTable *broker_ids;         /* a set */
     GHashTable *topic_ranges;       /* by the names of topics, and of their entries */
+    GHashTable *assumed;            /* the names of the defaults that are noted as assumptions */
     int64_t clients, subscriptions; /* so far */
     double records_per_s, bytes_per_s;
 };
@@ -34,6 +36,7 @@ void assemble_brokers(struct assembly *assembly);
 void assemble_topics(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
 void assemble_groups(struct assembly *assembly);
+void assemble_past_records(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
 
@@ -41,9 +44,29 @@ void assemble_events(struct assembly *assembly);
 void *bind_entry(struct assembly *assembly, struct entry *entry);
 /* For messages. */
 const char *show_time(struct assembly *assembly, int64_t ns);
+/* For a setting that counts only while a feature is on. If it is off, `why_off` overrules the
+ * setting. If it is on, a default that no measurement backs is noted as an assumption. */
+void depend_on(struct assembly *assembly, struct entry *entry, const char *name, bool is_on,
+               const char *why_off);
 void overrule_unused_levels(struct entry *entry, const struct codec_fields *fields);
 /* Puts a host in the listed zones, or in the first zone. */
 void place_host(struct assembly *assembly, struct host_spec *host, const struct value *zones);
+
+/* The parts of brokers and topics. */
+
+/* Linux and the JVM, once the heap is known. */
+void settle_system(struct assembly *assembly, struct entry *entry, struct broker_fields *fields);
+/* Once the brokers agree on the cluster's settings. */
+void settle_log_defaults(struct assembly *assembly, struct entry *entry);
+void settle_log(struct assembly *assembly, struct entry *entry, struct topic_fields *fields);
+
+/* TLS. */
+
+void settle_broker_tls(struct entry *entry, struct broker_fields *fields);
+void settle_client_tls(struct assembly *assembly, struct entry *entry, struct client_fields *client,
+                       struct host_spec *host);
+/* Once every client is known. */
+void settle_brokers_tls_throughput(struct assembly *assembly);
 
 /* What producers and consumers have in common. */
 

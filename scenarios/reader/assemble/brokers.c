@@ -71,6 +71,20 @@ static void size_storage(struct assembly *assembly, struct entry *entry, struct 
                      "the heap leaves no memory for the page cache; make it smaller than memory");
 }
 
+static void check_stalls(struct assembly *assembly, struct entry *entry,
+                         const struct disk_spec *disks)
+{
+    depend_on(assembly, entry, "disks.stall_every", disks->stall_ns > 0, "disks.stall is 0");
+    if (disks->stall_ns > 0 && !entry_given(entry, "disks.stall_every"))
+        note_mistake(assembly->reading, entry_source(entry, "disks.stall"),
+                     "disks.stall needs the time between stalls; add one, as in "
+                     "disks.stall_every = \"30s\";");
+    else if (disks->stall_ns >= disks->stall_every_ns)
+        note_mistake(assembly->reading, entry_source(entry, "disks.stall_every"),
+                     "the disks would never stop stalling; make disks.stall_every longer than "
+                     "disks.stall");
+}
+
 static bool is_for_controllers(const struct value *listener, const struct value *controller_names)
 {
     for (size_t i = 0; i < controller_names->count; i++) {
@@ -183,6 +197,9 @@ static struct broker_spec assemble_broker(struct assembly *assembly, struct entr
     read_ids(assembly, entry, &fields->spec);
     place_broker(assembly, entry, fields);
     size_storage(assembly, entry, &fields->spec);
+    check_stalls(assembly, entry, &fields->spec.disks);
+    settle_system(assembly, entry, fields);
+    settle_broker_tls(entry, fields);
     count_listeners(assembly, entry, &fields->spec);
     check_replication(assembly, entry, fields);
     settle_append_linger(assembly, entry, fields);
@@ -219,8 +236,10 @@ void assemble_brokers(struct assembly *assembly)
     number_brokers(assembly);
 
     agree_on_cluster(assembly);
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+    for (int32_t i = 0; i < spec->broker_entry_count; i++) {
         limit_offsets_topic(assembly, draft_entry(draft, SECTION_BROKERS, i));
+        settle_log_defaults(assembly, draft_entry(draft, SECTION_BROKERS, i));
+    }
     const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;
     assembly->cluster = &first->cluster;
     spec->offsets_topic_partitions = first->cluster.offsets_topic_partitions;

@@ -82,12 +82,25 @@ void count_clients(struct assembly *assembly, const char *source, int64_t count)
     assembly->clients += count;
 }
 
+static void inherit_quotas(const struct quota_fields *defaults, const struct entry *entry,
+                           struct quota_fields *quota)
+{
+    if (!entry_has(entry, "producer_byte_rate"))
+        quota->producer_bytes_per_s = defaults->producer_bytes_per_s;
+    if (!entry_has(entry, "consumer_byte_rate"))
+        quota->consumer_bytes_per_s = defaults->consumer_bytes_per_s;
+    if (!entry_has(entry, "request_percentage"))
+        quota->request_percentage = defaults->request_percentage;
+}
+
 void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
                    struct host_spec *host)
 {
     struct value zones = entry_list(assembly->reading, entry, "zones");
     place_host(assembly, host, &zones);
     host->cores = client->cores;
+    settle_client_tls(assembly, entry, client, host);
+    inherit_quotas(&assembly->cluster->quota, entry, &client->quota);
     entry_overrule(entry, "memory", "a client needs only what its Kafka settings reserve");
     client->kafka_version = entry->kafka_version;
     if (client->stop_ns <= client->start_ns)

@@ -221,8 +221,8 @@ static bool is_for_group(const struct event_spec *event)
     return event->target == TARGET_GROUP && event->entry != NO_ENTRY;
 }
 
-/* An event may name a member that only a `scale` brings in. */
-static void check_members(struct assembly *assembly)
+/* For each group, the most members that it is ever given. */
+static const int64_t *count_members(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
     int64_t *largest = ARENA_NEW(assembly->arena, int64_t, spec->group_count);
@@ -236,6 +236,21 @@ static void check_members(struct assembly *assembly)
                       event->count - largest[event->entry]);
         largest[event->entry] = event->count;
     }
+    return largest;
+}
+
+/* An event may name a member that only a `scale` brings in. */
+static void check_members(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    const int64_t *largest = count_members(assembly);
+    for (int32_t i = 0; i < spec->group_count; i++)
+        if (largest[i] == 0)
+            note_warning(assembly->reading,
+                         entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, i), "count"),
+                         "%s never has a member, so it reads nothing; raise its count, or add a "
+                         "scale event",
+                         spec->groups[i].name);
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
         if (is_for_group(event) && event->instance >= largest[event->entry])

@@ -50,6 +50,17 @@ static void check_session(struct assembly *assembly, const struct entry *entry,
                      "make it a third of the session or less");
 }
 
+static void check_fetch_wait(struct assembly *assembly, const struct entry *entry,
+                             const struct group_fields *fields)
+{
+    if (fields->spec.fetch_max_wait_ns >= fields->request_timeout_ns)
+        note_warning(assembly->reading,
+                     entry_blame(entry, "fetch.max.wait.ms", "request.timeout.ms"),
+                     "fetch.max.wait.ms is not below request.timeout.ms, so in Kafka a fetch of %s "
+                     "that waits would time out; lower the first or raise the second",
+                     entry->name);
+}
+
 static void check_progress(struct assembly *assembly, const struct entry *entry,
                            const struct group_spec *group, int64_t partitions)
 {
@@ -83,6 +94,8 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     group->stop_ns = fields->client.stop_ns;
     group->topic_count = subscription.topic_count;
     group->topics = subscription.topics;
+    group->quota.bytes_per_s = fields->client.quota.consumer_bytes_per_s;
+    group->quota.thread_share = fields->client.quota.request_percentage / 100;
     /* At 0, Kafka's timers spin until its clock, which counts milliseconds, moves on. */
     group->auto_commit_interval_ns = MAX(group->auto_commit_interval_ns, NS_PER_MS);
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
@@ -91,6 +104,7 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     settle_commit(assembly, entry, fields);
     settle_membership(entry, fields);
     check_session(assembly, entry, group);
+    check_fetch_wait(assembly, entry, fields);
     check_progress(assembly, entry, group, subscription.partitions);
     return *group;
 }

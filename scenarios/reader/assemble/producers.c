@@ -29,21 +29,40 @@ static void check_own_limits(struct assembly *assembly, const struct entry *entr
                      entry->name, too_small);
 }
 
+static int64_t lone_record_batch_bytes(const struct producer_spec *producer)
+{
+    int64_t plain_bytes = llround(mean_payload_bytes(producer)) + RECORD_ALLOWANCE_BYTES;
+    return compressed_batch_bytes(&producer->compression, plain_bytes);
+}
+
+static void check_request_limit(struct assembly *assembly, const struct entry *entry,
+                                const struct producer_spec *producer)
+{
+    int64_t limit_bytes = INT64_MAX;
+    for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++)
+        limit_bytes = MIN(limit_bytes, assembly->spec->broker_entries[i].socket_request_max_bytes);
+    if (lone_record_batch_bytes(producer) > limit_bytes)
+        note_warning(assembly->reading, entry_source(entry, "record_size"),
+                     "the records of %s are larger than the brokers' socket.request.max.bytes "
+                     "allows, so each request closes its connection; raise it",
+                     entry->name);
+}
+
 static void check_topic_limit(struct assembly *assembly, const struct entry *entry,
                               const struct producer_spec *producer, const struct topic_spec *topic)
 {
-    int64_t plain_bytes = llround(mean_payload_bytes(producer)) + RECORD_ALLOWANCE_BYTES;
-    if (compressed_batch_bytes(&producer->compression, plain_bytes) > topic->max_message_bytes)
-        note_warning(
-            assembly->reading, entry_source(entry, "record_size"),
-            "the records of %s are larger than a topic's max.message.bytes allows, so they "
-            "fail; raise it, or the brokers' message.max.bytes",
-            entry->name);
+    bool is_segment = topic->max_message_bytes == topic->log.segment_bytes;
+    const char *limit = is_segment ? "segment.bytes" : "max.message.bytes";
+    if (lone_record_batch_bytes(producer) > topic->max_message_bytes)
+        note_warning(assembly->reading, entry_source(entry, "record_size"),
+                     "the records of %s are larger than a topic's %s allows, so they fail; raise "
+                     "it, or the brokers' %s",
+                     entry->name, limit, is_segment ? "log.segment.bytes" : "message.max.bytes");
     else if (producer->batch_size_bytes > topic->max_message_bytes)
         note_warning(assembly->reading, entry_source(entry, "batch.size"),
-                     "the batches of %s can outgrow a topic's max.message.bytes, and are then %s; "
-                     "lower batch.size, or raise the limit",
-                     entry->name,
+                     "the batches of %s can outgrow a topic's %s, and are then %s; lower "
+                     "batch.size, or raise the limit",
+                     entry->name, limit,
                      entry->kafka_version < KAFKA_VERSION(4, 2)
                          ? "split to the same size until they expire"
                          : "split and sent again");
@@ -62,6 +81,8 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     producer->topic_count = subscription.topic_count;
     producer->topics = subscription.topics;
     producer->topic_shares = subscription.shares;
+    producer->quota.bytes_per_s = fields->client.quota.producer_bytes_per_s;
+    producer->quota.thread_share = fields->client.quota.request_percentage / 100;
     producer->sync_send = fields->send == SEND_SYNC;
     producer->batch_size_bytes = MAX(producer->batch_size_bytes, 1);
 
@@ -71,6 +92,7 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     settle_rate(assembly, entry, fields);
     settle_delivery(assembly, entry, fields);
     check_own_limits(assembly, entry, producer);
+    check_request_limit(assembly, entry, producer);
     for (int32_t i = 0; i < producer->topic_count; i++)
         check_topic_limit(assembly, entry, producer, &assembly->spec->topics[producer->topics[i]]);
     return *producer;

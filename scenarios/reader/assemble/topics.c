@@ -138,6 +138,7 @@ void assemble_topics(struct assembly *assembly)
         struct entry *entry = draft_entry(draft, SECTION_TOPICS, i);
         struct topic_fields *fields = bind_entry(assembly, entry);
         inherit_from_brokers(assembly->cluster, entry, fields);
+        settle_log(assembly, entry, fields);
         overrule_unused_levels(entry, &fields->compression);
         read_assignment(assembly, entry, &fields->spec);
         check_replicas(assembly, entry, &fields->spec);

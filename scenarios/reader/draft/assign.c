@@ -66,6 +66,13 @@ static void refuse_unknown(struct draft *draft, const char *key, const char *sou
                  nearest.name);
 }
 
+/* Clients know the settings of a broker's Linux and JVM only to say that they ignore them. */
+static bool is_meant_by_bare(const struct section *section, const char *key)
+{
+    const struct setting *row = section_find(section, key, ANY_ROW);
+    return row ? row->excuse != NO_CLIENT_SYSTEM : section_takes(section, key);
+}
+
 /* Sections without entries do not make a key ambiguous. */
 static void assign_bare(struct draft *draft, const char *key, const struct value *value)
 {
@@ -73,7 +80,7 @@ static void assign_bare(struct draft *draft, const char *key, const struct value
     enum section_id home = SECTION_COUNT;
     int homes = 0;
     for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++) {
-        if (!section_takes(&sections[id], key))
+        if (!is_meant_by_bare(&sections[id], key))
             continue;
         bool has_entries = draft_count(draft, id) > 0;
         if (has_entries || homes == 0)

@@ -63,6 +63,20 @@ static const struct setting broker_rows[] = {
      .max = "10000TB",
      .words = unlimited_word,
      .help = "Of each disk."},
+    {.name = "disks.stall",
+     .type = &time_type,
+     .offset = BROKER(spec.disks.stall_ns),
+     .fallback = "0",
+     .max = "1h",
+     .help = "How long a disk does nothing when it stalls."},
+    {.name = "disks.stall_every",
+     .type = &time_type,
+     .offset = BROKER(spec.disks.stall_every_ns),
+     .fallback = "never",
+     .min = "1ms",
+     .max = LONGEST_RUN,
+     .words = never_word,
+     .help = "The mean time between a disk's stalls, which come at random."},
     {.name = "disks.type", .excuse = NO_DISK_TYPES},
 };
 const struct setting_table broker_table = SCENARIO_TABLE(broker_rows);
@@ -223,6 +237,12 @@ static const struct setting broker_kafka_rows[] = {
      .type = &list_type,
      .since = KAFKA_VERSION(2, 8),
      .help = "The listeners that are left out of that count."},
+    {.name = "security.inter.broker.protocol",
+     .type = &choice_type,
+     .offset = BROKER(inter_broker_protocol),
+     .derived = "SSL with tls, else PLAINTEXT",
+     .words = protocol_words,
+     .help = "With SSL and SASL_SSL, followers' connections are encrypted. It wins over tls."},
 };
 const struct setting_table broker_kafka_table = KAFKA_TABLE(broker_kafka_rows);
 
@@ -307,8 +327,17 @@ static const struct setting topic_rows[] = {
     {.name = "assignment",
      .type = &list_type,
      .help = "Broker ids for each partition, its leader first: ([1, 2], [2, 3])."},
-    {.name = "backlog", .type = &unbuilt_type, .help = "remove it, or start the consumers late"},
-    {.name = "history", .type = &unbuilt_type, .help = "remove it, or use a longer warmup"},
+    {.name = "backlog",
+     .type = &backlog_type,
+     .offset = TOPIC(backlog),
+     .fallback = "0",
+     .help = "Unread records in each topic at the start, shaped as its first producer's."},
+    {.name = "history",
+     .type = &time_type,
+     .offset = TOPIC(spec.history_ns),
+     .fallback = "0",
+     .max = LONGEST_RUN,
+     .help = "The log starts as if its producers had run this long, and groups had kept up."},
 };
 const struct setting_table topic_table = SCENARIO_TABLE(topic_rows);
 

@@ -129,7 +129,6 @@ static const struct setting client_name_rows[] = {
     {.name = "metadata.recovery.strategy", .since = V(3, 8), .excuse = NO_METADATA_REFRESH},
     {.name = "sasl.mechanism", .excuse = ABOUT_SECURITY},
     {.name = "sasl.oauthbearer.header.urlencode", .since = V(3, 9), .excuse = ABOUT_SECURITY},
-    {.name = "security.protocol", .excuse = NO_TLS, .simulated = "(SASL_)?PLAINTEXT"},
 };
 const struct setting_table client_names = KAFKA_TABLE(client_name_rows);
 
@@ -172,7 +171,6 @@ static const struct setting consumer_name_rows[] = {
      .simulated = "\\[?(class )?([\\w.]+\\.)?Range(Assignor)?\\]?(,.*)?"},
     {.name = "reconnect.backoff.max.ms", .excuse = NO_CONSUMER_RETRIES},
     {.name = "reconnect.backoff.ms", .excuse = NO_CONSUMER_RETRIES},
-    {.name = "request.timeout.ms", .excuse = NO_REQUEST_TIMEOUTS},
     {.name = "retry.backoff.max.ms", .since = V(3, 7), .excuse = NO_CONSUMER_RETRIES},
     {.name = "share.acknowledgement.mode", .since = V(4, 1), .excuse = ABOUT_OTHER_GROUPS},
     {.name = "share.acquire.mode", .since = V(4, 2), .excuse = ABOUT_OTHER_GROUPS},

@@ -10,19 +10,51 @@ struct codec_fields {
     int64_t gzip_level, lz4_level, zstd_level;
 };
 
+/* Kafka's null: a setting in a coarser unit, or another interval, then decides. */
+enum { TIME_UNSET = -1 };
+
+/* The brokers' defaults for topics' logs. */
+struct log_defaults {
+    struct log_spec spec;
+    struct cleanup_policy cleanup;
+    int64_t retention_minutes_ns, retention_hours_ns;
+    int64_t roll_hours_ns, roll_jitter_hours_ns;
+};
+
+struct quota_fields {
+    double producer_bytes_per_s, consumer_bytes_per_s;
+    double request_percentage;
+};
+
 /* One value serves the whole cluster. */
 struct cluster_fields {
     int64_t num_partitions, default_replication_factor, min_insync_replicas;
     int64_t message_max_bytes;
     struct codec_fields compression;
+    struct log_defaults log;
+    struct quota_fields quota;
     int64_t offsets_topic_partitions, offsets_topic_replication_factor;
     int64_t group_min_session_timeout_ns, group_max_session_timeout_ns;
+};
+
+enum security_protocol {
+    PROTOCOL_PLAINTEXT,
+    PROTOCOL_SSL,
+    PROTOCOL_SASL_PLAINTEXT,
+    PROTOCOL_SASL_SSL
+};
+
+/* A pair of sysctls. The bytes win unless they are 0. */
+struct dirty_threshold {
+    int64_t percent, bytes;
 };
 
 struct broker_fields {
     struct broker_spec spec;
     struct cluster_fields cluster;
     const char *rack;
+    enum security_protocol inter_broker_protocol;
+    struct dirty_threshold dirty_background, dirty_limit;
     int64_t replica_socket_timeout_ns;
     int64_t session_timeout_ns, heartbeat_interval_ns;
     int64_t append_linger_ns; /* negative where it is adaptive */
@@ -32,6 +64,8 @@ struct topic_fields {
     struct topic_spec spec;
     int64_t count;
     struct codec_fields compression;
+    struct cleanup_policy cleanup;
+    struct records_or_bytes backlog;
 };
 
 enum client_library { CLIENT_JAVA };
@@ -41,6 +75,8 @@ struct client_fields {
     int64_t kafka_version;
     int64_t cores;
     int64_t start_ns, stop_ns;
+    enum security_protocol protocol;
+    struct quota_fields quota;
 };
 
 enum send_mode { SEND_ASYNC, SEND_SYNC };
@@ -63,6 +99,7 @@ struct group_fields {
     struct client_fields client;
     bool auto_commit;
     const char *instance_id;
+    int64_t request_timeout_ns;
 };
 
 struct event_fields {

@@ -6,6 +6,14 @@
 
 const struct word autotuned_word[] = {{.text = "-1", .value = SOCKET_BUFFER_AUTOTUNED}, {0}};
 
+const struct word protocol_words[] = {
+    {.text = "PLAINTEXT", .value = PROTOCOL_PLAINTEXT},
+    {.text = "SSL", .value = PROTOCOL_SSL},
+    {.text = "SASL_PLAINTEXT", .value = PROTOCOL_SASL_PLAINTEXT},
+    {.text = "SASL_SSL", .value = PROTOCOL_SASL_SSL},
+    {0},
+};
+
 static const struct setting host_rows[] = {
     {.name = "zones",
      .type = &list_type,
@@ -52,11 +60,24 @@ static const struct setting host_rows[] = {
      .min = "1024",
      .max = JAVA_INT_MAX,
      .help = "Caps a send buffer that Linux tunes."},
+    {.name = "tls",
+     .type = &boolean_type,
+     .offset = HOST(tls),
+     .fallback = "false",
+     .help =
+         "Encrypts its connections: a broker's to clients and followers, a client's to brokers."},
+    {.name = "tls_throughput",
+     .type = &byte_rate_type,
+     .offset = HOST(tls_bytes_per_s),
+     .fallback = "1GB/s",
+     .is_assumed = true,
+     .min = "1MB/s",
+     .max = "100TB/s",
+     .help = "What one core can encrypt or decrypt."},
     {.name = "properties",
      .type = &file_type,
      .help = "A .properties file of Kafka's settings. The entry wins over it."},
     {.name = "machine", .excuse = NO_MACHINES},
-    {.name = "tls", .excuse = NO_TLS, .simulated = "false"},
 };
 const struct setting_table host_table = SCENARIO_TABLE(host_rows);
 
@@ -82,16 +103,9 @@ static const struct setting sysctl_rows[] = {
     {.name = "net.ipv4.tcp_timestamps", .excuse = NO_SYSCTLS},
     {.name = "net.ipv4.tcp_tw_reuse", .excuse = NO_SYSCTLS},
     {.name = "net.ipv4.tcp_window_scaling", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_background_bytes", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_background_ratio", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_bytes", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_expire_centisecs", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_ratio", .excuse = NO_SYSCTLS},
-    {.name = "vm.dirty_writeback_centisecs", .excuse = NO_SYSCTLS},
     {.name = "vm.max_map_count", .excuse = NO_SYSCTLS},
     {.name = "vm.min_free_kbytes", .excuse = NO_SYSCTLS},
     {.name = "vm.overcommit_memory", .excuse = NO_SYSCTLS},
-    {.name = "vm.swappiness", .excuse = NO_SYSCTLS},
     {.name = "vm.vfs_cache_pressure", .excuse = NO_SYSCTLS},
     {.name = "vm.zone_reclaim_mode", .excuse = NO_SYSCTLS},
 };
@@ -142,3 +156,13 @@ static const struct setting client_rows[] = {
      .help = "When they shut down cleanly."},
 };
 const struct setting_table client_table = SCENARIO_TABLE(client_rows);
+
+static const struct setting client_kafka_rows[] = {
+    {.name = "security.protocol",
+     .type = &choice_type,
+     .offset = CLIENT(protocol),
+     .derived = "SSL with tls, else PLAINTEXT",
+     .words = protocol_words,
+     .help = "SSL and SASL_SSL turn tls on. SASL itself costs nothing."},
+};
+const struct setting_table client_kafka_table = KAFKA_TABLE(client_kafka_rows);

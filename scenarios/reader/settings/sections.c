@@ -5,6 +5,8 @@
 #define BROKER_CODEC offsetof(struct broker_fields, cluster.compression)
 #define TOPIC_CODEC offsetof(struct topic_fields, compression)
 #define PRODUCER_CODEC offsetof(struct producer_fields, compression)
+#define PRODUCER_CLIENT offsetof(struct producer_fields, client)
+#define GROUP_CLIENT offsetof(struct group_fields, client)
 
 const struct section sections[SECTION_COUNT] = {
     [SECTION_SCENARIO] = {.key = "scenario",
@@ -33,8 +35,11 @@ const struct section sections[SECTION_COUNT] = {
                          .tables = {{&broker_table, 0},
                                     {&host_table, offsetof(struct broker_fields, spec.host)},
                                     {&sysctl_table, 0},
+                                    {&broker_system_table, 0},
                                     {&broker_kafka_table, 0},
                                     {&cluster_kafka_table, 0},
+                                    {&broker_log_table, 0},
+                                    {&broker_quota_table, 0},
                                     {&broker_codec_table, BROKER_CODEC},
                                     {&codec_level_table, BROKER_CODEC},
                                     {&broker_names, 0},
@@ -47,6 +52,7 @@ const struct section sections[SECTION_COUNT] = {
                         .fields_bytes = sizeof(struct topic_fields),
                         .tables = {{&topic_table, 0},
                                    {&topic_kafka_table, 0},
+                                   {&topic_log_table, 0},
                                    {&topic_codec_table, TOPIC_CODEC},
                                    {&codec_level_table, TOPIC_CODEC},
                                    {&topic_names, 0}}},
@@ -56,10 +62,14 @@ const struct section sections[SECTION_COUNT] = {
                            .form = FORM_NAMED,
                            .fields_bytes = sizeof(struct producer_fields),
                            .tables = {{&producer_table, 0},
-                                      {&client_table, offsetof(struct producer_fields, client)},
+                                      {&client_table, PRODUCER_CLIENT},
                                       {&host_table, offsetof(struct producer_fields, spec.host)},
                                       {&sysctl_table, 0},
+                                      {&client_system_table, 0},
+                                      {&producer_quota_table, PRODUCER_CLIENT},
+                                      {&client_quota_table, PRODUCER_CLIENT},
                                       {&producer_kafka_table, 0},
+                                      {&client_kafka_table, PRODUCER_CLIENT},
                                       {&producer_codec_table, PRODUCER_CODEC},
                                       {&codec_level_table, PRODUCER_CODEC},
                                       {&producer_names, 0},
@@ -71,10 +81,14 @@ const struct section sections[SECTION_COUNT] = {
                            .form = FORM_NAMED,
                            .fields_bytes = sizeof(struct group_fields),
                            .tables = {{&consumer_table, 0},
-                                      {&client_table, offsetof(struct group_fields, client)},
+                                      {&client_table, GROUP_CLIENT},
                                       {&host_table, offsetof(struct group_fields, spec.host)},
                                       {&sysctl_table, 0},
+                                      {&client_system_table, 0},
+                                      {&consumer_quota_table, GROUP_CLIENT},
+                                      {&client_quota_table, GROUP_CLIENT},
                                       {&consumer_kafka_table, 0},
+                                      {&client_kafka_table, GROUP_CLIENT},
                                       {&consumer_names, 0},
                                       {&client_names, 0},
                                       {&common_names, 0}}},

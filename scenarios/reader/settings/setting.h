@@ -25,7 +25,7 @@ struct setting_type {
 
 /* One of a choice, or a word that stands for a number. A list ends with a NULL `text`. */
 struct word {
-    const char *text; /* in lower case; may end with "*" */
+    const char *text; /* matched in any case; one in lower case may end with "*" */
     int64_t value;
     bool unbuilt; /* refused as not modelled yet */
 };
@@ -44,6 +44,7 @@ struct setting {
     const char *fallback;
     struct later_default later[2];
     const char *derived; /* describes a default that is worked out from other settings */
+    bool is_assumed;     /* no measurement backs the default */
     const char *min, *max;
     const struct word *words;
 

@@ -7,12 +7,17 @@
 #define LONGEST_RUN "366d"
 
 extern const struct word never_word[], unlimited_word[], autotuned_word[], codec_words[];
+extern const struct word protocol_words[];
 
 /* Settings that are read. */
 extern const struct setting_table scenario_table, network_table, link_table, event_table;
-extern const struct setting_table host_table, sysctl_table, client_table;
+extern const struct setting_table host_table, sysctl_table, client_table, client_kafka_table;
+extern const struct setting_table broker_system_table, client_system_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
+extern const struct setting_table broker_log_table, topic_log_table;
+extern const struct setting_table broker_quota_table, client_quota_table;
+extern const struct setting_table producer_quota_table, consumer_quota_table;
 extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;
 extern const struct setting_table codec_level_table;
 extern const struct setting_table producer_table, producer_kafka_table;

@@ -29,7 +29,7 @@ static const struct word *find_word(const struct word *words, const char *text)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
     for (const struct word *word = words; word && word->text; word++)
-        if (g_pattern_match_simple(word->text, lower))
+        if (g_ascii_strcasecmp(word->text, text) == 0 || g_pattern_match_simple(word->text, lower))
             return word;
     return NULL;
 }
@@ -144,8 +144,10 @@ static bool parse_integer(struct reading *reading, const struct setting *setting
     if (setting->type == &count_type && quantity != floor(quantity))
         return refuse_value(reading, setting, value, "not a whole number; round it");
     int64_t whole = llround(fmin(quantity, (double)SIM_NEVER));
-    if (setting->type == &milliseconds_type && whole > 0 && quantity < 0x1p53 && whole % NS_PER_MS)
-        return refuse_value(reading, setting, value, "Kafka takes whole milliseconds; round it");
+    int64_t unit = (int64_t)quantity_bare_unit(setting->type->dimension);
+    if (unit > 1 && whole > 0 && quantity < 0x1p53 && whole % unit)
+        return refuse_value(reading, setting, value, "it takes whole %s; round it",
+                            setting->type->takes);
     *(int64_t *)field = whole;
     return true;
 }
@@ -236,18 +238,18 @@ static bool parse_unbuilt(struct reading *reading, const struct setting *setting
     return false;
 }
 
-const struct setting_type count_type = {
-    .takes = "whole number", .parse = parse_integer, .show = show_integer};
-const struct setting_type time_type = {
-    .takes = "time", .dimension = DIMENSION_TIME, .parse = parse_integer, .show = show_integer};
-const struct setting_type milliseconds_type = {.takes = "milliseconds",
-                                               .dimension = DIMENSION_MILLISECONDS,
-                                               .parse = parse_integer,
-                                               .show = show_integer};
-const struct setting_type size_type = {
-    .takes = "size", .dimension = DIMENSION_SIZE, .parse = parse_integer, .show = show_integer};
-const struct setting_type bytes_type = {
-    .takes = "size", .dimension = DIMENSION_BYTES, .parse = parse_integer, .show = show_integer};
+#define INTEGER_TYPE(what, of) \
+    {.takes = (what), .dimension = (of), .parse = parse_integer, .show = show_integer}
+
+const struct setting_type count_type = INTEGER_TYPE("whole number", DIMENSION_NONE);
+const struct setting_type time_type = INTEGER_TYPE("time", DIMENSION_TIME);
+const struct setting_type milliseconds_type = INTEGER_TYPE("milliseconds", DIMENSION_MILLISECONDS);
+const struct setting_type centiseconds_type = INTEGER_TYPE("centiseconds", DIMENSION_CENTISECONDS);
+const struct setting_type seconds_type = INTEGER_TYPE("seconds", DIMENSION_SECONDS);
+const struct setting_type minutes_type = INTEGER_TYPE("minutes", DIMENSION_MINUTES);
+const struct setting_type hours_type = INTEGER_TYPE("hours", DIMENSION_HOURS);
+const struct setting_type size_type = INTEGER_TYPE("size", DIMENSION_SIZE);
+const struct setting_type bytes_type = INTEGER_TYPE("size", DIMENSION_BYTES);
 const struct setting_type tcp_memory_type = {.takes = "size, or Linux's three",
                                              .dimension = DIMENSION_BYTES,
                                              .parse = parse_tcp_memory,
@@ -255,6 +257,10 @@ const struct setting_type tcp_memory_type = {.takes = "size, or Linux's three",
 const struct setting_type number_type = {.takes = "number", .parse = parse_real, .show = show_real};
 const struct setting_type byte_rate_type = {
     .takes = "byte rate", .dimension = DIMENSION_BYTE_RATE, .parse = parse_real, .show = show_real};
+const struct setting_type bytes_per_s_type = {.takes = "byte rate",
+                                              .dimension = DIMENSION_BYTES_PER_S,
+                                              .parse = parse_real,
+                                              .show = show_real};
 const struct setting_type version_type = {
     .takes = "Kafka release", .parse = parse_version, .show = show_version_field};
 const struct setting_type seed_type = {

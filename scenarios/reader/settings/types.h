@@ -3,15 +3,17 @@
 
 #include "scenarios/reader/settings/setting.h"
 
-extern const struct setting_type count_type, time_type, milliseconds_type; /* int64_t */
-extern const struct setting_type size_type, bytes_type, version_type;      /* int64_t */
-extern const struct setting_type tcp_memory_type;                          /* int64_t */
-extern const struct setting_type seed_type;                                /* uint64_t */
-extern const struct setting_type number_type, byte_rate_type;              /* double */
-extern const struct setting_type boolean_type;                             /* bool */
-extern const struct setting_type choice_type;                              /* an enum */
-extern const struct setting_type text_type;                                /* const char * */
-extern const struct setting_type list_type, file_type;                     /* no field */
+extern const struct setting_type count_type, time_type, milliseconds_type;      /* int64_t */
+extern const struct setting_type centiseconds_type, seconds_type;               /* int64_t, of ns */
+extern const struct setting_type minutes_type, hours_type;                      /* likewise */
+extern const struct setting_type size_type, bytes_type, version_type;           /* int64_t */
+extern const struct setting_type tcp_memory_type;                               /* int64_t */
+extern const struct setting_type seed_type;                                     /* uint64_t */
+extern const struct setting_type number_type, byte_rate_type, bytes_per_s_type; /* double */
+extern const struct setting_type boolean_type;                                  /* bool */
+extern const struct setting_type choice_type;                                   /* an enum */
+extern const struct setting_type text_type;                                     /* const char * */
+extern const struct setting_type list_type, file_type;                          /* no field */
 /* Refused: a run without it would answer a different question. */
 extern const struct setting_type unbuilt_type;
 
@@ -19,7 +21,9 @@ extern const struct setting_type varying_bytes_type, varying_time_type; /* struc
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */
 extern const struct setting_type arrivals_type;                         /* struct arrival_pattern */
-extern const struct setting_type sample_type;                           /* no field */
+extern const struct setting_type backlog_type; /* struct records_or_bytes */
+extern const struct setting_type cleanup_type; /* struct cleanup_policy */
+extern const struct setting_type sample_type;  /* no field */
 
 /* The sum of both: bytes become records once their size is known. */
 struct rate_level {
@@ -42,6 +46,15 @@ struct rate {
 struct arrival_pattern {
     enum arrivals spacing;
     struct bursts bursts;
+};
+
+/* One of the two is 0. */
+struct records_or_bytes {
+    int64_t records, bytes;
+};
+
+struct cleanup_policy {
+    bool compacts, deletes;
 };
 
 /* Notes "NAME = VALUE: PROBLEM", and returns false. */

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "sim/units.h"
-
 struct unit {
     const char *name;
     double scale;
@@ -20,6 +18,28 @@ static const struct unit prefixes[] = {
     {"", 1},    {"k", 1e3},     {"Ki", 0x1p10}, {"M", 1e6},     {"Mi", 0x1p20},
     {"G", 1e9}, {"Gi", 0x1p30}, {"T", 1e12},    {"Ti", 0x1p40}, {NULL, 0},
 };
+
+static const struct {
+    enum dimension kind; /* one of the first four */
+    double bare_unit;
+} dimensions[] = {
+    [DIMENSION_NONE] = {DIMENSION_NONE, 1},
+    [DIMENSION_TIME] = {DIMENSION_TIME, 0},
+    [DIMENSION_SIZE] = {DIMENSION_SIZE, 1},
+    [DIMENSION_BYTE_RATE] = {DIMENSION_BYTE_RATE, 1},
+    [DIMENSION_MILLISECONDS] = {DIMENSION_TIME, 1e6},
+    [DIMENSION_CENTISECONDS] = {DIMENSION_TIME, 1e7},
+    [DIMENSION_SECONDS] = {DIMENSION_TIME, 1e9},
+    [DIMENSION_MINUTES] = {DIMENSION_TIME, 60e9},
+    [DIMENSION_HOURS] = {DIMENSION_TIME, 3600e9},
+    [DIMENSION_BYTES] = {DIMENSION_SIZE, 1},
+    [DIMENSION_BYTES_PER_S] = {DIMENSION_BYTE_RATE, 1},
+};
+
+double quantity_bare_unit(enum dimension dimension)
+{
+    return dimensions[dimension].bare_unit;
+}
 
 /* These functions give 0 for a unit that they do not know. */
 static double scale_in(const struct unit *units, const char *name, size_t length)
@@ -55,38 +75,33 @@ static double byte_rate_scale(const char *name)
 
 static double scale_of(const char *name, enum dimension dimension)
 {
-    switch (dimension) {
+    if (!*name)
+        return quantity_bare_unit(dimension);
+    switch (dimensions[dimension].kind) {
     case DIMENSION_TIME:
         return scale_in(time_units, name, strlen(name));
-    case DIMENSION_MILLISECONDS:
-        return *name ? scale_in(time_units, name, strlen(name)) : (double)NS_PER_MS;
     case DIMENSION_SIZE:
-    case DIMENSION_BYTES:
-        return *name ? size_scale(name) : 1;
+        return size_scale(name);
     case DIMENSION_BYTE_RATE:
-        return *name ? byte_rate_scale(name) : 1;
-    case DIMENSION_NONE:
-        break;
+        return byte_rate_scale(name);
+    default:
+        return 0;
     }
-    return *name ? 0 : 1;
 }
 
 static const char *how_to_write(enum dimension dimension)
 {
-    switch (dimension) {
+    switch (dimensions[dimension].kind) {
     case DIMENSION_TIME:
-    case DIMENSION_MILLISECONDS:
         return "not a time; write a number and one of ns, us, ms, s, m, h and d, as in \"5ms\"";
     case DIMENSION_SIZE:
-    case DIMENSION_BYTES:
         return "not a size; write bytes, or a number and one of kB, MB, GB, TB, KiB, MiB, GiB and "
                "TiB";
     case DIMENSION_BYTE_RATE:
         return "not a clear rate; write bytes as in \"250MB/s\", or bits as in \"10Gbit/s\"";
-    case DIMENSION_NONE:
-        break;
+    default:
+        return "not a number; write digits alone, as in 1000 or 0.5";
     }
-    return "not a number; write digits alone, as in 1000 or 0.5";
 }
 
 const char *quantity_parse(const char *text, enum dimension dimension, double *quantity)
@@ -128,15 +143,11 @@ const char *quantity_show(struct arena *arena, double quantity, enum dimension d
     case DIMENSION_TIME:
         return quantity < 1e9 ? show_in(arena, quantity, (struct unit){"ms", 1e6}, "")
                               : show_in(arena, quantity, (struct unit){"s", 1e9}, "");
-    case DIMENSION_MILLISECONDS:
-        return show_in(arena, quantity, (struct unit){"", 1e6}, "");
     case DIMENSION_SIZE:
         return show_in(arena, quantity, largest_whole_prefix(quantity), "B");
     case DIMENSION_BYTE_RATE:
         return show_in(arena, quantity, (struct unit){"MB", 1e6}, "/s");
-    case DIMENSION_BYTES:
-    case DIMENSION_NONE:
-        break;
+    default:
+        return show_in(arena, quantity, (struct unit){"", quantity_bare_unit(dimension)}, "");
     }
-    return show_in(arena, quantity, prefixes[0], "");
 }

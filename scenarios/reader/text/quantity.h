@@ -6,11 +6,21 @@
 enum dimension {
     DIMENSION_NONE,
     DIMENSION_TIME,
-    DIMENSION_MILLISECONDS, /* a time that may be bare, and is shown bare, as in Kafka */
     DIMENSION_SIZE,
-    DIMENSION_BYTES, /* a size that is shown bare, as in Kafka */
     DIMENSION_BYTE_RATE,
+
+    /* The same, where a setting's name gives the unit: they may be bare, and are shown bare. */
+    DIMENSION_MILLISECONDS,
+    DIMENSION_CENTISECONDS,
+    DIMENSION_SECONDS,
+    DIMENSION_MINUTES,
+    DIMENSION_HOURS,
+    DIMENSION_BYTES,
+    DIMENSION_BYTES_PER_S,
 };
+
+/* What a bare 1 stands for; 0 for a time that needs a unit. */
+double quantity_bare_unit(enum dimension dimension);
 
 /* Returns NULL, or what is wrong: "cause; fix". */
 const char *quantity_parse(const char *text, enum dimension dimension, double *quantity);

@@ -1,0 +1,101 @@
+/* What logs hold at time 0: a topic's `history` and `backlog`. */
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <math.h>
+
+#include "scenarios/reader/offered.h"
+
+struct amount {
+    double records, bytes;
+};
+
+/* What producers write to one topic. */
+struct inflow {
+    const struct producer_spec *first; /* NULL if none does */
+    struct amount peak_per_s;
+};
+
+static const struct inflow *find_inflows(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    struct inflow *inflows = ARENA_NEW(assembly->arena, struct inflow, spec->topic_count);
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct producer_spec *producer = &spec->producers[i];
+        double records_per_s = peak_records_per_s(producer);
+        double bytes_per_s = records_per_s * mean_payload_bytes(producer);
+        for (int32_t j = 0; j < producer->topic_count; j++) {
+            struct inflow *inflow = &inflows[producer->topics[j]];
+            inflow->first = inflow->first ? inflow->first : producer;
+            inflow->peak_per_s.records += records_per_s * producer->topic_shares[j];
+            inflow->peak_per_s.bytes += bytes_per_s * producer->topic_shares[j];
+        }
+    }
+    return inflows;
+}
+
+/* Returns NULL, or what is wrong: "cause; fix". */
+static const char *fill_topic(struct topic_spec *topic, struct records_or_bytes backlog,
+                              const struct inflow *inflow, struct amount *total)
+{
+    if (!inflow->first)
+        return "needs a producer to give its records their shape; add one that writes to it";
+    if (topic->history_ns > 0 && isinf(inflow->peak_per_s.records))
+        return "cannot follow from a producer at rate max; give it a rate, or use a backlog";
+    double payload_bytes = mean_payload_bytes(inflow->first);
+    if (backlog.bytes > 0 && payload_bytes == 0)
+        return "cannot be made up of empty records; give a number of records";
+
+    double records =
+        backlog.bytes > 0 ? ceil((double)backlog.bytes / payload_bytes) : (double)backlog.records;
+    topic->backlog_records = (int64_t)fmin(records, MAX_PAST_TRILLION_RECORDS * 1e12);
+    total->records += records;
+    total->bytes += records * payload_bytes;
+    if (topic->history_ns > 0) {
+        total->records += inflow->peak_per_s.records * ns_to_s(topic->history_ns);
+        total->bytes += inflow->peak_per_s.bytes * ns_to_s(topic->history_ns);
+    }
+    return NULL;
+}
+
+static const char *name_to_blame(const struct entry *entry)
+{
+    const struct topic_fields *fields = entry->fields;
+    return fields->spec.history_ns > 0 ? "history" : "backlog";
+}
+
+static void fill_entry(struct assembly *assembly, const struct entry *entry,
+                       const struct inflow *inflows, struct amount *total)
+{
+    const struct topic_fields *fields = entry->fields;
+    if (fields->spec.history_ns == 0 && fields->backlog.records == 0 && fields->backlog.bytes == 0)
+        return;
+    const struct topic_range *range = g_hash_table_lookup(assembly->topic_ranges, entry->name);
+    const char *name = name_to_blame(entry);
+    for (int32_t i = range->first; i < range->first + range->count; i++) {
+        struct topic_spec *topic = &assembly->spec->topics[i];
+        const char *problem = fill_topic(topic, fields->backlog, &inflows[i], total);
+        if (problem) {
+            note_mistake(assembly->reading, entry_source(entry, name), "the %s of %s %s", name,
+                         topic->name, problem);
+            return;
+        }
+    }
+}
+
+void assemble_past_records(struct assembly *assembly)
+{
+    const struct inflow *inflows = find_inflows(assembly);
+    struct amount total = {0};
+    for (int32_t i = 0; i < draft_count(assembly->draft, SECTION_TOPICS); i++) {
+        const struct entry *entry = draft_entry(assembly->draft, SECTION_TOPICS, i);
+        fill_entry(assembly, entry, inflows, &total);
+        if (total.records > MAX_PAST_TRILLION_RECORDS * 1e12 ||
+            total.bytes > MAX_PAST_TERABYTES * 1e12) {
+            note_mistake(assembly->reading, entry_source(entry, name_to_blame(entry)),
+                         "over the limit of %d trillion records or %d TB of history and backlog "
+                         "in all; use less",
+                         MAX_PAST_TRILLION_RECORDS, MAX_PAST_TERABYTES);
+            return;
+        }
+    }
+}
