@@ -103,7 +103,8 @@ static void a_backlog_is_records_or_a_size(void **state)
 static void impossible_logs_are_refused(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
-        {WITH_TOPIC("segment.bytes = 1000;"), "Kafka 4.0 and later refuse"},
+        {WITH_TOPIC("segment.bytes = 1000;"), "Kafka 4.1 and later refuse"},
+        {WITH_BROKERS("log.segment.bytes = 1000;"), "Kafka 4.0 and later refuse"},
         {WITH_TOPIC("cleanup.policy = tidy;"), "no such policy"},
         {WITH_BROKERS("log.retention.hours = 90m;"), "whole hours"},
         {WITH_TOPIC("backlog = 1.5;"), "not a whole number"},

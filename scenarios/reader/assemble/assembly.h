@@ -20,9 +20,9 @@ struct assembly {
 
     const struct cluster_fields *cluster;
     bool has_tls_client;
-    GHashTable *broker_ids;         /* a set */
-    GHashTable *topic_ranges;       /* by the names of topics, and of their entries */
-    GHashTable *assumed;            /* the names of the defaults that are noted as assumptions */
+    GHashTable *broker_ids;   /* a set */
+    GHashTable *topic_ranges; /* by the names of topics, and of their entries */
+    GHashTable *assumed;      /* a set: the settings whose defaults were noted as assumptions */
     int64_t clients, subscriptions; /* so far */
     double records_per_s, bytes_per_s;
 };

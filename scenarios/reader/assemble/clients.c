@@ -101,7 +101,6 @@ void settle_client(struct assembly *assembly, struct entry *entry, struct client
     host->cores = client->cores;
     settle_client_tls(assembly, entry, client, host);
     inherit_quotas(&assembly->cluster->quota, entry, &client->quota);
-    entry_overrule(entry, "memory", "a client needs only what its Kafka settings reserve");
     client->kafka_version = entry->kafka_version;
     if (client->stop_ns <= client->start_ns)
         note_mistake(assembly->reading, entry_source(entry, "stop"),

@@ -33,12 +33,12 @@ static int64_t shortest_flush_interval_ns(const struct spec *spec)
 /* What brokers and topics check alike, under their own names. */
 
 static void check_segment_bytes(struct assembly *assembly, const struct entry *entry,
-                                const char *name, int64_t segment_bytes)
+                                const char *name, int64_t segment_bytes, int64_t refused_since)
 {
-    if (entry_has(entry, name) && segment_bytes < MIB &&
-        entry->kafka_version >= KAFKA_VERSION(4, 0))
+    if (entry_has(entry, name) && segment_bytes < MIB && entry->kafka_version >= refused_since)
         note_mistake(assembly->reading, entry_source(entry, name),
-                     "Kafka 4.0 and later refuse a %s below 1MiB; raise it", name);
+                     "Kafka %s and later refuse a %s below 1MiB; raise it",
+                     show_version(assembly->arena, refused_since), name);
 }
 
 static void check_flush_time(struct assembly *assembly, struct entry *entry, const char *name,
@@ -82,7 +82,8 @@ void settle_log_defaults(struct assembly *assembly, struct entry *entry)
 {
     const struct log_defaults *defaults = &((struct broker_fields *)entry->fields)->cluster.log;
     overrule_coarser_units(assembly, entry, defaults);
-    check_segment_bytes(assembly, entry, "log.segment.bytes", defaults->spec.segment_bytes);
+    check_segment_bytes(assembly, entry, "log.segment.bytes", defaults->spec.segment_bytes,
+                        KAFKA_VERSION(4, 0));
     check_flush_time(assembly, entry, "log.flush.interval.ms", defaults->spec.flush_ns);
     excuse_compaction(entry, "log.cleanup.policy", defaults->cleanup);
 }
@@ -129,7 +130,7 @@ void settle_log(struct assembly *assembly, struct entry *entry, struct topic_fie
     fields->spec.max_message_bytes = MIN(fields->spec.max_message_bytes, log->segment_bytes);
     if (!fields->cleanup.deletes)
         keep_everything(entry, log);
-    check_segment_bytes(assembly, entry, "segment.bytes", log->segment_bytes);
+    check_segment_bytes(assembly, entry, "segment.bytes", log->segment_bytes, KAFKA_VERSION(4, 1));
     check_flush_time(assembly, entry, "flush.ms", log->flush_ns);
     excuse_compaction(entry, "cleanup.policy", fields->cleanup);
 }

@@ -9,6 +9,9 @@ struct amount {
     double records, bytes;
 };
 
+static const struct amount most = {(double)MAX_PAST_TRILLION_RECORDS * 1e12,
+                                   (double)MAX_PAST_TERABYTES * 1e12};
+
 /* What producers write to one topic. */
 struct inflow {
     const struct producer_spec *first; /* NULL if none does */
@@ -47,7 +50,7 @@ static const char *fill_topic(struct topic_spec *topic, struct records_or_bytes 
 
     double records =
         backlog.bytes > 0 ? ceil((double)backlog.bytes / payload_bytes) : (double)backlog.records;
-    topic->backlog_records = (int64_t)fmin(records, MAX_PAST_TRILLION_RECORDS * 1e12);
+    topic->backlog_records = (int64_t)fmin(records, most.records);
     total->records += records;
     total->bytes += records * payload_bytes;
     if (topic->history_ns > 0) {
@@ -89,8 +92,7 @@ void assemble_past_records(struct assembly *assembly)
     for (int32_t i = 0; i < draft_count(assembly->draft, SECTION_TOPICS); i++) {
         const struct entry *entry = draft_entry(assembly->draft, SECTION_TOPICS, i);
         fill_entry(assembly, entry, inflows, &total);
-        if (total.records > MAX_PAST_TRILLION_RECORDS * 1e12 ||
-            total.bytes > MAX_PAST_TERABYTES * 1e12) {
+        if (total.records > most.records || total.bytes > most.bytes) {
             note_mistake(assembly->reading, entry_source(entry, name_to_blame(entry)),
                          "over the limit of %d trillion records or %d TB of history and backlog "
                          "in all; use less",

@@ -5,6 +5,8 @@ const struct standing excuses[EXCUSE_COUNT] = {
 
     [ABOUT_ADDRESSES] = {SETTING_IRRELEVANT, "names and addresses cost nothing"},
     [ABOUT_ADMINISTRATION] = {SETTING_IRRELEVANT, "it concerns administration, not traffic"},
+    [ABOUT_CLIENT_MEMORY] = {SETTING_IRRELEVANT,
+                             "a client needs only what its Kafka settings reserve"},
     [ABOUT_LISTENERS] =
         {SETTING_IRRELEVANT,
          "tls, security.protocol and security.inter.broker.protocol say what is encrypted"},

@@ -44,11 +44,11 @@ struct setting {
     const char *fallback;
     struct later_default later[2];
     const char *derived; /* describes a default that is worked out from other settings */
-    bool is_assumed;     /* no measurement backs the default */
     const char *min, *max;
     const struct word *words;
 
     int64_t since, removed; /* Kafka versions; 0 if before the oldest, or not yet */
+    bool is_assumed;        /* no measurement backs the default */
     enum excuse excuse;
     const char *simulated; /* a regular expression for the values that need no excuse */
     const char *help;
