@@ -7,6 +7,6 @@ function(add_cmocka_test name)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-foreach(folder sim models compression reader analysis cli validation bench)
+foreach(folder sim models compression reader sensitivity analysis cli validation bench)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,2 @@
+add_cmocka_test(test_sensitivity reader)
+target_sources(test_sensitivity PRIVATE cases.c)
