@@ -1,9 +1,10 @@
 add_library(analysis STATIC
-  demand.c format.c loads.c outcome.c requirements.c
+  demand.c format.c loads.c outcome.c requirements.c schedule.c traffic.c
   experiments/comparison.c experiments/differences.c experiments/experiment.c
   experiments/runner.c experiments/statistics.c
   findings/backlogs.c findings/broker_rules.c findings/finding.c findings/group_rules.c
-  findings/producer_rules.c findings/rules.c findings/topic_rules.c
+  findings/load_rules.c findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c
+  findings/retention_rules.c findings/rules.c findings/standing.c findings/topic_rules.c
   store/read.c store/schema.c store/sql.c store/store.c store/write.c)
 target_compile_definitions(analysis PUBLIC BROKERSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(analysis PUBLIC reader PRIVATE PkgConfig::SQLITE)

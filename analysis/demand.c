@@ -2,169 +2,207 @@
 
 #include <math.h>
 
-#include "models/protocol/compression.h"
-#include "scenarios/reader/offered.h"
+#include "models/observer/metrics.h"
 
-struct traffic {
-    double records_per_s;
-    double sent_bytes_per_s, stored_bytes_per_s; /* they differ if leaders re-encode */
-    int64_t reading_groups;
+/* A peak is sustained if it is the mean of one of the spans into which the run is cut. */
+#define SHORTEST_SPAN_NS (10 * NS_PER_S)
+
+enum { MOST_SPANS = 100 };
+
+static const struct {
+    const char *resource;
+    enum scope scope;
+    enum demand_unit unit;
+} kinds[DEMAND_KIND_COUNT] = {
+    [DEMAND_DISK_WRITES] = {"disk writes", SCOPE_BROKER, DEMAND_BYTES_PER_S},
+    [DEMAND_DISK_SPACE] = {"disk space", SCOPE_BROKER, DEMAND_BYTES},
+    [DEMAND_BROKER_IN] = {"network in", SCOPE_BROKER, DEMAND_BYTES_PER_S},
+    [DEMAND_BROKER_OUT] = {"network out", SCOPE_BROKER, DEMAND_BYTES_PER_S},
+    [DEMAND_PRODUCER_OUT] = {"network out", SCOPE_PRODUCER, DEMAND_BYTES_PER_S},
+    [DEMAND_PRODUCER_QUOTA] = {"quota", SCOPE_PRODUCER, DEMAND_BYTES_PER_S},
+    [DEMAND_GROUP_IN] = {"network in", SCOPE_GROUP, DEMAND_BYTES_PER_S},
+    [DEMAND_GROUP_QUOTA] = {"quota", SCOPE_GROUP, DEMAND_BYTES_PER_S},
+    [DEMAND_PROCESSING] = {"processing", SCOPE_GROUP, DEMAND_CONSUMERS},
 };
 
-struct broker_traffic {
-    double in_bytes_per_s, out_bytes_per_s, disk_bytes_per_s;
-};
-
-static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
+static struct demand demand_of(enum demand_kind kind, const char *entity, double needed,
+                               double available)
 {
-    return encoding->codec == CODEC_NONE ? 1 : compression_ratio(encoding, plain_bytes);
+    return (struct demand){entity, kinds[kind].resource, kinds[kind].unit, needed, available};
 }
 
-/* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */
-static double encoded_bytes_per_s(const struct producer_spec *producer,
-                                  const struct compression_spec *encoding)
+static double needed_for_topic(const struct traffic *traffic, enum demand_kind kind,
+                               struct broker_place broker, int32_t index)
 {
-    double record_bytes = mean_payload_bytes(producer);
-    double batch_bytes = (double)producer->batch_size_bytes /
-                         size_ratio(&producer->compression, producer->batch_size_bytes);
-    return producer->records_per_s * record_bytes *
-           size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
+    const struct topic_spec *topic = &traffic->spec->topics[index];
+    const struct topic_traffic *flow = &traffic->topics[index];
+    double held = share_held(traffic->spec, topic, broker.id);
+    if (held == 0 || kind == DEMAND_DISK_WRITES)
+        return held * flow->stored_bytes_per_s;
+    if (kind == DEMAND_DISK_SPACE)
+        return held * retained_bytes(topic, broker.entry, flow->stored_bytes_per_s);
+    double led = share_led(traffic->spec, topic, broker.id);
+    if (kind == DEMAND_BROKER_IN)
+        return flow->sent_bytes_per_s * led + flow->stored_bytes_per_s * (held - led);
+    return flow->stored_bytes_per_s * led *
+           (double)(topic->replication_factor - 1 + flow->reading_groups);
 }
 
-static double sent_bytes_per_s(const struct producer_spec *producer)
+static struct demand demand_on_broker(const struct traffic *traffic, enum demand_kind kind,
+                                      int32_t index)
 {
-    return encoded_bytes_per_s(producer, &producer->compression);
+    const struct spec *spec = traffic->spec;
+    struct broker_place broker = spec_broker_at(spec, index);
+    const struct disk_spec *disks = &broker.entry->disks;
+    double needed = 0;
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        needed += needed_for_topic(traffic, kind, broker, i);
+
+    double available;
+    if (kind == DEMAND_DISK_SPACE)
+        available = (double)disks->count * (double)disks->capacity_bytes;
+    else if (kind == DEMAND_DISK_WRITES)
+        available = (double)disks->count * disks->bytes_per_s /
+                    scheduled_slowdown(spec, index, SLOW_DISK, traffic->span);
+    else
+        available = broker.entry->host.nic_bytes_per_s /
+                    scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span);
+    return demand_of(kind, broker.entry->name, needed, available);
 }
 
-static double stored_bytes_per_s(const struct producer_spec *producer, int32_t place)
+/* Each leader grants the quota anew. */
+static struct demand demand_on_quota(const struct spec *spec, enum demand_kind kind,
+                                     const char *entity, const struct quota_spec *quota,
+                                     double bytes_per_s, int64_t partitions)
 {
-    const struct compression_spec *recompression = producer->recompressions[place];
-    return recompression ? encoded_bytes_per_s(producer, recompression)
-                         : sent_bytes_per_s(producer);
+    double leaders = fmin(spec_broker_count(spec), (double)partitions);
+    return demand_of(kind, entity, quota->bytes_per_s > 0 ? bytes_per_s / leaders : 0,
+                     quota->bytes_per_s);
 }
 
-static struct traffic *traffic_by_topic(const struct spec *spec)
+static struct demand demand_on_producer(const struct traffic *traffic, enum demand_kind kind,
+                                        int32_t index)
 {
-    struct traffic *topics = g_new0(struct traffic, (size_t)spec->topic_count);
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        const struct producer_spec *producer = &spec->producers[i];
-        if (isinf(producer->records_per_s))
-            continue;
-        for (int32_t t = 0; t < producer->topic_count; t++) {
-            struct traffic *topic = &topics[producer->topics[t]];
-            topic->records_per_s += producer->records_per_s * producer->topic_shares[t];
-            topic->sent_bytes_per_s += sent_bytes_per_s(producer) * producer->topic_shares[t];
-            topic->stored_bytes_per_s +=
-                stored_bytes_per_s(producer, t) * producer->topic_shares[t];
-        }
-    }
-    for (int32_t i = 0; i < spec->group_count; i++)
-        for (int32_t t = 0; t < spec->groups[i].topic_count; t++)
-            topics[spec->groups[i].topics[t]].reading_groups++;
-    return topics;
-}
-
-static int64_t broker_count(const struct spec *spec)
-{
-    int64_t count = 0;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        count += spec->broker_entries[i].count;
-    return count;
-}
-
-/* The share of a topic's partitions that have a broker among their first `places` replicas. */
-static double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id,
-                         int64_t places)
-{
-    if (!topic->assignment)
-        return (double)places / (double)broker_count(spec);
-    int64_t held = 0;
-    for (int64_t partition = 0; partition < topic->partitions; partition++)
-        for (int64_t place = 0; place < places; place++)
-            held += topic->assignment[partition * topic->replication_factor + place] == broker_id;
-    return (double)held / (double)topic->partitions;
-}
-
-static struct broker_traffic traffic_of_broker(const struct spec *spec,
-                                               const struct traffic *topics, int32_t id)
-{
-    struct broker_traffic broker = {0};
-    for (int32_t i = 0; i < spec->topic_count; i++) {
-        const struct topic_spec *topic = &spec->topics[i];
-        double readers = (double)(topic->replication_factor - 1 + topics[i].reading_groups);
-        double led = share_held(spec, topic, id, 1);
-        double held = share_held(spec, topic, id, topic->replication_factor);
-        broker.in_bytes_per_s +=
-            topics[i].sent_bytes_per_s * led + topics[i].stored_bytes_per_s * (held - led);
-        broker.out_bytes_per_s += topics[i].stored_bytes_per_s * led * readers;
-        broker.disk_bytes_per_s += topics[i].stored_bytes_per_s * held;
-    }
-    return broker;
-}
-
-static void add(GArray *demands, struct demand demand)
-{
-    if (demand.needed > 0 && isfinite(demand.needed))
-        g_array_append_val(demands, demand);
-}
-
-static void add_brokers(GArray *demands, const struct spec *spec, const struct traffic *topics,
-                        const struct broker_spec *entry)
-{
-    double in = 0, out = 0, written = 0;
-    for (int64_t i = 0; i < entry->count; i++) {
-        struct broker_traffic broker = traffic_of_broker(spec, topics, entry->ids[i]);
-        in = fmax(in, broker.in_bytes_per_s);
-        out = fmax(out, broker.out_bytes_per_s);
-        written = fmax(written, broker.disk_bytes_per_s);
-    }
-    double disks = entry->disks.bytes_per_s * (double)entry->disks.count;
-    double nic = entry->host.nic_bytes_per_s;
-    add(demands, (struct demand){entry->name, "disk writes", DEMAND_BYTES_PER_S, written, disks});
-    add(demands, (struct demand){entry->name, "network in", DEMAND_BYTES_PER_S, in, nic});
-    add(demands, (struct demand){entry->name, "network out", DEMAND_BYTES_PER_S, out, nic});
-}
-
-int64_t group_partition_count(const struct spec *spec, const struct group_spec *group)
-{
+    const struct producer_spec *producer = &traffic->spec->producers[index];
+    double bytes_per_s = traffic->sent_bytes_per_s[index];
+    if (kind == DEMAND_PRODUCER_OUT)
+        return demand_of(kind, producer->name, bytes_per_s / (double)producer->count,
+                         producer->host.nic_bytes_per_s);
     int64_t partitions = 0;
-    for (int32_t i = 0; i < group->topic_count; i++)
-        partitions += spec->topics[group->topics[i]].partitions;
-    return partitions;
+    for (int32_t i = 0; i < producer->topic_count; i++)
+        partitions += traffic->spec->topics[producer->topics[i]].partitions;
+    return demand_on_quota(traffic->spec, kind, producer->name, &producer->quota, bytes_per_s,
+                           partitions);
 }
 
-static void add_group(GArray *demands, const struct spec *spec, const struct traffic *topics,
-                      const struct group_spec *group)
+static struct demand demand_on_group(const struct traffic *traffic, enum demand_kind kind,
+                                     int32_t index)
 {
-    double members = (double)MIN(group->count, group_partition_count(spec, group));
+    const struct spec *spec = traffic->spec;
+    const struct group_spec *group = &spec->groups[index];
+    int64_t partitions = group_partition_count(spec, group);
+    double members =
+        fmin((double)scheduled_members(spec, index, traffic->span), (double)partitions);
     if (members == 0)
-        return;
-    struct traffic read = {0};
-    for (int32_t i = 0; i < group->topic_count; i++) {
-        read.records_per_s += topics[group->topics[i]].records_per_s;
-        read.stored_bytes_per_s += topics[group->topics[i]].stored_bytes_per_s;
+        return demand_of(kind, group->name, 0, 0);
+    struct topic_traffic read = traffic_to_group(traffic, group);
+    if (kind == DEMAND_GROUP_IN)
+        return demand_of(kind, group->name, read.stored_bytes_per_s / members,
+                         group->host.nic_bytes_per_s);
+    if (kind == DEMAND_GROUP_QUOTA)
+        return demand_on_quota(spec, kind, group->name, &group->quota, read.stored_bytes_per_s,
+                               partitions);
+    double processing_s = distribution_mean(&group->processing_ns) / NS_PER_S;
+    return demand_of(kind, group->name, read.records_per_s * processing_s, members);
+}
+
+struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, int32_t index)
+{
+    if (kind == DEMAND_NONE)
+        return (struct demand){0};
+    if (kinds[kind].scope == SCOPE_BROKER)
+        return demand_on_broker(traffic, kind, index);
+    if (kinds[kind].scope == SCOPE_PRODUCER)
+        return demand_on_producer(traffic, kind, index);
+    return demand_on_group(traffic, kind, index);
+}
+
+double demand_load(struct demand demand)
+{
+    return demand.available > 0 ? demand.needed / demand.available : 0;
+}
+
+static void clear_traffic(void *item)
+{
+    traffic_clear(item);
+}
+
+enum { LONG_RUN_VIEWS = 2 };
+
+/* An array of struct traffic: the end, the whole run, then each span of it. */
+static GArray *views_of_run(const struct spec *spec)
+{
+    GArray *views = g_array_new(FALSE, FALSE, sizeof(struct traffic));
+    g_array_set_clear_func(views, clear_traffic);
+    struct traffic long_run[LONG_RUN_VIEWS] = {
+        traffic_over(spec, end_of_run(spec)),
+        traffic_over(spec, (struct span){0, spec->duration_ns}),
+    };
+    g_array_append_vals(views, long_run, LONG_RUN_VIEWS);
+    int64_t count = MIN(spec->duration_ns / SHORTEST_SPAN_NS, MOST_SPANS);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t length_ns = spec->duration_ns / count;
+        struct traffic part = traffic_over(spec, (struct span){i * length_ns, (i + 1) * length_ns});
+        g_array_append_val(views, part);
     }
-    double busy_members = read.records_per_s * distribution_mean(&group->processing_ns) / NS_PER_S;
-    add(demands, (struct demand){group->name, "network in", DEMAND_BYTES_PER_S,
-                                 read.stored_bytes_per_s / members, group->host.nic_bytes_per_s});
-    add(demands,
-        (struct demand){group->name, "processing", DEMAND_CONSUMERS, busy_members, members});
+    return views;
+}
+
+static struct demand higher(struct demand a, struct demand b)
+{
+    if (a.available == 0 || b.available == 0)
+        return b.needed > a.needed ? b : a;
+    return demand_load(b) > demand_load(a) ? b : a;
+}
+
+/* Space follows the long-run rate. A group's size can change, so it has no one size to set against
+ * the whole run's traffic. */
+static bool bears_on(enum demand_kind kind, size_t view)
+{
+    if (kind == DEMAND_DISK_SPACE)
+        return view < LONG_RUN_VIEWS;
+    return view != LONG_RUN_VIEWS - 1;
+}
+
+/* For an entry whose machines have the indexes from `first` on. */
+static void add_entry(GArray *demands, const GArray *views, enum scope scope, int32_t first,
+                      int64_t count)
+{
+    for (enum demand_kind kind = DEMAND_NONE + 1; kind < DEMAND_KIND_COUNT; kind++) {
+        struct demand highest = {0};
+        for (size_t view = 0; view < views->len; view++) {
+            if (kinds[kind].scope != scope || !bears_on(kind, view))
+                continue;
+            const struct traffic *traffic = &g_array_index(views, struct traffic, view);
+            for (int32_t i = 0; i < count; i++)
+                highest = higher(highest, demand_on(traffic, kind, first + i));
+        }
+        if (highest.needed > 0)
+            g_array_append_val(demands, highest);
+    }
 }
 
 GArray *demands_estimate(const struct spec *spec)
 {
     GArray *demands = g_array_new(FALSE, FALSE, sizeof(struct demand));
-    struct traffic *topics = traffic_by_topic(spec);
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        add_brokers(demands, spec, topics, &spec->broker_entries[i]);
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        const struct producer_spec *producer = &spec->producers[i];
-        add(demands, (struct demand){producer->name, "network out", DEMAND_BYTES_PER_S,
-                                     sent_bytes_per_s(producer) / (double)producer->count,
-                                     producer->host.nic_bytes_per_s});
+    g_autoptr(GArray) views = views_of_run(spec);
+    for (int32_t i = 0, first = 0; i < spec->broker_entry_count; i++) {
+        add_entry(demands, views, SCOPE_BROKER, first, spec->broker_entries[i].count);
+        first += (int32_t)spec->broker_entries[i].count;
     }
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        add_entry(demands, views, SCOPE_PRODUCER, i, 1);
     for (int32_t i = 0; i < spec->group_count; i++)
-        add_group(demands, spec, topics, &spec->groups[i]);
-    g_free(topics);
+        add_entry(demands, views, SCOPE_GROUP, i, 1);
     return demands;
 }

@@ -1,23 +1,40 @@
-/* What a scenario asks of its disks, networks and consumers, by arithmetic alone. These are lower
- * bounds: they count keys and values at their mean rate, compressed in full batches and spread
- * evenly over partitions, and no producer at "max". */
+/* What traffic asks of disks, networks, quotas and consumers, by arithmetic alone. Like the
+ * traffic, these are lower bounds. */
 #pragma once
 
 #include <glib.h>
 
-#include "models/spec.h"
+#include "analysis/traffic.h"
 
-enum demand_unit { DEMAND_BYTES_PER_S, DEMAND_CONSUMERS };
-
-struct demand {
-    const char *entity; /* an entry of the spec; the figures are for its busiest machine */
-    const char *resource;
-    enum demand_unit unit;
-    double needed, available;
+enum demand_kind {
+    DEMAND_NONE, /* for resources that have no arithmetic */
+    DEMAND_DISK_WRITES,
+    DEMAND_DISK_SPACE,
+    DEMAND_BROKER_IN,
+    DEMAND_BROKER_OUT,
+    DEMAND_PRODUCER_OUT,
+    DEMAND_PRODUCER_QUOTA,
+    DEMAND_GROUP_IN,
+    DEMAND_GROUP_QUOTA,
+    DEMAND_PROCESSING,
+    DEMAND_KIND_COUNT
 };
 
-/* An array of struct demand, which points into the spec. */
-GArray *demands_estimate(const struct spec *spec);
+enum demand_unit { DEMAND_BYTES_PER_S, DEMAND_BYTES, DEMAND_CONSUMERS };
 
-/* The partitions of a group's topics. No more members than that can work. */
-int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);
+struct demand {
+    const char *entity; /* an entry of the spec; the figures are for one machine */
+    const char *resource;
+    enum demand_unit unit;
+    double needed;    /* disk space may be INFINITY */
+    double available; /* 0 if it is not stated */
+};
+
+/* `index` is that of a broker among all, or of a producer or group entry, as the kind needs. */
+struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, int32_t index);
+/* Needed over available; 0 where either is. */
+double demand_load(struct demand demand);
+
+/* An array of struct demand, which points into the spec: for each entry and resource, the highest
+ * load that lasts, on its busiest machine. */
+GArray *demands_estimate(const struct spec *spec);

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 struct unit {
     const char *name;
@@ -18,10 +19,23 @@ G_GNUC_PRINTF(1, 2) static struct formatted formatted(const char *format, ...)
     return result;
 }
 
+/* Where %g would turn to an exponent. */
+static struct formatted tiny_number(double value)
+{
+    if (fabs(value) < 1e-12)
+        return formatted("0");
+    struct formatted result = formatted("%.*f", 2 - (int)floor(log10(fabs(value))), value);
+    for (char *last = result.text + strlen(result.text) - 1; *last == '0'; last--)
+        *last = '\0';
+    return result;
+}
+
 struct formatted format_number(double value)
 {
     if (isnan(value))
         return formatted("-");
+    if (fabs(value) < 1e-4 && value != 0)
+        return tiny_number(value);
     if (fabs(value) < 100 || fabs(value) >= 1e18)
         return formatted("%.3g", value == 0 ? 0 : value); /* never "-0" */
 
@@ -33,7 +47,8 @@ struct formatted format_number(double value)
 
 struct formatted format_count(double count, const char *noun)
 {
-    return formatted("%s %s%s", format_number(count).text, noun, count == 1 ? "" : "s");
+    struct formatted number = format_number(count);
+    return formatted("%s %s%s", number.text, noun, g_str_equal(number.text, "1") ? "" : "s");
 }
 
 struct formatted format_percent(double ratio)

@@ -1,6 +1,7 @@
 /* How busy each kind of resource was, at the entity where it was busiest. */
 #pragma once
 
+#include "analysis/demand.h"
 #include "analysis/findings/finding.h"
 #include "models/observer/results.h"
 
@@ -8,7 +9,14 @@ struct resource_kind {
     const char *name, *metric;
     enum scope scope;
     enum finding_code when_saturated;
+    enum demand_kind arithmetic;
 };
+
+extern const struct resource_kind resource_kinds[];
+extern const size_t resource_kind_count;
+
+/* Its mean after the warm-up, at one entity of the kind's scope. */
+double load_of(const struct results *results, const struct resource_kind *kind, size_t entity);
 
 struct load {
     const struct resource_kind *kind;

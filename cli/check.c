@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -127,9 +128,11 @@ static void print_settings(const struct scenario *scenario, const char *heading,
 
 static char *format_demand(double amount, enum demand_unit unit)
 {
+    if (amount == 0 || isinf(amount))
+        return g_strdup(amount == 0 ? "-" : "no limit");
     if (unit == DEMAND_CONSUMERS)
         return g_strdup(format_count(amount, "member").text);
-    return g_strconcat(format_bytes(amount).text, "/s", NULL);
+    return g_strconcat(format_bytes(amount).text, unit == DEMAND_BYTES ? "" : "/s", NULL);
 }
 
 static void print_demands(const GArray *demands)
@@ -143,13 +146,16 @@ static void print_demands(const GArray *demands)
         g_autofree char *name = g_strdup_printf("  %s %s", demand->entity, demand->resource);
         g_autofree char *needed = format_demand(demand->needed, demand->unit);
         g_autofree char *available = format_demand(demand->available, demand->unit);
-        double load = demand->needed / demand->available;
-        table_add_row(table, name, needed, available, format_percent(load).text,
-                      load > 1 ? "overloaded" : "", NULL);
+        double load = demand_load(*demand);
+        const char *excess = demand->unit == DEMAND_BYTES ? "fills" : "overloaded";
+        table_add_row(table, name, needed, available,
+                      load > 0 && isfinite(load) ? format_percent(load).text : "-",
+                      load > 1 ? excess : "", NULL);
     }
-    table_add_line(table, "  Byte rates are for one machine, on average over the run. They count "
-                          "keys and values, compressed in full batches and spread evenly, and no "
-                          "producer at rate \"max\"; a run will need more.");
+    table_add_line(table,
+                   "  For one machine: rates at their sustained peak, and space once retention "
+                   "holds it steady. Bytes are keys and values, compressed in full batches "
+                   "and spread evenly, with no producer at rate \"max\"; a run will need more.");
     putchar('\n');
     table_print_and_free(table);
 }
@@ -194,11 +200,15 @@ static json_t *setting_json(const void *item)
 
 static json_t *demand_json(const void *item)
 {
+    static const char *const units[] = {
+        [DEMAND_BYTES_PER_S] = "bytes/s", [DEMAND_BYTES] = "bytes", [DEMAND_CONSUMERS] = "members"};
     const struct demand *demand = item;
-    return JSON_OBJECT(
-        {"entity", text_json(demand->entity)}, {"resource", text_json(demand->resource)},
-        {"unit", text_json(demand->unit == DEMAND_CONSUMERS ? "members" : "bytes/s")},
-        {"needed", number_json(demand->needed)}, {"available", number_json(demand->available)});
+    double needed = isinf(demand->needed) ? NAN : demand->needed;
+    double available = demand->available > 0 ? demand->available : NAN;
+    return JSON_OBJECT({"entity", text_json(demand->entity)},
+                       {"resource", text_json(demand->resource)},
+                       {"unit", text_json(units[demand->unit])}, {"needed", number_json(needed)},
+                       {"available", number_json(available)});
 }
 
 static json_t *texts_json(const GPtrArray *texts)

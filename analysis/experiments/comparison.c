@@ -36,6 +36,7 @@ static const struct compared_metric compared_metrics[] = {
     {"records_reordered", false},
     {"records_reprocessed", false},
     {"records_skipped", false},
+    {"records_expired_unread", false},
 };
 
 const char *reading_name(enum reading reading)

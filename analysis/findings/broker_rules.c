@@ -1,55 +1,73 @@
-#include <math.h>
-
 #include "analysis/findings/subject.h"
 
-#define FILLING_HORIZON_S (30 * 86400.0)
+/* Cold reads matter once both are passed: the share of bytes, and of each core's time. */
+#define CACHE_MISSES_NOTICEABLE 0.01
+#define IO_WAIT_NOTICEABLE 0.005
+/* Of the heap. */
+#define SWAPPED_NOTICEABLE 0.01
 
-struct disk_room {
-    struct subject disk;
-    double capacity_bytes;
-    double lasts_s; /* from the end of the run; below 0 if it has overflowed */
-};
-
-static struct disk_room room_on(struct subject disk, double capacity_bytes)
+struct subject disk_of(const struct subject *broker, int64_t place)
 {
-    double free_bytes = capacity_bytes - measured(&disk, "log_bytes");
-    double growth_bytes_per_s = measured(&disk, "disk_appended_bytes_per_s");
-    return (struct disk_room){disk, capacity_bytes, free_bytes / fmax(growth_bytes_per_s, 1e-9)};
+    for (size_t i = 0; i < broker->index; i++)
+        place += spec_broker_at(broker->evidence->spec, (int32_t)i).entry->disks.count;
+    return subject_at(broker->evidence, SCOPE_DISK, (size_t)place);
 }
 
-static struct disk_room first_disk_to_fill(const struct evidence *evidence)
+/* 0 for a broker that is not worth a finding. */
+typedef double trouble_fn(const struct subject *broker);
+
+/* Its evidence is NULL if no broker has that trouble. */
+static struct subject worst_broker(const struct evidence *evidence, trouble_fn *trouble)
 {
-    struct disk_room first = {.lasts_s = INFINITY};
-    size_t index = 0;
-    for (int32_t i = 0; i < evidence->spec->broker_entry_count; i++) {
-        const struct broker_spec *entry = &evidence->spec->broker_entries[i];
-        for (int64_t disk = 0; disk < entry->count * entry->disks.count; disk++) {
-            struct disk_room room = room_on(subject_at(evidence, SCOPE_DISK, index++),
-                                            (double)entry->disks.capacity_bytes);
-            if (room.capacity_bytes > 0 && room.lasts_s < first.lasts_s)
-                first = room;
-        }
+    struct subject worst = {0};
+    for (size_t i = 0; i < entity_count(evidence, SCOPE_BROKER); i++) {
+        struct subject broker = subject_at(evidence, SCOPE_BROKER, i);
+        if (trouble(&broker) > (worst.evidence ? trouble(&worst) : 0))
+            worst = broker;
     }
-    return first;
+    return worst;
 }
 
-static void examine_disk_room(const struct evidence *evidence)
+static double cache_misses(const struct subject *broker)
 {
-    struct disk_room room = first_disk_to_fill(evidence);
-    const struct subject *disk = &room.disk;
-    if (!disk->evidence)
-        return; /* no capacity was stated */
-    if (room.lasts_s < 0)
-        REPORT(disk, FINDING_DISK_FULL,
-               "%s ends with %s of logs and holds only %s. Retention and a full disk are not "
-               "simulated.",
-               disk->name, format_bytes(measured(disk, "log_bytes")).text,
-               format_bytes(room.capacity_bytes).text);
-    else if (room.lasts_s < FILLING_HORIZON_S)
-        REPORT(disk, FINDING_DISK_FILLING,
-               "%s fills its %s in %s, unless retention (not simulated) deletes sooner.",
-               disk->name, format_bytes(room.capacity_bytes).text,
-               format_duration(room.lasts_s).text);
+    double missed = 1 - measured(broker, "page_cache_hit_ratio");
+    bool matters = missed >= CACHE_MISSES_NOTICEABLE &&
+                   measured(broker, "disk_read_bytes_per_s") > 0 &&
+                   measured(broker, "io_wait") >= IO_WAIT_NOTICEABLE;
+    return matters ? missed : 0;
+}
+
+static void examine_cold_reads(const struct evidence *evidence)
+{
+    struct subject broker = worst_broker(evidence, cache_misses);
+    if (broker.evidence)
+        REPORT(&broker, FINDING_COLD_READS,
+               "%s of what %s serves has left the page cache: it reads %s/s from disk, with %s "
+               "I/O wait. Other clients of the blocked threads wait too.",
+               format_percent(cache_misses(&broker)).text, broker.name,
+               format_bytes(measured(&broker, "disk_read_bytes_per_s")).text,
+               format_percent(measured(&broker, "io_wait")).text);
+}
+
+static double swapped_share(const struct subject *broker)
+{
+    double share = measured(broker, "swapped_bytes") / (double)broker_of(broker).entry->heap_bytes;
+    return share >= SWAPPED_NOTICEABLE ? share : 0;
+}
+
+static void examine_swap(const struct evidence *evidence)
+{
+    struct subject broker = worst_broker(evidence, swapped_share);
+    if (!broker.evidence)
+        return;
+    const struct broker_spec *entry = broker_of(&broker).entry;
+    double pause_s = measured(&broker, "gc_pause_avg_ms") / 1000;
+    g_autofree char *pauses = pause_s > 0 ? g_strdup_printf("Each collection pauses it for %s.",
+                                                            format_duration(pause_s).text)
+                                          : g_strdup("Its next collection must wait for the disk.");
+    REPORT(&broker, FINDING_SWAPPING, "%s has %s of its heap in swap, at vm.swappiness=%d. %s",
+           broker.name, format_bytes(measured(&broker, "swapped_bytes")).text,
+           (int)entry->virtual_memory.swappiness, pauses);
 }
 
 void examine_brokers(const struct evidence *evidence)
@@ -62,5 +80,7 @@ void examine_brokers(const struct evidence *evidence)
                "Followers fell out of sync: %s, and up to %s under-replicated.",
                format_count(shrinks, "ISR shrink").text,
                format_count(under_replicated, "partition").text);
+    examine_cold_reads(evidence);
+    examine_swap(evidence);
     examine_disk_room(evidence);
 }

@@ -11,11 +11,15 @@ const struct severity_words severities[SEVERITY_COUNT] = {
 };
 
 const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
+    [FINDING_QUOTA_EXCEEDED] =
+        {"quota_exceeded", SEVERITY_OVERLOAD,
+         "A client needs more than its quota allows, or is throttled while its backlog grows"},
     [FINDING_DISK_SATURATED] =
         {"disk_saturated", SEVERITY_OVERLOAD,
          "A disk is asked for more than it can do, even if the page cache still hides it"},
     [FINDING_NETWORK_SATURATED] = {"network_saturated", SEVERITY_OVERLOAD,
-                                   "A network interface or link is full while a backlog grows"},
+                                   "A network interface or link is offered more than it carries, "
+                                   "or is full while a backlog grows"},
     [FINDING_CPU_SATURATED] = {"cpu_saturated", SEVERITY_OVERLOAD,
                                "A broker's cores are full while a backlog grows"},
     [FINDING_THREADS_SATURATED] =
@@ -26,12 +30,17 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
          "One partition, well above its share, brings more than one consumer can process"},
     [FINDING_SLOW_CONSUMERS] = {"slow_consumers", SEVERITY_OVERLOAD,
                                 "Records arrive faster than a group's members process them"},
+    [FINDING_SLOW_COMMITS] =
+        {"slow_commits", SEVERITY_OVERLOAD,
+         "A group's commits queue for its coordinator, so its committed offsets fall behind"},
     [FINDING_SLOW_FOLLOWERS] = {"slow_followers", SEVERITY_OVERLOAD,
                                 "Records above the high watermark keep piling up"},
     [FINDING_PRODUCER_BACKLOG] = {"producer_backlog", SEVERITY_OVERLOAD,
                                   "Records that are not yet acknowledged keep piling up"},
     [FINDING_RECORDS_LOST] = {"records_lost", SEVERITY_FAILURE,
                               "Acknowledged records are absent from the log"},
+    [FINDING_RECORDS_EXPIRED] = {"records_expired", SEVERITY_FAILURE,
+                                 "Retention deleted records that a group had not read"},
     [FINDING_RECORDS_FAILED] = {"records_failed", SEVERITY_FAILURE,
                                 "Records were accepted by send, then given up"},
     [FINDING_RECORDS_REFUSED] =
@@ -42,16 +51,33 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                                 "A group rebalanced more often than the scenario's events explain"},
     [FINDING_NOT_COMMITTING] = {"not_committing", SEVERITY_FAILURE,
                                 "A group read records and committed none"},
+    [FINDING_QUOTA_BACKLOG] = {"quota_backlog", SEVERITY_BACKLOG,
+                               "A throttled client ends behind, though its backlog is not growing"},
     [FINDING_NO_CONSUMERS] = {"no_consumers", SEVERITY_BACKLOG,
                               "A group ends with unread records and no live member"},
+    [FINDING_FIRST_JOIN] =
+        {"first_join", SEVERITY_BACKLOG,
+         "The run ended during a group's first join, or too soon after it to judge"},
     [FINDING_LAG_GROWING] = {"lag_growing", SEVERITY_BACKLOG,
                              "Unread records keep piling up, although no member is fully busy"},
+    [FINDING_CATCHING_UP] = {"catching_up", SEVERITY_BACKLOG,
+                             "A group is working off a backlog; says how long is left"},
     [FINDING_GROUP_BEHIND] =
         {"group_behind", SEVERITY_BACKLOG,
          "A group ends with records that have waited far longer than is usual for it"},
     [FINDING_PRODUCER_BEHIND] =
         {"producer_behind", SEVERITY_BACKLOG,
          "A producer ends with far more pending records than its latency explains"},
+    [FINDING_EXPIRY_AHEAD] =
+        {"expiry_ahead", SEVERITY_RISK,
+         "When the unread records of a group that falls behind will reach retention"},
+    [FINDING_DISK_FILLING] = {"disk_filling", SEVERITY_RISK,
+                              "Retention lets the logs outgrow a disk within a year; says when"},
+    [FINDING_THROTTLED] = {"throttled", SEVERITY_RISK,
+                           "A quota delays a client that still keeps up"},
+    [FINDING_SWAPPING] = {"swapping", SEVERITY_RISK, "At least 1% of a broker's heap is in swap"},
+    [FINDING_COLD_READS] = {"cold_reads", SEVERITY_RISK,
+                            "Reads miss the page cache, and a broker's threads wait for its disks"},
     [FINDING_RECORDS_SKIPPED] = {"records_skipped", SEVERITY_RISK,
                                  "An offset reset passed over records"},
     [FINDING_REQUEST_TIMEOUT] =
@@ -67,6 +93,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_RATE_UNSUSTAINABLE] =
         {"rate_unsustainable", SEVERITY_RISK,
          "A producer at rate max went faster than the disks can keep up"},
+    [FINDING_PASSING_OVERLOAD] =
+        {"passing_overload", SEVERITY_RISK,
+         "A disk was asked for more than it can do, but no longer is at the end"},
     [FINDING_BUFFER_EXHAUSTED] = {"buffer_exhausted", SEVERITY_RISK,
                                   "Sends waited for buffer.memory for over 1% of the time"},
     [FINDING_LITTLE_HEADROOM] = {"little_headroom", SEVERITY_RISK,
@@ -80,14 +109,14 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
          "The application sent records again that the producer had given up"},
     [FINDING_RECORDS_REPROCESSED] = {"records_reprocessed", SEVERITY_DISRUPTION,
                                      "Records were handed to a group again"},
+    [FINDING_QUOTA_LIMIT] = {"quota_limit", SEVERITY_LIMIT,
+                             "A quota sets the pace of a producer at rate max"},
     [FINDING_MAX_RATE] = {"max_rate", SEVERITY_LIMIT,
                           "The rate that a producer at rate max reached, and what was busiest"},
     [FINDING_REBALANCES] = {"rebalances", SEVERITY_NOTE, "A group rebalanced after the warm-up"},
     [FINDING_IDLE_CONSUMERS] = {"idle_consumers", SEVERITY_NOTE, "Members hold no partition"},
     [FINDING_UNEVEN_PARTITIONS] = {"uneven_partitions", SEVERITY_NOTE,
                                    "Keys give one partition over twice its share of a topic"},
-    [FINDING_DISK_FILLING] = {"disk_filling", SEVERITY_NOTE,
-                              "A disk would fill within 30 days; retention is not simulated"},
 };
 
 enum finding_code finding_code_find(const char *code)

@@ -18,13 +18,16 @@ static const struct load *busiest_on_write_path(const struct evidence *evidence)
 static void report_max_rate(const struct subject *producer)
 {
     const struct load *busiest = busiest_on_write_path(producer->evidence);
-    if (!busiest)
+    const struct spec *spec = producer->evidence->spec;
+    if (!busiest || !is_driven_flat_out(producer, measured_span(spec)))
         return;
     REPORT(producer, FINDING_MAX_RATE, "%s reached %s records/s (%s/s). Busiest: %s %s at %s%s.",
            producer->name, format_number(measured(producer, "produced_records_per_s")).text,
            format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
            busiest->kind->name, format_percent(busiest->ratio).text,
-           busiest->ratio < LOAD_HIGH ? "; nothing is full, so waiting sets the pace" : "");
+           busiest->ratio < LOAD_HIGH && !is_throttled(producer)
+               ? "; nothing is full, so waiting sets the pace"
+               : "");
 }
 
 static void examine_backlog(const struct subject *producer)
@@ -92,6 +95,7 @@ void examine_producer(const struct subject *producer)
         report_max_rate(producer);
     else
         examine_backlog(producer);
+    examine_quota(producer);
     examine_errors(producer);
     examine_retries(producer);
 }

@@ -18,7 +18,8 @@ struct evidence {
     const GArray *loads;
     GArray *findings;
     struct busiest_partition *busiest_partitions; /* one for each topic */
-    bool has_max_rate; /* some producer is meant to saturate whatever it can */
+    struct traffic mean_traffic, end_traffic;     /* after the warm-up; as it stands at the end */
+    bool some_backlog_grows;
 };
 
 struct busiest_partition {
@@ -42,6 +43,11 @@ static inline struct subject subject_at(const struct evidence *evidence, enum sc
                             evidence->results->scopes[scope].entities->pdata[index]};
 }
 
+static inline size_t entity_count(const struct evidence *evidence, enum scope scope)
+{
+    return evidence->results->scopes[scope].entities->len;
+}
+
 static inline double measured(const struct subject *subject, const char *metric_name)
 {
     return results_summary(subject->evidence->results, subject->scope, subject->index, metric_name);
@@ -60,10 +66,44 @@ static inline const struct group_spec *group_of(const struct subject *group)
     return &group->evidence->spec->groups[group->index];
 }
 
+static inline struct subject topic_read_by(const struct subject *group, int32_t place)
+{
+    return subject_at(group->evidence, SCOPE_TOPIC, (size_t)group_of(group)->topics[place]);
+}
+
+static inline double processing_s(const struct subject *group)
+{
+    return distribution_mean(&group_of(group)->processing_ns) / NS_PER_S;
+}
+
+static inline double commit_interval_s(const struct subject *group)
+{
+    const struct group_spec *spec = group_of(group);
+    return spec->commit == COMMIT_AUTO ? ns_to_s(spec->auto_commit_interval_ns) : 0;
+}
+
+static inline struct broker_place broker_of(const struct subject *broker)
+{
+    return spec_broker_at(broker->evidence->spec, (int32_t)broker->index);
+}
+
+struct subject disk_of(const struct subject *broker, int64_t place);
+/* Whether keys may give some of a topic's partitions more than others. */
+bool has_uneven_keys(const struct subject *topic);
+/* The time for which the first join held records back, unless the warm-up covered it. */
+double first_join_s(const struct subject *group);
+/* Whether a quota delayed a producer or a group enough to matter. */
+bool is_throttled(const struct subject *client);
 /* Free the result with g_free(). */
 struct busiest_partition *find_busiest_partitions(const struct evidence *evidence);
 
 void examine_topic(const struct subject *topic);
 void examine_producer(const struct subject *producer);
 void examine_group(const struct subject *group);
+void examine_pace(const struct subject *group);
+/* For a group that falls behind by `slip` seconds in each second. */
+void examine_expiry(const struct subject *group, double slip);
+void examine_quota(const struct subject *client);
+void examine_loads(const struct evidence *evidence);
+void examine_disk_room(const struct evidence *evidence);
 void examine_brokers(const struct evidence *evidence);

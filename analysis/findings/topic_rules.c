@@ -4,28 +4,30 @@
 /* Times its even share, above which a partition stands out. */
 #define UNEVEN_FACTOR 2
 
-static bool writes_to(const struct producer_spec *producer, size_t topic)
+static bool writes_to(const struct subject *topic, int32_t producer)
 {
-    return share_of_topic(producer, topic) > 0;
+    return share_through(topic, producer) > 0;
 }
 
 /* Without keys, a partition is ahead only for as long as a producer sticks to it. */
-static bool has_keys(const struct spec *spec, size_t topic)
+bool has_uneven_keys(const struct subject *topic)
 {
+    const struct spec *spec = topic->evidence->spec;
     for (int32_t i = 0; i < spec->producer_count; i++) {
         const struct producer_spec *producer = &spec->producers[i];
-        if (producer->keys.kind != KEYS_NONE && !producer->partitioner_ignore_keys &&
-            writes_to(producer, topic))
+        if (producer->keys.kind != KEYS_NONE && producer->keys.kind != KEYS_UNIFORM &&
+            !producer->partitioner_ignore_keys && writes_to(topic, i))
             return true;
     }
     return false;
 }
 
-static double longest_linger_s(const struct spec *spec, size_t topic)
+static double longest_linger_s(const struct subject *topic)
 {
+    const struct spec *spec = topic->evidence->spec;
     int64_t linger_ns = 0;
     for (int32_t i = 0; i < spec->producer_count; i++)
-        if (writes_to(&spec->producers[i], topic))
+        if (writes_to(topic, i))
             linger_ns = MAX(linger_ns, spec->producers[i].linger_ns);
     return ns_to_s(linger_ns);
 }
@@ -46,7 +48,7 @@ static struct busiest_partition busiest_of(const struct subject *topic, size_t f
     double even_records = measured(topic, "produced_records_per_s") * measured_s / (double)count;
     busiest.stands_out =
         busiest.records_per_s * measured_s > most_by_chance(UNEVEN_FACTOR * even_records) &&
-        has_keys(spec, topic->index);
+        has_uneven_keys(topic);
     return busiest;
 }
 
@@ -81,7 +83,7 @@ static bool writers_caught_up(const struct subject *topic)
     const struct evidence *evidence = topic->evidence;
     for (size_t i = 0; i < (size_t)evidence->spec->producer_count; i++) {
         struct subject producer = subject_at(evidence, SCOPE_PRODUCER, i);
-        if (writes_to(producer_of(&producer), topic->index) && ends_behind(&producer))
+        if (writes_to(topic, (int32_t)i) && ends_behind(&producer))
             return false;
     }
     return true;
@@ -91,9 +93,8 @@ static void examine_stall(const struct subject *topic)
 {
     const struct evidence *evidence = topic->evidence;
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
-    if (!evidence->has_max_rate &&
-        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(evidence->spec, topic->index) &&
-        writers_caught_up(topic))
+    if (!is_driven_flat_out(topic, measured_span(evidence->spec)) &&
+        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(topic) && writers_caught_up(topic))
         REPORT(topic, FINDING_PRODUCE_STALL,
                "Writes to a partition of %s stalled for %s, then caught up.", topic->name,
                format_duration(stall_s).text);

@@ -133,5 +133,6 @@ void print_comparison_screen(const struct comparison *comparison, const char *da
         print_verdict(label, variant, FINDINGS_SHOWN);
         print_requirements("", variant);
     }
+    putchar('\n');
     print_caveat();
 }

@@ -2,7 +2,7 @@
 
 #include "cli/output/terminal.h"
 
-enum { NAMES_IN_A_NOTE = 3 };
+enum { NAMES_IN_A_NOTE = 3, ASSUMPTIONS_NOTED = 2 };
 
 /* Takes `text`. Variants mostly share their notes, and each is given once. */
 static void add_once(GPtrArray *texts, char *text)
@@ -34,8 +34,10 @@ static void collect_notes(const struct scenario *scenario, GPtrArray *names, GPt
         else if (setting->status != SETTING_IRRELEVANT)
             add_once(names, g_strdup(setting->name));
     }
-    for (size_t i = 0; i < scenario->assumptions->len; i++)
+    for (size_t i = 0; i < MIN(scenario->assumptions->len, ASSUMPTIONS_NOTED); i++)
         add_once(notes, g_strconcat("note: ", scenario->assumptions->pdata[i], NULL));
+    if (scenario->assumptions->len > ASSUMPTIONS_NOTED)
+        add_once(notes, g_strdup("note: more is assumed; see `brokersim check`"));
     for (size_t i = 0; i < scenario->warnings->len; i++)
         add_once(notes, g_strconcat("warning: ", scenario->warnings->pdata[i], NULL));
 }

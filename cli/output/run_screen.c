@@ -1,12 +1,16 @@
 #include "cli/output/run_screen.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analysis/experiments/statistics.h"
 #include "analysis/format.h"
 #include "analysis/loads.h"
 #include "cli/output/sections.h"
 #include "cli/output/table.h"
+
+/* A lighter load is shown only if it fits beside the busiest. */
+#define LOAD_WORTH_A_LINE 0.25
 
 enum { LOADS_SHOWN = 3, EVENTS_SHOWN = 5, FINDINGS_SHOWN = 4 };
 
@@ -67,32 +71,36 @@ static void print_latency(const struct outcome *outcome, bool has_consumers)
     bool has_star = add_latency_row(table, outcome, "  produce", "produce");
     if (has_consumers)
         has_star |= add_latency_row(table, outcome, "  end to end", "e2e");
-    table_add_line(table, "  Not counted: %s failed, %s refused and %s pending records.",
-                   shown(outcome, "records_failed").text, shown(outcome, "records_refused").text,
-                   shown(outcome, "records_pending").text);
     if (has_star)
         table_add_line(table, "  " STAR_MEANING);
     table_print_and_free(table);
 }
 
+/* It stands right below the latencies, which leave out all but the acknowledged records. */
 static void print_ledger(const struct outcome *outcome)
 {
+    static const char *const mishaps[] = {"duplicated", "reordered", "reprocessed", "skipped"};
     print_paragraph("Records", "%s offered, warm-up included",
                     shown(outcome, "records_offered").text);
     print_paragraph("", "= %s acked + %s failed + %s refused + %s pending",
                     shown(outcome, "records_acked").text, shown(outcome, "records_failed").text,
                     shown(outcome, "records_refused").text, shown(outcome, "records_pending").text);
-    print_paragraph("", "%s lost, %s duplicated, %s reordered, %s reprocessed, %s skipped",
-                    shown(outcome, "records_lost").text, shown(outcome, "records_duplicated").text,
-                    shown(outcome, "records_reordered").text,
-                    shown(outcome, "records_reprocessed").text,
-                    shown(outcome, "records_skipped").text);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(mishaps); i++) {
+        g_autofree char *name = g_strconcat("records_", mishaps[i], NULL);
+        if (outcome_value(outcome, name) > 0)
+            g_string_append_printf(others, ", %s %s", shown(outcome, name).text, mishaps[i]);
+    }
+    print_paragraph("", "%s lost, %s expired unread%s", shown(outcome, "records_lost").text,
+                    shown(outcome, "records_expired_unread").text, others->str);
 }
 
 static void print_lag(const struct outcome *outcome)
 {
-    print_paragraph("Lag", "%s uncommitted records at the peak, %s at the end",
-                    shown(outcome, "lag_max_records").text, shown(outcome, "lag_end_records").text);
+    print_paragraph(
+        "Lag", "%s at the peak, %s at the end",
+        format_count(outcome_value(outcome, "lag_max_records"), "uncommitted record").text,
+        shown(outcome, "lag_end_records").text);
     print_paragraph("", "%s unread at the end; longest stall %s; %s",
                     shown(outcome, "unread_end_records").text,
                     format_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
@@ -101,13 +109,18 @@ static void print_lag(const struct outcome *outcome)
 
 static void print_loads(const GArray *loads)
 {
-    struct table *table = table_with_margin("Busiest", "rl");
+    g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < MIN(loads->len, LOADS_SHOWN); i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        g_autofree char *resource = g_strconcat(load->entity, " ", load->kind->name, NULL);
-        table_add_row(table, format_percent(load->ratio).text, resource, NULL);
+        g_autofree char *item = g_strdup_printf("%s%s %s %s", i > 0 ? ", " : "", load->entity,
+                                                load->kind->name, format_percent(load->ratio).text);
+        if (i > 0 && load->ratio < LOAD_WORTH_A_LINE &&
+            LABEL_COLUMNS + line->len + strlen(item) > SCREEN_COLUMNS)
+            break;
+        g_string_append(line, item);
     }
-    table_print_and_free(table);
+    if (line->len > 0)
+        print_paragraph("Busiest", "%s", line->str);
 }
 
 static void add_event_row(struct table *table, const struct timeline_event *event)
@@ -168,7 +181,6 @@ void print_run_screen(const struct variant *variant, const char *database)
     print_throughput(outcome, has_consumers);
     putchar('\n');
     print_latency(outcome, has_consumers);
-    putchar('\n');
     print_ledger(outcome);
     if (has_consumers)
         print_lag(outcome);

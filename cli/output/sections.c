@@ -101,5 +101,5 @@ void print_requirements(const char *label, const struct variant *variant)
 
 void print_caveat(void)
 {
-    puts("\nThe hardware and unit costs are assumptions: trust changes more than digits.");
+    puts("Hardware and unit costs are assumptions: trust changes more than digits.");
 }

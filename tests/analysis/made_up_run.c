@@ -65,6 +65,9 @@ struct results *healthy_results(void)
     set_everywhere(results, "lag_end_records", 3000);
     set_everywhere(results, "commits_per_s", 0.4);
     set_everywhere(results, "live_consumers", 2);
+    set_everywhere(results, "assigned_partitions", 4);
+    set_everywhere(results, "bytes_in_per_s", 108000);
+    set_everywhere(results, "disk_appended_bytes_per_s", 108000);
     set_everywhere(results, "request_handler_idle", 0.9);
     return results;
 }

@@ -19,6 +19,11 @@ struct example {
 #define GROWTH "unread_growth_records_per_s"
 #define UNACKED_GROWTH "unacked_growth_records_per_s"
 #define RAMP "rate={shape=ramp;from=0;to=10000;over=110s;}"
+#define ZIPF "keys={distribution=zipf;count=100;skew=1;}"
+#define COMMIT_LATENCY "commit_latency_avg_ms"
+#define LAG_GROWTH "lag_growth_records_per_s"
+#define FETCHES_THROTTLED \
+    {SCOPE_GROUP, "fetch_throttle_time_avg_ms", 100}, {SCOPE_GROUP, "fetch_requests_per_s", 5}
 #define BURSTS "arrivals={every=30s;for=1s;}"
 
 static const struct example examples[] = {
@@ -47,7 +52,7 @@ static const struct example examples[] = {
       {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
       {SCOPE_CLUSTER, UNACKED_GROWTH, 50}}},
     {"rate_unsustainable max_rate", "rate=max", {{SCOPE_BROKER, "disk_demand", 2}}},
-    {"lag_growing max_rate", "rate=max", {{SCOPE_GROUP, GROWTH, 10}}},
+    {"lag_growing expiry_ahead max_rate", "rate=max", {{SCOPE_GROUP, GROWTH, 10}}},
     {"producer_behind", "", {{SCOPE_PRODUCER, "records_pending", 9000}}},
     {"", "linger.ms=10000", {{SCOPE_PRODUCER, "records_pending", 9000}}},
     {"records_lost records_failed records_refused request_timeout",
@@ -69,19 +74,39 @@ static const struct example examples[] = {
       {SCOPE_PRODUCER, "batch_splits_per_s", 0.1},
       {SCOPE_PRODUCER, "records_resent", 3}}},
     {"disk_filling", "", {{SCOPE_DISK, "disk_appended_bytes_per_s", 1e7}}},
+    {"",
+     "topics.retention.ms=1h topics.segment.ms=1h",
+     {{SCOPE_DISK, "disk_appended_bytes_per_s", 1e7}}},
+    {"disk_filling", "topics.retention.ms=-1", {{0}}},
+    {"", "topics.retention.ms=-1 topics.retention.bytes=1GB", {{0}}},
+    {"passing_overload", "producers.stop=50s", {{SCOPE_BROKER, "disk_demand", 1.2}}},
+    {"cold_reads",
+     "",
+     {{SCOPE_BROKER, "disk_demand", 1.05},
+      {SCOPE_BROKER, "disk_read_bytes_per_s", 5e8},
+      {SCOPE_BROKER, "io_wait", 0.1}}},
+    {"",
+     "",
+     {{SCOPE_BROKER, "page_cache_hit_ratio", 0.999},
+      {SCOPE_BROKER, "disk_read_bytes_per_s", 100},
+      {SCOPE_BROKER, "io_wait", 0.1}}},
+    {"swapping", "", {{SCOPE_BROKER, "swapped_bytes", 1e9}}},
+    {"", "", {{SCOPE_BROKER, "swapped_bytes", 1e6}}},
     {"disk_full", "", {{SCOPE_DISK, "log_bytes", 2e12}}},
 
-    {"slow_consumers", "", {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "poll_loop_busy", 1}}},
-    {"slow_consumers", "processing_time=2.1ms", {{0}}},
-    {"slow_consumers idle_consumers",
+    {"slow_consumers expiry_ahead",
+     "",
+     {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "poll_loop_busy", 1}}},
+    {"slow_consumers expiry_ahead", "processing_time=2.1ms", {{0}}},
+    {"slow_consumers expiry_ahead idle_consumers",
      "processing_time=5ms",
      {{SCOPE_GROUP, "live_consumers", 50}, {SCOPE_GROUP, "idle_consumers", 46}}},
-    {"uneven_partitions", "", {{SCOPE_PARTITION, "produced_records_per_s", 700}}},
-    {"hot_partition uneven_partitions",
-     "processing_time=1.5ms",
+    {"uneven_partitions", ZIPF, {{SCOPE_PARTITION, "produced_records_per_s", 700}}},
+    {"hot_partition expiry_ahead uneven_partitions",
+     ZIPF " processing_time=1.5ms",
      {{SCOPE_PARTITION, "produced_records_per_s", 700}}},
-    {"lag_growing", "", {{SCOPE_GROUP, GROWTH, 10}}},
-    {"no_consumers",
+    {"lag_growing expiry_ahead", "", {{SCOPE_GROUP, GROWTH, 10}}},
+    {"no_consumers expiry_ahead",
      "",
      {{SCOPE_GROUP, "live_consumers", 0}, {SCOPE_GROUP, "unread_end_records", 10}}},
     {"group_behind",
@@ -103,6 +128,33 @@ static const struct example examples[] = {
     {"little_headroom", "", {{SCOPE_GROUP, "poll_loop_busy", 0.9}}},
     {"", "commit=sync", {{SCOPE_GROUP, "poll_loop_busy", 1}}},
     {"records_skipped", "", {{SCOPE_GROUP, "records_skipped", 7}}},
+    {"records_expired", "", {{SCOPE_GROUP, "records_expired_unread", 7}}},
+    {"lag_growing disk_filling", "topics.retention.ms=-1", {{SCOPE_GROUP, GROWTH, 10}}},
+    {"catching_up",
+     "backlog=1000000",
+     {{SCOPE_GROUP, "consumed_records_per_s", 5000},
+      {SCOPE_GROUP, "unread_age_end_ms", 500000},
+      {SCOPE_GROUP, "poll_loop_busy", 1}}},
+    {"first_join",
+     "consumers.start=108s",
+     {{SCOPE_GROUP, "consumed_records_per_s", 0}, {SCOPE_GROUP, "unread_end_records", 100}}},
+
+    {"slow_commits",
+     "commit=async",
+     {{SCOPE_GROUP, LAG_GROWTH, 10}, {SCOPE_GROUP, COMMIT_LATENCY, 300}}},
+    {"", "commit=async", {{SCOPE_GROUP, LAG_GROWTH, 10}, {SCOPE_GROUP, COMMIT_LATENCY, 3}}},
+    {"", "", {{SCOPE_GROUP, LAG_GROWTH, 1000}, {SCOPE_GROUP, COMMIT_LATENCY, 300}}},
+
+    {"quota_exceeded", "producers.producer_byte_rate=100000", {{0}}},
+    {"quota_exceeded lag_growing expiry_ahead", "", {FETCHES_THROTTLED, {SCOPE_GROUP, GROWTH, 10}}},
+    {"quota_backlog group_behind",
+     "",
+     {FETCHES_THROTTLED, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
+    {"throttled", "", {FETCHES_THROTTLED}},
+    {"quota_limit max_rate",
+     "rate=max",
+     {{SCOPE_PRODUCER, "produce_throttle_time_avg_ms", 100},
+      {SCOPE_PRODUCER, "produce_requests_per_s", 5}}},
 
     {"", RAMP, {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 15000}}},
     {"producer_backlog",
@@ -116,7 +168,9 @@ static const struct example examples[] = {
     {"little_headroom",
      RAMP,
      {{SCOPE_BROKER, "cpu_busy", 1}, {SCOPE_CLUSTER, GROWTH, 10}, {SCOPE_GROUP, GROWTH, 10}}},
-    {"lag_growing", RAMP, {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
+    {"lag_growing expiry_ahead",
+     RAMP,
+     {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
     {"", BURSTS, {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
 };
 

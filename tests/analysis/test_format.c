@@ -7,6 +7,9 @@ static void numbers_have_three_digits_or_are_whole(G_GNUC_UNUSED void **state)
 {
     assert_string_equal(format_number(4.3172).text, "4.32");
     assert_string_equal(format_number(0.012345).text, "0.0123");
+    assert_string_equal(format_number(2e-6).text, "0.000002");
+    assert_string_equal(format_number(1.234e-5).text, "0.0000123");
+    assert_string_equal(format_count(1.001, "member").text, "1 member");
     assert_string_equal(format_number(99.99).text, "100");
     assert_string_equal(format_number(999.5).text, "1,000");
     assert_string_equal(format_number(-123456789).text, "-123,456,789");

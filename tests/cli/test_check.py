@@ -3,11 +3,11 @@ from harness import CommandTest, sets
 
 class CheckTest(CommandTest):
     def test_it_lists_what_was_set_with_its_source_and_stores_nothing(self):
-        screen = self.screen("check", "light.cfg", *sets("acks=1", "topics.retention.ms=1000"))
+        screen = self.screen("check", "light.cfg", *sets("acks=1", "log.cleaner.threads=2"))
         self.assertEqual(self.cells_after("linger.ms", screen), ["20", "8"])
         self.assertIn("producer web, from light.cfg", screen)
         self.assertRegex(screen, r"producer web, from --set\n +acks +1\n")
-        self.assertGreater(screen.index("retention.ms"), screen.index("Without effect"))
+        self.assertGreater(screen.index("log.cleaner.threads"), screen.index("Without effect"))
         self.assertNotIn("batch.size", screen)
         self.assertFalse(self.database.exists())
 
@@ -53,3 +53,29 @@ class CheckTest(CommandTest):
     def test_an_overload_is_marked(self):
         self.assertNotIn("overloaded", self.screen("check", "light.cfg"))
         self.assertIn("overloaded", self.screen("check", "light.cfg", *sets("processing_time=1s")))
+
+    def test_arithmetic_takes_a_sustained_peak_and_averages_bursts(self):
+        for shape, records_per_s in (("rate={shape=ramp;from=0;to=1000;over=20s;}", 1000),
+                                     ("rate={shape=ramp;from=1000;to=0;over=20s;}", 750),
+                                     ("arrivals={every=15s;for=1s;}", 200)):
+            with self.subTest(shape):
+                needed = self.arithmetic("light.cfg", *sets(shape))["billing", "processing"]
+                self.assertAlmostEqual(needed / 0.0001, records_per_s, delta=1)
+
+    def test_arithmetic_does_not_add_producers_that_take_turns(self):
+        self.write("turns.cfg", """extends = "light.cfg";
+            producers = ({ name = "web"; stop = "10s"; },
+                         { name = "night"; topic = "orders"; rate = 300; start = "10s"; });""")
+        self.assertAlmostEqual(self.arithmetic("turns.cfg")["billing", "processing"], 300 * 0.0001)
+
+    def test_disk_space_is_what_retention_keeps(self):
+        def space(*assignments):
+            words = sets("topics.segment.bytes=10MB", *assignments)
+            return self.arithmetic("light.cfg", *words)["kafka", "disk space"]
+
+        offered = 200 * 508
+        undeleted = 4 * 10e6 + offered * (300 + 60)
+        self.assertAlmostEqual(space("topics.retention.ms=1h"), offered * 3600 + undeleted, delta=1)
+        self.assertAlmostEqual(space("topics.retention.bytes=1GB"), 4e9 + undeleted, delta=1)
+        self.assertIsNone(space("topics.retention.ms=-1"))
+        self.assertIn("fills", self.screen("check", "light.cfg", *sets("disks.capacity=1GB")))

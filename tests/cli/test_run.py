@@ -67,11 +67,12 @@ class RunTest(CommandTest):
         self.assertEqual((p50.endswith("*"), p99.endswith("*")), (False, True))
 
     def test_settings_without_effect_are_noted_on_standard_error(self):
-        words = ("run", "light.cfg", *sets("topics.retention.ms=1000"))
-        self.assertIn("retention.ms", self.brokersim(*words).stderr)
+        words = ("run", "light.cfg", *sets("log.cleaner.threads=2"))
+        self.assertIn("log.cleaner.threads", self.brokersim(*words).stderr)
         self.assertEqual(self.brokersim(*words, "--quiet").stderr, "")
         self.assertEqual(self.query("SELECT DISTINCT source, status FROM settings "
-                                    "WHERE name = 'retention.ms'"), [("--set", "not modelled")])
+                                    "WHERE name = 'log.cleaner.threads'"),
+                         [("--set", "not modelled")])
 
     def test_a_name_stays_text(self):
         name = "Zoë'); DROP TABLE runs; \x1b[2J\"%s" + "long" * 30

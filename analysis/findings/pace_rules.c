@@ -1,0 +1,260 @@
+/* Whether a group keeps up with its topics, and if not, why and for how long. */
+#include <math.h>
+
+#include "analysis/findings/backlogs.h"
+
+/* Far above a round trip and its replication: commits that take this long are queueing. */
+#define COMMITS_QUEUE_S 0.1
+
+struct pace {
+    double arrivals_per_s; /* as they stand at the end */
+    double needed, able;   /* members that processing alone keeps busy, and that can work */
+    double busiest_load;   /* of the member with most partitions, from processing alone */
+    double growth_per_s;
+};
+
+/* Partitions are dealt whole, so some member has more than its share unless they divide evenly.
+ * Uneven keys could happen to make up for that, and so could a second topic. */
+static double busiest_member_share(const struct subject *group, double able)
+{
+    struct subject topic = topic_read_by(group, 0);
+    if (group_of(group)->topic_count > 1 || has_uneven_keys(&topic))
+        return 1 / able;
+    double partitions = (double)group_partition_count(group->evidence->spec, group_of(group));
+    return ceil(partitions / able) / partitions;
+}
+
+static struct pace pace_of(const struct subject *group)
+{
+    int64_t partitions = group_partition_count(group->evidence->spec, group_of(group));
+    struct pace pace = {
+        .arrivals_per_s = standing_arrivals_per_s(group),
+        .able = fmin(measured(group, "live_consumers"), (double)partitions),
+        .growth_per_s = backlog_growth_per_s(group),
+    };
+    pace.needed = pace.arrivals_per_s * processing_s(group);
+    if (pace.able > 0)
+        pace.busiest_load = pace.needed * busiest_member_share(group, pace.able);
+    return pace;
+}
+
+/* Returns the highest load that one of them puts on its member. */
+static double examine_hot_partitions(const struct subject *group)
+{
+    double highest = 0;
+    for (int32_t i = 0; i < group_of(group)->topic_count; i++) {
+        struct subject topic = topic_read_by(group, i);
+        const struct busiest_partition *busiest = &group->evidence->busiest_partitions[topic.index];
+        if (!busiest->stands_out)
+            continue;
+        double records_per_s = busiest->records_per_s * standing_factor(&topic);
+        highest = fmax(highest, records_per_s * processing_s(group));
+        if (records_per_s * processing_s(group) > 1)
+            findings_add(group->evidence->findings, FINDING_HOT_PARTITION, busiest->name,
+                         "%s gets %s records/s, and a member of %s can process %s. More members "
+                         "cannot share a partition.",
+                         busiest->name, format_number(records_per_s).text, group->name,
+                         format_number(1 / processing_s(group)).text);
+    }
+    return highest;
+}
+
+/* Members that arrive during the initial delay extend it once. */
+static double joining_s(const struct spec *spec)
+{
+    return 2 * ns_to_s(spec->broker_entries[0].group_initial_rebalance_delay_ns);
+}
+
+double first_join_s(const struct subject *group)
+{
+    const struct spec *spec = group->evidence->spec;
+    return ns_to_s(spec->warmup_ns - group_of(group)->start_ns) <= joining_s(spec) ? joining_s(spec)
+                                                                                   : 0;
+}
+
+/* Returns whether the run ended too soon after the group's start to tell anything else. */
+static bool examine_first_join(const struct subject *group, const struct pace *pace)
+{
+    const struct spec *spec = group->evidence->spec;
+    double alive_s = ns_to_s(spec->duration_ns - group_of(group)->start_ns);
+    bool has_read = measured(group, "consumed_records_per_s") > 0;
+    double unread = measured(group, "unread_end_records");
+    if (alive_s > joining_s(spec) + NOTICEABLE_WAIT_S || unread == 0 ||
+        (has_read && pace->growth_per_s == 0 && !ends_behind(group)))
+        return false;
+    REPORT(group, FINDING_FIRST_JOIN,
+           "%s %s its first join when the run ends, with %s unread. "
+           "group.initial.rebalance.delay.ms holds it for up to %s: run for longer.",
+           group->name, has_read ? "is only just past" : "is still in",
+           format_count(unread, "record").text, format_duration(joining_s(spec)).text);
+    return true;
+}
+
+static void report_growth(const struct subject *group, const struct pace *pace)
+{
+    double busy = fmax(measured(group, "poll_loop_busy"), pace->busiest_load);
+    struct formatted growth = format_number(pace->growth_per_s);
+    if (busy >= LOAD_SATURATED)
+        REPORT(group, FINDING_SLOW_CONSUMERS,
+               "%s falls behind by %s records/s: its busiest member is %s busy.", group->name,
+               growth.text, format_percent(busy).text);
+    else
+        REPORT(group, FINDING_LAG_GROWING,
+               "%s falls behind by %s records/s with its busiest member %s busy%s.", group->name,
+               growth.text, format_percent(busy).text,
+               is_throttled(group) ? ""
+                                   : ": partitions lack a working member, or fetches bring too "
+                                     "little");
+}
+
+/* Returns whether the group is falling behind, or must in the long run. */
+static bool examine_capacity(const struct subject *group, const struct pace *pace)
+{
+    if (pace->able == 0 && measured(group, "unread_end_records") > 0)
+        REPORT(group, FINDING_NO_CONSUMERS, "%s ends with no live member and %s unread.",
+               group->name, format_count(measured(group, "unread_end_records"), "record").text);
+    else if (pace->able > 0 && pace->needed > pace->able)
+        REPORT(group, FINDING_SLOW_CONSUMERS,
+               "%s cannot keep up with %s records/s: processing needs %s members' time, and %s "
+               "can work.",
+               group->name, format_number(pace->arrivals_per_s).text,
+               format_number(pace->needed).text, format_number(pace->able).text);
+    else if (pace->busiest_load > 1)
+        REPORT(group, FINDING_SLOW_CONSUMERS,
+               "%s cannot keep up with %s records/s: its partitions do not divide evenly, and the "
+               "member with most is asked for %s of its time.",
+               group->name, format_number(pace->arrivals_per_s).text,
+               format_percent(pace->busiest_load).text);
+    else if (pace->growth_per_s > 0)
+        report_growth(group, pace);
+    else
+        return false;
+    return true;
+}
+
+/* The seconds by which the oldest unread record ages in each second. */
+static double slip_of(const struct pace *pace, double hottest_load)
+{
+    if (pace->able == 0)
+        return 1;
+    double slip = 1 - 1 / fmax(1, fmax(pace->busiest_load, hottest_load));
+    if (slip == 0 && pace->arrivals_per_s > 0)
+        return pace->growth_per_s / pace->arrivals_per_s;
+    return slip;
+}
+
+static bool starts_with_backlog(const struct subject *group)
+{
+    const struct spec *spec = group->evidence->spec;
+    for (int32_t i = 0; i < group_of(group)->topic_count; i++)
+        if (spec->topics[group_of(group)->topics[i]].backlog_records > 0)
+            return true;
+    return group_of(group)->start_ns > 0;
+}
+
+/* While it reads as fast as it can. 0 unless it is plainly gaining on its topics. */
+static double draining_records_per_s(const struct subject *group, const struct pace *pace)
+{
+    const struct spec *spec = group->evidence->spec;
+    const struct group_spec *own = group_of(group);
+    if (measured(group, "assigned_partitions") < (double)group_partition_count(spec, own))
+        return 0;
+    int64_t joined_ns = own->start_ns + spec->broker_entries[0].group_initial_rebalance_delay_ns;
+    double reading_s = ns_to_s(spec->duration_ns - MAX(spec->warmup_ns, joined_ns));
+    double read =
+        measured(group, "consumed_records_per_s") * ns_to_s(spec->duration_ns - spec->warmup_ns);
+    if (starts_with_backlog(group) && reading_s > 0 && read / reading_s > pace->arrivals_per_s)
+        return read / reading_s;
+
+    /* The backlog arose during the run, so the mean says little: assume the members' full pace. */
+    double sawtooth = pace->arrivals_per_s * (commit_interval_s(group) + NOTICEABLE_WAIT_S);
+    bool is_past_peak =
+        measured(group, "lag_max_records") > measured(group, "unread_end_records") + sawtooth;
+    return is_past_peak && processing_s(group) > 0 ? pace->able / processing_s(group) : 0;
+}
+
+static void report_behind(const struct subject *group, const struct pace *pace)
+{
+    double unread = measured(group, "unread_end_records");
+    struct formatted age = format_duration(measured(group, "unread_age_end_ms") / 1000);
+    double gain_per_s = draining_records_per_s(group, pace) - pace->arrivals_per_s;
+    if (gain_per_s > 0)
+        REPORT(group, FINDING_CATCHING_UP,
+               "%s is working off a backlog: %s, %s behind. Gaining %s records/s, it needs "
+               "about %s more.",
+               group->name, format_count(unread, "record").text, age.text,
+               format_number(gain_per_s).text, format_duration(unread / gain_per_s).text);
+    else
+        REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread.", group->name,
+               age.text, format_count(unread, "record").text);
+}
+
+/* A member that commits synchronously is never idle, yet takes more load by polling more at once,
+ * and one with a backlog works flat out until it is gone. Only processing counts against those. */
+static void examine_headroom(const struct subject *group, const struct pace *pace)
+{
+    double load = pace->busiest_load;
+    if (group_of(group)->commit != COMMIT_SYNC && !starts_with_backlog(group) &&
+        !ends_behind(group))
+        load = fmax(load, measured(group, "poll_loop_busy"));
+    if (load >= LOAD_HIGH)
+        REPORT(group, FINDING_LITTLE_HEADROOM, "%s has little headroom: poll loop at %s.",
+               group->name, format_percent(load).text);
+}
+
+static void examine_waits(const struct subject *group, const struct pace *pace)
+{
+    double stall_s = measured(group, "consume_stall_max_ms") / 1000;
+    if (ends_behind(group))
+        report_behind(group, pace);
+    else if (stall_s > longest_ordinary_wait_s(group) + first_join_s(group))
+        REPORT(group, FINDING_CONSUME_STALL,
+               "%s stalled for %s, then caught up. Its lag peaked at %s.", group->name,
+               format_duration(stall_s).text,
+               format_count(measured(group, "lag_max_records"), "record").text);
+    examine_headroom(group, pace);
+}
+
+/* Lag also rises between automatic commits, through a long poll, and with the rate. In none of
+ * those does a commit wait for its answer. */
+static void examine_commit_queue(const struct subject *group, const struct pace *pace)
+{
+    double latency_s = measured(group, "commit_latency_avg_ms") / 1000;
+    if (group_of(group)->commit == COMMIT_SYNC || !(latency_s > COMMITS_QUEUE_S))
+        return;
+    double uncommitted = measured(group, "lag_end_records") - measured(group, "unread_end_records");
+    double ordinary_s = commit_interval_s(group) + longest_ordinary_wait_s(group);
+    bool is_large = uncommitted > most_offered_lately(group, ordinary_s);
+    double growth = measured(group, "lag_growth_records_per_s") - pace->growth_per_s;
+    bool is_smooth = group_of(group)->commit == COMMIT_ASYNC && !traffic_varies(group) &&
+                     pace->growth_per_s == 0;
+    /* Commits that wait past request.timeout.ms are dropped, so the lag levels off there. */
+    bool has_levelled = is_large && latency_s > ordinary_s;
+    g_autofree char *trend = growth > 0 ? g_strdup_printf(", and its lag grows by %s records/s",
+                                                          format_number(growth).text)
+                                        : g_strdup("");
+    if (has_levelled || (growth > 0 && (is_large || is_smooth)))
+        REPORT(group, FINDING_SLOW_COMMITS,
+               "%s commits faster than its coordinator answers: a commit takes %s%s. A restart "
+               "would repeat %s.",
+               group->name, format_duration(latency_s).text, trend,
+               format_count(uncommitted, "record").text);
+    else if (is_large && !ends_behind(group))
+        REPORT(group, FINDING_GROUP_BEHIND,
+               "%s ends with %s read but not committed: a commit takes %s.", group->name,
+               format_count(uncommitted, "record").text, format_duration(latency_s).text);
+}
+
+void examine_pace(const struct subject *group)
+{
+    struct pace pace = pace_of(group);
+    double hottest_load = examine_hot_partitions(group);
+    if (pace.able > 0 && pace.busiest_load <= 1 && examine_first_join(group, &pace))
+        return;
+    bool falls_behind = examine_capacity(group, &pace);
+    if (falls_behind || hottest_load > 1)
+        examine_expiry(group, slip_of(&pace, hottest_load));
+    if (!falls_behind)
+        examine_waits(group, &pace);
+    examine_commit_queue(group, &pace);
+}

@@ -1,0 +1,193 @@
+#include "analysis/schedule.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "scenarios/reader/offered.h"
+
+/* A shape that repeats sooner than this has swings, not peaks that must be kept up with. */
+#define LONG_PERIOD_NS (3600 * NS_PER_S)
+
+enum { NOT_YET = -1 };
+
+static bool is_moment(struct span span)
+{
+    return span.from_ns == span.to_ns;
+}
+
+static int64_t last_play_ns(const struct event_spec *event, int64_t before_ns)
+{
+    if (event->at_ns >= before_ns)
+        return NOT_YET;
+    return event->at_ns + (before_ns - 1 - event->at_ns) / event->every_ns * event->every_ns;
+}
+
+static bool is_in_force(const struct event_spec *event, int64_t time_ns)
+{
+    int64_t play_ns = last_play_ns(event, time_ns);
+    return play_ns != NOT_YET && time_ns - play_ns <= event->for_ns;
+}
+
+static int64_t time_in_force_ns(const struct event_spec *event, int64_t until_ns)
+{
+    int64_t play_ns = last_play_ns(event, until_ns);
+    if (play_ns == NOT_YET)
+        return 0;
+    int64_t earlier_plays = (play_ns - event->at_ns) / event->every_ns;
+    return earlier_plays * MIN(event->for_ns, event->every_ns) +
+           MIN(event->for_ns, until_ns - play_ns);
+}
+
+static double share_in_force(const struct event_spec *event, struct span span)
+{
+    if (!is_moment(span))
+        return (double)(time_in_force_ns(event, span.to_ns) -
+                        time_in_force_ns(event, span.from_ns)) /
+               (double)(span.to_ns - span.from_ns);
+    if (event->every_ns < SIM_NEVER && event->at_ns < span.to_ns)
+        return fmin(1, (double)event->for_ns / (double)event->every_ns);
+    return is_in_force(event, span.to_ns);
+}
+
+static bool aims_at(const struct event_spec *event, enum event_target target, int32_t entry)
+{
+    return event->target == target && event->entry == entry;
+}
+
+/* An outage with a `for` passes, so it takes nothing from the lasting demand. */
+static bool is_sending(const struct spec *spec, int32_t producer, int32_t instance, int64_t time_ns)
+{
+    const struct producer_spec *own = &spec->producers[producer];
+    bool sending = own->start_ns < time_ns && time_ns <= own->stop_ns;
+    int64_t changed_ns = sending ? own->start_ns : NOT_YET;
+    if (own->stop_ns < time_ns)
+        changed_ns = own->stop_ns;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (!aims_at(event, TARGET_PRODUCER, producer) ||
+            (event->instance != EVERY_INSTANCE && event->instance != instance) ||
+            (event->action != ACTION_START && event->for_ns < SIM_NEVER))
+            continue;
+        int64_t play_ns = last_play_ns(event, time_ns);
+        if (play_ns != NOT_YET && play_ns >= changed_ns) {
+            changed_ns = play_ns;
+            sending = event->action == ACTION_START && is_in_force(event, time_ns);
+        }
+    }
+    return sending;
+}
+
+static double share_sending_at(const struct spec *spec, int32_t producer, int64_t time_ns)
+{
+    int64_t count = spec->event_count > 0 ? spec->producers[producer].count : 1;
+    double sending = 0;
+    for (int32_t instance = 0; instance < count; instance++)
+        sending += is_sending(spec, producer, instance, time_ns);
+    return sending / (double)count;
+}
+
+static int64_t sooner_if_after(int64_t soonest_ns, int64_t time_ns, int64_t after_ns)
+{
+    return time_ns > after_ns ? MIN(soonest_ns, time_ns) : soonest_ns;
+}
+
+/* The end of the first part of the span in which the same instances are sending. Only an event's
+ * first play cuts it. */
+static int64_t next_change_ns(const struct spec *spec, int32_t producer, struct span span)
+{
+    const struct producer_spec *own = &spec->producers[producer];
+    int64_t next_ns = sooner_if_after(span.to_ns, own->start_ns, span.from_ns);
+    next_ns = sooner_if_after(next_ns, own->stop_ns, span.from_ns);
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (!aims_at(event, TARGET_PRODUCER, producer))
+            continue;
+        next_ns = sooner_if_after(next_ns, event->at_ns, span.from_ns);
+        if (event->for_ns < SIM_NEVER)
+            next_ns = sooner_if_after(next_ns, event->at_ns + event->for_ns, span.from_ns);
+    }
+    return next_ns;
+}
+
+typedef double level_fn(const struct producer_spec *producer, struct span span);
+
+/* The mean of a level that counts only for the instances that are sending. */
+static double mean_while_sending(const struct spec *spec, int32_t producer, struct span span,
+                                 level_fn *level)
+{
+    const struct producer_spec *own = &spec->producers[producer];
+    if (is_moment(span))
+        return share_sending_at(spec, producer, span.to_ns) * level(own, span);
+    double mean = 0;
+    for (struct span rest = span; !is_moment(rest);) {
+        struct span part = {rest.from_ns, next_change_ns(spec, producer, rest)};
+        double weight = (double)(part.to_ns - part.from_ns) / (double)(span.to_ns - span.from_ns);
+        mean += weight * share_sending_at(spec, producer, part.to_ns) * level(own, part);
+        rest.from_ns = part.to_ns;
+    }
+    return mean;
+}
+
+static double one(G_GNUC_UNUSED const struct producer_spec *producer,
+                  G_GNUC_UNUSED struct span span)
+{
+    return 1;
+}
+
+double sending_share(const struct spec *spec, int32_t producer, struct span span)
+{
+    return mean_while_sending(spec, producer, span, one);
+}
+
+static double shaped_records_per_s(const struct producer_spec *producer, struct span span)
+{
+    int64_t period_ns = producer->rate_shape.period_ns;
+    if (period_ns < (is_moment(span) ? SIM_NEVER : LONG_PERIOD_NS))
+        return mean_records_per_s(producer, 0, period_ns);
+    int64_t from_ns = is_moment(span) ? MAX(0, span.to_ns - NS_PER_MS) : span.from_ns;
+    return mean_records_per_s(producer, from_ns, span.to_ns);
+}
+
+double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span)
+{
+    if (isinf(spec->producers[producer].records_per_s))
+        return 0;
+    return mean_while_sending(spec, producer, span, shaped_records_per_s);
+}
+
+static int64_t members_at(const struct spec *spec, int32_t group, int64_t time_ns)
+{
+    const struct group_spec *own = &spec->groups[group];
+    if (time_ns <= own->start_ns || time_ns > own->stop_ns)
+        return 0;
+    int64_t members = own->count, scaled_ns = NOT_YET;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (aims_at(event, TARGET_GROUP, group) && event->action == ACTION_SCALE &&
+            is_in_force(event, time_ns) && last_play_ns(event, time_ns) >= scaled_ns) {
+            scaled_ns = last_play_ns(event, time_ns);
+            members = event->count;
+        }
+    }
+    return members;
+}
+
+int64_t scheduled_members(const struct spec *spec, int32_t group, struct span span)
+{
+    int64_t first = members_at(spec, group, MIN(span.from_ns + 1, span.to_ns));
+    int64_t last = members_at(spec, group, span.to_ns);
+    return MAX(first, last);
+}
+
+double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,
+                          struct span span)
+{
+    double slowdown = 1;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (aims_at(event, TARGET_BROKER, broker) && event->action == ACTION_SLOW &&
+            event->resource == resource)
+            slowdown *= 1 + (event->factor - 1) * share_in_force(event, span);
+    }
+    return slowdown;
+}

@@ -1,0 +1,30 @@
+/* What a scenario's rates, starts, stops and events amount to at some time, read from its spec. */
+#pragma once
+
+#include "models/spec.h"
+
+/* A stretch of the run, over which things are averaged. One of no length asks how they stand at
+ * that moment, with whatever repeats averaged over its period. */
+struct span {
+    int64_t from_ns, to_ns;
+};
+
+static inline struct span measured_span(const struct spec *spec)
+{
+    return (struct span){spec->warmup_ns, spec->duration_ns};
+}
+
+static inline struct span end_of_run(const struct spec *spec)
+{
+    return (struct span){spec->duration_ns, spec->duration_ns};
+}
+
+/* The share of a producer entry's instances, and of the span, that is sending. */
+double sending_share(const struct spec *spec, int32_t producer, struct span span);
+/* With bursts spread evenly; 0 for a producer at "max". */
+double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span);
+/* The larger of a group's sizes at the span's two ends. Failures do not count. */
+int64_t scheduled_members(const struct spec *spec, int32_t group, struct span span);
+/* How many times as long a broker's work takes. `broker` is its place among all. */
+double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,
+                          struct span span);

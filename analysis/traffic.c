@@ -1,0 +1,137 @@
+#include "analysis/traffic.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "models/protocol/compression.h"
+#include "scenarios/reader/offered.h"
+
+static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
+{
+    return encoding->codec == CODEC_NONE ? 1 : compression_ratio(encoding, plain_bytes);
+}
+
+/* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */
+static double encoded_record_bytes(const struct producer_spec *producer,
+                                   const struct compression_spec *encoding)
+{
+    double record_bytes = mean_payload_bytes(producer);
+    double batch_bytes = (double)producer->batch_size_bytes /
+                         size_ratio(&producer->compression, producer->batch_size_bytes);
+    return record_bytes * size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
+}
+
+static void add_producer(struct traffic *traffic, int32_t index)
+{
+    const struct producer_spec *producer = &traffic->spec->producers[index];
+    double records_per_s = scheduled_records_per_s(traffic->spec, index, traffic->span);
+    double sent_bytes = encoded_record_bytes(producer, &producer->compression);
+    traffic->sent_bytes_per_s[index] = records_per_s * sent_bytes;
+    for (int32_t i = 0; i < producer->topic_count; i++) {
+        const struct compression_spec *recompression = producer->recompressions[i];
+        double stored_bytes =
+            recompression ? encoded_record_bytes(producer, recompression) : sent_bytes;
+        double topic_records_per_s = records_per_s * producer->topic_shares[i];
+        struct topic_traffic *topic = &traffic->topics[producer->topics[i]];
+        topic->records_per_s += topic_records_per_s;
+        topic->sent_bytes_per_s += topic_records_per_s * sent_bytes;
+        topic->stored_bytes_per_s += topic_records_per_s * stored_bytes;
+    }
+}
+
+struct traffic traffic_over(const struct spec *spec, struct span span)
+{
+    struct traffic traffic = {spec, span, g_new0(struct topic_traffic, (size_t)spec->topic_count),
+                              g_new0(double, (size_t)spec->producer_count)};
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        add_producer(&traffic, i);
+    for (int32_t i = 0; i < spec->group_count; i++) {
+        if (scheduled_members(spec, i, span) == 0)
+            continue;
+        for (int32_t t = 0; t < spec->groups[i].topic_count; t++)
+            traffic.topics[spec->groups[i].topics[t]].reading_groups++;
+    }
+    return traffic;
+}
+
+void traffic_clear(struct traffic *traffic)
+{
+    g_free(traffic->topics);
+    g_free(traffic->sent_bytes_per_s);
+}
+
+struct topic_traffic traffic_to_group(const struct traffic *traffic, const struct group_spec *group)
+{
+    struct topic_traffic read = {0};
+    for (int32_t i = 0; i < group->topic_count; i++) {
+        read.records_per_s += traffic->topics[group->topics[i]].records_per_s;
+        read.stored_bytes_per_s += traffic->topics[group->topics[i]].stored_bytes_per_s;
+    }
+    return read;
+}
+
+int32_t spec_broker_count(const struct spec *spec)
+{
+    int64_t count = 0;
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        count += spec->broker_entries[i].count;
+    return (int32_t)count;
+}
+
+struct broker_place spec_broker_at(const struct spec *spec, int32_t index)
+{
+    const struct broker_spec *entry = spec->broker_entries;
+    for (; index >= entry->count; entry++)
+        index -= (int32_t)entry->count;
+    return (struct broker_place){entry, entry->ids[index]};
+}
+
+static double share_among_first(const struct spec *spec, const struct topic_spec *topic,
+                                int32_t broker_id, int64_t places)
+{
+    if (!topic->assignment)
+        return (double)places / spec_broker_count(spec);
+    int64_t held = 0;
+    for (int64_t partition = 0; partition < topic->partitions; partition++)
+        for (int64_t place = 0; place < places; place++)
+            held += topic->assignment[partition * topic->replication_factor + place] == broker_id;
+    return (double)held / (double)topic->partitions;
+}
+
+double share_led(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id)
+{
+    return share_among_first(spec, topic, broker_id, 1);
+}
+
+double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id)
+{
+    return share_among_first(spec, topic, broker_id, topic->replication_factor);
+}
+
+int64_t group_partition_count(const struct spec *spec, const struct group_spec *group)
+{
+    int64_t partitions = 0;
+    for (int32_t i = 0; i < group->topic_count; i++)
+        partitions += spec->topics[group->topics[i]].partitions;
+    return partitions;
+}
+
+/* Only whole segments go, and only after the next check and the delay of their deletion. */
+double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
+                      double bytes_per_s)
+{
+    if (bytes_per_s == 0)
+        return 0;
+    const struct log_spec *log = &topic->log;
+    double partitions = (double)topic->partitions;
+    double kept = INFINITY;
+    if (log->retention_ns < SIM_NEVER)
+        kept = bytes_per_s * ns_to_s(log->retention_ns);
+    if (log->retention_bytes < SIM_NEVER)
+        kept = fmin(kept, partitions * (double)log->retention_bytes);
+    double segments =
+        fmin(partitions * (double)log->segment_bytes, bytes_per_s * ns_to_s(log->segment_ns));
+    double delay_s =
+        ns_to_s(broker->retention_check_interval_ns) + ns_to_s(log->file_delete_delay_ns);
+    return kept + segments + bytes_per_s * delay_s;
+}

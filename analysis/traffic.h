@@ -1,0 +1,43 @@
+/* The records and bytes that fixed-rate producers offer, by arithmetic alone. Bytes are lower
+ * bounds: keys and values, compressed in full batches and spread evenly over partitions. */
+#pragma once
+
+#include "analysis/schedule.h"
+
+struct topic_traffic {
+    double records_per_s;
+    double sent_bytes_per_s, stored_bytes_per_s; /* they differ if leaders re-encode */
+    int64_t reading_groups;
+};
+
+struct traffic {
+    const struct spec *spec;
+    struct span span;
+    struct topic_traffic *topics;
+    double *sent_bytes_per_s; /* by each producer entry */
+};
+
+struct traffic traffic_over(const struct spec *spec, struct span span);
+void traffic_clear(struct traffic *traffic);
+/* Summed over a group's topics. */
+struct topic_traffic traffic_to_group(const struct traffic *traffic,
+                                      const struct group_spec *group);
+
+struct broker_place {
+    const struct broker_spec *entry;
+    int32_t id;
+};
+
+int32_t spec_broker_count(const struct spec *spec);
+/* `index` counts through all entries, as results and events do. */
+struct broker_place spec_broker_at(const struct spec *spec, int32_t index);
+/* The share of a topic's partitions that a broker leads; that it has a replica of. */
+double share_led(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
+double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
+/* The partitions of a group's topics. No more members than that can work. */
+int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);
+
+/* The size that one replica of a whole topic reaches under retention, just before a deletion.
+ * INFINITY if nothing limits it. */
+double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
+                      double bytes_per_s);
