@@ -1,13 +1,16 @@
 add_library(models STATIC
-  cluster.c timeline.c
-  broker/admission.c broker/broker.c broker/control.c broker/fetch.c broker/handler.c
-  broker/produce.c broker/replica.c broker/replica_fetcher.c broker/socket_server.c
+  cluster.c preload.c timeline.c
+  broker/admission.c broker/broker.c broker/control.c broker/fetch.c broker/fetch_response.c
+  broker/handler.c
+  broker/produce.c broker/quota.c broker/replica.c broker/replica_fetcher.c broker/segments.c
+  broker/socket_server.c
   consumer/assignor.c consumer/fetcher.c consumer/fleet.c consumer/membership.c consumer/offsets.c
   consumer/poll_loop.c
   controller/controller.c controller/placement.c
   coordinator/coordinator.c coordinator/group_log.c coordinator/membership.c
   coordinator/rebalance.c
-  hardware/costs.c hardware/cpu.c hardware/network.c hardware/pipe.c hardware/storage.c
+  hardware/costs.c hardware/cpu.c hardware/network.c hardware/pipe.c hardware/runtime.c
+  hardware/storage.c
   observer/ledger.c observer/ledger_reads.c observer/ledger_writes.c observer/meter.c
   observer/metrics.c observer/observer.c observer/results.c observer/trend.c
   producer/accumulator.c producer/application.c producer/arrivals.c producer/destination.c

@@ -1,6 +1,7 @@
 #include "models/cluster.h"
 
 #include "models/controller/controller.h"
+#include "models/preload.h"
 #include "models/timeline.h"
 
 #define PROGRESS_REPORTS 400
@@ -25,8 +26,9 @@ static void build_brokers(struct cluster *cluster, const struct metadata *metada
              instance++, index++)
             brokers[index] = broker_new(&cluster->transport, cluster->ledger, index,
                                         &spec->broker_entries[entry], instance);
+    struct record_log **preloaded = preload_logs(cluster->sim, spec, metadata);
     for (int32_t i = 0; i < metadata->broker_count; i++)
-        broker_start(brokers[i], metadata);
+        broker_start(brokers[i], metadata, preloaded);
 }
 
 static void build_clients(struct cluster *cluster)

@@ -16,7 +16,7 @@
 #define WINDOW_FROM_SOCKET_BUFFERS 0
 #define WINDOW_UNLIMITED (INT64_C(1) << 60)
 
-enum { MAX_REPLICATION_FACTOR = 32 };
+enum { MAX_REPLICATION_FACTOR = 32, MAX_QUOTA_WINDOWS = 64 };
 
 struct link_spec {
     int32_t zones[2];
@@ -43,6 +43,8 @@ struct host_spec {
     double nic_bytes_per_s;
     int64_t rmem_max_bytes, wmem_max_bytes;         /* net.core.rmem_max, wmem_max */
     int64_t tcp_rmem_max_bytes, tcp_wmem_max_bytes; /* last of net.ipv4.tcp_rmem, tcp_wmem */
+    bool tls;               /* a client's connections use it if either end says so */
+    double tls_bytes_per_s; /* what one core can encrypt or decrypt */
 };
 
 struct disk_spec {
@@ -51,6 +53,39 @@ struct disk_spec {
     double iops; /* 0 for no limit */
     int64_t latency_ns;
     int64_t capacity_bytes; /* of each; 0 if not stated */
+    int64_t stall_ns;       /* 0 for none */
+    int64_t stall_every_ns; /* the mean time between a disk's stalls; above `stall_ns` */
+};
+
+/* Linux's vm.* settings. */
+struct virtual_memory_spec {
+    /* Of the page cache, from vm.dirty_*_ratio or _bytes; 0 <= background < limit. */
+    int64_t dirty_background_bytes, dirty_limit_bytes;
+    int64_t dirty_expire_ns;
+    int64_t dirty_writeback_ns; /* above 0; SIM_NEVER if it is off */
+    int64_t swappiness;         /* 0 to 200 */
+    int64_t swap_bytes;         /* 0 without swap */
+    double swap_touch_share;    /* of the swapped heap that each collection needs back */
+};
+
+enum governor { GOVERNOR_PERFORMANCE, GOVERNOR_ONDEMAND, GOVERNOR_POWERSAVE };
+
+/* What makes a broker's cores slower than their unit costs. */
+struct runtime_spec {
+    int64_t context_switch_ns;
+    enum governor governor;
+    double lowest_speed;          /* of a core, as a share of its highest; above 0 */
+    int64_t governor_interval_ns; /* at least a millisecond */
+    int64_t gc_pause_ns;          /* of a young collection; may be 0 */
+    double young_share;           /* of the heap: what is allocated between collections; above 0 */
+    int64_t jit_warmup_ns;        /* 0 for a warm JVM */
+    double jit_slowdown;          /* at time 0; at least 1 */
+};
+
+/* On each broker, shared by an entry's instances (Q1). 0 for none. */
+struct quota_spec {
+    double bytes_per_s;
+    double thread_share; /* request_percentage / 100 */
 };
 
 struct broker_spec {
@@ -60,6 +95,14 @@ struct broker_spec {
     struct host_spec host;
     struct disk_spec disks;
     int64_t heap_bytes; /* less than the memory; the rest is page cache */
+
+    struct virtual_memory_spec virtual_memory;
+    struct runtime_spec runtime;
+    bool inter_broker_tls;
+    int64_t quota_window_count; /* 2 to MAX_QUOTA_WINDOWS */
+    int64_t quota_window_ns;
+    int64_t retention_check_interval_ns; /* at least a millisecond */
+    int64_t flush_scheduler_interval_ns; /* likewise; SIM_NEVER by default */
 
     int64_t listener_count; /* at least 1, without those of controllers */
     int64_t num_network_threads, num_io_threads;
@@ -79,6 +122,15 @@ struct broker_spec {
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
 };
 
+struct log_spec {
+    int64_t segment_bytes;
+    int64_t segment_ns, segment_jitter_ns; /* above 0; at most that */
+    int64_t retention_bytes,
+        retention_ns; /* SIM_NEVER for no limit, and if cleanup.policy lacks delete */
+    int64_t file_delete_delay_ns;
+    int64_t flush_messages, flush_ns; /* at least 1, and 0; SIM_NEVER by default */
+};
+
 /* One topic: an entry with a `count` gives that many of these. */
 struct topic_spec {
     const char *name;
@@ -88,6 +140,11 @@ struct topic_spec {
     int32_t *assignment;
     int64_t min_insync_replicas;
     int64_t max_message_bytes;
+    struct log_spec log;
+    /* What the log holds at time 0: `history_ns` of its producers' traffic, which groups have read,
+     * then records that they have not. Either needs a producer, and a history needs finite rates.
+     */
+    int64_t history_ns, backlog_records;
 };
 
 enum arrivals { ARRIVALS_POISSON, ARRIVALS_EVEN };
@@ -174,6 +231,7 @@ struct producer_spec {
     bool partitioner_ignore_keys; /* true for round robin too */
     bool adaptive_partitioning;
     int64_t partitioner_availability_timeout_ns;
+    struct quota_spec quota;
     struct compression_spec compression;
     /* For each of `topics`: NULL if its leaders keep batches as sent, else what they re-encode to.
      */
@@ -199,6 +257,7 @@ struct group_spec {
     int32_t *topics; /* indexes into spec.topics, none twice */
 
     struct distribution processing_ns; /* per record */
+    struct quota_spec quota;
     enum commit_mode commit;
     bool static_membership, new_group;
     int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */

@@ -2,10 +2,16 @@
 
 static void set_disk_counts(struct meter *meter, const struct disk *totals)
 {
-    meter->counts[LOG_BYTES] = meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes;
+    meter->counts[LOG_BYTES] = totals->stored_bytes;
+    meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes;
     meter->counts[DISK_WRITE_BYTES] = totals->written_bytes;
     meter->counts[DIRTY_BYTES] = totals->appended_bytes - totals->written_bytes;
     meter->counts[DISK_READ_BYTES] = totals->read_bytes;
+}
+
+static void raise_count(struct broker *broker, enum counter counter, int64_t total)
+{
+    broker_count(broker, (int)counter, total - broker->meter->counts[counter]);
 }
 
 static void refresh(void *owner)
@@ -18,8 +24,13 @@ static void refresh(void *owner)
         sum.appended_bytes += disk->appended_bytes;
         sum.written_bytes += disk->written_bytes;
         sum.read_bytes += disk->read_bytes;
+        sum.stored_bytes += disk->stored_bytes;
     }
-    broker_count(broker, DISK_READ_BYTES, sum.read_bytes - broker->meter->counts[DISK_READ_BYTES]);
+    raise_count(broker, DISK_READ_BYTES, sum.read_bytes);
+    raise_count(broker, COLLECTIONS, broker->runtime.collections);
+    raise_count(broker, COLLECTION_NS, broker->runtime.collection_ns);
+    broker->meter->counts[SWAPPED_BYTES] = broker->runtime.swapped_bytes;
+    broker->meter->counts[FOLLOWER_LAG_RECORDS] = replica_fetchers_max_lag(broker);
     set_disk_counts(broker->meter, &sum);
     broker->meter->counts[REQUEST_QUEUE_SIZE] = broker->request_queue_size;
     replicas_note_under_replicated(broker);
@@ -36,7 +47,8 @@ static void watch_disks(struct broker *broker)
         struct meter *const meters[] = {broker->meter, broker->disk_meters[i]};
         for (size_t j = 0; j < G_N_ELEMENTS(meters); j++) {
             observer_watch(observer, meters[j], RESOURCE_DISK, &disk->usage, 1);
-            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->demand, 1);
+            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->byte_demand, 1);
+            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->operation_demand, 1);
         }
     }
 }
@@ -56,12 +68,16 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
         .spec = spec,
         .name = name,
         .index = index,
+        .jitter = stream_named(sim->seed, name, "jitter"),
     };
     host_init(&broker->host, sim, &spec->host, instance, name);
     observer_watch(observer, broker->meter, RESOURCE_CPU, &broker->host.cpu.cores.usage,
                    spec->host.cores);
     observer_watch_nics(observer, broker->meter, &broker->host);
-    storage_init(&broker->storage, sim, &spec->disks, spec->host.memory_bytes - spec->heap_bytes);
+    storage_init(&broker->storage, sim, spec, name);
+    runtime_init(&broker->runtime, spec, &broker->host.cpu, &broker->storage);
+    observer_watch(observer, broker->meter, RESOURCE_IO_WAIT, &broker->storage.blocked_threads,
+                   spec->host.cores);
     watch_disks(broker);
     observer_add_refresher(observer, refresh, broker);
 
@@ -70,11 +86,13 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
     return broker;
 }
 
-void broker_start(struct broker *broker, const struct metadata *metadata)
+void broker_start(struct broker *broker, const struct metadata *metadata,
+                  struct record_log *const *preloaded)
 {
     broker->metadata = metadata;
-    control_start(broker);
-    replicas_start(broker);
+    control_start(broker, preloaded);
+    replicas_start(broker, preloaded);
+    segments_start(broker);
     replica_fetchers_start(broker);
 }
 

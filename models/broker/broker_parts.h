@@ -4,7 +4,7 @@
 
 #include "models/broker/broker.h"
 #include "models/hardware/costs.h"
-#include "models/hardware/storage.h"
+#include "models/hardware/runtime.h"
 #include "sim/sparse_map.h"
 
 /* The broker's end of a connection. It is muted, and reads nothing, while it has a request (B2).
@@ -23,6 +23,9 @@ struct channel {
     int32_t cold_parts;
     int counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
     struct fetch_session *session;
+    struct quota *quota; /* NULL for none */
+    int64_t read_bytes, throttled_until_ns;
+    double read_cpu_ns;
     bool closed;
     bool broken; /* it has written to a closed connection, and been reset */
     event_fn *on_own_write_done;
@@ -61,10 +64,21 @@ struct follower {
 /* Followers read to the log's end, and consumers to the high watermark. */
 enum reader_kind { READER_FOLLOWER, READER_CONSUMER, READER_KINDS };
 
+struct segments {
+    const struct log_spec *spec;
+    struct log_point start;
+    struct log_point *closed_ends; /* oldest first */
+    int32_t closed_count, closed_capacity;
+    int64_t active_from_bytes;
+    int64_t roll_ns; /* SIM_NEVER while the active segment is empty */
+    int64_t flushed_offset, flushed_ns;
+};
+
 struct replica {
     struct log_point ends[READER_KINDS];
     int32_t partition, leader_epoch;
-    struct disk *disk;
+    struct file file;
+    struct segments segments;
 
     /* As leader. */
     bool locked;
@@ -89,6 +103,8 @@ struct broker {
     int32_t index;
     struct host host;
     struct storage storage;
+    struct runtime runtime;
+    struct stream jitter;
     struct meter **disk_meters;
 
     struct processor *processors;    /* listener by listener */
@@ -103,6 +119,8 @@ struct broker {
     struct replica **replicas; /* by partition; NULL for those held elsewhere */
     int64_t cached_sessions;
     struct timer isr_check;
+    struct sparse_map quotas;         /* by client id */
+    struct replica_fetcher *fetchers; /* a list */
     struct coordinator *coordinator;
     struct pool own_channels;
 };
@@ -131,7 +149,7 @@ void handler_finish(void *handler);
 void timer_thread_run(struct broker *broker);
 
 /* control.c: every request but Produce and Fetch. */
-void control_start(struct broker *broker);
+void control_start(struct broker *broker, struct record_log *const *preloaded);
 void control_handle(void *handler);
 void control_finish_own_write(struct channel *channel);
 
@@ -154,10 +172,32 @@ void fetch_note_records(const struct replica *replica, enum reader_kind kind);
 void fetch_wake(const struct replica *replica, enum reader_kind kind, struct handler *handler);
 void fetch_close_session(struct channel *channel);
 
+/* fetch_response.c */
+/* Empties the response of a client that is over its quota. */
+void fetch_withhold(struct channel *channel);
+void fetch_count_response(const struct channel *channel);
+
+/* quota.c */
+struct quota *quota_for(struct broker *broker, const struct client_socket *socket);
+/* So that no response can be too large ever to be sent (F2). */
+int64_t quota_most_fetch_bytes(const struct channel *channel);
+/* Charges the channel's request, whose response is ready, and throttles it if need be. */
+void quota_apply(struct channel *channel);
+
+/* segments.c */
+void segments_start(struct broker *broker);
+void segments_preload(struct broker *broker, struct replica *replica, const struct record_log *log);
+/* Moves the replica's end, and returns how long the disk holds the thread up. */
+int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
+                        int64_t bytes);
+/* For a follower whose leader has deleted what it needs next. */
+void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start);
+
 /* replica.c */
-void replicas_start(struct broker *broker);
+void replicas_start(struct broker *broker, struct record_log *const *preloaded);
+void replicas_visit(struct broker *broker, void (*visit)(struct broker *, struct replica *));
 void replicas_note_under_replicated(struct broker *broker);
-/* Each returns how long the page cache holds the thread up. */
+/* Each returns how long the disk holds the thread up. */
 int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
                                  const struct record_batch *batch);
 int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
@@ -168,3 +208,4 @@ void replica_note_follower_fetch(struct replica *replica, struct follower *follo
 
 /* replica_fetcher.c */
 void replica_fetchers_start(struct broker *broker);
+int64_t replica_fetchers_max_lag(const struct broker *broker);

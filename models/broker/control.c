@@ -34,7 +34,7 @@ void control_finish_own_write(struct channel *channel)
     pool_give(&channel->broker->own_channels, channel);
 }
 
-void control_start(struct broker *broker)
+void control_start(struct broker *broker, struct record_log *const *preloaded)
 {
     broker->own_channels = (struct pool){&broker->sim->arena, sizeof(struct channel), NULL};
     struct coordinator_host host = {
@@ -44,6 +44,7 @@ void control_start(struct broker *broker)
         .scenario = broker->transport->spec,
         .spec = broker->spec,
         .metadata = broker->metadata,
+        .preloaded = preloaded,
         .requests = &broker->transport->requests,
     };
     broker->coordinator = coordinator_new(host, broker->ledger);
@@ -54,8 +55,10 @@ static void list_offsets(const struct broker *broker, struct request *request)
 {
     for (int32_t i = 0; i < request->part_count; i++) {
         struct group_part *part = &request->group_parts[i];
-        int64_t high_watermark = broker->replicas[part->partition]->ends[READER_CONSUMER].offset;
-        part->offset = request->list_offsets == OFFSET_RESET_EARLIEST ? 0 : high_watermark;
+        const struct replica *replica = broker->replicas[part->partition];
+        part->offset = request->list_offsets == OFFSET_RESET_EARLIEST
+                           ? replica->segments.start.offset
+                           : replica->ends[READER_CONSUMER].offset;
     }
 }
 

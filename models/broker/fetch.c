@@ -105,6 +105,20 @@ static void describe_records(struct fetch_part *part, const struct record_log *l
     part->record_bytes = greatest(plain_bytes - batches * BATCH_HEADER_BYTES, 0);
 }
 
+static struct fetch_part *add_part(struct channel *channel, const struct fetch_slot *slot,
+                                   struct log_point point)
+{
+    struct fetch_part *part =
+        request_add_part(&channel->broker->transport->requests, channel->request, sizeof *part);
+    *part = (struct fetch_part){
+        .partition = slot->replica->partition,
+        .slot = (int32_t)(slot - slot->session->slots),
+        .point = point,
+        .high_watermark = slot->replica->ends[READER_CONSUMER].offset,
+    };
+    return part;
+}
+
 /* Returns whether the slot had a part in the response. */
 static bool read_slot(struct channel *channel, struct fetch_slot *slot)
 {
@@ -113,27 +127,24 @@ static bool read_slot(struct channel *channel, struct fetch_slot *slot)
     int64_t limit_bytes = least(response->fetch.partition_max_bytes,
                                 greatest(response->fetch.max_bytes - work->bytes, 0));
     bool is_first = response->part_count == 0;
+    if (slot->from.offset < slot->replica->segments.start.offset) {
+        add_part(channel, slot, slot->replica->segments.start)->out_of_range = true;
+        return true;
+    }
     struct log_point to;
     int64_t sent_bytes =
         limit_bytes || is_first ? measure_read(slot, limit_bytes, is_first, &to) : 0;
     if (!sent_bytes)
         return false;
-    struct fetch_part *part =
-        request_add_part(&channel->broker->transport->requests, response, sizeof *part);
-    *part = (struct fetch_part){
-        .partition = slot->replica->partition,
-        .slot = (int32_t)(slot - slot->session->slots),
-        .point = to,
-        .sent_bytes = sent_bytes,
-        .whole_bytes = bytes_between(&slot->from, &to),
-
-        .cold = is_cold(&channel->broker->storage, slot),
-    };
+    struct fetch_part *part = add_part(channel, slot, to);
+    part->sent_bytes = sent_bytes;
+    part->whole_bytes = bytes_between(&slot->from, &to);
+    part->cold = is_cold(&channel->broker->storage, slot);
     describe_records(part, slot->replica->log, to.batches - slot->from.batches);
     channel->cold_parts += part->cold;
     /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
     if (part->cold && slot->jumped)
-        channel->lookup_stall_ns += disk_read(slot->replica->disk, PAGE_BYTES);
+        channel->lookup_stall_ns += disk_read(slot->replica->file.disk, PAGE_BYTES);
     slot->jumped = false;
     work->partitions++;
     work->bytes += sent_bytes;
@@ -160,12 +171,11 @@ static void complete(struct fetch_session *session, struct handler *handler)
     int64_t listed = session->cached ? work.partitions : session->listed_count;
     response->bytes = FETCH_RESPONSE_BYTES + listed * FETCH_RESPONSE_PARTITION_BYTES + work.bytes;
     response->fetch.session_is_cached = session->cached;
-    broker_count(channel->broker,
-                 session->kind == READER_FOLLOWER ? REPLICATION_BYTES_OUT : BYTES_OUT, work.bytes);
 
     double cpu_ns = cost_ns(&unit_costs.read_log, work);
     if (session->parked)
         cpu_ns += fetch_scan_cpu_ns(channel);
+    channel->broker->meter->counts[PARKED_FETCHES] -= session->parked;
     session->parked = false;
     timer_cancel(&session->max_wait);
     handler_owe_completion(handler, channel, cpu_ns);
@@ -291,6 +301,7 @@ static void answer_or_park(void *owner)
         complete(session, handler);
     } else {
         session->parked = true;
+        handler->broker->meter->counts[PARKED_FETCHES]++;
         timer_set_after(&session->max_wait, max_wait_ns);
     }
     handler_finish(handler);
@@ -305,7 +316,8 @@ void fetch_handle(void *owner)
     struct request *request = channel->request;
     struct fetch_header *header = &request->fetch;
     channel->counted_as = header->follower == NO_BROKER ? FETCH_REQUESTS : REPLICA_FETCH_REQUESTS;
-    header->max_bytes = least(header->max_bytes, handler->broker->spec->fetch_max_bytes);
+    header->max_bytes = least(least(header->max_bytes, handler->broker->spec->fetch_max_bytes),
+                              quota_most_fetch_bytes(channel));
     header->min_bytes = least(header->min_bytes, header->max_bytes);
     if (header->new_session_slots)
         open_session(channel);

@@ -25,8 +25,10 @@ void produce_release_replicated(struct replica *replica, struct handler *handler
            part->end_offset <= replica->ends[READER_CONSUMER].offset) {
         fifo_pop(&replica->parked_parts);
         struct channel *channel = part->waiter;
-        if (is_last_awaited(channel->request))
+        if (is_last_awaited(channel->request)) {
+            handler->broker->meter->counts[PARKED_PRODUCES]--;
             handler_owe_completion(handler, channel, unit_costs.complete_produce.fixed_ns);
+        }
     }
 }
 
@@ -39,6 +41,8 @@ static void finish_appends(struct handler *handler)
     request->bytes = request->produce.acks == ACKS_NONE ? 0 : PRODUCE_RESPONSE_BYTES + parts_bytes;
     if (is_last_awaited(request))
         handler_owe_completion(handler, channel, 0);
+    else
+        handler->broker->meter->counts[PARKED_PRODUCES]++;
     for (int32_t i = 0; i < request->part_count; i++) {
         const struct replica *replica = replica_of(handler, &request->produce_parts[i]);
         fetch_wake(replica, READER_FOLLOWER, handler);
@@ -69,9 +73,9 @@ static void write_batch(void *owner)
     struct request *request = handler->channel->request;
     struct produce_part *part = current_part(handler);
     struct replica *replica = replica_of(handler, part);
-    int64_t throttle_ns = 0;
+    int64_t blocked_ns = 0;
     if (admission_accepts(handler->broker, replica, part)) {
-        throttle_ns = replica_append_as_leader(handler->broker, replica, &part->batch);
+        blocked_ns = replica_append_as_leader(handler->broker, replica, &part->batch);
         part->end_offset = replica->ends[READER_FOLLOWER].offset;
     } else if (request->produce.acks == ACKS_NONE) {
         ledger_dropped(handler->broker->ledger, &part->batch);
@@ -82,8 +86,8 @@ static void write_batch(void *owner)
         part->waiter = handler->channel;
         fifo_push(&replica->parked_parts, &part->link);
     }
-    if (throttle_ns)
-        thread_block(&handler->thread, throttle_ns, unlock);
+    if (blocked_ns)
+        thread_block(&handler->thread, blocked_ns, unlock);
     else
         unlock(handler);
 }

@@ -45,21 +45,24 @@ int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
             replica->followers[i].caught_up_ns = broker->sim->now_ns;
 
     record_log_append(replica->log, broker->sim, batch, replica->leader_epoch);
-    replica->ends[READER_FOLLOWER] = replica->log->end;
+    int64_t blocked_ns = segments_append(broker, replica, replica->log->end, batch->bytes);
     ledger_appended(broker->ledger, batch, replica->log);
 
     fetch_note_records(replica, READER_FOLLOWER);
     if (replica->isr_size == 1)
         raise_high_watermark(broker, replica);
-    return disk_append(replica->disk, batch->bytes);
+    return blocked_ns;
 }
 
 int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
                                    const struct fetch_part *part)
 {
-    replica->ends[READER_FOLLOWER] = part->point;
+    if (part->out_of_range) {
+        segments_restart_at(broker, replica, part->point);
+        return 0;
+    }
     broker_count(broker, REPLICATION_BYTES_IN, part->whole_bytes);
-    return disk_append(replica->disk, part->whole_bytes);
+    return segments_append(broker, replica, part->point, part->whole_bytes);
 }
 
 static void resize_isr(struct broker *broker, struct replica *replica, int32_t isr_size)
@@ -123,26 +126,36 @@ static void plan_isr_check(struct broker *broker)
                     greatest(broker->spec->replica_lag_time_max_ns / 2, NS_PER_MS));
 }
 
+void replicas_visit(struct broker *broker, void (*visit)(struct broker *, struct replica *))
+{
+    for (int32_t i = 0; i < broker->metadata->partition_count; i++)
+        if (broker->replicas[i])
+            visit(broker, broker->replicas[i]);
+}
+
 static void check_isrs(void *owner)
 {
     struct broker *broker = owner;
-    for (int32_t i = 0; i < broker->metadata->partition_count; i++)
-        if (broker->replicas[i] && broker->replicas[i]->log)
-            drop_laggards(broker, broker->replicas[i]);
+    replicas_visit(broker, drop_laggards);
     timer_thread_run(broker);
     plan_isr_check(broker);
 }
 
 static void lead(struct broker *broker, struct replica *replica,
-                 const struct partition_metadata *partition)
+                 const struct partition_metadata *partition, struct record_log *preloaded)
 {
-    replica->log = SIM_NEW(broker->sim, struct record_log, 1);
-    record_log_init(replica->log, broker->sim);
+    replica->log = preloaded;
+    if (preloaded) {
+        ledger_preloaded(broker->ledger, replica->partition, preloaded, replica->segments.start);
+    } else {
+        replica->log = SIM_NEW(broker->sim, struct record_log, 1);
+        record_log_init(replica->log, broker->sim);
+    }
     replica->followers = SIM_NEW(broker->sim, struct follower, partition->replica_count - 1);
     for (int32_t i = 0; i < partition->replica_count; i++)
         if (partition->replicas[i] != broker->index)
-            replica->followers[replica->follower_count++] =
-                (struct follower){.broker = partition->replicas[i], .in_sync = true};
+            replica->followers[replica->follower_count++] = (struct follower){
+                .broker = partition->replicas[i], .in_sync = true, .end = replica->log->end};
     replica->isr_size = partition->replica_count;
     replica->min_isr_size = broker->metadata->topics[partition->topic].min_insync_replicas;
     replica->max_message_bytes = broker->metadata->topics[partition->topic].max_message_bytes;
@@ -157,22 +170,42 @@ static bool holds(const struct broker *broker, const struct partition_metadata *
     return false;
 }
 
-void replicas_start(struct broker *broker)
+static struct replica *new_replica(struct broker *broker, int32_t index,
+                                   struct record_log *preloaded)
+{
+    const struct partition_metadata *partition = &broker->metadata->partitions[index];
+    struct replica *replica = SIM_NEW(broker->sim, struct replica, 1);
+    *replica = (struct replica){
+        .partition = index,
+        .leader_epoch = partition->leader_epoch,
+        .file = storage_new_file(&broker->storage),
+        .segments = {.spec = broker->metadata->topics[partition->topic].log, .roll_ns = SIM_NEVER},
+    };
+    if (preloaded)
+        segments_preload(broker, replica, preloaded);
+    if (partition->leader == broker->index)
+        lead(broker, replica, partition, preloaded);
+    broker->meter->counts[REPLICA_COUNT]++;
+    return replica;
+}
+
+void replicas_start(struct broker *broker, struct record_log *const *preloaded)
 {
     const struct metadata *metadata = broker->metadata;
+    int64_t preloaded_bytes = 0;
+    double preloaded_bytes_per_s = 0;
     broker->replicas = SIM_NEW(broker->sim, struct replica *, metadata->partition_count);
     for (int32_t i = 0; i < metadata->partition_count; i++) {
-        const struct partition_metadata *partition = &metadata->partitions[i];
-        if (!holds(broker, partition))
+        if (!holds(broker, &metadata->partitions[i]))
             continue;
-        struct replica *replica = SIM_NEW(broker->sim, struct replica, 1);
-        *replica = (struct replica){.partition = i,
-                                    .leader_epoch = partition->leader_epoch,
-                                    .disk = storage_pick_disk(&broker->storage)};
-        if (partition->leader == broker->index)
-            lead(broker, replica, partition);
-        broker->replicas[i] = replica;
+        broker->replicas[i] = new_replica(broker, i, preloaded[i]);
+        if (preloaded[i]) {
+            preloaded_bytes += preloaded[i]->end.bytes;
+            preloaded_bytes_per_s +=
+                (double)preloaded[i]->end.bytes / ns_to_s(-preloaded[i]->runs[0].end.appended_ns);
+        }
     }
+    storage_prefill_cache(&broker->storage, preloaded_bytes, preloaded_bytes_per_s);
     timer_init(&broker->isr_check, broker->sim, check_isrs, broker);
     plan_isr_check(broker);
 }

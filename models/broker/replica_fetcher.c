@@ -5,12 +5,14 @@
 #include "models/protocol/hashes.h"
 
 struct replica_fetcher {
+    struct replica_fetcher *next;
     struct broker *broker;
     struct thread thread;
     struct connection *connection;
     struct request *request;
     int32_t partition_count;
     int32_t appended_parts;
+    int64_t lag_records; /* M4 */
 };
 
 /* The request's parts are the changes to report. After a response, its own parts are just that. */
@@ -38,10 +40,12 @@ static void append_parts(void *owner)
     struct broker *broker = fetcher->broker;
     while (fetcher->appended_parts < fetcher->request->part_count) {
         const struct fetch_part *part = &fetcher->request->fetch_parts[fetcher->appended_parts++];
-        int64_t throttle_ns =
+        fetcher->lag_records =
+            greatest(fetcher->lag_records, part->high_watermark - part->point.offset);
+        int64_t blocked_ns =
             replica_append_as_follower(broker, broker->replicas[part->partition], part);
-        if (throttle_ns) {
-            thread_block(&fetcher->thread, throttle_ns, append_parts);
+        if (blocked_ns) {
+            thread_block(&fetcher->thread, blocked_ns, append_parts);
             return;
         }
     }
@@ -56,7 +60,10 @@ static void take_response(void *owner, struct request *response)
                         .batches = response->part_count,
                         .bytes = response->bytes};
     fetcher->appended_parts = 0;
-    thread_run(&fetcher->thread, cost_ns(&unit_costs.replicate, work), append_parts);
+    fetcher->lag_records = 0;
+    runtime_allocate(&fetcher->broker->runtime, response->bytes);
+    double decrypt_ns = fetcher->connection->client_tls_byte_ns * (double)response->bytes;
+    thread_run(&fetcher->thread, cost_ns(&unit_costs.replicate, work) + decrypt_ns, append_parts);
 }
 
 static struct replica_fetcher *new_fetcher(struct broker *broker, int32_t leader,
@@ -64,10 +71,12 @@ static struct replica_fetcher *new_fetcher(struct broker *broker, int32_t leader
 {
     struct replica_fetcher *fetcher = SIM_NEW(broker->sim, struct replica_fetcher, 1);
     *fetcher = (struct replica_fetcher){
+        .next = broker->fetchers,
         .broker = broker,
         .connection = connection_open(broker->transport, leader, socket, fetcher),
         .request = request_new(&broker->transport->requests, API_FETCH),
     };
+    broker->fetchers = fetcher;
     thread_init(&fetcher->thread, &broker->host.cpu, fetcher);
     observer_watch(broker->ledger->observer, broker->meter, RESOURCE_REPLICA_FETCHER,
                    &fetcher->thread.usage, 1);
@@ -111,4 +120,12 @@ void replica_fetchers_start(struct broker *broker)
     for (int32_t i = 0; i < count; i++)
         if (fetchers[i])
             send_fetch(fetchers[i], fetchers[i]->partition_count);
+}
+
+int64_t replica_fetchers_max_lag(const struct broker *broker)
+{
+    int64_t records = 0;
+    for (const struct replica_fetcher *fetcher = broker->fetchers; fetcher; fetcher = fetcher->next)
+        records = greatest(records, fetcher->lag_records);
+    return records;
 }

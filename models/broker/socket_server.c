@@ -1,4 +1,4 @@
-/* The network threads: they read requests and write responses (B1-B3, B7). */
+/* The network threads: they read requests and write responses (B1-B3, B7, B8). */
 #include "models/broker/broker_parts.h"
 
 static void take_next_task(struct processor *processor);
@@ -50,6 +50,18 @@ static void finish_reading(void *owner)
         fifo_push(&broker->blocked_processors, &processor->link);
 }
 
+static void start_reading(struct processor *processor, struct channel *channel)
+{
+    const struct request *request = channel->request;
+    struct work work = {.partitions = request->part_count, .bytes = request->bytes};
+    processor->channel = channel;
+    channel->read_bytes = request->bytes;
+    channel->read_cpu_ns = cost_ns(&unit_costs.network_read, work) +
+                           channel->connection->server_tls_byte_ns * (double)request->bytes;
+    thread_run(&processor->thread, channel->read_cpu_ns, finish_reading);
+    runtime_allocate(&processor->broker->runtime, request->bytes);
+}
+
 void socket_server_unblock(struct broker *broker)
 {
     struct processor *processor = fifo_pop(&broker->blocked_processors);
@@ -57,30 +69,44 @@ void socket_server_unblock(struct broker *broker)
         queue_request(processor);
 }
 
+static enum latency phase_latencies(int requests)
+{
+    if (requests == PRODUCE_REQUESTS)
+        return LATENCY_PRODUCE_PHASES;
+    return requests == FETCH_REQUESTS ? LATENCY_FETCH_PHASES : LATENCY_REPLICA_FETCH_PHASES;
+}
+
 static void count_phases(const struct channel *channel)
 {
     struct broker *broker = channel->broker;
-    const int64_t *starts_ns = channel->phase_start_ns;
-    int64_t now_ns = broker->sim->now_ns;
     int requests = channel->counted_as;
-    int64_t *const tallies[] = {broker->meter->counts, broker->ledger->observer->cluster->counts};
-    for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++) {
-        tallies[i][requests]++;
-        int64_t *phases_ns = &tallies[i][PHASE_NS(requests, 0)];
-        for (enum phase phase = 0; phase < PHASE_RESPONSE_SEND; phase++)
-            phases_ns[phase] += starts_ns[phase + 1] - starts_ns[phase];
-        phases_ns[PHASE_RESPONSE_SEND] += now_ns - starts_ns[PHASE_RESPONSE_SEND];
-        phases_ns[PHASE_TOTAL] += now_ns - starts_ns[0];
+    struct latency_meter *const *latencies = &broker->meter->latencies[phase_latencies(requests)];
+    broker_count(broker, requests, 1);
+    for (int phase = 0; phase < PHASE_COUNT; phase++) {
+        int64_t from_ns = channel->phase_start_ns[phase == PHASE_TOTAL ? 0 : phase];
+        int64_t to_ns =
+            phase < PHASE_RESPONSE_SEND ? channel->phase_start_ns[phase + 1] : broker->sim->now_ns;
+        histogram_add(&latencies[phase]->fresh, to_ns - from_ns, 1);
     }
 }
 
 static void unmute(void *owner)
 {
     struct channel *channel = owner;
-    if (channel->counted_as)
-        count_phases(channel);
     channel->request = NULL;
     read_next_request(channel);
+}
+
+static void finish_response(void *owner)
+{
+    struct channel *channel = owner;
+    struct sim *sim = channel->broker->sim;
+    if (channel->counted_as)
+        count_phases(channel);
+    if (channel->throttled_until_ns > sim->now_ns)
+        sim_at(sim, channel->throttled_until_ns, unmute, channel);
+    else
+        unmute(channel);
 }
 
 static void finish_writing(void *owner)
@@ -95,7 +121,7 @@ static void finish_writing(void *owner)
     else
         pool_give(&processor->broker->transport->requests, response);
     if (pipe_is_flushed(responses))
-        unmute(channel);
+        finish_response(channel);
     take_next_task(processor);
 }
 
@@ -105,7 +131,12 @@ static void write_response(void *owner)
     const struct channel *channel = processor->channel;
     const struct cost *cost =
         channel->request->bytes ? &unit_costs.network_write : &unit_costs.network_unmute;
-    thread_run(&processor->thread, cost_ns(cost, channel->response_work), finish_writing);
+    double cpu_ns = cost_ns(cost, channel->response_work);
+    /* B8: with no sendfile(), the thread copies the records in before it encrypts them. */
+    double tls_byte_ns = channel->connection->server_tls_byte_ns;
+    if (tls_byte_ns > 0)
+        cpu_ns += (tls_byte_ns + unit_costs.network_read.byte_ns) * (double)channel->request->bytes;
+    thread_run(&processor->thread, cpu_ns, finish_writing);
 }
 
 /* sendfile() reads what the page cache lacks, and all of the thread's connections wait (B7). */
@@ -122,7 +153,7 @@ static void read_cold_records(void *owner)
     while (!part->cold)
         part++;
     part->cold = false;
-    struct disk *disk = processor->broker->replicas[part->partition]->disk;
+    struct disk *disk = processor->broker->replicas[part->partition]->file.disk;
     thread_block(&processor->thread, disk_read(disk, part->sent_bytes), read_cold_records);
 }
 
@@ -133,10 +164,7 @@ static void take_next_task(struct processor *processor)
         processor->channel->phase_start_ns[PHASE_RESPONSE_SEND] = processor->broker->sim->now_ns;
         read_cold_records(processor);
     } else if (!fifo_is_empty(&processor->readable)) {
-        processor->channel = fifo_pop(&processor->readable);
-        const struct request *request = processor->channel->request;
-        struct work work = {.partitions = request->part_count, .bytes = request->bytes};
-        thread_run(&processor->thread, cost_ns(&unit_costs.network_read, work), finish_reading);
+        start_reading(processor, fifo_pop(&processor->readable));
     } else {
         thread_sleep(&processor->thread);
     }
@@ -149,6 +177,10 @@ void socket_server_respond(struct channel *channel)
         channel->phase_start_ns[PHASE_REMOTE] = now_ns;
     channel->handler = NULL;
     channel->phase_start_ns[PHASE_RESPONSE_QUEUE] = now_ns;
+    if (channel->quota)
+        quota_apply(channel);
+    if (channel->request->api == API_FETCH)
+        fetch_count_response(channel);
     fifo_push(&channel->processor->answered, &channel->link);
     kick(channel->processor);
 }
@@ -161,8 +193,10 @@ static void *accept_connection(void *owner, struct connection *connection)
     int64_t listener = connection->socket->is_inter_broker && broker->spec->listener_count > 1;
     int64_t threads = broker->spec->num_network_threads;
     int64_t turn = listener * threads + broker->accepted_connections[listener]++ % threads;
-    *channel = (struct channel){
-        .broker = broker, .connection = connection, .processor = &broker->processors[turn]};
+    *channel = (struct channel){.broker = broker,
+                                .connection = connection,
+                                .processor = &broker->processors[turn],
+                                .quota = quota_for(broker, connection->socket)};
     return channel;
 }
 
@@ -188,11 +222,12 @@ void socket_server_start(struct broker *broker)
     broker->transport->listeners[broker->index] = (struct listener){
         .name = broker->name,
         .host = &broker->host,
+        .inter_broker_tls = spec->inter_broker_tls,
         .send_buffer_bytes = spec->socket_send_buffer_bytes,
         .receive_buffer_bytes = spec->socket_receive_buffer_bytes,
         .accept = accept_connection,
         .on_readable = read_next_request,
-        .on_flushed = unmute,
+        .on_flushed = finish_response,
         .on_closed = note_closed,
         .broker = broker,
     };

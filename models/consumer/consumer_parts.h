@@ -135,6 +135,8 @@ void membership_take_response(struct consumer *consumer, struct request *respons
 
 /* offsets.c */
 void offsets_look_up(struct consumer *consumer);
+/* Applies auto.offset.reset to the source's partitions that have no position (O6). */
+void offsets_reset(struct consumer *consumer, const struct source *source);
 /* Returns whether it sent a commit. If `awaited`, the poll loop rests until the answer. */
 bool offsets_commit(struct consumer *consumer, bool awaited);
 void offsets_take_response(struct consumer *consumer, const struct request *response);

@@ -111,7 +111,7 @@ static void list_changes(struct pool *requests, struct source *source, struct re
         struct fetch_part *part = request_add_part(requests, request, sizeof *part);
         *part = (struct fetch_part){.partition = cursor->partition,
                                     .slot = cursor->slot,
-                                    .forget = cursor->buffered,
+                                    .forget = cursor->buffered || cursor->position == NO_OFFSET,
                                     .point = cursor->fetched_to};
     }
 }
@@ -149,14 +149,23 @@ void fetcher_send_fetches(struct consumer *consumer)
     }
 }
 
-static void count_fetch(const struct consumer *consumer, int64_t record_bytes)
+static void count_fetch(const struct consumer *consumer, const struct request *response,
+                        int64_t record_bytes)
 {
     struct observer *observer = consumer->ledger->observer;
     struct meter *group = observer_meter(observer, SCOPE_GROUP, consumer->group);
     group->counts[FETCH_REQUESTS]++;
+    group->counts[FETCH_THROTTLE_NS] += response->throttle_ns;
     consumer->seat->meter->counts[FETCH_REQUESTS]++;
     consumer->seat->meter->counts[FETCHED_BYTES] += record_bytes;
     observer_count(observer, group, FETCHED_BYTES, record_bytes);
+}
+
+static void lose_position(struct consumer *consumer, struct cursor *cursor)
+{
+    cursor->position = NO_OFFSET;
+    cursor->source->positioned_count--;
+    note_changed(&consumer->fetcher, cursor);
 }
 
 static void buffer_response(struct consumer *consumer, const struct request *response)
@@ -168,19 +177,27 @@ static void buffer_response(struct consumer *consumer, const struct request *res
     if (source->cursor_count)
         reconsider(fetcher, source);
     source->session_is_cached = is_current && response->fetch.session_is_cached;
+    int32_t positioned_before = source->positioned_count;
     int64_t record_bytes = 0;
     for (int32_t i = 0; is_current && i < response->part_count; i++) {
         const struct fetch_part *part = &response->fetch_parts[i];
         struct cursor *cursor = source->cursors[part->slot];
+        if (part->out_of_range) {
+            lose_position(consumer, cursor);
+            continue;
+        }
         cursor->fetched_to = part->point;
         set_buffered(fetcher, cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
         record_bytes += part->record_bytes;
         fetcher->owed_cpu_ns += part->decompress_ns;
     }
-    count_fetch(consumer, record_bytes);
+    count_fetch(consumer, response, record_bytes);
+    if (is_current && source->positioned_count < positioned_before)
+        offsets_reset(consumer, source);
     struct work work = {.partitions = response->part_count, .bytes = response->bytes};
-    fetcher->owed_cpu_ns += cost_ns(&unit_costs.handle_fetch_response, work);
+    fetcher->owed_cpu_ns += cost_ns(&unit_costs.handle_fetch_response, work) +
+                            source->connection->client_tls_byte_ns * (double)response->bytes;
 }
 
 void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)

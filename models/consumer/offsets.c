@@ -14,8 +14,14 @@ void offsets_look_up(struct consumer *consumer)
     membership_send(consumer, request);
 }
 
-static void reset_unknown_positions(struct consumer *consumer, const struct source *source)
+void offsets_reset(struct consumer *consumer, const struct source *source)
 {
+    if (consumer->spec->auto_offset_reset == OFFSET_RESET_NONE) {
+        observer_event(consumer->ledger->observer, "offset_out_of_range", consumer->seat->name,
+                       "exits: its next record was deleted, and auto.offset.reset is none");
+        consumer->closing = true;
+        return;
+    }
     struct pool *requests = &consumer->transport->requests;
     struct request *request = request_new(requests, API_LIST_OFFSETS);
     request->client_tag = consumer->fetcher.assignment_number;
@@ -35,15 +41,16 @@ void offsets_take_response(struct consumer *consumer, const struct request *resp
         return;
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct group_part *part = &response->group_parts[i];
-        if (part->offset != NO_OFFSET)
-            fetcher_seek(&consumer->fetcher, fetcher_cursor(fetcher, part->partition),
-                         part->offset);
+        struct cursor *cursor = fetcher_cursor(fetcher, part->partition);
+        if (part->offset == NO_OFFSET || cursor->position != NO_OFFSET)
+            continue;
+        fetcher_seek(&consumer->fetcher, cursor, part->offset);
         if (response->api == API_LIST_OFFSETS)
             ledger_position_reset(consumer->ledger, consumer->group, part->partition, part->offset);
     }
     for (int32_t i = 0; response->api == API_OFFSET_FETCH && i < fetcher->source_count; i++)
         if (fetcher->sources[i]->positioned_count < fetcher->sources[i]->cursor_count)
-            reset_unknown_positions(consumer, fetcher->sources[i]);
+            offsets_reset(consumer, fetcher->sources[i]);
 }
 
 /* G12: outside a generation, the client itself refuses. */

@@ -181,7 +181,9 @@ struct consumer *consumer_start(struct seat *seat, struct transport *transport,
         .socket = {.host = &seat->host,
                    .send_buffer_bytes = spec->send_buffer_bytes,
                    .receive_buffer_bytes = spec->receive_buffer_bytes,
-                   .on_response = take_response},
+                   .on_response = take_response,
+                   .quota = &spec->quota,
+                   .client_id = transport->spec->producer_count + group},
     };
     thread_init(&consumer->thread, &seat->host.cpu, consumer);
     timer_init(&consumer->poll_wake, consumer->sim, poll_if_waiting, consumer);

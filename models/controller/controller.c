@@ -61,6 +61,7 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
         .partitions = SIM_NEW(creation->sim, int32_t, spec->partitions),
         .min_insync_replicas = (int32_t)MIN(spec->min_insync_replicas, spec->replication_factor),
         .max_message_bytes = spec->max_message_bytes,
+        .log = &spec->log,
     };
     int32_t *replicas = choose_replicas(creation, spec);
     for (int32_t number = 0; number < topic->partition_count; number++) {
@@ -93,14 +94,22 @@ const struct metadata *controller_create_topics(struct sim *sim, const struct sp
     for (int32_t i = 0; i < spec->topic_count; i++)
         create_topic(&creation, &spec->topics[i]);
     if (spec->group_count) {
-        struct topic_spec offsets = {
+        /* Kafka compacts it. Here it is only ever added to. */
+        struct topic_spec *offsets = SIM_NEW(sim, struct topic_spec, 1);
+        *offsets = (struct topic_spec){
             .name = "__consumer_offsets",
             .partitions = spec->offsets_topic_partitions,
             .replication_factor = spec->offsets_topic_replication_factor,
             .min_insync_replicas = 1,
             .max_message_bytes = INT64_MAX,
+            .log = {.segment_bytes = 100 * MIB,
+                    .segment_ns = SIM_NEVER,
+                    .retention_bytes = SIM_NEVER,
+                    .retention_ns = SIM_NEVER,
+                    .flush_messages = SIM_NEVER,
+                    .flush_ns = SIM_NEVER},
         };
-        metadata->offsets_topic = create_topic(&creation, &offsets);
+        metadata->offsets_topic = create_topic(&creation, offsets);
     }
     return metadata;
 }

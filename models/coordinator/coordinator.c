@@ -57,8 +57,9 @@ static void handle_offset_fetch(struct group *group, struct request *request)
     for (int32_t i = 0; i < request->part_count; i++) {
         struct group_part *part = &request->group_parts[i];
         part->offset = group->committed_plus_one[part->partition] - 1;
+        const struct record_log *preloaded = group->coordinator->host.preloaded[part->partition];
         if (part->offset == NO_OFFSET && !group->spec->new_group)
-            part->offset = 0;
+            part->offset = preloaded ? preloaded->first_unread_offset : 0;
     }
     group->coordinator->host.respond(request);
 }

@@ -13,6 +13,7 @@ struct coordinator_host {
     const struct spec *scenario;
     const struct broker_spec *spec;
     const struct metadata *metadata;
+    struct record_log *const *preloaded; /* by partition; where groups have read to at time 0 */
     struct pool *requests;
 };
 

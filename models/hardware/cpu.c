@@ -37,6 +37,8 @@ void thread_run(struct thread *thread, double cpu_ns, event_fn *next)
     double deviation_ns = sqrt(cpu_ns * MIN(cpu_ns, PIECE_NS));
     double varied_ns = cpu_ns + deviation_ns * (stream_exponential(&thread->cpu->noise) - 1);
     thread->step.service_ns = wake(thread) + (int64_t)(varied_ns * thread->cpu->slowdown);
+    if (!server_has_idle_unit(&thread->cpu->cores))
+        thread->step.service_ns += thread->cpu->context_switch_ns;
     thread->step.done = next;
     server_submit(&thread->cpu->cores, &thread->step);
 }

@@ -8,6 +8,7 @@ struct cpu {
     struct server cores;
     struct stream noise;
     double slowdown;
+    int64_t context_switch_ns;
 };
 
 /* Awake from its first step until thread_sleep(), whether it runs, waits or queues for a core. */

@@ -1,70 +1,113 @@
 #include "models/hardware/storage.h"
 
-#include <glib.h>
-
-/* Linux's defaults for vm.dirty_background_ratio, dirty_ratio, dirty_expire_centisecs and
- * dirty_writeback_centisecs. */
-#define BACKGROUND_SHARE 0.10
-#define LIMIT_SHARE 0.20
-#define EXPIRY_NS (30 * NS_PER_S)
-#define EXPIRY_CHECK_NS (5 * NS_PER_S)
-
 /* Write-back queues this much at a time, so that reads get their turns. */
 #define WRITE_BACK_BYTES MIB
 /* Block devices count a larger transfer as several operations. */
 #define OPERATION_BYTES (256 * KIB)
+/* A sync must wait for the writes that the device has queued: Linux's 128 requests. */
+#define DEVICE_QUEUE_BYTES (128 * OPERATION_BYTES)
+/* Linux reads eight pages of swap at a time. */
+#define SWAP_CLUSTER_BYTES (32 * KIB)
 /* However far past the limit, writers crawl on: Linux pauses them for a bounded time. */
 #define SLOWEST_PACE 0.01
 
-static int64_t service_ns(const struct storage *storage, int64_t bytes, double operations)
+static int64_t slowed_ns(const struct storage *storage, double seconds)
 {
-    const struct disk_spec *spec = storage->spec;
-    double seconds = (double)bytes / spec->bytes_per_s;
-    if (spec->iops > 0)
-        seconds = fmax(seconds, operations / spec->iops);
     return ns_from_double(seconds * storage->slowdown * (double)NS_PER_S);
 }
 
-/* For bytes that will be written back along with their neighbours. */
-static int64_t streaming_ns(const struct storage *storage, int64_t bytes)
+static int64_t transfer_ns(const struct storage *storage, int64_t bytes)
 {
-    return service_ns(storage, bytes, (double)bytes / (double)OPERATION_BYTES);
+    return slowed_ns(storage, (double)bytes / storage->spec->bytes_per_s);
 }
 
-/* Returns the time that the transfer occupies the disk. */
-static int64_t queue_transfer(struct disk *disk, int64_t bytes)
+static int64_t operations_ns(const struct storage *storage, double operations)
 {
-    double operations = ceil((double)bytes / (double)OPERATION_BYTES);
-    int64_t busy_ns = service_ns(disk->storage, bytes, operations);
-    disk->free_ns = greatest(disk->free_ns, disk->storage->sim->now_ns) + busy_ns;
+    return storage->spec->iops > 0 ? slowed_ns(storage, operations / storage->spec->iops) : 0;
+}
+
+static int64_t latency_ns(const struct storage *storage)
+{
+    return slowed_ns(storage, ns_to_s(storage->spec->latency_ns));
+}
+
+static double operations_in(int64_t bytes)
+{
+    return (double)bytes / (double)OPERATION_BYTES;
+}
+
+/* Returns the time that this work occupies the disk. */
+static int64_t add_demand(struct disk *disk, int64_t bytes, double operations)
+{
+    int64_t by_bytes_ns = transfer_ns(disk->storage, bytes);
+    int64_t by_operations_ns = operations_ns(disk->storage, operations);
+    usage_add(&disk->byte_demand, by_bytes_ns);
+    usage_add(&disk->operation_demand, by_operations_ns);
+    return greatest(by_bytes_ns, by_operations_ns);
+}
+
+static void occupy(struct disk *disk, int64_t busy_ns)
+{
+    disk->free_ns = least(greatest(disk->free_ns, disk->storage->sim->now_ns) + busy_ns, SIM_NEVER);
     usage_add(&disk->usage, busy_ns);
-    return busy_ns;
 }
 
-static double dirty_share(const struct storage *storage)
+static void queue_write(struct disk *disk, int64_t bytes, double files)
 {
-    return (double)storage->dirty_bytes / (double)storage->cache_bytes;
+    disk->dirty_files = fmax(disk->dirty_files - files, 0);
+    occupy(disk, greatest(transfer_ns(disk->storage, bytes),
+                          operations_ns(disk->storage, operations_in(bytes) + files)));
+}
+
+/* The latency overlaps other transfers, so it delays the caller without occupying the disk. */
+static int64_t block_until_done(struct disk *disk, int64_t extra_ns)
+{
+    struct storage *storage = disk->storage;
+    int64_t wait_ns =
+        greatest(disk->free_ns - storage->sim->now_ns, 0) + latency_ns(storage) + extra_ns;
+    usage_add(&storage->blocked_threads, wait_ns);
+    return wait_ns;
+}
+
+static int64_t unwritten_bytes(const struct disk *disk)
+{
+    return disk->appended_bytes - disk->written_bytes - disk->writing_bytes;
+}
+
+static int64_t due_bytes(const struct disk *disk)
+{
+    const struct storage *storage = disk->storage;
+    return least(unwritten_bytes(disk),
+                 greatest(storage->dirty_bytes - storage->memory->dirty_background_bytes,
+                          disk->overdue_until_bytes - disk->written_bytes));
+}
+
+static void note_written(struct disk *disk, int64_t bytes)
+{
+    disk->written_bytes += bytes;
+    disk->storage->dirty_bytes -= bytes;
 }
 
 static void finish_write_back(void *owner);
 
 static void start_write_back(struct disk *disk)
 {
-    int64_t dirty_bytes = disk->appended_bytes - disk->written_bytes;
-    bool due = dirty_share(disk->storage) > BACKGROUND_SHARE ||
-               disk->written_bytes < disk->overdue_until_bytes;
-    if (disk->writing_bytes || !dirty_bytes || !due)
+    if (disk->writing_bytes || due_bytes(disk) <= 0)
         return;
-    disk->writing_bytes = least(dirty_bytes, WRITE_BACK_BYTES);
-    queue_transfer(disk, disk->writing_bytes);
+    int64_t dirty_bytes = unwritten_bytes(disk);
+    bool is_over_threshold =
+        disk->storage->dirty_bytes > disk->storage->memory->dirty_background_bytes;
+    disk->writing_bytes =
+        least(is_over_threshold ? dirty_bytes : due_bytes(disk), WRITE_BACK_BYTES);
+    queue_write(disk, disk->writing_bytes,
+                disk->dirty_files * (double)disk->writing_bytes / (double)dirty_bytes);
     sim_at(disk->storage->sim, disk->free_ns, finish_write_back, disk);
 }
 
 static void finish_write_back(void *owner)
 {
     struct disk *disk = owner;
-    disk->written_bytes += disk->writing_bytes;
-    disk->storage->dirty_bytes -= disk->writing_bytes;
+    note_written(disk, disk->writing_bytes);
     disk->writing_bytes = 0;
     start_write_back(disk);
 }
@@ -75,39 +118,80 @@ static void expire_dirty_pages(void *owner)
     struct storage *storage = owner;
     for (int64_t i = 0; i < storage->spec->count; i++) {
         struct disk *disk = &storage->disks[i];
-        if (storage->sim->now_ns - disk->dirty_since_ns < EXPIRY_NS)
+        if (storage->sim->now_ns - disk->dirty_since_ns < storage->memory->dirty_expire_ns)
             continue;
         disk->overdue_until_bytes = disk->appended_bytes;
         disk->dirty_since_ns = SIM_NEVER;
         start_write_back(disk);
     }
-    timer_set_after(&storage->expiry, EXPIRY_CHECK_NS);
+    timer_set_after(&storage->expiry, storage->memory->dirty_writeback_ns);
 }
 
-void storage_init(struct storage *storage, struct sim *sim, const struct disk_spec *spec,
-                  int64_t cache_bytes)
+static void stall(void *owner);
+
+static void plan_stall(struct disk *disk)
+{
+    const struct storage *storage = disk->storage;
+    double gap_ns = (double)storage->spec->stall_every_ns * stream_exponential(&disk->stalls);
+    sim_after(storage->sim, ns_from_double(gap_ns), stall, disk);
+}
+
+static void stall(void *owner)
+{
+    struct disk *disk = owner;
+    occupy(disk, disk->storage->spec->stall_ns);
+    usage_add(&disk->byte_demand, disk->storage->spec->stall_ns);
+    plan_stall(disk);
+}
+
+void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
+                  const char *broker_name)
 {
     *storage = (struct storage){
         .sim = sim,
-        .spec = spec,
+        .spec = &spec->disks,
+        .memory = &spec->virtual_memory,
         .slowdown = 1,
-        .disks = SIM_NEW(sim, struct disk, spec->count),
-        .cache_bytes = greatest(cache_bytes, CACHE_MARKS),
+        .disks = SIM_NEW(sim, struct disk, spec->disks.count),
+        .cache_bytes = greatest(spec->host.memory_bytes - spec->heap_bytes, CACHE_MARKS),
+        .evicted_before_ns = -SIM_NEVER,
     };
-    for (int64_t i = 0; i < spec->count; i++)
-        storage->disks[i] = (struct disk){.storage = storage, .dirty_since_ns = SIM_NEVER};
+    for (int i = 0; i < CACHE_MARKS; i++)
+        storage->marks_ns[i] = -SIM_NEVER;
+    uint64_t key = stream_key(sim->seed, broker_name, "disk stalls");
+    for (int64_t i = 0; i < spec->disks.count; i++) {
+        storage->disks[i] = (struct disk){
+            .storage = storage, .dirty_since_ns = SIM_NEVER, .stalls = stream_at(key, (uint64_t)i)};
+        if (spec->disks.stall_ns)
+            plan_stall(&storage->disks[i]);
+    }
     timer_init(&storage->expiry, sim, expire_dirty_pages, storage);
-    timer_set_after(&storage->expiry, EXPIRY_CHECK_NS);
+    timer_set_after(&storage->expiry, storage->memory->dirty_writeback_ns);
 }
 
-struct disk *storage_pick_disk(struct storage *storage)
+struct file storage_new_file(struct storage *storage)
 {
     struct disk *emptiest = storage->disks;
     for (int64_t i = 1; i < storage->spec->count; i++)
-        if (storage->disks[i].replica_count < emptiest->replica_count)
+        if (storage->disks[i].file_count < emptiest->file_count)
             emptiest = &storage->disks[i];
-    emptiest->replica_count++;
-    return emptiest;
+    emptiest->file_count++;
+    return (struct file){.disk = emptiest, .dirtied_at_bytes = -1};
+}
+
+static void add_mark(struct storage *storage, int64_t time_ns)
+{
+    int64_t *mark_ns = &storage->marks_ns[storage->mark_count++ % CACHE_MARKS];
+    storage->evicted_before_ns = *mark_ns;
+    *mark_ns = time_ns;
+}
+
+void storage_prefill_cache(struct storage *storage, int64_t bytes, double bytes_per_s)
+{
+    int64_t bytes_per_mark = storage->cache_bytes / CACHE_MARKS;
+    for (int64_t newer = least(bytes / bytes_per_mark - 1, CACHE_MARKS); newer >= 0; newer--)
+        add_mark(storage, -ns_from_double((double)(newer * bytes_per_mark) / bytes_per_s *
+                                          (double)NS_PER_S));
 }
 
 static void fill_cache(struct storage *storage, int64_t bytes)
@@ -116,49 +200,101 @@ static void fill_cache(struct storage *storage, int64_t bytes)
     storage->bytes_since_mark += bytes;
     for (; storage->bytes_since_mark >= bytes_per_mark;
          storage->bytes_since_mark -= bytes_per_mark) {
-        int64_t *mark_ns = &storage->marks_ns[storage->mark_count++ % CACHE_MARKS];
-        storage->evicted_before_ns = *mark_ns;
-        *mark_ns = storage->sim->now_ns;
+        add_mark(storage, storage->sim->now_ns);
+        if (storage->mark_count > CACHE_MARKS)
+            storage->evicted_bytes += bytes_per_mark;
     }
 }
 
 /* Linux's balance_dirty_pages(): past halfway to the limit, writers are held to a multiple of the
  * disk's rate that falls along a cubic from 2, through 1, to 0 at the limit. */
-static int64_t throttle_ns(struct disk *disk, int64_t service_time_ns)
+static int64_t throttle_ns(struct disk *disk, int64_t service_ns)
 {
-    const double free_run = (BACKGROUND_SHARE + LIMIT_SHARE) / 2;
-    const double set_point = (free_run + LIMIT_SHARE) / 2;
-    double share = dirty_share(disk->storage);
-    if (share <= free_run)
+    struct storage *storage = disk->storage;
+    int64_t limit_bytes = storage->memory->dirty_limit_bytes;
+    int64_t free_run_bytes = (storage->memory->dirty_background_bytes + limit_bytes) / 2;
+    if (storage->dirty_bytes <= free_run_bytes)
         return 0;
-    double distance = (set_point - share) / (LIMIT_SHARE - set_point);
+    double half_band_bytes = (double)(limit_bytes - free_run_bytes) / 2;
+    double distance = 1 - (double)(storage->dirty_bytes - free_run_bytes) / half_band_bytes;
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
-    int64_t now_ns = disk->storage->sim->now_ns;
+    int64_t now_ns = storage->sim->now_ns;
     int64_t turn_ns = greatest(disk->next_write_ns, now_ns);
-    disk->next_write_ns = turn_ns + ns_from_double((double)service_time_ns / pace);
+    disk->next_write_ns = least(turn_ns + ns_from_double((double)service_ns / pace), SIM_NEVER);
+    usage_add(&storage->blocked_threads, turn_ns - now_ns);
     return turn_ns - now_ns;
 }
 
-int64_t disk_append(struct disk *disk, int64_t bytes)
+static bool is_clean(const struct file *file)
 {
+    return file->dirtied_at_bytes < file->disk->written_bytes;
+}
+
+int64_t file_append(struct file *file, int64_t bytes)
+{
+    struct disk *disk = file->disk;
     struct storage *storage = disk->storage;
-    int64_t service_time_ns = streaming_ns(storage, bytes);
-    usage_add(&disk->demand, service_time_ns);
+    double operations = operations_in(bytes);
+    if (is_clean(file)) {
+        *file = (struct file){disk, disk->appended_bytes, 0};
+        disk->dirty_files++;
+        operations++;
+    }
+    file->unsynced_bytes += bytes;
     disk->appended_bytes += bytes;
+    disk->stored_bytes += bytes;
     disk->dirty_since_ns = least(disk->dirty_since_ns, storage->sim->now_ns);
     storage->dirty_bytes += bytes;
     fill_cache(storage, bytes);
     start_write_back(disk);
-    return throttle_ns(disk, service_time_ns);
+    return throttle_ns(disk, add_demand(disk, bytes, operations));
 }
 
-/* The latency overlaps other transfers, so it delays the reader without occupying the disk. */
+static int64_t take_unsynced_bytes(struct file *file)
+{
+    int64_t bytes = is_clean(file) ? 0 : least(file->unsynced_bytes, unwritten_bytes(file->disk));
+    file->dirtied_at_bytes = -1;
+    return bytes;
+}
+
+int64_t disk_barrier(struct disk *disk)
+{
+    int64_t queued_bytes = disk->writing_bytes ? least(due_bytes(disk), DEVICE_QUEUE_BYTES) : 0;
+    return block_until_done(disk, transfer_ns(disk->storage, greatest(queued_bytes, 0)));
+}
+
+int64_t file_sync(struct file *file)
+{
+    int64_t bytes = take_unsynced_bytes(file);
+    if (bytes)
+        queue_write(file->disk, bytes, 1);
+    note_written(file->disk, bytes);
+    return disk_barrier(file->disk);
+}
+
+int64_t file_sync_in_background(struct file *file)
+{
+    struct disk *disk = file->disk;
+    int64_t from_bytes =
+        greatest(disk->overdue_until_bytes, disk->written_bytes + disk->writing_bytes);
+    disk->overdue_until_bytes = least(from_bytes + take_unsynced_bytes(file), disk->appended_bytes);
+    start_write_back(disk);
+    return transfer_ns(disk->storage, disk->overdue_until_bytes - disk->written_bytes) +
+           latency_ns(disk->storage);
+}
+
 int64_t disk_read(struct disk *disk, int64_t bytes)
 {
-    struct storage *storage = disk->storage;
-    usage_add(&disk->demand, queue_transfer(disk, bytes));
+    occupy(disk, add_demand(disk, bytes, ceil(operations_in(bytes))));
     disk->read_bytes += bytes;
-    fill_cache(storage, bytes);
-    return disk->free_ns + (int64_t)((double)storage->spec->latency_ns * storage->slowdown) -
-           storage->sim->now_ns;
+    fill_cache(disk->storage, bytes);
+    return block_until_done(disk, 0);
+}
+
+int64_t storage_paging_ns(const struct storage *storage, int64_t bytes, int64_t parallel)
+{
+    double reads = (double)bytes / (double)SWAP_CLUSTER_BYTES;
+    int64_t waiting_ns = ns_from_double(reads / (double)parallel * (double)latency_ns(storage));
+    return greatest(waiting_ns,
+                    greatest(transfer_ns(storage, bytes), operations_ns(storage, reads)));
 }

@@ -11,11 +11,21 @@ struct disk {
     int64_t free_ns;       /* when it will have served its queue */
     int64_t next_write_ns; /* the pace of throttled writers */
     int64_t appended_bytes, written_bytes, read_bytes;
+    int64_t stored_bytes;
     int64_t dirty_since_ns;
     int64_t overdue_until_bytes; /* of `appended_bytes`: written back whatever the dirty share */
     int64_t writing_bytes;       /* 0 while no write-back is under way */
-    int64_t replica_count;
-    struct usage usage, demand;
+    double dirty_files;          /* each costs an operation, however little it holds */
+    int64_t file_count;
+    struct stream stalls;
+    struct usage usage, byte_demand, operation_demand;
+};
+
+/* One replica's log. Write-back takes files whole, in the order in which they became dirty. */
+struct file {
+    struct disk *disk;
+    int64_t dirtied_at_bytes; /* of the disk's `appended_bytes`; negative while clean */
+    int64_t unsynced_bytes;
 };
 
 enum { CACHE_MARKS = 256 };
@@ -23,24 +33,36 @@ enum { CACHE_MARKS = 256 };
 struct storage {
     struct sim *sim;
     const struct disk_spec *spec;
+    const struct virtual_memory_spec *memory;
     double slowdown;
     struct disk *disks;
     int64_t cache_bytes, dirty_bytes;
     /* The cache keeps the newest bytes. A mark is the time at which each share of it was filled. */
     int64_t bytes_since_mark, mark_count;
     int64_t marks_ns[CACHE_MARKS];
-    int64_t evicted_before_ns;
+    int64_t evicted_before_ns, evicted_bytes;
     struct timer expiry;
+    struct usage blocked_threads;
 };
 
-void storage_init(struct storage *storage, struct sim *sim, const struct disk_spec *spec,
-                  int64_t cache_bytes);
-/* For a new replica: the one with the fewest, whatever their load (S1). */
-struct disk *storage_pick_disk(struct storage *storage);
+void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
+                  const char *broker_name);
+/* On the disk with the fewest, whatever their load (S1). */
+struct file storage_new_file(struct storage *storage);
+/* Leaves the cache as if this much had been written, at this rate, until time 0. */
+void storage_prefill_cache(struct storage *storage, int64_t bytes, double bytes_per_s);
 
 /* Each returns how long the calling thread is blocked. */
-int64_t disk_append(struct disk *disk, int64_t bytes);
+int64_t file_append(struct file *file, int64_t bytes);
+int64_t file_sync(struct file *file);
 int64_t disk_read(struct disk *disk, int64_t bytes);
+/* A sync of some other, tiny file. */
+int64_t disk_barrier(struct disk *disk);
+
+/* Has write-back take the file next, and returns how long that will be. */
+int64_t file_sync_in_background(struct file *file);
+/* For random reads of small blocks, so many at a time. It does not queue with the logs' I/O. */
+int64_t storage_paging_ns(const struct storage *storage, int64_t bytes, int64_t parallel);
 
 static inline bool storage_has_cached(const struct storage *storage, int64_t appended_ns)
 {

@@ -64,7 +64,8 @@ static void reset_levels(struct meter *meter)
     int64_t *counts = meter->counts;
     counts[PENDING_RECORDS] = counts[OFFERED_RECORDS] - counts[PRODUCED_RECORDS] -
                               counts[FAILED_RECORDS] - counts[REFUSED_RECORDS];
-    counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] = counts[UNREAD_AGE_NS] = 0;
+    counts[LOG_BYTES] = counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] =
+        counts[UNREAD_AGE_NS] = 0;
     meter_peak(meter, PEAK_LAG_RECORDS, counts[LAG_RECORDS]);
 }
 

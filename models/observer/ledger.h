@@ -18,7 +18,8 @@ struct reading {
     bool dormant; /* a new group that will start at the end is owed nothing until it looks */
     struct meter *meter;
     int64_t committed;
-    int64_t furthest;         /* the end of all that was delivered or skipped */
+    int64_t furthest;      /* the end of all that was delivered or skipped */
+    int64_t expired_ahead; /* counted as expired, though its consumer may yet have them buffered */
     int64_t waiting_since_ns; /* SIM_NEVER while it has nothing to read */
 };
 
@@ -26,6 +27,7 @@ struct partition_account {
     struct meter *meter, *topic;
     int32_t leader;
     const struct record_log *log; /* NULL until the first append */
+    struct log_point start;
     int64_t high_watermark;
     int64_t acked_until_offset;
     int64_t unsettled_batches, unsettled_since_ns;
@@ -70,7 +72,12 @@ void ledger_admitted(struct ledger *ledger, const struct record_batch *batch,
 void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
                      const struct record_log *log);
 
+void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start);
+
 /* Reading. */
+void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct record_log *log,
+                      struct log_point start);
+void ledger_fetched(struct ledger *ledger, int32_t partition, int64_t bytes);
 void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset);
 
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,

@@ -57,16 +57,56 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
     }
 }
 
+/* A new group has nothing to miss in what retention has already taken. */
+void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct record_log *log,
+                      struct log_point start)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    account->log = log;
+    account->start = start;
+    account->high_watermark = log->end.offset;
+    for (int32_t i = 0; i < account->reading_count; i++) {
+        struct reading *reading = &account->readings[i];
+        bool reads_all =
+            ledger->observer->spec->groups[reading->group].new_group && !reading->dormant;
+        reading->committed = reading->furthest =
+            reads_all ? start.offset : log->first_unread_offset;
+        if (reading->dormant || reading->furthest == log->end.offset)
+            continue;
+        count(meters_of(ledger, account, reading), LAG_RECORDS,
+              log->end.offset - reading->committed);
+        reading->waiting_since_ns = 0;
+    }
+}
+
+void ledger_fetched(struct ledger *ledger, int32_t partition, int64_t bytes)
+{
+    ledger->partitions[partition].topic->counts[BYTES_OUT] += bytes;
+}
+
+/* Counts as expired the deleted records from the group's furthest to `until_offset`. */
+static int64_t count_expired(struct reader_meters meters, const struct partition_account *account,
+                             struct reading *reading, int64_t until_offset)
+{
+    int64_t records = greatest(least(until_offset, account->start.offset) - reading->furthest, 0);
+    count(meters, EXPIRED_RECORDS, records - reading->expired_ahead);
+    reading->expired_ahead = records;
+    return records;
+}
+
 /* Moves the group from `from_offset` to `to_offset`, which are the same for a mere jump. */
 static void advance(struct ledger *ledger, const struct partition_account *account,
                     struct reading *reading, int64_t from_offset, int64_t to_offset)
 {
     SIM_REQUIRE(ledger->sim, to_offset <= account->high_watermark);
     struct reader_meters meters = meters_of(ledger, account, reading);
-    if (from_offset > reading->furthest)
-        count(meters, SKIPPED_RECORDS, from_offset - reading->furthest);
-    else if (from_offset < reading->furthest)
+    if (from_offset > reading->furthest) {
+        int64_t expired = count_expired(meters, account, reading, from_offset);
+        reading->expired_ahead = 0;
+        count(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
+    } else if (from_offset < reading->furthest) {
         count(meters, REPROCESSED_RECORDS, least(to_offset, reading->furthest) - from_offset);
+    }
     reading->furthest = greatest(reading->furthest, to_offset);
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
@@ -116,6 +156,7 @@ void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partiti
     if (was_dormant) {
         reading->dormant = false;
         reading->committed = offset;
+        reading->furthest = least(greatest(reading->furthest, account->start.offset), offset);
         count(meters_of(ledger, account, reading), LAG_RECORDS, account->high_watermark - offset);
     }
     if (was_dormant || offset > reading->furthest)
@@ -138,8 +179,11 @@ static void note_unread(struct ledger *ledger, const struct partition_account *a
                         const struct reading *reading)
 {
     struct reader_meters meters = meters_of(ledger, account, reading);
-    count(meters, UNREAD_RECORDS, account->high_watermark - reading->furthest);
-    struct log_point oldest = record_log_batch_end(account->log, reading->furthest);
+    int64_t from_offset = reading->furthest + reading->expired_ahead;
+    if (from_offset >= account->high_watermark)
+        return;
+    count(meters, UNREAD_RECORDS, account->high_watermark - from_offset);
+    struct log_point oldest = record_log_batch_end(account->log, from_offset);
     for (int i = 0; i < READER_METERS; i++) {
         int64_t *age_ns = &meters.each[i]->counts[UNREAD_AGE_NS];
         *age_ns = greatest(*age_ns, ledger->sim->now_ns - oldest.appended_ns);
@@ -152,14 +196,15 @@ void refresh_reads(struct ledger *ledger, struct partition_account *account)
         return;
     int64_t lag_records = 0;
     for (int32_t i = 0; i < account->reading_count; i++) {
-        const struct reading *reading = &account->readings[i];
+        struct reading *reading = &account->readings[i];
         if (reading->dormant)
             continue;
         lag_records += account->high_watermark - reading->committed;
         if (reading->waiting_since_ns != SIM_NEVER)
             note_stall(ledger, meters_of(ledger, account, reading), reading);
-        if (reading->furthest < account->high_watermark)
-            note_unread(ledger, account, reading);
+        count_expired(meters_of(ledger, account, reading), account, reading,
+                      account->high_watermark);
+        note_unread(ledger, account, reading);
     }
     account->meter->counts[LAG_RECORDS] = lag_records;
 }

@@ -134,8 +134,12 @@ void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
     struct partition_account *account = &ledger->partitions[batch->partition];
     account->log = log;
 
-    account->topic->counts[LOG_BYTES] += batch->bytes;
     check_order(ledger, account->topic, batch);
+}
+
+void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start)
+{
+    ledger->partitions[partition].start = start;
 }
 
 void refresh_writes(struct ledger *ledger, struct partition_account *account)
@@ -147,7 +151,9 @@ void refresh_writes(struct ledger *ledger, struct partition_account *account)
     const struct log_point *end = &account->log->end;
     int64_t *counts = account->meter->counts;
     counts[LOG_END_OFFSET] = end->offset;
-    counts[LOG_BYTES] = end->bytes;
+    counts[LOG_START_OFFSET] = account->start.offset;
+    counts[LOG_BYTES] = end->bytes - account->start.bytes;
+    account->topic->counts[LOG_BYTES] += counts[LOG_BYTES];
     counts[HIGH_WATERMARK] = account->high_watermark;
     counts[UNREPLICATED_RECORDS] = end->offset - account->high_watermark;
     observer_count(ledger->observer, account->topic, UNREPLICATED_RECORDS,

@@ -10,7 +10,10 @@ static void equip_for(struct meter *meter, struct arena *arena, const struct met
         if (!meter->peaks)
             meter->peaks = arena_alloc(arena, PEAK_COUNT, sizeof *meter->peaks);
         break;
-    case FORMULA_MEAN: {
+    case FORMULA_MEAN:
+    case FORMULA_QUANTILE: {
+        if (meter->latencies[metric->source])
+            break;
         struct latency_meter *latency = ARENA_NEW(arena, struct latency_meter, 1);
         histogram_init(&latency->fresh, arena);
         for (enum window window = 0; window < WINDOW_COUNT; window++)
@@ -26,7 +29,6 @@ static void equip_for(struct meter *meter, struct arena *arena, const struct met
         if (!meter->trends)
             meter->trends = ARENA_NEW(arena, struct trend, BACKLOG_COUNT);
         break;
-    case FORMULA_QUANTILE:
     case FORMULA_IDLE:
         break;
     default:

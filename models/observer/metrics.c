@@ -49,32 +49,35 @@ enum {
                  "99.9th percentile of the time " span),                                        \
         QUANTILE(prefix "_max_ms", scopes, latency, 1, "Longest time " span)
 
-#define PHASE(name, requests, phase, text, jmx) \
-    {name,                                      \
-     "ms",                                      \
-     CLUSTER | BROKER,                          \
-     PREFER_NEITHER,                            \
-     FORMULA_RATIO,                             \
-     PHASE_NS(requests, phase),                 \
-     requests,                                  \
-     .meaning = (text),                         \
-     .jmx_name = (jmx)}
+#define PHASE(prefix, kind, phase, text, jmx)                                            \
+    {prefix "_time_avg_ms",                                                              \
+     "ms",                                                                               \
+     CLUSTER | BROKER,                                                                   \
+     PREFER_NEITHER,                                                                     \
+     FORMULA_MEAN,                                                                       \
+     LATENCY_##kind##_PHASES + (phase),                                                  \
+     .meaning = "Mean " text,                                                            \
+     .jmx_name = (jmx)},                                                                 \
+    {                                                                                    \
+        prefix "_time_p99_ms", "ms", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_QUANTILE, \
+            LATENCY_##kind##_PHASES + (phase), .quantile = 0.99,                         \
+            .meaning = "99th percentile of the " text, .jmx_name = (jmx)                 \
+    }
 
-#define PHASES(prefix, requests, what, type)                                                   \
-    PHASE(prefix "_request_queue_time_avg_ms", requests, PHASE_REQUEST_QUEUE,                  \
-          "Mean wait of " what " for an I/O thread", REQUEST_JMX("RequestQueueTimeMs", type)), \
-        PHASE(prefix "_local_time_avg_ms", requests, PHASE_LOCAL,                              \
-              "Mean time of " what " on an I/O thread", REQUEST_JMX("LocalTimeMs", type)),     \
-        PHASE(prefix "_remote_time_avg_ms", requests, PHASE_REMOTE,                            \
-              "Mean time of " what " in purgatory", REQUEST_JMX("RemoteTimeMs", type)),        \
-        PHASE(prefix "_response_queue_time_avg_ms", requests, PHASE_RESPONSE_QUEUE,            \
-              "Mean wait of the response to " what " for its network thread",                  \
+#define PHASES(prefix, kind, what, type)                                                       \
+    PHASE(prefix "_request_queue", kind, PHASE_REQUEST_QUEUE,                                  \
+          "wait of " what " for an I/O thread", REQUEST_JMX("RequestQueueTimeMs", type)),      \
+        PHASE(prefix "_local", kind, PHASE_LOCAL, "time of " what " on an I/O thread",         \
+              REQUEST_JMX("LocalTimeMs", type)),                                               \
+        PHASE(prefix "_remote", kind, PHASE_REMOTE, "time of " what " in purgatory",           \
+              REQUEST_JMX("RemoteTimeMs", type)),                                              \
+        PHASE(prefix "_response_queue", kind, PHASE_RESPONSE_QUEUE,                            \
+              "wait of the response to " what " for its network thread",                       \
               REQUEST_JMX("ResponseQueueTimeMs", type)),                                       \
-        PHASE(prefix "_response_send_time_avg_ms", requests, PHASE_RESPONSE_SEND,              \
-              "Mean time to write the response to " what,                                      \
-              REQUEST_JMX("ResponseSendTimeMs", type)),                                        \
-        PHASE(prefix "_total_time_avg_ms", requests, PHASE_TOTAL,                              \
-              "Mean sum of the five phases of " what, REQUEST_JMX("TotalTimeMs", type))
+        PHASE(prefix "_response_send", kind, PHASE_RESPONSE_SEND,                              \
+              "time to write the response to " what, REQUEST_JMX("ResponseSendTimeMs", type)), \
+        PHASE(prefix "_total", kind, PHASE_TOTAL, "sum of the five phases of " what,           \
+              REQUEST_JMX("TotalTimeMs", type))
 
 const struct metric metrics[] = {
     /* Throughput */
@@ -125,6 +128,8 @@ const struct metric metrics[] = {
      REORDERED_RECORDS, .meaning = "In the log out of their producer's order"},
     {"records_reprocessed", "records", READERS, PREFER_LOWER, FORMULA_TOTAL, REPROCESSED_RECORDS,
      .meaning = "Handed to a group again"},
+    {"records_expired_unread", "records", READERS, PREFER_LOWER, FORMULA_TOTAL, EXPIRED_RECORDS,
+     .meaning = "Deleted by retention before a group had read them"},
     {"records_skipped", "records", READERS, PREFER_LOWER, FORMULA_TOTAL, SKIPPED_RECORDS,
      .meaning = "In the log, but passed over by an offset reset"},
 
@@ -232,8 +237,8 @@ const struct metric metrics[] = {
     {"bytes_in_per_s", "bytes/s", CLUSTER | BROKER | TOPIC, PREFER_NEITHER, FORMULA_RATE,
      APPENDED_BYTES, .meaning = "Batch bytes appended as leader",
      .jmx_name = SERVER_JMX("BrokerTopicMetrics", "BytesInPerSec")},
-    {"bytes_out_per_s", "bytes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE, BYTES_OUT,
-     .meaning = "Batch bytes sent to consumers",
+    {"bytes_out_per_s", "bytes/s", CLUSTER | BROKER | TOPIC, PREFER_NEITHER, FORMULA_RATE,
+     BYTES_OUT, .meaning = "Batch bytes sent to consumers",
      .jmx_name = SERVER_JMX("BrokerTopicMetrics", "BytesOutPerSec")},
     {"replication_bytes_in_per_s", "bytes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE,
      REPLICATION_BYTES_IN, .meaning = "Batch bytes appended as follower",
@@ -244,9 +249,25 @@ const struct metric metrics[] = {
     {"replica_fetch_requests_per_s", "requests/s", CLUSTER | BROKER, PREFER_LOWER, FORMULA_RATE,
      REPLICA_FETCH_REQUESTS, .meaning = "Followers' fetches completed",
      .jmx_name = REQUEST_JMX("RequestsPerSec", "FetchFollower")},
-    PHASES("produce", PRODUCE_REQUESTS, "a produce request", "Produce"),
-    PHASES("fetch", FETCH_REQUESTS, "a consumer's fetch", "FetchConsumer"),
-    PHASES("replica_fetch", REPLICA_FETCH_REQUESTS, "a follower's fetch", "FetchFollower"),
+    PHASES("produce", PRODUCE, "a produce request", "Produce"),
+    PHASES("fetch", FETCH, "a consumer's fetch", "FetchConsumer"),
+    PHASES("replica_fetch", REPLICA_FETCH, "a follower's fetch", "FetchFollower"),
+    {"produce_throttle_time_avg_ms", "ms", CLUSTER | BROKER | PRODUCER, PREFER_LOWER, FORMULA_RATIO,
+     PRODUCE_THROTTLE_NS, PRODUCE_REQUESTS,
+     .meaning = "Mean delay that a quota imposed after a produce request",
+     .jmx_name = REQUEST_JMX("ThrottleTimeMs", "Produce")},
+    {"fetch_throttle_time_avg_ms", "ms", CLUSTER | BROKER | GROUP, PREFER_LOWER, FORMULA_RATIO,
+     FETCH_THROTTLE_NS, FETCH_REQUESTS,
+     .meaning = "Mean delay that a quota imposed after a consumer's fetch",
+     .jmx_name = REQUEST_JMX("ThrottleTimeMs", "FetchConsumer")},
+    {"produce_purgatory_size", "requests", BROKER, PREFER_NEITHER, FORMULA_LEVEL, PARKED_PRODUCES,
+     .meaning = "Produce requests waiting for replication at the end",
+     .jmx_name =
+         SERVER_JMX("DelayedOperationPurgatory", "NumDelayedOperations,delayedOperation=Produce")},
+    {"fetch_purgatory_size", "requests", BROKER, PREFER_NEITHER, FORMULA_LEVEL, PARKED_FETCHES,
+     .meaning = "Fetches waiting for records at the end",
+     .jmx_name =
+         SERVER_JMX("DelayedOperationPurgatory", "NumDelayedOperations,delayedOperation=Fetch")},
     {"request_queue_size", "requests", BROKER, PREFER_LOWER, FORMULA_LEVEL, REQUEST_QUEUE_SIZE,
      .meaning = "Requests waiting for an I/O thread at the end",
      .jmx_name = "kafka.network:type=RequestChannel,name=RequestQueueSize"},
@@ -265,6 +286,14 @@ const struct metric metrics[] = {
     {"leader_count", "partitions", BROKER, PREFER_NEITHER, FORMULA_LEVEL, LEADER_COUNT,
      .meaning = "Partitions led, internal ones included",
      .jmx_name = SERVER_JMX("ReplicaManager", "LeaderCount")},
+    {"partition_count", "replicas", BROKER, PREFER_NEITHER, FORMULA_LEVEL, REPLICA_COUNT,
+     .meaning = "Replicas held, internal ones included",
+     .jmx_name = SERVER_JMX("ReplicaManager", "PartitionCount")},
+    {"follower_max_lag_records", "records", BROKER, PREFER_LOWER, FORMULA_LEVEL,
+     FOLLOWER_LAG_RECORDS,
+     .meaning = "Furthest that a follower here is below its leader's high watermark, as of its "
+                "last response; 0 in the ISR",
+     .jmx_name = SERVER_JMX("ReplicaFetcherManager", "MaxLag,clientId=Replica")},
     {"under_replicated_partitions_max", "partitions", CLUSTER | BROKER, PREFER_LOWER, FORMULA_PEAK,
      PEAK_UNDER_REPLICATED, .meaning = "Most partitions with a replica outside the ISR",
      .jmx_name = SERVER_JMX("ReplicaManager", "UnderReplicatedPartitions")},
@@ -281,6 +310,31 @@ const struct metric metrics[] = {
      .jmx_name = "kafka.log:type=Log,name=LogEndOffset,topic={topic},partition={partition}"},
     {"high_watermark", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, HIGH_WATERMARK,
      .meaning = "The offset below which consumers can read"},
+    {"log_start_offset", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, LOG_START_OFFSET,
+     .meaning = "The first offset that the leader still has",
+     .jmx_name = "kafka.log:type=Log,name=LogStartOffset,topic={topic},partition={partition}"},
+    {"segment_rolls_per_s", "segments/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE,
+     SEGMENT_ROLLS, .meaning = "Segments closed, by leaders and followers"},
+    {"log_flushes_per_s", "flushes/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE, FLUSHES,
+     .meaning = "Segments synced to disk, on rolling or by the flush settings",
+     .jmx_name = "kafka.log:type=LogFlushStats,name=LogFlushRateAndTimeMs"},
+    {"log_flush_time_avg_ms", "ms", CLUSTER | BROKER, PREFER_LOWER, FORMULA_RATIO, FLUSH_NS,
+     FLUSHES, .meaning = "Mean time of such a sync",
+     .jmx_name = "kafka.log:type=LogFlushStats,name=LogFlushRateAndTimeMs"},
+    {"page_cache_hit_ratio", "ratio", CLUSTER | BROKER, PREFER_HIGHER, FORMULA_RATIO,
+     CACHED_READ_BYTES, LOG_READ_BYTES,
+     .meaning = "Share of the bytes sent to consumers and followers that were in memory"},
+    {"io_wait", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST, RESOURCE_IO_WAIT,
+     .meaning = "Time that threads were blocked on disks, for each core; for the cluster, the "
+                "worst broker's"},
+    {"gc_pauses_per_s", "pauses/s", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_RATE, COLLECTIONS,
+     .meaning = "Young collections",
+     .jmx_name = "java.lang:type=GarbageCollector,name=G1 Young Generation,CollectionCount"},
+    {"gc_pause_avg_ms", "ms", CLUSTER | BROKER, PREFER_LOWER, FORMULA_RATIO, COLLECTION_NS,
+     COLLECTIONS, .meaning = "Their mean length, with any wait for swapped pages",
+     .jmx_name = "java.lang:type=GarbageCollector,name=G1 Young Generation,CollectionTime"},
+    {"swapped_bytes", "bytes", BROKER, PREFER_LOWER, FORMULA_LEVEL, SWAPPED_BYTES,
+     .meaning = "Heap that is in swap at the end"},
     {"log_bytes", "bytes", BROKER | DISK | TOPIC | PARTITION, PREFER_NEITHER, FORMULA_LEVEL,
      LOG_BYTES, .meaning = "Size of the logs at the end; for a topic or partition, of one replica",
      .jmx_name = "kafka.log:type=Log,name=Size,topic={topic},partition={partition}"},

@@ -76,11 +76,11 @@ static void refresh(struct observer *observer)
     }
 }
 
-/* The cluster's latencies are those of all producers and groups, so it comes last. */
+/* The cluster's latencies are those of all brokers, producers and groups, so it comes last. */
 static void collect(struct observer *observer)
 {
     refresh(observer);
-    static const enum scope scopes[] = {SCOPE_TOPIC, SCOPE_PRODUCER, SCOPE_GROUP};
+    static const enum scope scopes[] = {SCOPE_BROKER, SCOPE_TOPIC, SCOPE_PRODUCER, SCOPE_GROUP};
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
         const GPtrArray *meters = observer->meters[scopes[i]];
         for (guint entity = 0; entity < meters->len; entity++)

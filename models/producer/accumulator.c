@@ -6,6 +6,9 @@
 #define ESTIMATE_MARGIN 1.05
 #define IMPROVING_STEP 0.005
 #define WORSENING_STEP 0.05
+/* Batches of one size differ by about this much either way, as measured with zlib on JSON. Each
+ * that is worse than the estimate sets it back ten steps, so it never quite settles. */
+#define RATIO_SPREAD 0.005
 
 struct lane *accumulator_lane(struct producer *producer, struct topic_state *topic, int32_t number)
 {
@@ -148,7 +151,8 @@ static void seal(struct producer *producer, struct batch *batch)
     batch->sent_bytes = compressed_batch_bytes(compression, batch->plain_bytes);
     if (compression->codec == CODEC_NONE)
         return;
-    double observed = compression_ratio(compression, batch->plain_bytes);
+    double observed = compression_ratio(compression, batch->plain_bytes) *
+                      (1 + RATIO_SPREAD * (2 * stream_uniform(&producer->jitter) - 1));
     double *estimate = &batch->lane->topic->estimated_ratio;
     *estimate = observed > *estimate ? fmax(*estimate + WORSENING_STEP, observed)
                                      : fmax(*estimate - IMPROVING_STEP, observed);

@@ -14,11 +14,12 @@ int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns,
     return least(ns_from_double(doubled_ns * jitter), most_ns);
 }
 
+/* A throttle or a pause can leave a request already overdue when it becomes the oldest. */
 static void plan_timeout(struct destination *destination)
 {
     const struct flight *oldest = fifo_first(&destination->unanswered);
     timer_set(&destination->timeout,
-              oldest ? oldest->sent_ns + destination->producer->spec->request_timeout_ns
+              oldest ? greatest(oldest->timeout_ns, destination->producer->sim->now_ns)
                      : SIM_NEVER);
 }
 
@@ -42,15 +43,30 @@ void destination_disconnect(struct destination *destination)
         flight->disconnected = true;
         sender_finish(flight);
     }
-    destination->reconnect_ns =
+    destination->usable_ns =
         producer->sim->now_ns + backoff_ns(producer, producer->spec->reconnect_backoff_ns,
                                            producer->spec->reconnect_backoff_max_ns,
                                            ++destination->failed_connections);
 }
 
+/* Q2. From 3.8, the requests that wait behind the muted connection get that much longer. */
+static void obey_throttle(struct destination *destination, int64_t throttle_ns)
+{
+    struct producer *producer = destination->producer;
+    destination->usable_ns = producer->sim->now_ns + throttle_ns;
+    producer->meter->counts[PRODUCE_THROTTLE_NS] += throttle_ns;
+    if (producer->spec->kafka_version < KAFKA_VERSION(3, 8))
+        return;
+    for (struct flight *flight = fifo_first(&destination->unanswered); flight;
+         flight = fifo_next(&flight->link))
+        flight->timeout_ns += throttle_ns;
+}
+
 static void take_response(void *owner, struct request *response)
 {
     struct destination *destination = owner;
+    if (response->throttle_ns)
+        obey_throttle(destination, response->throttle_ns);
     if (response->api == API_PRODUCE && !response->error) {
         finish_oldest(destination, response);
         return;
@@ -86,6 +102,7 @@ void destination_send(struct flight *flight)
         return;
     }
     flight->sent_ns = destination->producer->sim->now_ns;
+    flight->timeout_ns = flight->sent_ns + destination->producer->spec->request_timeout_ns;
     fifo_push(&destination->unanswered, &flight->link);
     connection_send(destination->connection, request, request->bytes);
     plan_timeout(destination);
@@ -113,13 +130,10 @@ void destination_pause(struct destination *destination)
 
 void destination_resume(struct destination *destination)
 {
-    const struct producer *producer = destination->producer;
-    const struct flight *oldest = fifo_first(&destination->unanswered);
-    int64_t now_ns = producer->sim->now_ns;
-    if (oldest || destination->handshaking)
-        timer_set(&destination->timeout,
-                  greatest((oldest ? oldest->sent_ns : now_ns) + producer->spec->request_timeout_ns,
-                           now_ns));
+    if (destination->handshaking)
+        timer_set_after(&destination->timeout, destination->producer->spec->request_timeout_ns);
+    else
+        plan_timeout(destination);
 }
 
 /* After a failure, the broker must answer something before it is sent records again. */
@@ -138,13 +152,12 @@ static void open_connection(struct destination *destination)
 
 bool destination_is_open(struct destination *destination)
 {
-    if (!destination->connection) {
-        if (destination->producer->sim->now_ns < destination->reconnect_ns) {
-            timer_set(&destination->wake, destination->reconnect_ns);
-            return false;
-        }
-        open_connection(destination);
+    if (destination->producer->sim->now_ns < destination->usable_ns) {
+        timer_set(&destination->wake, destination->usable_ns);
+        return false;
     }
+    if (!destination->connection)
+        open_connection(destination);
     return !destination->handshaking && pipe_is_flushed(&destination->connection->requests);
 }
 
@@ -183,5 +196,7 @@ void destinations_init(struct producer *producer)
         .receive_buffer_bytes = producer->spec->receive_buffer_bytes,
         .on_response = take_response,
         .on_flushed = note_flushed,
+        .quota = &producer->spec->quota,
+        .client_id = producer->entry,
     };
 }

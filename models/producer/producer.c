@@ -212,6 +212,7 @@ struct producer_fleet *producer_fleet_new(struct transport *transport, struct le
             .meter = observer_meter(ledger->observer, SCOPE_PRODUCER, entry),
             .spec = spec,
             .workload = workload,
+            .entry = entry,
             .batches = &fleet->batches,
             .flights = &fleet->flights,
         };

@@ -47,7 +47,7 @@ struct flight {
     struct destination *destination;
     struct fifo batches;
     struct work work;
-    int64_t sent_ns;
+    int64_t sent_ns, timeout_ns;
     struct request *request; /* until it is sent; then the response, if one comes */
     bool disconnected;
 };
@@ -65,7 +65,8 @@ struct destination {
     int64_t drained_ns;
     struct fifo unanswered; /* flights */
     int64_t in_flight;      /* those, and the ones that wait for the sender thread */
-    int64_t failed_connections, reconnect_ns;
+    int64_t failed_connections;
+    int64_t usable_ns; /* after the back-off to reconnect, or a throttle */
     struct timer wake, timeout;
 };
 
@@ -127,7 +128,7 @@ struct producer {
     const struct workload *workload;
     const struct metadata *metadata;
     const char *name;
-    int32_t id;
+    int32_t id, entry;
     bool paused;
     uint64_t record_key;
     struct stream partitioning, jitter;

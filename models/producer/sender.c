@@ -159,8 +159,10 @@ static void drain(struct producer *producer, struct destination *destination)
     producer->sender.flight = flight;
     double closing_ns =
         producer->spec->compression.compress_batch_ns * (double)flight->work.batches;
+    double encrypt_ns = destination->connection->client_tls_byte_ns * (double)flight->work.bytes;
     thread_run(&producer->sender.thread,
-               cost_ns(&unit_costs.send_request, flight->work) + closing_ns, write_request);
+               cost_ns(&unit_costs.send_request, flight->work) + closing_ns + encrypt_ns,
+               write_request);
 }
 
 /* Kafka's loop sends to all that were ready, then handles all that has come back. */
@@ -200,7 +202,7 @@ static void forget_connection(struct destination *destination)
 {
     destination_disconnect(destination);
     destination->queued = false;
-    destination->failed_connections = destination->reconnect_ns = 0;
+    destination->failed_connections = destination->usable_ns = 0;
 }
 
 /* The producer must be paused, so that none of this sets the thread going. */

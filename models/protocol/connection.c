@@ -2,7 +2,7 @@
 
 #include "models/protocol/framing.h"
 
-/* TCP's handshake, then ApiVersions. */
+/* TCP's handshake, then ApiVersions. TLS adds one. */
 #define SETUP_ROUND_TRIPS 2
 
 void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
@@ -54,7 +54,13 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
     struct host *far = listener->host;
     struct network *network = &transport->network;
     int64_t rtt_ns = 2 * network_route(network, near->zone, far->zone)->one_way_ns;
-    int64_t open_ns = transport->sim->now_ns + SETUP_ROUND_TRIPS * rtt_ns;
+    bool tls =
+        socket->is_inter_broker ? listener->inter_broker_tls : near->spec->tls || far->spec->tls;
+    if (tls) {
+        connection->client_tls_byte_ns = (double)NS_PER_S / near->spec->tls_bytes_per_s;
+        connection->server_tls_byte_ns = (double)NS_PER_S / far->spec->tls_bytes_per_s;
+    }
+    int64_t open_ns = transport->sim->now_ns + (SETUP_ROUND_TRIPS + tls) * rtt_ns;
     pipe_init(&connection->requests, network,
               (struct pipe_end){near, host_send_buffer_bytes(near, socket->send_buffer_bytes),
                                 report_flushed, connection},

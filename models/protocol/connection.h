@@ -7,6 +7,7 @@
 struct listener {
     const char *name;
     struct host *host;
+    bool inter_broker_tls;
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
     /* Returns the owner that is passed to the three below. */
     void *(*accept)(void *broker, struct connection *connection);
@@ -31,6 +32,8 @@ struct client_socket {
     void (*on_response)(void *owner, struct request *response);
     event_fn *on_flushed; /* may be NULL */
     bool is_inter_broker;
+    const struct quota_spec *quota; /* may be NULL */
+    int32_t client_id;              /* those with one id share a quota */
 };
 
 struct connection {
@@ -41,6 +44,7 @@ struct connection {
     int32_t broker;
     bool closed;
     int64_t cut_off_at_byte; /* the end of a request that was not fully written by then */
+    double client_tls_byte_ns, server_tls_byte_ns; /* 0 in plain text */
     struct pipe requests, responses;
 };
 

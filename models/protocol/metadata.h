@@ -14,6 +14,7 @@ struct topic_metadata {
     int32_t *partitions;
     int32_t min_insync_replicas;
     int64_t max_message_bytes;
+    const struct log_spec *log;
 };
 
 struct partition_metadata {

@@ -13,7 +13,34 @@
 
 void record_log_init(struct record_log *log, struct sim *sim)
 {
-    *log = (struct record_log){.runs = SIM_NEW(sim, struct log_run, 2), .count = 1, .capacity = 2};
+    *log = (struct record_log){.runs = SIM_NEW(sim, struct log_run, 3), .count = 1, .capacity = 3};
+}
+
+static void preload(struct record_log *log, const struct log_contents *contents)
+{
+    if (!contents->records)
+        return;
+    if (log->count == 1)
+        log->runs[0].end.appended_ns = contents->written.first_ns;
+    log->end =
+        (struct log_point){log->end.offset + contents->records, log->end.bytes + contents->bytes,
+                           log->end.batches + contents->batches, contents->written.last_ns};
+    struct log_run *run = &log->runs[log->count++];
+    *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes,
+                            contents->written, 0};
+    log->bytes_saved += contents->plain_bytes - contents->bytes;
+    log->decompress_ns += contents->decompress_ns;
+}
+
+struct record_log *record_log_new_preloaded(struct sim *sim, const struct log_contents *history,
+                                            const struct log_contents *backlog)
+{
+    struct record_log *log = SIM_NEW(sim, struct record_log, 1);
+    record_log_init(log, sim);
+    preload(log, history);
+    preload(log, backlog);
+    log->first_unread_offset = history->records;
+    return log;
 }
 
 /* The even spread with the mean and variance of the two together. */

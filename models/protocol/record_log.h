@@ -27,9 +27,19 @@ struct record_log {
     /* Totals, which give a reader the mean for each stored byte. */
     int64_t bytes_saved;
     double decompress_ns;
+    int64_t first_unread_offset; /* at time 0, by groups that are not new */
+};
+
+/* Equal batches, written evenly over a span of time. */
+struct log_contents {
+    int64_t records, batches, bytes, plain_bytes, payload_bytes;
+    double decompress_ns;
+    struct time_span written;
 };
 
 void record_log_init(struct record_log *log, struct sim *sim);
+struct record_log *record_log_new_preloaded(struct sim *sim, const struct log_contents *history,
+                                            const struct log_contents *backlog);
 void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
                        int32_t leader_epoch);
 

@@ -8,6 +8,7 @@ struct request *request_new(struct pool *requests, enum api api)
     request->error = ERROR_NONE;
     request->connection = NULL;
     request->part_count = 0;
+    request->throttle_ns = 0;
     return request;
 }
 

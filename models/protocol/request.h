@@ -58,6 +58,8 @@ struct fetch_part {
     int64_t record_bytes; /* of the whole batches, uncompressed and without their headers */
     double decompress_ns;
     bool cold;
+    bool out_of_range; /* it asked below the log's start, which `point` then is */
+    int64_t high_watermark;
 };
 
 /* A partition with an offset or an owner, or a member of a group. */
@@ -100,6 +102,7 @@ struct request {
     struct connection *connection;
     int64_t bytes;                /* of the request, then of the response */
     int64_t made_ns, answered_ns; /* the first is for the client to set, if it cares */
+    int64_t throttle_ns;          /* in the response (Q2) */
     int64_t client_tag;           /* lets the client know an answer that it no longer needs */
     union {
         struct produce_header produce;

@@ -37,8 +37,9 @@ static void batch_size_counts_compressed_bytes_with_a_margin(G_GNUC_UNUSED void 
     RESULTS run = simulate(PIPELINE, "", "zstd");
     assert_metric(run, "compression_rate_avg", 0.25, 0.01);
     assert_metric(run, "bytes_in_per_s", 20000 * 510 * 0.25, 0.02);
-    /* P3, P6: the last record must fit uncompressed, and the estimate is 5% too high. */
-    assert_metric(run, "batch_size_avg_bytes", (16384 - 510) / 1.05, 0.1);
+    /* P3, P6: the last record must fit uncompressed, and the estimate, with its margin of 5%, runs
+     * down again and again from 0.30 to 0.25. */
+    assert_metric(run, "batch_size_avg_bytes", (16384 - 510) / 1.05 * 0.25 / 0.275, 0.04);
     /* Consumers get the plain records back. */
     assert_near("fetched",
                 of_cluster(run, "fetch_size_avg_bytes") * of_cluster(run, "fetch_requests_per_s"),

@@ -1,0 +1,203 @@
+/* A replica's files: rolling, flushing and retention (S2, S3, S5). */
+#include <string.h>
+
+#include "models/broker/broker_parts.h"
+
+/* Kafka's log.initial.task.delay.ms. */
+#define FIRST_TASK_NS (30 * NS_PER_S)
+/* A longer history is kept as fewer, larger segments. */
+#define MOST_PRELOADED_SEGMENTS 4096
+
+struct deletion {
+    struct disk *disk;
+    int64_t bytes;
+};
+
+static struct log_point log_end(const struct replica *replica)
+{
+    return replica->ends[READER_FOLLOWER];
+}
+
+static void close_segment(struct broker *broker, struct segments *segments, struct log_point end)
+{
+    if (segments->closed_count == segments->closed_capacity) {
+        segments->closed_capacity = 2 * segments->closed_capacity + 2;
+        segments->closed_ends = arena_resize(&broker->sim->arena, segments->closed_ends,
+                                             (size_t)segments->closed_capacity, sizeof end);
+    }
+    segments->closed_ends[segments->closed_count++] = end;
+    segments->active_from_bytes = end.bytes;
+    segments->roll_ns = SIM_NEVER;
+}
+
+static int64_t count_flush(struct broker *broker, struct replica *replica, int64_t flush_ns)
+{
+    replica->segments.flushed_offset = log_end(replica).offset;
+    replica->segments.flushed_ns = broker->sim->now_ns;
+    broker_count(broker, FLUSHES, 1);
+    broker_count(broker, FLUSH_NS, flush_ns);
+    return flush_ns;
+}
+
+/* Before 3.7, the appending thread also synced a snapshot of the producers' state (KAFKA-9693). */
+static int64_t roll(struct broker *broker, struct replica *replica)
+{
+    bool syncs_snapshot = broker->transport->spec->kafka_version < KAFKA_VERSION(3, 7);
+    int64_t blocked_ns = syncs_snapshot ? disk_barrier(replica->file.disk) : 0;
+    close_segment(broker, &replica->segments, log_end(replica));
+    broker_count(broker, SEGMENT_ROLLS, 1);
+    count_flush(broker, replica, file_sync_in_background(&replica->file));
+    return blocked_ns;
+}
+
+static void plan_roll(struct broker *broker, struct segments *segments, int64_t first_append_ns)
+{
+    double jitter_ns = stream_uniform(&broker->jitter) * (double)segments->spec->segment_jitter_ns;
+    segments->roll_ns =
+        least(first_append_ns + segments->spec->segment_ns - (int64_t)jitter_ns, SIM_NEVER - 1);
+}
+
+int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
+                        int64_t bytes)
+{
+    struct segments *segments = &replica->segments;
+    int64_t now_ns = broker->sim->now_ns;
+    int64_t blocked_ns = 0;
+    bool is_empty = segments->roll_ns == SIM_NEVER;
+    if (!is_empty && (end.bytes - segments->active_from_bytes > segments->spec->segment_bytes ||
+                      now_ns > segments->roll_ns))
+        blocked_ns = roll(broker, replica);
+    if (segments->roll_ns == SIM_NEVER)
+        plan_roll(broker, segments, now_ns);
+    replica->ends[READER_FOLLOWER] = end;
+    blocked_ns += file_append(&replica->file, bytes);
+    if (end.offset - segments->flushed_offset >= segments->spec->flush_messages)
+        blocked_ns += count_flush(broker, replica, file_sync(&replica->file));
+    return blocked_ns;
+}
+
+static void free_space(void *owner)
+{
+    const struct deletion *deletion = owner;
+    deletion->disk->stored_bytes -= deletion->bytes;
+    arena_free(owner);
+}
+
+static void delete_until(struct broker *broker, struct replica *replica, struct log_point start)
+{
+    struct deletion *deletion = SIM_NEW(broker->sim, struct deletion, 1);
+    *deletion = (struct deletion){replica->file.disk, start.bytes - replica->segments.start.bytes};
+    sim_after(broker->sim, replica->segments.spec->file_delete_delay_ns, free_space, deletion);
+    replica->segments.start = start;
+}
+
+void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start)
+{
+    struct segments *segments = &replica->segments;
+    delete_until(broker, replica, log_end(replica));
+    *segments = (struct segments){.spec = segments->spec,
+                                  .start = start,
+                                  .closed_ends = segments->closed_ends,
+                                  .closed_capacity = segments->closed_capacity,
+                                  .active_from_bytes = start.bytes,
+                                  .roll_ns = SIM_NEVER,
+                                  .flushed_offset = start.offset};
+    replica->ends[READER_FOLLOWER] = start;
+}
+
+/* Of a segment that ends there. Where readers have got to makes no difference. */
+static bool is_past_retention(const struct broker *broker, const struct replica *replica,
+                              struct log_point end)
+{
+    const struct log_spec *spec = replica->segments.spec;
+    bool is_committed = !replica->log || end.offset <= replica->ends[READER_CONSUMER].offset;
+    return is_committed && (broker->sim->now_ns - end.appended_ns > spec->retention_ns ||
+                            log_end(replica).bytes - end.bytes >= spec->retention_bytes);
+}
+
+/* Returns where the log now starts. */
+static struct log_point drop_old_segments(struct broker *broker, struct replica *replica)
+{
+    struct segments *segments = &replica->segments;
+    if (segments->roll_ns != SIM_NEVER && is_past_retention(broker, replica, log_end(replica)))
+        close_segment(broker, segments, log_end(replica));
+    int32_t dropped = 0;
+    while (dropped < segments->closed_count &&
+           is_past_retention(broker, replica, segments->closed_ends[dropped]))
+        dropped++;
+    if (!dropped)
+        return segments->start;
+    struct log_point start = segments->closed_ends[dropped - 1];
+    segments->closed_count -= dropped;
+    memmove(segments->closed_ends, segments->closed_ends + dropped,
+            (size_t)segments->closed_count * sizeof start);
+    return start;
+}
+
+static void apply_retention(struct broker *broker, struct replica *replica)
+{
+    struct log_point start = drop_old_segments(broker, replica);
+    if (start.offset == replica->segments.start.offset)
+        return;
+    delete_until(broker, replica, start);
+    if (replica->log)
+        ledger_log_start(broker->ledger, replica->partition, start);
+}
+
+static void flush_if_due(struct broker *broker, struct replica *replica)
+{
+    const struct segments *segments = &replica->segments;
+    if (log_end(replica).offset > segments->flushed_offset &&
+        broker->sim->now_ns - segments->flushed_ns >= segments->spec->flush_ns)
+        count_flush(broker, replica, file_sync_in_background(&replica->file));
+}
+
+static void run_retention(void *owner)
+{
+    struct broker *broker = owner;
+    replicas_visit(broker, apply_retention);
+    sim_after(broker->sim, broker->spec->retention_check_interval_ns, run_retention, broker);
+}
+
+static void run_flusher(void *owner)
+{
+    struct broker *broker = owner;
+    replicas_visit(broker, flush_if_due);
+    sim_after(broker->sim, broker->spec->flush_scheduler_interval_ns, run_flusher, broker);
+}
+
+void segments_start(struct broker *broker)
+{
+    sim_after(broker->sim, FIRST_TASK_NS, run_retention, broker);
+    if (broker->spec->flush_scheduler_interval_ns < SIM_NEVER)
+        sim_after(broker->sim, FIRST_TASK_NS, run_flusher, broker);
+}
+
+static int64_t bytes_within(const struct record_log *log, int64_t time_ns)
+{
+    int64_t span_ns = -log->runs[0].end.appended_ns;
+    return time_ns < span_ns ? share_of(log->end.bytes, time_ns, span_ns) : INT64_MAX / 4;
+}
+
+/* Segments that retention would long have taken are not made at all. */
+void segments_preload(struct broker *broker, struct replica *replica, const struct record_log *log)
+{
+    struct segments *segments = &replica->segments;
+    const struct log_spec *spec = segments->spec;
+    int64_t kept_bytes = least(
+        log->end.bytes, 2 * least(spec->retention_bytes, bytes_within(log, spec->retention_ns)));
+    int64_t each_bytes = greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)),
+                                  kept_bytes / MOST_PRELOADED_SEGMENTS + 1);
+    int64_t from_bytes = (log->end.bytes - kept_bytes) / each_bytes * each_bytes;
+    struct log_point active_from = segments->start = record_log_cut(log, from_bytes);
+    for (int64_t bytes = from_bytes + each_bytes; bytes < log->end.bytes; bytes += each_bytes) {
+        active_from = record_log_cut(log, bytes);
+        close_segment(broker, segments, active_from);
+    }
+    segments->active_from_bytes = active_from.bytes;
+    plan_roll(broker, segments, active_from.appended_ns);
+    replica->ends[READER_FOLLOWER] = replica->ends[READER_CONSUMER] = log->end;
+    segments->flushed_offset = log->end.offset;
+    segments->start = drop_old_segments(broker, replica);
+    replica->file.disk->stored_bytes += log->end.bytes - segments->start.bytes;
+}
