@@ -40,7 +40,7 @@ static char *random_scenario(uint64_t seed)
         "  num.replica.fetchers = <1|3>; replica.fetch.max.bytes = <20000|1048576>;\n"
         "  replica.fetch.min.bytes = <1|1|5000>; replica.fetch.wait.max.ms = <100|500>;\n"
         "  <|tls = true;> <|heap = 2MB; gc_pause = 30ms;> <|producer_byte_rate = 20000;> "
-        "<|||consumer_byte_rate = 200000;>\n"
+        "<|||consumer_byte_rate = 600000;>\n"
         "  log.retention.check.interval.ms = 2000; <||cpu_governor = ondemand;>\n"
         "  offsets.topic.num.partitions = <1|50>; <|memory = 101MB;>\n"
         "  max.incremental.fetch.session.cache.slots = <0|1000>; };\n"
