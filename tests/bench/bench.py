@@ -11,6 +11,27 @@ MID = "tests/bench/scenarios/bench-mid.cfg"
 ORDERS = "scenarios/orders.cfg"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
+# Each is timed on both sizes, and "none" is what to hold it against.
+SIZES = {"small": ORDERS, "large": f"{MID} --set duration=1m"}
+FEATURES = {
+    "none": "",
+    "compression": "producers.compression.type=zstd",
+    "recompression": "producers.compression.type=lz4 topics.compression.type=zstd",
+    "mixed-sizes": 'record_size={distribution="lognormal";median=500;p99=8000;}',
+    "bursts": 'arrivals={shape="bursts";every="10s";for="5s";}',
+    "daily-curve": 'rate={shape="daily";low=2000;high=20000;period="1m";}',
+    "hot-keys": 'keys={distribution="hot";count=1;share=0.1;}',
+    "timeouts": "brokers.disks.stall=1s brokers.disks.stall_every=10s flush.messages=1000"
+    " producers.request.timeout.ms=500",
+    "quotas": "brokers.producer_byte_rate=1MB/s",
+    "tls": "brokers.tls=true",
+    "retention": "segment.bytes=16MiB retention.ms=20000",
+    "flush": "flush.messages=1000",
+    "backlog": "backlog=20GB",
+    "jvm": "gc_pause=10ms jit_warmup=20s",
+    "os": "cpu_governor=ondemand swap=8GiB",
+}
+
 CASES: dict[str, Case] = {
     "hold-100": Hold(100, min_ratio=2),
     "hold-1k": Hold(1_000, min_ratio=2),
@@ -24,6 +45,11 @@ CASES: dict[str, Case] = {
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
+    **{
+        f"feature-{size}-{name}": Simulation(" --set ".join([scenario, *settings.split()]))
+        for size, scenario in SIZES.items()
+        for name, settings in FEATURES.items()
+    },
 }
 
 

@@ -50,7 +50,7 @@ class Bench:
 
     def brokersim(self, arguments: str) -> list[str]:
         """A command line, in which {db} stands for the case's database."""
-        words = [word.format(db=self.database) for word in arguments.split()]
+        words = [word.replace("{db}", str(self.database)) for word in arguments.split()]
         return [str(self.build / "brokersim"), *words]
 
 

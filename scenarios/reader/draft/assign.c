@@ -57,6 +57,11 @@ static void refuse_unknown(struct draft *draft, const char *key, const char *sou
 {
     struct nearest nearest = {.typed = key};
     for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        if (id != SECTION_SCENARIO && g_ascii_strcasecmp(key, sections[id].key) == 0) {
+            note_mistake(draft->reading, source,
+                         "%s is a section; name one of its settings, as in %s.SETTING", key, key);
+            return;
+        }
         section_offer_names(&sections[id], ANY_ROW, &nearest);
         for (struct row_walk walk = {.section = &sections[id]}; id && next_row(&walk);)
             nearest_offer(&nearest, arena_printf(draft->reading->arena, "%s.%s", sections[id].key,
