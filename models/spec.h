@@ -214,16 +214,17 @@ struct producer_spec {
     double records_per_s;
     struct rate_shape rate_shape;
     enum arrivals arrivals;
+    bool sync_send;
     struct bursts bursts;
     struct distribution record_bytes;
     int64_t key_bytes; /* 0 without keys */
     struct keys_spec keys;
-    bool sync_send;
     enum failure_policy on_failure;
     int32_t dead_letter_topic; /* index into spec.topics; not one of `topics` */
     int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
 
     enum acks acks;
+    bool idempotent; /* in effect, after any conflict has turned it off */
     int64_t batch_size_bytes, buffer_memory_bytes, max_request_size_bytes;
     int64_t linger_ns, max_block_ns, delivery_timeout_ns;
     int64_t max_in_flight_requests;
@@ -238,7 +239,6 @@ struct producer_spec {
     const struct compression_spec **recompressions;
     int64_t send_buffer_bytes, receive_buffer_bytes;
     int64_t request_timeout_ns; /* above 0 */
-    bool idempotent;            /* in effect, after any conflict has turned it off */
     int64_t retries;
     int64_t retry_backoff_ns, retry_backoff_max_ns;         /* the maximum is never the smaller */
     int64_t reconnect_backoff_ns, reconnect_backoff_max_ns; /* likewise */

@@ -5,6 +5,8 @@
 #define IO_WAIT_NOTICEABLE 0.005
 /* Of the heap. */
 #define SWAPPED_NOTICEABLE 0.01
+/* Of the time. */
+#define COLLECTING_NOTICEABLE 0.05
 
 struct subject disk_of(const struct subject *broker, int64_t place)
 {
@@ -70,6 +72,21 @@ static void examine_swap(const struct evidence *evidence)
            (int)entry->virtual_memory.swappiness, pauses);
 }
 
+static double collecting_share(const struct subject *broker)
+{
+    double share = measured(broker, "gc_pauses_per_s") * measured(broker, "gc_pause_avg_ms") / 1000;
+    return share >= COLLECTING_NOTICEABLE ? MIN(share, 1) : 0;
+}
+
+static void examine_collections(const struct evidence *evidence)
+{
+    struct subject broker = worst_broker(evidence, collecting_share);
+    if (broker.evidence)
+        REPORT(&broker, FINDING_GC_PAUSES, "%s is frozen for %s of the time, by collections of %s each. A larger heap makes them rarer.",
+               broker.name, format_percent(collecting_share(&broker)).text,
+               format_duration(measured(&broker, "gc_pause_avg_ms") / 1000).text);
+}
+
 void examine_brokers(const struct evidence *evidence)
 {
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
@@ -82,5 +99,6 @@ void examine_brokers(const struct evidence *evidence)
                format_count(under_replicated, "partition").text);
     examine_cold_reads(evidence);
     examine_swap(evidence);
+    examine_collections(evidence);
     examine_disk_room(evidence);
 }

@@ -205,12 +205,13 @@ static void examine_headroom(const struct subject *group, const struct pace *pac
 static void examine_waits(const struct subject *group, const struct pace *pace)
 {
     double stall_s = measured(group, "consume_stall_max_ms") / 1000;
+    bool is_in_burst = measured(group, "unread_age_end_ms") / 1000 > longest_ordinary_wait_s(group);
     if (ends_behind(group))
         report_behind(group, pace);
     else if (stall_s > longest_ordinary_wait_s(group) + first_join_s(group))
         REPORT(group, FINDING_CONSUME_STALL,
-               "%s stalled for %s, then caught up. Its lag peaked at %s.", group->name,
-               format_duration(stall_s).text,
+               "%s stalled for %s, %s. Its lag peaked at %s.", group->name, format_duration(stall_s).text,
+is_in_burst ? "and is still reading the last burst" : "then caught up",
                format_count(measured(group, "lag_max_records"), "record").text);
     examine_headroom(group, pace);
 }

@@ -21,6 +21,13 @@ static void report_max_rate(const struct subject *producer)
     const struct spec *spec = producer->evidence->spec;
     if (!busiest || !is_driven_flat_out(producer, measured_span(spec)))
         return;
+    double share = sending_share(spec, (int32_t)producer->index, measured_span(spec));
+    if (share < 1) {
+        REPORT(producer, FINDING_MAX_RATE,
+               "%s sent flat out for only %s of the measured time, so mean rates and loads understate its limit.",
+               producer->name, format_percent(share).text);
+        return;
+    }
     REPORT(producer, FINDING_MAX_RATE, "%s reached %s records/s (%s/s). Busiest: %s %s at %s%s.",
            producer->name, format_number(measured(producer, "produced_records_per_s")).text,
            format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
@@ -30,17 +37,34 @@ static void report_max_rate(const struct subject *producer)
                : "");
 }
 
+/* A broker serves one request of a connection at a time, however idle its threads are (B2). */
+static char *explain_backlog(const struct subject *producer)
+{
+    if (producer_of(producer)->sync_send)
+        return g_strdup(" Each send waits for its acknowledgement.");
+    const struct evidence *evidence = producer->evidence;
+    struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
+    double served_ms = measured(&cluster, "produce_total_time_avg_ms");
+    double connections = (double)producer_of(producer)->count * spec_broker_count(evidence->spec);
+    double busy = served_ms / 1000 * measured(producer, "produce_requests_per_s") / connections;
+    if (!(busy >= LOAD_HIGH && served_ms <= measured(producer, "request_latency_avg_ms")))
+        return g_strdup("");
+    return g_strdup_printf(" A broker serves its requests one at a time, in %s each, of which %s is appending.",
+        format_duration(served_ms / 1000).text, format_duration(measured(&cluster, "produce_local_time_avg_ms") / 1000).text);
+}
+
 static void examine_backlog(const struct subject *producer)
 {
     double growth = backlog_growth_per_s(producer);
     double pending = measured(producer, "records_pending");
     double buffer_wait = measured(producer, "buffer_wait_ratio");
+    g_autofree char *cause = explain_backlog(producer);
     if (growth > 0)
         REPORT(producer, FINDING_PRODUCER_BACKLOG,
                "%s cannot send what it is offered: its backlog grows by %s records/s, to %s at "
                "the end.%s",
                producer->name, format_number(growth).text, format_number(pending).text,
-               producer_of(producer)->sync_send ? " Each send waits for its acknowledgement." : "");
+               cause);
     else if (ends_behind(producer))
         REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending: %s of its traffic.",
                producer->name, format_count(pending, "record").text,
@@ -77,7 +101,7 @@ static void examine_retries(const struct subject *producer)
     double splits_per_s = measured(producer, "batch_splits_per_s");
     if (splits_per_s > 0)
         REPORT(producer, FINDING_BATCH_SPLITS,
-               "%s splits %s batches/s that are over a topic's max.message.bytes. Its batch.size "
+               "%s splits %s batches/s that are over a topic's size limit. Its batch.size "
                "is %s.",
                producer->name, format_number(splits_per_s).text,
                format_bytes((double)producer_of(producer)->batch_size_bytes).text);

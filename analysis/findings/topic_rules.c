@@ -78,26 +78,37 @@ static void examine_spread(const struct subject *topic)
         format_percent(1 / partitions).text);
 }
 
-static bool writers_caught_up(const struct subject *topic)
+static bool some_writer(const struct subject *topic, bool (*is_such)(const struct subject *))
 {
     const struct evidence *evidence = topic->evidence;
     for (size_t i = 0; i < (size_t)evidence->spec->producer_count; i++) {
         struct subject producer = subject_at(evidence, SCOPE_PRODUCER, i);
-        if (writes_to(topic, (int32_t)i) && ends_behind(&producer))
-            return false;
+        if (writes_to(topic, (int32_t)i) && is_such(&producer))
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* Then its backlog went without being sent. */
+static bool gave_up(const struct subject *producer)
+{
+    return measured(producer, "records_failed") + measured(producer, "records_refused") > 0;
 }
 
 static void examine_stall(const struct subject *topic)
 {
-    const struct evidence *evidence = topic->evidence;
+    if (is_driven_flat_out(topic, measured_span(topic->evidence->spec)) || some_writer(topic, ends_behind))
+        return;
+    const char *outcome = some_writer(topic, gave_up) ? "" : ", then caught up";
+    double ordinary_s = NOTICEABLE_WAIT_S + longest_linger_s(topic);
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
-    if (!is_driven_flat_out(topic, measured_span(evidence->spec)) &&
-        stall_s > NOTICEABLE_WAIT_S + longest_linger_s(topic) && writers_caught_up(topic))
-        REPORT(topic, FINDING_PRODUCE_STALL,
-               "Writes to a partition of %s stalled for %s, then caught up.", topic->name,
-               format_duration(stall_s).text);
+    double longest_s = measured(topic, "produce_latency_max_ms") / 1000;
+    if (stall_s > ordinary_s)
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s.", topic->name,
+               format_duration(stall_s).text, outcome);
+    else if (longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.", topic->name,
+               format_duration(longest_s).text, outcome);
 }
 
 static void examine_contents(const struct subject *topic)

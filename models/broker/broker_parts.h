@@ -171,10 +171,10 @@ void fetch_note_records(const struct replica *replica, enum reader_kind kind);
 /* Has `handler` complete the parked fetches that those records satisfy. */
 void fetch_wake(const struct replica *replica, enum reader_kind kind, struct handler *handler);
 void fetch_close_session(struct channel *channel);
-
-/* fetch_response.c */
 /* Empties the response of a client that is over its quota. */
 void fetch_withhold(struct channel *channel);
+
+/* fetch_response.c */
 void fetch_count_response(const struct channel *channel);
 
 /* quota.c */

@@ -14,6 +14,7 @@ struct fetch_slot {
     struct follower *follower;
     struct log_point from;
     bool listed, queued;
+    bool served; /* in the latest response */
     bool jumped; /* to an offset that no read has led up to */
 };
 
@@ -161,8 +162,9 @@ static void complete(struct fetch_session *session, struct handler *handler)
     response->part_count = 0;
     for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&session->candidates));) {
         slot->queued = has_records(slot);
+        slot->served = slot->queued && read_slot(channel, slot);
         if (slot->queued)
-            fifo_push(read_slot(channel, slot) ? &served : &passed_over, &slot->link);
+            fifo_push(slot->served ? &served : &passed_over, &slot->link);
     }
     fifo_append(&passed_over, &served);
     session->candidates = passed_over;
@@ -179,6 +181,21 @@ static void complete(struct fetch_session *session, struct handler *handler)
     session->parked = false;
     timer_cancel(&session->max_wait);
     handler_owe_completion(handler, channel, cpu_ns);
+}
+
+void fetch_withhold(struct channel *channel)
+{
+    channel->request->part_count = channel->cold_parts = 0;
+    channel->request->bytes = FETCH_RESPONSE_BYTES;
+    channel->response_work = (struct work){0};
+
+    /* The partitions keep their turn. */
+    struct fifo withheld = {0};
+    struct fifo others = {0};
+    for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&channel->session->candidates));)
+        fifo_push(slot->served ? &withheld : &others, &slot->link);
+    fifo_append(&withheld, &others);
+    channel->session->candidates = withheld;
 }
 
 static void end_wait(void *owner)

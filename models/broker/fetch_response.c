@@ -2,13 +2,6 @@
 #include "models/broker/broker_parts.h"
 #include "models/protocol/framing.h"
 
-void fetch_withhold(struct channel *channel)
-{
-    channel->request->part_count = channel->cold_parts = 0;
-    channel->request->bytes = FETCH_RESPONSE_BYTES;
-    channel->response_work = (struct work){0};
-}
-
 void fetch_count_response(const struct channel *channel)
 {
     struct broker *broker = channel->broker;

@@ -93,7 +93,9 @@ void quota_apply(struct channel *channel)
     bool is_fetch = response->api == API_FETCH;
     bool counts_bytes = quota->spec->bytes_per_s > 0 && (is_fetch || response->api == API_PRODUCE);
     double bytes = (double)(is_fetch ? response->bytes : channel->read_bytes);
-    int64_t throttle_ns = quota->spec->thread_share > 0 ? charge_threads(channel) : 0;
+    /* Kafka exempts a request that gets no answer from the quota on threads. */
+    bool is_exempt = response->api == API_PRODUCE && response->produce.acks == ACKS_NONE;
+    int64_t throttle_ns = quota->spec->thread_share > 0 && !is_exempt ? charge_threads(channel) : 0;
     if (counts_bytes) {
         record(broker, &quota->bytes, bytes);
         throttle_ns =

@@ -188,6 +188,7 @@ void segments_preload(struct broker *broker, struct replica *replica, const stru
         log->end.bytes, 2 * least(spec->retention_bytes, bytes_within(log, spec->retention_ns)));
     int64_t each_bytes = greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)),
                                   kept_bytes / MOST_PRELOADED_SEGMENTS + 1);
+    SIM_REQUIRE(broker->sim, each_bytes > 0);
     int64_t from_bytes = (log->end.bytes - kept_bytes) / each_bytes * each_bytes;
     struct log_point active_from = segments->start = record_log_cut(log, from_bytes);
     for (int64_t bytes = from_bytes + each_bytes; bytes < log->end.bytes; bytes += each_bytes) {

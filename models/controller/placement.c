@@ -1,5 +1,6 @@
 #include "models/controller/placement.h"
 
+#include <glib.h>
 #include <gsl/gsl_randist.h>
 
 #include "sim/arena.h"
@@ -41,6 +42,7 @@ static void shuffle(struct stream *stream, struct rack *racks, int32_t rack_coun
 static void place_partition(struct rack *racks, int32_t rack_count, int32_t first_rack,
                             int32_t replication_factor, int32_t *replicas)
 {
+    g_assert(rack_count > 0);
     for (int32_t i = 0; i < rack_count; i++)
         racks[i].taken = 0;
     for (int32_t placed = 0, turn = first_rack; placed < replication_factor; turn++) {

@@ -55,12 +55,12 @@ enum {
      CLUSTER | BROKER,                                                                   \
      PREFER_NEITHER,                                                                     \
      FORMULA_MEAN,                                                                       \
-     LATENCY_##kind##_PHASES + (phase),                                                  \
+     LATENCY_##kind##_PHASES + (int)(phase),                                             \
      .meaning = "Mean " text,                                                            \
      .jmx_name = (jmx)},                                                                 \
     {                                                                                    \
         prefix "_time_p99_ms", "ms", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_QUANTILE, \
-            LATENCY_##kind##_PHASES + (phase), .quantile = 0.99,                         \
+            LATENCY_##kind##_PHASES + (int)(phase), .quantile = 0.99,                    \
             .meaning = "99th percentile of the " text, .jmx_name = (jmx)                 \
     }
 
@@ -350,7 +350,7 @@ const struct metric metrics[] = {
      .meaning = "Share of time that the busiest disk was reading or writing back"},
     {"disk_demand", "ratio", CLUSTER | BROKER | DISK, PREFER_LOWER, FORMULA_BUSIEST,
      RESOURCE_DISK_DEMAND,
-     .meaning = "Load of the busiest disk once the page cache stops absorbing writes; may pass 1"},
+     .meaning = "Load of the busiest disk if the page cache absorbed no writes; may pass 1"},
     {"disk_appended_bytes_per_s", "bytes/s", BROKER | DISK, PREFER_NEITHER, FORMULA_RATE,
      DISK_APPENDED_BYTES, .meaning = "Bytes added to logs, as leader and follower"},
     {"disk_write_bytes_per_s", "bytes/s", BROKER | DISK, PREFER_NEITHER, FORMULA_RATE,

@@ -11,6 +11,6 @@ add_library(reader STATIC
   draft/assign.c draft/bind.c draft/draft.c draft/entry.c draft/give.c draft/load.c
   assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/codecs.c assemble/delivery.c
   assemble/events.c assemble/groups.c assemble/logs.c assemble/measurements.c assemble/network.c
-  assemble/partitioning.c assemble/past_records.c assemble/producers.c assemble/rates.c
-  assemble/requirements.c assemble/system.c assemble/tls.c assemble/topics.c)
+  assemble/partitioning.c assemble/past_records.c assemble/pauses.c assemble/producers.c
+  assemble/rates.c assemble/requirements.c assemble/system.c assemble/tls.c assemble/topics.c)
 target_link_libraries(reader PUBLIC models PRIVATE compression PkgConfig::LIBCONFIG)

@@ -92,6 +92,8 @@ static const struct example examples[] = {
       {SCOPE_BROKER, "io_wait", 0.1}}},
     {"swapping", "", {{SCOPE_BROKER, "swapped_bytes", 1e9}}},
     {"", "", {{SCOPE_BROKER, "swapped_bytes", 1e6}}},
+    {"gc_pauses", "", {{SCOPE_BROKER, "gc_pauses_per_s", 0.6}, {SCOPE_BROKER, "gc_pause_avg_ms", 100}}},
+    {"", "", {{SCOPE_BROKER, "gc_pauses_per_s", 0.4}, {SCOPE_BROKER, "gc_pause_avg_ms", 100}}},
     {"disk_full", "", {{SCOPE_DISK, "log_bytes", 2e12}}},
 
     {"slow_consumers expiry_ahead",
@@ -150,6 +152,7 @@ static const struct example examples[] = {
     {"quota_backlog group_behind",
      "",
      {FETCHES_THROTTLED, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
+    {"quota_blocks group_behind", "", {FETCHES_THROTTLED, {SCOPE_GROUP, "unread_age_end_ms", 20000}, {SCOPE_GROUP, "consumed_records_per_s", 0}}},
     {"throttled", "", {FETCHES_THROTTLED}},
     {"quota_limit max_rate",
      "rate=max",

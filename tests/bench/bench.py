@@ -12,7 +12,7 @@ ORDERS = "scenarios/orders.cfg"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
 # Each is timed on both sizes, and "none" is what to hold it against.
-SIZES = {"small": ORDERS, "large": f"{MID} --set duration=1m"}
+SIZES = {"small": f"{ORDERS} --set require=[]", "large": f"{MID} --set duration=1m"}
 FEATURES = {
     "none": "",
     "compression": "producers.compression.type=zstd",

@@ -41,6 +41,35 @@ class VerdictTest(CommandTest):
     def test_a_producer_at_max_rate_is_no_fault(self):
         self.assert_verdict("at its limit", "max_rate", "rate=max", "send=sync")
 
+    def test_a_limit_is_not_read_from_part_of_the_run(self):
+        found = self.assert_verdict("at its limit", "max_rate", "rate=max", "send=sync",
+                                    "producers.start=14s")
+        self.assertIn("only 50% of the measured time", found["max_rate"])
+
+    def test_a_backlog_that_came_and_went_without_a_stall(self):
+        paused = self.extended('events = ({ at = 0; action = pause; producer = web; for = 12s; });')
+        found = self.assert_verdict("recovered", "produce_stall", "duration=60s", scenario=paused)
+        self.assertIn("behind, then caught up", found["produce_stall"])
+
+    def test_a_burst_that_is_still_being_read(self):
+        found = self.assert_verdict(
+            "recovered", "consume_stall", "duration=68s", "processing_time=2ms",
+            "consumers.count=1", 'arrivals={ shape = bursts; every = 60s; for = 1s; }')
+        self.assertIn("still reading", found["consume_stall"])
+
+    def test_long_collections(self):
+        self.assert_verdict("at risk", "gc_pauses", "heap=2MB", "gc_pause=500ms", "duration=60s")
+
+    def test_re_encoding_that_fills_each_connection(self):
+        found = self.assert_verdict("overloaded", "producer_backlog", "rate=4000",
+                                    "topics.compression.type=zstd", "topics.partitions=6",
+                                    "topics.compression.zstd.level=19")
+        self.assertIn("one at a time", found["producer_backlog"])
+
+    def test_a_batch_larger_than_the_whole_quota(self):
+        self.assert_verdict("failing", "quota_blocks", "consumers.consumer_byte_rate=5kB/s",
+                            "rate=0.05", "record_size=100000", "duration=5m")
+
     def test_a_crash_that_the_group_got_over(self):
         self.assert_verdict("recovered", "consume_stall", scenario="crash.cfg")
 

@@ -56,6 +56,24 @@ static void a_request_quota_caps_the_threads_time(G_GNUC_UNUSED void **state)
     assert_metric(run, "produced_records_per_s", 5000, 0.01);
 }
 
+static void a_withheld_partition_keeps_its_turn(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 10m; warmup = 60s; brokers = { count = 3; };"
+                           "topics = { name = t; partitions = 6; backlog = 1000000; };"
+                           "producers = { rate = 100; record_size = 1000; };"
+                           "consumers = { consumer_byte_rate = 100kB/s; };");
+    /* A broker's two partitions take turns, and a fetch of 1 MiB takes ten seconds of quota. */
+    assert_metric_between(run, "consume_stall_max_ms", 10000, 60000);
+}
+
+static void a_request_quota_spares_what_gets_no_answer(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate(BROKERS(1) "producers = { rate = 100; acks = 0; request_percentage = 0.01; };");
+    assert_metric(run, "produced_records_per_s", 100, 0.02);
+    assert_metric(run, "produce_throttle_time_avg_ms", 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -64,6 +82,8 @@ int main(void)
         cmocka_unit_test(a_new_client_can_burst_ten_seconds_of_its_quota),
         cmocka_unit_test(a_fetch_quota_caps_a_group),
         cmocka_unit_test(a_request_quota_caps_the_threads_time),
+        cmocka_unit_test(a_withheld_partition_keeps_its_turn),
+        cmocka_unit_test(a_request_quota_spares_what_gets_no_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

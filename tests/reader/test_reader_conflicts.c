@@ -96,6 +96,8 @@ static void what_runs_but_conflicts_gets_one_warning(void **state)
         {WITH_GROUP("fetch.max.wait.ms = 30s;"), "would time out"},
         {WITH_GROUP("request.timeout.ms = 400;"), "would time out"},
         {WITH_BROKERS("socket.request.max.bytes = 100;"), "closes its connection"},
+        {WITH_BROKERS("socket.request.max.bytes = 10000;"), "can outgrow the brokers'"},
+        {WITH_TOPIC("backlog = 20GB; retention.ms = 1m;"), "oldest records expire"},
         {WITH_BROKERS("vm.dirty_ratio = 5;"), "at half of the second"},
         {WITH_TOPIC("segment.bytes = 10000;") "kafka_version = 3.9;", "segment.bytes"},
         {WITH_GROUP("processing_time = 1s;"), "500s, more than max.poll.interval.ms"},

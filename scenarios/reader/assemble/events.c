@@ -95,18 +95,6 @@ static void aim_at_producer(struct assembly *assembly, const struct entry *entry
                      producer->name, event->instance + 1, producer->count);
 }
 
-/* The pause may begin just before a heartbeat is due. */
-static void check_broker_pause(struct assembly *assembly, const struct entry *entry,
-                               const struct event_spec *event, const struct broker_fields *broker)
-{
-    int64_t fenced_ns = MAX(broker->session_timeout_ns - broker->heartbeat_interval_ns, 0);
-    if (event->action == ACTION_PAUSE && event->for_ns >= fenced_ns)
-        note_mistake(assembly->reading, entry_source(entry, "for"),
-                     "a broker that pauses for %s or more can lose its leaders, which is not "
-                     "modelled yet; give a shorter for, or raise broker.session.timeout.ms",
-                     show_time(assembly, fenced_ns));
-}
-
 static void aim_at_broker(struct assembly *assembly, const struct entry *entry,
                           struct event_fields *fields)
 {
@@ -118,8 +106,6 @@ static void aim_at_broker(struct assembly *assembly, const struct entry *entry,
             if (brokers->ids[j] != fields->broker_id)
                 continue;
             fields->spec.entry = place;
-            check_broker_pause(assembly, entry, &fields->spec,
-                               draft_entry(assembly->draft, SECTION_BROKERS, i)->fields);
             return;
         }
     }
@@ -271,4 +257,5 @@ void assemble_events(struct assembly *assembly)
     for (int32_t i = 0; i < spec->event_count; i++)
         spec->events[i] = assemble_event(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
     check_members(assembly);
+    check_broker_pauses(assembly);
 }

@@ -15,6 +15,7 @@ static const struct amount most = {(double)MAX_PAST_TRILLION_RECORDS * 1e12,
 /* What producers write to one topic. */
 struct inflow {
     const struct producer_spec *first; /* NULL if none does */
+    double first_records_per_s;
     struct amount peak_per_s;
 };
 
@@ -28,7 +29,8 @@ static const struct inflow *find_inflows(struct assembly *assembly)
         double bytes_per_s = records_per_s * mean_payload_bytes(producer);
         for (int32_t j = 0; j < producer->topic_count; j++) {
             struct inflow *inflow = &inflows[producer->topics[j]];
-            inflow->first = inflow->first ? inflow->first : producer;
+            if (!inflow->first)
+                *inflow = (struct inflow){.first = producer, .first_records_per_s = producer->records_per_s * producer->topic_shares[j]};
             inflow->peak_per_s.records += records_per_s * producer->topic_shares[j];
             inflow->peak_per_s.bytes += bytes_per_s * producer->topic_shares[j];
         }
@@ -82,6 +84,11 @@ static void fill_entry(struct assembly *assembly, const struct entry *entry,
                          topic->name, problem);
             return;
         }
+        double age_s = (double)topic->backlog_records / inflows[i].first_records_per_s;
+        if (i == range->first && age_s > ns_to_s(topic->log.retention_ns))
+            note_warning(assembly->reading, entry_source(entry, "backlog"),
+                         "the backlog of %s took longer to write than its retention of %s, so its oldest records expire; use less, or raise retention.ms",
+                         topic->name, show_time(assembly, topic->log.retention_ns));
     }
 }
 

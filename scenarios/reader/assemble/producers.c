@@ -44,8 +44,9 @@ static void check_request_limit(struct assembly *assembly, const struct entry *e
     if (lone_record_batch_bytes(producer) > limit_bytes)
         note_warning(assembly->reading, entry_source(entry, "record_size"),
                      "the records of %s are larger than the brokers' socket.request.max.bytes "
-                     "allows, so each request closes its connection; raise it",
-                     entry->name);
+                     "allows, so each request closes its connection; raise it", entry->name);
+else if (producer->batch_size_bytes > limit_bytes)
+note_warning(assembly->reading, entry_source(entry, "batch.size"), "the batches of %s can outgrow the brokers' socket.request.max.bytes, and each that does closes its connection; lower batch.size, or raise the limit", entry->name);
 }
 
 static void check_topic_limit(struct assembly *assembly, const struct entry *entry,
