@@ -16,6 +16,7 @@ import org.apache.kafka.clients.admin.*;
 import org.apache.kafka.clients.consumer.*;
 import org.apache.kafka.clients.producer.*;
 import org.apache.kafka.common.*;
+import org.apache.kafka.common.quota.*;
 import org.apache.kafka.common.serialization.*;
 
 /**
@@ -317,6 +318,7 @@ public class Lab
                         admin.deleteTopics(List.of(order[1])).all().get();
                         yield 0;
                     }
+                    case "quota" -> setQuota(admin, order[1], order[2], order[3]);
                     case "lag" -> lag(admin, order[1], order[2], Integer.parseInt(order[3]));
                     case "coordinator" ->
                         admin.describeConsumerGroups(List.of(order[1]))
@@ -345,6 +347,15 @@ public class Lab
                            .map(s -> s.split("="))
                            .collect(Collectors.toMap(s -> s[0], s -> s[1]));
         admin.createTopics(List.of(new NewTopic(order[1], replicas).configs(settings))).all().get();
+        return 0;
+    }
+
+    static int setQuota(Admin admin, String clientId, String name, String value) throws Exception
+    {
+        var client = new ClientQuotaEntity(Map.of(ClientQuotaEntity.CLIENT_ID, clientId));
+        var change = new ClientQuotaAlteration.Op(name, Double.valueOf(value));
+        var alteration = new ClientQuotaAlteration(client, List.of(change));
+        admin.alterClientQuotas(List.of(alteration)).all().get();
         return 0;
     }
 

@@ -18,6 +18,8 @@ import measure
 from cluster import Cluster, Entry, Process, compile_tools, kafka_settings, seconds
 from events import write_sample
 
+QUOTAS = {"producer_byte_rate", "consumer_byte_rate", "request_percentage"}
+
 
 class Run:
     """One scenario with one topic. Every client, replacements too, is warmed before time 0."""
@@ -43,6 +45,11 @@ class Run:
             "metrics.sample.window.ms": 1000,
             "metrics.num.samples": int(self.duration_s - self.warmup_s),
         }
+        client_id = self.prefix + role + entry["name"]
+        for quota in QUOTAS & entry.keys():
+            if not self.cluster.admin.ask(f"quota {client_id} {quota} {entry[quota]}"):
+                raise RuntimeError(f"could not set {quota}; see {self.cluster.folder}")
+            own = own | {"client.id": client_id}
         process = self.cluster.client(
             role,
             f"{self.prefix}-{uuid.uuid4().hex[:6]}",
