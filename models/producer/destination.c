@@ -49,13 +49,18 @@ void destination_disconnect(struct destination *destination)
                                            ++destination->failed_connections);
 }
 
-/* Q2. From 3.8, the requests that wait behind the muted connection get that much longer. */
+/* Q2. From 3.8, the requests that wait behind a muted connection get that much longer. */
+static bool throttles_extend_timeouts(const struct producer *producer)
+{
+    return producer->spec->kafka_version >= KAFKA_VERSION(3, 8);
+}
+
 static void obey_throttle(struct destination *destination, int64_t throttle_ns)
 {
     struct producer *producer = destination->producer;
     destination->usable_ns = producer->sim->now_ns + throttle_ns;
     producer->meter->counts[PRODUCE_THROTTLE_NS] += throttle_ns;
-    if (producer->spec->kafka_version < KAFKA_VERSION(3, 8))
+    if (!throttles_extend_timeouts(producer))
         return;
     for (struct flight *flight = fifo_first(&destination->unanswered); flight;
          flight = fifo_next(&flight->link))
@@ -103,6 +108,9 @@ void destination_send(struct flight *flight)
     }
     flight->sent_ns = destination->producer->sim->now_ns;
     flight->timeout_ns = flight->sent_ns + destination->producer->spec->request_timeout_ns;
+    /* A throttle that came while this request was being made is read only after it is sent. */
+    if (throttles_extend_timeouts(destination->producer))
+        flight->timeout_ns += greatest(destination->usable_ns - flight->sent_ns, 0);
     fifo_push(&destination->unanswered, &flight->link);
     connection_send(destination->connection, request, request->bytes);
     plan_timeout(destination);
