@@ -91,11 +91,6 @@ static void preload_topic(struct sim *sim, const struct topic_spec *topic, const
     }
 }
 
-static void release_flows(void *flows)
-{
-    g_array_unref(flows);
-}
-
 struct record_log **preload_logs(struct sim *sim, const struct spec *spec,
                                  const struct metadata *metadata)
 {
@@ -107,8 +102,7 @@ struct record_log **preload_logs(struct sim *sim, const struct spec *spec,
             if (!topic->history_ns && !topic->backlog_records)
                 continue;
             if (!flows[index])
-                flows[index] = arena_host(
-                    &sim->arena, g_array_new(FALSE, FALSE, sizeof(struct flow)), release_flows);
+                flows[index] = arena_array(&sim->arena, sizeof(struct flow));
             struct flow flow = flow_of(sim, &spec->producers[i], slot, (int32_t)topic->partitions);
             g_array_append_val(flows[index], flow);
         }

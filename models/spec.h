@@ -118,6 +118,10 @@ struct broker_spec {
     int64_t replica_lag_time_max_ns;
     int64_t replica_socket_receive_buffer_bytes;
 
+    bool verifies_transactions;
+    int64_t transaction_scan_interval_ns;                          /* above 0 */
+    int64_t add_partitions_backoff_ns, add_partitions_patience_ns; /* likewise; may be 0 */
+
     int64_t group_initial_rebalance_delay_ns;
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
 };
@@ -238,7 +242,9 @@ struct producer_spec {
      */
     const struct compression_spec **recompressions;
     int64_t send_buffer_bytes, receive_buffer_bytes;
-    int64_t request_timeout_ns; /* above 0 */
+    int64_t request_timeout_ns;   /* above 0 */
+    const char *transactional_id; /* NULL without transactions, which need idempotence */
+    int64_t commit_every_ns, transaction_timeout_ns;
     int64_t retries;
     int64_t retry_backoff_ns, retry_backoff_max_ns;         /* the maximum is never the smaller */
     int64_t reconnect_backoff_ns, reconnect_backoff_max_ns; /* likewise */
@@ -259,7 +265,7 @@ struct group_spec {
     struct distribution processing_ns; /* per record */
     struct quota_spec quota;
     enum commit_mode commit;
-    bool static_membership, new_group;
+    bool static_membership, new_group, reads_committed;
     int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
 
     int64_t session_timeout_ns, heartbeat_interval_ns, max_poll_interval_ns;
@@ -311,6 +317,7 @@ struct spec {
     struct broker_spec *broker_entries;
     int64_t offsets_topic_partitions;
     int64_t offsets_topic_replication_factor; /* at most the number of brokers */
+    int64_t transactions_topic_partitions, transactions_topic_replication_factor; /* likewise */
 
     int32_t topic_count;
     struct topic_spec *topics;

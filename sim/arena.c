@@ -86,3 +86,13 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     size_t bytes = strlen(text) + 1;
     return memcpy(arena_alloc(arena, bytes, 1), text, bytes);
 }
+
+static void release_array(void *array)
+{
+    g_array_unref(array);
+}
+
+GArray *arena_array(struct arena *arena, guint item_bytes)
+{
+    return arena_host(arena, g_array_new(FALSE, FALSE, item_bytes), release_array);
+}

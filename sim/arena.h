@@ -1,6 +1,7 @@
 /* Memory that belongs to one run. Whatever is left is released with the arena. */
 #pragma once
 
+#include <glib.h>
 #include <stddef.h>
 
 struct arena {
@@ -15,6 +16,8 @@ void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_
 void arena_free(void *memory);
 /* Has `object`, which a library allocated, released with the arena. Returns it. */
 void *arena_host(struct arena *arena, void *object, void (*release)(void *));
+/* An empty array that is freed with the arena. */
+GArray *arena_array(struct arena *arena, guint item_bytes);
 void arena_clear(struct arena *arena);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -73,10 +73,30 @@ static void examine_offsets(const struct subject *group)
                format_count(reprocessed, "record").text);
 }
 
+static void examine_isolation(const struct subject *group)
+{
+    double longest_s = 0;
+    const char *held = NULL;
+    for (int32_t i = 0; group_of(group)->reads_committed && i < group_of(group)->topic_count; i++) {
+        struct subject topic = topic_read_by(group, i);
+        double stall_s = measured(&topic, "transaction_stall_max_ms") / 1000;
+        if (stall_s > longest_s) {
+            longest_s = stall_s;
+            held = topic.name;
+        }
+    }
+    if (longest_s > NOTICEABLE_WAIT_S)
+        REPORT(group, FINDING_OPEN_TRANSACTION,
+               "%s reads only what is committed, and an open transaction held %s back for %s. More "
+               "members cannot help.",
+               group->name, held, format_duration(longest_s).text);
+}
+
 void examine_group(const struct subject *group)
 {
     examine_pace(group);
     examine_quota(group);
     examine_membership(group);
     examine_offsets(group);
+    examine_isolation(group);
 }

@@ -97,15 +97,16 @@ static bool gave_up(const struct subject *producer)
 
 static void examine_stall(const struct subject *topic)
 {
-    if (is_driven_flat_out(topic, measured_span(topic->evidence->spec)) || some_writer(topic, ends_behind))
+    if (is_driven_flat_out(topic, measured_span(topic->evidence->spec)) ||
+        some_writer(topic, ends_behind))
         return;
     const char *outcome = some_writer(topic, gave_up) ? "" : ", then caught up";
     double ordinary_s = NOTICEABLE_WAIT_S + longest_linger_s(topic);
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
     double longest_s = measured(topic, "produce_latency_max_ms") / 1000;
     if (stall_s > ordinary_s)
-        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s.", topic->name,
-               format_duration(stall_s).text, outcome);
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s.",
+               topic->name, format_duration(stall_s).text, outcome);
     else if (longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.", topic->name,
                format_duration(longest_s).text, outcome);
@@ -117,6 +118,12 @@ static void examine_contents(const struct subject *topic)
     if (lost > 0)
         REPORT(topic, FINDING_RECORDS_LOST, "%s lost %s.", topic->name,
                format_count(lost, "acknowledged record").text);
+
+    double aborted = measured(topic, "records_aborted");
+    if (aborted > 0)
+        REPORT(topic, FINDING_RECORDS_ABORTED,
+               "%s holds %s of aborted transactions, which only read_uncommitted groups see.",
+               topic->name, format_count(aborted, "record").text);
 
     double duplicated = measured(topic, "records_duplicated");
     if (duplicated > 0)

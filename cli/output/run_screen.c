@@ -79,7 +79,8 @@ static void print_latency(const struct outcome *outcome, bool has_consumers)
 /* It stands right below the latencies, which leave out all but the acknowledged records. */
 static void print_ledger(const struct outcome *outcome)
 {
-    static const char *const mishaps[] = {"duplicated", "reordered", "reprocessed", "skipped"};
+    static const char *const mishaps[] = {"duplicated", "reordered", "aborted", "reprocessed",
+                                          "skipped"};
     print_paragraph("Records", "%s offered, warm-up included",
                     shown(outcome, "records_offered").text);
     print_paragraph("", "= %s acked + %s failed + %s refused + %s pending",

@@ -2,13 +2,6 @@
 #include "models/broker/broker_parts.h"
 #include "models/protocol/compression.h"
 
-/* What a leader remembers of an idempotent producer. */
-struct producer_state {
-    int32_t epoch;
-    int64_t next_sequence;
-    int64_t end_offset; /* of its latest batch */
-};
-
 static bool is_too_large(const struct replica *replica, int64_t bytes)
 {
     return bytes > replica->max_message_bytes;
@@ -24,8 +17,8 @@ double admission_cpu_ns(const struct replica *replica, const struct record_batch
                                 : cpu_ns;
 }
 
-static struct producer_state *state_of(struct broker *broker, struct replica *replica,
-                                       int32_t producer_id)
+struct producer_state *admission_state_of(struct broker *broker, struct replica *replica,
+                                          int32_t producer_id)
 {
     struct producer_state *state = sparse_map_get(&replica->producers, producer_id);
     if (state)
@@ -40,6 +33,10 @@ static bool check_sequence(struct producer_state *state, struct produce_part *pa
 {
     const struct record_batch *batch = &part->batch;
     int64_t expected = batch->producer_epoch == state->epoch ? state->next_sequence : 0;
+    if (batch->transaction_epoch < state->transaction_epoch) {
+        part->error = ERROR_PRODUCER_FENCED;
+        return false;
+    }
     if (batch->producer_epoch < state->epoch || batch->first_sequence > expected) {
         part->error = ERROR_OUT_OF_ORDER_SEQUENCE;
         return false;
@@ -48,8 +45,9 @@ static bool check_sequence(struct producer_state *state, struct produce_part *pa
         part->end_offset = state->end_offset;
         return false;
     }
-    *state = (struct producer_state){batch->producer_epoch, expected + batch->records,
-                                     log_end_offset + batch->records};
+    state->epoch = batch->producer_epoch;
+    state->next_sequence = expected + batch->records;
+    state->end_offset = log_end_offset + batch->records;
     return true;
 }
 
@@ -59,6 +57,8 @@ bool admission_accepts(struct broker *broker, struct replica *replica, struct pr
     int64_t received_bytes = batch->bytes;
     part->error = ERROR_NONE;
     part->end_offset = 0;
+    if (batch->marker)
+        return true;
     if (batch->recompression) {
         batch->compression = batch->recompression;
         batch->bytes = compressed_batch_bytes(batch->compression, batch->plain_bytes);
@@ -68,7 +68,7 @@ bool admission_accepts(struct broker *broker, struct replica *replica, struct pr
         return false;
     }
     if (batch->producer_id != NO_PRODUCER_ID &&
-        !check_sequence(state_of(broker, replica, batch->producer_id), part,
+        !check_sequence(admission_state_of(broker, replica, batch->producer_id), part,
                         replica->log->end.offset))
         return false;
     broker_count(broker, APPENDED_RECORDS, batch->records);

@@ -25,6 +25,7 @@ struct channel {
     struct fetch_session *session;
     struct quota *quota; /* NULL for none */
     int64_t read_bytes, throttled_until_ns;
+    int64_t verifying_ns; /* that a produce waited for its coordinator; 0 until it has */
     double read_cpu_ns;
     bool closed;
     bool broken; /* it has written to a closed connection, and been reset */
@@ -61,8 +62,16 @@ struct follower {
     int64_t last_fetch_ns, leader_end_at_last_fetch;
 };
 
-/* Followers read to the log's end, and consumers to the high watermark. */
-enum reader_kind { READER_FOLLOWER, READER_CONSUMER, READER_KINDS };
+/* What a leader remembers of an idempotent producer. */
+struct producer_state {
+    int32_t epoch, transaction_epoch;
+    int64_t next_sequence;
+    int64_t end_offset;           /* of its latest batch */
+    struct log_transaction *open; /* NULL for none */
+};
+
+/* They read to the log's end, the high watermark and the last stable offset. */
+enum reader_kind { READER_FOLLOWER, READER_CONSUMER, READER_COMMITTED, READER_KINDS };
 
 struct segments {
     const struct log_spec *spec;
@@ -89,6 +98,7 @@ struct replica {
     struct sparse_map producers; /* by id (P12) */
     struct fifo lock_waiters;    /* handlers (B5) */
     struct fifo parked_parts;    /* produce parts, by offset (B9) */
+    struct fifo transactions;    /* by first offset, until they are stable */
     struct fetch_slot *watchers[READER_KINDS];
 };
 
@@ -122,6 +132,8 @@ struct broker {
     struct sparse_map quotas;         /* by client id */
     struct replica_fetcher *fetchers; /* a list */
     struct coordinator *coordinator;
+    struct transaction_coordinator *transaction_coordinator;
+    struct couriers *couriers;
     struct pool own_channels;
 };
 
@@ -158,10 +170,28 @@ void produce_handle(void *owner);
 void produce_release_replicated(struct replica *replica, struct handler *handler);
 
 /* admission.c */
+struct producer_state *admission_state_of(struct broker *broker, struct replica *replica,
+                                          int32_t producer_id);
 /* Beyond that of the append itself. */
 double admission_cpu_ns(const struct replica *replica, const struct record_batch *batch);
 /* Returns whether to append the batch, which it may re-encode. If not, the part has its answer. */
 bool admission_accepts(struct broker *broker, struct replica *replica, struct produce_part *part);
+
+/* couriers.c */
+void couriers_start(struct broker *broker);
+/* Submits the channel again once its request has a verdict. */
+void couriers_verify(void *owner);
+int32_t couriers_send_markers(void *owner, struct record_batch marker, const GArray *partitions,
+                              event_fn *replicated, void *replicated_owner);
+
+/* stable_offset.c */
+/* Whether the batch's transaction has already written here. */
+bool stable_offset_knows(const struct replica *replica, const struct record_batch *batch);
+/* Call before appending a transaction's batch or marker. */
+void stable_offset_note_append(struct broker *broker, struct replica *replica,
+                               const struct record_batch *batch);
+/* Call when the high watermark has risen. */
+void stable_offset_raise(struct broker *broker, struct replica *replica);
 
 /* fetch.c */
 double fetch_scan_cpu_ns(const struct channel *channel);
@@ -170,6 +200,7 @@ void fetch_handle(void *owner);
 void fetch_note_records(const struct replica *replica, enum reader_kind kind);
 /* Has `handler` complete the parked fetches that those records satisfy. */
 void fetch_wake(const struct replica *replica, enum reader_kind kind, struct handler *handler);
+void fetch_wake_consumers(const struct replica *replica, struct handler *handler);
 void fetch_close_session(struct channel *channel);
 /* Empties the response of a client that is over its quota. */
 void fetch_withhold(struct channel *channel);

@@ -1,4 +1,4 @@
-/* Requests that carry no records, and the services that the group coordinator needs. */
+/* Requests that carry no records, and the services that coordinators need. */
 #include "models/broker/broker_parts.h"
 #include "models/coordinator/coordinator.h"
 #include "models/protocol/framing.h"
@@ -41,6 +41,7 @@ void control_start(struct broker *broker, struct record_log *const *preloaded)
         .broker = broker,
         .respond = respond,
         .append = start_own_write,
+        .send_markers = couriers_send_markers,
         .scenario = broker->transport->spec,
         .spec = broker->spec,
         .metadata = broker->metadata,
@@ -48,17 +49,21 @@ void control_start(struct broker *broker, struct record_log *const *preloaded)
         .requests = &broker->transport->requests,
     };
     broker->coordinator = coordinator_new(host, broker->ledger);
+    broker->transaction_coordinator = transaction_coordinator_new(host, broker->sim);
+    couriers_start(broker);
 }
 
 /* O6. */
 static void list_offsets(const struct broker *broker, struct request *request)
 {
+    enum reader_kind kind =
+        request->list_offsets.reads_committed ? READER_COMMITTED : READER_CONSUMER;
     for (int32_t i = 0; i < request->part_count; i++) {
         struct group_part *part = &request->group_parts[i];
         const struct replica *replica = broker->replicas[part->partition];
-        part->offset = request->list_offsets == OFFSET_RESET_EARLIEST
+        part->offset = request->list_offsets.reset == OFFSET_RESET_EARLIEST
                            ? replica->segments.start.offset
-                           : replica->ends[READER_CONSUMER].offset;
+                           : replica->ends[kind].offset;
     }
 }
 
@@ -86,6 +91,11 @@ void control_handle(void *handler)
     case API_FIND_COORDINATOR:
         find_coordinator(broker->metadata, request);
         respond(request);
+        break;
+    case API_INIT_PRODUCER:
+    case API_ADD_PARTITIONS:
+    case API_END_TRANSACTION:
+        transaction_coordinator_handle(broker->transaction_coordinator, request);
         break;
     default:
         coordinator_handle(broker->coordinator, request);

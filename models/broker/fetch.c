@@ -115,6 +115,7 @@ static struct fetch_part *add_part(struct channel *channel, const struct fetch_s
         .partition = slot->replica->partition,
         .slot = (int32_t)(slot - slot->session->slots),
         .point = point,
+        .log = slot->replica->log,
         .high_watermark = slot->replica->ends[READER_CONSUMER].offset,
     };
     return part;
@@ -219,6 +220,12 @@ void fetch_wake(const struct replica *replica, enum reader_kind kind, struct han
             complete(slot->session, handler);
 }
 
+void fetch_wake_consumers(const struct replica *replica, struct handler *handler)
+{
+    fetch_wake(replica, READER_CONSUMER, handler);
+    fetch_wake(replica, READER_COMMITTED, handler);
+}
+
 void fetch_close_session(struct channel *channel)
 {
     struct fetch_session *session = channel->session;
@@ -247,6 +254,8 @@ static void open_session(struct channel *channel)
         timer_init(&channel->session->max_wait, broker->sim, end_wait, channel->session);
     }
     enum reader_kind kind = header->follower == NO_BROKER ? READER_CONSUMER : READER_FOLLOWER;
+    if (header->reads_committed)
+        kind = READER_COMMITTED;
     int64_t rivals = kind == READER_FOLLOWER ? 0 : broker->cached_sessions;
     *channel->session = (struct fetch_session){
         .channel = channel,

@@ -47,7 +47,7 @@ static void finish_appends(struct handler *handler)
         const struct replica *replica = replica_of(handler, &request->produce_parts[i]);
         fetch_wake(replica, READER_FOLLOWER, handler);
         if (replica->isr_size == 1)
-            fetch_wake(replica, READER_CONSUMER, handler);
+            fetch_wake_consumers(replica, handler);
     }
     handler_finish(handler);
 }
@@ -128,16 +128,52 @@ static void hang_up(struct handler *handler)
     handler_finish(handler);
 }
 
+/* T1: a transaction's first write to a partition waits for a word from its coordinator. */
+static bool must_verify(const struct channel *channel)
+{
+    const struct broker *broker = channel->broker;
+    const struct request *request = channel->request;
+    if (channel->verifying_ns ||
+        !(request->produce.leader_adds || broker->spec->verifies_transactions))
+        return false;
+    for (int32_t i = 0; i < request->part_count; i++) {
+        const struct record_batch *batch = &request->produce_parts[i].batch;
+        if (!stable_offset_knows(broker->replicas[batch->partition], batch))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether to go on to the appends. */
+static bool admit_transaction(struct handler *handler)
+{
+    struct request *request = handler->channel->request;
+    if (must_verify(handler->channel)) {
+        couriers_verify(handler->channel);
+        handler_finish(handler);
+        return false;
+    }
+    if (!request->produce.verdict)
+        return true;
+    for (int32_t i = 0; i < request->part_count; i++)
+        request->produce_parts[i].error = request->produce.verdict;
+    finish_appends(handler);
+    return false;
+}
+
 void produce_handle(void *owner)
 {
     struct handler *handler = owner;
-    if (handler->channel->connection &&
-        handler->channel->request->bytes > handler->broker->spec->socket_request_max_bytes) {
+    struct channel *channel = handler->channel;
+    const struct record_batch *first = &channel->request->produce_parts->batch;
+    if (channel->connection && !first->marker &&
+        channel->request->bytes > handler->broker->spec->socket_request_max_bytes) {
         hang_up(handler);
         return;
     }
-    handler->channel->counted_as = PRODUCE_REQUESTS;
-    handler->channel->request->produce.unreplicated_parts = 1;
+    channel->counted_as = first->marker ? 0 : PRODUCE_REQUESTS;
+    channel->request->produce.unreplicated_parts = 1;
     handler->next_part = 0;
-    append_next(handler);
+    if (!first->transaction_epoch || first->marker || admit_transaction(handler))
+        append_next(handler);
 }

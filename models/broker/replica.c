@@ -25,6 +25,7 @@ static bool raise_high_watermark(struct broker *broker, struct replica *replica)
     replica->ends[READER_CONSUMER] = *lowest;
     ledger_high_watermark(broker->ledger, replica->partition, lowest->offset);
     fetch_note_records(replica, READER_CONSUMER);
+    stable_offset_raise(broker, replica);
     return true;
 }
 
@@ -32,7 +33,7 @@ static void commit_replicated(struct replica *replica, struct handler *handler)
 {
     if (raise_high_watermark(handler->broker, replica)) {
         produce_release_replicated(replica, handler);
-        fetch_wake(replica, READER_CONSUMER, handler);
+        fetch_wake_consumers(replica, handler);
     }
 }
 
@@ -44,6 +45,8 @@ int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
         if (replica->followers[i].end.offset == replica->log->end.offset)
             replica->followers[i].caught_up_ns = broker->sim->now_ns;
 
+    if (batch->transaction_epoch)
+        stable_offset_note_append(broker, replica, batch);
     record_log_append(replica->log, broker->sim, batch, replica->leader_epoch);
     int64_t blocked_ns = segments_append(broker, replica, replica->log->end, batch->bytes);
     ledger_appended(broker->ledger, batch, replica->log);

@@ -197,7 +197,8 @@ void segments_preload(struct broker *broker, struct replica *replica, const stru
     }
     segments->active_from_bytes = active_from.bytes;
     plan_roll(broker, segments, active_from.appended_ns);
-    replica->ends[READER_FOLLOWER] = replica->ends[READER_CONSUMER] = log->end;
+    for (int kind = 0; kind < READER_KINDS; kind++)
+        replica->ends[kind] = log->end;
     segments->flushed_offset = log->end.offset;
     segments->start = drop_old_segments(broker, replica);
     replica->file.disk->stored_bytes += log->end.bytes - segments->start.bytes;

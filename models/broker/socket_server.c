@@ -177,6 +177,11 @@ void socket_server_respond(struct channel *channel)
         channel->phase_start_ns[PHASE_REMOTE] = now_ns;
     channel->handler = NULL;
     channel->phase_start_ns[PHASE_RESPONSE_QUEUE] = now_ns;
+    if (channel->verifying_ns) { /* that wait was remote time, and no second stay in the queue */
+        channel->phase_start_ns[PHASE_LOCAL] -= channel->verifying_ns;
+        channel->phase_start_ns[PHASE_REMOTE] -= channel->verifying_ns;
+        channel->verifying_ns = 0;
+    }
     if (channel->quota)
         quota_apply(channel);
     if (channel->request->api == API_FETCH)

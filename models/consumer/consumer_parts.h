@@ -23,8 +23,9 @@ struct cursor {
     struct cursor *next_changed;
     struct source *source;
     int32_t partition, slot;
-    int64_t position;            /* the next offset to hand over; NO_OFFSET until known */
-    struct log_point fetched_to; /* where the next fetch starts */
+    int64_t position;             /* the next offset to hand over; NO_OFFSET until known */
+    struct log_point fetched_to;  /* where the next fetch starts */
+    const struct record_log *log; /* that its buffered records are of */
     bool buffered, changed;
 };
 

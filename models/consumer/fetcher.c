@@ -128,6 +128,7 @@ static void send_fetch(struct consumer *consumer, struct source *source)
         .max_bytes = spec->fetch_max_bytes,
         .partition_max_bytes = spec->max_partition_fetch_bytes,
         .max_wait_ns = spec->fetch_max_wait_ns,
+        .reads_committed = spec->reads_committed,
     };
     list_changes(&consumer->transport->requests, source, request);
     int32_t listed = source->session_is_cached ? request->part_count
@@ -187,6 +188,7 @@ static void buffer_response(struct consumer *consumer, const struct request *res
             continue;
         }
         cursor->fetched_to = part->point;
+        cursor->log = part->log;
         set_buffered(fetcher, cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
         record_bytes += part->record_bytes;
@@ -210,6 +212,27 @@ void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
     }
 }
 
+/* Moves on by at most `room` records, and returns how many the application gets. Markers are never
+ * among them, nor with read_committed what was aborted (F1). */
+static int64_t take_records(struct consumer *consumer, struct cursor *cursor, int64_t room)
+{
+    struct offset_range taken = {cursor->position,
+                                 least(cursor->fetched_to.offset, cursor->position + room)};
+    if (consumer->spec->reads_committed) {
+        struct offset_range aborted = record_log_next_aborted(cursor->log, taken.from);
+        if (aborted.from <= taken.from) {
+            cursor->position = taken.to = least(aborted.to, cursor->fetched_to.offset);
+            ledger_passed_over(consumer->ledger, consumer->group, cursor->partition, taken);
+            return 0;
+        }
+        taken.to = least(taken.to, aborted.from);
+    }
+    ledger_delivered(consumer->ledger, consumer->group, consumer->seat->meter, cursor->partition,
+                     taken.from, taken.to);
+    cursor->position = taken.to;
+    return record_log_count_records(cursor->log, taken);
+}
+
 /* C7. As in Kafka, a chunk that exactly fills a poll is seen to be empty only by the next one. */
 int64_t fetcher_hand_over(struct consumer *consumer)
 {
@@ -217,15 +240,10 @@ int64_t fetcher_hand_over(struct consumer *consumer)
     int64_t room = consumer->spec->max_poll_records;
     struct cursor *cursor = NULL;
     while (room && (cursor = fifo_first(buffer))) {
-        int64_t records = least(cursor->fetched_to.offset - cursor->position, room);
-        if (records <= 0) {
+        if (cursor->position < cursor->fetched_to.offset)
+            room -= take_records(consumer, cursor, room);
+        else
             set_buffered(&consumer->fetcher, fifo_pop(buffer), false);
-            continue;
-        }
-        ledger_delivered(consumer->ledger, consumer->group, consumer->seat->meter,
-                         cursor->partition, cursor->position, cursor->position + records);
-        cursor->position += records;
-        room -= records;
     }
     return consumer->spec->max_poll_records - room;
 }

@@ -25,7 +25,8 @@ void offsets_reset(struct consumer *consumer, const struct source *source)
     struct pool *requests = &consumer->transport->requests;
     struct request *request = request_new(requests, API_LIST_OFFSETS);
     request->client_tag = consumer->fetcher.assignment_number;
-    request->list_offsets = consumer->spec->auto_offset_reset;
+    request->list_offsets.reset = consumer->spec->auto_offset_reset;
+    request->list_offsets.reads_committed = consumer->spec->reads_committed;
     for (int32_t slot = 0; slot < source->cursor_count; slot++)
         if (source->cursors[slot]->position == NO_OFFSET)
             request_add_group_part(

@@ -79,37 +79,56 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
     return topic;
 }
 
+/* Kafka compacts these. Here they are only ever added to. */
+static struct topic_metadata *create_internal_topic(struct creation *creation, const char *name,
+                                                    int64_t partitions, int64_t replication_factor)
+{
+    struct topic_spec *spec = SIM_NEW(creation->sim, struct topic_spec, 1);
+    *spec = (struct topic_spec){
+        .name = name,
+        .partitions = partitions,
+        .replication_factor = replication_factor,
+        .min_insync_replicas = 1,
+        .max_message_bytes = INT64_MAX,
+        .log = {.segment_bytes = 100 * MIB,
+                .segment_ns = SIM_NEVER,
+                .retention_bytes = SIM_NEVER,
+                .retention_ns = SIM_NEVER,
+                .flush_messages = SIM_NEVER,
+                .flush_ns = SIM_NEVER},
+    };
+    return create_topic(creation, spec);
+}
+
+static bool has_transactions(const struct spec *spec)
+{
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        if (spec->producers[i].transactional_id)
+            return true;
+    return false;
+}
+
 const struct metadata *controller_create_topics(struct sim *sim, const struct spec *spec)
 {
     struct metadata *metadata = SIM_NEW(sim, struct metadata, 1);
     struct creation creation = {.sim = sim, .metadata = metadata};
     list_brokers(&creation, spec);
 
-    int64_t partition_count = spec->offsets_topic_partitions;
+    int64_t partition_count = spec->offsets_topic_partitions + spec->transactions_topic_partitions;
     for (int32_t i = 0; i < spec->topic_count; i++)
         partition_count += spec->topics[i].partitions;
-    metadata->topics = SIM_NEW(sim, struct topic_metadata, spec->topic_count + 1);
+    metadata->topics = SIM_NEW(sim, struct topic_metadata, spec->topic_count + 2);
     metadata->partitions = SIM_NEW(sim, struct partition_metadata, partition_count);
 
     for (int32_t i = 0; i < spec->topic_count; i++)
         create_topic(&creation, &spec->topics[i]);
-    if (spec->group_count) {
-        /* Kafka compacts it. Here it is only ever added to. */
-        struct topic_spec *offsets = SIM_NEW(sim, struct topic_spec, 1);
-        *offsets = (struct topic_spec){
-            .name = "__consumer_offsets",
-            .partitions = spec->offsets_topic_partitions,
-            .replication_factor = spec->offsets_topic_replication_factor,
-            .min_insync_replicas = 1,
-            .max_message_bytes = INT64_MAX,
-            .log = {.segment_bytes = 100 * MIB,
-                    .segment_ns = SIM_NEVER,
-                    .retention_bytes = SIM_NEVER,
-                    .retention_ns = SIM_NEVER,
-                    .flush_messages = SIM_NEVER,
-                    .flush_ns = SIM_NEVER},
-        };
-        metadata->offsets_topic = create_topic(&creation, offsets);
-    }
+    if (spec->group_count)
+        metadata->offsets_topic =
+            create_internal_topic(&creation, "__consumer_offsets", spec->offsets_topic_partitions,
+                                  spec->offsets_topic_replication_factor);
+    if (has_transactions(spec))
+        metadata->transactions_topic = create_internal_topic(
+            &creation, "__transaction_state", spec->transactions_topic_partitions,
+            spec->transactions_topic_replication_factor);
     return metadata;
 }

@@ -9,11 +9,6 @@ static void release_lists(void *owner)
     g_hash_table_unref(group->by_instance);
 }
 
-static void release_array(void *array)
-{
-    g_array_unref(array);
-}
-
 void membership_init(struct group *group)
 {
     struct sim *sim = group->coordinator->sim;
@@ -109,8 +104,7 @@ static struct member *new_member(struct group *group, struct request *join)
         .client_name = join->group.client_name,
         .session_timeout_ns = join->group.session_timeout_ns,
         .rebalance_timeout_ns = join->group.rebalance_timeout_ns,
-        .partitions =
-            arena_host(&sim->arena, g_array_new(FALSE, FALSE, sizeof(int32_t)), release_array),
+        .partitions = arena_array(&sim->arena, sizeof(int32_t)),
     };
     timer_init(&member->session, sim, expire_session, member);
     give_new_id(member, join);

@@ -28,7 +28,8 @@ struct partition_account {
     int32_t leader;
     const struct record_log *log; /* NULL until the first append */
     struct log_point start;
-    int64_t high_watermark;
+    int64_t high_watermark, stable_offset;
+    int64_t unstable_since_ns; /* while those two differ */
     int64_t acked_until_offset;
     int64_t unsettled_batches, unsettled_since_ns;
     int32_t reading_count;
@@ -72,6 +73,7 @@ void ledger_admitted(struct ledger *ledger, const struct record_batch *batch,
 void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
                      const struct record_log *log);
 
+void ledger_aborted(struct ledger *ledger, int32_t partition, struct offset_range range);
 void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start);
 
 /* Reading. */
@@ -79,7 +81,11 @@ void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct rec
                       struct log_point start);
 void ledger_fetched(struct ledger *ledger, int32_t partition, int64_t bytes);
 void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset);
-
+/* Follows each rise of the high watermark. */
+void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offset);
+/* The group's consumer has dropped these aborted records. */
+void ledger_passed_over(struct ledger *ledger, int32_t group, int32_t partition,
+                        struct offset_range range);
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
                       int32_t partition, int64_t from_offset, int64_t to_offset);
 void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);

@@ -47,6 +47,8 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
     struct partition_account *account = &ledger->partitions[partition];
     int64_t records = offset - account->high_watermark;
     SIM_REQUIRE(ledger->sim, records > 0 && offset <= account->log->end.offset);
+    if (account->stable_offset == account->high_watermark)
+        account->unstable_since_ns = ledger->sim->now_ns;
     account->high_watermark = offset;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
@@ -57,6 +59,24 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
     }
 }
 
+static void note_unstable(struct ledger *ledger, const struct partition_account *account)
+{
+    int64_t waited_ns = stall_ns(ledger, account->unstable_since_ns, ledger->sim->now_ns);
+    meter_peak(account->topic, PEAK_UNSTABLE_NS, waited_ns);
+    meter_peak(ledger->observer->cluster, PEAK_UNSTABLE_NS, waited_ns);
+}
+
+void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offset)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    if (partition >= ledger->partition_count || offset == account->stable_offset)
+        return;
+    if (account->unstable_since_ns < ledger->sim->now_ns)
+        note_unstable(ledger, account);
+    account->stable_offset = offset;
+    account->unstable_since_ns = ledger->sim->now_ns;
+}
+
 /* A new group has nothing to miss in what retention has already taken. */
 void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct record_log *log,
                       struct log_point start)
@@ -64,7 +84,7 @@ void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct rec
     struct partition_account *account = &ledger->partitions[partition];
     account->log = log;
     account->start = start;
-    account->high_watermark = log->end.offset;
+    account->high_watermark = account->stable_offset = log->end.offset;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
         bool reads_all =
@@ -105,7 +125,8 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
         reading->expired_ahead = 0;
         count(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
     } else if (from_offset < reading->furthest) {
-        count(meters, REPROCESSED_RECORDS, least(to_offset, reading->furthest) - from_offset);
+        struct offset_range again = {from_offset, least(to_offset, reading->furthest)};
+        count(meters, REPROCESSED_RECORDS, record_log_count_records(account->log, again));
     }
     reading->furthest = greatest(reading->furthest, to_offset);
     note_stall(ledger, meters, reading);
@@ -119,7 +140,11 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
 {
     int64_t records = run->end.offset - run[-1].end.offset;
     struct time_span wanted = time_span_part(run->wanted, from, to, records);
-    sample_latencies(ledger, meters.each, LATENCY_E2E, wanted, to - from);
+    int64_t markers = run->end_markers - run[-1].end_markers;
+    if (markers)
+        markers = share_of(markers, to, records) - share_of(markers, from, records);
+    if (to - from > markers)
+        sample_latencies(ledger, meters.each, LATENCY_E2E, wanted, to - from - markers);
     int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
     return share_of(payload_bytes, to, records) - share_of(payload_bytes, from, records);
 }
@@ -142,10 +167,21 @@ void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consum
     struct reader_meters others = {
         {consumer, account->meter,
          observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};
-    count(meters, CONSUMED_RECORDS, to_offset - from_offset);
-    count(others, CONSUMED_RECORDS, to_offset - from_offset);
+    int64_t records =
+        record_log_count_records(account->log, (struct offset_range){from_offset, to_offset});
+    count(meters, CONSUMED_RECORDS, records);
+    count(others, CONSUMED_RECORDS, records);
     count(meters, CONSUMED_BYTES, payload_bytes);
     count(others, CONSUMED_BYTES, payload_bytes);
+}
+
+void ledger_passed_over(struct ledger *ledger, int32_t group, int32_t partition,
+                        struct offset_range range)
+{
+    struct partition_account *account = &ledger->partitions[partition];
+    struct reading *reading = find_reading(account, group);
+    if (range.to > reading->furthest)
+        advance(ledger, account, reading, greatest(range.from, reading->furthest), range.to);
 }
 
 void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset)
@@ -194,6 +230,8 @@ void refresh_reads(struct ledger *ledger, struct partition_account *account)
 {
     if (!account->high_watermark)
         return;
+    if (account->stable_offset < account->high_watermark)
+        note_unstable(ledger, account);
     int64_t lag_records = 0;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];

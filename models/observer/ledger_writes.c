@@ -133,8 +133,14 @@ void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
         return;
     struct partition_account *account = &ledger->partitions[batch->partition];
     account->log = log;
+    if (!batch->marker)
+        check_order(ledger, account->topic, batch);
+}
 
-    check_order(ledger, account->topic, batch);
+void ledger_aborted(struct ledger *ledger, int32_t partition, struct offset_range range)
+{
+    observer_count(ledger->observer, ledger->partitions[partition].topic, ABORTED_RECORDS,
+                   range.to - range.from);
 }
 
 void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start)
@@ -155,6 +161,7 @@ void refresh_writes(struct ledger *ledger, struct partition_account *account)
     counts[LOG_BYTES] = end->bytes - account->start.bytes;
     account->topic->counts[LOG_BYTES] += counts[LOG_BYTES];
     counts[HIGH_WATERMARK] = account->high_watermark;
+    counts[STABLE_OFFSET] = account->stable_offset;
     counts[UNREPLICATED_RECORDS] = end->offset - account->high_watermark;
     observer_count(ledger->observer, account->topic, UNREPLICATED_RECORDS,
                    counts[UNREPLICATED_RECORDS]);

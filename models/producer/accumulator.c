@@ -99,6 +99,7 @@ void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_
     accumulator_add_last(producer, batch);
     lane->topic->sticky_bytes += BATCH_HEADER_BYTES;
     ledger_batch_opened(producer->ledger, lane->partition);
+    transactions_note_batch(producer, lane);
 }
 
 /* When the lane's oldest batch may go if it does not linger. An idempotent producer's retries go

@@ -180,7 +180,8 @@ static void send(struct producer *producer, const struct call *call)
 
 void application_catch_up(struct producer *producer)
 {
-    while (producer->application.state == SENDING && !producer->paused) {
+    while (producer->application.state == SENDING && !producer->paused &&
+           !producer->application.held) {
         int64_t append_ns = append_time_ns(producer, 0, 0);
         if (append_ns > producer->sim->now_ns)
             return;
@@ -212,7 +213,7 @@ static int64_t next_noticeable_ns(struct producer *producer)
 void application_replan(struct producer *producer)
 {
     struct application *application = &producer->application;
-    if (producer->paused)
+    if (producer->paused || application->held)
         return;
     int64_t wake_ns = SIM_NEVER;
     if (application->state == SENDING)

@@ -67,6 +67,7 @@ static void take_metadata(void *owner, struct request *response)
             &producer->metadata->topics[spec->dead_letter_topic];
     connection_close(producer->bootstrap);
     pool_give(&producer->transport->requests, response);
+    transactions_note_metadata(producer);
     application_note_metadata(producer);
 }
 
@@ -79,6 +80,7 @@ static void resume(struct producer *producer)
     destinations_visit(producer, destination_resume);
     sender_resume(producer);
     accumulator_expire(producer);
+    transactions_wake(producer);
 }
 
 static void start(void *owner)
@@ -121,6 +123,7 @@ static void stop(struct producer *producer)
     close_application(producer);
     resume(producer);
     destinations_visit(producer, sender_consider);
+    transactions_wake(producer);
 }
 
 static void crash(struct producer *producer)
@@ -134,7 +137,16 @@ static void crash(struct producer *producer)
     for (uint32_t i = 0; i < producer->lanes.capacity; i++)
         if (producer->lanes.slots[i].value)
             accumulator_start_epoch(producer->lanes.slots[i].value);
+    transactions_crash(producer);
     resume(producer);
+}
+
+void producer_restart(struct producer *producer)
+{
+    bool was_exiting = producer->application.state == SENDING_DOWN;
+    crash(producer);
+    if (!was_exiting)
+        start(producer);
 }
 
 void producer_fleet_act(struct producer_fleet *fleet, const struct event_spec *event)
@@ -183,6 +195,7 @@ static void build_instance(struct producer *producer, const struct rate_curve *c
     }
     accumulator_init(producer);
     destinations_init(producer);
+    transactions_init(producer, instance);
     producer->bootstrap_socket = producer->socket;
     producer->bootstrap_socket.on_response = take_metadata;
     producer->bootstrap_socket.on_flushed = NULL;

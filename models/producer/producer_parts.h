@@ -34,7 +34,7 @@ struct lane {
     struct fifo_link link; /* in its destination, while it has batches */
     struct fifo batches;
     int32_t partition, depth, in_flight;
-    int32_t epoch;
+    int32_t epoch, transaction_epoch; /* the second is of the last transaction to write here */
     struct destination *destination;
     struct topic_state *topic;
     int64_t next_order, next_sequence, acked_sequence;
@@ -99,6 +99,7 @@ struct application {
     int64_t called_ns; /* of the next record if that call has begun, else negative */
     bool unlimited;    /* rate = "max" */
     bool appends_in_runs;
+    bool held; /* in initTransactions or commitTransaction */
     struct arrival_times arrivals;
     struct timer wake;
     struct usage usage, blocked;
@@ -111,6 +112,22 @@ struct sender {
     struct flight *flight;          /* being sent or settled; NULL if a crash took it */
     int64_t records_in_flight;
     int64_t noticing_until_ns;
+};
+
+struct transactions {
+    const char *id;
+    int32_t epoch; /* 0 until the coordinator has given one */
+    int32_t log_partition;
+    GArray *partitions;  /* that the open transaction has batches for */
+    guint added, adding; /* how many of those the coordinator knows, and has been told */
+    bool leaders_add_partitions;
+    bool holds_sender; /* nothing is drained while partitions are being added */
+    bool is_asking, has_failed;
+    int64_t commit_ns, retry_ns;
+    struct request *answer; /* not yet read */
+    struct connection *coordinator;
+    struct client_socket socket;
+    struct timer wake;
 };
 
 /* The observer's own reading of the traffic. */
@@ -142,6 +159,7 @@ struct producer {
 
     struct application application;
     struct sender sender;
+    struct transactions transactions;
     struct host host;
     struct client_socket socket, bootstrap_socket;
     struct connection *bootstrap;
@@ -152,6 +170,19 @@ static inline void producer_count(struct producer *producer, int counter, int64_
 {
     observer_count(producer->ledger->observer, producer->meter, counter, amount);
 }
+
+/* producer.c */
+/* A crash, and a new process unless it was exiting anyway. */
+void producer_restart(struct producer *producer);
+
+/* transactions.c. These do nothing for a producer without transactions. */
+void transactions_init(struct producer *producer, int64_t instance);
+void transactions_note_metadata(struct producer *producer);
+void transactions_note_batch(struct producer *producer, struct lane *lane);
+void transactions_note_failure(struct producer *producer);
+/* Batches were settled, or the process has resumed or begun to exit. */
+void transactions_wake(struct producer *producer);
+void transactions_crash(struct producer *producer);
 
 /* application.c */
 void application_init(struct producer *producer);

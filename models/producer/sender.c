@@ -7,16 +7,19 @@ static void take_next_task(void *owner);
 static bool can_send(struct destination *destination)
 {
     return !fifo_is_empty(&destination->lanes) && !destination->producer->paused &&
+           !destination->producer->transactions.holds_sender &&
            destination->in_flight < destination->producer->spec->max_in_flight_requests &&
            destination_is_open(destination);
 }
 
-/* Nothing lingers while send waits for memory, or while the producer closes. */
+/* Nothing lingers while send waits for memory, or while the producer commits or closes. */
 static int64_t send_time_ns(const struct destination *destination)
 {
-    enum sending_state state = destination->producer->application.state;
-    return state == SENDING_BLOCKED || state == SENDING_DOWN ? destination->hurried_ns
-                                                             : destination->ready_ns;
+    const struct application *application = &destination->producer->application;
+    return application->state == SENDING_BLOCKED || application->state == SENDING_DOWN ||
+                   application->held
+               ? destination->hurried_ns
+               : destination->ready_ns;
 }
 
 /* Each new batch wakes an idle sender, only to find that it lingers. That delays nothing. */
@@ -74,6 +77,8 @@ static void settle(void *owner)
         settle_flight(producer, flight);
         free_flight(producer, flight);
         sender_consider(destination);
+        if (producer->application.held)
+            transactions_wake(producer);
     }
     take_next_task(producer);
 }
@@ -97,6 +102,7 @@ static struct record_batch as_sent(const struct producer *producer, const struct
         .leader_epoch = producer->metadata->partitions[lane->partition].leader_epoch,
         .producer_id = producer->spec->idempotent ? producer->id : NO_PRODUCER_ID,
         .producer_epoch = lane->epoch,
+        .transaction_epoch = producer->transactions.epoch,
         .first_sequence = batch->sequence,
         .records = batch->records,
         .bytes = batch->sent_bytes,
@@ -129,7 +135,12 @@ static struct request *make_request(struct producer *producer, const struct flig
 {
     struct pool *requests = &producer->transport->requests;
     struct request *request = request_new(requests, API_PRODUCE);
-    request->produce.acks = producer->spec->acks;
+    const struct transactions *transactions = &producer->transactions;
+    request->produce = (struct produce_header){
+        .acks = producer->spec->acks,
+        .coordinator = producer->metadata->partitions[transactions->log_partition].leader,
+        .leader_adds = transactions->leaders_add_partitions,
+    };
     request->bytes = PRODUCE_REQUEST_BYTES + flight->work.bytes +
                      flight->work.batches * PRODUCE_REQUEST_PARTITION_BYTES;
     const struct topic_state *last_topic = NULL;

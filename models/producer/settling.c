@@ -11,6 +11,7 @@ void settle_as_failed(struct producer *producer, struct batch *batch)
 {
     ledger_batch_failed(producer->ledger, producer->meter, batch->lane->partition, batch->records);
     release(producer, batch);
+    transactions_note_failure(producer);
 }
 
 /* The application's new send. Its records keep their memory and the times when they were wanted. */
@@ -147,6 +148,8 @@ static void settle_batch(struct producer *producer, struct batch *batch, enum ka
         (error == ERROR_MESSAGE_TOO_LARGE ? give_up_for_good : settle_give_up)(producer, batch);
     else if (error == ERROR_NONE)
         acknowledge(producer, batch, end_offset);
+    else if (error == ERROR_PRODUCER_FENCED)
+        settle_as_failed(producer, batch);
     else if (error != ERROR_MESSAGE_TOO_LARGE)
         retry(producer, batch);
     else if (batch->records > 1)

@@ -29,5 +29,6 @@ struct metadata {
     int32_t broker_count, topic_count, partition_count;
     struct topic_metadata *topics;
     struct partition_metadata *partitions;
-    const struct topic_metadata *offsets_topic; /* NULL without consumers */
+    const struct topic_metadata *offsets_topic;      /* NULL without consumers */
+    const struct topic_metadata *transactions_topic; /* NULL without transactions */
 };

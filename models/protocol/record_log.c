@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "models/protocol/compression.h"
 
@@ -26,7 +27,7 @@ static void preload(struct record_log *log, const struct log_contents *contents)
         (struct log_point){log->end.offset + contents->records, log->end.bytes + contents->bytes,
                            log->end.batches + contents->batches, contents->written.last_ns};
     struct log_run *run = &log->runs[log->count++];
-    *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes,
+    *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes, 0,
                             contents->written, 0};
     log->bytes_saved += contents->plain_bytes - contents->bytes;
     log->decompress_ns += contents->decompress_ns;
@@ -101,7 +102,44 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
     }
     struct log_run *run = &log->runs[log->count++];
     *run = (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes,
-                            batch->wanted, leader_epoch};
+                            run[-1].end_markers, batch->wanted, leader_epoch};
+    if (batch->marker) {
+        run->end_markers++;
+        run->wanted = run[-1].wanted; /* so that merging with it changes no latency */
+    }
+}
+
+static int32_t count_aborted_by(const struct record_log *log, int64_t offset)
+{
+    int32_t ended = 0;
+    for (int32_t rest = log->aborted_count; ended < rest;) {
+        int32_t middle = (ended + rest) / 2;
+        if (log->aborted[middle].to <= offset)
+            ended = middle + 1;
+        else
+            rest = middle;
+    }
+    return ended;
+}
+
+void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range)
+{
+    if (log->aborted_count == log->aborted_capacity) {
+        log->aborted_capacity = 2 * log->aborted_capacity + 2;
+        log->aborted =
+            arena_resize(&sim->arena, log->aborted, (size_t)log->aborted_capacity, sizeof range);
+    }
+    int32_t place = count_aborted_by(log, range.from);
+    memmove(&log->aborted[place + 1], &log->aborted[place],
+            (size_t)(log->aborted_count++ - place) * sizeof range);
+    log->aborted[place] = range;
+}
+
+struct offset_range record_log_next_aborted(const struct record_log *log, int64_t offset)
+{
+    int32_t place = count_aborted_by(log, offset);
+    return place < log->aborted_count ? log->aborted[place]
+                                      : (struct offset_range){INT64_MAX, INT64_MAX};
 }
 
 static int64_t total(const struct log_point *point, bool in_bytes)
@@ -128,6 +166,25 @@ static const struct log_run *find_run(const struct record_log *log, int64_t posi
 const struct log_run *record_log_run_at(const struct record_log *log, int64_t offset)
 {
     return find_run(log, offset, false);
+}
+
+/* A merged run has its markers evenly spread. */
+static int64_t markers_before(const struct record_log *log, int64_t offset)
+{
+    if (offset == log->end.offset)
+        return log->runs[log->count - 1].end_markers;
+    const struct log_run *run = record_log_run_at(log, offset);
+    return run[-1].end_markers + share_of(run->end_markers - run[-1].end_markers,
+                                          offset - run[-1].end.offset,
+                                          run->end.offset - run[-1].end.offset);
+}
+
+int64_t record_log_count_records(const struct record_log *log, struct offset_range range)
+{
+    int64_t offsets = range.to - range.from;
+    if (!log->runs[log->count - 1].end_markers)
+        return offsets;
+    return offsets - markers_before(log, range.to) + markers_before(log, range.from);
 }
 
 /* The boundary before the batch that holds `position`, or `batches_on` batches later. */

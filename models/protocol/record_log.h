@@ -14,9 +14,13 @@ struct log_point {
 /* One batch when young. Neighbours merge as they age, and then count as equal batches. */
 struct log_run {
     struct log_point end;
-    int64_t end_payload_bytes;
+    int64_t end_payload_bytes, end_markers;
     struct time_span wanted;
     int32_t leader_epoch;
+};
+
+struct offset_range {
+    int64_t from, to;
 };
 
 /* runs[0] is empty, so that each real run starts where the one before it ends. */
@@ -27,7 +31,9 @@ struct record_log {
     /* Totals, which give a reader the mean for each stored byte. */
     int64_t bytes_saved;
     double decompress_ns;
-    int64_t first_unread_offset; /* at time 0, by groups that are not new */
+    int64_t first_unread_offset;  /* at time 0, by groups that are not new */
+    struct offset_range *aborted; /* in order */
+    int32_t aborted_count, aborted_capacity;
 };
 
 /* Equal batches, written evenly over a span of time. */
@@ -42,6 +48,13 @@ struct record_log *record_log_new_preloaded(struct sim *sim, const struct log_co
                                             const struct log_contents *backlog);
 void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
                        int32_t leader_epoch);
+
+void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range);
+
+/* The offsets in the range that are not markers. */
+int64_t record_log_count_records(const struct record_log *log, struct offset_range range);
+/* The first aborted range that ends after `offset`, or one that lies beyond every log. */
+struct offset_range record_log_next_aborted(const struct record_log *log, int64_t offset);
 
 /* The run that holds `offset`, which must be below the end. Recent offsets are found fastest. */
 const struct log_run *record_log_run_at(const struct record_log *log, int64_t offset);

@@ -3,7 +3,10 @@
 
 #include <stdint.h>
 
-enum { BATCH_HEADER_BYTES = 61 };
+enum { BATCH_HEADER_BYTES = 61, MARKER_BYTES = 78 };
+
+/* The batch that ends a transaction takes an offset, but is no record. */
+enum marker { NO_MARKER, MARKER_COMMIT, MARKER_ABORT };
 
 /* When the first and last of some records did something. The others are spread between them. */
 struct time_span {
@@ -27,6 +30,8 @@ struct record_batch {
     int32_t partition;
     int32_t leader_epoch;                /* as the producer knew it */
     int32_t producer_id, producer_epoch; /* NO_PRODUCER_ID without idempotence */
+    int32_t transaction_epoch;           /* 0 outside a transaction; each has a higher one */
+    enum marker marker;
     int64_t first_sequence;
     int64_t records;
     int64_t bytes, plain_bytes; /* as encoded, and if it were not compressed */

@@ -18,6 +18,9 @@ enum api {
     API_LEAVE_GROUP,
     API_OFFSET_COMMIT,
     API_OFFSET_FETCH,
+    API_INIT_PRODUCER,
+    API_ADD_PARTITIONS,
+    API_END_TRANSACTION,
 };
 
 enum kafka_error {
@@ -29,6 +32,8 @@ enum kafka_error {
     ERROR_FENCED_INSTANCE_ID,
     ERROR_MESSAGE_TOO_LARGE,
     ERROR_OUT_OF_ORDER_SEQUENCE,
+    ERROR_CONCURRENT_TRANSACTIONS,
+    ERROR_PRODUCER_FENCED,
     ERROR_DISCONNECTED,
 };
 
@@ -60,6 +65,8 @@ struct fetch_part {
     bool cold;
     bool out_of_range; /* it asked below the log's start, which `point` then is */
     int64_t high_watermark;
+    const struct record_log
+        *log; /* in the response: says which offsets hold no record to hand over */
 };
 
 /* A partition with an offset or an owner, or a member of a group. */
@@ -70,9 +77,27 @@ struct group_part {
     const char *instance_id;
 };
 
+/* A partition of a transaction. The answer to an errand is in the first of its parts. */
+struct transaction_part {
+    void *errand; /* tells apart those that share a leader's request */
+    int32_t producer_id, epoch, partition;
+    bool only_verifies;
+    enum kafka_error error;
+};
+
+struct transaction_header {
+    int32_t log_partition;
+    int32_t awaited_writes;
+    int64_t timeout_ns;
+};
+
 struct produce_header {
     enum acks acks;
     int32_t unreplicated_parts;
+    /* For a transaction's records. */
+    int32_t coordinator;
+    bool leader_adds; /* the partitions to the transaction, in place of the producer (T3) */
+    enum kafka_error verdict;
 };
 
 struct fetch_header {
@@ -80,6 +105,7 @@ struct fetch_header {
     int32_t new_session_slots; /* above 0 to start a new session of that many partitions */
     int64_t min_bytes, max_bytes, partition_max_bytes;
     int64_t max_wait_ns;
+    bool reads_committed;
     bool session_is_cached; /* in the response: if not, requests must list every partition */
 };
 
@@ -109,7 +135,11 @@ struct request {
         struct fetch_header fetch;
         struct group_header group;
         const struct metadata *metadata; /* Metadata's response */
-        enum offset_reset list_offsets;
+        struct transaction_header transaction;
+        struct {
+            enum offset_reset reset;
+            bool reads_committed;
+        } list_offsets;
     };
     int32_t part_count;
     size_t parts_capacity_bytes;
@@ -118,6 +148,7 @@ struct request {
         struct produce_part *produce_parts;
         struct fetch_part *fetch_parts;
         struct group_part *group_parts;
+        struct transaction_part *transaction_parts;
     };
 };
 

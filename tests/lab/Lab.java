@@ -183,13 +183,25 @@ public class Lab
         double gapNs = 1e9 / number("rate"), offsetNs = 0;
         boolean even = text("arrivals").equals("even"), sync = text("send").equals("sync");
         long id = (long)number("id");
+        boolean transactional = config.containsKey("transactional.id");
+        if (transactional) {
+            producer.initTransactions();
+            producer.beginTransaction();
+        }
         answer(Map.of());
         String[] go = orders.take();
         long startNs = Long.parseLong(go[1]), stopNs = Long.parseLong(go[2]);
+        long everyNs = (long)(number("commit_every_s") * 1e9), commitNs = startNs + everyNs;
         sleepUntil(startNs);
         for (int row = 0; System.nanoTime() < stopNs; row += 6) {
             offsetNs += even ? gapNs : gapNs * random.nextExponential();
             long wantedNs = gapNs == 0 ? System.nanoTime() : startNs + (long)offsetNs;
+            while (transactional && Math.max(wantedNs, System.nanoTime()) >= commitNs) {
+                sleepUntil(commitNs);
+                producer.commitTransaction();
+                producer.beginTransaction();
+                commitNs = System.nanoTime() + everyNs;
+            }
             sleepUntil(wantedNs);
             if (key != null)
                 random.nextBytes(key);

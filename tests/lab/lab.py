@@ -73,7 +73,10 @@ class Run:
         own = {f"lab.{k}": entry.get(k, v) for k, v in shape.items()} | {
             "lab.rate": rate,
             "lab.id": len(self.producers),
+            "lab.commit_every_s": seconds(entry.get("commit_every", "100ms")),
         }
+        if "transactional.id" in entry:
+            entry = entry | {"transactional.id": f"{self.prefix}-{len(self.producers)}"}
         own |= {"lab.sample": self.cluster.build / entry["sample"]} if "sample" in entry else {}
         self.producers.append(
             self.launch("producer", entry, own, seconds(entry.get("start", "0s")))

@@ -50,9 +50,13 @@ static char *random_scenario(uint64_t seed)
         "};\n"
         "producers = { name = p; count = <1|3>; topic = t; stop = 30s;\n"
         "  rate = <3|50|200|{ shape = ramp; from = 200; to = 0; over = 25s; }>;\n"
-        "  compression.type = <none|none|zstd>; on_failure = <drop|drop|resend>;\n"
+        "  compression.type = <none|none|zstd>; \n"
+        "  <acks = 0;|acks = 1;|acks = all;|acks = 1; on_failure = resend;|acks = all; on_failure "
+        "= resend;|"
+        "acks = all; transactional.id = x; commit_every = 20ms;|"
+        "acks = all; transactional.id = x; commit_every = 2s; transaction.timeout.ms = 2500;>\n"
         "  arrivals = <poisson|even|{ shape = bursts; every = 5s; for = 1s; }>;"
-        " send = <async|async|sync>; acks = <0|1|all>;\n"
+        " send = <async|async|sync>;\n"
         "  record_size = <0|100|3000|{ distribution = lognormal; median = 500; p99 = 40000; }>;\n"
         "  keys = <none|none|uniform|{ distribution = zipf; count = 50; skew = 1; }>;\n"
         "  linger.ms = <0|5|100>; batch.size = <0|1000|16384>; buffer.memory = <40000|32MiB>;\n"
@@ -62,6 +66,7 @@ static char *random_scenario(uint64_t seed)
         "  static_membership = <true|false>; <|new_group = true;> session.timeout.ms = 6000;\n"
         "  heartbeat.interval.ms = <500|3000>; max.poll.interval.ms = <4000|300000>;\n"
         "  processing_time = <0ms|1ms|{ distribution = exponential; mean = 4ms; }>;\n"
+        "  isolation.level = <read_committed|read_uncommitted>;\n"
         "  max.poll.records = <100|500>; fetch.min.bytes = <1|1|50000>;\n"
         "  max.partition.fetch.bytes = <200000|1048576>; };\n"
         "events = (\n");
@@ -97,6 +102,8 @@ static const char *broken_property(const char *scenario, const struct results *r
         return "the ledger does not add up";
     if (of_cluster(run, "records_lost") > 0 && !strstr(scenario, "acks = 0"))
         return "acknowledged records were lost with no broker at fault";
+    if (of_cluster(run, "records_aborted") > 0 && !strstr(scenario, "transactional"))
+        return "records were aborted without transactions";
     if (strstr(scenario, "acks = all") && !strstr(scenario, "resend") &&
         of_cluster(run, "records_duplicated") + of_cluster(run, "records_reordered") > 0)
         return "an idempotent producer's records were duplicated or reordered";

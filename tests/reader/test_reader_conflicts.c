@@ -8,6 +8,8 @@ static void what_kafka_would_refuse_is_refused(void **state G_GNUC_UNUSED)
     const struct example examples[] = {
         {WITH_PRODUCER("enable.idempotence = true; acks = 1;"), "without acks=all"},
         {WITH_PRODUCER("enable.idempotence = true; retries = 0;"), "without retries"},
+        {WITH_PRODUCER("transactional.id = x; transaction.timeout.ms = 1h;"), "lower it to 900s"},
+        {WITH_PRODUCER("transactional.id = x; on_failure = resend;"), "ends its transaction"},
         {WITH_PRODUCER("transactional.id = x; enable.idempotence = false;"), "without idempotence"},
         {WITH_PRODUCER(IN_FLIGHT "acks = 1;"), "more than 5 requests in flight"},
         {WITH_PRODUCER("delivery.timeout.ms = 30000;"), "raise it to 30.005s"},
@@ -98,6 +100,7 @@ static void what_runs_but_conflicts_gets_one_warning(void **state)
         {WITH_BROKERS("socket.request.max.bytes = 100;"), "closes its connection"},
         {WITH_BROKERS("socket.request.max.bytes = 10000;"), "can outgrow the brokers'"},
         {WITH_TOPIC("backlog = 20GB; retention.ms = 1m;"), "oldest records expire"},
+        {WITH_PRODUCER("transactional.id = x; commit_every = 2m;"), "can be aborted"},
         {WITH_BROKERS("vm.dirty_ratio = 5;"), "at half of the second"},
         {WITH_TOPIC("segment.bytes = 10000;") "kafka_version = 3.9;", "segment.bytes"},
         {WITH_GROUP("processing_time = 1s;"), "500s, more than max.poll.interval.ms"},

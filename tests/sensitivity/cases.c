@@ -37,6 +37,10 @@
 #define DEAD_LETTERS                                                                         \
     "topics = ({ name = orders; }, { name = a; }, { name = b; }); producers.topic = orders;" \
     "consumers.topic = orders; producers.dead_letter_topic = a;" FAILING
+#define TRANSACTING "producers.transactional.id = x;"
+#define OLD_TRANSACTIONS "kafka_version = 3.9;" TRANSACTING
+#define CONTENDING "network.rtt = 10ms; producers.keys = uniform;" TRANSACTING
+#define SCANNING "brokers.transaction.abort.timed.out.transaction.cleanup.interval.ms = 100;"
 #define CODEC(section, name) section ".compression.type = " name ";"
 
 const struct exemption exemptions[] = {
@@ -47,6 +51,8 @@ const struct exemption exemptions[] = {
     {"brokers.disks.capacity", "findings judge the size of logs by it; a disk never fails"},
     {"brokers.group.min.session.timeout.ms", "it validates session.timeout.ms"},
     {"brokers.group.max.session.timeout.ms", "it validates session.timeout.ms"},
+    {"brokers.transaction.max.timeout.ms",
+     "it validates: a longer transaction.timeout.ms is refused"},
     {"producers.client", "it validates: any library but Java's is refused"},
     {"consumers.client", "it validates: any library but Java's is refused"},
     {0},
@@ -194,6 +200,17 @@ const struct sensitivity_case cases[] = {
     {"producers.record_size=200", AT_EASE},
     {"producers.keys=uniform", AT_EASE},
     {"producers.key_size=100", "producers.keys = uniform;"},
+    {"producers.transactional.id=x", AT_EASE},
+    {"producers.commit_every=300ms", TRANSACTING},
+    {"producers.transaction.timeout.ms=10", SCANNING TRANSACTING},
+    {"consumers.isolation.level=read_committed", TRANSACTING},
+    {"brokers.transaction.state.log.num.partitions=1", TRANSACTING},
+    {"brokers.transaction.state.log.replication.factor=1", TRANSACTING},
+    {"brokers.transaction.abort.timed.out.transaction.cleanup.interval.ms=100",
+     "producers.transaction.timeout.ms = 10;" TRANSACTING},
+    {"brokers.transaction.partition.verification.enable=false", OLD_TRANSACTIONS},
+    {"brokers.add.partitions.to.txn.retry.backoff.ms=5", CONTENDING},
+    {"brokers.add.partitions.to.txn.retry.backoff.max.ms=0", CONTENDING},
     {"producers.send=sync", AT_EASE},
     {"producers.on_failure=resend", FAILING},
     {"producers.dead_letter_topic=b", DEAD_LETTERS},

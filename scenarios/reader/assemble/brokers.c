@@ -175,19 +175,27 @@ static void agree_on_cluster(struct assembly *assembly)
     }
 }
 
-static void limit_offsets_topic(struct assembly *assembly, const struct entry *entry)
+static void limit_replicas(struct assembly *assembly, const struct entry *entry, const char *name,
+                           int64_t *replication_factor)
 {
-    const char *name = "offsets.topic.replication.factor";
-    struct cluster_fields *cluster = &((struct broker_fields *)entry->fields)->cluster;
     guint brokers = g_hash_table_size(assembly->broker_ids);
-    if (cluster->offsets_topic_replication_factor <= brokers)
+    if (*replication_factor <= brokers)
         return;
-    cluster->offsets_topic_replication_factor = brokers;
+    *replication_factor = brokers;
     if (entry_has(entry, name))
         note_warning(assembly->reading, entry_source(entry, name),
-                     "%s is above the number of brokers, so no group could form in Kafka; set it "
-                     "to %u, as is simulated",
+                     "%s is above the number of brokers, so Kafka could not create that log; set "
+                     "it to %u, as is simulated",
                      name, brokers);
+}
+
+static void limit_internal_topics(struct assembly *assembly, const struct entry *entry)
+{
+    struct cluster_fields *cluster = &((struct broker_fields *)entry->fields)->cluster;
+    limit_replicas(assembly, entry, "offsets.topic.replication.factor",
+                   &cluster->offsets_topic_replication_factor);
+    limit_replicas(assembly, entry, "transaction.state.log.replication.factor",
+                   &cluster->transactions_topic_replication_factor);
 }
 
 static struct broker_spec assemble_broker(struct assembly *assembly, struct entry *entry)
@@ -237,11 +245,14 @@ void assemble_brokers(struct assembly *assembly)
 
     agree_on_cluster(assembly);
     for (int32_t i = 0; i < spec->broker_entry_count; i++) {
-        limit_offsets_topic(assembly, draft_entry(draft, SECTION_BROKERS, i));
+        limit_internal_topics(assembly, draft_entry(draft, SECTION_BROKERS, i));
         settle_log_defaults(assembly, draft_entry(draft, SECTION_BROKERS, i));
     }
     const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;
     assembly->cluster = &first->cluster;
     spec->offsets_topic_partitions = first->cluster.offsets_topic_partitions;
     spec->offsets_topic_replication_factor = first->cluster.offsets_topic_replication_factor;
+    spec->transactions_topic_partitions = first->cluster.transactions_topic_partitions;
+    spec->transactions_topic_replication_factor =
+        first->cluster.transactions_topic_replication_factor;
 }

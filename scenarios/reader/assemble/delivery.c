@@ -10,11 +10,11 @@ static void check_idempotence(struct assembly *assembly, const struct entry *ent
 {
     struct producer_spec *producer = &fields->spec;
     bool is_explicit = entry_has(entry, "enable.idempotence");
-    if (fields->transactional_id && is_explicit && !producer->idempotent)
+    if (producer->transactional_id && is_explicit && !producer->idempotent)
         note_mistake(assembly->reading, entry_source(entry, "transactional.id"),
                      "Kafka refuses a transactional.id without idempotence; set "
                      "enable.idempotence to true");
-    bool is_asked_for = is_explicit ? producer->idempotent : fields->transactional_id != NULL;
+    bool is_asked_for = is_explicit ? producer->idempotent : producer->transactional_id != NULL;
     if (is_asked_for && !entry_has(entry, "acks"))
         producer->acks = ACKS_ALL;
     if (is_asked_for && producer->acks != ACKS_ALL)
@@ -103,10 +103,40 @@ static void settle_failure_policy(struct assembly *assembly, struct entry *entry
                      "dead letters need a topic; add dead_letter_topic = \"NAME\";");
 }
 
+static void settle_transactions(struct assembly *assembly, struct entry *entry,
+                                struct producer_spec *producer)
+{
+    const char *id = producer->transactional_id;
+    if (!id || !*id || g_str_equal(id, "null")) {
+        producer->transactional_id = NULL;
+        entry_overrule(entry, "commit_every", "there is no transactional.id");
+        entry_overrule(entry, "transaction.timeout.ms", "there is no transactional.id");
+        return;
+    }
+    if (!entry_has(entry, "enable.idempotence"))
+        producer->idempotent = true;
+    if (producer->on_failure != ON_FAILURE_DROP)
+        note_mistake(assembly->reading, entry_blame(entry, "on_failure", "dead_letter_topic"),
+                     "a batch that fails ends its transaction, and sending that again is not "
+                     "modelled yet; remove this, or the transactional.id");
+    if (producer->transaction_timeout_ns > assembly->cluster->transaction_max_timeout_ns)
+        note_mistake(assembly->reading, entry_source(entry, "transaction.timeout.ms"),
+                     "Kafka refuses a transaction.timeout.ms above the brokers' "
+                     "transaction.max.timeout.ms; lower it to %s, or raise that",
+                     show_time(assembly, assembly->cluster->transaction_max_timeout_ns));
+    else if (producer->commit_every_ns >= producer->transaction_timeout_ns)
+        note_warning(assembly->reading,
+                     entry_blame(entry, "commit_every", "transaction.timeout.ms"),
+                     "the transactions of %s outlast its transaction.timeout.ms, so they can be "
+                     "aborted; commit more often, or raise it",
+                     entry->name);
+}
+
 void settle_delivery(struct assembly *assembly, struct entry *entry, struct producer_fields *fields)
 {
+    settle_failure_policy(assembly, entry, fields);
+    settle_transactions(assembly, entry, &fields->spec);
     check_idempotence(assembly, entry, fields);
     settle_delivery_timeout(assembly, entry, &fields->spec);
     settle_retries(entry, &fields->spec);
-    settle_failure_policy(assembly, entry, fields);
 }

@@ -98,6 +98,7 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     group->quota.thread_share = fields->client.quota.request_percentage / 100;
     /* At 0, Kafka's timers spin until its clock, which counts milliseconds, moves on. */
     group->auto_commit_interval_ns = MAX(group->auto_commit_interval_ns, NS_PER_MS);
+    group->reads_committed = fields->reads_committed;
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
 
     count_clients(assembly, entry_source(entry, "count"), group->count);

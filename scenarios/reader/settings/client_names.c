@@ -142,7 +142,6 @@ static const struct setting producer_name_rows[] = {
     {.name = "metadata.max.idle.ms", .excuse = NO_METADATA_REFRESH},
     {.name = "partitioner.rack.aware", .since = V(4, 4), .excuse = NO_FOLLOWER_READS},
     {.name = "timeout.ms", .removed = V(2, 6), .excuse = NO_REQUEST_TIMEOUTS},
-    {.name = "transaction.timeout.ms", .excuse = NO_TRANSACTIONS},
     {.name = "transaction.two.phase.commit.enable", .since = V(4, 1), .excuse = NO_TRANSACTIONS},
     {.name = "value.serializer", .excuse = ABOUT_SERIALIZERS},
 };
@@ -164,7 +163,6 @@ static const struct setting consumer_name_rows[] = {
      .simulated = "null|"},
     {.name = "internal.leave.group.on.close", .removed = V(4, 2), .excuse = NO_COORDINATOR_LIMITS},
     {.name = "internal.throw.on.fetch.stable.offset.unsupported", .excuse = NO_TRANSACTIONS},
-    {.name = "isolation.level", .excuse = NO_TRANSACTIONS, .simulated = "read_uncommitted"},
     {.name = "key.deserializer", .excuse = ABOUT_SERIALIZERS},
     {.name = "partition.assignment.strategy",
      .excuse = NO_ASSIGNORS,

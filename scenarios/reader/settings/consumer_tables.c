@@ -10,6 +10,12 @@ static const struct word commit_words[] = {
     {0},
 };
 
+static const struct word isolation_words[] = {
+    {.text = "read_uncommitted", .value = false},
+    {.text = "read_committed", .value = true},
+    {0},
+};
+
 static const struct word reset_words[] = {
     {.text = "latest", .value = OFFSET_RESET_LATEST},
     {.text = "earliest", .value = OFFSET_RESET_EARLIEST},
@@ -130,6 +136,12 @@ static const struct setting consumer_kafka_rows[] = {
      .fallback = "5000",
      .max = JAVA_INT_MAX,
      .help = "The least time between automatic commits. 0 acts as 1."},
+    {.name = "isolation.level",
+     .type = &choice_type,
+     .offset = GROUP(reads_committed),
+     .fallback = "read_uncommitted",
+     .words = isolation_words,
+     .help = "With read_committed, it waits for open transactions and drops aborted ones."},
     {.name = "auto.offset.reset",
      .type = &choice_type,
      .offset = GROUP(spec.auto_offset_reset),

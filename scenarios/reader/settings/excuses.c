@@ -61,5 +61,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
         {SETTING_NOT_MODELLED,
          "only the sysctls that limit socket buffers, dirty pages and swapping are simulated"},
     [NO_TIERED_STORAGE] = {SETTING_NOT_MODELLED, "all data stays on local disks"},
-    [NO_TRANSACTIONS] = {SETTING_NOT_MODELLED, "there are no transactions"},
+    [NO_TRANSACTIONS] =
+        {SETTING_NOT_MODELLED,
+         "transactions have one phase and hold no offsets, and their coordinator keeps all state"},
 };

@@ -34,6 +34,8 @@ struct cluster_fields {
     struct log_defaults log;
     struct quota_fields quota;
     int64_t offsets_topic_partitions, offsets_topic_replication_factor;
+    int64_t transactions_topic_partitions, transactions_topic_replication_factor;
+    int64_t transaction_max_timeout_ns;
     int64_t group_min_session_timeout_ns, group_max_session_timeout_ns;
 };
 
@@ -91,13 +93,13 @@ struct producer_fields {
     double compression_ratio;
     const char *dead_letter_topic;
     const char *partitioner_class;
-    const char *transactional_id;
 };
 
 struct group_fields {
     struct group_spec spec;
     struct client_fields client;
     bool auto_commit;
+    int reads_committed;
     const char *instance_id;
     int64_t request_timeout_ns;
 };

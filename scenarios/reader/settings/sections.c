@@ -39,6 +39,7 @@ const struct section sections[SECTION_COUNT] = {
                                     {&broker_kafka_table, 0},
                                     {&cluster_kafka_table, 0},
                                     {&broker_log_table, 0},
+                                    {&broker_transaction_table, 0},
                                     {&broker_quota_table, 0},
                                     {&broker_codec_table, BROKER_CODEC},
                                     {&codec_level_table, BROKER_CODEC},

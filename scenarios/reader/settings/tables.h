@@ -16,6 +16,7 @@ extern const struct setting_table broker_system_table, client_system_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
 extern const struct setting_table broker_log_table, topic_log_table;
+extern const struct setting_table broker_transaction_table;
 extern const struct setting_table broker_quota_table, client_quota_table;
 extern const struct setting_table producer_quota_table, consumer_quota_table;
 extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;

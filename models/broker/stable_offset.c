@@ -1,0 +1,76 @@
+/* A leader's view of transactions, and the last stable offset that follows from it (T4). */
+#include "models/broker/broker_parts.h"
+
+/* One transaction's records in one log, from the first until its marker is replicated. */
+struct log_transaction {
+    struct fifo_link link;
+    struct log_point first;
+    int64_t marker_end_offset; /* 0 while it is open */
+    int32_t range_count, range_capacity;
+    struct offset_range *ranges;
+};
+
+bool stable_offset_knows(const struct replica *replica, const struct record_batch *batch)
+{
+    const struct producer_state *state = sparse_map_get(&replica->producers, batch->producer_id);
+    return state && state->open && state->transaction_epoch == batch->transaction_epoch;
+}
+
+static void add_range(struct broker *broker, struct log_transaction *open,
+                      struct offset_range range)
+{
+    if (open->range_count && open->ranges[open->range_count - 1].to == range.from) {
+        open->ranges[open->range_count - 1].to = range.to;
+        return;
+    }
+    if (open->range_count == open->range_capacity) {
+        open->range_capacity = 2 * open->range_capacity + 2;
+        open->ranges = arena_resize(&broker->sim->arena, open->ranges, (size_t)open->range_capacity,
+                                    sizeof range);
+    }
+    open->ranges[open->range_count++] = range;
+}
+
+static void close_transaction(struct broker *broker, struct replica *replica,
+                              struct log_transaction *open, enum marker outcome)
+{
+    open->marker_end_offset = replica->log->end.offset + 1;
+    for (int32_t i = 0; outcome == MARKER_ABORT && i < open->range_count; i++) {
+        record_log_abort(replica->log, broker->sim, open->ranges[i]);
+        ledger_aborted(broker->ledger, replica->partition, open->ranges[i]);
+    }
+    arena_free(open->ranges);
+}
+
+void stable_offset_note_append(struct broker *broker, struct replica *replica,
+                               const struct record_batch *batch)
+{
+    struct producer_state *state = admission_state_of(broker, replica, batch->producer_id);
+    struct log_point end = replica->log->end;
+    state->transaction_epoch = batch->transaction_epoch;
+    if (batch->marker) {
+        if (state->open)
+            close_transaction(broker, replica, g_steal_pointer(&state->open), batch->marker);
+        return;
+    }
+    if (!state->open) {
+        state->open = SIM_NEW(broker->sim, struct log_transaction, 1);
+        state->open->first = end;
+        fifo_push(&replica->transactions, &state->open->link);
+    }
+    add_range(broker, state->open, (struct offset_range){end.offset, end.offset + batch->records});
+}
+
+void stable_offset_raise(struct broker *broker, struct replica *replica)
+{
+    struct log_point stable = replica->ends[READER_CONSUMER];
+    const struct log_transaction *oldest = NULL;
+    while ((oldest = fifo_first(&replica->transactions)) && oldest->marker_end_offset &&
+           oldest->marker_end_offset <= stable.offset)
+        arena_free(fifo_pop(&replica->transactions));
+    if (oldest && oldest->first.offset < stable.offset)
+        stable = oldest->first;
+    replica->ends[READER_COMMITTED] = stable;
+    ledger_stable_offset(broker->ledger, replica->partition, stable.offset);
+    fetch_note_records(replica, READER_COMMITTED);
+}

@@ -1,0 +1,202 @@
+/* A transactional application: it sends for `commit_every`, commits, and begins again (T1-T3). */
+#include "models/coordinator/coordinator.h"
+#include "models/producer/producer_parts.h"
+
+/* Kafka's wait to add a transaction's first partitions while the last one is still completing. */
+#define FIRST_ADD_BACKOFF_NS (20 * NS_PER_MS)
+
+void transactions_wake(struct producer *producer)
+{
+    if (producer->spec->transactional_id)
+        timer_set_after(&producer->transactions.wake, 0);
+}
+
+void transactions_note_batch(struct producer *producer, struct lane *lane)
+{
+    struct transactions *own = &producer->transactions;
+    if (lane->transaction_epoch == own->epoch)
+        return;
+    lane->transaction_epoch = own->epoch;
+    g_array_append_val(own->partitions, lane->partition);
+    if (own->leaders_add_partitions)
+        return;
+    own->holds_sender = true;
+    transactions_wake(producer);
+}
+
+void transactions_note_failure(struct producer *producer)
+{
+    producer->transactions.has_failed = true;
+    transactions_wake(producer);
+}
+
+static void ask(struct producer *producer, enum api api, guint from, guint to)
+{
+    struct transactions *own = &producer->transactions;
+    struct pool *requests = &producer->transport->requests;
+    struct request *request = request_new(requests, api);
+    request->transaction = (struct transaction_header){
+        .log_partition = own->log_partition, .timeout_ns = producer->spec->transaction_timeout_ns};
+    for (guint i = from; i < MAX(to, from + 1); i++) {
+        struct transaction_part *part = request_add_part(requests, request, sizeof *part);
+        *part = (struct transaction_part){.producer_id = producer->id, .epoch = own->epoch};
+        if (i < to)
+            part->partition = g_array_index(own->partitions, int32_t, i);
+    }
+    own->is_asking = true;
+    usage_add(
+        &producer->sender.thread.usage,
+        (int64_t)(unit_costs.send_request.fixed_ns + unit_costs.handle_acknowledgement.fixed_ns));
+    connection_send_control(own->coordinator, request);
+}
+
+static void begin(struct producer *producer, int32_t epoch)
+{
+    struct transactions *own = &producer->transactions;
+    own->epoch = epoch;
+    own->added = own->adding = 0;
+    g_array_set_size(own->partitions, 0);
+    own->commit_ns = producer->sim->now_ns + producer->spec->commit_every_ns;
+    producer->application.held = false;
+    application_resume(producer);
+}
+
+static void read_answer(struct producer *producer, const struct request *answer)
+{
+    struct transactions *own = &producer->transactions;
+    const struct transaction_part *part = answer->transaction_parts;
+    int64_t now_ns = producer->sim->now_ns;
+    own->is_asking = false;
+    if (part->error == ERROR_CONCURRENT_TRANSACTIONS) {
+        bool is_first = answer->api == API_ADD_PARTITIONS && own->added == 0;
+        own->retry_ns = now_ns + (is_first ? FIRST_ADD_BACKOFF_NS
+                                           : greatest(producer->spec->retry_backoff_ns, NS_PER_MS));
+    } else if (part->error) {
+        own->has_failed = true;
+    } else if (answer->api == API_ADD_PARTITIONS) {
+        own->added = own->adding;
+    } else {
+        producer_count(producer, TRANSACTIONS, answer->api == API_END_TRANSACTION);
+        if (answer->api == API_END_TRANSACTION)
+            producer_count(producer, TRANSACTION_COMMIT_NS, now_ns - own->commit_ns);
+        begin(producer, part->epoch);
+    }
+}
+
+/* The application waits in commitTransaction, and nothing lingers. */
+static void start_commit(struct producer *producer)
+{
+    struct transactions *own = &producer->transactions;
+    application_catch_up(producer);
+    if (own->partitions->len == 0) {
+        own->commit_ns = producer->sim->now_ns + producer->spec->commit_every_ns;
+        return;
+    }
+    own->commit_ns = producer->sim->now_ns;
+    producer->application.held = true;
+}
+
+static bool is_flushed(const struct producer *producer)
+{
+    return producer->free_memory_bytes == producer->spec->buffer_memory_bytes &&
+           producer->sender.records_in_flight == 0 && accumulator_count_records(producer) == 0;
+}
+
+static void ask_what_is_next(struct producer *producer)
+{
+    struct transactions *own = &producer->transactions;
+    if (own->epoch == 0) {
+        ask(producer, API_INIT_PRODUCER, 0, 0);
+    } else if (own->holds_sender) {
+        if (own->adding == own->added) /* a retry lists the same partitions */
+            own->adding = own->partitions->len;
+        ask(producer, API_ADD_PARTITIONS, own->added, own->adding);
+    } else if (producer->application.held && is_flushed(producer)) {
+        ask(producer, API_END_TRANSACTION, 0, 0);
+    }
+}
+
+/* Looks at all that may have changed, so it can be called at any time. */
+static void advance(void *owner)
+{
+    struct producer *producer = owner;
+    struct transactions *own = &producer->transactions;
+    int64_t now_ns = producer->sim->now_ns;
+    if (producer->paused || !own->coordinator)
+        return;
+    if (own->answer) {
+        read_answer(producer, own->answer);
+        pool_give(&producer->transport->requests, g_steal_pointer(&own->answer));
+    }
+    if (own->has_failed) {
+        observer_event(producer->ledger->observer, "transaction_failed", producer->name,
+                       "restarts: its transaction timed out, or lost a batch");
+        producer_restart(producer);
+        return;
+    }
+    bool is_down = producer->application.state == SENDING_DOWN;
+    if (!producer->application.held && (now_ns >= own->commit_ns || is_down))
+        start_commit(producer);
+    own->holds_sender = !own->leaders_add_partitions && own->added < own->partitions->len;
+    if (!own->is_asking && now_ns >= own->retry_ns)
+        ask_what_is_next(producer);
+    int64_t commit_ns = producer->application.held || is_down ? SIM_NEVER : own->commit_ns;
+    timer_set(&own->wake, least(commit_ns, own->retry_ns > now_ns ? own->retry_ns : SIM_NEVER));
+    destinations_visit(producer, sender_consider);
+}
+
+static void take_answer(void *owner, struct request *answer)
+{
+    struct producer *producer = owner;
+    producer->transactions.answer = answer;
+    transactions_wake(producer);
+}
+
+/* The metadata stands for FindCoordinator. */
+void transactions_note_metadata(struct producer *producer)
+{
+    struct transactions *own = &producer->transactions;
+    if (!producer->spec->transactional_id)
+        return;
+    transactions_wake(producer);
+    if (own->coordinator)
+        return;
+    own->log_partition = transaction_log_partition(producer->metadata, own->id);
+    own->coordinator = connection_open(producer->transport,
+                                       producer->metadata->partitions[own->log_partition].leader,
+                                       &own->socket, producer);
+    producer->application.held = true;
+}
+
+void transactions_crash(struct producer *producer)
+{
+    struct transactions *own = &producer->transactions;
+    connection_close(g_steal_pointer(&own->coordinator));
+    if (own->answer)
+        pool_give(&producer->transport->requests, g_steal_pointer(&own->answer));
+    own->epoch = 0;
+    own->added = own->adding = 0;
+    own->retry_ns = 0;
+    own->is_asking = own->holds_sender = own->has_failed = false;
+    if (own->partitions)
+        g_array_set_size(own->partitions, 0);
+}
+
+void transactions_init(struct producer *producer, int64_t instance)
+{
+    const struct producer_spec *spec = producer->spec;
+    struct transactions *own = &producer->transactions;
+    struct arena *arena = &producer->sim->arena;
+    if (!spec->transactional_id)
+        return;
+    own->id = spec->count > 1
+                  ? arena_printf(arena, "%s-%d", spec->transactional_id, (int)instance + 1)
+                  : spec->transactional_id;
+    own->leaders_add_partitions =
+        MIN(spec->kafka_version, producer->transport->spec->kafka_version) >= KAFKA_VERSION(4, 0);
+    own->partitions = arena_array(arena, sizeof(int32_t));
+    own->socket = producer->socket;
+    own->socket.on_response = take_answer;
+    own->socket.on_flushed = NULL;
+    timer_init(&own->wake, producer->sim, advance, producer);
+}
