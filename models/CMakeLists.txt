@@ -17,4 +17,4 @@ add_library(models STATIC
   producer/settling.c producer/transactions.c producer/workload.c
   protocol/compression.c protocol/connection.c protocol/hashes.c protocol/record_log.c
   protocol/request.c)
-target_link_libraries(models PUBLIC sim)
+target_link_libraries(models PUBLIC sim PRIVATE PkgConfig::ZLIB)

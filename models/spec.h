@@ -174,8 +174,11 @@ struct bursts {
 
 enum key_kind { KEYS_NONE, KEYS_UNIFORM, KEYS_ZIPF, KEYS_LISTED, KEYS_PARTITION_SHARES };
 
+enum key_hash { KEY_HASH_MURMUR2, KEY_HASH_CRC32 };
+
 struct keys_spec {
     enum key_kind kind;
+    enum key_hash hash;
     int64_t count;      /* of distinct Zipf keys, of listed keys, or of each topic's partitions */
     double skew;        /* Zipf: the exponent */
     const char **names; /* listed: hashed as UTF-8 */
@@ -187,6 +190,7 @@ struct keys_spec {
 enum partitioner {
     PARTITIONER_STICKY_BY_BYTES,
     PARTITIONER_STICKY_BY_BATCH,
+    PARTITIONER_STICKY_BY_TIME,
     PARTITIONER_ROUND_ROBIN
 };
 
@@ -204,6 +208,8 @@ struct compression_spec {
 };
 
 enum failure_policy { ON_FAILURE_DROP, ON_FAILURE_RESEND, ON_FAILURE_DEAD_LETTER };
+
+enum { MAX_IDEMPOTENT_IN_FLIGHT = 5 };
 
 struct producer_spec {
     const char *name;
@@ -229,6 +235,8 @@ struct producer_spec {
 
     enum acks acks;
     bool idempotent; /* in effect, after any conflict has turned it off */
+    bool is_librdkafka;
+    int64_t batch_records, buffer_records, sticky_ns; /* librdkafka only */
     int64_t batch_size_bytes, buffer_memory_bytes, max_request_size_bytes;
     int64_t linger_ns, max_block_ns, delivery_timeout_ns;
     int64_t max_in_flight_requests;

@@ -24,7 +24,8 @@ static void report_max_rate(const struct subject *producer)
     double share = sending_share(spec, (int32_t)producer->index, measured_span(spec));
     if (share < 1) {
         REPORT(producer, FINDING_MAX_RATE,
-               "%s sent flat out for only %s of the measured time, so mean rates and loads understate its limit.",
+               "%s sent flat out for only %s of the measured time, so mean rates and loads "
+               "understate its limit.",
                producer->name, format_percent(share).text);
         return;
     }
@@ -49,8 +50,10 @@ static char *explain_backlog(const struct subject *producer)
     double busy = served_ms / 1000 * measured(producer, "produce_requests_per_s") / connections;
     if (!(busy >= LOAD_HIGH && served_ms <= measured(producer, "request_latency_avg_ms")))
         return g_strdup("");
-    return g_strdup_printf(" A broker serves its requests one at a time, in %s each, of which %s is appending.",
-        format_duration(served_ms / 1000).text, format_duration(measured(&cluster, "produce_local_time_avg_ms") / 1000).text);
+    return g_strdup_printf(
+        " A broker serves its requests one at a time, in %s each, of which %s is appending.",
+        format_duration(served_ms / 1000).text,
+        format_duration(measured(&cluster, "produce_local_time_avg_ms") / 1000).text);
 }
 
 static void examine_backlog(const struct subject *producer)
@@ -63,8 +66,7 @@ static void examine_backlog(const struct subject *producer)
         REPORT(producer, FINDING_PRODUCER_BACKLOG,
                "%s cannot send what it is offered: its backlog grows by %s records/s, to %s at "
                "the end.%s",
-               producer->name, format_number(growth).text, format_number(pending).text,
-               cause);
+               producer->name, format_number(growth).text, format_number(pending).text, cause);
     else if (ends_behind(producer))
         REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending: %s of its traffic.",
                producer->name, format_count(pending, "record").text,
@@ -85,17 +87,20 @@ static void examine_errors(const struct subject *producer)
     double refused = measured(producer, "records_refused");
     if (refused > 0)
         REPORT(producer, FINDING_RECORDS_REFUSED,
-               "%s had %s refused: too large, blocked past max.block.ms, or unsent when it exited.",
-               producer->name, format_count(refused, "record").text);
+               "%s had %s refused: too large, %s, or unsent when it exited.", producer->name,
+               format_count(refused, "record").text,
+               producer_of(producer)->is_librdkafka ? "met by a full queue"
+                                                    : "blocked past max.block.ms");
 }
 
 static void examine_retries(const struct subject *producer)
 {
     double timeouts = measured(producer, "request_timeouts");
     if (timeouts > 0)
-        REPORT(producer, FINDING_REQUEST_TIMEOUT,
-               "%s closed %s after waiting out its request.timeout.ms of %s.", producer->name,
-               format_count(timeouts, "connection").text,
+        REPORT(producer, FINDING_REQUEST_TIMEOUT, "%s closed %s after waiting out its %s of %s.",
+               producer->name, format_count(timeouts, "connection").text,
+               producer_of(producer)->is_librdkafka ? "message.timeout.ms, or its socket.timeout.ms"
+                                                    : "request.timeout.ms",
                format_duration(ns_to_s(producer_of(producer)->request_timeout_ns)).text);
 
     double splits_per_s = measured(producer, "batch_splits_per_s");

@@ -65,14 +65,16 @@ void accumulator_add_last(struct producer *producer, struct batch *batch)
     note_added(producer, batch);
 }
 
-/* Without idempotence each goes to the very front, so several that fail together are reversed. */
+/* Without idempotence, Java's each goes to the very front, so several that fail together are
+ * reversed. */
 void accumulator_put_back(struct producer *producer, struct batch *batch)
 {
     struct lane *lane = batch->lane;
     struct fifo ahead = {0};
     const struct batch *first = NULL;
-    while (producer->spec->idempotent && (first = fifo_first(&lane->batches)) &&
-           first->sequence != UNNUMBERED && first->sequence < batch->sequence)
+    while ((producer->spec->idempotent || producer->spec->is_librdkafka) &&
+           (first = fifo_first(&lane->batches)) && first->sequence != UNNUMBERED &&
+           first->sequence < batch->sequence)
         fifo_push(&ahead, fifo_pop(&lane->batches));
     fifo_push(&ahead, &batch->link);
     fifo_append(&ahead, &lane->batches);
@@ -84,18 +86,20 @@ void accumulator_put_back(struct producer *producer, struct batch *batch)
 void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_t capacity_bytes,
                             int64_t created_ns)
 {
-    bool compresses = producer->spec->compression.codec != CODEC_NONE;
+    bool is_java = !producer->spec->is_librdkafka;
+    bool compresses = is_java && producer->spec->compression.codec != CODEC_NONE;
     struct batch *batch = pool_take(producer->batches);
     *batch = (struct batch){
         .lane = lane,
         .plain_bytes = BATCH_HEADER_BYTES,
         .capacity_bytes = capacity_bytes,
+        .reserved_bytes = is_java ? capacity_bytes : 0,
         .size_factor = compresses ? lane->topic->estimated_ratio * ESTIMATE_MARGIN : 1,
         .created_ns = created_ns,
         .order = UNNUMBERED,
         .sequence = UNNUMBERED,
     };
-    producer->free_memory_bytes -= capacity_bytes;
+    producer->free_memory_bytes -= batch->reserved_bytes;
     accumulator_add_last(producer, batch);
     lane->topic->sticky_bytes += BATCH_HEADER_BYTES;
     ledger_batch_opened(producer->ledger, lane->partition);
@@ -103,13 +107,20 @@ void accumulator_open_batch(struct producer *producer, struct lane *lane, int64_
 }
 
 /* When the lane's oldest batch may go if it does not linger. An idempotent producer's retries go
- * one at a time. */
+ * one at a time, and librdkafka's limit of five counts records (L3). */
 static int64_t lane_hurried_ns(const struct producer *producer, const struct lane *lane)
 {
     const struct batch *oldest = fifo_first(&lane->batches);
     bool waits_its_turn =
-        oldest->sequence != UNNUMBERED && lane->in_flight && producer->spec->idempotent;
+        lane->in_flight && producer->spec->idempotent &&
+        (oldest->sequence != UNNUMBERED ||
+         (producer->spec->is_librdkafka && lane->in_flight >= MAX_IDEMPOTENT_IN_FLIGHT));
     return waits_its_turn ? SIM_NEVER : greatest(oldest->created_ns, oldest->retry_ns);
+}
+
+static int64_t lane_linger_ns(const struct producer *producer, const struct lane *lane)
+{
+    return ((const struct batch *)fifo_first(&lane->batches))->full ? 0 : producer->spec->linger_ns;
 }
 
 /* P4. Returns whether it is sooner than the destination's other lanes. */
@@ -117,8 +128,7 @@ static bool note_ready_time(const struct producer *producer, const struct lane *
 {
     struct destination *destination = lane->destination;
     int64_t hurried_ns = lane_hurried_ns(producer, lane);
-    bool lingers = !((const struct batch *)fifo_first(&lane->batches))->full;
-    int64_t ready_ns = hurried_ns + (lingers ? producer->spec->linger_ns : 0);
+    int64_t ready_ns = hurried_ns + lane_linger_ns(producer, lane);
     bool is_sooner = ready_ns < destination->ready_ns || hurried_ns < destination->hurried_ns;
     destination->ready_ns = least(destination->ready_ns, ready_ns);
     destination->hurried_ns = least(destination->hurried_ns, hurried_ns);
@@ -192,16 +202,42 @@ static void board(struct producer *producer, struct lane *lane, struct flight *f
     struct batch *batch = take_oldest(producer, lane);
     if (!batch->sent_bytes)
         seal(producer, batch);
-    lane->in_flight++;
+    lane->in_flight += batch->records;
     fifo_push(&flight->batches, &batch->link);
     flight->work.batches++;
     flight->work.records += batch->records;
     flight->work.bytes += batch->sent_bytes;
 }
 
+static bool is_ripe(const struct producer *producer, const struct lane *lane)
+{
+    int64_t linger_ns = producer_is_hurried(producer) ? 0 : lane_linger_ns(producer, lane);
+    return lane_hurried_ns(producer, lane) + linger_ns <= producer->sim->now_ns;
+}
+
+/* L1. The lanes take turns, and one of them must be ripe. */
+static void drain_one(struct destination *destination, struct flight *flight)
+{
+    struct producer *producer = destination->producer;
+    struct lane *lane = fifo_pop(&destination->lanes);
+    for (; !is_ripe(producer, lane); lane = fifo_pop(&destination->lanes))
+        fifo_push(&destination->lanes, &lane->link);
+    board(producer, lane, flight);
+    if (lane->depth)
+        fifo_push(&destination->lanes, &lane->link);
+    /* While lanes queue for their turn, there is no need to look at them all. */
+    const struct lane *next = fifo_first(&destination->lanes);
+    if (!next || producer_is_hurried(producer) || !is_ripe(producer, next))
+        accumulator_find_ready_time(destination);
+}
+
 void accumulator_drain(struct destination *destination, struct flight *flight)
 {
     struct producer *producer = destination->producer;
+    if (producer->spec->is_librdkafka) {
+        drain_one(destination, flight);
+        return;
+    }
     struct fifo examined = {0};
     for (struct lane *lane = NULL; (lane = fifo_first(&destination->lanes));) {
         const struct batch *batch = fifo_first(&lane->batches);

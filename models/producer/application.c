@@ -34,13 +34,15 @@ static struct call next_call(struct producer *producer, int64_t append_ns)
     struct record record =
         workload_record(producer->workload, producer->record_key, application->next_record);
     int64_t body_bytes = record_body_bytes(producer->spec->key_bytes, record.value_bytes);
+    double compress_byte_ns =
+        producer->spec->is_librdkafka ? 0 : producer->spec->compression.compress_byte_ns;
     int64_t called_ns = application->called_ns >= 0 ? application->called_ns : append_ns;
     return (struct call){
         .record = record,
         .body_bytes = body_bytes,
         .cpu_ns = (int64_t)(cost_ns(&unit_costs.send_call,
                                     (struct work){.records = 1, .bytes = body_bytes}) +
-                            producer->spec->compression.compress_byte_ns * (double)body_bytes),
+                            compress_byte_ns * (double)body_bytes),
         .wanted_ns = application->unlimited
                          ? called_ns
                          : arrivals_time_ns(&application->arrivals, application->next_record),
@@ -55,9 +57,17 @@ static int64_t next_varint_step(int64_t value)
     return INT64_C(1) << (7 * varint_bytes(value) - 1);
 }
 
+/* How many more such records librdkafka's queue takes. */
+static int64_t queue_room(const struct producer *producer, const struct call *call)
+{
+    int64_t payload_bytes = producer->spec->key_bytes + call->record.value_bytes;
+    return least(producer->spec->buffer_records - producer->buffered_records,
+                 producer->free_memory_bytes / greatest(payload_bytes, 1));
+}
+
 /* A run ends where the batch fills, the partitioner moves on, or a record's deltas grow a byte. */
 static struct run longest_run(const struct producer *producer, const struct lane *lane,
-                              int64_t added_bytes, int64_t append_ns)
+                              int64_t added_bytes, const struct call *call)
 {
     const struct batch *batch = fifo_last(&lane->batches);
     /* The room that all but the run's last record can take. */
@@ -65,11 +75,18 @@ static struct run longest_run(const struct producer *producer, const struct lane
                                partitioner_sticky_room_bytes(producer, lane->topic) - 1);
     int64_t fitting =
         1 + (int64_t)((double)room_bytes / ((double)added_bytes * batch->size_factor));
-    int64_t age_ms = (append_ns - batch->created_ns) / NS_PER_MS;
-    return (struct run){
+    int64_t age_ms = (call->append_ns - batch->created_ns) / NS_PER_MS;
+    struct run run = {
         .most_records = least(fitting, next_varint_step(batch->records) - batch->records),
         .until_ns = batch->created_ns + next_varint_step(age_ms) * NS_PER_MS - 1,
     };
+    if (producer->spec->is_librdkafka) {
+        int64_t room =
+            least(producer->spec->batch_records - batch->records, queue_room(producer, call));
+        run = (struct run){least(run.most_records, room),
+                           least(run.until_ns, lane->topic->sticky_until_ns - 1)};
+    }
+    return run;
 }
 
 /* Arrivals are read only near the next record: the present can be a whole backlog away. */
@@ -112,8 +129,7 @@ static void append(struct producer *producer, const struct call *call, struct la
         batch->wanted.first_ns = call->wanted_ns;
         batch->called.first_ns = call->called_ns;
     } else if (producer->application.appends_in_runs) {
-        records =
-            count_due(producer, call, longest_run(producer, lane, added_bytes, call->append_ns));
+        records = count_due(producer, call, longest_run(producer, lane, added_bytes, call));
     }
     int64_t last_ns = finish_calls(producer, call, records);
     batch->called.last_ns = records == 1 ? call->called_ns : last_ns;
@@ -124,14 +140,21 @@ static void append(struct producer *producer, const struct call *call, struct la
     batch->records += records;
     int64_t bytes_before = batch_estimated_bytes(batch);
     batch->plain_bytes += records * added_bytes;
-    batch->full = batch_estimated_bytes(batch) >= batch->capacity_bytes;
-    batch->payload_bytes += records * (producer->spec->key_bytes + call->record.value_bytes);
+    batch->full = batch_estimated_bytes(batch) >= batch->capacity_bytes ||
+                  batch->records == producer->spec->batch_records;
+    int64_t payload_bytes = records * (producer->spec->key_bytes + call->record.value_bytes);
+    batch->payload_bytes += payload_bytes;
+    producer->buffered_records += records;
+    if (producer->spec->is_librdkafka) {
+        batch->reserved_bytes += payload_bytes;
+        producer->free_memory_bytes -= payload_bytes;
+    }
     lane->topic->sticky_bytes += batch_estimated_bytes(batch) - bytes_before;
     if (producer->spec->sync_send)
         application->state = SENDING_AWAITING_ACK;
     accumulator_note_change(producer, lane);
     if (batch->records == 1)
-        sender_note_new_batch(producer);
+        sender_note_new_batch(lane->destination);
 }
 
 static void refuse(struct producer *producer, const struct call *call)
@@ -163,12 +186,16 @@ static void send(struct producer *producer, const struct call *call)
         refuse(producer, call); /* W4 */
         return;
     }
+    if (spec->is_librdkafka && queue_room(producer, call) <= 0) {
+        block(producer, call);
+        return;
+    }
     struct lane *lane =
         partitioner_choose(producer, call->record, call->body_bytes, call->append_ns);
     int64_t added_bytes = accumulator_try_fit(producer, lane, call->body_bytes, call->append_ns);
     if (!added_bytes) {
         int64_t capacity_bytes = greatest(spec->batch_size_bytes, bound_bytes);
-        if (capacity_bytes > producer->free_memory_bytes) {
+        if (capacity_bytes > producer->free_memory_bytes && !spec->is_librdkafka) {
             block(producer, call);
             return;
         }
@@ -201,11 +228,14 @@ static int64_t next_noticeable_ns(struct producer *producer)
     int64_t added_bytes = lane ? accumulator_fit_bytes(lane, call.body_bytes, append_ns) : 0;
     if (!added_bytes || partitioner_sticky_room_bytes(producer, lane->topic) <= 0)
         return append_ns;
-    struct run run = longest_run(producer, lane, added_bytes, append_ns);
+    struct run run = longest_run(producer, lane, added_bytes, &call);
+    if (run.most_records <= 0 || run.until_ns < append_ns)
+        return append_ns;
     const struct batch *batch = fifo_last(&lane->batches);
     bool fills_exactly =
-        batch->size_factor == 1 &&
-        batch->plain_bytes + run.most_records * added_bytes == batch->capacity_bytes;
+        (batch->size_factor == 1 &&
+         batch->plain_bytes + run.most_records * added_bytes == batch->capacity_bytes) ||
+        batch->records + run.most_records == producer->spec->batch_records;
     return least(append_time_ns(producer, run.most_records - fills_exactly, call.cpu_ns),
                  run.until_ns + 1);
 }
@@ -245,8 +275,7 @@ static void wake(void *owner)
 void application_note_settled(struct producer *producer)
 {
     enum sending_state state = producer->application.state;
-    bool returns = state == SENDING_AWAITING_ACK &&
-                   producer->free_memory_bytes == producer->spec->buffer_memory_bytes;
+    bool returns = state == SENDING_AWAITING_ACK && producer->buffered_records == 0;
     if (returns)
         enter(producer, SENDING, unit_costs.wake_ns);
     if (returns || state == SENDING_BLOCKED)
@@ -270,10 +299,11 @@ void application_start(struct producer *producer)
                      arrivals_count_by(&application->arrivals, producer->sim->now_ns - 1));
 }
 
-/* P1: calls that have waited longer than max.block.ms for it were refused. */
+/* P1: calls that have waited longer than max.block.ms for it were refused. librdkafka queues them.
+ */
 void application_note_metadata(struct producer *producer)
 {
-    for (;;) {
+    while (!producer->spec->is_librdkafka) {
         int64_t gives_up_ns = append_time_ns(producer, 0, 0) + producer->spec->max_block_ns;
         if (gives_up_ns >= producer->sim->now_ns)
             break;

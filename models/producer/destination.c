@@ -3,6 +3,7 @@
 #include "models/producer/producer_parts.h"
 
 #define BACKOFF_JITTER 0.2
+#define LAST_CHANCE_NS (100 * NS_PER_MS)
 
 int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns, int64_t failures)
 {
@@ -52,13 +53,14 @@ void destination_disconnect(struct destination *destination)
 /* Q2. From 3.8, the requests that wait behind a muted connection get that much longer. */
 static bool throttles_extend_timeouts(const struct producer *producer)
 {
-    return producer->spec->kafka_version >= KAFKA_VERSION(3, 8);
+    return producer->spec->kafka_version >= KAFKA_VERSION(3, 8) && !producer->spec->is_librdkafka;
 }
 
 static void obey_throttle(struct destination *destination, int64_t throttle_ns)
 {
     struct producer *producer = destination->producer;
-    destination->usable_ns = producer->sim->now_ns + throttle_ns;
+    if (!producer->spec->is_librdkafka) /* which only reports it */
+        destination->usable_ns = producer->sim->now_ns + throttle_ns;
     producer->meter->counts[PRODUCE_THROTTLE_NS] += throttle_ns;
     if (!throttles_extend_timeouts(producer))
         return;
@@ -96,6 +98,15 @@ static void note_flushed(void *owner)
     sender_consider(destination);
 }
 
+/* librdkafka waits for an answer only as long as the request's records have left to live. */
+static int64_t expiry_of(const struct flight *flight)
+{
+    const struct batch *batch = fifo_first(&flight->batches);
+    int64_t expiry_ns =
+        batch->created_ns + flight->destination->producer->spec->delivery_timeout_ns;
+    return expiry_ns > flight->sent_ns ? expiry_ns : flight->sent_ns + LAST_CHANCE_NS;
+}
+
 void destination_send(struct flight *flight)
 {
     struct destination *destination = flight->destination;
@@ -108,6 +119,8 @@ void destination_send(struct flight *flight)
     }
     flight->sent_ns = destination->producer->sim->now_ns;
     flight->timeout_ns = flight->sent_ns + destination->producer->spec->request_timeout_ns;
+    if (destination->producer->spec->is_librdkafka)
+        flight->timeout_ns = least(flight->timeout_ns, expiry_of(flight));
     /* A throttle that came while this request was being made is read only after it is sent. */
     if (throttles_extend_timeouts(destination->producer))
         flight->timeout_ns += greatest(destination->usable_ns - flight->sent_ns, 0);
@@ -122,11 +135,14 @@ static void time_out(void *owner)
 {
     struct destination *destination = owner;
     struct producer *producer = destination->producer;
+    const struct flight *oldest = fifo_first(&destination->unanswered);
+    int64_t timeout_ns = producer->spec->request_timeout_ns;
     producer_count(producer, REQUEST_TIMEOUTS, 1);
-    observer_event(producer->ledger->observer, "request_timeout", producer->name,
-                   "closed its connection to %s after %g s without an answer",
-                   producer->transport->listeners[destination->broker].name,
-                   ns_to_s(producer->spec->request_timeout_ns));
+    observer_event(
+        producer->ledger->observer, "request_timeout", producer->name,
+        "closed its connection to %s after %g s without an answer",
+        producer->transport->listeners[destination->broker].name,
+        ns_to_s(oldest ? least(producer->sim->now_ns - oldest->sent_ns, timeout_ns) : timeout_ns));
     destination_disconnect(destination);
     sender_consider(destination);
 }
@@ -179,8 +195,12 @@ struct destination *destination_for(struct producer *producer, int32_t broker)
     if (producer->destinations[broker])
         return producer->destinations[broker];
     struct destination *destination = SIM_NEW(producer->sim, struct destination, 1);
-    *destination = (struct destination){
-        .producer = producer, .broker = broker, .ready_ns = SIM_NEVER, .hurried_ns = SIM_NEVER};
+    *destination =
+        (struct destination){.producer = producer,
+                             .sender = &producer->senders[broker % producer->sender_count],
+                             .broker = broker,
+                             .ready_ns = SIM_NEVER,
+                             .hurried_ns = SIM_NEVER};
     timer_init(&destination->wake, producer->sim, wake, destination);
     timer_init(&destination->timeout, producer->sim, time_out, destination);
     producer->destinations[broker] = destination;

@@ -1,4 +1,4 @@
-/* Which partition a record goes to (P8-P10). */
+/* Which partition a record goes to (P8-P10, L4). */
 #include <string.h>
 
 #include "models/producer/producer_parts.h"
@@ -115,6 +115,16 @@ static bool has_had_its_share(const struct producer *producer, const struct topi
     return !topic->sticky || partitioner_sticky_room_bytes(producer, topic) <= 0;
 }
 
+static struct lane *pick_by_time(struct producer *producer, struct topic_state *topic,
+                                 int64_t now_ns)
+{
+    if (now_ns >= topic->sticky_until_ns) {
+        topic->sticky = partitioner_random_lane(producer, topic);
+        topic->sticky_until_ns = now_ns + producer->spec->sticky_ns;
+    }
+    return topic->sticky;
+}
+
 struct lane *partitioner_choose(struct producer *producer, struct record record, int64_t body_bytes,
                                 int64_t now_ns)
 {
@@ -123,6 +133,8 @@ struct lane *partitioner_choose(struct producer *producer, struct record record,
         return accumulator_lane(producer, topic, record.partition_number);
     if (producer->spec->partitioner == PARTITIONER_ROUND_ROBIN)
         return pick_in_turn(producer, topic, body_bytes, now_ns);
+    if (producer->spec->partitioner == PARTITIONER_STICKY_BY_TIME)
+        return pick_by_time(producer, topic, now_ns);
     if (!has_had_its_share(producer, topic) &&
         accumulator_try_fit(producer, topic->sticky, body_bytes, now_ns))
         return topic->sticky;

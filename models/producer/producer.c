@@ -50,7 +50,7 @@ int64_t producer_fleet_count_pending(struct producer_fleet *fleet)
     for (int64_t i = 0; i < fleet->count; i++) {
         struct producer *producer = &fleet->producers[i];
         records += count_wanted(producer) - producer->application.next_record +
-                   accumulator_count_records(producer) + producer->sender.records_in_flight;
+                   accumulator_count_records(producer) + producer->records_in_flight;
     }
     return records;
 }
@@ -102,7 +102,7 @@ static void pause_process(struct producer *producer)
 {
     application_catch_up(producer);
     producer->paused = true;
-    thread_freeze(&producer->sender.thread);
+    sender_pause(producer);
     destinations_visit(producer, destination_pause);
 }
 
@@ -171,7 +171,6 @@ static void watch(struct producer *producer)
     observer_watch_nics(observer, meter, &producer->host);
     observer_watch(observer, meter, RESOURCE_SENDING_THREAD, &producer->application.usage, 1);
     observer_watch(observer, meter, RESOURCE_BUFFER_WAIT, &producer->application.blocked, 1);
-    observer_watch(observer, meter, RESOURCE_SENDER_THREAD, &producer->sender.thread.usage, 1);
 }
 
 static void build_instance(struct producer *producer, const struct rate_curve *curve,
@@ -186,7 +185,7 @@ static void build_instance(struct producer *producer, const struct rate_curve *c
     producer->partitioning = stream_named(sim->seed, name, "partitioning");
     producer->jitter = stream_named(sim->seed, name, "jitter");
     host_init(&producer->host, sim, &spec->host, instance, name);
-    thread_init(&producer->sender.thread, &producer->host.cpu, producer);
+    senders_init(producer);
     application_init(producer);
     if (!producer->application.unlimited) {
         arrivals_init(&producer->offered.arrivals, curve, instance,

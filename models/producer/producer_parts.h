@@ -16,7 +16,8 @@ struct batch {
     struct lane *lane;
     int64_t records, payload_bytes;
     int64_t plain_bytes;
-    int64_t capacity_bytes; /* reserved from buffer.memory (P2) */
+    int64_t capacity_bytes;
+    int64_t reserved_bytes; /* of the buffer: all its capacity (P2), or in librdkafka its payload */
     double size_factor;     /* what it expects compression to make of a record's bytes (P6) */
     int64_t created_ns;
     struct time_span wanted, called;
@@ -33,10 +34,11 @@ struct batch {
 struct lane {
     struct fifo_link link; /* in its destination, while it has batches */
     struct fifo batches;
-    int32_t partition, depth, in_flight;
+    int32_t partition, depth;
     int32_t epoch, transaction_epoch; /* the second is of the last transaction to write here */
     struct destination *destination;
     struct topic_state *topic;
+    int64_t in_flight; /* records */
     int64_t next_order, next_sequence, acked_sequence;
     struct order_witness witness;
 };
@@ -56,6 +58,7 @@ struct flight {
 struct destination {
     struct fifo_link link; /* in the sender's queue, while `queued` */
     struct producer *producer;
+    struct sender *sender;
     int32_t broker;
     struct connection *connection; /* NULL between a timeout and reconnecting */
     bool queued, handshaking;
@@ -73,10 +76,11 @@ struct destination {
 struct topic_state {
     const struct topic_metadata *metadata;
     const struct compression_spec *recompression;
-    double estimated_ratio; /* P6 */
-    struct lane *sticky;    /* NULL until the next unkeyed record picks one */
-    int64_t sticky_bytes;   /* appended since then */
-    int64_t turns;          /* of the round-robin partitioner */
+    double estimated_ratio;  /* P6 */
+    struct lane *sticky;     /* NULL until the next unkeyed record picks one */
+    int64_t sticky_bytes;    /* appended since then */
+    int64_t sticky_until_ns; /* in librdkafka */
+    int64_t turns;           /* of the round-robin partitioner */
     /* How many lanes there are of each depth, for adaptive partitioning (P9). */
     int32_t lane_count, least_depth, greatest_depth, depth_capacity;
     int32_t *lanes_of_depth;
@@ -105,12 +109,13 @@ struct application {
     struct usage usage, blocked;
 };
 
+/* The Java client has one, and librdkafka one for each broker. */
 struct sender {
+    struct producer *producer;
     struct thread thread;
     struct fifo ready, draining;    /* destinations: for the loop's next round, and for this one */
     struct fifo finished, settling; /* flights, likewise */
     struct flight *flight;          /* being sent or settled; NULL if a crash took it */
-    int64_t records_in_flight;
     int64_t noticing_until_ns;
 };
 
@@ -155,10 +160,12 @@ struct producer {
     struct destination **destinations; /* by broker; NULL until first used */
     struct pool *batches, *flights;
     int64_t free_memory_bytes;
+    int64_t buffered_records, records_in_flight; /* the first includes the second */
     struct timer expiry;
 
     struct application application;
-    struct sender sender;
+    struct sender *senders;
+    int32_t sender_count;
     struct transactions transactions;
     struct host host;
     struct client_socket socket, bootstrap_socket;
@@ -183,6 +190,14 @@ void transactions_note_failure(struct producer *producer);
 /* Batches were settled, or the process has resumed or begun to exit. */
 void transactions_wake(struct producer *producer);
 void transactions_crash(struct producer *producer);
+
+/* Nothing lingers while the producer commits or closes, or Java's send waits for memory. */
+static inline bool producer_is_hurried(const struct producer *producer)
+{
+    const struct application *application = &producer->application;
+    return application->held || application->state == SENDING_DOWN ||
+           (application->state == SENDING_BLOCKED && !producer->spec->is_librdkafka);
+}
 
 /* application.c */
 void application_init(struct producer *producer);
@@ -227,7 +242,7 @@ void accumulator_note_change(struct producer *producer, const struct lane *lane)
 void accumulator_find_ready_time(struct destination *destination);
 /* Has the lane number its batches from 0 again. */
 void accumulator_start_epoch(struct lane *lane);
-/* Moves at most one batch of each lane into the flight (P5). */
+/* Moves at most one batch of each lane into the flight (P5), or in librdkafka just one (L1). */
 void accumulator_drain(struct destination *destination, struct flight *flight);
 /* Takes out every batch that was created by then. */
 struct fifo accumulator_take_older(struct producer *producer, int64_t created_by_ns);
@@ -242,12 +257,13 @@ static inline int64_t batch_estimated_bytes(const struct batch *batch)
 }
 
 /* sender.c */
-
-void sender_note_new_batch(struct producer *producer);
+void senders_init(struct producer *producer);
+void sender_note_new_batch(const struct destination *destination);
 void sender_consider(struct destination *destination);
 
 /* The flight has its response, or will have none. */
 void sender_finish(struct flight *flight);
+void sender_pause(struct producer *producer);
 void sender_resume(struct producer *producer);
 /* Fails everything in flight. */
 void sender_crash(struct producer *producer);

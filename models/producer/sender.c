@@ -1,5 +1,6 @@
-/* The producer's I/O thread: it drains ready brokers and settles their answers (P4, P11). */
+/* The producer's I/O threads: they drain ready brokers and settle their answers (P4, P11). */
 #include "models/producer/producer_parts.h"
+#include "models/protocol/compression.h"
 #include "models/protocol/framing.h"
 
 static void take_next_task(void *owner);
@@ -12,20 +13,17 @@ static bool can_send(struct destination *destination)
            destination_is_open(destination);
 }
 
-/* Nothing lingers while send waits for memory, or while the producer commits or closes. */
 static int64_t send_time_ns(const struct destination *destination)
 {
-    const struct application *application = &destination->producer->application;
-    return application->state == SENDING_BLOCKED || application->state == SENDING_DOWN ||
-                   application->held
-               ? destination->hurried_ns
-               : destination->ready_ns;
+    return producer_is_hurried(destination->producer) ? destination->hurried_ns
+                                                      : destination->ready_ns;
 }
 
 /* Each new batch wakes an idle sender, only to find that it lingers. That delays nothing. */
-void sender_note_new_batch(struct producer *producer)
+void sender_note_new_batch(const struct destination *destination)
 {
-    struct sender *sender = &producer->sender;
+    struct producer *producer = destination->producer;
+    struct sender *sender = destination->sender;
     int64_t now_ns = producer->sim->now_ns;
     if (!producer->spec->linger_ns || thread_is_awake(&sender->thread) ||
         now_ns < sender->noticing_until_ns)
@@ -46,23 +44,23 @@ void sender_consider(struct destination *destination)
     }
     timer_cancel(&destination->wake);
     destination->queued = true;
-    fifo_push(&producer->sender.ready, &destination->link);
-    if (!thread_is_awake(&producer->sender.thread))
-        thread_run(&producer->sender.thread, unit_costs.notice_batch.fixed_ns, take_next_task);
+    fifo_push(&destination->sender->ready, &destination->link);
+    if (!thread_is_awake(&destination->sender->thread))
+        thread_run(&destination->sender->thread, unit_costs.notice_batch.fixed_ns, take_next_task);
 }
 
 void sender_finish(struct flight *flight)
 {
-    struct producer *producer = flight->destination->producer;
-    fifo_push(&producer->sender.finished, &flight->link);
-    if (!thread_is_awake(&producer->sender.thread) && !producer->paused)
-        take_next_task(producer);
+    struct sender *sender = flight->destination->sender;
+    fifo_push(&sender->finished, &flight->link);
+    if (!thread_is_awake(&sender->thread) && !sender->producer->paused)
+        take_next_task(sender);
 }
 
 static void free_flight(struct producer *producer, struct flight *flight)
 {
     flight->destination->in_flight--;
-    producer->sender.records_in_flight -= flight->work.records;
+    producer->records_in_flight -= flight->work.records;
     if (flight->request)
         pool_give(&producer->transport->requests, flight->request);
     pool_give(producer->flights, flight);
@@ -70,8 +68,9 @@ static void free_flight(struct producer *producer, struct flight *flight)
 
 static void settle(void *owner)
 {
-    struct producer *producer = owner;
-    struct flight *flight = g_steal_pointer(&producer->sender.flight);
+    struct sender *sender = owner;
+    struct producer *producer = sender->producer;
+    struct flight *flight = g_steal_pointer(&sender->flight);
     if (flight) {
         struct destination *destination = flight->destination;
         settle_flight(producer, flight);
@@ -80,18 +79,18 @@ static void settle(void *owner)
         if (producer->application.held)
             transactions_wake(producer);
     }
-    take_next_task(producer);
+    take_next_task(sender);
 }
 
 static void write_request(void *owner)
 {
-    struct producer *producer = owner;
-    struct flight *flight = g_steal_pointer(&producer->sender.flight);
+    struct sender *sender = owner;
+    struct flight *flight = g_steal_pointer(&sender->flight);
     if (flight) {
         flight->destination->queued = false;
         destination_send(flight);
     }
-    take_next_task(producer);
+    take_next_task(sender);
 }
 
 static struct record_batch as_sent(const struct producer *producer, const struct batch *batch)
@@ -156,6 +155,16 @@ static struct request *make_request(struct producer *producer, const struct flig
     return request;
 }
 
+/* The Java client has compressed the records as they came, and librdkafka does so now (L2). */
+static double compressing_ns(const struct producer *producer, const struct flight *flight)
+{
+    const struct compression_spec *compression = &producer->spec->compression;
+    if (producer->spec->is_librdkafka)
+        return compress_ns(compression,
+                           ((const struct batch *)fifo_first(&flight->batches))->plain_bytes);
+    return compression->compress_batch_ns * (double)flight->work.batches;
+}
+
 static void drain(struct producer *producer, struct destination *destination)
 {
     struct flight *flight = pool_take(producer->flights);
@@ -166,27 +175,33 @@ static void drain(struct producer *producer, struct destination *destination)
 
     flight->request = make_request(producer, flight);
     destination->in_flight++;
-    producer->sender.records_in_flight += flight->work.records;
-    producer->sender.flight = flight;
-    double closing_ns =
-        producer->spec->compression.compress_batch_ns * (double)flight->work.batches;
+    producer->records_in_flight += flight->work.records;
+    destination->sender->flight = flight;
     double encrypt_ns = destination->connection->client_tls_byte_ns * (double)flight->work.bytes;
-    thread_run(&producer->sender.thread,
-               cost_ns(&unit_costs.send_request, flight->work) + closing_ns + encrypt_ns,
+    thread_run(&destination->sender->thread,
+               cost_ns(&unit_costs.send_request, flight->work) + compressing_ns(producer, flight) +
+                   encrypt_ns,
                write_request);
+}
+
+static bool has_batch_to_drain(const struct destination *destination)
+{
+    const struct producer *producer = destination->producer;
+    return (producer->spec->is_librdkafka ? send_time_ns(destination) : destination->hurried_ns) <=
+           producer->sim->now_ns;
 }
 
 /* Kafka's loop sends to all that were ready, then handles all that has come back. */
 static void take_next_task(void *owner)
 {
-    struct producer *producer = owner;
-    struct sender *sender = &producer->sender;
+    struct sender *sender = owner;
+    struct producer *producer = sender->producer;
     if (fifo_is_empty(&sender->draining) && fifo_is_empty(&sender->settling)) {
         fifo_append(&sender->draining, &sender->ready);
         fifo_append(&sender->settling, &sender->finished);
     }
     struct destination *destination = fifo_pop(&sender->draining);
-    if (destination && destination->hurried_ns <= producer->sim->now_ns && can_send(destination)) {
+    if (destination && has_batch_to_drain(destination) && can_send(destination)) {
         drain(producer, destination);
     } else if (destination) { /* a timeout came between */
         destination->queued = false;
@@ -201,11 +216,19 @@ static void take_next_task(void *owner)
     }
 }
 
+void sender_pause(struct producer *producer)
+{
+    for (int32_t i = 0; i < producer->sender_count; i++)
+        thread_freeze(&producer->senders[i].thread);
+}
+
 void sender_resume(struct producer *producer)
 {
-    thread_thaw(&producer->sender.thread);
-    if (!thread_is_awake(&producer->sender.thread))
-        take_next_task(producer);
+    for (int32_t i = 0; i < producer->sender_count; i++) {
+        thread_thaw(&producer->senders[i].thread);
+        if (!thread_is_awake(&producer->senders[i].thread))
+            take_next_task(&producer->senders[i]);
+    }
     destinations_visit(producer, sender_consider);
 }
 
@@ -216,20 +239,39 @@ static void forget_connection(struct destination *destination)
     destination->failed_connections = destination->usable_ns = 0;
 }
 
-/* The producer must be paused, so that none of this sets the thread going. */
-void sender_crash(struct producer *producer)
+static void fail_flights(struct sender *sender)
 {
-    struct sender *sender = &producer->sender;
-    destinations_visit(producer, forget_connection);
+    struct producer *producer = sender->producer;
     sender->ready = sender->draining = (struct fifo){0};
     fifo_append(&sender->settling, &sender->finished);
     if (sender->flight)
         fifo_push(&sender->settling, &((struct flight *)g_steal_pointer(&sender->flight))->link);
     for (struct flight *flight = NULL; (flight = fifo_pop(&sender->settling));) {
         for (struct batch *batch = NULL; (batch = fifo_pop(&flight->batches));) {
-            batch->lane->in_flight--;
+            batch->lane->in_flight -= batch->records;
             settle_as_failed(producer, batch);
         }
         free_flight(producer, flight);
+    }
+}
+
+/* The producer must be paused, so that none of this sets a thread going. */
+void sender_crash(struct producer *producer)
+{
+    destinations_visit(producer, forget_connection);
+    for (int32_t i = 0; i < producer->sender_count; i++)
+        fail_flights(&producer->senders[i]);
+}
+
+void senders_init(struct producer *producer)
+{
+    producer->sender_count = producer->spec->is_librdkafka ? producer->transport->broker_count : 1;
+    producer->senders = SIM_NEW(producer->sim, struct sender, producer->sender_count);
+    for (int32_t i = 0; i < producer->sender_count; i++) {
+        struct sender *sender = &producer->senders[i];
+        sender->producer = producer;
+        thread_init(&sender->thread, &producer->host.cpu, sender);
+        observer_watch(producer->ledger->observer, producer->meter, RESOURCE_SENDER_THREAD,
+                       &sender->thread.usage, 1);
     }
 }

@@ -3,7 +3,8 @@
 
 static void release(struct producer *producer, struct batch *batch)
 {
-    producer->free_memory_bytes += batch->capacity_bytes;
+    producer->free_memory_bytes += batch->reserved_bytes;
+    producer->buffered_records -= batch->records;
     pool_give(producer->batches, batch);
 }
 
@@ -90,7 +91,7 @@ static struct batch *cut_piece(struct producer *producer, const struct batch *wh
                          share_of(record_bytes, from, records);
     piece->payload_bytes =
         share_of(whole->payload_bytes, to, records) - share_of(whole->payload_bytes, from, records);
-    piece->capacity_bytes = from == 0 ? whole->capacity_bytes : 0;
+    piece->reserved_bytes = from == 0 ? whole->reserved_bytes : 0;
     piece->wanted = time_span_part(whole->wanted, from, to, records);
     piece->called = time_span_part(whole->called, from, to, records);
     piece->order += from;
@@ -140,7 +141,7 @@ static void settle_batch(struct producer *producer, struct batch *batch, enum ka
                          int64_t end_offset)
 {
     struct lane *lane = batch->lane;
-    lane->in_flight--;
+    lane->in_flight -= batch->records;
     batch->met_a_gap = error == ERROR_OUT_OF_ORDER_SEQUENCE;
     if (error == ERROR_NONE)
         lane->acked_sequence = batch->sequence + batch->records;
@@ -152,7 +153,7 @@ static void settle_batch(struct producer *producer, struct batch *batch, enum ka
         settle_as_failed(producer, batch);
     else if (error != ERROR_MESSAGE_TOO_LARGE)
         retry(producer, batch);
-    else if (batch->records > 1)
+    else if (batch->records > 1 && !producer->spec->is_librdkafka)
         split(producer, batch);
     else
         give_up_for_good(producer, batch);

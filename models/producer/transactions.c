@@ -45,7 +45,7 @@ static void ask(struct producer *producer, enum api api, guint from, guint to)
     }
     own->is_asking = true;
     usage_add(
-        &producer->sender.thread.usage,
+        &producer->senders->thread.usage,
         (int64_t)(unit_costs.send_request.fixed_ns + unit_costs.handle_acknowledgement.fixed_ns));
     connection_send_control(own->coordinator, request);
 }
@@ -96,12 +96,6 @@ static void start_commit(struct producer *producer)
     producer->application.held = true;
 }
 
-static bool is_flushed(const struct producer *producer)
-{
-    return producer->free_memory_bytes == producer->spec->buffer_memory_bytes &&
-           producer->sender.records_in_flight == 0 && accumulator_count_records(producer) == 0;
-}
-
 static void ask_what_is_next(struct producer *producer)
 {
     struct transactions *own = &producer->transactions;
@@ -111,7 +105,7 @@ static void ask_what_is_next(struct producer *producer)
         if (own->adding == own->added) /* a retry lists the same partitions */
             own->adding = own->partitions->len;
         ask(producer, API_ADD_PARTITIONS, own->added, own->adding);
-    } else if (producer->application.held && is_flushed(producer)) {
+    } else if (producer->application.held && producer->buffered_records == 0) {
         ask(producer, API_END_TRANSACTION, 0, 0);
     }
 }
@@ -193,6 +187,7 @@ void transactions_init(struct producer *producer, int64_t instance)
                   ? arena_printf(arena, "%s-%d", spec->transactional_id, (int)instance + 1)
                   : spec->transactional_id;
     own->leaders_add_partitions =
+        !spec->is_librdkafka &&
         MIN(spec->kafka_version, producer->transport->spec->kafka_version) >= KAFKA_VERSION(4, 0);
     own->partitions = arena_array(arena, sizeof(int32_t));
     own->socket = producer->socket;

@@ -8,6 +8,12 @@
 /* Rarer keys than these are so light that they spread evenly. */
 #define HASHED_KEYS 200000
 
+static int32_t place_key(const struct keys_spec *keys, const char *key, int32_t partition_count)
+{
+    return (keys->hash == KEY_HASH_CRC32 ? partition_for_key_by_crc32
+                                         : partition_for_key)(key, strlen(key), partition_count);
+}
+
 static void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count,
                                   double *shares)
 {
@@ -20,9 +26,9 @@ static void zipf_partition_shares(const struct keys_spec *keys, int32_t partitio
         shares[i] = total / partition_count;
     for (int rank = 1; rank <= hashed; rank++) {
         char key[16];
-        int key_bytes = g_snprintf(key, sizeof key, "%d", rank);
+        g_snprintf(key, sizeof key, "%d", rank);
         double weight = pow(rank, -keys->skew);
-        shares[partition_for_key(key, (size_t)key_bytes, partition_count)] += weight;
+        shares[place_key(keys, key, partition_count)] += weight;
         total += weight;
     }
     for (int32_t i = 0; i < partition_count; i++)
@@ -42,8 +48,7 @@ void key_partition_shares(const struct keys_spec *keys, int32_t partition_count,
         shares[i] = fmax(rest, 0) / partition_count;
     for (int32_t i = 0; i < keys->count; i++) {
         const char *name = keys->kind == KEYS_LISTED ? keys->names[i] : NULL;
-        shares[name ? partition_for_key(name, strlen(name), partition_count) : i] +=
-            keys->shares[i];
+        shares[name ? place_key(keys, name, partition_count) : i] += keys->shares[i];
     }
 }
 

@@ -1,5 +1,7 @@
 #include "models/protocol/hashes.h"
 
+#include <zlib.h>
+
 #include <glib.h>
 
 static uint32_t little_endian(const uint8_t *bytes, size_t count)
@@ -53,4 +55,9 @@ int32_t partition_for_group(const char *group_id, int32_t partition_count)
 int32_t fetcher_for_partition(const char *topic, int32_t partition, int32_t fetcher_count)
 {
     return magnitude(31 * java_string_hash(topic) + (uint32_t)partition) % fetcher_count;
+}
+
+int32_t partition_for_key_by_crc32(const void *key, size_t key_bytes, int32_t partition_count)
+{
+    return (int32_t)(crc32_z(0, key, key_bytes) % (uint32_t)partition_count);
 }

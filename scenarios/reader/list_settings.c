@@ -43,7 +43,8 @@ static void list_applied(struct arena *arena, const struct entry *entry, GArray 
 {
     for (struct row_walk walk = {.section = entry->section}; next_row(&walk);) {
         const struct setting *row = walk.row;
-        if (!row->type || row->excuse || !setting_exists_in(row, entry->kafka_version))
+        if (!row->type || row->excuse || !setting_exists_in(row, entry->kafka_version) ||
+            !entry_library_has(entry, row))
             continue;
         const struct given fallback = {.name = row->name, .value.source = "default"};
         const struct given *given = entry_given(entry, row->name);

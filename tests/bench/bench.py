@@ -24,6 +24,7 @@ FEATURES = {
     "timeouts": "brokers.disks.stall=1s brokers.disks.stall_every=10s flush.messages=1000"
     " producers.request.timeout.ms=500",
     "transactions": "transactional.id=x isolation.level=read_committed",
+    "librdkafka": "producers.client=librdkafka",
     "quotas": "brokers.producer_byte_rate=1MB/s",
     "tls": "brokers.tls=true",
     "retention": "segment.bytes=16MiB retention.ms=20000",

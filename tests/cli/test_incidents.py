@@ -8,6 +8,14 @@ topics = { name = "t"; partitions = 6; };
 producers = { count = 4; rate = 4000; record_size = 300; acks = 1; compression.type = "gzip"; };
 """
 
+# confluent-kafka-python issue 771, with fewer topics and brokers.
+MANY_TOPICS = """
+duration = "20s"; warmup = "5s";
+network = { rtt = "1ms"; };
+topics = { name = "t"; count = 600; replication_factor = 3; };
+producers = { client = "librdkafka"; rate = 8000; linger.ms = 0.5; message.timeout.ms = 3000; };
+"""
+
 # Klarrio's account of MirrorMaker 2 between distant sites.
 FAR_CONSUMER = """
 duration = "2m";
@@ -43,6 +51,13 @@ class IncidentTest(CommandTest):
         self.assertAlmostEqual(old["cpu_busy"] / new["cpu_busy"] / requests, 1, delta=0.25)
         self.assertGreater(old["bytes_in_per_s"], 1.5 * new["bytes_in_per_s"])
         self.assertLess(cured["cpu_busy"], new["cpu_busy"])
+
+    def test_tiny_requests_time_out_until_they_linger_whatever_the_timeout(self):
+        for setting in ("linger.ms=0.5", "request.timeout.ms=100000"):
+            summary, _ = self.play(MANY_TOPICS, "producers." + setting)
+            self.assertGreater(summary["request_timeouts"], 0)
+        summary, _ = self.play(MANY_TOPICS, "linger.ms=500")
+        self.assertEqual((summary["request_timeouts"], summary["records_failed"]), (0, 0))
 
     def test_a_far_consumer_falls_behind_on_an_idle_link_until_its_window_grows(self):
         summary, found = self.play(FAR_CONSUMER)

@@ -99,7 +99,7 @@ static void unclear_values_are_refused(void **state G_GNUC_UNUSED)
 static void what_would_change_the_question_is_refused_as_not_modelled(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
-        {WITH_PRODUCER("client = \"librdkafka\";"), "not modelled yet"},
+        {WITH_GROUP("client = \"librdkafka\";"), "not modelled yet"},
         {WITH_GROUP("forward_to = t;"), "not modelled yet"},
         {WITH_GROUP("workers = 4;"), "not modelled yet"},
         {WITH_EVENT("at = 1s; action = crash; broker = 2;"), "not modelled yet"},

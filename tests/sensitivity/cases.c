@@ -37,6 +37,7 @@
 #define DEAD_LETTERS                                                                         \
     "topics = ({ name = orders; }, { name = a; }, { name = b; }); producers.topic = orders;" \
     "consumers.topic = orders; producers.dead_letter_topic = a;" FAILING
+#define LIBRDKAFKA "producers.client = librdkafka;"
 #define TRANSACTING "producers.transactional.id = x;"
 #define OLD_TRANSACTIONS "kafka_version = 3.9;" TRANSACTING
 #define CONTENDING "network.rtt = 10ms; producers.keys = uniform;" TRANSACTING
@@ -53,7 +54,6 @@ const struct exemption exemptions[] = {
     {"brokers.group.max.session.timeout.ms", "it validates session.timeout.ms"},
     {"brokers.transaction.max.timeout.ms",
      "it validates: a longer transaction.timeout.ms is refused"},
-    {"producers.client", "it validates: any library but Java's is refused"},
     {"consumers.client", "it validates: any library but Java's is refused"},
     {0},
 };
@@ -211,6 +211,20 @@ const struct sensitivity_case cases[] = {
     {"brokers.transaction.partition.verification.enable=false", OLD_TRANSACTIONS},
     {"brokers.add.partitions.to.txn.retry.backoff.ms=5", CONTENDING},
     {"brokers.add.partitions.to.txn.retry.backoff.max.ms=0", CONTENDING},
+    {"producers.client=librdkafka", AT_EASE},
+    {"producers.batch.num.messages=1", LIBRDKAFKA},
+    {"producers.message.max.bytes=1000", BUSY LIBRDKAFKA},
+    {"producers.queue.buffering.max.messages=1", LIBRDKAFKA},
+    {"producers.queue.buffering.max.kbytes=1", BUSY LIBRDKAFKA},
+    {"producers.message.timeout.ms=100", PAUSED_BROKER LIBRDKAFKA},
+    {"producers.socket.timeout.ms=100", PAUSED_BROKER LIBRDKAFKA},
+    {"producers.socket.send.buffer.bytes=2048", FAR LIBRDKAFKA},
+    {"producers.socket.receive.buffer.bytes=1",
+     FAR "topics.partitions = 200; producers.keys = uniform;" LIBRDKAFKA},
+    {"producers.sticky.partitioning.linger.ms=0", LIBRDKAFKA},
+    {"producers.partitioner=murmur2_random",
+     "producers.keys = { distribution = zipf; count = 9; };" LIBRDKAFKA},
+    {"producers.compression.level=9", CODEC("producers", "zstd") LIBRDKAFKA},
     {"producers.send=sync", AT_EASE},
     {"producers.on_failure=resend", FAILING},
     {"producers.dead_letter_topic=b", DEAD_LETTERS},

@@ -95,5 +95,8 @@ void settle_compression(struct assembly *assembly, struct entry *entry,
                         struct producer_fields *fields);
 void settle_rate(struct assembly *assembly, const struct entry *entry,
                  struct producer_fields *fields);
+/* Comes before the other parts. */
+void prepare_librdkafka(struct assembly *assembly, struct entry *entry,
+                        struct producer_fields *fields);
 void settle_delivery(struct assembly *assembly, struct entry *entry,
                      struct producer_fields *fields);

@@ -1,8 +1,6 @@
 /* What a producer does when a send goes wrong: timeouts, retries and the application's policy. */
 #include "scenarios/reader/assemble/assembly.h"
 
-enum { MAX_IDEMPOTENT_IN_FLIGHT = 5 };
-
 /* Idempotence that was asked for must be possible. That which is only the default gives way,
  * except that from 4.0 on it does not give way to too many requests in flight. */
 static void check_idempotence(struct assembly *assembly, const struct entry *entry,
@@ -39,7 +37,7 @@ static void settle_delivery_timeout(struct assembly *assembly, const struct entr
                                     struct producer_spec *producer)
 {
     int64_t least_ns = producer->linger_ns + producer->request_timeout_ns;
-    if (producer->delivery_timeout_ns >= least_ns)
+    if (producer->delivery_timeout_ns >= least_ns || producer->is_librdkafka)
         return;
     if (entry_has(entry, "delivery.timeout.ms"))
         note_mistake(assembly->reading, entry_source(entry, "delivery.timeout.ms"),
@@ -64,7 +62,8 @@ static void settle_retries(const struct entry *entry, struct producer_spec *prod
         producer->idempotent = false;
     if (entry->kafka_version < KAFKA_VERSION(3, 7))
         producer->retry_backoff_max_ns = producer->retry_backoff_ns;
-    if (entry_has(entry, "reconnect.backoff.ms") && !entry_has(entry, "reconnect.backoff.max.ms"))
+    if (!producer->is_librdkafka && entry_has(entry, "reconnect.backoff.ms") &&
+        !entry_has(entry, "reconnect.backoff.max.ms"))
         producer->reconnect_backoff_max_ns = producer->reconnect_backoff_ns;
     settle_backoff(entry, &producer->retry_backoff_ns, &producer->retry_backoff_max_ns);
     settle_backoff(entry, &producer->reconnect_backoff_ns, &producer->reconnect_backoff_max_ns);
@@ -106,9 +105,7 @@ static void settle_failure_policy(struct assembly *assembly, struct entry *entry
 static void settle_transactions(struct assembly *assembly, struct entry *entry,
                                 struct producer_spec *producer)
 {
-    const char *id = producer->transactional_id;
-    if (!id || !*id || g_str_equal(id, "null")) {
-        producer->transactional_id = NULL;
+    if (!producer->transactional_id) {
         entry_overrule(entry, "commit_every", "there is no transactional.id");
         entry_overrule(entry, "transaction.timeout.ms", "there is no transactional.id");
         return;

@@ -99,6 +99,9 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     /* At 0, Kafka's timers spin until its clock, which counts milliseconds, moves on. */
     group->auto_commit_interval_ns = MAX(group->auto_commit_interval_ns, NS_PER_MS);
     group->reads_committed = fields->reads_committed;
+    if (fields->client.library == CLIENT_LIBRDKAFKA)
+        note_mistake(assembly->reading, entry_source(entry, "client"),
+                     "librdkafka's consumer is not modelled yet; remove client");
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
 
     count_clients(assembly, entry_source(entry, "count"), group->count);

@@ -13,16 +13,16 @@ enum {
 static void check_own_limits(struct assembly *assembly, const struct entry *entry,
                              const struct producer_spec *producer)
 {
-    if (producer->batch_size_bytes > producer->buffer_memory_bytes)
+    if (producer->batch_size_bytes > producer->buffer_memory_bytes && !producer->is_librdkafka)
         note_mistake(assembly->reading, entry_blame(entry, "batch.size", "buffer.memory"),
                      "batch.size is above buffer.memory, so every send would throw in Kafka; "
                      "lower the first or raise the second");
     int64_t record_bytes = llround(mean_payload_bytes(producer)) + RECORD_ALLOWANCE_BYTES;
     const char *too_small = NULL;
     if (record_bytes > producer->max_request_size_bytes)
-        too_small = "max.request.size";
+        too_small = producer->is_librdkafka ? "message.max.bytes" : "max.request.size";
     else if (record_bytes > producer->buffer_memory_bytes)
-        too_small = "buffer.memory";
+        too_small = producer->is_librdkafka ? "queue.buffering.max.kbytes" : "buffer.memory";
     if (too_small)
         note_warning(assembly->reading, entry_blame(entry, "record_size", too_small),
                      "the records of %s are larger than %s allows, so they fail; raise it",
@@ -44,9 +44,22 @@ static void check_request_limit(struct assembly *assembly, const struct entry *e
     if (lone_record_batch_bytes(producer) > limit_bytes)
         note_warning(assembly->reading, entry_source(entry, "record_size"),
                      "the records of %s are larger than the brokers' socket.request.max.bytes "
-                     "allows, so each request closes its connection; raise it", entry->name);
-else if (producer->batch_size_bytes > limit_bytes)
-note_warning(assembly->reading, entry_source(entry, "batch.size"), "the batches of %s can outgrow the brokers' socket.request.max.bytes, and each that does closes its connection; lower batch.size, or raise the limit", entry->name);
+                     "allows, so each request closes its connection; raise it",
+                     entry->name);
+    else if (producer->batch_size_bytes > limit_bytes)
+        note_warning(assembly->reading, entry_source(entry, "batch.size"),
+                     "the batches of %s can outgrow the brokers' socket.request.max.bytes, and "
+                     "each that does closes its connection; lower batch.size, or raise the limit",
+                     entry->name);
+}
+
+static const char *fate_of_large_batches(const struct producer_spec *producer)
+{
+    if (producer->is_librdkafka)
+        return "given up";
+    return producer->kafka_version < KAFKA_VERSION(4, 2)
+               ? "split to the same size until they expire"
+               : "split and sent again";
 }
 
 static void check_topic_limit(struct assembly *assembly, const struct entry *entry,
@@ -63,10 +76,7 @@ static void check_topic_limit(struct assembly *assembly, const struct entry *ent
         note_warning(assembly->reading, entry_source(entry, "batch.size"),
                      "the batches of %s can outgrow a topic's %s, and are then %s; lower "
                      "batch.size, or raise the limit",
-                     entry->name, limit,
-                     entry->kafka_version < KAFKA_VERSION(4, 2)
-                         ? "split to the same size until they expire"
-                         : "split and sent again");
+                     entry->name, limit, fate_of_large_batches(producer));
 }
 
 static struct producer_spec assemble_producer(struct assembly *assembly, struct entry *entry)
@@ -88,9 +98,15 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     producer->batch_size_bytes = MAX(producer->batch_size_bytes, 1);
 
     count_clients(assembly, entry_source(entry, "count"), producer->count);
+    if (fields->client.library == CLIENT_LIBRDKAFKA)
+        prepare_librdkafka(assembly, entry, fields);
     settle_keys(assembly, entry, fields);
     settle_compression(assembly, entry, fields);
     settle_rate(assembly, entry, fields);
+    /* An application that sends flat out must wait and try again when librdkafka's queue is full.
+     */
+    if (producer->is_librdkafka && isinf(producer->records_per_s))
+        producer->max_block_ns = SIM_NEVER;
     settle_delivery(assembly, entry, fields);
     check_own_limits(assembly, entry, producer);
     check_request_limit(assembly, entry, producer);

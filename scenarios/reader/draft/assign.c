@@ -71,11 +71,17 @@ static void refuse_unknown(struct draft *draft, const char *key, const char *sou
                  nearest.name);
 }
 
-/* Clients know the settings of a broker's Linux and JVM only to say that they ignore them. */
-static bool is_meant_by_bare(const struct section *section, const char *key)
+/* Clients know the settings of a broker's Linux and JVM only to say that they ignore them. A name
+ * that librdkafka shares with brokers is theirs alone if nobody uses librdkafka. */
+static bool is_meant_by_bare(struct draft *draft, enum section_id id, const char *key)
 {
-    const struct setting *row = section_find(section, key, ANY_ROW);
-    return row ? row->excuse != NO_CLIENT_SYSTEM : section_takes(section, key);
+    const struct setting *row = section_find(&sections[id], key, ANY_ROW);
+    if (!row || !is_only_librdkafkas(row))
+        return row ? row->excuse != NO_CLIENT_SYSTEM : section_takes(&sections[id], key);
+    for (int32_t i = 0; i < draft_count(draft, id); i++)
+        if (entry_uses_librdkafka(draft_entry(draft, id, i)))
+            return true;
+    return !section_takes(&sections[SECTION_BROKERS], key);
 }
 
 /* Sections without entries do not make a key ambiguous. */
@@ -85,7 +91,7 @@ static void assign_bare(struct draft *draft, const char *key, const struct value
     enum section_id home = SECTION_COUNT;
     int homes = 0;
     for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++) {
-        if (!is_meant_by_bare(&sections[id], key))
+        if (!is_meant_by_bare(draft, id, key))
             continue;
         bool has_entries = draft_count(draft, id) > 0;
         if (has_entries || homes == 0)

@@ -3,11 +3,11 @@
 
 #include "scenarios/reader/settings/types.h"
 
-static const char *fallback_in(const struct setting *row, int64_t kafka_version)
+static const char *fallback_in(const struct entry *entry, const struct setting *row)
 {
     const char *fallback = row->fallback;
     for (size_t i = 0; i < G_N_ELEMENTS(row->later); i++)
-        if (row->later[i].fallback && kafka_version >= row->later[i].since)
+        if (row->later[i].fallback && entry->kafka_version >= row->later[i].since)
             fallback = row->later[i].fallback;
     return fallback;
 }
@@ -39,11 +39,10 @@ static struct standing standing_in(struct arena *arena, const struct given *give
     return standing;
 }
 
-static void bind_row(struct reading *reading, struct entry *entry, const struct setting *row,
-                     void *field)
+static void bind_row(struct reading *reading, struct entry *entry, struct setting own, void *field)
 {
-    const struct value fallback = {.source = "default",
-                                   .text = fallback_in(row, entry->kafka_version)};
+    const struct setting *row = &own;
+    const struct value fallback = {.source = "default", .text = fallback_in(entry, row)};
     if (fallback.text)
         row->type->parse(reading, row, &fallback, field);
     struct given *given = entry_given(entry, row->name);
@@ -57,15 +56,21 @@ void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_vers
     entry->kafka_version = kafka_version;
     if (version)
         version_type.parse(reading, version->row, &version->value, &entry->kafka_version);
+    if (entry_uses_librdkafka(entry))
+        entry->kafka_version = NEWEST_KAFKA;
+    entry_unify_names(entry);
 
     char *fields = entry->fields = arena_alloc(reading->arena, 1, entry->section->fields_bytes);
     for (struct row_walk walk = {.section = entry->section}; next_row(&walk);)
-        if (walk.row->type)
-            bind_row(reading, entry, walk.row, fields + walk.from->base + walk.row->offset);
+        if (walk.row->type && entry_library_has(entry, walk.row))
+            bind_row(reading, entry, row_in_library(entry, walk.row),
+                     fields + walk.from->base + walk.row->offset);
 
     for (guint i = 0; i < entry->givens->len; i++) {
         struct given *given = entry->givens->pdata[i];
         if (given->row)
-            given->standing = standing_in(reading->arena, given, entry->kafka_version);
+            given->standing = entry_library_has(entry, given->row)
+                                  ? standing_in(reading->arena, given, entry->kafka_version)
+                                  : standing_in_other_library(entry, given->row);
     }
 }

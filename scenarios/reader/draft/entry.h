@@ -44,3 +44,13 @@ const char *entry_source(const struct entry *entry, const char *name);
 const char *entry_blame(const struct entry *entry, const char *first, const char *second);
 /* Reports that a setting, if it was given, has no effect because of another. */
 void entry_overrule(struct entry *entry, const char *name, const char *remark);
+
+/* dialect.c */
+bool is_only_librdkafkas(const struct setting *row);
+bool entry_uses_librdkafka(const struct entry *entry);
+bool entry_library_has(const struct entry *entry, const struct setting *row);
+/* With that library's default and type. */
+struct setting row_in_library(const struct entry *entry, const struct setting *row);
+struct standing standing_in_other_library(const struct entry *entry, const struct setting *row);
+/* Renames what was given by librdkafka's other name for it. */
+void entry_unify_names(struct entry *entry);

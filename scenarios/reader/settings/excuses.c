@@ -13,6 +13,9 @@ const struct standing excuses[EXCUSE_COUNT] = {
     [ABOUT_MONITORING] = {SETTING_IRRELEVANT, "it concerns monitoring"},
     [ABOUT_OTHER_GROUPS] = {SETTING_IRRELEVANT,
                             "it concerns share or streams groups, not consumer groups"},
+    [ABOUT_OTHER_NAMES] =
+        {SETTING_IRRELEVANT,
+         "librdkafka has two names for it, and if both are given, the other wins"},
     [ABOUT_SECURITY] = {SETTING_IRRELEVANT, "it concerns credentials and logging in"},
     [ABOUT_SERIALIZERS] = {SETTING_IRRELEVANT, "record_size is the size once serialized"},
     [ABOUT_ZOOKEEPER] = {SETTING_IRRELEVANT,
@@ -43,7 +46,8 @@ const struct standing excuses[EXCUSE_COUNT] = {
                        "the disk is what its throughput, iops and latency say"},
     [NO_FOLLOWER_READS] = {SETTING_NOT_MODELLED, "clients use leaders, whatever their zone"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "this background work costs nothing"},
-
+    [NO_LIBRDKAFKA_DETAIL] = {SETTING_NOT_MODELLED,
+                              "librdkafka is simulated with its default for this"},
     [NO_MACHINES] = {SETTING_NOT_MODELLED, "the machine is what cores, memory, nic and disks say"},
     [NO_METADATA_REFRESH] = {SETTING_NOT_MODELLED, "clients always know the leaders"},
     [NO_OLD_FORMATS] = {SETTING_NOT_MODELLED,

@@ -70,7 +70,7 @@ struct topic_fields {
     struct records_or_bytes backlog;
 };
 
-enum client_library { CLIENT_JAVA };
+enum client_library { CLIENT_JAVA, CLIENT_LIBRDKAFKA };
 
 struct client_fields {
     enum client_library library;
@@ -83,9 +83,15 @@ struct client_fields {
 
 enum send_mode { SEND_ASYNC, SEND_SYNC };
 
+struct librdkafka_fields {
+    int64_t queue_kib, compression_level;
+    enum key_hash key_hash;
+};
+
 struct producer_fields {
     struct producer_spec spec;
     struct client_fields client;
+    struct librdkafka_fields librdkafka;
     struct rate rate;
     struct arrival_pattern arrivals;
     enum send_mode send;

@@ -106,7 +106,7 @@ const struct setting_table sysctl_table = SCENARIO_TABLE(sysctl_rows);
 
 static const struct word library_words[] = {
     {.text = "java", .value = CLIENT_JAVA},
-    {.text = "librdkafka", .unbuilt = true},
+    {.text = "librdkafka", .value = CLIENT_LIBRDKAFKA},
     {0},
 };
 
@@ -120,12 +120,12 @@ static const struct setting client_rows[] = {
      .offset = CLIENT(library),
      .fallback = "java",
      .words = library_words,
-     .help = "The client library."},
+     .help = "The client library. Only producers can use librdkafka."},
     {.name = "kafka_version",
      .type = &version_type,
      .offset = CLIENT(kafka_version),
      .derived = "the scenario's",
-     .help = "The client library's release."},
+     .help = "The Java client's release."},
     {.name = "cores",
      .type = &count_type,
      .offset = CLIENT(cores),

@@ -73,6 +73,7 @@ const struct section sections[SECTION_COUNT] = {
                                       {&client_kafka_table, PRODUCER_CLIENT},
                                       {&producer_codec_table, PRODUCER_CODEC},
                                       {&codec_level_table, PRODUCER_CODEC},
+                                      {&librdkafka_table, 0},
                                       {&producer_names, 0},
                                       {&client_names, 0},
                                       {&common_names, 0}}},

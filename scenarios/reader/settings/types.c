@@ -145,7 +145,8 @@ static bool parse_integer(struct reading *reading, const struct setting *setting
         return refuse_value(reading, setting, value, "not a whole number; round it");
     int64_t whole = llround(fmin(quantity, (double)SIM_NEVER));
     int64_t unit = (int64_t)quantity_bare_unit(setting->type->dimension);
-    if (unit > 1 && whole > 0 && quantity < 0x1p53 && whole % unit)
+    if (setting->type != &fine_milliseconds_type && unit > 1 && whole > 0 && quantity < 0x1p53 &&
+        whole % unit)
         return refuse_value(reading, setting, value, "it takes whole %s; round it",
                             setting->type->takes);
     *(int64_t *)field = whole;
@@ -244,6 +245,8 @@ static bool parse_unbuilt(struct reading *reading, const struct setting *setting
 const struct setting_type count_type = INTEGER_TYPE("whole number", DIMENSION_NONE);
 const struct setting_type time_type = INTEGER_TYPE("time", DIMENSION_TIME);
 const struct setting_type milliseconds_type = INTEGER_TYPE("milliseconds", DIMENSION_MILLISECONDS);
+const struct setting_type fine_milliseconds_type =
+    INTEGER_TYPE("milliseconds", DIMENSION_MILLISECONDS);
 const struct setting_type centiseconds_type = INTEGER_TYPE("centiseconds", DIMENSION_CENTISECONDS);
 const struct setting_type seconds_type = INTEGER_TYPE("seconds", DIMENSION_SECONDS);
 const struct setting_type minutes_type = INTEGER_TYPE("minutes", DIMENSION_MINUTES);

@@ -17,6 +17,7 @@ extern const struct setting_type list_type, file_type;                          
 /* Refused: a run without it would answer a different question. */
 extern const struct setting_type unbuilt_type;
 
+extern const struct setting_type fine_milliseconds_type; /* int64_t; it takes fractions */
 extern const struct setting_type varying_bytes_type, varying_time_type; /* struct distribution */
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */

@@ -1,0 +1,50 @@
+/* What follows from a producer's being librdkafka's (L1-L4). */
+#include "scenarios/reader/assemble/assembly.h"
+
+#define LONGEST_STICKING_NS (900 * NS_PER_S)
+
+/* In the numbers of the Java client, for which lz4's 9 is the fast compressor. */
+static void settle_level(struct entry *entry, struct producer_fields *fields)
+{
+    int64_t level = fields->librdkafka.compression_level;
+    struct codec_fields *codec = &fields->compression;
+    codec->gzip_level = level < 0 ? -1 : MIN(level, 9);
+    codec->zstd_level = level <= 0 ? 3 : level;
+    codec->lz4_level = level < 3 ? 9 : level + (level == 9);
+    if (codec->codec == CODEC_NONE || codec->codec == CODEC_SNAPPY)
+        entry_overrule(entry, "compression.level", "compression.type has no levels");
+}
+
+static void settle_limits(struct assembly *assembly, struct entry *entry,
+                          struct producer_fields *fields)
+{
+    struct producer_spec *producer = &fields->spec;
+    producer->buffer_memory_bytes = fields->librdkafka.queue_kib * KIB;
+    producer->batch_size_bytes = MIN(producer->batch_size_bytes, producer->max_request_size_bytes);
+    bool is_idempotent = producer->idempotent || entry_has(entry, "transactional.id");
+    if (is_idempotent && !entry_has(entry, "max.in.flight.requests.per.connection"))
+        producer->max_in_flight_requests = MAX_IDEMPOTENT_IN_FLIGHT;
+    if (producer->delivery_timeout_ns <= producer->linger_ns)
+        note_mistake(
+            assembly->reading, entry_blame(entry, "message.timeout.ms", "linger.ms"),
+            "librdkafka refuses a message.timeout.ms that is not above linger.ms; raise it");
+}
+
+void prepare_librdkafka(struct assembly *assembly, struct entry *entry,
+                        struct producer_fields *fields)
+{
+    struct producer_spec *producer = &fields->spec;
+    producer->is_librdkafka = true;
+    producer->keys.hash = fields->librdkafka.key_hash;
+    producer->partitioner = PARTITIONER_STICKY_BY_TIME;
+    if (!entry_has(entry, "sticky.partitioning.linger.ms"))
+        producer->sticky_ns = MIN(2 * producer->linger_ns, LONGEST_STICKING_NS);
+    producer->host.cores =
+        MAX(producer->host.cores, (int64_t)g_hash_table_size(assembly->broker_ids));
+    entry_overrule(entry, "kafka_version",
+                   "it is the Java client's, and the newest librdkafka is simulated");
+    settle_level(entry, fields);
+    settle_limits(assembly, entry, fields);
+    note_assumption(assembly->reading, entry_source(entry, "client"),
+                    "the threads of %s are assumed to cost what the Java client's do", entry->name);
+}

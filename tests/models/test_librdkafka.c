@@ -1,0 +1,99 @@
+#include "models/protocol/hashes.h"
+#include "tests/models/runs.h"
+
+#define LOAD(partitions)                        \
+    "duration = 40s; brokers = { count = 1; };" \
+    "topics = { name = t; partitions = " #partitions "; }; producers = { client = librdkafka;"
+
+static void a_request_carries_one_batch(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(LOAD(20) "rate = 4000; keys = uniform; linger.ms = 10; };");
+    /* A partition's batch opens after a mean of 5 ms, and lingers for 10. */
+    assert_metric(run, "produce_requests_per_s", 20 / 0.015, 0.02);
+    assert_metric(run, "batch_size_avg_bytes", 61 + 3 * 125, 0.02);
+}
+
+static void records_without_keys_stick_for_twice_the_linger(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = LOAD(1000) "rate = 10000; arrivals = even; linger.ms = 50; %s };";
+    RESULTS sticking = simulate(scenario, "");
+    RESULTS scattered = simulate(scenario, "sticky.partitioning.linger.ms = 0;");
+    assert_metric(sticking, "produce_requests_per_s", 20, 0.02);
+    assert_metric(scattered, "produce_requests_per_s", 1000 / (0.1 + 0.05), 0.03);
+}
+
+static void a_batch_is_full_at_its_count_or_its_plain_size(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = LOAD(1) "rate = 10000; linger.ms = 1000; %s };";
+    RESULTS counted = simulate(scenario, "batch.num.messages = 50;");
+    RESULTS sized = simulate(scenario, "batch.size = 11000; compression.codec = zstd;");
+    assert_metric(counted, "produce_requests_per_s", 200, 0.01);
+    assert_metric(sized, "produce_requests_per_s", 100, 0.02);
+}
+
+static void idempotence_lets_one_batch_of_five_records_travel_at_a_time(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = "network = { rtt = 20ms; };" LOAD(
+        1) "rate = max; batch.num.messages = 10;"
+           "queue.buffering.max.messages = 200; enable.idempotence = %s; };";
+    RESULTS plain = simulate(scenario, "false");
+    RESULTS idempotent = simulate(scenario, "true");
+    assert_metric(plain, "produced_records_per_s", 200 / 0.02, 0.03);
+    assert_metric(idempotent, "produced_records_per_s", 10 / 0.02, 0.02);
+    assert_metric(plain, "records_refused", 0, 0);
+}
+
+static void a_full_queue_refuses_at_once(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate(LOAD(1) "rate = 1000; arrivals = even; queue.buffering.max.messages = 500; };"
+                         "events = { at = 20s; action = pause; broker = 1; for = 2s; };");
+    assert_metric(run, "records_refused", 1500, 0.02);
+    assert_metric(run, "buffer_wait_ratio", 0, 0);
+}
+
+static void each_broker_has_a_thread_that_compresses(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "duration = 10s; warmup = 2s; topics = { name = t; partitions = 3; };"
+        "producers = { client = %s; rate = max; keys = uniform; record_size = 1000; acks = 1;"
+        "  batch.size = 100000; linger.ms = 100; compression.type = gzip; };";
+    RESULTS java = simulate(scenario, "java");
+    RESULTS librdkafka = simulate(scenario, "librdkafka");
+    assert_metric(librdkafka, "produced_records_per_s",
+                  3 * of_cluster(java, "produced_records_per_s"), 0.1);
+    assert_metric_between(librdkafka, "sending_thread_busy", 0, 0.2);
+}
+
+static void keys_are_placed_by_crc32(G_GNUC_UNUSED void **state)
+{
+    /* The standard check value of CRC-32 is 0xCBF43926, which leaves 2 over by 10. */
+    assert_int_equal(partition_for_key_by_crc32("123456789", 9, 10), 2);
+    RESULTS run = simulate(LOAD(10) "keys = { list = [\"123456789\"]; }; };");
+    assert_true(of_entity(run, SCOPE_PARTITION, "t-2", "produced_records_per_s") ==
+                of_cluster(run, "produced_records_per_s"));
+}
+
+static void a_batch_above_the_topics_limit_is_not_split(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate(LOAD(1) "rate = 1000; linger.ms = 100; }; topics.max.message.bytes = 2000;");
+    assert_metric(run, "produced_records_per_s", 0, 0);
+    assert_metric(run, "batch_splits_per_s", 0, 0);
+    assert_true(of_cluster(run, "records_failed") > 39000);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_request_carries_one_batch),
+        cmocka_unit_test(records_without_keys_stick_for_twice_the_linger),
+        cmocka_unit_test(a_batch_is_full_at_its_count_or_its_plain_size),
+        cmocka_unit_test(idempotence_lets_one_batch_of_five_records_travel_at_a_time),
+        cmocka_unit_test(a_full_queue_refuses_at_once),
+        cmocka_unit_test(each_broker_has_a_thread_that_compresses),
+        cmocka_unit_test(keys_are_placed_by_crc32),
+        cmocka_unit_test(a_batch_above_the_topics_limit_is_not_split),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
