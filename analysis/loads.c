@@ -9,6 +9,7 @@ const struct resource_kind resource_kinds[] = {
     {"I/O threads", "request_handler_idle", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE},
     {"replica fetcher", "replica_fetcher_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED,
      DEMAND_NONE},
+    {"log cleaner", "cleaner_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE},
     {"link between zones", "link_busy", SCOPE_CLUSTER, FINDING_NETWORK_SATURATED, DEMAND_NONE},
     {"sending thread", "sending_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED,
      DEMAND_NONE},

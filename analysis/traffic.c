@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
+#include "models/producer/workload.h"
 #include "models/protocol/compression.h"
 #include "scenarios/reader/offered.h"
 
@@ -129,6 +130,13 @@ double retained_bytes(const struct topic_spec *topic, const struct broker_spec *
         kept = bytes_per_s * ns_to_s(log->retention_ns);
     if (log->retention_bytes < SIM_NEVER)
         kept = fmin(kept, partitions * (double)log->retention_bytes);
+    const struct compaction_spec *compaction = &topic->compaction;
+    if (compaction->keys && broker->cleaner_count > 0) {
+        double clean = distinct_keys(compaction->keys, INFINITY) * compaction->record_bytes;
+        double due = fmin(clean / (1 - compaction->min_dirty_ratio),
+                          clean + bytes_per_s * ns_to_s(compaction->max_lag_ns));
+        kept = fmin(kept, due + bytes_per_s * ns_to_s(compaction->min_lag_ns));
+    }
     double segments =
         fmin(partitions * (double)log->segment_bytes, bytes_per_s * ns_to_s(log->segment_ns));
     double delay_s =

@@ -1,7 +1,7 @@
 add_library(models STATIC
   cluster.c preload.c timeline.c
-  broker/admission.c broker/broker.c broker/control.c broker/couriers.c broker/fetch.c
-  broker/fetch_response.c broker/handler.c broker/produce.c broker/quota.c broker/replica.c
+  broker/admission.c broker/broker.c broker/cleaner.c broker/control.c broker/couriers.c
+  broker/fetch.c broker/fetch_response.c broker/handler.c broker/produce.c broker/quota.c broker/replica.c
   broker/replica_fetcher.c broker/segments.c broker/socket_server.c broker/stable_offset.c
   consumer/assignor.c consumer/fetcher.c consumer/fleet.c consumer/membership.c consumer/offsets.c
   consumer/poll_loop.c

@@ -118,6 +118,9 @@ struct broker_spec {
     int64_t replica_lag_time_max_ns;
     int64_t replica_socket_receive_buffer_bytes;
 
+    int64_t cleaner_count, cleaner_backoff_ns, cleaner_record_ns;
+    double cleaner_bytes_per_s; /* 0 for no limit */
+
     bool verifies_transactions;
     int64_t transaction_scan_interval_ns;                          /* above 0 */
     int64_t add_partitions_backoff_ns, add_partitions_patience_ns; /* likewise; may be 0 */
@@ -135,6 +138,14 @@ struct log_spec {
     int64_t flush_messages, flush_ns; /* at least 1, and 0; SIM_NEVER by default */
 };
 
+struct compaction_spec {
+    bool is_on;
+    const struct keys_spec *keys; /* its first producer's; NULL unless it is on and has one */
+    double record_bytes;          /* likewise: key and value */
+    double min_dirty_ratio;
+    int64_t min_lag_ns, max_lag_ns;
+};
+
 /* One topic: an entry with a `count` gives that many of these. */
 struct topic_spec {
     const char *name;
@@ -145,6 +156,7 @@ struct topic_spec {
     int64_t min_insync_replicas;
     int64_t max_message_bytes;
     struct log_spec log;
+    struct compaction_spec compaction;
     /* What the log holds at time 0: `history_ns` of its producers' traffic, which groups have read,
      * then records that they have not. Either needs a producer, and a history needs finite rates.
      */
@@ -253,6 +265,7 @@ struct producer_spec {
     int64_t request_timeout_ns;   /* above 0 */
     const char *transactional_id; /* NULL without transactions, which need idempotence */
     int64_t commit_every_ns, transaction_timeout_ns;
+    int64_t metadata_max_age_ns;
     int64_t retries;
     int64_t retry_backoff_ns, retry_backoff_max_ns;         /* the maximum is never the smaller */
     int64_t reconnect_backoff_ns, reconnect_backoff_max_ns; /* likewise */

@@ -3,7 +3,7 @@
 static void set_disk_counts(struct meter *meter, const struct disk *totals)
 {
     meter->counts[LOG_BYTES] = totals->stored_bytes;
-    meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes;
+    meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes - totals->rewritten_bytes;
     meter->counts[DISK_WRITE_BYTES] = totals->written_bytes;
     meter->counts[DIRTY_BYTES] = totals->appended_bytes - totals->written_bytes;
     meter->counts[DISK_READ_BYTES] = totals->read_bytes;
@@ -22,6 +22,7 @@ static void refresh(void *owner)
         const struct disk *disk = &broker->storage.disks[i];
         set_disk_counts(broker->disk_meters[i], disk);
         sum.appended_bytes += disk->appended_bytes;
+        sum.rewritten_bytes += disk->rewritten_bytes;
         sum.written_bytes += disk->written_bytes;
         sum.read_bytes += disk->read_bytes;
         sum.stored_bytes += disk->stored_bytes;
@@ -93,6 +94,7 @@ void broker_start(struct broker *broker, const struct metadata *metadata,
     control_start(broker, preloaded);
     replicas_start(broker, preloaded);
     segments_start(broker);
+    cleaners_start(broker, preloaded);
     replica_fetchers_start(broker);
 }
 

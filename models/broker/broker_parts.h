@@ -81,6 +81,9 @@ struct segments {
     int64_t active_from_bytes;
     int64_t roll_ns; /* SIM_NEVER while the active segment is empty */
     int64_t flushed_offset, flushed_ns;
+    struct thinning thinning;
+    int64_t cleaned_ns;
+    bool is_being_cleaned;
 };
 
 struct replica {
@@ -131,6 +134,8 @@ struct broker {
     struct timer isr_check;
     struct sparse_map quotas;         /* by client id */
     struct replica_fetcher *fetchers; /* a list */
+    GArray *compacted;                /* replicas */
+    int64_t cleaning_free_ns;         /* when the cleaners are within their byte rate again */
     struct coordinator *coordinator;
     struct transaction_coordinator *transaction_coordinator;
     struct couriers *couriers;
@@ -221,8 +226,15 @@ void segments_preload(struct broker *broker, struct replica *replica, const stru
 /* Moves the replica's end, and returns how long the disk holds the thread up. */
 int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
                         int64_t bytes);
+/* Swaps in a compacted copy, of which `written_bytes` are on the disk. */
+void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
+                      int64_t written_bytes);
+void segments_preload_thinning(struct replica *replica, struct thinning thinning);
 /* For a follower whose leader has deleted what it needs next. */
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start);
+
+/* cleaner.c */
+void cleaners_start(struct broker *broker, struct record_log *const *preloaded);
 
 /* replica.c */
 void replicas_start(struct broker *broker, struct record_log *const *preloaded);

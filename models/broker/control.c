@@ -5,7 +5,8 @@
 
 static void respond(struct request *response)
 {
-    response->bytes = control_message_bytes(response->part_count);
+    response->bytes = control_message_bytes(response->part_count) +
+                      (int64_t)response->described_partitions * METADATA_PARTITION_BYTES;
     socket_server_respond(response->connection->server);
 }
 

@@ -69,10 +69,33 @@ static bool has_enough(const struct fetch_session *session)
     return bytes >= header->min_bytes;
 }
 
+/* A read stops where the compacted part does, as it stops at the end of a segment. */
+static int64_t measure_compacted_read(const struct fetch_slot *slot, int64_t limit_bytes,
+                                      struct log_point *to)
+{
+    const struct record_log *log = slot->replica->log;
+    const struct thinning *thinning = &log->thinning;
+    double span_bytes = fmin((double)limit_bytes / thinning->kept_share, (double)log->end.bytes);
+    *to = record_log_cut(log, slot->from.bytes + (int64_t)span_bytes);
+    if (to->offset <= slot->from.offset)
+        *to = record_log_batch_end(log, slot->from.offset);
+    if (to->offset >= thinning->until.offset)
+        *to = thinning->until;
+    return greatest(thinned_bytes(thinning, slot->from.bytes, to->bytes), 1);
+}
+
+/* Followers are taken to copy the log as it was written. */
+static bool reads_compacted(const struct fetch_slot *slot)
+{
+    return slot->from.offset < slot->replica->log->thinning.until.offset && !slot->follower;
+}
+
 /* F3, F4: returns the bytes to send, and sets where the whole batches among them end. */
 static int64_t measure_read(const struct fetch_slot *slot, int64_t limit_bytes, bool is_first,
                             struct log_point *to)
 {
+    if (reads_compacted(slot))
+        return measure_compacted_read(slot, limit_bytes, to);
     const struct log_point *end = end_of(slot);
     *to = *end;
     if (bytes_between(&slot->from, end) <= limit_bytes)
@@ -90,6 +113,8 @@ static int64_t measure_read(const struct fetch_slot *slot, int64_t limit_bytes, 
 
 static bool is_cold(const struct storage *storage, const struct fetch_slot *slot)
 {
+    if (reads_compacted(slot))
+        return !storage_has_cached(storage, slot->replica->segments.cleaned_ns);
     return !storage_has_cached(storage, slot->from.appended_ns) &&
            !storage_has_cached(
                storage, record_log_batch_end(slot->replica->log, slot->from.offset).appended_ns);
@@ -140,9 +165,10 @@ static bool read_slot(struct channel *channel, struct fetch_slot *slot)
         return false;
     struct fetch_part *part = add_part(channel, slot, to);
     part->sent_bytes = sent_bytes;
-    part->whole_bytes = bytes_between(&slot->from, &to);
+    part->whole_bytes = reads_compacted(slot) ? sent_bytes : bytes_between(&slot->from, &to);
     part->cold = is_cold(&channel->broker->storage, slot);
-    describe_records(part, slot->replica->log, to.batches - slot->from.batches);
+    describe_records(part, slot->replica->log,
+                     reads_compacted(slot) ? 1 : to.batches - slot->from.batches);
     channel->cold_parts += part->cold;
     /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
     if (part->cold && slot->jumped)

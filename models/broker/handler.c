@@ -16,6 +16,7 @@ static void start(struct handler *handler, struct channel *channel)
         thread_run(&handler->thread, cpu_ns + fetch_scan_cpu_ns(channel), fetch_handle);
         break;
     default:
+        cpu_ns += unit_costs.scan_session.partition_ns * channel->request->described_partitions;
         thread_run(&handler->thread, cpu_ns, control_handle);
     }
 }

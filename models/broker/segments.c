@@ -83,12 +83,45 @@ static void free_space(void *owner)
     arena_free(owner);
 }
 
-static void delete_until(struct broker *broker, struct replica *replica, struct log_point start)
+static void free_later(struct broker *broker, struct replica *replica, int64_t bytes)
 {
     struct deletion *deletion = SIM_NEW(broker->sim, struct deletion, 1);
-    *deletion = (struct deletion){replica->file.disk, start.bytes - replica->segments.start.bytes};
+    *deletion = (struct deletion){replica->file.disk, bytes};
     sim_after(broker->sim, replica->segments.spec->file_delete_delay_ns, free_space, deletion);
+}
+
+static int64_t bytes_from(const struct replica *replica, struct log_point from)
+{
+    return thinned_bytes(&replica->segments.thinning, from.bytes, log_end(replica).bytes);
+}
+
+static void delete_until(struct broker *broker, struct replica *replica, struct log_point start)
+{
+    free_later(broker, replica,
+               bytes_from(replica, replica->segments.start) - bytes_from(replica, start));
     replica->segments.start = start;
+}
+
+/* Returns the bytes that it saves. */
+static int64_t thin(struct replica *replica, struct thinning thinning)
+{
+    int64_t bytes_before = bytes_from(replica, replica->segments.start);
+    replica->segments.thinning = thinning;
+    if (replica->log)
+        replica->log->thinning = thinning;
+    return bytes_before - bytes_from(replica, replica->segments.start);
+}
+
+void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
+                      int64_t written_bytes)
+{
+    free_later(broker, replica, thin(replica, thinning) + written_bytes);
+}
+
+void segments_preload_thinning(struct replica *replica, struct thinning thinning)
+{
+    replica->file.disk->stored_bytes -= thin(replica, thinning);
+    replica->segments.cleaned_ns = thinning.until.appended_ns;
 }
 
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start)
@@ -97,6 +130,7 @@ void segments_restart_at(struct broker *broker, struct replica *replica, struct 
     delete_until(broker, replica, log_end(replica));
     *segments = (struct segments){.spec = segments->spec,
                                   .start = start,
+                                  .is_being_cleaned = segments->is_being_cleaned,
                                   .closed_ends = segments->closed_ends,
                                   .closed_capacity = segments->closed_capacity,
                                   .active_from_bytes = start.bytes,
@@ -112,7 +146,7 @@ static bool is_past_retention(const struct broker *broker, const struct replica 
     const struct log_spec *spec = replica->segments.spec;
     bool is_committed = !replica->log || end.offset <= replica->ends[READER_CONSUMER].offset;
     return is_committed && (broker->sim->now_ns - end.appended_ns > spec->retention_ns ||
-                            log_end(replica).bytes - end.bytes >= spec->retention_bytes);
+                            bytes_from(replica, end) >= spec->retention_bytes);
 }
 
 /* Returns where the log now starts. */
@@ -136,6 +170,8 @@ static struct log_point drop_old_segments(struct broker *broker, struct replica 
 
 static void apply_retention(struct broker *broker, struct replica *replica)
 {
+    if (replica->segments.is_being_cleaned)
+        return;
     struct log_point start = drop_old_segments(broker, replica);
     if (start.offset == replica->segments.start.offset)
         return;

@@ -216,8 +216,9 @@ void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
  * among them, nor with read_committed what was aborted (F1). */
 static int64_t take_records(struct consumer *consumer, struct cursor *cursor, int64_t room)
 {
-    struct offset_range taken = {cursor->position,
-                                 least(cursor->fetched_to.offset, cursor->position + room)};
+    struct offset_range taken = {
+        cursor->position,
+        least(cursor->fetched_to.offset, record_log_reach(cursor->log, cursor->position, room))};
     if (consumer->spec->reads_committed) {
         struct offset_range aborted = record_log_next_aborted(cursor->log, taken.from);
         if (aborted.from <= taken.from) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/controller/placement.h"
+#include "models/producer/workload.h"
 
 struct creation {
     struct sim *sim;
@@ -63,6 +64,11 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
         .max_message_bytes = spec->max_message_bytes,
         .log = &spec->log,
     };
+    if (spec->compaction.keys) {
+        topic->compaction = &spec->compaction;
+        topic->key_shares = SIM_NEW(creation->sim, double, spec->partitions);
+        key_partition_shares(spec->compaction.keys, topic->partition_count, topic->key_shares);
+    }
     int32_t *replicas = choose_replicas(creation, spec);
     for (int32_t number = 0; number < topic->partition_count; number++) {
         topic->partitions[number] = metadata->partition_count;

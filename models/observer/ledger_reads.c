@@ -134,19 +134,23 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
 }
 
-/* Records the latencies of the records `from` to `to` of a run, and returns their payload. */
+/* Records the latencies of the records in a range of one run, and returns their payload. */
 static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters meters,
-                                const struct log_run *run, int64_t from, int64_t to)
+                                const struct record_log *log, const struct log_run *run,
+                                struct offset_range range)
 {
-    int64_t records = run->end.offset - run[-1].end.offset;
-    struct time_span wanted = time_span_part(run->wanted, from, to, records);
-    int64_t markers = run->end_markers - run[-1].end_markers;
-    if (markers)
-        markers = share_of(markers, to, records) - share_of(markers, from, records);
-    if (to - from > markers)
-        sample_latencies(ledger, meters.each, LATENCY_E2E, wanted, to - from - markers);
+    int64_t records = record_log_count_records(log, range);
+    if (!records)
+        return 0;
+    int64_t offsets = run->end.offset - run[-1].end.offset;
+    int64_t from = range.from - run[-1].end.offset, to = range.to - run[-1].end.offset;
+    sample_latencies(ledger, meters.each, LATENCY_E2E,
+                     time_span_part(run->wanted, from, to, offsets), records);
     int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
-    return share_of(payload_bytes, to, records) - share_of(payload_bytes, from, records);
+    if (records < to - from)
+        return share_of(payload_bytes, records,
+                        greatest(offsets - run->end_markers + run[-1].end_markers, records));
+    return share_of(payload_bytes, to, offsets) - share_of(payload_bytes, from, offsets);
 }
 
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
@@ -159,11 +163,10 @@ void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consum
 
     int64_t payload_bytes = 0;
     const struct log_run *run = record_log_run_at(account->log, from_offset);
-    for (int64_t offset = from_offset; offset < to_offset; offset = run++->end.offset) {
-        int64_t start = run[-1].end.offset;
-        payload_bytes += deliver_from_run(ledger, meters, run, offset - start,
-                                          least(to_offset, run->end.offset) - start);
-    }
+    for (int64_t offset = from_offset; offset < to_offset; offset = run++->end.offset)
+        payload_bytes +=
+            deliver_from_run(ledger, meters, account->log, run,
+                             (struct offset_range){offset, least(to_offset, run->end.offset)});
     struct reader_meters others = {
         {consumer, account->meter,
          observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};

@@ -158,7 +158,7 @@ void refresh_writes(struct ledger *ledger, struct partition_account *account)
     int64_t *counts = account->meter->counts;
     counts[LOG_END_OFFSET] = end->offset;
     counts[LOG_START_OFFSET] = account->start.offset;
-    counts[LOG_BYTES] = end->bytes - account->start.bytes;
+    counts[LOG_BYTES] = thinned_bytes(&account->log->thinning, account->start.bytes, end->bytes);
     account->topic->counts[LOG_BYTES] += counts[LOG_BYTES];
     counts[HIGH_WATERMARK] = account->high_watermark;
     counts[STABLE_OFFSET] = account->stable_offset;

@@ -80,12 +80,14 @@ static void take_response(void *owner, struct request *response)
     }
     if (response->api == API_PRODUCE) { /* W4: the broker hung up */
         destination_disconnect(destination);
-    } else {
+    } else if (destination->handshaking) {
         destination->handshaking = false;
         destination->failed_connections = 0;
         timer_cancel(&destination->timeout);
         sender_consider(destination);
     }
+    if (response->api == API_METADATA)
+        destinations_plan_refresh(destination->producer);
     pool_give(&destination->producer->transport->requests, response);
 }
 
@@ -169,8 +171,7 @@ static void open_connection(struct destination *destination)
     destination->handshaking = destination->failed_connections > 0;
     if (!destination->handshaking)
         return;
-    connection_send_control(destination->connection,
-                            request_new(&producer->transport->requests, API_METADATA));
+    connection_send_control(destination->connection, producer_metadata_request(producer));
     timer_set_after(&destination->timeout, producer->spec->request_timeout_ns);
 }
 
@@ -214,8 +215,36 @@ void destinations_visit(struct producer *producer, void (*visit)(struct destinat
             visit(producer->destinations[broker]);
 }
 
+void destinations_plan_refresh(struct producer *producer)
+{
+    const struct producer_spec *spec = producer->spec;
+    timer_set_after(
+        &producer->metadata_refresh,
+        greatest(greatest(spec->metadata_max_age_ns, spec->retry_backoff_ns), NS_PER_MS));
+}
+
+/* P17: on the open connection that has the fewest requests in flight. */
+static void refresh_metadata(void *owner)
+{
+    struct producer *producer = owner;
+    const struct destination *idlest = NULL;
+    if (producer->application.state == SENDING_DOWN)
+        return;
+    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++) {
+        const struct destination *other = producer->destinations[broker];
+        if (other && other->connection && !other->handshaking &&
+            (!idlest || other->in_flight < idlest->in_flight))
+            idlest = other;
+    }
+    if (idlest && !producer->paused)
+        connection_send_control(idlest->connection, producer_metadata_request(producer));
+    else
+        destinations_plan_refresh(producer);
+}
+
 void destinations_init(struct producer *producer)
 {
+    timer_init(&producer->metadata_refresh, producer->sim, refresh_metadata, producer);
     producer->destinations =
         SIM_NEW(producer->sim, struct destination *, producer->transport->broker_count);
     producer->socket = (struct client_socket){

@@ -55,6 +55,15 @@ int64_t producer_fleet_count_pending(struct producer_fleet *fleet)
     return records;
 }
 
+struct request *producer_metadata_request(struct producer *producer)
+{
+    struct request *request = request_new(&producer->transport->requests, API_METADATA);
+    for (int32_t slot = 0; slot < producer->spec->topic_count; slot++)
+        request->described_partitions +=
+            (int32_t)producer->transport->spec->topics[producer->spec->topics[slot]].partitions;
+    return request;
+}
+
 static void take_metadata(void *owner, struct request *response)
 {
     struct producer *producer = owner;
@@ -67,6 +76,7 @@ static void take_metadata(void *owner, struct request *response)
             &producer->metadata->topics[spec->dead_letter_topic];
     connection_close(producer->bootstrap);
     pool_give(&producer->transport->requests, response);
+    destinations_plan_refresh(producer);
     transactions_note_metadata(producer);
     application_note_metadata(producer);
 }
@@ -95,7 +105,7 @@ static void start(void *owner)
     struct transport *transport = producer->transport;
     int32_t broker = stream_below(&producer->partitioning, transport->broker_count);
     producer->bootstrap = connection_open(transport, broker, &producer->bootstrap_socket, producer);
-    connection_send_control(producer->bootstrap, request_new(&transport->requests, API_METADATA));
+    connection_send_control(producer->bootstrap, producer_metadata_request(producer));
 }
 
 static void pause_process(struct producer *producer)

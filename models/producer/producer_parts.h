@@ -161,7 +161,7 @@ struct producer {
     struct pool *batches, *flights;
     int64_t free_memory_bytes;
     int64_t buffered_records, records_in_flight; /* the first includes the second */
-    struct timer expiry;
+    struct timer expiry, metadata_refresh;
 
     struct application application;
     struct sender *senders;
@@ -179,6 +179,7 @@ static inline void producer_count(struct producer *producer, int counter, int64_
 }
 
 /* producer.c */
+struct request *producer_metadata_request(struct producer *producer);
 /* A crash, and a new process unless it was exiting anyway. */
 void producer_restart(struct producer *producer);
 
@@ -275,6 +276,7 @@ struct destination *destination_for(struct producer *producer, int32_t broker);
 bool destination_is_open(struct destination *destination);
 void destination_send(struct flight *flight);
 void destination_disconnect(struct destination *destination);
+void destinations_plan_refresh(struct producer *producer);
 /* A paused process notices no timeout. */
 void destination_pause(struct destination *destination);
 void destination_resume(struct destination *destination);

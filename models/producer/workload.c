@@ -120,3 +120,35 @@ struct record workload_record(const struct workload *workload, uint64_t key, int
         record.partition_number = stream_below(&stream, partitions_of(workload, record.topic_slot));
     return record;
 }
+
+static double chance_of_appearing(double share, double records)
+{
+    return share > 0 ? -expm1(records * log1p(-fmin(share, 1))) : 0;
+}
+
+/* Ranks within a fiftieth of each other are taken together. Without `records`, adds up weights. */
+static double sum_over_ranks(const struct keys_spec *keys, double total_weight, double records)
+{
+    double sum = 0;
+    for (int64_t rank = 1, count = 1; rank <= keys->count; rank += count) {
+        count = least(rank / 50 + 1, keys->count + 1 - rank);
+        double weight = pow((double)rank + (double)(count - 1) / 2, -keys->skew);
+        sum += (double)count *
+               (records > 0 ? chance_of_appearing(weight / total_weight, records) : weight);
+    }
+    return sum;
+}
+
+double distinct_keys(const struct keys_spec *keys, double records)
+{
+    if (keys->kind == KEYS_ZIPF)
+        return sum_over_ranks(keys, sum_over_ranks(keys, 1, 0), records);
+    if (keys->kind != KEYS_LISTED)
+        return records;
+    double distinct = 0, rest = 1;
+    for (int64_t i = 0; i < keys->count; i++) {
+        distinct += chance_of_appearing(keys->shares[i], records);
+        rest -= keys->shares[i];
+    }
+    return rest > 1e-9 ? distinct + rest * records : distinct;
+}

@@ -35,3 +35,5 @@ static inline bool workload_has_one_shape(const struct workload *workload)
 /* The share of skewed traffic that each partition gets. Keys are hashed as Kafka does (P8), and
  * Zipf keys are their ranks in decimal. */
 void key_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);
+/* How many different keys to expect among that many records, which may be INFINITY. */
+double distinct_keys(const struct keys_spec *keys, double records);

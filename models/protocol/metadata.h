@@ -15,6 +15,8 @@ struct topic_metadata {
     int32_t min_insync_replicas;
     int64_t max_message_bytes;
     const struct log_spec *log;
+    const struct compaction_spec *compaction; /* NULL unless it is compacted */
+    double *key_shares;                       /* then, of its records, for each partition */
 };
 
 struct partition_metadata {

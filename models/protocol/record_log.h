@@ -19,6 +19,22 @@ struct log_run {
     int32_t leader_epoch;
 };
 
+/* What compaction has left of a log up to some point. The survivors are taken to be evenly spread,
+ * and points go on counting all that was ever written. All zero for none. */
+struct thinning {
+    struct log_point until;
+    double kept_share;
+};
+
+static inline int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes,
+                                    int64_t to_bytes)
+{
+    int64_t within = least(to_bytes, thinning->until.bytes) - from_bytes;
+    return within > 0
+               ? to_bytes - from_bytes - (int64_t)((double)within * (1 - thinning->kept_share))
+               : to_bytes - from_bytes;
+}
+
 struct offset_range {
     int64_t from, to;
 };
@@ -32,6 +48,7 @@ struct record_log {
     int64_t bytes_saved;
     double decompress_ns;
     int64_t first_unread_offset;  /* at time 0, by groups that are not new */
+    struct thinning thinning;     /* its leader's */
     struct offset_range *aborted; /* in order */
     int32_t aborted_count, aborted_capacity;
 };
@@ -51,8 +68,10 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
 
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range);
 
-/* The offsets in the range that are not markers. */
+/* The offsets in the range that are neither markers nor compacted away. */
 int64_t record_log_count_records(const struct record_log *log, struct offset_range range);
+/* An end that leaves at least one offset after `from`, and at most that many records. */
+int64_t record_log_reach(const struct record_log *log, int64_t from, int64_t records);
 /* The first aborted range that ends after `offset`, or one that lies beyond every log. */
 struct offset_range record_log_next_aborted(const struct record_log *log, int64_t offset);
 

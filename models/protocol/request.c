@@ -7,7 +7,7 @@ struct request *request_new(struct pool *requests, enum api api)
     request->api = api;
     request->error = ERROR_NONE;
     request->connection = NULL;
-    request->part_count = 0;
+    request->part_count = request->described_partitions = 0;
     request->throttle_ns = 0;
     return request;
 }

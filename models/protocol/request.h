@@ -142,6 +142,7 @@ struct request {
         } list_offsets;
     };
     int32_t part_count;
+    int32_t described_partitions; /* that a Metadata request asks about */
     size_t parts_capacity_bytes;
     union {
         void *parts;

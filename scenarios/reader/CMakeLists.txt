@@ -4,6 +4,7 @@ add_library(reader STATIC
   text/scenario_syntax.c text/tokens.c text/value.c
   settings/arrivals_type.c settings/broker_feature_names.c settings/broker_names.c
   settings/broker_tables.c settings/client_names.c settings/codec_tables.c
+  settings/compaction_tables.c
   settings/consumer_tables.c settings/excuses.c settings/host_tables.c settings/key_type.c
   settings/librdkafka_tables.c
   settings/log_tables.c settings/log_types.c settings/parameters.c settings/producer_tables.c
@@ -12,7 +13,8 @@ add_library(reader STATIC
   settings/varying_types.c
   draft/assign.c draft/bind.c draft/dialect.c draft/draft.c draft/entry.c draft/give.c
   draft/load.c
-  assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/codecs.c assemble/delivery.c
+  assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/codecs.c
+  assemble/compaction.c assemble/delivery.c
   assemble/events.c assemble/groups.c assemble/librdkafka.c assemble/logs.c
   assemble/measurements.c assemble/network.c
   assemble/partitioning.c assemble/past_records.c assemble/pauses.c assemble/producers.c

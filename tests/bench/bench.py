@@ -28,6 +28,8 @@ FEATURES = {
     "quotas": "brokers.producer_byte_rate=1MB/s",
     "tls": "brokers.tls=true",
     "retention": "segment.bytes=16MiB retention.ms=20000",
+    "compaction": 'keys={distribution="zipf";count=100000;} cleanup.policy=compact'
+    " segment.bytes=16MiB",
     "flush": "flush.messages=1000",
     "backlog": "backlog=20GB",
     "jvm": "gc_pause=10ms jit_warmup=20s",

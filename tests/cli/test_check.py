@@ -3,11 +3,11 @@ from harness import CommandTest, sets
 
 class CheckTest(CommandTest):
     def test_it_lists_what_was_set_with_its_source_and_stores_nothing(self):
-        screen = self.screen("check", "light.cfg", *sets("acks=1", "log.cleaner.threads=2"))
+        screen = self.screen("check", "light.cfg", *sets("acks=1", "log.cleaner.io.buffer.size=2"))
         self.assertEqual(self.cells_after("linger.ms", screen), ["20", "8"])
         self.assertIn("producer web, from light.cfg", screen)
         self.assertRegex(screen, r"producer web, from --set\n +acks +1\n")
-        self.assertGreater(screen.index("log.cleaner.threads"), screen.index("Without effect"))
+        self.assertGreater(screen.index("log.cleaner.io.buffer.size"), screen.index("Without effect"))
         self.assertNotIn("batch.size", screen)
         self.assertFalse(self.database.exists())
 

@@ -67,11 +67,11 @@ class RunTest(CommandTest):
         self.assertEqual((p50.endswith("*"), p99.endswith("*")), (False, True))
 
     def test_settings_without_effect_are_noted_on_standard_error(self):
-        words = ("run", "light.cfg", *sets("log.cleaner.threads=2"))
-        self.assertIn("log.cleaner.threads", self.brokersim(*words).stderr)
+        words = ("run", "light.cfg", *sets("log.cleaner.io.buffer.size=2"))
+        self.assertIn("log.cleaner.io.buffer.size", self.brokersim(*words).stderr)
         self.assertEqual(self.brokersim(*words, "--quiet").stderr, "")
         self.assertEqual(self.query("SELECT DISTINCT source, status FROM settings "
-                                    "WHERE name = 'log.cleaner.threads'"),
+                                    "WHERE name = 'log.cleaner.io.buffer.size'"),
                          [("--set", "not modelled")])
 
     def test_a_name_stays_text(self):

@@ -142,6 +142,18 @@ a_request_above_the_brokers_limit_looks_retriable_and_never_succeeds(G_GNUC_UNUS
     assert_true(of_cluster(run, "retried_records_per_s") > 0);
 }
 
+static void metadata_is_refreshed_at_a_cost_for_each_partition(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "brokers = { count = 1; nic = 10MB/s; }; topics = { name = t; partitions = 5000; };"
+        "producers = { rate = 1; metadata.max.age.ms = %s; };";
+    RESULTS seldom = simulate(scenario, "5m");
+    RESULTS often = simulate(scenario, "1s");
+    /* 210 kB each second, of which 94% of the interface is payload. */
+    assert_near("load", of_cluster(often, "nic_out_busy") - of_cluster(seldom, "nic_out_busy"),
+                0.021 / 0.94, 0.002);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +170,7 @@ int main(void)
         cmocka_unit_test(a_record_above_the_topics_limit_fails_and_its_neighbours_do_not),
         cmocka_unit_test(a_batch_size_above_the_topics_limit_loops_until_4_2),
         cmocka_unit_test(a_request_above_the_brokers_limit_looks_retriable_and_never_succeeds),
+        cmocka_unit_test(metadata_is_refreshed_at_a_cost_for_each_partition),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

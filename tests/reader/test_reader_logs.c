@@ -72,8 +72,8 @@ static void nothing_is_deleted_without_the_delete_policy(void **state)
         {"cleanup.policy=\"[delete]\"", GIB},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const struct scenario *scenario =
-            read_with(state, WITH_TOPIC("retention.bytes = 1GiB;"), SETS(cases[i].policy));
+        const struct scenario *scenario = read_with(state, WITH_TOPIC("retention.bytes = 1GiB;"),
+                                                    SETS(cases[i].policy, "keys=uniform"));
         assert_int_equal(scenario->spec.topics[0].log.retention_bytes, cases[i].retention_bytes);
     }
 }

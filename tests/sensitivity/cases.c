@@ -37,6 +37,9 @@
 #define DEAD_LETTERS                                                                         \
     "topics = ({ name = orders; }, { name = a; }, { name = b; }); producers.topic = orders;" \
     "consumers.topic = orders; producers.dead_letter_topic = a;" FAILING
+#define FEW_KEYS "producers.keys = { distribution = zipf; count = 50; };"
+#define COMPACTING "topics.cleanup.policy = compact;" FEW_KEYS SHORT_SEGMENTS
+#define CLEANING "brokers.log.cleaner.backoff.ms = 100;" COMPACTING
 #define LIBRDKAFKA "producers.client = librdkafka;"
 #define TRANSACTING "producers.transactional.id = x;"
 #define OLD_TRANSACTIONS "kafka_version = 3.9;" TRANSACTING
@@ -159,7 +162,7 @@ const struct sensitivity_case cases[] = {
     {"brokers.log.roll.hours=1", HOURS},
     {"brokers.log.roll.jitter.ms=150", SHORT_SEGMENTS},
     {"brokers.log.roll.jitter.hours=1", SHORT_SEGMENTS},
-    {"brokers.log.cleanup.policy=compact", DELETING},
+    {"brokers.log.cleanup.policy=compact", FEW_KEYS DELETING},
     {"brokers.log.retention.ms=300", RETENTION_CHECKS},
     {"brokers.log.retention.minutes=1", "brokers.log.roll.hours = 1;" HOURS},
     {"brokers.log.retention.hours=1", "brokers.log.roll.hours = 1;" HOURS},
@@ -181,7 +184,7 @@ const struct sensitivity_case cases[] = {
     {"topics.segment.bytes=1MiB", BUSY},
     {"topics.segment.ms=200", AT_EASE},
     {"topics.segment.jitter.ms=150", SHORT_SEGMENTS},
-    {"topics.cleanup.policy=compact", DELETING},
+    {"topics.cleanup.policy=compact", FEW_KEYS DELETING},
     {"topics.retention.ms=300", RETENTION_CHECKS},
     {"topics.retention.bytes=10kB", RETENTION_CHECKS},
     {"topics.file.delete.delay.ms=0", DELETING},
@@ -220,11 +223,24 @@ const struct sensitivity_case cases[] = {
     {"producers.socket.timeout.ms=100", PAUSED_BROKER LIBRDKAFKA},
     {"producers.socket.send.buffer.bytes=2048", FAR LIBRDKAFKA},
     {"producers.socket.receive.buffer.bytes=1",
-     FAR "topics.partitions = 200; producers.keys = uniform;" LIBRDKAFKA},
+     BUSY "network.rtt = 200ms; producers.acks = 1; producers.linger.ms = 0;" LIBRDKAFKA},
     {"producers.sticky.partitioning.linger.ms=0", LIBRDKAFKA},
     {"producers.partitioner=murmur2_random",
      "producers.keys = { distribution = zipf; count = 9; };" LIBRDKAFKA},
     {"producers.compression.level=9", CODEC("producers", "zstd") LIBRDKAFKA},
+    {"brokers.log.cleaner.enable=false", CLEANING},
+    {"brokers.log.cleaner.threads=3", CLEANING},
+    {"brokers.log.cleaner.backoff.ms=100", COMPACTING},
+    {"brokers.log.cleaner.io.max.bytes.per.second=1000", CLEANING},
+    {"brokers.log.cleaner.min.cleanable.ratio=1", CLEANING},
+    {"brokers.log.cleaner.min.compaction.lag.ms=500", CLEANING},
+    {"brokers.log.cleaner.max.compaction.lag.ms=50", CLEANING},
+    {"brokers.cleaner_record_time=1ms", CLEANING},
+    {"topics.min.cleanable.dirty.ratio=1", CLEANING},
+    {"topics.min.compaction.lag.ms=500", CLEANING},
+    {"topics.max.compaction.lag.ms=50", CLEANING},
+    {"producers.metadata.max.age.ms=100", AT_EASE},
+    {"producers.topic.metadata.refresh.interval.ms=100", LIBRDKAFKA},
     {"producers.send=sync", AT_EASE},
     {"producers.on_failure=resend", FAILING},
     {"producers.dead_letter_topic=b", DEAD_LETTERS},

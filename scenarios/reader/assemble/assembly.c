@@ -80,6 +80,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     assemble_brokers(&assembly);
     assemble_topics(&assembly);
     assemble_producers(&assembly);
+    assemble_compaction(&assembly);
     assemble_groups(&assembly);
     settle_brokers_tls_throughput(&assembly);
     assemble_past_records(&assembly);

@@ -35,6 +35,7 @@ void assemble_run(struct assembly *assembly);
 void assemble_brokers(struct assembly *assembly);
 void assemble_topics(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
+void assemble_compaction(struct assembly *assembly);
 void assemble_groups(struct assembly *assembly);
 void assemble_past_records(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
@@ -59,6 +60,7 @@ void place_host(struct assembly *assembly, struct host_spec *host, const struct 
 void settle_system(struct assembly *assembly, struct entry *entry, struct broker_fields *fields);
 /* Once the brokers agree on the cluster's settings. */
 void settle_log_defaults(struct assembly *assembly, struct entry *entry);
+void settle_compaction(struct assembly *assembly, struct entry *entry, struct topic_fields *fields);
 void settle_log(struct assembly *assembly, struct entry *entry, struct topic_fields *fields);
 
 /* TLS. */

@@ -211,6 +211,10 @@ static struct broker_spec assemble_broker(struct assembly *assembly, struct entr
     count_listeners(assembly, entry, &fields->spec);
     check_replication(assembly, entry, fields);
     settle_append_linger(assembly, entry, fields);
+    if (!fields->cleaner_enabled) {
+        fields->spec.cleaner_count = 0;
+        entry_overrule(entry, "log.cleaner.threads", "log.cleaner.enable is false");
+    }
     return fields->spec;
 }
 

@@ -54,12 +54,6 @@ static void check_flush_time(struct assembly *assembly, struct entry *entry, con
                  name);
 }
 
-static void excuse_compaction(struct entry *entry, const char *name, struct cleanup_policy policy)
-{
-    if (entry_has(entry, name) && policy.compacts)
-        entry_given(entry, name)->standing = excuses[NO_COMPACTION];
-}
-
 /* Brokers */
 
 static void overrule_coarser_units(struct assembly *assembly, struct entry *entry,
@@ -85,7 +79,6 @@ void settle_log_defaults(struct assembly *assembly, struct entry *entry)
     check_segment_bytes(assembly, entry, "log.segment.bytes", defaults->spec.segment_bytes,
                         KAFKA_VERSION(4, 0));
     check_flush_time(assembly, entry, "log.flush.interval.ms", defaults->spec.flush_ns);
-    excuse_compaction(entry, "log.cleanup.policy", defaults->cleanup);
 }
 
 /* Topics */
@@ -132,5 +125,5 @@ void settle_log(struct assembly *assembly, struct entry *entry, struct topic_fie
         keep_everything(entry, log);
     check_segment_bytes(assembly, entry, "segment.bytes", log->segment_bytes, KAFKA_VERSION(4, 1));
     check_flush_time(assembly, entry, "flush.ms", log->flush_ns);
-    excuse_compaction(entry, "cleanup.policy", fields->cleanup);
+    settle_compaction(assembly, entry, fields);
 }

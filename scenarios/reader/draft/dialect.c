@@ -20,7 +20,6 @@ static const struct shared_setting {
     {.name = "enable.metrics.push"},
     {.name = "linger.ms", .fallback = "5", .type = &fine_milliseconds_type},
     {.name = "max.in.flight.requests.per.connection", .fallback = "1000000"},
-    {.name = "metadata.max.age.ms"},
     {.name = "metadata.recovery.rebootstrap.trigger.ms"},
     {.name = "metadata.recovery.strategy"},
     {.name = "reconnect.backoff.max.ms", .fallback = "10000"},
@@ -127,6 +126,8 @@ struct standing standing_in_other_library(const struct entry *entry, const struc
         return (struct standing){SETTING_NOT_MODELLED,
                                  "in librdkafka it bounds only the broker's wait for replicas; "
                                  "socket.timeout.ms is simulated"};
+    if (g_str_equal(row->name, "metadata.max.age.ms"))
+        return excuses[NO_METADATA_REFRESH];
     if (g_str_equal(row->name, "delivery.timeout.ms"))
         return excuses[ABOUT_OTHER_NAMES];
     return (struct standing){SETTING_MISPLACED,

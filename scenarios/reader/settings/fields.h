@@ -16,6 +16,7 @@ enum { TIME_UNSET = -1 };
 /* The brokers' defaults for topics' logs. */
 struct log_defaults {
     struct log_spec spec;
+    struct compaction_spec compaction;
     struct cleanup_policy cleanup;
     int64_t retention_minutes_ns, retention_hours_ns;
     int64_t roll_hours_ns, roll_jitter_hours_ns;
@@ -57,6 +58,7 @@ struct broker_fields {
     const char *rack;
     enum security_protocol inter_broker_protocol;
     struct dirty_threshold dirty_background, dirty_limit;
+    bool cleaner_enabled;
     int64_t replica_socket_timeout_ns;
     int64_t session_timeout_ns, heartbeat_interval_ns;
     int64_t append_linger_ns; /* negative where it is adaptive */

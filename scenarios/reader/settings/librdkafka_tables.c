@@ -4,6 +4,8 @@
 #define PRODUCER(field) offsetof(struct producer_fields, field)
 
 static const struct word no_limit_word[] = {{.text = "0", .value = SIM_NEVER}, {0}};
+static const struct word no_refresh_words[] = {
+    {.text = "-1", .value = SIM_NEVER}, {.text = "0", .value = SIM_NEVER}, {0}};
 static const struct word system_word[] = {{.text = "0", .value = SOCKET_BUFFER_AUTOTUNED}, {0}};
 static const struct word codec_default_word[] = {{.text = "-1", .value = -1}, {0}};
 
@@ -86,6 +88,13 @@ static const struct setting rows[] = {
      .derived = "twice linger.ms",
      .max = "900000",
      .help = "librdkafka: how long records without keys stay on one partition."},
+    {.name = "topic.metadata.refresh.interval.ms",
+     .type = &milliseconds_type,
+     .offset = PRODUCER(spec.metadata_max_age_ns),
+     .fallback = "300000",
+     .max = "3600000",
+     .words = no_refresh_words,
+     .help = "librdkafka: how often it asks for its topics' metadata. -1 is never."},
     {.name = "partitioner",
      .type = &choice_type,
      .offset = PRODUCER(librdkafka.key_hash),
@@ -173,7 +182,6 @@ static const struct setting rows[] = {
     {.name = "topic.metadata.propagation.max.ms", .excuse = NO_METADATA_REFRESH},
     {.name = "topic.metadata.refresh.fast.cnt", .excuse = NO_METADATA_REFRESH},
     {.name = "topic.metadata.refresh.fast.interval.ms", .excuse = NO_METADATA_REFRESH},
-    {.name = "topic.metadata.refresh.interval.ms", .excuse = NO_METADATA_REFRESH},
     {.name = "topic.metadata.refresh.sparse", .excuse = NO_METADATA_REFRESH},
 };
 const struct setting_table librdkafka_table = KAFKA_TABLE(rows);

@@ -5,8 +5,6 @@
 #define DEFAULTS(field) offsetof(struct broker_fields, cluster.log.field)
 #define TOPIC(field) offsetof(struct topic_fields, field)
 
-#define JAVA_LONG_MAX "9223372036854775807"
-
 static const struct word no_limit_word[] = {{.text = "-1", .value = SIM_NEVER}, {0}};
 static const struct word longest_word[] = {{.text = JAVA_LONG_MAX, .value = SIM_NEVER}, {0}};
 static const struct word unset_word[] = {{.text = "null", .value = TIME_UNSET}, {0}};
@@ -45,7 +43,7 @@ static const struct setting topic_log_rows[] = {
      .type = &cleanup_type,
      .offset = TOPIC(cleanup),
      .derived = "the brokers' log.cleanup.policy",
-     .help = "Without delete, nothing is deleted. Compaction is not modelled."},
+     .help = "With delete, old segments go. With compact, only each key's latest record stays."},
     {.name = "retention.ms",
      .type = &milliseconds_type,
      .offset = TOPIC(spec.log.retention_ns),

@@ -233,6 +233,12 @@ static const struct setting producer_kafka_rows[] = {
      .offset = PRODUCER(spec.reconnect_backoff_max_ns),
      .fallback = "1000",
      .help = "Caps that wait. If only reconnect.backoff.ms is given, the wait is constant."},
+    {.name = "metadata.max.age.ms",
+     .type = &milliseconds_type,
+     .offset = PRODUCER(spec.metadata_max_age_ns),
+     .fallback = "300000",
+     .help =
+         "How often it asks for its topics' metadata, but no more often than retry.backoff.ms."},
     {.name = "transactional.id",
      .type = &text_type,
      .offset = PRODUCER(spec.transactional_id),

@@ -3,6 +3,7 @@
 #include "scenarios/reader/settings/fields.h"
 
 /* Kafka keeps most sizes and times in a Java int. */
+#define JAVA_LONG_MAX "9223372036854775807"
 #define JAVA_INT_MAX "2147483647"
 #define LONGEST_RUN "366d"
 
@@ -16,7 +17,8 @@ extern const struct setting_table broker_system_table, client_system_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
 extern const struct setting_table broker_log_table, topic_log_table;
-extern const struct setting_table broker_transaction_table;
+extern const struct setting_table broker_transaction_table, broker_compaction_table,
+    topic_compaction_table;
 extern const struct setting_table broker_quota_table, client_quota_table;
 extern const struct setting_table producer_quota_table, consumer_quota_table;
 extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;

@@ -1,0 +1,211 @@
+/* Compaction: threads that take the dirtiest log, and rewrite it with one record a key (S4). */
+#include "models/broker/broker_parts.h"
+#include "models/producer/workload.h"
+
+/* Others get the disk and the core between one such step and the next. */
+#define STEP_BYTES MIB
+
+struct cleaner {
+    struct broker *broker;
+    struct thread thread;
+    struct replica *replica; /* NULL while it rests */
+    struct thinning result;
+    struct file output;
+    /* It reads the dirty part to list its keys, then the clean and dirty parts to copy them. */
+    int64_t listing_bytes, clean_bytes, total_bytes, done_bytes;
+    int64_t kept_bytes, written_bytes;
+    double cpu_byte_ns;
+    int64_t dirty_since_ns; /* when the oldest dirty record was appended */
+    int64_t started_ns;
+};
+
+static const struct topic_metadata *topic_of(const struct broker *broker,
+                                             const struct replica *replica)
+{
+    return &broker->metadata->topics[broker->metadata->partitions[replica->partition].topic];
+}
+
+/* Keys are spread evenly over the partitions, however uneven their records are. */
+static struct thinning compact_until(const struct broker *broker, const struct replica *replica,
+                                     struct log_point until)
+{
+    const struct topic_metadata *topic = topic_of(broker, replica);
+    double records = (double)(until.offset - replica->segments.start.offset);
+    double share = topic->key_shares[broker->metadata->partitions[replica->partition].number];
+    double keys = distinct_keys(topic->compaction->keys, records / fmax(share, 1e-9)) /
+                  topic->partition_count;
+    return (struct thinning){until, fmin(fmax(keys, 1) / records, 1)};
+}
+
+/* The end of the last closed segment that is old enough, and has no open transaction. */
+static struct log_point cleanable_end(const struct broker *broker, const struct replica *replica,
+                                      int64_t most_offset)
+{
+    const struct segments *segments = &replica->segments;
+    int64_t newest_ns = broker->sim->now_ns - topic_of(broker, replica)->compaction->min_lag_ns;
+    for (int32_t i = segments->closed_count - 1; i >= 0; i--)
+        if (segments->closed_ends[i].offset <= most_offset &&
+            segments->closed_ends[i].appended_ns <= newest_ns)
+            return segments->closed_ends[i];
+    return segments->start;
+}
+
+static struct log_point clean_end(const struct segments *segments)
+{
+    return segments->thinning.until.offset > segments->start.offset ? segments->thinning.until
+                                                                    : segments->start;
+}
+
+static struct log_point dirty_end(const struct broker *broker, const struct replica *replica)
+{
+    return cleanable_end(broker, replica,
+                         replica->ends[replica->log ? READER_COMMITTED : READER_FOLLOWER].offset);
+}
+
+/* Its dirty share; 0 if it is not due. */
+static double urgency(const struct broker *broker, const struct replica *replica)
+{
+    const struct compaction_spec *spec = topic_of(broker, replica)->compaction;
+    const struct segments *segments = &replica->segments;
+    if (!spec || segments->is_being_cleaned)
+        return 0;
+    struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
+    if (to.offset <= from.offset)
+        return 0;
+    double share =
+        (double)(to.bytes - from.bytes) /
+        (double)greatest(thinned_bytes(&segments->thinning, segments->start.bytes, to.bytes), 1);
+    bool is_overdue = broker->sim->now_ns - from.appended_ns > spec->max_lag_ns;
+    return share > spec->min_dirty_ratio || is_overdue ? share : 0;
+}
+
+static void choose_log(void *owner);
+
+static void finish(void *owner)
+{
+    struct cleaner *cleaner = owner;
+    struct replica *replica = g_steal_pointer(&cleaner->replica);
+    replica->segments.is_being_cleaned = false;
+    replica->segments.cleaned_ns = cleaner->broker->sim->now_ns;
+    segments_replace(cleaner->broker, replica, cleaner->result, cleaner->written_bytes);
+    broker_count(cleaner->broker, COMPACTIONS, 1);
+    choose_log(cleaner);
+}
+
+static void take_step(void *owner);
+
+static void do_io(void *owner)
+{
+    struct cleaner *cleaner = owner;
+    struct broker *broker = cleaner->broker;
+    int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
+    int64_t copied_bytes = cleaner->done_bytes - cleaner->listing_bytes;
+    bool reads_clean = copied_bytes >= 0 && copied_bytes < cleaner->clean_bytes;
+    int64_t written_ns =
+        reads_clean ? cleaner->replica->segments.cleaned_ns : cleaner->dirty_since_ns;
+    int64_t wait_ns = storage_has_cached(&broker->storage, written_ns)
+                          ? 0
+                          : disk_read(cleaner->output.disk, bytes);
+    cleaner->done_bytes += bytes;
+
+    int64_t output_bytes = share_of(cleaner->kept_bytes, greatest(copied_bytes + bytes, 0),
+                                    greatest(cleaner->total_bytes - cleaner->listing_bytes, 1)) -
+                           cleaner->written_bytes;
+    if (output_bytes > 0) {
+        wait_ns += file_append(&cleaner->output, output_bytes);
+        cleaner->output.disk->rewritten_bytes += output_bytes;
+        cleaner->written_bytes += output_bytes;
+    }
+    broker_count(broker, CLEANER_BYTES, bytes + output_bytes);
+    if (broker->spec->cleaner_bytes_per_s > 0) { /* one allowance serves all the threads */
+        broker->cleaning_free_ns =
+            least(greatest(broker->cleaning_free_ns, cleaner->started_ns) +
+                      ns_from_double((double)(bytes + output_bytes) /
+                                     broker->spec->cleaner_bytes_per_s * (double)NS_PER_S),
+                  SIM_NEVER);
+        wait_ns = greatest(wait_ns, broker->cleaning_free_ns - broker->sim->now_ns);
+    }
+    thread_block(&cleaner->thread, wait_ns, take_step);
+}
+
+static void take_step(void *owner)
+{
+    struct cleaner *cleaner = owner;
+    int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
+    cleaner->started_ns = cleaner->broker->sim->now_ns;
+    if (bytes > 0)
+        thread_run(&cleaner->thread, cleaner->cpu_byte_ns * (double)bytes, do_io);
+    else
+        thread_block(&cleaner->thread, file_sync(&cleaner->output), finish);
+}
+
+static void begin(struct cleaner *cleaner, struct replica *replica)
+{
+    struct broker *broker = cleaner->broker;
+    struct segments *segments = &replica->segments;
+    struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
+    double records_per_byte =
+        (double)(to.offset - from.offset) / (double)greatest(to.bytes - from.bytes, 1);
+    segments->is_being_cleaned = true;
+    cleaner->replica = replica;
+    cleaner->result = compact_until(broker, replica, to);
+    cleaner->output = (struct file){.disk = replica->file.disk, .dirtied_at_bytes = -1};
+    cleaner->listing_bytes = greatest(to.bytes - from.bytes, 0);
+    cleaner->clean_bytes = thinned_bytes(&segments->thinning, segments->start.bytes, from.bytes);
+    cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
+    cleaner->kept_bytes = thinned_bytes(&cleaner->result, segments->start.bytes, to.bytes);
+    cleaner->done_bytes = cleaner->written_bytes = 0;
+    cleaner->cpu_byte_ns =
+        unit_costs.append.byte_ns + (double)broker->spec->cleaner_record_ns * records_per_byte;
+    cleaner->dirty_since_ns = from.appended_ns;
+    take_step(cleaner);
+}
+
+static void choose_log(void *owner)
+{
+    struct cleaner *cleaner = owner;
+    struct broker *broker = cleaner->broker;
+    struct replica *dirtiest = NULL;
+    double highest = 0;
+    for (guint i = 0; i < broker->compacted->len; i++) {
+        struct replica *replica = g_array_index(broker->compacted, struct replica *, i);
+        double share = urgency(broker, replica);
+        if (share > highest) {
+            highest = share;
+            dirtiest = replica;
+        }
+    }
+    if (dirtiest) {
+        begin(cleaner, dirtiest);
+        return;
+    }
+    thread_sleep(&cleaner->thread);
+    sim_after(broker->sim, broker->spec->cleaner_backoff_ns, choose_log, cleaner);
+}
+
+/* A history starts as if it had just been compacted. */
+static void enlist(struct broker *broker, struct replica *replica,
+                   const struct record_log *preloaded)
+{
+    g_array_append_val(broker->compacted, replica);
+    struct log_point until =
+        cleanable_end(broker, replica, preloaded ? preloaded->first_unread_offset : 0);
+    if (until.offset > replica->segments.start.offset)
+        segments_preload_thinning(replica, compact_until(broker, replica, until));
+}
+
+void cleaners_start(struct broker *broker, struct record_log *const *preloaded)
+{
+    broker->compacted = arena_array(&broker->sim->arena, sizeof(struct replica *));
+    for (int32_t i = 0; broker->spec->cleaner_count && i < broker->metadata->partition_count; i++)
+        if (broker->replicas[i] && topic_of(broker, broker->replicas[i])->compaction)
+            enlist(broker, broker->replicas[i], preloaded[i]);
+    for (int64_t i = 0; broker->compacted->len && i < broker->spec->cleaner_count; i++) {
+        struct cleaner *cleaner = SIM_NEW(broker->sim, struct cleaner, 1);
+        cleaner->broker = broker;
+        thread_init(&cleaner->thread, &broker->host.cpu, cleaner);
+        observer_watch(broker->ledger->observer, broker->meter, RESOURCE_CLEANER,
+                       &cleaner->thread.usage, 1);
+        sim_after(broker->sim, 0, choose_log, cleaner);
+    }
+}

@@ -1,0 +1,67 @@
+/* Which topics are compacted, and by whose keys. */
+#include "scenarios/reader/assemble/assembly.h"
+
+#include "scenarios/reader/offered.h"
+
+static void inherit(const struct compaction_spec *defaults, const struct entry *entry,
+                    struct compaction_spec *own)
+{
+    if (!entry_has(entry, "min.cleanable.dirty.ratio"))
+        own->min_dirty_ratio = defaults->min_dirty_ratio;
+    if (!entry_has(entry, "min.compaction.lag.ms"))
+        own->min_lag_ns = defaults->min_lag_ns;
+    if (!entry_has(entry, "max.compaction.lag.ms"))
+        own->max_lag_ns = defaults->max_lag_ns;
+}
+
+void settle_compaction(struct assembly *assembly, struct entry *entry, struct topic_fields *fields)
+{
+    static const char *const names[] = {"min.cleanable.dirty.ratio", "min.compaction.lag.ms",
+                                        "max.compaction.lag.ms"};
+    struct compaction_spec *compaction = &fields->spec.compaction;
+    inherit(&assembly->cluster->log.compaction, entry, compaction);
+    compaction->is_on = fields->cleanup.compacts;
+    for (size_t i = 0; !compaction->is_on && i < G_N_ELEMENTS(names); i++)
+        entry_overrule(entry, names[i], "cleanup.policy lacks compact");
+    if (!compaction->is_on)
+        return;
+    if (compaction->min_lag_ns > compaction->max_lag_ns)
+        note_mistake(assembly->reading, entry_blame(entry, names[1], names[2]),
+                     "Kafka refuses a min.compaction.lag.ms above max.compaction.lag.ms; lower it");
+    fields->spec.log.segment_ns = MIN(fields->spec.log.segment_ns, compaction->max_lag_ns);
+    fields->spec.log.segment_jitter_ns =
+        MIN(fields->spec.log.segment_jitter_ns, fields->spec.log.segment_ns);
+    for (int32_t i = 0; i < draft_count(assembly->draft, SECTION_BROKERS); i++)
+        depend_on(assembly, draft_entry(assembly->draft, SECTION_BROKERS, i), "cleaner_record_time",
+                  true, NULL);
+}
+
+static void lend_keys(struct assembly *assembly, const struct entry *entry,
+                      const struct producer_spec *producer, struct topic_spec *topic)
+{
+    if (!topic->compaction.is_on)
+        return;
+    if (producer->keys.kind == KEYS_NONE)
+        note_mistake(assembly->reading, entry_source(entry, "keys"),
+                     "%s is compacted, so Kafka rejects records without keys; give %s some, as in "
+                     "keys = { distribution = \"zipf\"; count = 100000; skew = 0; };",
+                     topic->name, producer->name);
+    if (topic->compaction.keys)
+        return;
+    topic->compaction.keys = &producer->keys;
+    topic->compaction.record_bytes = mean_payload_bytes(producer);
+    if (producer->keys.kind == KEYS_UNIFORM || producer->keys.kind == KEYS_PARTITION_SHARES)
+        note_warning(assembly->reading, entry_source(entry, "keys"),
+                     "the keys of %s never repeat, so compacting %s removes nothing; give their "
+                     "number, as in keys = { distribution = \"zipf\"; count = 100000; skew = 0; };",
+                     producer->name, topic->name);
+}
+
+void assemble_compaction(struct assembly *assembly)
+{
+    struct spec *spec = assembly->spec;
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        for (int32_t slot = 0; slot < spec->producers[i].topic_count; slot++)
+            lend_keys(assembly, draft_entry(assembly->draft, SECTION_PRODUCERS, i),
+                      &spec->producers[i], &spec->topics[spec->producers[i].topics[slot]]);
+}

@@ -1,0 +1,85 @@
+#include "models/producer/workload.h"
+#include "tests/models/runs.h"
+
+/* 1 MB/s over 10,000 keys of 1 kB, so 10 MB survive. */
+#define TOPIC(settings)                                                                           \
+    "kafka_version = 3.9; brokers = { count = 1; log.cleaner.backoff.ms = 200; };"                \
+    "topics = { name = t; cleanup.policy = compact; segment.bytes = 1MB; file.delete.delay.ms = " \
+    "0;" settings "};"                                                                            \
+    "producers = { rate = 1000; record_size = 1000; linger.ms = 50; batch.size = 100000;"         \
+    "  keys = { distribution = zipf; count = 10000; skew = 0; }; };"
+
+static void distinct_keys_follow_the_coupon_collector(G_GNUC_UNUSED void **state)
+{
+    const struct keys_spec even = {.kind = KEYS_ZIPF, .count = 100000};
+    assert_near("even", distinct_keys(&even, 100000), 100000 * (1 - exp(-1)), 1);
+    assert_near("all", distinct_keys(&even, INFINITY), 100000, 0);
+    const struct keys_spec skewed = {.kind = KEYS_ZIPF, .count = 5000, .skew = 1};
+    double harmonic = 0, expected = 0;
+    for (int rank = 1; rank <= 5000; rank++)
+        harmonic += 1.0 / rank;
+    for (int rank = 1; rank <= 5000; rank++)
+        expected += 1 - pow(1 - 1 / (rank * harmonic), 3000);
+    assert_near("skewed", distinct_keys(&skewed, 3000), expected, 1);
+    const struct keys_spec hot = {.kind = KEYS_LISTED, .count = 1, .shares = (double[]){0.3}};
+    assert_near("hot", distinct_keys(&hot, 1000), 701, 1e-6);
+}
+
+static void a_lower_dirty_ratio_buys_space_with_io(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = "duration = 20m; warmup = 2m;" TOPIC("min.cleanable.dirty.ratio = %s;");
+    RESULTS half = simulate(scenario, "0.5");
+    RESULTS fifth = simulate(scenario, "0.2");
+    /* A round reads the dirty bytes twice, and reads and writes the clean ones. It comes with the
+     * segment that passes the ratio: at 11 MB dirty, or at 3. */
+    assert_metric(half, "cleaner_bytes_per_s", 1.03e6 * (2 + 2 * 10.3 / 11), 0.05);
+    assert_metric(fifth, "cleaner_bytes_per_s", 1.03e6 * (2 + 2 * 10.3 / 3), 0.08);
+    assert_between("half", of_entity(half, SCOPE_TOPIC, "t", "log_bytes"), 10e6, 22.5e6);
+    assert_between("fifth", of_entity(fifth, SCOPE_TOPIC, "t", "log_bytes"), 10e6, 14.5e6);
+    assert_near("disk", of_entity(half, SCOPE_BROKER, "broker-1", "log_bytes"),
+                of_entity(half, SCOPE_TOPIC, "t", "log_bytes"), 1000);
+}
+
+static void a_throttled_cleaner_is_always_busy_and_the_log_grows(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 10m; warmup = 1m;" TOPIC(
+        "") "brokers.log.cleaner.io.max.bytes.per.second = 1000000;");
+    assert_metric(run, "cleaner_bytes_per_s", 1e6, 0.01);
+    assert_metric_between(run, "cleaner_busy", 0.99, 1);
+    assert_true(of_entity(run, SCOPE_TOPIC, "t", "log_bytes") > 300e6);
+}
+
+static void young_records_are_left_alone(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 10m;" TOPIC("min.compaction.lag.ms = 100s;"));
+    assert_between("size", of_entity(run, SCOPE_TOPIC, "t", "log_bytes"), 112e6, 126e6);
+}
+
+static void
+a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 30s; warmup = 0s;" TOPIC(
+        "history = 1h; min.cleanable.dirty.ratio = 0.9;") "consumers = ({ name = old; }, { name = "
+                                                          "new; new_group = true; "
+                                                          "auto.offset.reset = earliest; });");
+    double live = 30 * of_entity(run, SCOPE_GROUP, "old", "consumed_records_per_s");
+    assert_near("old", live, of_cluster(run, "records_acked"), 100);
+    /* The history's last segment is not compacted. */
+    assert_between("new", 30 * of_entity(run, SCOPE_GROUP, "new", "consumed_records_per_s") - live,
+                   9900, 11100);
+    assert_metric(run, "consumed_bytes_per_s", 1016 * of_cluster(run, "consumed_records_per_s"),
+                  0.001);
+    assert_metric_between(run, "unread_end_records", 0, 200);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(distinct_keys_follow_the_coupon_collector),
+        cmocka_unit_test(a_lower_dirty_ratio_buys_space_with_io),
+        cmocka_unit_test(a_throttled_cleaner_is_always_busy_and_the_log_grows),
+        cmocka_unit_test(young_records_are_left_alone),
+        cmocka_unit_test(a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
