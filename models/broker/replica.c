@@ -72,7 +72,9 @@ static void resize_isr(struct broker *broker, struct replica *replica, int32_t i
 {
     int32_t replica_count = replica->follower_count + 1;
     bool shrinks = isr_size < replica->isr_size;
-    broker_count(broker, ISR_SHRINKS, shrinks);
+    broker_count(broker, shrinks ? ISR_SHRINKS : ISR_EXPANDS, 1);
+    broker_count(broker, UNDER_MIN_ISR_PARTITIONS,
+                 (isr_size < replica->min_isr_size) - (replica->isr_size < replica->min_isr_size));
     broker_count(broker, UNDER_REPLICATED_PARTITIONS,
                  (isr_size < replica_count) - (replica->isr_size < replica_count));
     replica->isr_size = isr_size;

@@ -313,6 +313,13 @@ const struct metric metrics[] = {
     {"isr_shrinks", "shrinks", CLUSTER | BROKER, PREFER_LOWER, FORMULA_COUNT, ISR_SHRINKS,
      .meaning = "Times that a leader dropped followers from a partition's ISR",
      .jmx_name = SERVER_JMX("ReplicaManager", "IsrShrinksPerSec")},
+    {"isr_expands", "expansions", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_COUNT, ISR_EXPANDS,
+     .meaning = "Times that a follower came back into a partition's ISR",
+     .jmx_name = SERVER_JMX("ReplicaManager", "IsrExpandsPerSec")},
+    {"under_min_isr_partitions", "partitions", CLUSTER | BROKER, PREFER_LOWER, FORMULA_LEVEL,
+     UNDER_MIN_ISR_PARTITIONS,
+     .meaning = "Partitions whose ISR is below min.insync.replicas at the end",
+     .jmx_name = SERVER_JMX("ReplicaManager", "UnderMinIsrPartitionCount")},
 
     /* Logs and hardware */
     {"log_end_offset", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, LOG_END_OFFSET,

@@ -96,6 +96,21 @@ the_wait_for_a_heartbeat_varies_with_the_seed_even_at_a_round_time(G_GNUC_UNUSED
     assert_between("longest", gsl_stats_max(stalls_ms, 1, 40), 2400, 3100);
 }
 
+static void paused_followers_leave_the_isr_and_come_back(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "duration = %s; brokers = { count = 2; replica.lag.time.max.ms = 1000; };"
+        "topics = { name = t; assignment = ([1, 2], [1, 2]); min.insync.replicas = 2; };"
+        "producers = { keys = uniform; acks = 1; };"
+        "events = { at = 12s; action = pause; broker = 2; for = 5s; };";
+    RESULTS during = simulate(scenario, "16s");
+    RESULTS after = simulate(scenario, "20s");
+    assert_metric(during, "under_min_isr_partitions", 2, 0);
+    assert_metric(during, "isr_expands", 0, 0);
+    assert_metric(after, "under_min_isr_partitions", 0, 0);
+    assert_metric(after, "isr_expands", 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +122,7 @@ int main(void)
         cmocka_unit_test(a_short_pause_does_not_end_a_long_one),
         cmocka_unit_test(a_member_does_not_return_to_a_group_that_was_stopped),
         cmocka_unit_test(the_wait_for_a_heartbeat_varies_with_the_seed_even_at_a_round_time),
+        cmocka_unit_test(paused_followers_leave_the_isr_and_come_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

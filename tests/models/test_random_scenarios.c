@@ -53,7 +53,8 @@ static char *random_scenario(uint64_t seed)
         "  count = <1|3>; topic = t; stop = 30s;\n"
         "  rate = <3|50|200|{ shape = ramp; from = 200; to = 0; over = 25s; }>;\n"
         "  compression.type = <none|none|zstd>; \n"
-        "  <acks = 0;|acks = 1;|acks = all;|acks = 1; on_failure = resend;|acks = all; on_failure "
+        "  <acks = 0;|acks = 1;|acks = all; enable.idempotence = true;|acks = 1; on_failure = "
+        "resend;|acks = all; on_failure "
         "= resend;|"
         "acks = all; transactional.id = x; commit_every = 20ms;|"
         "acks = all; transactional.id = x; commit_every = 2s; transaction.timeout.ms = 2500;>\n"
@@ -108,7 +109,7 @@ static const char *broken_property(const char *scenario, const struct results *r
         return "acknowledged records were lost with no broker at fault";
     if (of_cluster(run, "records_aborted") > 0 && !strstr(scenario, "transactional"))
         return "records were aborted without transactions";
-    if (strstr(scenario, "acks = all") && !strstr(scenario, "resend") &&
+    if ((strstr(scenario, "idempotence") || strstr(scenario, "transactional")) &&
         of_cluster(run, "records_duplicated") + of_cluster(run, "records_reordered") > 0)
         return "an idempotent producer's records were duplicated or reordered";
     if (of_cluster(run, "idle_consumers") == of_cluster(run, "live_consumers"))

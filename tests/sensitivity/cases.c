@@ -223,7 +223,8 @@ const struct sensitivity_case cases[] = {
     {"producers.socket.timeout.ms=100", PAUSED_BROKER LIBRDKAFKA},
     {"producers.socket.send.buffer.bytes=2048", FAR LIBRDKAFKA},
     {"producers.socket.receive.buffer.bytes=1",
-     BUSY "network.rtt = 200ms; producers.acks = 1; producers.linger.ms = 0;" LIBRDKAFKA},
+     BUSY "network.rtt = 200ms; producers.acks = 1; producers.linger.ms = 0;"
+          "producers.record_size = 10;" LIBRDKAFKA},
     {"producers.sticky.partitioning.linger.ms=0", LIBRDKAFKA},
     {"producers.partitioner=murmur2_random",
      "producers.keys = { distribution = zipf; count = 9; };" LIBRDKAFKA},
