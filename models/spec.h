@@ -140,6 +140,7 @@ struct log_spec {
 
 struct compaction_spec {
     bool is_on;
+    bool keys_place_records;      /* and repeat; otherwise any partition may get any key */
     const struct keys_spec *keys; /* its first producer's; NULL unless it is on and has one */
     double record_bytes;          /* likewise: key and value */
     double min_dirty_ratio;

@@ -173,12 +173,25 @@ static double draining_records_per_s(const struct subject *group, const struct p
     return is_past_peak && processing_s(group) > 0 ? pace->able / processing_s(group) : 0;
 }
 
+static bool reads_compacted(const struct subject *group)
+{
+    for (int32_t i = 0; i < group_of(group)->topic_count; i++)
+        if (group->evidence->spec->topics[group_of(group)->topics[i]].compaction.keys)
+            return true;
+    return false;
+}
+
 static void report_behind(const struct subject *group, const struct pace *pace)
 {
     double unread = measured(group, "unread_end_records");
     struct formatted age = format_duration(measured(group, "unread_age_end_ms") / 1000);
     double gain_per_s = draining_records_per_s(group, pace) - pace->arrivals_per_s;
-    if (gain_per_s > 0)
+    if (gain_per_s > 0 && reads_compacted(group))
+        REPORT(group, FINDING_CATCHING_UP,
+               "%s is working off a backlog: %s, %s behind. Compaction may have left far fewer "
+               "records.",
+               group->name, format_count(unread, "offset").text, age.text);
+    else if (gain_per_s > 0)
         REPORT(group, FINDING_CATCHING_UP,
                "%s is working off a backlog: %s, %s behind. Gaining %s records/s, it needs "
                "about %s more.",
@@ -209,9 +222,9 @@ static void examine_waits(const struct subject *group, const struct pace *pace)
     if (ends_behind(group))
         report_behind(group, pace);
     else if (stall_s > longest_ordinary_wait_s(group) + first_join_s(group))
-        REPORT(group, FINDING_CONSUME_STALL,
-               "%s stalled for %s, %s. Its lag peaked at %s.", group->name, format_duration(stall_s).text,
-is_in_burst ? "and is still reading the last burst" : "then caught up",
+        REPORT(group, FINDING_CONSUME_STALL, "%s stalled for %s, %s. Its lag peaked at %s.",
+               group->name, format_duration(stall_s).text,
+               is_in_burst ? "and is still reading the last burst" : "then caught up",
                format_count(measured(group, "lag_max_records"), "record").text);
     examine_headroom(group, pace);
 }

@@ -25,16 +25,18 @@ static const struct topic_metadata *topic_of(const struct broker *broker,
     return &broker->metadata->topics[broker->metadata->partitions[replica->partition].topic];
 }
 
-/* Keys are spread evenly over the partitions, however uneven their records are. */
 static struct thinning compact_until(const struct broker *broker, const struct replica *replica,
                                      struct log_point until)
 {
     const struct topic_metadata *topic = topic_of(broker, replica);
+    const struct keys_spec *keys = topic->compaction->keys;
+    int32_t number = broker->metadata->partitions[replica->partition].number;
     double records = (double)(until.offset - replica->segments.start.offset);
-    double share = topic->key_shares[broker->metadata->partitions[replica->partition].number];
-    double keys = distinct_keys(topic->compaction->keys, records / fmax(share, 1e-9)) /
-                  topic->partition_count;
-    return (struct thinning){until, fmin(fmax(keys, 1) / records, 1)};
+    double kept = topic->key_shares
+                      ? distinct_keys_in(keys, records / fmax(topic->key_shares[number], 1e-9),
+                                         number, topic->partition_count)
+                      : distinct_keys(keys, records);
+    return (struct thinning){until, fmin(fmax(kept, 1) / records, 1)};
 }
 
 /* The end of the last closed segment that is old enough, and has no open transaction. */

@@ -165,10 +165,11 @@ static bool read_slot(struct channel *channel, struct fetch_slot *slot)
         return false;
     struct fetch_part *part = add_part(channel, slot, to);
     part->sent_bytes = sent_bytes;
-    part->whole_bytes = reads_compacted(slot) ? sent_bytes : bytes_between(&slot->from, &to);
+    bool is_compacted = reads_compacted(slot);
+    part->kept_share = is_compacted ? slot->replica->log->thinning.kept_share : 1;
+    part->whole_bytes = is_compacted ? sent_bytes : bytes_between(&slot->from, &to);
     part->cold = is_cold(&channel->broker->storage, slot);
-    describe_records(part, slot->replica->log,
-                     reads_compacted(slot) ? 1 : to.batches - slot->from.batches);
+    describe_records(part, slot->replica->log, is_compacted ? 1 : to.batches - slot->from.batches);
     channel->cold_parts += part->cold;
     /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
     if (part->cold && slot->jumped)

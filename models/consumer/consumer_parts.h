@@ -26,6 +26,7 @@ struct cursor {
     int64_t position;             /* the next offset to hand over; NO_OFFSET until known */
     struct log_point fetched_to;  /* where the next fetch starts */
     const struct record_log *log; /* that its buffered records are of */
+    double kept_share;            /* of those, when they were fetched */
     bool buffered, changed;
 };
 

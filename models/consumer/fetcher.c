@@ -189,6 +189,7 @@ static void buffer_response(struct consumer *consumer, const struct request *res
         }
         cursor->fetched_to = part->point;
         cursor->log = part->log;
+        cursor->kept_share = part->kept_share;
         set_buffered(fetcher, cursor, true);
         fifo_push(&fetcher->buffer, &cursor->link);
         record_bytes += part->record_bytes;
@@ -212,13 +213,21 @@ void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
     }
 }
 
+/* That hold at most so many records. Across gaps it is one less, for the sake of rounding. */
+static int64_t offsets_for(const struct cursor *cursor, int64_t records)
+{
+    if (cursor->kept_share == 1)
+        return records;
+    return (int64_t)fmin(fmax((double)records / cursor->kept_share - 1, 1), (double)SIM_NEVER);
+}
+
 /* Moves on by at most `room` records, and returns how many the application gets. Markers are never
  * among them, nor with read_committed what was aborted (F1). */
 static int64_t take_records(struct consumer *consumer, struct cursor *cursor, int64_t room)
 {
     struct offset_range taken = {
         cursor->position,
-        least(cursor->fetched_to.offset, record_log_reach(cursor->log, cursor->position, room))};
+        least(cursor->fetched_to.offset, cursor->position + offsets_for(cursor, room))};
     if (consumer->spec->reads_committed) {
         struct offset_range aborted = record_log_next_aborted(cursor->log, taken.from);
         if (aborted.from <= taken.from) {
@@ -229,9 +238,9 @@ static int64_t take_records(struct consumer *consumer, struct cursor *cursor, in
         taken.to = least(taken.to, aborted.from);
     }
     ledger_delivered(consumer->ledger, consumer->group, consumer->seat->meter, cursor->partition,
-                     taken.from, taken.to);
+                     taken, cursor->kept_share);
     cursor->position = taken.to;
-    return record_log_count_records(cursor->log, taken);
+    return record_log_count_records(cursor->log, taken, cursor->kept_share);
 }
 
 /* C7. As in Kafka, a chunk that exactly fills a poll is seen to be empty only by the next one. */

@@ -64,8 +64,9 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
         .max_message_bytes = spec->max_message_bytes,
         .log = &spec->log,
     };
-    if (spec->compaction.keys) {
+    if (spec->compaction.keys)
         topic->compaction = &spec->compaction;
+    if (spec->compaction.keys_place_records) {
         topic->key_shares = SIM_NEW(creation->sim, double, spec->partitions);
         key_partition_shares(spec->compaction.keys, topic->partition_count, topic->key_shares);
     }

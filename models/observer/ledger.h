@@ -87,6 +87,6 @@ void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offs
 void ledger_passed_over(struct ledger *ledger, int32_t group, int32_t partition,
                         struct offset_range range);
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
-                      int32_t partition, int64_t from_offset, int64_t to_offset);
+                      int32_t partition, struct offset_range range, double kept_share);
 void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);
 void ledger_committed(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);

@@ -124,9 +124,6 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
         int64_t expired = count_expired(meters, account, reading, from_offset);
         reading->expired_ahead = 0;
         count(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
-    } else if (from_offset < reading->furthest) {
-        struct offset_range again = {from_offset, least(to_offset, reading->furthest)};
-        count(meters, REPROCESSED_RECORDS, record_log_count_records(account->log, again));
     }
     reading->furthest = greatest(reading->furthest, to_offset);
     note_stall(ledger, meters, reading);
@@ -136,10 +133,9 @@ static void advance(struct ledger *ledger, const struct partition_account *accou
 
 /* Records the latencies of the records in a range of one run, and returns their payload. */
 static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters meters,
-                                const struct record_log *log, const struct log_run *run,
-                                struct offset_range range)
+                                const struct log_run *run, struct offset_range range,
+                                int64_t records)
 {
-    int64_t records = record_log_count_records(log, range);
     if (!records)
         return 0;
     int64_t offsets = run->end.offset - run[-1].end.offset;
@@ -154,24 +150,29 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
 }
 
 void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
-                      int32_t partition, int64_t from_offset, int64_t to_offset)
+                      int32_t partition, struct offset_range range, double kept_share)
 {
     struct partition_account *account = &ledger->partitions[partition];
     struct reading *reading = find_reading(account, group);
     struct reader_meters meters = meters_of(ledger, account, reading);
-    advance(ledger, account, reading, from_offset, to_offset);
+    if (range.from < reading->furthest) {
+        struct offset_range again = {range.from, least(range.to, reading->furthest)};
+        count(meters, REPROCESSED_RECORDS,
+              record_log_count_records(account->log, again, kept_share));
+    }
+    advance(ledger, account, reading, range.from, range.to);
 
     int64_t payload_bytes = 0;
-    const struct log_run *run = record_log_run_at(account->log, from_offset);
-    for (int64_t offset = from_offset; offset < to_offset; offset = run++->end.offset)
-        payload_bytes +=
-            deliver_from_run(ledger, meters, account->log, run,
-                             (struct offset_range){offset, least(to_offset, run->end.offset)});
+    const struct log_run *run = record_log_run_at(account->log, range.from);
+    for (int64_t offset = range.from; offset < range.to; offset = run++->end.offset) {
+        struct offset_range part = {offset, least(range.to, run->end.offset)};
+        payload_bytes += deliver_from_run(ledger, meters, run, part,
+                                          record_log_count_records(account->log, part, kept_share));
+    }
     struct reader_meters others = {
         {consumer, account->meter,
          observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};
-    int64_t records =
-        record_log_count_records(account->log, (struct offset_range){from_offset, to_offset});
+    int64_t records = record_log_count_records(account->log, range, kept_share);
     count(meters, CONSUMED_RECORDS, records);
     count(others, CONSUMED_RECORDS, records);
     count(meters, CONSUMED_BYTES, payload_bytes);

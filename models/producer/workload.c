@@ -139,16 +139,21 @@ static double sum_over_ranks(const struct keys_spec *keys, double total_weight, 
     return sum;
 }
 
-double distinct_keys(const struct keys_spec *keys, double records)
+double distinct_keys_in(const struct keys_spec *keys, double records, int32_t number,
+                        int32_t partition_count)
 {
     if (keys->kind == KEYS_ZIPF)
-        return sum_over_ranks(keys, sum_over_ranks(keys, 1, 0), records);
-    if (keys->kind != KEYS_LISTED)
-        return records;
+        return sum_over_ranks(keys, sum_over_ranks(keys, 1, 0), records) / partition_count;
     double distinct = 0, rest = 1;
-    for (int64_t i = 0; i < keys->count; i++) {
-        distinct += chance_of_appearing(keys->shares[i], records);
+    for (int64_t i = 0; keys->kind == KEYS_LISTED && i < keys->count; i++) {
+        if (partition_count == 1 || place_key(keys, keys->names[i], partition_count) == number)
+            distinct += chance_of_appearing(keys->shares[i], records);
         rest -= keys->shares[i];
     }
-    return rest > 1e-9 ? distinct + rest * records : distinct;
+    return rest > 1e-9 ? distinct + rest * records / partition_count : distinct;
+}
+
+double distinct_keys(const struct keys_spec *keys, double records)
+{
+    return distinct_keys_in(keys, records, 0, 1);
 }

@@ -37,3 +37,6 @@ static inline bool workload_has_one_shape(const struct workload *workload)
 void key_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);
 /* How many different keys to expect among that many records, which may be INFINITY. */
 double distinct_keys(const struct keys_spec *keys, double records);
+/* Those of them that one partition gets. */
+double distinct_keys_in(const struct keys_spec *keys, double records, int32_t number,
+                        int32_t partition_count);

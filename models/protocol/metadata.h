@@ -16,7 +16,8 @@ struct topic_metadata {
     int64_t max_message_bytes;
     const struct log_spec *log;
     const struct compaction_spec *compaction; /* NULL unless it is compacted */
-    double *key_shares;                       /* then, of its records, for each partition */
+    double
+        *key_shares; /* of its records, for each partition; NULL unless repeating keys place them */
 };
 
 struct partition_metadata {

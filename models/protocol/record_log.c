@@ -179,29 +179,16 @@ static int64_t markers_before(const struct record_log *log, int64_t offset)
                                           run->end.offset - run[-1].end.offset);
 }
 
-int64_t record_log_count_records(const struct record_log *log, struct offset_range range)
+int64_t record_log_count_records(const struct record_log *log, struct offset_range range,
+                                 double kept_share)
 {
-    const struct thinning *thinning = &log->thinning;
-    int64_t survivors = 0;
-    if (range.from < thinning->until.offset) {
-        int64_t to = least(range.to, thinning->until.offset);
-        survivors = (int64_t)((double)to * thinning->kept_share) -
-                    (int64_t)((double)range.from * thinning->kept_share);
-        range.from = to;
-    }
-    if (log->runs[log->count - 1].end_markers)
-        survivors -= markers_before(log, range.to) - markers_before(log, range.from);
-    return survivors + range.to - range.from;
-}
-
-int64_t record_log_reach(const struct record_log *log, int64_t from, int64_t records)
-{
-    const struct thinning *thinning = &log->thinning;
-    if (from >= thinning->until.offset)
-        return from + records;
-    /* Less one, as rounding could otherwise let one more in. */
-    double offsets = fmax((double)records / thinning->kept_share - 1, 1);
-    return from + (int64_t)fmin(offsets, (double)(thinning->until.offset - from));
+    if (kept_share < 1)
+        return (int64_t)((double)range.to * kept_share) -
+               (int64_t)((double)range.from * kept_share);
+    int64_t offsets = range.to - range.from;
+    if (!log->runs[log->count - 1].end_markers)
+        return offsets;
+    return offsets - markers_before(log, range.to) + markers_before(log, range.from);
 }
 
 /* The boundary before the batch that holds `position`, or `batches_on` batches later. */

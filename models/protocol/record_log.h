@@ -68,10 +68,10 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
 
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range);
 
-/* The offsets in the range that are neither markers nor compacted away. */
-int64_t record_log_count_records(const struct record_log *log, struct offset_range range);
-/* An end that leaves at least one offset after `from`, and at most that many records. */
-int64_t record_log_reach(const struct record_log *log, int64_t from, int64_t records);
+/* The records in a range that was read when compaction had left that share of it; 1 for all.
+ * Markers are not records. */
+int64_t record_log_count_records(const struct record_log *log, struct offset_range range,
+                                 double kept_share);
 /* The first aborted range that ends after `offset`, or one that lies beyond every log. */
 struct offset_range record_log_next_aborted(const struct record_log *log, int64_t offset);
 

@@ -62,6 +62,7 @@ struct fetch_part {
     int64_t whole_bytes;
     int64_t record_bytes; /* of the whole batches, uncompressed and without their headers */
     double decompress_ns;
+    double kept_share; /* of these offsets, by compaction */
     bool cold;
     bool out_of_range; /* it asked below the log's start, which `point` then is */
     int64_t high_watermark;

@@ -72,6 +72,28 @@ a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all(G_GNUC_UNUSED
     assert_metric_between(run, "unread_end_records", 0, 200);
 }
 
+static void
+what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 200s; warmup = 0s;" TOPIC(
+        "min.compaction.lag.ms = 35s;") "producers.stop = 20s;"
+                                        "consumers = { start = 21s; processing_time = 5ms; "
+                                        "max.partition.fetch.bytes = 30MB; };");
+    assert_true(of_cluster(run, "compactions") > 0);
+    assert_metric(run, "consumed_records_per_s", of_cluster(run, "records_acked") / 200, 1e-9);
+}
+
+static void listed_keys_survive_where_they_are_placed(G_GNUC_UNUSED void **state)
+{
+    const struct keys_spec listed = {.kind = KEYS_LISTED,
+                                     .hash = KEY_HASH_CRC32,
+                                     .count = 1,
+                                     .names = (const char *[]){"123456789"},
+                                     .shares = (double[]){1}};
+    assert_near("its own", distinct_keys_in(&listed, 100, 2, 10), 1, 0);
+    assert_near("another", distinct_keys_in(&listed, 100, 3, 10), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -80,6 +102,8 @@ int main(void)
         cmocka_unit_test(a_throttled_cleaner_is_always_busy_and_the_log_grows),
         cmocka_unit_test(young_records_are_left_alone),
         cmocka_unit_test(a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all),
+        cmocka_unit_test(what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile),
+        cmocka_unit_test(listed_keys_survive_where_they_are_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

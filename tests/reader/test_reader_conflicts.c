@@ -10,6 +10,9 @@ static void what_kafka_would_refuse_is_refused(void **state G_GNUC_UNUSED)
         {WITH_PRODUCER("enable.idempotence = true; retries = 0;"), "without retries"},
         {WITH_PRODUCER("transactional.id = x; transaction.timeout.ms = 1h;"), "lower it to 900s"},
         {WITH_PRODUCER("transactional.id = x; on_failure = resend;"), "ends its transaction"},
+        {"topics = ({ name = t; }, { name = d; cleanup.policy = compact; });"
+         "producers = { topic = t; dead_letter_topic = d; };",
+         "d is compacted"},
         {WITH_TOPIC("cleanup.policy = compact;"), "rejects records without keys"},
         {WITH_PRODUCER("transactional.id = x; enable.idempotence = false;"), "without idempotence"},
         {WITH_PRODUCER(IN_FLIGHT "acks = 1;"), "more than 5 requests in flight"},

@@ -63,6 +63,17 @@ static void its_secrets_are_dropped(void **state)
     assert_string_equal(setting_of(scenario, "producer", "sasl.password")->value, "(hidden)");
 }
 
+static void nothing_outlives_its_transaction(void **state)
+{
+    const struct producer_spec *producer =
+        PRODUCER_WITH(state, LIBRDKAFKA "transactional.id = x; transaction.timeout.ms = 5000;");
+    assert_int_equal(producer->delivery_timeout_ns, 5 * NS_PER_S);
+    assert_int_equal(producer->request_timeout_ns, 4900 * NS_PER_MS);
+    g_autofree char *refusal = refusal_of(
+        WITH_PRODUCER(LIBRDKAFKA "transactional.id = x; message.timeout.ms = 60001;"), NULL);
+    assert_contains(refusal, "lower it to 60s");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +82,7 @@ int main(void)
         READER_TEST(a_setting_of_the_other_library_is_reported_and_does_nothing),
         READER_TEST(a_name_that_brokers_have_too_is_ambiguous_only_beside_librdkafka),
         READER_TEST(its_secrets_are_dropped),
+        READER_TEST(nothing_outlives_its_transaction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

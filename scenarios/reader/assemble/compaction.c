@@ -37,7 +37,8 @@ void settle_compaction(struct assembly *assembly, struct entry *entry, struct to
 }
 
 static void lend_keys(struct assembly *assembly, const struct entry *entry,
-                      const struct producer_spec *producer, struct topic_spec *topic)
+                      const struct producer_spec *producer, struct topic_spec *topic,
+                      bool places_by_key)
 {
     if (!topic->compaction.is_on)
         return;
@@ -50,7 +51,9 @@ static void lend_keys(struct assembly *assembly, const struct entry *entry,
         return;
     topic->compaction.keys = &producer->keys;
     topic->compaction.record_bytes = mean_payload_bytes(producer);
-    if (producer->keys.kind == KEYS_UNIFORM || producer->keys.kind == KEYS_PARTITION_SHARES)
+    bool repeat = producer->keys.kind == KEYS_ZIPF || producer->keys.kind == KEYS_LISTED;
+    topic->compaction.keys_place_records = repeat && places_by_key;
+    if (!repeat && producer->keys.kind != KEYS_NONE)
         note_warning(assembly->reading, entry_source(entry, "keys"),
                      "the keys of %s never repeat, so compacting %s removes nothing; give their "
                      "number, as in keys = { distribution = \"zipf\"; count = 100000; skew = 0; };",
@@ -60,8 +63,14 @@ static void lend_keys(struct assembly *assembly, const struct entry *entry,
 void assemble_compaction(struct assembly *assembly)
 {
     struct spec *spec = assembly->spec;
-    for (int32_t i = 0; i < spec->producer_count; i++)
-        for (int32_t slot = 0; slot < spec->producers[i].topic_count; slot++)
-            lend_keys(assembly, draft_entry(assembly->draft, SECTION_PRODUCERS, i),
-                      &spec->producers[i], &spec->topics[spec->producers[i].topics[slot]]);
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct entry *entry = draft_entry(assembly->draft, SECTION_PRODUCERS, i);
+        const struct producer_spec *producer = &spec->producers[i];
+        for (int32_t slot = 0; slot < producer->topic_count; slot++)
+            lend_keys(assembly, entry, producer, &spec->topics[producer->topics[slot]],
+                      !producer->partitioner_ignore_keys);
+        if (producer->on_failure == ON_FAILURE_DEAD_LETTER &&
+            producer->dead_letter_topic < spec->topic_count)
+            lend_keys(assembly, entry, producer, &spec->topics[producer->dead_letter_topic], false);
+    }
 }

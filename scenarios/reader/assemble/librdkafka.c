@@ -2,6 +2,8 @@
 #include "scenarios/reader/assemble/assembly.h"
 
 #define LONGEST_STICKING_NS (900 * NS_PER_S)
+#define SOCKET_MARGIN_NS (100 * NS_PER_MS)
+#define LEAST_SOCKET_TIMEOUT_NS (900 * NS_PER_MS)
 
 /* In the numbers of the Java client, for which lz4's 9 is the fast compressor. */
 static void settle_level(struct entry *entry, struct producer_fields *fields)
@@ -15,13 +17,37 @@ static void settle_level(struct entry *entry, struct producer_fields *fields)
         entry_overrule(entry, "compression.level", "compression.type has no levels");
 }
 
+/* Neither a record nor a request may outlive its transaction. */
+static void fit_into_transaction(struct assembly *assembly, struct entry *entry,
+                                 struct producer_spec *producer)
+{
+    int64_t timeout_ns = producer->transaction_timeout_ns;
+    if (!entry_has(entry, "message.timeout.ms"))
+        producer->delivery_timeout_ns = timeout_ns;
+    else if (producer->delivery_timeout_ns > timeout_ns &&
+             producer->delivery_timeout_ns != SIM_NEVER)
+        note_mistake(
+            assembly->reading, entry_source(entry, "message.timeout.ms"),
+            "librdkafka refuses a message.timeout.ms above transaction.timeout.ms; lower it to %s",
+            show_time(assembly, timeout_ns));
+    if (!entry_has(entry, "socket.timeout.ms"))
+        producer->request_timeout_ns = MAX(timeout_ns - SOCKET_MARGIN_NS, LEAST_SOCKET_TIMEOUT_NS);
+    else if (producer->request_timeout_ns > timeout_ns + SOCKET_MARGIN_NS)
+        note_mistake(assembly->reading, entry_source(entry, "socket.timeout.ms"),
+                     "librdkafka refuses a socket.timeout.ms far above transaction.timeout.ms; "
+                     "lower it to %s",
+                     show_time(assembly, timeout_ns));
+}
+
 static void settle_limits(struct assembly *assembly, struct entry *entry,
                           struct producer_fields *fields)
 {
     struct producer_spec *producer = &fields->spec;
     producer->buffer_memory_bytes = fields->librdkafka.queue_kib * KIB;
     producer->batch_size_bytes = MIN(producer->batch_size_bytes, producer->max_request_size_bytes);
-    bool is_idempotent = producer->idempotent || entry_has(entry, "transactional.id");
+    if (producer->transactional_id)
+        fit_into_transaction(assembly, entry, producer);
+    bool is_idempotent = producer->idempotent || producer->transactional_id;
     if (is_idempotent && !entry_has(entry, "max.in.flight.requests.per.connection"))
         producer->max_in_flight_requests = MAX_IDEMPOTENT_IN_FLIGHT;
     if (producer->delivery_timeout_ns <= producer->linger_ns)

@@ -127,7 +127,9 @@ struct standing standing_in_other_library(const struct entry *entry, const struc
                                  "in librdkafka it bounds only the broker's wait for replicas; "
                                  "socket.timeout.ms is simulated"};
     if (g_str_equal(row->name, "metadata.max.age.ms"))
-        return excuses[NO_METADATA_REFRESH];
+        return (struct standing){
+            SETTING_NOT_MODELLED,
+            "in librdkafka, topic.metadata.refresh.interval.ms times the refresh"};
     if (g_str_equal(row->name, "delivery.timeout.ms"))
         return excuses[ABOUT_OTHER_NAMES];
     return (struct standing){SETTING_MISPLACED,
