@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(lab ${PROJECT_SOURCE_DIR}/tests/lab)
 set(score ${Python3_EXECUTABLE} ${lab}/score.py ${PROJECT_BINARY_DIR}/brokersim)
 
-foreach(subject steady compression quotas transactions)
+foreach(subject steady holdout compression quotas transactions)
   add_test(NAME lab_${subject} COMMAND ${score} ${lab}/${subject}.jsonl)
   list(APPEND lab_tests lab_${subject})
 endforeach()
