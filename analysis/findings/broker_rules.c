@@ -82,7 +82,9 @@ static void examine_collections(const struct evidence *evidence)
 {
     struct subject broker = worst_broker(evidence, collecting_share);
     if (broker.evidence)
-        REPORT(&broker, FINDING_GC_PAUSES, "%s is frozen for %s of the time, by collections of %s each. A larger heap makes them rarer.",
+        REPORT(&broker, FINDING_GC_PAUSES,
+               "%s is frozen for %s of the time, by collections of %s each. A larger heap makes "
+               "them rarer.",
                broker.name, format_percent(collecting_share(&broker)).text,
                format_duration(measured(&broker, "gc_pause_avg_ms") / 1000).text);
 }

@@ -38,7 +38,9 @@ void examine_quota(const struct subject *client)
         return;
     if (is_group && measured(client, "consumed_records_per_s") == 0 && ends_behind(client)) {
         REPORT(client, FINDING_QUOTA_BLOCKS,
-               "%s reads nothing: its quota withholds every fetch. That lasts while one batch is more than the quota allows over its whole window.", client->name);
+               "%s reads nothing: its quota withholds every fetch. That lasts while one batch is "
+               "more than the quota allows over its whole window.",
+               client->name);
         return;
     }
     enum finding_code code = FINDING_THROTTLED;

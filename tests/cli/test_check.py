@@ -7,7 +7,8 @@ class CheckTest(CommandTest):
         self.assertEqual(self.cells_after("linger.ms", screen), ["20", "8"])
         self.assertIn("producer web, from light.cfg", screen)
         self.assertRegex(screen, r"producer web, from --set\n +acks +1\n")
-        self.assertGreater(screen.index("log.cleaner.io.buffer.size"), screen.index("Without effect"))
+        self.assertGreater(screen.index("log.cleaner.io.buffer.size"),
+                           screen.index("Without effect"))
         self.assertNotIn("batch.size", screen)
         self.assertFalse(self.database.exists())
 

@@ -36,8 +36,10 @@ static void a_longer_session_allows_a_longer_pause(void **state)
 
 static void pauses_apart_or_of_two_brokers_do_not_add_up(void **state)
 {
-    const struct spec *spec = read_spec(state, AT_1S("action = pause; broker = 7; for = 4s; every = 10s; },"
-        "{ at = 6s; action = pause; broker = 7; for = 4s; }, { at = 4s; action = pause; broker = 9; for = 6s;"));
+    const struct spec *spec =
+        read_spec(state, AT_1S("action = pause; broker = 7; for = 4s; every = 10s; },"
+                               "{ at = 6s; action = pause; broker = 7; for = 4s; }, { at = 4s; "
+                               "action = pause; broker = 9; for = 6s;"));
     assert_int_equal(spec->event_count, 3);
 }
 
@@ -45,8 +47,12 @@ static void what_cannot_be_played_is_refused(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
         {AT_1S("action = pause; broker = 7; for = 7s;"), "pauses for 7s or more"},
-        {AT_1S("action = pause; broker = 7; for = 4s; }, { at = 5s; action = pause; broker = 7; for = 3s;"), "overlaps included"},
-        {AT_1S("action = pause; broker = 7; for = 4s; every = 10s; }, { at = 34s; action = pause; broker = 7; for = 4s;"), "overlaps included"},
+        {AT_1S("action = pause; broker = 7; for = 4s; }, { at = 5s; action = pause; broker = 7; "
+               "for = 3s;"),
+         "overlaps included"},
+        {AT_1S("action = pause; broker = 7; for = 4s; every = 10s; }, { at = 34s; action = pause; "
+               "broker = 7; for = 4s;"),
+         "overlaps included"},
         {AT_1S("action = pause; broker = 7;"), "not modelled yet"},
         {AT_1S("action = stop; broker = 7;"), "stop is not modelled yet for brokers"},
         {AT_1S("action = pause; broker = 1; for = 1s;"), "no broker has the id 1"},

@@ -30,7 +30,9 @@ static const struct inflow *find_inflows(struct assembly *assembly)
         for (int32_t j = 0; j < producer->topic_count; j++) {
             struct inflow *inflow = &inflows[producer->topics[j]];
             if (!inflow->first)
-                *inflow = (struct inflow){.first = producer, .first_records_per_s = producer->records_per_s * producer->topic_shares[j]};
+                *inflow = (struct inflow){.first = producer,
+                                          .first_records_per_s =
+                                              producer->records_per_s * producer->topic_shares[j]};
             inflow->peak_per_s.records += records_per_s * producer->topic_shares[j];
             inflow->peak_per_s.bytes += bytes_per_s * producer->topic_shares[j];
         }
@@ -87,7 +89,8 @@ static void fill_entry(struct assembly *assembly, const struct entry *entry,
         double age_s = (double)topic->backlog_records / inflows[i].first_records_per_s;
         if (i == range->first && age_s > ns_to_s(topic->log.retention_ns))
             note_warning(assembly->reading, entry_source(entry, "backlog"),
-                         "the backlog of %s took longer to write than its retention of %s, so its oldest records expire; use less, or raise retention.ms",
+                         "the backlog of %s took longer to write than its retention of %s, so its "
+                         "oldest records expire; use less, or raise retention.ms",
                          topic->name, show_time(assembly, topic->log.retention_ns));
     }
 }

@@ -42,7 +42,8 @@ static void check_broker(struct assembly *assembly, int32_t place,
     g_autoptr(GSequence) turns = g_sequence_new(NULL);
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if (event->target != TARGET_BROKER || event->entry != place || event->action != ACTION_PAUSE)
+        if (event->target != TARGET_BROKER || event->entry != place ||
+            event->action != ACTION_PAUSE)
             continue;
         struct turn *turn = ARENA_NEW(assembly->arena, struct turn, 1);
         *turn = (struct turn){i, event->at_ns};
