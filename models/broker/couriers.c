@@ -67,7 +67,7 @@ int32_t couriers_send_markers(void *owner, struct record_batch marker, const GAr
         struct courier *courier = courier_to(broker, &couriers->marking, &couriers->marking_socket,
                                              broker->metadata->partitions[marker.partition].leader);
         struct delivery *delivery = fifo_last(&courier->waiting);
-        if (!delivery || delivery->owner != replicated_owner) {
+        if (fifo_is_empty(&courier->waiting) || delivery->owner != replicated_owner) {
             delivery = pool_take(&couriers->deliveries);
             *delivery = (struct delivery){.request = request_new(requests, API_PRODUCE),
                                           .replicated = replicated,
