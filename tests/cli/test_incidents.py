@@ -12,7 +12,7 @@ producers = { count = 4; rate = 4000; record_size = 300; acks = 1; compression.t
 MANY_TOPICS = """
 duration = "20s"; warmup = "5s";
 network = { rtt = "1ms"; };
-topics = { name = "t"; count = 600; replication_factor = 3; };
+topics = { name = "t"; count = 100; replication_factor = 3; };
 producers = { client = "librdkafka"; rate = 8000; linger.ms = 0.5; message.timeout.ms = 3000; };
 """
 
@@ -56,7 +56,7 @@ class IncidentTest(CommandTest):
         for setting in ("linger.ms=0.5", "request.timeout.ms=100000"):
             summary, _ = self.play(MANY_TOPICS, "producers." + setting)
             self.assertGreater(summary["request_timeouts"], 0)
-        summary, _ = self.play(MANY_TOPICS, "linger.ms=500")
+        summary, _ = self.play(MANY_TOPICS, "linger.ms=100")
         self.assertEqual((summary["request_timeouts"], summary["records_failed"]), (0, 0))
 
     def test_a_far_consumer_falls_behind_on_an_idle_link_until_its_window_grows(self):
