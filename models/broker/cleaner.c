@@ -69,7 +69,7 @@ static double urgency(const struct broker *broker, const struct replica *replica
 {
     const struct compaction_spec *spec = topic_of(broker, replica)->compaction;
     const struct segments *segments = &replica->segments;
-    if (!spec || segments->is_being_cleaned)
+    if (segments->is_being_cleaned)
         return 0;
     struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
     if (to.offset <= from.offset)

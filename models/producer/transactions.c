@@ -76,9 +76,10 @@ static void read_answer(struct producer *producer, const struct request *answer)
     } else if (answer->api == API_ADD_PARTITIONS) {
         own->added = own->adding;
     } else {
-        producer_count(producer, TRANSACTIONS, answer->api == API_END_TRANSACTION);
-        if (answer->api == API_END_TRANSACTION)
+        if (answer->api == API_END_TRANSACTION) {
+            producer_count(producer, TRANSACTIONS, 1);
             producer_count(producer, TRANSACTION_COMMIT_NS, now_ns - own->commit_ns);
+        }
         begin(producer, part->epoch);
     }
 }

@@ -6,7 +6,6 @@
 
 #define JAVA_DOUBLE_MAX "1.7976931348623157E308"
 
-static const struct word longest_word[] = {{.text = JAVA_LONG_MAX, .value = SIM_NEVER}, {0}};
 static const struct word fastest_word[] = {{.text = JAVA_DOUBLE_MAX, .value = 0}, {0}};
 
 static const struct setting topic_rows[] = {

@@ -6,7 +6,7 @@
 #define TOPIC(field) offsetof(struct topic_fields, field)
 
 static const struct word no_limit_word[] = {{.text = "-1", .value = SIM_NEVER}, {0}};
-static const struct word longest_word[] = {{.text = JAVA_LONG_MAX, .value = SIM_NEVER}, {0}};
+const struct word longest_word[] = {{.text = JAVA_LONG_MAX, .value = SIM_NEVER}, {0}};
 static const struct word unset_word[] = {{.text = "null", .value = TIME_UNSET}, {0}};
 static const struct word flush_words[] = {
     {.text = JAVA_LONG_MAX, .value = SIM_NEVER},

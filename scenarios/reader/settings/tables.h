@@ -16,6 +16,7 @@ extern const struct setting_table host_table, sysctl_table, client_table, client
 extern const struct setting_table broker_system_table, client_system_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
+extern const struct word longest_word[];
 extern const struct setting_table broker_log_table, topic_log_table;
 extern const struct setting_table broker_transaction_table, broker_compaction_table,
     topic_compaction_table;
