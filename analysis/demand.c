@@ -112,8 +112,7 @@ static struct demand demand_on_group(const struct traffic *traffic, enum demand_
     if (kind == DEMAND_GROUP_QUOTA)
         return demand_on_quota(spec, kind, group->name, &group->quota, read.stored_bytes_per_s,
                                partitions);
-    double processing_s = distribution_mean(&group->processing_ns) / NS_PER_S;
-    return demand_of(kind, group->name, read.records_per_s * processing_s, members);
+    return demand_of(kind, group->name, read.records_per_s * member_s_per_record(group), members);
 }
 
 struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, int32_t index)

@@ -3,34 +3,20 @@
 #include <glib.h>
 #include <math.h>
 
+#include "models/amendments.h"
 #include "scenarios/reader/offered.h"
 
 /* A shape that repeats sooner than this has swings, not peaks that must be kept up with. */
 #define LONG_PERIOD_NS (3600 * NS_PER_S)
-
-enum { NOT_YET = -1 };
 
 static bool is_moment(struct span span)
 {
     return span.from_ns == span.to_ns;
 }
 
-static int64_t last_play_ns(const struct event_spec *event, int64_t before_ns)
-{
-    if (event->at_ns >= before_ns)
-        return NOT_YET;
-    return event->at_ns + (before_ns - 1 - event->at_ns) / event->every_ns * event->every_ns;
-}
-
-static bool is_in_force(const struct event_spec *event, int64_t time_ns)
-{
-    int64_t play_ns = last_play_ns(event, time_ns);
-    return play_ns != NOT_YET && time_ns - play_ns <= event->for_ns;
-}
-
 static int64_t time_in_force_ns(const struct event_spec *event, int64_t until_ns)
 {
-    int64_t play_ns = last_play_ns(event, until_ns);
+    int64_t play_ns = event_last_play_ns(event, until_ns);
     if (play_ns == NOT_YET)
         return 0;
     int64_t earlier_plays = (play_ns - event->at_ns) / event->every_ns;
@@ -46,7 +32,7 @@ static double share_in_force(const struct event_spec *event, struct span span)
                (double)(span.to_ns - span.from_ns);
     if (event->every_ns < SIM_NEVER && event->at_ns < span.to_ns)
         return fmin(1, (double)event->for_ns / (double)event->every_ns);
-    return is_in_force(event, span.to_ns);
+    return event_is_in_force(event, span.to_ns);
 }
 
 static bool aims_at(const struct event_spec *event, enum event_target target, int32_t entry)
@@ -64,14 +50,14 @@ static bool is_sending(const struct spec *spec, int32_t producer, int32_t instan
         changed_ns = own->stop_ns;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if (!aims_at(event, TARGET_PRODUCER, producer) ||
+        if (!aims_at(event, TARGET_PRODUCER, producer) || event->action == ACTION_SET ||
             (event->instance != EVERY_INSTANCE && event->instance != instance) ||
             (event->action != ACTION_START && event->for_ns < SIM_NEVER))
             continue;
-        int64_t play_ns = last_play_ns(event, time_ns);
+        int64_t play_ns = event_last_play_ns(event, time_ns);
         if (play_ns != NOT_YET && play_ns >= changed_ns) {
             changed_ns = play_ns;
-            sending = event->action == ACTION_START && is_in_force(event, time_ns);
+            sending = event->action == ACTION_START && event_is_in_force(event, time_ns);
         }
     }
     return sending;
@@ -148,11 +134,22 @@ static double shaped_records_per_s(const struct producer_spec *producer, struct 
     return mean_records_per_s(producer, from_ns, span.to_ns);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a pipeline, which has no circle */
 double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span)
 {
-    if (isinf(spec->producers[producer].records_per_s))
+    const struct producer_spec *own = &spec->producers[producer];
+    if (isinf(own->records_per_s))
         return 0;
-    return mean_while_sending(spec, producer, span, shaped_records_per_s);
+    if (!own->is_relay)
+        return mean_while_sending(spec, producer, span, shaped_records_per_s);
+    const struct group_spec *group = &spec->groups[own->source_group];
+    double records_per_s = 0;
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        double share = share_read_by(group, &spec->producers[i]);
+        if (share > 0)
+            records_per_s += share * scheduled_records_per_s(spec, i, span);
+    }
+    return records_per_s * group->application.forward_ratio * sending_share(spec, producer, span);
 }
 
 static int64_t members_at(const struct spec *spec, int32_t group, int64_t time_ns)
@@ -163,9 +160,10 @@ static int64_t members_at(const struct spec *spec, int32_t group, int64_t time_n
     int64_t members = own->count, scaled_ns = NOT_YET;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if (aims_at(event, TARGET_GROUP, group) && event->action == ACTION_SCALE &&
-            is_in_force(event, time_ns) && last_play_ns(event, time_ns) >= scaled_ns) {
-            scaled_ns = last_play_ns(event, time_ns);
+        if (aims_at(event, TARGET_GROUP, group) &&
+            (event->action == ACTION_SCALE || event->action == ACTION_AUTOSCALE) &&
+            event_is_in_force(event, time_ns) && event_last_play_ns(event, time_ns) >= scaled_ns) {
+            scaled_ns = event_last_play_ns(event, time_ns);
             members = event->count;
         }
     }

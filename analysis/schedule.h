@@ -23,7 +23,8 @@ static inline struct span end_of_run(const struct spec *spec)
 double sending_share(const struct spec *spec, int32_t producer, struct span span);
 /* With bursts spread evenly; 0 for a producer at "max". */
 double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span);
-/* The larger of a group's sizes at the span's two ends. Failures do not count. */
+/* The larger of a group's sizes at the span's two ends. Failures do not count, and an autoscaler
+ * counts at its most. */
 int64_t scheduled_members(const struct spec *spec, int32_t group, struct span span);
 /* How many times as long a broker's work takes. `broker` is its place among all. */
 double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,

@@ -113,7 +113,7 @@ int64_t group_partition_count(const struct spec *spec, const struct group_spec *
 {
     int64_t partitions = 0;
     for (int32_t i = 0; i < group->topic_count; i++)
-        partitions += spec->topics[group->topics[i]].partitions;
+        partitions += spec->topics[group->topics[i]].most_partitions;
     return partitions;
 }
 
@@ -142,4 +142,16 @@ double retained_bytes(const struct topic_spec *topic, const struct broker_spec *
     double delay_s =
         ns_to_s(broker->retention_check_interval_ns) + ns_to_s(log->file_delete_delay_ns);
     return kept + segments + bytes_per_s * delay_s;
+}
+
+double member_s_per_record(const struct group_spec *group)
+{
+    const struct application_spec *application = &group->application;
+    double work_ns = distribution_mean(&application->processing_ns);
+    if (application->slow_every_records)
+        work_ns += (double)application->slow_ns / (double)application->slow_every_records;
+    double poll_ns = (double)application->poll_ns / (double)group->max_poll_records;
+    return (application->workers ? fmax(work_ns / (double)application->workers, poll_ns)
+                                 : work_ns + poll_ns) /
+           NS_PER_S;
 }

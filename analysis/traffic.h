@@ -36,6 +36,8 @@ double share_led(const struct spec *spec, const struct topic_spec *topic, int32_
 double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
 /* The partitions of a group's topics. No more members than that can work. */
 int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);
+/* At best: with full polls, and all its workers busy. */
+double member_s_per_record(const struct group_spec *group);
 
 /* The size that one replica of a whole topic reaches under retention, just before a deletion.
  * INFINITY if nothing limits it. */

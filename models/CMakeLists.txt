@@ -1,20 +1,25 @@
 add_library(models STATIC
-  cluster.c preload.c timeline.c
+  amendments.c cluster.c preload.c timeline.c timeline_report.c
   broker/admission.c broker/broker.c broker/cleaner.c broker/control.c broker/couriers.c
-  broker/fetch.c broker/fetch_response.c broker/handler.c broker/produce.c broker/quota.c broker/replica.c
-  broker/replica_fetcher.c broker/segments.c broker/socket_server.c broker/stable_offset.c
-  consumer/assignor.c consumer/fetcher.c consumer/fleet.c consumer/membership.c consumer/offsets.c
-  consumer/poll_loop.c
+  broker/fetch.c broker/fetch_read.c broker/handler.c broker/produce.c broker/quota.c
+  broker/replica.c broker/replica_fetcher.c broker/segments.c broker/socket_server.c
+  broker/stable_offset.c
+  consumer/assignment.c consumer/autoscaler.c consumer/buffer.c
+  consumer/classic_protocol.c consumer/consumer_protocol.c consumer/fetcher.c consumer/fleet.c
+  consumer/forwarding.c consumer/membership.c consumer/offsets.c consumer/poll_loop.c
+  consumer/process.c consumer/processing.c consumer/rollout.c consumer/sources.c
   controller/controller.c controller/placement.c
-  coordinator/coordinator.c coordinator/group_log.c coordinator/membership.c
-  coordinator/rebalance.c coordinator/transactions.c
+  coordinator/coordinator.c coordinator/epochs.c coordinator/group_log.c coordinator/joins.c
+  coordinator/membership.c coordinator/offsets.c coordinator/rebalance.c coordinator/story.c
+  coordinator/transactions.c
   hardware/costs.c hardware/cpu.c hardware/network.c hardware/pipe.c hardware/runtime.c
   hardware/storage.c
-  observer/ledger.c observer/ledger_reads.c observer/ledger_writes.c observer/meter.c
-  observer/metrics.c observer/observer.c observer/results.c observer/trend.c
+  observer/ledger.c observer/ledger_owners.c observer/ledger_reads.c observer/ledger_writes.c
+  observer/meter.c observer/metrics.c observer/observer.c observer/results.c observer/routes.c
+  observer/trend.c
   producer/accumulator.c producer/application.c producer/arrivals.c producer/destination.c
-  producer/partitioner.c producer/producer.c producer/rate_curve.c producer/sender.c
-  producer/settling.c producer/transactions.c producer/workload.c
-  protocol/compression.c protocol/connection.c protocol/hashes.c protocol/record_log.c
-  protocol/request.c)
+  producer/partitioner.c producer/producer.c producer/rate_curve.c producer/relay.c
+  producer/sender.c producer/settling.c producer/transactions.c producer/workload.c
+  protocol/assignor.c protocol/compression.c protocol/connection.c protocol/hashes.c
+  protocol/offset_ranges.c protocol/record_log.c protocol/request.c protocol/sticky_assignor.c)
 target_link_libraries(models PUBLIC sim PRIVATE PkgConfig::ZLIB)

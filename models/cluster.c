@@ -1,6 +1,8 @@
 #include "models/cluster.h"
 
+#include "models/amendments.h"
 #include "models/controller/controller.h"
+#include "models/observer/routes.h"
 #include "models/preload.h"
 #include "models/timeline.h"
 
@@ -26,9 +28,9 @@ static void build_brokers(struct cluster *cluster, const struct metadata *metada
              instance++, index++)
             brokers[index] = broker_new(&cluster->transport, cluster->ledger, index,
                                         &spec->broker_entries[entry], instance);
-    struct record_log **preloaded = preload_logs(cluster->sim, spec, metadata);
+    struct record_log *logs = preload_logs(cluster->sim, spec, metadata);
     for (int32_t i = 0; i < metadata->broker_count; i++)
-        broker_start(brokers[i], metadata, preloaded);
+        broker_start(brokers[i], metadata, logs);
 }
 
 static void build_clients(struct cluster *cluster)
@@ -39,17 +41,12 @@ static void build_clients(struct cluster *cluster)
     for (int32_t i = 0; i < spec->producer_count; i++)
         cluster->actors.producers[i] = producer_fleet_new(&cluster->transport, cluster->ledger, i);
     cluster->actors.groups = SIM_NEW(cluster->sim, struct consumer_fleet *, spec->group_count);
-    for (int32_t i = 0; i < spec->group_count; i++)
-        cluster->actors.groups[i] = consumer_fleet_new(&cluster->transport, cluster->ledger, i);
-}
-
-static void watch_links(struct cluster *cluster)
-{
-    const struct network *network = &cluster->transport.network;
-    for (int32_t i = 0; i < network->zone_count * network->zone_count; i++)
-        if (network->routes[i].link)
-            observer_watch(cluster->observer, NULL, RESOURCE_LINK, &network->routes[i].link->usage,
-                           1);
+    for (int32_t i = 0; i < spec->group_count; i++) {
+        const struct application_spec *application = &spec->groups[i].application;
+        cluster->actors.groups[i] = consumer_fleet_new(
+            &cluster->transport, cluster->ledger, i,
+            application->forwards ? cluster->actors.producers[application->relay] : NULL);
+    }
 }
 
 static void report_progress(void *owner)
@@ -72,22 +69,24 @@ static void audit_ledger(const struct cluster *cluster)
     }
 }
 
-struct results *cluster_simulate(const struct spec *spec, uint64_t seed,
+struct results *cluster_simulate(const struct spec *base, uint64_t seed,
                                  const struct progress *progress)
 {
     struct sim *sim = sim_new(seed);
+    struct spec *spec = spec_copy(&sim->arena, base);
     sim_at(sim, spec->duration_ns, sim_stop, sim);
     const struct metadata *metadata = controller_create_topics(sim, spec);
     struct cluster cluster = {
         .sim = sim, .spec = spec, .observer = observer_new(sim, spec), .progress = progress};
     cluster.ledger = ledger_new(cluster.observer, metadata);
     transport_init(&cluster.transport, sim, spec, metadata->broker_count);
-    watch_links(&cluster);
+    routes_watch(cluster.observer, &cluster.transport.network);
     build_brokers(&cluster, metadata);
     build_clients(&cluster);
     ledger_start(cluster.ledger);
     observer_start(cluster.observer);
-    timeline_plan(cluster.observer, &cluster.actors);
+    cluster.actors.metadata = metadata;
+    timeline_plan(cluster.observer, &cluster.actors, spec, base);
     if (progress)
         report_progress(&cluster);
 

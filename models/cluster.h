@@ -12,5 +12,5 @@ struct progress {
 
 /* Runs share nothing but the spec, so they can go side by side on threads. `seed` replaces the
  * spec's. `progress` may be NULL. Free the results with results_free(). */
-struct results *cluster_simulate(const struct spec *spec, uint64_t seed,
+struct results *cluster_simulate(const struct spec *base, uint64_t seed,
                                  const struct progress *progress);

@@ -67,8 +67,8 @@ static double backlog_share(int64_t backlog_records, double *share_so_far, doubl
     return round((double)backlog_records * *share_so_far) - before;
 }
 
-static void preload_topic(struct sim *sim, const struct topic_spec *topic, const GArray *flows,
-                          const int32_t *partitions, struct record_log **logs)
+static void preload_topic(const struct topic_spec *topic, const GArray *flows,
+                          const int32_t *partitions, struct record_log *logs)
 {
     const struct flow *first = &g_array_index(flows, struct flow, 0);
     double backlog_s = (double)topic->backlog_records / first->records_per_s;
@@ -86,13 +86,12 @@ static void preload_topic(struct sim *sim, const struct topic_spec *topic, const
         add_records(
             &backlog, first, number,
             backlog_share(topic->backlog_records, &share_so_far, first->partition_shares[number]));
-        if (history.records + backlog.records > 0)
-            logs[partitions[number]] = record_log_new_preloaded(sim, &history, &backlog);
+        record_log_preload(&logs[partitions[number]], &history, &backlog);
     }
 }
 
-struct record_log **preload_logs(struct sim *sim, const struct spec *spec,
-                                 const struct metadata *metadata)
+struct record_log *preload_logs(struct sim *sim, const struct spec *spec,
+                                const struct metadata *metadata)
 {
     GArray **flows = SIM_NEW(sim, GArray *, spec->topic_count);
     for (int32_t i = 0; i < spec->producer_count; i++) {
@@ -107,9 +106,11 @@ struct record_log **preload_logs(struct sim *sim, const struct spec *spec,
             g_array_append_val(flows[index], flow);
         }
     }
-    struct record_log **logs = SIM_NEW(sim, struct record_log *, metadata->partition_count);
+    struct record_log *logs = SIM_NEW(sim, struct record_log, metadata->partition_count);
+    for (int32_t i = 0; i < metadata->partition_count; i++)
+        record_log_init(&logs[i], sim);
     for (int32_t i = 0; i < spec->topic_count; i++)
         if (flows[i])
-            preload_topic(sim, &spec->topics[i], flows[i], metadata->topics[i].partitions, logs);
+            preload_topic(&spec->topics[i], flows[i], metadata->topics[i].partitions, logs);
     return logs;
 }

@@ -5,6 +5,6 @@
 #include "models/protocol/record_log.h"
 #include "models/spec.h"
 
-/* By partition; NULL for a log that starts empty. */
-struct record_log **preload_logs(struct sim *sim, const struct spec *spec,
-                                 const struct metadata *metadata);
+/* A log for every partition. */
+struct record_log *preload_logs(struct sim *sim, const struct spec *spec,
+                                const struct metadata *metadata);

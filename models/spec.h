@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "sim/distribution.h"
@@ -119,13 +120,16 @@ struct broker_spec {
     int64_t replica_socket_receive_buffer_bytes;
 
     int64_t cleaner_count, cleaner_backoff_ns, cleaner_record_ns;
-    double cleaner_bytes_per_s; /* 0 for no limit */
+    double cleaner_bytes_per_s;  /* 0 for no limit */
+    int64_t dedupe_buffer_bytes; /* of all cleaners */
+    double dedupe_load_factor;
 
     bool verifies_transactions;
     int64_t transaction_scan_interval_ns;                          /* above 0 */
     int64_t add_partitions_backoff_ns, add_partitions_patience_ns; /* likewise; may be 0 */
 
     int64_t group_initial_rebalance_delay_ns;
+    int64_t group_assignment_interval_ns;       /* 0 before 4.3 */
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
 };
 
@@ -150,7 +154,7 @@ struct compaction_spec {
 /* One topic: an entry with a `count` gives that many of these. */
 struct topic_spec {
     const char *name;
-    int64_t partitions;
+    int64_t partitions, most_partitions; /* at time 0, and after any that events add */
     int64_t replication_factor;
     /* NULL, or `replication_factor` broker ids for each partition, its leader first. */
     int32_t *assignment;
@@ -187,7 +191,7 @@ struct bursts {
 
 enum key_kind { KEYS_NONE, KEYS_UNIFORM, KEYS_ZIPF, KEYS_LISTED, KEYS_PARTITION_SHARES };
 
-enum key_hash { KEY_HASH_MURMUR2, KEY_HASH_CRC32 };
+enum key_hash { KEY_HASH_MURMUR2, KEY_HASH_CRC32, KEY_HASH_FNV1A };
 
 struct keys_spec {
     enum key_kind kind;
@@ -242,6 +246,10 @@ struct producer_spec {
     struct distribution record_bytes;
     int64_t key_bytes; /* 0 without keys */
     struct keys_spec keys;
+    /* A relay sends what a group forwards, one instance for each member. Its rate only says what to
+     * expect. */
+    bool is_relay;
+    int32_t source_group; /* index into spec.groups */
     enum failure_policy on_failure;
     int32_t dead_letter_topic; /* index into spec.topics; not one of `topics` */
     int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
@@ -249,7 +257,7 @@ struct producer_spec {
     enum acks acks;
     bool idempotent; /* in effect, after any conflict has turned it off */
     bool is_librdkafka;
-    int64_t batch_records, buffer_records, sticky_ns; /* librdkafka only */
+    int64_t batch_records, buffer_records, sticky_ns, unsent_requests; /* librdkafka only */
     int64_t batch_size_bytes, buffer_memory_bytes, max_request_size_bytes;
     int64_t linger_ns, max_block_ns, delivery_timeout_ns;
     int64_t max_in_flight_requests;
@@ -259,8 +267,8 @@ struct producer_spec {
     int64_t partitioner_availability_timeout_ns;
     struct quota_spec quota;
     struct compression_spec compression;
-    /* For each of `topics`: NULL if its leaders keep batches as sent, else what they re-encode to.
-     */
+    /* For each of `topics`, then for dead letters: NULL if the leaders keep batches as sent, else
+     * what they re-encode to. */
     const struct compression_spec **recompressions;
     int64_t send_buffer_bytes, receive_buffer_bytes;
     int64_t request_timeout_ns;   /* above 0 */
@@ -272,32 +280,65 @@ struct producer_spec {
     int64_t reconnect_backoff_ns, reconnect_backoff_max_ns; /* likewise */
 };
 
-enum commit_mode { COMMIT_AUTO, COMMIT_SYNC, COMMIT_ASYNC };
-enum offset_reset { OFFSET_RESET_LATEST, OFFSET_RESET_EARLIEST, OFFSET_RESET_NONE };
+enum commit_mode { COMMIT_AUTO, COMMIT_SYNC, COMMIT_ASYNC, COMMIT_TRANSACTION };
+enum commit_point { COMMIT_AFTER_POLL, COMMIT_AFTER_PROCESSING };
+enum offset_reset {
+    OFFSET_RESET_LATEST,
+    OFFSET_RESET_EARLIEST,
+    OFFSET_RESET_NONE,
+    OFFSET_RESET_BY_TIME
+};
+/* The first two are kinds of the classic protocol, and the last is KIP-848. */
+enum group_protocol { GROUP_EAGER, GROUP_COOPERATIVE, GROUP_CONSUMER };
+enum assignor { ASSIGNOR_RANGE, ASSIGNOR_ROUND_ROBIN, ASSIGNOR_STICKY };
+enum client_rack { RACK_NONE, RACK_OWN_ZONE, RACK_STATED };
+
+/* The code around a consumer. */
+struct application_spec {
+    struct distribution processing_ns; /* per record */
+    int64_t slow_every_records;        /* 0 for none */
+    int64_t slow_ns;                   /* that such a record takes besides */
+    int64_t poll_ns;                   /* for each poll that returns records */
+    struct distribution startup_ns, revoke_ns;
+    int64_t restart_backoff_ns;
+    int64_t workers; /* 0 if the poll loop processes */
+    int64_t worker_queue_records;
+    bool forwards;
+    int32_t relay; /* index into spec.producers */
+    double forward_ratio;
+};
 
 struct group_spec {
     const char *name;
     const char *group_id; /* its name, unless group.id is set */
     int64_t count;        /* members that start at `start_ns`; may be 0 */
+    int64_t most_members; /* that events ever give it */
     int64_t kafka_version;
     struct host_spec host;
     int32_t topic_count;
     int32_t *topics; /* indexes into spec.topics, none twice */
-
-    struct distribution processing_ns; /* per record */
+    struct application_spec application;
     struct quota_spec quota;
     enum commit_mode commit;
+    enum commit_point commit_point;
+    bool commits_on_revoke;
+    enum group_protocol protocol;
+    enum assignor assignor;
+    enum client_rack rack;
+    int32_t stated_zone;
     bool static_membership, new_group, reads_committed;
-    int64_t start_ns, stop_ns; /* SIM_NEVER if it does not stop */
-
-    int64_t session_timeout_ns, heartbeat_interval_ns, max_poll_interval_ns;
-    int64_t max_poll_records;
+    int64_t start_ns, stop_ns;                         /* SIM_NEVER if it does not stop */
+    int64_t session_timeout_ns, heartbeat_interval_ns; /* with GROUP_CONSUMER, the brokers' */
+    int64_t max_poll_interval_ns, max_poll_records;
     int64_t fetch_min_bytes, fetch_max_bytes, max_partition_fetch_bytes;
     int64_t fetch_max_wait_ns;
-    int64_t auto_commit_interval_ns;
+    int64_t auto_commit_interval_ns; /* or that of its transactions */
     enum offset_reset auto_offset_reset;
-    int64_t retry_backoff_ns;
+    int64_t reset_by_ns; /* OFFSET_RESET_BY_TIME: how far back */
+    int64_t retry_backoff_ns, metadata_max_age_ns;
     int64_t send_buffer_bytes, receive_buffer_bytes;
+    bool is_librdkafka;
+    int64_t queue_records, queue_bytes, queue_backoff_ns; /* librdkafka only */
 };
 
 enum event_action {
@@ -306,26 +347,45 @@ enum event_action {
     ACTION_START,
     ACTION_PAUSE,
     ACTION_SCALE,
-    ACTION_SLOW
+    ACTION_SLOW,
+    ACTION_ROLLING_RESTART,
+    ACTION_AUTOSCALE,
+    ACTION_REWIND,
+    ACTION_ADD_PARTITIONS,
+    ACTION_SET
 };
-/* Groups take all actions but slow; producers crash, stop, start and pause; brokers slow, and a
- * pause with a `for_ns` too short for them to be fenced. */
-enum event_target { TARGET_GROUP, TARGET_PRODUCER, TARGET_BROKER };
+/* The reader says which actions each takes. A broker's pause is too short for it to be fenced. */
+enum event_target { TARGET_GROUP, TARGET_PRODUCER, TARGET_BROKER, TARGET_TOPIC };
 enum slow_resource { SLOW_DISK, SLOW_NETWORK, SLOW_CPU };
 
 #define EVERY_INSTANCE (-1)
+
+/* A new value for one field of a group's, producer's or topic's spec. */
+struct amendment {
+    size_t offset, bytes;
+    const void *value;
+};
 
 struct event_spec {
     int64_t at_ns;
     int64_t for_ns, every_ns; /* above 0; SIM_NEVER if not given */
     enum event_action action;
     enum event_target target;
-    int32_t entry; /* index into spec.groups or spec.producers; a broker's place among all */
+    int32_t entry; /* index into spec.groups, producers or topics; a broker's place among all */
+    int32_t entry_count; /* above 1 for a range of topics */
     int32_t
         instance;  /* from 0, below the largest count that the entry is given; or EVERY_INSTANCE */
-    int64_t count; /* ACTION_SCALE */
+    int64_t count; /* ACTION_SCALE; the most for ACTION_AUTOSCALE */
     enum slow_resource resource; /* ACTION_SLOW */
     double factor;               /* ACTION_SLOW: how many times as long its work takes, 1 to 1e6 */
+    int64_t batch, down_ns, gap_ns; /* ACTION_ROLLING_RESTART */
+    bool kills;
+    int64_t least_count, lag_records, cooldown_ns; /* ACTION_AUTOSCALE */
+    int64_t by_ns;                                 /* ACTION_REWIND */
+    int64_t partitions; /* ACTION_ADD_PARTITIONS: that each topic then has */
+    const char *values; /* ACTION_SET, in words. Rates are not amended, but are in their shapes. */
+    int32_t amendment_count;
+    struct amendment *amendments;
 };
 
 struct spec {
@@ -337,6 +397,7 @@ struct spec {
 
     int32_t broker_entry_count;
     struct broker_spec *broker_entries;
+    bool followers_serve_consumers;
     int64_t offsets_topic_partitions;
     int64_t offsets_topic_replication_factor; /* at most the number of brokers */
     int64_t transactions_topic_partitions, transactions_topic_replication_factor; /* likewise */

@@ -1,8 +1,14 @@
 #include "models/timeline.h"
 
+#include "models/amendments.h"
+#include "models/controller/controller.h"
+#include "models/timeline_report.h"
+
 struct timeline {
     struct observer *observer;
-    const struct actors *actors;
+    struct actors *actors;
+    struct spec *spec;
+    const struct spec *base;
     struct cue *cues; /* one for each of the scenario's events */
     int64_t plays;
 };
@@ -13,60 +19,43 @@ struct cue {
     int64_t play; /* its place in the order of playing while it is in force, else 0 */
 };
 
-static char *target_name(const struct observer *observer, const struct event_spec *event)
-{
-    if (event->target == TARGET_BROKER)
-        return g_strdup(observer->results->scopes[SCOPE_BROKER].entities->pdata[event->entry]);
-    const char *entry = event->target == TARGET_GROUP
-                            ? observer->spec->groups[event->entry].name
-                            : observer->spec->producers[event->entry].name;
-    if (event->instance == EVERY_INSTANCE)
-        return g_strdup(entry);
-    return g_strdup_printf("%s-%d", entry, event->instance + 1);
-}
-
 static void report(const struct timeline *timeline, const struct event_spec *event)
 {
-    static const char *const resources[] = {
-        [SLOW_DISK] = "disks", [SLOW_NETWORK] = "network", [SLOW_CPU] = "cores"};
-    static const struct {
-        const char *kind, *detail;
-    } plain[] = {
-        [ACTION_CRASH] = {"crash", "killed"},
-        [ACTION_STOP] = {"stop", "told to shut down"},
-        [ACTION_START] = {"start", "running"},
-        [ACTION_PAUSE] = {"pause", "frozen"},
-    };
-    struct observer *observer = timeline->observer;
-    g_autofree char *name = target_name(observer, event);
-    if (event->action == ACTION_SCALE)
-        observer_event(observer, "scale", name, "from %d to %d members",
-                       (int)consumer_fleet_size(timeline->actors->groups[event->entry]),
-                       (int)event->count);
-    else if (event->action == ACTION_SLOW && event->factor < 1)
-        observer_event(observer, "slow", name, "its %s recovered", resources[event->resource]);
-    else if (event->action == ACTION_SLOW)
-        observer_event(observer, "slow", name, "its %s became %g times as slow",
-                       resources[event->resource], event->factor);
-    else
-        observer_event(observer, plain[event->action].kind, name, "%s",
-                       plain[event->action].detail);
+    timeline_report(timeline->observer, timeline->actors, event);
+}
+
+static void add_partitions(const struct timeline *timeline, const struct event_spec *event)
+{
+    struct actors *actors = timeline->actors;
+    actors->metadata = controller_add_partitions(timeline->observer->sim, actors->metadata, event);
+    for (int32_t i = 0; i < actors->metadata->broker_count; i++)
+        broker_update(actors->brokers[i], actors->metadata);
 }
 
 static void act(const struct timeline *timeline, const struct event_spec *event)
 {
-    if (event->target == TARGET_BROKER)
+    if (event->action == ACTION_SET)
+        spec_amend(timeline->spec, timeline->base, timeline->observer->sim->now_ns + 1);
+    if (event->action == ACTION_ADD_PARTITIONS)
+        add_partitions(timeline, event);
+    else if (event->target == TARGET_BROKER)
         broker_act(timeline->actors->brokers[event->entry], event);
     else if (event->target == TARGET_PRODUCER)
         producer_fleet_act(timeline->actors->producers[event->entry], event);
-    else
+    else if (event->target == TARGET_GROUP)
         consumer_fleet_act(timeline->actors->groups[event->entry], event);
+}
+
+/* Crash, stop, start and pause all say whether a process runs. */
+static enum event_action subject_of(const struct event_spec *event)
+{
+    return event->action <= ACTION_PAUSE ? ACTION_START : event->action;
 }
 
 static bool competes(const struct event_spec *event, const struct event_spec *other)
 {
     return other->target == event->target && other->entry == event->entry &&
-           (other->action == ACTION_SCALE) == (event->action == ACTION_SCALE) &&
+           subject_of(other) == subject_of(event) &&
            (other->instance == EVERY_INSTANCE || other->instance == event->instance);
 }
 
@@ -133,6 +122,8 @@ static void undo(void *owner)
             return;
     } else if (undoing.action == ACTION_SLOW) {
         undoing.factor = 1 / undoing.factor;
+    } else if (undoing.action == ACTION_SET) {
+        undoing.values = NULL;
     } else {
         undoing.action = undoing.action == ACTION_START ? ACTION_STOP : ACTION_START;
         if (undoing.target != TARGET_BROKER) {
@@ -156,12 +147,12 @@ static void play(void *owner)
     sim_after(sim, cue->event->every_ns, play, cue);
 }
 
-void timeline_plan(struct observer *observer, const struct actors *actors)
+void timeline_plan(struct observer *observer, struct actors *actors, struct spec *spec,
+                   const struct spec *base)
 {
-    const struct spec *spec = observer->spec;
     struct timeline *timeline = SIM_NEW(observer->sim, struct timeline, 1);
-    *timeline = (struct timeline){observer, actors,
-                                  SIM_NEW(observer->sim, struct cue, spec->event_count), 0};
+    *timeline = (struct timeline){
+        observer, actors, spec, base, SIM_NEW(observer->sim, struct cue, spec->event_count), 0};
     for (int32_t i = 0; i < spec->event_count; i++) {
         timeline->cues[i] = (struct cue){timeline, &spec->events[i], 0};
         sim_at(observer->sim, spec->events[i].at_ns, play, &timeline->cues[i]);

@@ -6,10 +6,12 @@
 #include "models/producer/producer.h"
 
 struct actors {
+    const struct metadata *metadata; /* the controller's */
     struct broker **brokers;
     struct producer_fleet **producers;
     struct consumer_fleet **groups;
 };
 
-/* `actors` must last as long as the run. */
-void timeline_plan(struct observer *observer, const struct actors *actors);
+/* `actors` must last as long as the run. They read `spec`, which events amend from `base`. */
+void timeline_plan(struct observer *observer, struct actors *actors, struct spec *spec,
+                   const struct spec *base);

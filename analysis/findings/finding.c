@@ -84,8 +84,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                            "Collections freeze a broker for at least 5% of the time"},
     [FINDING_COLD_READS] = {"cold_reads", SEVERITY_RISK,
                             "Reads miss the page cache, and a broker's threads wait for its disks"},
-    [FINDING_RECORDS_SKIPPED] = {"records_skipped", SEVERITY_RISK,
-                                 "An offset reset passed over records"},
+    [FINDING_RECORDS_SKIPPED] =
+        {"records_skipped", SEVERITY_RISK,
+         "An offset reset or a commit passed over records that were never processed"},
     [FINDING_REQUEST_TIMEOUT] =
         {"request_timeout", SEVERITY_RISK,
          "Requests outlasted request.timeout.ms, which closed their connections"},

@@ -59,17 +59,24 @@ static double examine_hot_partitions(const struct subject *group)
     return highest;
 }
 
-/* Members that arrive during the initial delay extend it once. */
-static double joining_s(const struct spec *spec)
+/* Members that arrive during the initial delay extend it once. With the consumer protocol, the
+ * first takes all, and they move in two heartbeats. */
+static double joining_s(const struct subject *group)
 {
-    return 2 * ns_to_s(spec->broker_entries[0].group_initial_rebalance_delay_ns);
+    const struct group_spec *own = group_of(group);
+    int64_t round_ns =
+        own->protocol == GROUP_CONSUMER
+            ? own->heartbeat_interval_ns
+            : group->evidence->spec->broker_entries[0].group_initial_rebalance_delay_ns;
+    return 2 * ns_to_s(round_ns) + distribution_mean(&own->application.startup_ns) / NS_PER_S;
 }
 
 double first_join_s(const struct subject *group)
 {
     const struct spec *spec = group->evidence->spec;
-    return ns_to_s(spec->warmup_ns - group_of(group)->start_ns) <= joining_s(spec) ? joining_s(spec)
-                                                                                   : 0;
+    return ns_to_s(spec->warmup_ns - group_of(group)->start_ns) <= joining_s(group)
+               ? joining_s(group)
+               : 0;
 }
 
 /* Returns whether the run ended too soon after the group's start to tell anything else. */
@@ -79,20 +86,24 @@ static bool examine_first_join(const struct subject *group, const struct pace *p
     double alive_s = ns_to_s(spec->duration_ns - group_of(group)->start_ns);
     bool has_read = measured(group, "consumed_records_per_s") > 0;
     double unread = measured(group, "unread_end_records");
-    if (alive_s > joining_s(spec) + NOTICEABLE_WAIT_S || unread == 0 ||
+    if (alive_s > joining_s(group) + NOTICEABLE_WAIT_S || unread == 0 ||
         (has_read && pace->growth_per_s == 0 && !ends_behind(group)))
         return false;
     REPORT(group, FINDING_FIRST_JOIN,
            "%s %s its first join when the run ends, with %s unread. "
-           "group.initial.rebalance.delay.ms holds it for up to %s: run for longer.",
+           "%s holds it for up to %s: run for longer.",
            group->name, has_read ? "is only just past" : "is still in",
-           format_count(unread, "record").text, format_duration(joining_s(spec)).text);
+           format_count(unread, "record").text,
+           group_of(group)->protocol == GROUP_CONSUMER ? "Waiting for heartbeats"
+                                                       : "group.initial.rebalance.delay.ms",
+           format_duration(joining_s(group)).text);
     return true;
 }
 
 static void report_growth(const struct subject *group, const struct pace *pace)
 {
-    double busy = fmax(measured(group, "poll_loop_busy"), pace->busiest_load);
+    double busy = fmax(fmax(measured(group, "poll_loop_busy"), measured(group, "workers_busy")),
+                       pace->busiest_load);
     struct formatted growth = format_number(pace->growth_per_s);
     if (busy >= LOAD_SATURATED)
         REPORT(group, FINDING_SLOW_CONSUMERS,
@@ -202,13 +213,16 @@ static void report_behind(const struct subject *group, const struct pace *pace)
                age.text, format_count(unread, "record").text);
 }
 
-/* A member that commits synchronously is never idle, yet takes more load by polling more at once,
- * and one with a backlog works flat out until it is gone. Only processing counts against those. */
+/* A member that commits synchronously, or pays for each poll, is never idle, yet takes more load by
+ * polling more at once, and one with a backlog works flat out until it is gone. Only processing
+ * counts against those. */
 static void examine_headroom(const struct subject *group, const struct pace *pace)
 {
     double load = pace->busiest_load;
-    if (group_of(group)->commit != COMMIT_SYNC && !starts_with_backlog(group) &&
-        !ends_behind(group))
+    bool waits_for_commits =
+        group_of(group)->commit == COMMIT_SYNC || group_of(group)->commit == COMMIT_TRANSACTION;
+    if (!waits_for_commits && !group_of(group)->application.poll_ns &&
+        !starts_with_backlog(group) && !ends_behind(group))
         load = fmax(load, measured(group, "poll_loop_busy"));
     if (load >= LOAD_HIGH)
         REPORT(group, FINDING_LITTLE_HEADROOM, "%s has little headroom: poll loop at %s.",

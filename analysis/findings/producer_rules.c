@@ -80,7 +80,10 @@ static void examine_backlog(const struct subject *producer)
 static void examine_errors(const struct subject *producer)
 {
     double failed = measured(producer, "records_failed");
-    if (failed > 0)
+    const struct producer_spec *spec = producer_of(producer);
+    bool is_read_again = spec->is_relay &&
+                         producer->evidence->spec->groups[spec->source_group].commit != COMMIT_AUTO;
+    if (failed > 0 && !is_read_again)
         REPORT(producer, FINDING_RECORDS_FAILED, "%s gave up on %s that send had accepted.",
                producer->name, format_count(failed, "record").text);
 
@@ -120,7 +123,7 @@ static void examine_retries(const struct subject *producer)
 
 void examine_producer(const struct subject *producer)
 {
-    if (isinf(producer_of(producer)->records_per_s))
+    if (isinf(producer_of(producer)->records_per_s) && !producer_of(producer)->is_relay)
         report_max_rate(producer);
     else
         examine_backlog(producer);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scenarios/reader/offered.h"
+
 static double share_of_topic(const struct producer_spec *producer, size_t topic)
 {
     for (int32_t i = 0; i < producer->topic_count; i++)
@@ -17,12 +19,7 @@ double share_through(const struct subject *subject, int32_t producer_index)
         return subject->index == (size_t)producer_index;
     if (subject->scope == SCOPE_TOPIC)
         return share_of_topic(producer, subject->index);
-    if (subject->scope != SCOPE_GROUP)
-        return 1;
-    double share = 0;
-    for (int32_t i = 0; i < group_of(subject)->topic_count; i++)
-        share += share_of_topic(producer, (size_t)group_of(subject)->topics[i]);
-    return share;
+    return subject->scope == SCOPE_GROUP ? share_read_by(group_of(subject), producer) : 1;
 }
 
 static bool sends_flat_out(const struct spec *spec, int32_t producer, struct span span)

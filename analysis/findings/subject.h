@@ -73,13 +73,15 @@ static inline struct subject topic_read_by(const struct subject *group, int32_t 
 
 static inline double processing_s(const struct subject *group)
 {
-    return distribution_mean(&group_of(group)->processing_ns) / NS_PER_S;
+    return member_s_per_record(group_of(group));
 }
 
 static inline double commit_interval_s(const struct subject *group)
 {
     const struct group_spec *spec = group_of(group);
-    return spec->commit == COMMIT_AUTO ? ns_to_s(spec->auto_commit_interval_ns) : 0;
+    return spec->commit == COMMIT_AUTO || spec->commit == COMMIT_TRANSACTION
+               ? ns_to_s(spec->auto_commit_interval_ns)
+               : 0;
 }
 
 static inline struct broker_place broker_of(const struct subject *broker)

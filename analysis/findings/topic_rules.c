@@ -35,7 +35,7 @@ static double longest_linger_s(const struct subject *topic)
 static struct busiest_partition busiest_of(const struct subject *topic, size_t first_partition)
 {
     const struct spec *spec = topic->evidence->spec;
-    size_t count = (size_t)spec->topics[topic->index].partitions;
+    size_t count = (size_t)spec->topics[topic->index].most_partitions;
     struct busiest_partition busiest = {0};
     for (size_t i = 0; i < count; i++) {
         struct subject partition =
@@ -60,7 +60,7 @@ struct busiest_partition *find_busiest_partitions(const struct evidence *evidenc
     for (size_t i = 0; i < topic_count; i++) {
         struct subject topic = subject_at(evidence, SCOPE_TOPIC, i);
         busiest[i] = busiest_of(&topic, first_partition);
-        first_partition += (size_t)evidence->spec->topics[i].partitions;
+        first_partition += (size_t)evidence->spec->topics[i].most_partitions;
     }
     return busiest;
 }
@@ -70,7 +70,7 @@ static void examine_spread(const struct subject *topic)
     const struct busiest_partition *busiest = &topic->evidence->busiest_partitions[topic->index];
     if (!busiest->stands_out)
         return;
-    double partitions = (double)topic->evidence->spec->topics[topic->index].partitions;
+    double partitions = (double)topic->evidence->spec->topics[topic->index].most_partitions;
     findings_add(
         topic->evidence->findings, FINDING_UNEVEN_PARTITIONS, busiest->name,
         "%s carries %s of its topic's records; an even share is %s.", busiest->name,

@@ -49,6 +49,19 @@ static const char fixed_tables[] =
     "CREATE TABLE IF NOT EXISTS metrics (\n"
     "  name TEXT PRIMARY KEY, unit TEXT, meaning TEXT, jmx_name TEXT);";
 
+/* An entity there is GROUP/TOPIC-NUMBER, and no name has a slash. */
+static const char views[] =
+    "CREATE VIEW IF NOT EXISTS consumer_groups AS\n"
+    "  SELECT run_id, time_s, group_name,\n"
+    "    substr(stem, length(group_name) + 2, length(stem) - length(group_name) - 2) AS topic,\n"
+    "    CAST(substr(entity, length(stem) + 1) AS INTEGER) AS partition,\n"
+    "    CAST(committed_offset AS INTEGER) AS current_offset,\n"
+    "    CAST(high_watermark AS INTEGER) AS log_end_offset,\n"
+    "    CAST(lag_end_records AS INTEGER) AS lag,\n"
+    "    group_name || '-' || nullif(CAST(owner_number AS INTEGER), 0) AS consumer_id\n"
+    "  FROM (SELECT *, substr(entity, 1, instr(entity, '/') - 1) AS group_name,\n"
+    "    rtrim(entity, '0123456789') AS stem FROM group_partition_ticks)";
+
 bool schema_recognise(struct sql *sql)
 {
     int64_t application_id = sql_once(sql, "PRAGMA application_id", NULL);
@@ -117,5 +130,6 @@ void schema_complete(struct sql *sql)
         create_tick_table(sql, table, scope);
         add_missing_columns(sql, table, scope);
     }
+    sql_script(sql, views);
     describe_metrics(sql);
 }

@@ -79,8 +79,8 @@ static void insert_settings(struct sql *sql, const struct trial *trial)
 
 static void insert_summary(struct sql *sql, int64_t run_id, const struct results *results)
 {
-    static const enum scope scopes[] = {SCOPE_CLUSTER, SCOPE_BROKER, SCOPE_TOPIC, SCOPE_PRODUCER,
-                                        SCOPE_GROUP};
+    static const enum scope scopes[] = {SCOPE_CLUSTER,  SCOPE_BROKER, SCOPE_TOPIC,
+                                        SCOPE_PRODUCER, SCOPE_GROUP,  SCOPE_ROUTE};
     g_autoptr(sqlite3_stmt) insert = sql_prepare(
         sql, "INSERT INTO summary (run_id, scope, entity, metric, value) VALUES (?, ?, ?, ?, ?)",
         NULL);

@@ -87,14 +87,26 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
     return broker;
 }
 
-void broker_start(struct broker *broker, const struct metadata *metadata,
-                  struct record_log *const *preloaded)
+void broker_start(struct broker *broker, const struct metadata *metadata, struct record_log *logs)
+{
+    broker->logs = logs;
+    broker->replicas = SIM_NEW(broker->sim, struct replica *, metadata->partition_count);
+    control_start(broker);
+    broker_update(broker, metadata);
+    replicas_start(broker);
+    segments_start(broker);
+}
+
+void broker_update(struct broker *broker, const struct metadata *metadata)
 {
     broker->metadata = metadata;
-    control_start(broker, preloaded);
-    replicas_start(broker, preloaded);
-    segments_start(broker);
-    cleaners_start(broker, preloaded);
+    for (int32_t i = 0; i < metadata->partition_count; i++) {
+        struct replica *replica = replica_take_up(broker, i);
+        if (replica)
+            cleaners_enlist(broker, replica);
+        if (replica && !replica->leads)
+            replica_fetchers_follow(broker, replica);
+    }
     replica_fetchers_start(broker);
 }
 

@@ -68,6 +68,7 @@ struct producer_state {
     int64_t next_sequence;
     int64_t end_offset;           /* of its latest batch */
     struct log_transaction *open; /* NULL for none */
+    GArray *open_ranges;          /* its offsets */
 };
 
 /* They read to the log's end, the high watermark and the last stable offset. */
@@ -76,8 +77,7 @@ enum reader_kind { READER_FOLLOWER, READER_CONSUMER, READER_COMMITTED, READER_KI
 struct segments {
     const struct log_spec *spec;
     struct log_point start;
-    struct log_point *closed_ends; /* oldest first */
-    int32_t closed_count, closed_capacity;
+    GArray *closed_ends; /* points, oldest first; NULL until there is one */
     int64_t active_from_bytes;
     int64_t roll_ns; /* SIM_NEVER while the active segment is empty */
     int64_t flushed_offset, flushed_ns;
@@ -91,18 +91,18 @@ struct replica {
     int32_t partition, leader_epoch;
     struct file file;
     struct segments segments;
-
+    struct record_log *log;
+    struct fetch_slot *watchers[READER_KINDS];
+    bool leads;
     /* As leader. */
     bool locked;
     int32_t follower_count, isr_size, min_isr_size;
     struct follower *followers;
-    struct record_log *log;
     int64_t max_message_bytes;
     struct sparse_map producers; /* by id (P12) */
     struct fifo lock_waiters;    /* handlers (B5) */
     struct fifo parked_parts;    /* produce parts, by offset (B9) */
     struct fifo transactions;    /* by first offset, until they are stable */
-    struct fetch_slot *watchers[READER_KINDS];
 };
 
 struct broker {
@@ -129,13 +129,15 @@ struct broker {
     int64_t idle_handler_count;
     struct handler timer_thread;
 
+    struct record_log *logs;   /* by partition */
     struct replica **replicas; /* by partition; NULL for those held elsewhere */
     int64_t cached_sessions;
     struct timer isr_check;
-    struct sparse_map quotas;         /* by client id */
-    struct replica_fetcher *fetchers; /* a list */
-    GArray *compacted;                /* replicas */
-    int64_t cleaning_free_ns;         /* when the cleaners are within their byte rate again */
+    struct sparse_map quotas;            /* by client id */
+    struct replica_fetcher *fetchers;    /* a list */
+    struct sparse_map fetchers_by_place; /* among those of all leaders */
+    GArray *compacted;                   /* replicas; NULL until there is one */
+    int64_t cleaning_free_ns;            /* when the cleaners are within their byte rate again */
     struct coordinator *coordinator;
     struct transaction_coordinator *transaction_coordinator;
     struct couriers *couriers;
@@ -166,7 +168,7 @@ void handler_finish(void *handler);
 void timer_thread_run(struct broker *broker);
 
 /* control.c: every request but Produce and Fetch. */
-void control_start(struct broker *broker, struct record_log *const *preloaded);
+void control_start(struct broker *broker);
 void control_handle(void *handler);
 void control_finish_own_write(struct channel *channel);
 
@@ -206,11 +208,13 @@ void fetch_note_records(const struct replica *replica, enum reader_kind kind);
 /* Has `handler` complete the parked fetches that those records satisfy. */
 void fetch_wake(const struct replica *replica, enum reader_kind kind, struct handler *handler);
 void fetch_wake_consumers(const struct replica *replica, struct handler *handler);
+/* Followers will hear of a new high watermark in their next responses, but are not woken (F10). */
+void fetch_tell_followers(const struct replica *replica);
 void fetch_close_session(struct channel *channel);
 /* Empties the response of a client that is over its quota. */
 void fetch_withhold(struct channel *channel);
 
-/* fetch_response.c */
+/* fetch_read.c */
 void fetch_count_response(const struct channel *channel);
 
 /* quota.c */
@@ -222,7 +226,10 @@ void quota_apply(struct channel *channel);
 
 /* segments.c */
 void segments_start(struct broker *broker);
-void segments_preload(struct broker *broker, struct replica *replica, const struct record_log *log);
+void segments_preload(struct broker *broker, struct replica *replica);
+/* The last closed segment to end by an offset and a time, or else the log's start. */
+struct log_point segments_closed_by(const struct segments *segments, int64_t offset,
+                                    int64_t time_ns);
 /* Moves the replica's end, and returns how long the disk holds the thread up. */
 int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
                         int64_t bytes);
@@ -234,10 +241,12 @@ void segments_preload_thinning(struct replica *replica, struct thinning thinning
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start);
 
 /* cleaner.c */
-void cleaners_start(struct broker *broker, struct record_log *const *preloaded);
+void cleaners_enlist(struct broker *broker, struct replica *replica);
 
 /* replica.c */
-void replicas_start(struct broker *broker, struct record_log *const *preloaded);
+/* NULL unless the partition is to have a replica here, and had none. */
+struct replica *replica_take_up(struct broker *broker, int32_t partition);
+void replicas_start(struct broker *broker);
 void replicas_visit(struct broker *broker, void (*visit)(struct broker *, struct replica *));
 void replicas_note_under_replicated(struct broker *broker);
 /* Each returns how long the disk holds the thread up. */
@@ -250,5 +259,7 @@ void replica_note_follower_fetch(struct replica *replica, struct follower *follo
                                  struct log_point from, struct handler *handler);
 
 /* replica_fetcher.c */
+void replica_fetchers_follow(struct broker *broker, const struct replica *replica);
+/* Sets the new ones going. */
 void replica_fetchers_start(struct broker *broker);
 int64_t replica_fetchers_max_lag(const struct broker *broker);

@@ -4,6 +4,10 @@
 
 /* Others get the disk and the core between one such step and the next. */
 #define STEP_BYTES MIB
+/* A key's digest and its latest offset. */
+#define BYTES_PER_LISTED_KEY 24
+#define MOST_BANDS 48
+#define LEAST_KEPT_SHARE 1e-12
 
 struct cleaner {
     struct broker *broker;
@@ -25,31 +29,69 @@ static const struct topic_metadata *topic_of(const struct broker *broker,
     return &broker->metadata->topics[broker->metadata->partitions[replica->partition].topic];
 }
 
-static struct thinning compact_until(const struct broker *broker, const struct replica *replica,
+/* Among that many of the partition's records. */
+static double count_keys(const struct broker *broker, const struct replica *replica,
+                         int64_t records)
+{
+    const struct partition_metadata *partition = &broker->metadata->partitions[replica->partition];
+    const struct topic_metadata *topic = topic_of(broker, replica);
+    if (records == 0)
+        return 0;
+    if (!topic->key_shares)
+        return distinct_keys(topic->compaction->keys, (double)records);
+    return distinct_keys_in(
+        topic->compaction->keys, (double)records / fmax(topic->key_shares[partition->number], 1e-9),
+        partition->number,
+        (int32_t)broker->transport->spec->topics[partition->topic].most_partitions);
+}
+
+/* A record survives if its key does not come again, so a stretch keeps the keys that it adds to
+ * those after it. Each band is half as long as the one before. */
+static struct thinning compact_until(struct broker *broker, const struct replica *replica,
                                      struct log_point until)
 {
-    const struct topic_metadata *topic = topic_of(broker, replica);
-    const struct keys_spec *keys = topic->compaction->keys;
-    int32_t number = broker->metadata->partitions[replica->partition].number;
-    double records = (double)(until.offset - replica->segments.start.offset);
-    double kept = topic->key_shares
-                      ? distinct_keys_in(keys, records / fmax(topic->key_shares[number], 1e-9),
-                                         number, topic->partition_count)
-                      : distinct_keys(keys, records);
-    return (struct thinning){until, fmin(fmax(kept, 1) / records, 1)};
+    struct thinning thinning = {until, SIM_NEW(broker->sim, struct band, MOST_BANDS), 0};
+    int64_t from = replica->segments.start.offset;
+    double keys_from = count_keys(broker, replica, until.offset - from);
+    while (from < until.offset) {
+        struct log_point to = record_log_batch_end(replica->log, from + (until.offset - from) / 2);
+        if (to.offset >= until.offset || thinning.band_count == MOST_BANDS - 1)
+            to = until;
+        double keys_after = count_keys(broker, replica, until.offset - to.offset);
+        double kept_share = (keys_from - keys_after) / (double)(to.offset - from);
+        thinning.bands[thinning.band_count++] =
+            (struct band){to, CLAMP(kept_share, LEAST_KEPT_SHARE, 1)};
+        from = to.offset;
+        keys_from = keys_after;
+    }
+    return thinning;
+}
+
+/* A round takes only as much of the dirty part as its thread's map has room to list. */
+static struct log_point listable_end(const struct broker *broker, const struct replica *replica,
+                                     struct log_point from, struct log_point to)
+{
+    const struct broker_spec *spec = broker->spec;
+    double room = (double)least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX) *
+                  spec->dedupe_load_factor / BYTES_PER_LISTED_KEY;
+    int64_t fitting = 0, too_many = to.offset - from.offset;
+    if (count_keys(broker, replica, too_many) <= room)
+        return to;
+    while (too_many - fitting > 1) {
+        int64_t middle = (fitting + too_many) / 2;
+        *(count_keys(broker, replica, middle) <= room ? &fitting : &too_many) = middle;
+    }
+    struct log_point end = record_log_batch_end(replica->log, from.offset + fitting);
+    return end.offset < to.offset ? end : to;
 }
 
 /* The end of the last closed segment that is old enough, and has no open transaction. */
 static struct log_point cleanable_end(const struct broker *broker, const struct replica *replica,
                                       int64_t most_offset)
 {
-    const struct segments *segments = &replica->segments;
-    int64_t newest_ns = broker->sim->now_ns - topic_of(broker, replica)->compaction->min_lag_ns;
-    for (int32_t i = segments->closed_count - 1; i >= 0; i--)
-        if (segments->closed_ends[i].offset <= most_offset &&
-            segments->closed_ends[i].appended_ns <= newest_ns)
-            return segments->closed_ends[i];
-    return segments->start;
+    return segments_closed_by(&replica->segments, most_offset,
+                              broker->sim->now_ns -
+                                  topic_of(broker, replica)->compaction->min_lag_ns);
 }
 
 static struct log_point clean_end(const struct segments *segments)
@@ -61,7 +103,7 @@ static struct log_point clean_end(const struct segments *segments)
 static struct log_point dirty_end(const struct broker *broker, const struct replica *replica)
 {
     return cleanable_end(broker, replica,
-                         replica->ends[replica->log ? READER_COMMITTED : READER_FOLLOWER].offset);
+                         replica->ends[replica->leads ? READER_COMMITTED : READER_FOLLOWER].offset);
 }
 
 /* Its dirty share; 0 if it is not due. */
@@ -145,7 +187,8 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
 {
     struct broker *broker = cleaner->broker;
     struct segments *segments = &replica->segments;
-    struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
+    struct log_point from = clean_end(segments);
+    struct log_point to = listable_end(broker, replica, from, dirty_end(broker, replica));
     double records_per_byte =
         (double)(to.offset - from.offset) / (double)greatest(to.bytes - from.bytes, 1);
     segments->is_being_cleaned = true;
@@ -185,24 +228,10 @@ static void choose_log(void *owner)
     sim_after(broker->sim, broker->spec->cleaner_backoff_ns, choose_log, cleaner);
 }
 
-/* A history starts as if it had just been compacted. */
-static void enlist(struct broker *broker, struct replica *replica,
-                   const struct record_log *preloaded)
-{
-    g_array_append_val(broker->compacted, replica);
-    struct log_point until =
-        cleanable_end(broker, replica, preloaded ? preloaded->first_unread_offset : 0);
-    if (until.offset > replica->segments.start.offset)
-        segments_preload_thinning(replica, compact_until(broker, replica, until));
-}
-
-void cleaners_start(struct broker *broker, struct record_log *const *preloaded)
+static void start_cleaners(struct broker *broker)
 {
     broker->compacted = arena_array(&broker->sim->arena, sizeof(struct replica *));
-    for (int32_t i = 0; broker->spec->cleaner_count && i < broker->metadata->partition_count; i++)
-        if (broker->replicas[i] && topic_of(broker, broker->replicas[i])->compaction)
-            enlist(broker, broker->replicas[i], preloaded[i]);
-    for (int64_t i = 0; broker->compacted->len && i < broker->spec->cleaner_count; i++) {
+    for (int64_t i = 0; i < broker->spec->cleaner_count; i++) {
         struct cleaner *cleaner = SIM_NEW(broker->sim, struct cleaner, 1);
         cleaner->broker = broker;
         thread_init(&cleaner->thread, &broker->host.cpu, cleaner);
@@ -210,4 +239,17 @@ void cleaners_start(struct broker *broker, struct record_log *const *preloaded)
                        &cleaner->thread.usage, 1);
         sim_after(broker->sim, 0, choose_log, cleaner);
     }
+}
+
+/* A history starts as if it had just been compacted. */
+void cleaners_enlist(struct broker *broker, struct replica *replica)
+{
+    if (!broker->spec->cleaner_count || !topic_of(broker, replica)->compaction)
+        return;
+    if (!broker->compacted)
+        start_cleaners(broker);
+    g_array_append_val(broker->compacted, replica);
+    struct log_point until = cleanable_end(broker, replica, replica->log->first_unread_offset);
+    if (until.offset > replica->segments.start.offset)
+        segments_preload_thinning(replica, compact_until(broker, replica, until));
 }

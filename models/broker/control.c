@@ -35,7 +35,7 @@ void control_finish_own_write(struct channel *channel)
     pool_give(&channel->broker->own_channels, channel);
 }
 
-void control_start(struct broker *broker, struct record_log *const *preloaded)
+void control_start(struct broker *broker)
 {
     broker->own_channels = (struct pool){&broker->sim->arena, sizeof(struct channel), NULL};
     struct coordinator_host host = {
@@ -45,8 +45,9 @@ void control_start(struct broker *broker, struct record_log *const *preloaded)
         .send_markers = couriers_send_markers,
         .scenario = broker->transport->spec,
         .spec = broker->spec,
-        .metadata = broker->metadata,
-        .preloaded = preloaded,
+        .metadata = &broker->metadata,
+        .logs = broker->logs,
+        .meter = broker->meter,
         .requests = &broker->transport->requests,
     };
     broker->coordinator = coordinator_new(host, broker->ledger);
@@ -62,9 +63,14 @@ static void list_offsets(const struct broker *broker, struct request *request)
     for (int32_t i = 0; i < request->part_count; i++) {
         struct group_part *part = &request->group_parts[i];
         const struct replica *replica = broker->replicas[part->partition];
-        part->offset = request->list_offsets.reset == OFFSET_RESET_EARLIEST
-                           ? replica->segments.start.offset
-                           : replica->ends[kind].offset;
+        part->offset = replica->ends[kind].offset;
+        if (request->list_offsets.reset == OFFSET_RESET_EARLIEST)
+            part->offset = replica->segments.start.offset;
+        else if (request->list_offsets.reset == OFFSET_RESET_BY_TIME)
+            part->offset = least(
+                part->offset,
+                greatest(replica->segments.start.offset,
+                         record_log_since(replica->log, request->list_offsets.time_ns).offset));
     }
 }
 

@@ -164,7 +164,7 @@ void couriers_start(struct broker *broker)
     struct client_socket socket = {.host = &broker->host,
                                    .send_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
                                    .receive_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
-                                   .is_inter_broker = true};
+                                   .traffic = TRAFFIC_BROKERS};
     broker->couriers = SIM_NEW(broker->sim, struct couriers, 1);
     *broker->couriers = (struct couriers){
         .verifying_socket = socket,

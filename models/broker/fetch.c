@@ -1,52 +1,12 @@
 /* Fetch requests and their sessions, for followers and consumers alike (R2, R3, F1-F7).
  * Kafka examines every partition of a session, and the simulated thread pays for that; this code
  * touches only the partitions that have records. */
-#include "models/broker/broker_parts.h"
+#include "models/broker/fetch_session.h"
 #include "models/protocol/framing.h"
-
-#define PAGE_BYTES (4 * KIB)
-
-struct fetch_slot {
-    struct fifo_link link; /* while `queued` */
-    struct fetch_session *session;
-    struct fetch_slot *next_watcher, **previous_watcher;
-    struct replica *replica;
-    struct follower *follower;
-    struct log_point from;
-    bool listed, queued;
-    bool served; /* in the latest response */
-    bool jumped; /* to an offset that no read has led up to */
-};
-
-struct fetch_session {
-    struct channel *channel;
-    enum reader_kind kind;
-    bool cached, parked;
-    int32_t slot_count, listed_count;
-    struct fetch_slot *slots;
-    struct fifo candidates; /* slots that may have records, the least recently served first */
-    struct timer max_wait;
-};
 
 static struct fetch_header *header_of(const struct fetch_session *session)
 {
     return &session->channel->request->fetch;
-}
-
-static const struct log_point *end_of(const struct fetch_slot *slot)
-{
-    return &slot->replica->ends[slot->session->kind];
-}
-
-static bool has_records(const struct fetch_slot *slot)
-{
-    return slot->listed && slot->from.offset < end_of(slot)->offset;
-}
-
-/* At least 1, since merging old batches can shift the bytes of a point that was noted earlier. */
-static int64_t bytes_between(const struct log_point *from, const struct log_point *to)
-{
-    return greatest(to->bytes - from->bytes, 1);
 }
 
 static void consider(struct fetch_slot *slot)
@@ -69,115 +29,33 @@ static bool has_enough(const struct fetch_session *session)
     return bytes >= header->min_bytes;
 }
 
-/* A read stops where the compacted part does, as it stops at the end of a segment. */
-static int64_t measure_compacted_read(const struct fetch_slot *slot, int64_t limit_bytes,
-                                      struct log_point *to)
+static void note_news(struct fetch_slot *slot)
 {
-    const struct record_log *log = slot->replica->log;
-    const struct thinning *thinning = &log->thinning;
-    double span_bytes = fmin((double)limit_bytes / thinning->kept_share, (double)log->end.bytes);
-    *to = record_log_cut(log, slot->from.bytes + (int64_t)span_bytes);
-    if (to->offset <= slot->from.offset)
-        *to = record_log_batch_end(log, slot->from.offset);
-    if (to->offset >= thinning->until.offset)
-        *to = thinning->until;
-    return greatest(thinned_bytes(thinning, slot->from.bytes, to->bytes), 1);
+    if (slot->has_news)
+        return;
+    slot->has_news = true;
+    slot->next_with_news = slot->session->with_news;
+    slot->session->with_news = slot;
 }
 
-/* Followers are taken to copy the log as it was written. */
-static bool reads_compacted(const struct fetch_slot *slot)
+void fetch_tell_followers(const struct replica *replica)
 {
-    return slot->from.offset < slot->replica->log->thinning.until.offset && !slot->follower;
+    for (struct fetch_slot *slot = replica->watchers[READER_FOLLOWER]; slot;
+         slot = slot->next_watcher)
+        note_news(slot);
 }
 
-/* F3, F4: returns the bytes to send, and sets where the whole batches among them end. */
-static int64_t measure_read(const struct fetch_slot *slot, int64_t limit_bytes, bool is_first,
-                            struct log_point *to)
+static void tell_news(struct fetch_session *session)
 {
-    if (reads_compacted(slot))
-        return measure_compacted_read(slot, limit_bytes, to);
-    const struct log_point *end = end_of(slot);
-    *to = *end;
-    if (bytes_between(&slot->from, end) <= limit_bytes)
-        return bytes_between(&slot->from, end);
-    *to = record_log_cut(slot->replica->log, slot->from.bytes + limit_bytes);
-    bool fits_a_batch = to->offset > slot->from.offset;
-    if (!fits_a_batch)
-        *to = record_log_batch_end(slot->replica->log, slot->from.offset);
-    if (to->offset >= end->offset)
-        *to = *end;
-    if (fits_a_batch)
-        return limit_bytes;
-    return is_first ? bytes_between(&slot->from, to) : 0;
-}
-
-static bool is_cold(const struct storage *storage, const struct fetch_slot *slot)
-{
-    if (reads_compacted(slot))
-        return !storage_has_cached(storage, slot->replica->segments.cleaned_ns);
-    return !storage_has_cached(storage, slot->from.appended_ns) &&
-           !storage_has_cached(
-               storage, record_log_batch_end(slot->replica->log, slot->from.offset).appended_ns);
-}
-
-static void describe_records(struct fetch_part *part, const struct record_log *log, int64_t batches)
-{
-    int64_t plain_bytes = part->whole_bytes;
-    if (log->decompress_ns > 0) {
-        double share = (double)part->whole_bytes / (double)log->end.bytes;
-        plain_bytes += (int64_t)(share * (double)log->bytes_saved);
-        part->decompress_ns = share * log->decompress_ns;
+    for (struct fetch_slot *slot = g_steal_pointer(&session->with_news); slot;
+         slot = slot->next_with_news) {
+        slot->has_news = false;
+        if (slot->queued && slot->served)
+            continue;
+        struct fetch_part *part = mention_slot(session->channel, slot, slot->from);
+        part->is_redirect = !slot->follower;
+        part->preferred_broker = slot->preferred_broker;
     }
-    part->record_bytes = greatest(plain_bytes - batches * BATCH_HEADER_BYTES, 0);
-}
-
-static struct fetch_part *add_part(struct channel *channel, const struct fetch_slot *slot,
-                                   struct log_point point)
-{
-    struct fetch_part *part =
-        request_add_part(&channel->broker->transport->requests, channel->request, sizeof *part);
-    *part = (struct fetch_part){
-        .partition = slot->replica->partition,
-        .slot = (int32_t)(slot - slot->session->slots),
-        .point = point,
-        .log = slot->replica->log,
-        .high_watermark = slot->replica->ends[READER_CONSUMER].offset,
-    };
-    return part;
-}
-
-/* Returns whether the slot had a part in the response. */
-static bool read_slot(struct channel *channel, struct fetch_slot *slot)
-{
-    struct request *response = channel->request;
-    struct work *work = &channel->response_work;
-    int64_t limit_bytes = least(response->fetch.partition_max_bytes,
-                                greatest(response->fetch.max_bytes - work->bytes, 0));
-    bool is_first = response->part_count == 0;
-    if (slot->from.offset < slot->replica->segments.start.offset) {
-        add_part(channel, slot, slot->replica->segments.start)->out_of_range = true;
-        return true;
-    }
-    struct log_point to;
-    int64_t sent_bytes =
-        limit_bytes || is_first ? measure_read(slot, limit_bytes, is_first, &to) : 0;
-    if (!sent_bytes)
-        return false;
-    struct fetch_part *part = add_part(channel, slot, to);
-    part->sent_bytes = sent_bytes;
-    bool is_compacted = reads_compacted(slot);
-    part->kept_share = is_compacted ? slot->replica->log->thinning.kept_share : 1;
-    part->whole_bytes = is_compacted ? sent_bytes : bytes_between(&slot->from, &to);
-    part->cold = is_cold(&channel->broker->storage, slot);
-    describe_records(part, slot->replica->log, is_compacted ? 1 : to.batches - slot->from.batches);
-    channel->cold_parts += part->cold;
-    /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
-    if (part->cold && slot->jumped)
-        channel->lookup_stall_ns += disk_read(slot->replica->file.disk, PAGE_BYTES);
-    slot->jumped = false;
-    work->partitions++;
-    work->bytes += sent_bytes;
-    return true;
 }
 
 /* What the response holds is settled at once; `handler` then spends the time of reading it. */
@@ -196,9 +74,10 @@ static void complete(struct fetch_session *session, struct handler *handler)
     }
     fifo_append(&passed_over, &served);
     session->candidates = passed_over;
+    tell_news(session);
 
     struct work work = channel->response_work;
-    int64_t listed = session->cached ? work.partitions : session->listed_count;
+    int64_t listed = session->cached ? response->part_count : session->listed_count;
     response->bytes = FETCH_RESPONSE_BYTES + listed * FETCH_RESPONSE_PARTITION_BYTES + work.bytes;
     response->fetch.session_is_cached = session->cached;
 
@@ -213,8 +92,14 @@ static void complete(struct fetch_session *session, struct handler *handler)
 
 void fetch_withhold(struct channel *channel)
 {
-    channel->request->part_count = channel->cold_parts = 0;
-    channel->request->bytes = FETCH_RESPONSE_BYTES;
+    struct request *response = channel->request;
+    int32_t redirects = 0; /* which Kafka would tell again */
+    for (int32_t i = 0; i < response->part_count; i++)
+        if (response->fetch_parts[i].is_redirect)
+            response->fetch_parts[redirects++] = response->fetch_parts[i];
+    response->part_count = redirects;
+    response->bytes = FETCH_RESPONSE_BYTES;
+    channel->cold_parts = 0;
     channel->response_work = (struct work){0};
 
     /* The partitions keep their turn. */
@@ -287,7 +172,7 @@ static void open_session(struct channel *channel)
     *channel->session = (struct fetch_session){
         .channel = channel,
         .kind = kind,
-        .cached = rivals < broker->spec->fetch_session_cache_slots,
+        .cached = !header->is_sessionless && rivals < broker->spec->fetch_session_cache_slots,
         .slot_count = header->new_session_slots,
         .slots = SIM_NEW(broker->sim, struct fetch_slot, header->new_session_slots),
         .max_wait = channel->session->max_wait,
@@ -311,6 +196,29 @@ static void bind_slot(struct fetch_session *session, struct fetch_slot *slot, in
             slot->follower = &replica->followers[i];
 }
 
+/* F9: to the in-sync follower in the consumer's rack that is furthest on, if it has the offset. */
+static void redirect_if_near(struct fetch_session *session, struct fetch_slot *slot)
+{
+    const struct broker *broker = session->channel->broker;
+    const struct follower *nearest = NULL;
+    int32_t zone = header_of(session)->zone;
+    if (!broker->transport->spec->followers_serve_consumers || zone == broker->host.zone ||
+        slot->from.offset < slot->replica->segments.start.offset)
+        return;
+    for (int32_t i = 0; i < slot->replica->follower_count; i++) {
+        const struct follower *follower = &slot->replica->followers[i];
+        if (follower->in_sync && broker->metadata->broker_zones[follower->broker] == zone &&
+            follower->end.offset >= (nearest ? nearest->end.offset + 1 : slot->from.offset))
+            nearest = follower;
+    }
+    if (!nearest)
+        return;
+    slot->preferred_broker = nearest->broker;
+    slot->listed = false;
+    session->listed_count--;
+    note_news(slot);
+}
+
 static void apply_change(struct fetch_session *session, const struct fetch_part *change,
                          struct handler *handler)
 {
@@ -327,6 +235,8 @@ static void apply_change(struct fetch_session *session, const struct fetch_part 
     consider(slot);
     if (slot->follower)
         replica_note_follower_fetch(slot->replica, slot->follower, slot->from, handler);
+    else if (header_of(session)->zone != NO_ZONE)
+        redirect_if_near(session, slot);
 }
 
 double fetch_scan_cpu_ns(const struct channel *channel)
@@ -350,7 +260,8 @@ static void answer_or_park(void *owner)
     struct handler *handler = owner;
     struct fetch_session *session = handler->channel->session;
     int64_t max_wait_ns = header_of(session)->max_wait_ns;
-    if (!max_wait_ns || has_enough(session) || first_batch_is_enough(session)) {
+    bool redirects = session->with_news && session->kind != READER_FOLLOWER;
+    if (!max_wait_ns || redirects || has_enough(session) || first_batch_is_enough(session)) {
         complete(session, handler);
     } else {
         session->parked = true;

@@ -26,6 +26,8 @@ static bool raise_high_watermark(struct broker *broker, struct replica *replica)
     ledger_high_watermark(broker->ledger, replica->partition, lowest->offset);
     fetch_note_records(replica, READER_CONSUMER);
     stable_offset_raise(broker, replica);
+    if (broker->transport->spec->followers_serve_consumers)
+        fetch_tell_followers(replica);
     return true;
 }
 
@@ -57,6 +59,24 @@ int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
     return blocked_ns;
 }
 
+/* F10. */
+static void follow_watermarks(struct broker *broker, struct replica *replica,
+                              const struct fetch_part *part)
+{
+    const int64_t offsets[] = {
+        [READER_CONSUMER] = part->high_watermark, [READER_COMMITTED] = part->stable_offset};
+    for (enum reader_kind kind = READER_CONSUMER; kind < READER_KINDS; kind++) {
+        struct log_point end =
+            record_log_locate(replica->log, least(offsets[kind], part->point.offset));
+        if (end.offset <= replica->ends[kind].offset)
+            continue;
+        replica->ends[kind] = end;
+        fetch_note_records(replica, kind);
+        fetch_wake(replica, kind, &broker->timer_thread);
+    }
+    timer_thread_run(broker);
+}
+
 int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
                                    const struct fetch_part *part)
 {
@@ -65,7 +85,11 @@ int64_t replica_append_as_follower(struct broker *broker, struct replica *replic
         return 0;
     }
     broker_count(broker, REPLICATION_BYTES_IN, part->whole_bytes);
-    return segments_append(broker, replica, part->point, part->whole_bytes);
+    int64_t blocked_ns =
+        part->whole_bytes ? segments_append(broker, replica, part->point, part->whole_bytes) : 0;
+    if (broker->transport->spec->followers_serve_consumers)
+        follow_watermarks(broker, replica, part);
+    return blocked_ns;
 }
 
 static void resize_isr(struct broker *broker, struct replica *replica, int32_t isr_size)
@@ -147,15 +171,11 @@ static void check_isrs(void *owner)
 }
 
 static void lead(struct broker *broker, struct replica *replica,
-                 const struct partition_metadata *partition, struct record_log *preloaded)
+                 const struct partition_metadata *partition)
 {
-    replica->log = preloaded;
-    if (preloaded) {
-        ledger_preloaded(broker->ledger, replica->partition, preloaded, replica->segments.start);
-    } else {
-        replica->log = SIM_NEW(broker->sim, struct record_log, 1);
-        record_log_init(replica->log, broker->sim);
-    }
+    replica->leads = true;
+    if (replica->log->end.offset)
+        ledger_preloaded(broker->ledger, replica->partition, replica->log, replica->segments.start);
     replica->followers = SIM_NEW(broker->sim, struct follower, partition->replica_count - 1);
     for (int32_t i = 0; i < partition->replica_count; i++)
         if (partition->replicas[i] != broker->index)
@@ -175,40 +195,38 @@ static bool holds(const struct broker *broker, const struct partition_metadata *
     return false;
 }
 
-static struct replica *new_replica(struct broker *broker, int32_t index,
-                                   struct record_log *preloaded)
+struct replica *replica_take_up(struct broker *broker, int32_t partition)
 {
-    const struct partition_metadata *partition = &broker->metadata->partitions[index];
+    const struct partition_metadata *metadata = &broker->metadata->partitions[partition];
+    if (broker->replicas[partition] || !holds(broker, metadata) ||
+        !partition_exists(broker->metadata, partition))
+        return NULL;
     struct replica *replica = SIM_NEW(broker->sim, struct replica, 1);
     *replica = (struct replica){
-        .partition = index,
-        .leader_epoch = partition->leader_epoch,
+        .partition = partition,
+        .leader_epoch = metadata->leader_epoch,
         .file = storage_new_file(&broker->storage),
-        .segments = {.spec = broker->metadata->topics[partition->topic].log, .roll_ns = SIM_NEVER},
+        .segments = {.spec = broker->metadata->topics[metadata->topic].log, .roll_ns = SIM_NEVER},
+        .log = &broker->logs[partition],
     };
-    if (preloaded)
-        segments_preload(broker, replica, preloaded);
-    if (partition->leader == broker->index)
-        lead(broker, replica, partition, preloaded);
+    if (replica->log->end.offset)
+        segments_preload(broker, replica);
+    if (metadata->leader == broker->index)
+        lead(broker, replica, metadata);
     broker->meter->counts[REPLICA_COUNT]++;
-    return replica;
+    return broker->replicas[partition] = replica;
 }
 
-void replicas_start(struct broker *broker, struct record_log *const *preloaded)
+void replicas_start(struct broker *broker)
 {
-    const struct metadata *metadata = broker->metadata;
     int64_t preloaded_bytes = 0;
     double preloaded_bytes_per_s = 0;
-    broker->replicas = SIM_NEW(broker->sim, struct replica *, metadata->partition_count);
-    for (int32_t i = 0; i < metadata->partition_count; i++) {
-        if (!holds(broker, &metadata->partitions[i]))
+    for (int32_t i = 0; i < broker->metadata->partition_count; i++) {
+        const struct record_log *log = &broker->logs[i];
+        if (!broker->replicas[i] || !log->end.offset)
             continue;
-        broker->replicas[i] = new_replica(broker, i, preloaded[i]);
-        if (preloaded[i]) {
-            preloaded_bytes += preloaded[i]->end.bytes;
-            preloaded_bytes_per_s +=
-                (double)preloaded[i]->end.bytes / ns_to_s(-preloaded[i]->runs[0].end.appended_ns);
-        }
+        preloaded_bytes += log->end.bytes;
+        preloaded_bytes_per_s += (double)log->end.bytes / ns_to_s(-log->runs[0].end.appended_ns);
     }
     storage_prefill_cache(&broker->storage, preloaded_bytes, preloaded_bytes_per_s);
     timer_init(&broker->isr_check, broker->sim, check_isrs, broker);

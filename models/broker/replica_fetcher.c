@@ -8,16 +8,39 @@ struct replica_fetcher {
     struct replica_fetcher *next;
     struct broker *broker;
     struct thread thread;
+    struct client_socket socket;
     struct connection *connection;
     struct request *request;
-    int32_t partition_count;
+    GArray *partitions;      /* int32_t */
+    int32_t partition_count; /* those of them that are in its session */
     int32_t appended_parts;
     int64_t lag_records; /* M4 */
 };
 
-/* The request's parts are the changes to report. After a response, its own parts are just that. */
-static void send_fetch(struct replica_fetcher *fetcher, int32_t new_session_slots)
+/* Returns how many there are. */
+static int32_t list_all_partitions(struct replica_fetcher *fetcher)
 {
+    struct broker *broker = fetcher->broker;
+    fetcher->request->part_count = 0;
+    fetcher->partition_count = (int32_t)fetcher->partitions->len;
+    for (int32_t slot = 0; slot < fetcher->partition_count; slot++) {
+        int32_t partition = g_array_index(fetcher->partitions, int32_t, slot);
+        struct fetch_part *part =
+            request_add_part(&broker->transport->requests, fetcher->request, sizeof *part);
+        *part = (struct fetch_part){.partition = partition,
+                                    .slot = slot,
+                                    .point = broker->replicas[partition]->ends[READER_FOLLOWER]};
+    }
+    return fetcher->partition_count;
+}
+
+/* The request's parts are the changes to report. After a response, its own parts are just that. New
+ * partitions wait for the fetch that is under way. */
+static void send_fetch(struct replica_fetcher *fetcher)
+{
+    int32_t new_session_slots = (guint)fetcher->partition_count < fetcher->partitions->len
+                                    ? list_all_partitions(fetcher)
+                                    : 0;
     const struct broker_spec *spec = fetcher->broker->spec;
     struct request *request = fetcher->request;
     bool incremental = !new_session_slots && request->fetch.session_is_cached;
@@ -49,7 +72,7 @@ static void append_parts(void *owner)
             return;
         }
     }
-    send_fetch(fetcher, 0);
+    send_fetch(fetcher);
     thread_sleep(&fetcher->thread);
 }
 
@@ -66,16 +89,21 @@ static void take_response(void *owner, struct request *response)
     thread_run(&fetcher->thread, cost_ns(&unit_costs.replicate, work) + decrypt_ns, append_parts);
 }
 
-static struct replica_fetcher *new_fetcher(struct broker *broker, int32_t leader,
-                                           const struct client_socket *socket)
+static struct replica_fetcher *new_fetcher(struct broker *broker, int32_t leader)
 {
     struct replica_fetcher *fetcher = SIM_NEW(broker->sim, struct replica_fetcher, 1);
     *fetcher = (struct replica_fetcher){
         .next = broker->fetchers,
         .broker = broker,
-        .connection = connection_open(broker->transport, leader, socket, fetcher),
+        .socket = {.host = &broker->host,
+                   .send_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
+                   .receive_buffer_bytes = broker->spec->replica_socket_receive_buffer_bytes,
+                   .on_response = take_response,
+                   .traffic = TRAFFIC_BROKERS},
         .request = request_new(&broker->transport->requests, API_FETCH),
+        .partitions = arena_array(&broker->sim->arena, sizeof(int32_t)),
     };
+    fetcher->connection = connection_open(broker->transport, leader, &fetcher->socket, fetcher);
     broker->fetchers = fetcher;
     thread_init(&fetcher->thread, &broker->host.cpu, fetcher);
     observer_watch(broker->ledger->observer, broker->meter, RESOURCE_REPLICA_FETCHER,
@@ -83,43 +111,25 @@ static struct replica_fetcher *new_fetcher(struct broker *broker, int32_t leader
     return fetcher;
 }
 
-static void add_partition(struct replica_fetcher *fetcher, const struct replica *replica)
+void replica_fetchers_follow(struct broker *broker, const struct replica *replica)
 {
-    struct fetch_part *part =
-        request_add_part(&fetcher->broker->transport->requests, fetcher->request, sizeof *part);
-    *part = (struct fetch_part){.partition = replica->partition,
-                                .slot = fetcher->partition_count++,
-                                .point = replica->ends[READER_FOLLOWER]};
+    const struct partition_metadata *partition = &broker->metadata->partitions[replica->partition];
+    int32_t per_leader = (int32_t)broker->spec->num_replica_fetchers;
+    int32_t place = partition->leader * per_leader +
+                    fetcher_for_partition(broker->metadata->topics[partition->topic].name,
+                                          partition->number, per_leader);
+    struct replica_fetcher *fetcher = sparse_map_get(&broker->fetchers_by_place, place);
+    if (!fetcher)
+        fetcher = sparse_map_add(&broker->fetchers_by_place, &broker->sim->arena, place,
+                                 new_fetcher(broker, partition->leader));
+    g_array_append_val(fetcher->partitions, replica->partition);
 }
 
 void replica_fetchers_start(struct broker *broker)
 {
-    const struct metadata *metadata = broker->metadata;
-    struct client_socket *socket = SIM_NEW(broker->sim, struct client_socket, 1);
-    *socket = (struct client_socket){
-        .host = &broker->host,
-        .send_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
-        .receive_buffer_bytes = broker->spec->replica_socket_receive_buffer_bytes,
-        .on_response = take_response,
-        .is_inter_broker = true,
-    };
-    int32_t per_leader = (int32_t)broker->spec->num_replica_fetchers;
-    int32_t count = metadata->broker_count * per_leader;
-    g_autofree struct replica_fetcher **fetchers = g_new0(struct replica_fetcher *, (gsize)count);
-    for (int32_t i = 0; i < metadata->partition_count; i++) {
-        const struct partition_metadata *partition = &metadata->partitions[i];
-        if (!broker->replicas[i] || partition->leader == broker->index)
-            continue;
-        const char *topic = metadata->topics[partition->topic].name;
-        int32_t index = partition->leader * per_leader +
-                        fetcher_for_partition(topic, partition->number, per_leader);
-        if (!fetchers[index])
-            fetchers[index] = new_fetcher(broker, partition->leader, socket);
-        add_partition(fetchers[index], broker->replicas[i]);
-    }
-    for (int32_t i = 0; i < count; i++)
-        if (fetchers[i])
-            send_fetch(fetchers[i], fetchers[i]->partition_count);
+    for (struct replica_fetcher *fetcher = broker->fetchers; fetcher; fetcher = fetcher->next)
+        if (!fetcher->partition_count)
+            send_fetch(fetcher);
 }
 
 int64_t replica_fetchers_max_lag(const struct broker *broker)

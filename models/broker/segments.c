@@ -1,6 +1,4 @@
 /* A replica's files: rolling, flushing and retention (S2, S3, S5). */
-#include <string.h>
-
 #include "models/broker/broker_parts.h"
 
 /* Kafka's log.initial.task.delay.ms. */
@@ -18,14 +16,31 @@ static struct log_point log_end(const struct replica *replica)
     return replica->ends[READER_FOLLOWER];
 }
 
+static guint count_closed(const struct segments *segments)
+{
+    return segments->closed_ends ? segments->closed_ends->len : 0;
+}
+
+static struct log_point closed_end(const struct segments *segments, guint place)
+{
+    return g_array_index(segments->closed_ends, struct log_point, place);
+}
+
+struct log_point segments_closed_by(const struct segments *segments, int64_t offset,
+                                    int64_t time_ns)
+{
+    for (guint i = count_closed(segments); i-- > 0;)
+        if (closed_end(segments, i).offset <= offset &&
+            closed_end(segments, i).appended_ns <= time_ns)
+            return closed_end(segments, i);
+    return segments->start;
+}
+
 static void close_segment(struct broker *broker, struct segments *segments, struct log_point end)
 {
-    if (segments->closed_count == segments->closed_capacity) {
-        segments->closed_capacity = 2 * segments->closed_capacity + 2;
-        segments->closed_ends = arena_resize(&broker->sim->arena, segments->closed_ends,
-                                             (size_t)segments->closed_capacity, sizeof end);
-    }
-    segments->closed_ends[segments->closed_count++] = end;
+    if (!segments->closed_ends)
+        segments->closed_ends = arena_array(&broker->sim->arena, sizeof end);
+    g_array_append_val(segments->closed_ends, end);
     segments->active_from_bytes = end.bytes;
     segments->roll_ns = SIM_NEVER;
 }
@@ -106,8 +121,9 @@ static void delete_until(struct broker *broker, struct replica *replica, struct 
 static int64_t thin(struct replica *replica, struct thinning thinning)
 {
     int64_t bytes_before = bytes_from(replica, replica->segments.start);
+    arena_free(replica->segments.thinning.bands);
     replica->segments.thinning = thinning;
-    if (replica->log)
+    if (replica->leads)
         replica->log->thinning = thinning;
     return bytes_before - bytes_from(replica, replica->segments.start);
 }
@@ -131,8 +147,7 @@ void segments_restart_at(struct broker *broker, struct replica *replica, struct 
     *segments = (struct segments){.spec = segments->spec,
                                   .start = start,
                                   .is_being_cleaned = segments->is_being_cleaned,
-                                  .closed_ends = segments->closed_ends,
-                                  .closed_capacity = segments->closed_capacity,
+
                                   .active_from_bytes = start.bytes,
                                   .roll_ns = SIM_NEVER,
                                   .flushed_offset = start.offset};
@@ -144,7 +159,7 @@ static bool is_past_retention(const struct broker *broker, const struct replica 
                               struct log_point end)
 {
     const struct log_spec *spec = replica->segments.spec;
-    bool is_committed = !replica->log || end.offset <= replica->ends[READER_CONSUMER].offset;
+    bool is_committed = !replica->leads || end.offset <= replica->ends[READER_CONSUMER].offset;
     return is_committed && (broker->sim->now_ns - end.appended_ns > spec->retention_ns ||
                             bytes_from(replica, end) >= spec->retention_bytes);
 }
@@ -155,16 +170,14 @@ static struct log_point drop_old_segments(struct broker *broker, struct replica 
     struct segments *segments = &replica->segments;
     if (segments->roll_ns != SIM_NEVER && is_past_retention(broker, replica, log_end(replica)))
         close_segment(broker, segments, log_end(replica));
-    int32_t dropped = 0;
-    while (dropped < segments->closed_count &&
-           is_past_retention(broker, replica, segments->closed_ends[dropped]))
+    guint dropped = 0;
+    while (dropped < count_closed(segments) &&
+           is_past_retention(broker, replica, closed_end(segments, dropped)))
         dropped++;
     if (!dropped)
         return segments->start;
-    struct log_point start = segments->closed_ends[dropped - 1];
-    segments->closed_count -= dropped;
-    memmove(segments->closed_ends, segments->closed_ends + dropped,
-            (size_t)segments->closed_count * sizeof start);
+    struct log_point start = closed_end(segments, dropped - 1);
+    g_array_remove_range(segments->closed_ends, 0, dropped);
     return start;
 }
 
@@ -176,7 +189,7 @@ static void apply_retention(struct broker *broker, struct replica *replica)
     if (start.offset == replica->segments.start.offset)
         return;
     delete_until(broker, replica, start);
-    if (replica->log)
+    if (replica->leads)
         ledger_log_start(broker->ledger, replica->partition, start);
 }
 
@@ -216,8 +229,9 @@ static int64_t bytes_within(const struct record_log *log, int64_t time_ns)
 }
 
 /* Segments that retention would long have taken are not made at all. */
-void segments_preload(struct broker *broker, struct replica *replica, const struct record_log *log)
+void segments_preload(struct broker *broker, struct replica *replica)
 {
+    const struct record_log *log = replica->log;
     struct segments *segments = &replica->segments;
     const struct log_spec *spec = segments->spec;
     int64_t kept_bytes = least(

@@ -195,7 +195,8 @@ static void *accept_connection(void *owner, struct connection *connection)
 {
     struct broker *broker = owner;
     struct channel *channel = SIM_NEW(broker->sim, struct channel, 1);
-    int64_t listener = connection->socket->is_inter_broker && broker->spec->listener_count > 1;
+    int64_t listener =
+        connection->socket->traffic == TRAFFIC_BROKERS && broker->spec->listener_count > 1;
     int64_t threads = broker->spec->num_network_threads;
     int64_t turn = listener * threads + broker->accepted_connections[listener]++ % threads;
     *channel = (struct channel){.broker = broker,

@@ -1,13 +1,12 @@
 /* A leader's view of transactions, and the last stable offset that follows from it (T4). */
 #include "models/broker/broker_parts.h"
+#include "models/coordinator/coordinator.h"
 
 /* One transaction's records in one log, from the first until its marker is replicated. */
 struct log_transaction {
     struct fifo_link link;
     struct log_point first;
     int64_t marker_end_offset; /* 0 while it is open */
-    int32_t range_count, range_capacity;
-    struct offset_range *ranges;
 };
 
 bool stable_offset_knows(const struct replica *replica, const struct record_batch *batch)
@@ -16,30 +15,17 @@ bool stable_offset_knows(const struct replica *replica, const struct record_batc
     return state && state->open && state->transaction_epoch == batch->transaction_epoch;
 }
 
-static void add_range(struct broker *broker, struct log_transaction *open,
-                      struct offset_range range)
-{
-    if (open->range_count && open->ranges[open->range_count - 1].to == range.from) {
-        open->ranges[open->range_count - 1].to = range.to;
-        return;
-    }
-    if (open->range_count == open->range_capacity) {
-        open->range_capacity = 2 * open->range_capacity + 2;
-        open->ranges = arena_resize(&broker->sim->arena, open->ranges, (size_t)open->range_capacity,
-                                    sizeof range);
-    }
-    open->ranges[open->range_count++] = range;
-}
-
 static void close_transaction(struct broker *broker, struct replica *replica,
-                              struct log_transaction *open, enum marker outcome)
+                              struct producer_state *state, enum marker outcome)
 {
-    open->marker_end_offset = replica->log->end.offset + 1;
-    for (int32_t i = 0; outcome == MARKER_ABORT && i < open->range_count; i++) {
-        record_log_abort(replica->log, broker->sim, open->ranges[i]);
-        ledger_aborted(broker->ledger, replica->partition, open->ranges[i]);
+    state->open->marker_end_offset = replica->log->end.offset + 1;
+    state->open = NULL;
+    for (guint i = 0; outcome == MARKER_ABORT && i < state->open_ranges->len; i++) {
+        struct offset_range range = g_array_index(state->open_ranges, struct offset_range, i);
+        record_log_abort(replica->log, broker->sim, range);
+        ledger_aborted(broker->ledger, replica->partition, range);
     }
-    arena_free(open->ranges);
+    g_array_set_size(state->open_ranges, 0);
 }
 
 void stable_offset_note_append(struct broker *broker, struct replica *replica,
@@ -50,7 +36,8 @@ void stable_offset_note_append(struct broker *broker, struct replica *replica,
     state->transaction_epoch = batch->transaction_epoch;
     if (batch->marker) {
         if (state->open)
-            close_transaction(broker, replica, g_steal_pointer(&state->open), batch->marker);
+            close_transaction(broker, replica, state, batch->marker);
+        coordinator_note_marker(broker->coordinator, batch);
         return;
     }
     if (!state->open) {
@@ -58,7 +45,10 @@ void stable_offset_note_append(struct broker *broker, struct replica *replica,
         state->open->first = end;
         fifo_push(&replica->transactions, &state->open->link);
     }
-    add_range(broker, state->open, (struct offset_range){end.offset, end.offset + batch->records});
+    if (!state->open_ranges)
+        state->open_ranges = arena_array(&broker->sim->arena, sizeof(struct offset_range));
+    offset_ranges_add(state->open_ranges,
+                      (struct offset_range){end.offset, end.offset + batch->records});
 }
 
 void stable_offset_raise(struct broker *broker, struct replica *replica)

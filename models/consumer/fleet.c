@@ -1,22 +1,14 @@
 /* The processes of one group, and what the scenario's events do to them. */
+#include <string.h>
+
 #include "models/consumer/consumer_parts.h"
+#include "models/producer/relay.h"
 
-struct consumer_fleet {
-    struct transport *transport;
-    struct ledger *ledger;
-    const struct group_spec *spec;
-    int32_t group;
-    struct meter *meter;
-    struct seat *seats;
-    int64_t seat_count;
-    int64_t size; /* the members that are meant to run */
-};
-
-static void start(struct seat *seat)
+static void start(void *owner)
 {
-    const struct consumer_fleet *fleet = seat->fleet;
+    struct seat *seat = owner;
     if (!seat->process) {
-        seat->process = consumer_start(seat, fleet->transport, fleet->ledger, fleet->group);
+        seat->process = consumer_start(seat);
         return;
     }
     seat->restart_on_exit = seat->process->closing;
@@ -28,11 +20,15 @@ void seat_note_exit(struct seat *seat)
     seat->process = NULL;
     if (seat->restart_on_exit)
         start(seat);
-    seat->restart_on_exit = false;
+    if (seat->is_awaited)
+        rollout_note_exit(seat->fleet);
+    seat->restart_on_exit = seat->is_awaited = false;
 }
 
-static void act_on_seat(struct seat *seat, enum event_action action)
+void seat_act(struct seat *seat, enum event_action action)
 {
+    if (action != ACTION_PAUSE)
+        timer_cancel(&seat->restart);
     if (action == ACTION_START) {
         start(seat);
         return;
@@ -51,7 +47,7 @@ static void act_on_seats(struct consumer_fleet *fleet, int64_t from, int64_t to,
                          enum event_action action)
 {
     for (int64_t i = from; i < to; i++)
-        act_on_seat(&fleet->seats[i], action);
+        seat_act(&fleet->seats[i], action);
 }
 
 static bool is_in_service(const struct consumer_fleet *fleet)
@@ -60,7 +56,7 @@ static bool is_in_service(const struct consumer_fleet *fleet)
     return fleet->spec->start_ns <= now_ns && now_ns < fleet->spec->stop_ns;
 }
 
-static void scale(struct consumer_fleet *fleet, int64_t size)
+void fleet_scale(struct consumer_fleet *fleet, int64_t size)
 {
 
     act_on_seats(fleet, size, fleet->size, ACTION_STOP);
@@ -69,15 +65,49 @@ static void scale(struct consumer_fleet *fleet, int64_t size)
     fleet->size = size;
 }
 
+/* Whoever holds a partition, or next gets it, seeks. */
+static void rewind_by(struct consumer_fleet *fleet, int64_t by_ns)
+{
+    int32_t partition_count = fleet->ledger->partition_count;
+    if (!fleet->must_rewind)
+        fleet->must_rewind = SIM_NEW(fleet->transport->sim, bool, partition_count);
+    memset(fleet->must_rewind, true, (size_t)partition_count);
+    fleet->rewind_to_ns = fleet->transport->sim->now_ns - by_ns;
+    for (int64_t i = 0; i < fleet->spec->most_members; i++) {
+        struct consumer *process = fleet->seats[i].process;
+        if (process) {
+            process->must_rewind = true;
+            loop_wake(process);
+        }
+    }
+}
+
 void consumer_fleet_act(struct consumer_fleet *fleet, const struct event_spec *event)
 {
-    if (event->action == ACTION_SCALE)
-        scale(fleet, event->count);
-    else if (event->instance != EVERY_INSTANCE)
-        act_on_seat(&fleet->seats[event->instance], event->action);
-    else
-        act_on_seats(fleet, 0, event->action == ACTION_START ? fleet->size : fleet->seat_count,
-                     event->action);
+    switch (event->action) {
+    case ACTION_SCALE:
+        fleet_scale(fleet, event->count);
+        break;
+    case ACTION_ROLLING_RESTART:
+        rollout_start(fleet, event);
+        break;
+    case ACTION_AUTOSCALE:
+        if (is_in_service(fleet))
+            autoscaler_look(fleet, event);
+        break;
+    case ACTION_REWIND:
+        rewind_by(fleet, event->by_ns);
+        break;
+    case ACTION_SET: /* members read their spec afresh each time */
+        break;
+    default:
+        if (event->instance != EVERY_INSTANCE)
+            seat_act(&fleet->seats[event->instance], event->action);
+        else
+            act_on_seats(fleet, 0,
+                         event->action == ACTION_START ? fleet->size : fleet->spec->most_members,
+                         event->action);
+    }
 }
 
 int64_t consumer_fleet_size(const struct consumer_fleet *fleet)
@@ -99,7 +129,7 @@ static void start_all(void *owner)
 static void stop_all(void *owner)
 {
     struct consumer_fleet *fleet = owner;
-    act_on_seats(fleet, 0, fleet->seat_count, ACTION_STOP);
+    act_on_seats(fleet, 0, fleet->spec->most_members, ACTION_STOP);
 }
 
 static void refresh(void *owner)
@@ -109,9 +139,9 @@ static void refresh(void *owner)
     int64_t idle = 0;
     int64_t *counts = fleet->meter->counts;
     counts[ASSIGNED_PARTITIONS] = 0;
-    for (int64_t i = 0; i < fleet->seat_count; i++) {
+    for (int64_t i = 0; i < fleet->spec->most_members; i++) {
         const struct consumer *process = fleet->seats[i].process;
-        int32_t partitions = process ? process->fetcher.cursor_count : 0;
+        int32_t partitions = process ? (int32_t)process->cursors->len : 0;
         fleet->seats[i].meter->counts[ASSIGNED_PARTITIONS] = partitions;
         counts[ASSIGNED_PARTITIONS] += partitions;
         live += process != NULL;
@@ -122,7 +152,14 @@ static void refresh(void *owner)
     observer_count(observer, fleet->meter, IDLE_CONSUMERS, idle - counts[IDLE_CONSUMERS]);
 }
 
-static void add_seat(struct consumer_fleet *fleet, int instance)
+static void wake_process(void *owner)
+{
+    const struct seat *seat = owner;
+    if (seat->process)
+        loop_wake(seat->process);
+}
+
+static void add_seat(struct consumer_fleet *fleet, int instance, struct producer_fleet *relays)
 {
     struct sim *sim = fleet->transport->sim;
     struct observer *observer = fleet->ledger->observer;
@@ -131,30 +168,28 @@ static void add_seat(struct consumer_fleet *fleet, int instance)
     *seat = (struct seat){
         .fleet = fleet,
         .name = name,
+        .number = instance + 1,
         .meter = observer_add_entity(observer, SCOPE_CONSUMER, name),
         .stream = stream_named(sim->seed, name, "timing"),
         .processing = stream_named(sim->seed, name, "processing"),
+        .relay = relays ? relay_of(relays, instance, wake_process, seat) : NULL,
     };
+    timer_init(&seat->restart, sim, start, seat);
     host_init(&seat->host, sim, &fleet->spec->host, instance, name);
     observer_watch_nics(observer, fleet->meter, &seat->host);
-    observer_watch(observer, fleet->meter, RESOURCE_POLL_LOOP, &seat->poll_loop_usage, 1);
-    observer_watch(observer, seat->meter, RESOURCE_POLL_LOOP, &seat->poll_loop_usage, 1);
-}
-
-static int64_t largest_size(const struct spec *spec, int32_t group)
-{
-    int64_t size = spec->groups[group].count;
-    for (int32_t i = 0; i < spec->event_count; i++)
-        if (spec->events[i].action == ACTION_SCALE && spec->events[i].entry == group)
-            size = greatest(size, spec->events[i].count);
-    return size;
+    struct meter *const meters[] = {fleet->meter, seat->meter};
+    for (size_t i = 0; i < G_N_ELEMENTS(meters); i++) {
+        observer_watch(observer, meters[i], RESOURCE_POLL_LOOP, &seat->poll_loop_usage, 1);
+        if (fleet->spec->application.workers)
+            observer_watch(observer, meters[i], RESOURCE_WORKERS, &seat->workers_usage,
+                           fleet->spec->application.workers);
+    }
 }
 
 struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct ledger *ledger,
-                                          int32_t group)
+                                          int32_t group, struct producer_fleet *relays)
 {
     struct sim *sim = transport->sim;
-    struct observer *observer = ledger->observer;
     const struct group_spec *spec = &transport->spec->groups[group];
     struct consumer_fleet *fleet = SIM_NEW(sim, struct consumer_fleet, 1);
     *fleet = (struct consumer_fleet){
@@ -162,14 +197,17 @@ struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct le
         .ledger = ledger,
         .spec = spec,
         .group = group,
-        .meter = observer_meter(observer, SCOPE_GROUP, group),
-        .seat_count = largest_size(transport->spec, group),
+        .meter = observer_meter(ledger->observer, SCOPE_GROUP, group),
+        .seats = SIM_NEW(sim, struct seat, spec->most_members),
         .size = spec->count,
+        .slow_record_key = stream_key(sim->seed, spec->name, "slow records"),
+        .cursors = {&sim->arena, sizeof(struct cursor), NULL},
+        .chunks = {&sim->arena, sizeof(struct chunk), NULL},
+        .tasks = {&sim->arena, sizeof(struct task), NULL},
     };
-    fleet->seats = SIM_NEW(sim, struct seat, fleet->seat_count);
-    for (int i = 0; i < fleet->seat_count; i++)
-        add_seat(fleet, i);
-    observer_add_refresher(observer, refresh, fleet);
+    for (int i = 0; i < spec->most_members; i++)
+        add_seat(fleet, i, relays);
+    observer_add_refresher(ledger->observer, refresh, fleet);
     sim_at(sim, spec->start_ns, start_all, fleet);
     sim_at(sim, spec->stop_ns, stop_all, fleet);
     return fleet;

@@ -1,25 +1,28 @@
-/* A member's side of the classic, eager group protocol, with its heartbeat thread (G3-G13). */
-#include "models/consumer/assignor.h"
+/* What a member does by either protocol: it finds its coordinator, heartbeats, and moves to the
+ * partitions that it is given. */
 #include "models/consumer/consumer_parts.h"
 
-#define NO_GENERATION (-1)
 /* Fixed in the consumer, and the default of its request.timeout.ms. */
 #define MOST_IN_FLIGHT 100
 #define UNSENT_TIMEOUT_NS (30 * NS_PER_S)
 /* Kafka's timers count whole milliseconds, and a thread must then be woken. */
 #define TIMER_LATENESS_NS (2 * NS_PER_MS)
+/* L8. */
+#define POLL_CHECK_NS (500 * NS_PER_MS)
 
 struct request *membership_request(const struct consumer *consumer, enum api api)
 {
     const struct group_spec *spec = consumer->spec;
     struct request *request = request_new(&consumer->transport->requests, api);
     request->group = (struct group_header){
-        .group = consumer->group,
+        .group = consumer->fleet->group,
         .group_id = spec->group_id,
         .generation = consumer->membership.generation,
         .member_id = consumer->membership.member_id,
         .instance_id = spec->static_membership ? consumer->seat->name : NULL,
         .client_name = consumer->seat->name,
+        .zone = consumer_rack(consumer),
+        .assignment_number = consumer->membership.assignment_number,
         .session_timeout_ns = spec->session_timeout_ns,
         .rebalance_timeout_ns = spec->max_poll_interval_ns,
     };
@@ -53,23 +56,27 @@ void membership_send(struct consumer *consumer, struct request *request)
 void membership_note_answer(struct consumer *consumer)
 {
     consumer->membership.unanswered--;
+    consumer->membership.answered_ns = consumer->sim->now_ns;
     send_what_has_room(consumer);
 }
 
-static void send_to_coordinator(struct consumer *consumer, enum api api)
+/* Timers */
+
+static int64_t phase_ns(const struct consumer *consumer, int64_t interval_ns, const char *owner,
+                        const char *timer)
 {
-    membership_send(consumer, membership_request(consumer, api));
+    struct stream phase = stream_named(consumer->sim->seed, owner, timer);
+    return (int64_t)(stream_uniform(&phase) * (double)interval_ns);
 }
 
 /* A group that is not new was running before time 0, so its timers are at some phase of their own.
  * Otherwise, an event at a round time would always come just before a heartbeat. */
-static int64_t first_interval_ns(const struct consumer *consumer, int64_t interval_ns,
-                                 const char *timer)
+int64_t membership_first_interval_ns(const struct consumer *consumer, int64_t interval_ns,
+                                     const char *timer)
 {
     if (consumer->spec->new_group || consumer->membership.generation > 1)
         return interval_ns;
-    struct stream phase = stream_named(consumer->sim->seed, consumer->spec->name, timer);
-    return (int64_t)(stream_uniform(&phase) * (double)interval_ns);
+    return phase_ns(consumer, interval_ns, consumer->spec->name, timer);
 }
 
 static void plan_heartbeat_thread(struct membership *membership)
@@ -83,7 +90,7 @@ static int64_t lateness_ns(struct consumer *consumer, int64_t most_ns)
     return (int64_t)(stream_uniform(&consumer->seat->stream) * (double)most_ns);
 }
 
-static void plan_heartbeat(struct consumer *consumer, int64_t interval_ns)
+void membership_plan_heartbeat(struct consumer *consumer, int64_t interval_ns)
 {
     struct membership *membership = &consumer->membership;
     membership->next_heartbeat_ns =
@@ -92,170 +99,226 @@ static void plan_heartbeat(struct consumer *consumer, int64_t interval_ns)
     plan_heartbeat_thread(membership);
 }
 
-static void lose_generation(struct membership *membership, bool keeps_id)
+void membership_send_heartbeat(struct consumer *consumer)
 {
-    membership->state = MEMBER_UNJOINED;
-    membership->generation = NO_GENERATION;
-    membership->must_rejoin = true;
-    membership->heartbeats = false;
-    if (!keeps_id)
-        membership->member_id = NO_MEMBER_ID;
+    bool is_classic = consumer->spec->protocol != GROUP_CONSUMER;
+    int64_t until_phase_ns = consumer->membership.phased_heartbeat_ns - consumer->sim->now_ns;
+    membership_send(consumer,
+                    membership_request(consumer, is_classic ? API_HEARTBEAT : API_GROUP_HEARTBEAT));
+    membership_plan_heartbeat(consumer, until_phase_ns > 0 ? until_phase_ns
+                                                           : consumer->spec->heartbeat_interval_ns);
 }
 
-/* A static member keeps its place until its session expires. */
-void membership_leave(struct consumer *consumer)
+/* G11, L8. Returns whether it has. */
+static bool gives_up(struct consumer *consumer)
 {
-    struct membership *membership = &consumer->membership;
-    if (membership->member_id != NO_MEMBER_ID && !consumer->spec->static_membership)
-        send_to_coordinator(consumer, API_LEAVE_GROUP);
-    lose_generation(membership, false);
+    const struct group_spec *spec = consumer->spec;
+    struct observer *observer = consumer->ledger->observer;
+    if (consumer->sim->now_ns >= consumer->membership.poll_deadline_ns) {
+        observer_event(observer, "poll_timeout", consumer->seat->name,
+                       "gave up its partitions after %g s without a poll",
+                       ns_to_s(spec->max_poll_interval_ns));
+        membership_leave(consumer);
+    } else if (spec->is_librdkafka && spec->protocol != GROUP_CONSUMER &&
+               consumer->sim->now_ns - consumer->membership.answered_ns >
+                   spec->session_timeout_ns) {
+        observer_event(observer, "session_timeout", consumer->seat->name,
+                       "gave up its partitions after %g s without an answer",
+                       ns_to_s(spec->session_timeout_ns));
+        membership_lose(consumer, false);
+    }
+    return !consumer->membership.heartbeats;
 }
 
 void membership_run_heartbeat_thread(void *owner)
 {
     struct consumer *consumer = owner;
+    const struct group_spec *spec = consumer->spec;
     struct membership *membership = &consumer->membership;
     int64_t now_ns = consumer->sim->now_ns;
     if (consumer->paused || !membership->heartbeats)
         return;
-    if (now_ns >= membership->poll_deadline_ns) { /* G11 */
-        observer_event(consumer->ledger->observer, "poll_timeout", consumer->seat->name,
-                       "gave up its partitions after %g s without a poll",
-                       ns_to_s(consumer->spec->max_poll_interval_ns));
-        membership_leave(consumer);
+    if (gives_up(consumer)) {
+        sim_after(consumer->sim, 0, loop_wake, consumer);
         return;
     }
-    if (now_ns >= membership->next_heartbeat_ns && !membership->heartbeat_is_overdue) {
-        /* Only poll prompts this thread; without it, it looks once every retry.backoff.ms. */
-        int64_t look_ns = now_ns + lateness_ns(consumer, consumer->spec->retry_backoff_ns);
+    if (now_ns >= membership->next_heartbeat_ns && !membership->heartbeat_is_overdue &&
+        spec->protocol != GROUP_CONSUMER && !spec->is_librdkafka) {
+        /* C10: only poll prompts this thread; without it, it looks once every retry.backoff.ms. */
+        int64_t look_ns = now_ns + lateness_ns(consumer, spec->retry_backoff_ns);
         membership->next_heartbeat_ns = least(look_ns, consumer->processing_until_ns);
         membership->heartbeat_is_overdue = true;
     }
-    if (now_ns < membership->next_heartbeat_ns) {
+    if (now_ns < membership->next_heartbeat_ns)
         plan_heartbeat_thread(membership);
-        return;
-    }
-    send_to_coordinator(consumer, API_HEARTBEAT);
-    plan_heartbeat(consumer, consumer->spec->heartbeat_interval_ns);
+    else
+        membership_send_heartbeat(consumer);
 }
 
 void membership_note_poll_returned(struct consumer *consumer)
 {
     struct membership *membership = &consumer->membership;
     membership->poll_deadline_ns = consumer->sim->now_ns + consumer->spec->max_poll_interval_ns;
-    plan_heartbeat_thread(membership);
+    if (consumer->spec->is_librdkafka)
+        membership->poll_deadline_ns +=
+            POLL_CHECK_NS - membership->poll_deadline_ns % POLL_CHECK_NS;
+    if (membership->poll_deadline_ns < membership->heartbeat_thread.deadline_ns)
+        plan_heartbeat_thread(membership);
 }
 
-/* G6: commit, drop every partition, then join. */
-static void rejoin(struct consumer *consumer)
-{
-    struct membership *membership = &consumer->membership;
-    if (consumer->spec->commit == COMMIT_AUTO && !membership->committed_before_rejoin) {
-        membership->committed_before_rejoin = true;
-        if (offsets_commit(consumer, true))
-            return;
-    }
-    fetcher_unassign(consumer);
-    membership->state = MEMBER_JOINING;
-    membership->must_rejoin = membership->committed_before_rejoin = membership->heartbeats = false;
-    send_to_coordinator(consumer, API_JOIN_GROUP);
-}
+/* Partitions */
 
-bool membership_poll(struct consumer *consumer)
+void membership_poll(struct consumer *consumer)
 {
     struct membership *membership = &consumer->membership;
     membership->poll_deadline_ns = SIM_NEVER;
-    if (membership->state == MEMBER_FINDING_COORDINATOR || membership->state == MEMBER_JOINING)
-        return false;
-    if (!membership->must_rejoin)
-        return true;
-    rejoin(consumer);
-    return false;
-}
-
-static void take_error(struct consumer *consumer, const struct request *response)
-{
-    struct membership *membership = &consumer->membership;
-    bool is_stale = response->group.generation != membership->generation ||
-                    response->group.member_id != membership->member_id;
-    if (is_stale || membership->state == MEMBER_JOINING)
+    if (membership->state == MEMBER_STABLE && !membership->has_new_target &&
+        !membership->rejoin_reason)
         return;
-    if (response->error == ERROR_REBALANCE_IN_PROGRESS)
-        membership->must_rejoin = true;
-    else
-        lose_generation(membership, response->error == ERROR_ILLEGAL_GENERATION);
+    (consumer->spec->protocol == GROUP_CONSUMER ? epochs_poll : classic_poll)(consumer);
 }
 
-static void take_join_response(struct consumer *consumer, struct request *response)
+void membership_take_target(struct consumer *consumer, const struct request *response)
 {
     struct membership *membership = &consumer->membership;
-    membership->member_id = response->group.member_id;
-    membership->generation = response->group.generation;
-    membership->heartbeats = true;
-    plan_heartbeat(consumer, first_interval_ns(consumer, consumer->spec->heartbeat_interval_ns,
-                                               "heartbeat phase"));
-    struct request *sync = membership_request(consumer, API_SYNC_GROUP);
-    if (response->group.must_assign)
-        assign_ranges(consumer->metadata, consumer->spec, response->group_parts,
-                      response->part_count, &consumer->transport->requests, sync);
-    membership_send(consumer, sync);
+    g_array_set_size(membership->target, (guint)response->part_count);
+    for (int32_t i = 0; i < response->part_count; i++)
+        g_array_index(membership->target, int32_t, i) = response->group_parts[i].partition;
+    membership->has_new_target = true;
+    membership->rebalance_start_ns = least(membership->rebalance_start_ns, consumer->sim->now_ns);
 }
 
-/* A member that is joining has no records to process, so it is inside poll and acts at once. */
-static void take_sync_response(struct consumer *consumer, const struct request *response)
-{
-    consumer->membership.state = MEMBER_STABLE;
-    consumer->next_auto_commit_ns =
-        consumer->sim->now_ns +
-        first_interval_ns(consumer, consumer->spec->auto_commit_interval_ns, "commit phase");
-    fetcher_assign(consumer, response);
-    offsets_look_up(consumer);
-}
-
-static void take_rebalance_response(struct consumer *consumer, struct request *response)
+bool membership_reach_target(struct consumer *consumer)
 {
     struct membership *membership = &consumer->membership;
-    if (response->error) {
-        membership->member_id = response->group.member_id;
-        lose_generation(membership, response->error != ERROR_UNKNOWN_MEMBER_ID);
-    } else if (response->api == API_JOIN_GROUP) {
-        take_join_response(consumer, response);
-    } else {
-        take_sync_response(consumer, response);
+    int64_t now_ns = consumer->sim->now_ns;
+    if (assignment_mark_outgoing(consumer, membership->target)) {
+        loop_release(consumer);
+        return false;
     }
+    assignment_extend(consumer, membership->target);
+    consumer_count(consumer, MEMBER_REBALANCES, 1);
+    consumer_count(consumer, MEMBER_REBALANCE_NS, now_ns - membership->rebalance_start_ns);
+    membership->rebalance_start_ns = SIM_NEVER;
+    membership->has_new_target = false;
+    consumer->next_auto_commit_ns =
+        now_ns + membership_first_interval_ns(consumer, consumer->spec->auto_commit_interval_ns,
+                                              "commit phase");
+    return true;
+}
+
+/* The eager sticky assignor alone remembers what it had. */
+void membership_lose(struct consumer *consumer, bool keeps_id)
+{
+    struct membership *membership = &consumer->membership;
+    membership->state = MEMBER_UNJOINED;
+    membership->generation = NO_GENERATION;
+    membership->rejoin_reason = "rejoined";
+    membership->heartbeats = membership->has_new_target = false;
+    if (!keeps_id)
+        membership->member_id = NO_MEMBER_ID;
+    if (consumer->spec->protocol != GROUP_EAGER)
+        g_array_set_size(membership->target, 0);
+}
+
+/* S1, K9: a static member keeps its place until its session expires. */
+void membership_leave(struct consumer *consumer)
+{
+    const struct group_spec *spec = consumer->spec;
+    struct membership *membership = &consumer->membership;
+    if (membership->member_id != NO_MEMBER_ID && spec->protocol == GROUP_CONSUMER) {
+        membership->generation = spec->static_membership ? EPOCH_LEAVES_FOR_NOW : EPOCH_LEAVES;
+        membership_send(consumer, membership_request(consumer, API_GROUP_HEARTBEAT));
+    } else if (membership->member_id != NO_MEMBER_ID && !spec->static_membership) {
+        membership_send(consumer, membership_request(consumer, API_LEAVE_GROUP));
+    }
+    membership_lose(consumer, false);
+}
+
+/* Finding brokers */
+
+static struct request *metadata_request(const struct consumer *consumer)
+{
+    struct request *request = request_new(&consumer->transport->requests, API_METADATA);
+    if (consumer->metadata)
+        request->described_partitions = count_partitions(consumer->metadata, consumer->spec->topics,
+                                                         consumer->spec->topic_count);
+    return request;
+}
+
+static int64_t metadata_interval_ns(const struct group_spec *spec)
+{
+    return greatest(spec->metadata_max_age_ns, spec->retry_backoff_ns);
+}
+
+/* M1. F9: the choice of a follower lasts as long. */
+static void refresh_metadata(void *owner)
+{
+    struct consumer *consumer = owner;
+    if (consumer->state == LOOP_EXITED)
+        return;
+    if (consumer->paused) {
+        timer_set_after(&consumer->membership.metadata_refresh,
+                        metadata_interval_ns(consumer->spec));
+        return;
+    }
+    membership_send(consumer, metadata_request(consumer));
+    for (guint i = 0; i < consumer->cursors->len; i++)
+        cursor_move_to_leader(consumer, cursor_at(consumer->cursors, i));
+}
+
+static void take_metadata(struct consumer *consumer, const struct metadata *metadata)
+{
+    consumer->metadata = metadata;
+    if (consumer->membership.state == MEMBER_FINDING_COORDINATOR) {
+        connection_send_control(consumer->bootstrap,
+                                membership_request(consumer, API_FIND_COORDINATOR));
+        return;
+    }
+    timer_set_after(&consumer->membership.metadata_refresh, metadata_interval_ns(consumer->spec));
+    classic_note_metadata(consumer);
+}
+
+static void take_coordinator(struct consumer *consumer, int32_t broker)
+{
+    const struct group_spec *spec = consumer->spec;
+    struct membership *membership = &consumer->membership;
+    int64_t refresh_ns = metadata_interval_ns(spec);
+    connection_close(consumer->bootstrap);
+    membership->coordinator =
+        connection_open(consumer->transport, broker, &consumer->socket, consumer);
+    membership_lose(consumer, false);
+    if (consumer->was_running && refresh_ns < SIM_NEVER)
+        refresh_ns = phase_ns(consumer, refresh_ns, consumer->seat->name, "metadata phase");
+    timer_set_after(&membership->metadata_refresh, refresh_ns);
+    if (consumer->was_running && spec->protocol == GROUP_CONSUMER)
+        membership->phased_heartbeat_ns =
+            consumer->sim->now_ns + phase_ns(consumer, spec->heartbeat_interval_ns,
+                                             consumer->seat->name, "heartbeat phase");
 }
 
 void membership_take_response(struct consumer *consumer, struct request *response)
 {
-    struct membership *membership = &consumer->membership;
-    if (response->error == ERROR_FENCED_INSTANCE_ID &&
-        response->group.member_id == membership->member_id) {
-        observer_event(consumer->ledger->observer, "fenced", consumer->seat->name,
-                       "exited: another process has its group.instance.id");
-        consumer_exit(consumer);
-    } else if (response->api == API_METADATA) {
-        consumer->metadata = response->metadata;
-        connection_send_control(consumer->bootstrap,
-                                membership_request(consumer, API_FIND_COORDINATOR));
-    } else if (response->api == API_FIND_COORDINATOR) {
-        connection_close(consumer->bootstrap);
-        membership->coordinator = connection_open(consumer->transport, response->group.coordinator,
-                                                  &consumer->socket, consumer);
-        lose_generation(membership, false);
-    } else if (response->api == API_JOIN_GROUP || response->api == API_SYNC_GROUP) {
-        take_rebalance_response(consumer, response);
-    } else if (response->error) {
-        take_error(consumer, response);
-    }
+    if (response->api == API_METADATA)
+        take_metadata(consumer, response->metadata);
+    else if (response->api == API_FIND_COORDINATOR)
+        take_coordinator(consumer, response->group.coordinator);
+    else if (response->api == API_GROUP_HEARTBEAT)
+        epochs_take_response(consumer, response);
+    else if (response->error && consumer->spec->protocol != GROUP_CONSUMER)
+        classic_take_error(consumer, response);
 }
 
 void membership_start(struct consumer *consumer)
 {
     struct transport *transport = consumer->transport;
-    consumer->membership.poll_deadline_ns = SIM_NEVER;
-    timer_init(&consumer->membership.heartbeat_thread, consumer->sim,
-               membership_run_heartbeat_thread, consumer);
+    struct membership *membership = &consumer->membership;
+    membership->poll_deadline_ns = membership->rebalance_start_ns = SIM_NEVER;
+    membership->target = arena_array(&consumer->sim->arena, sizeof(int32_t));
+    timer_init(&membership->heartbeat_thread, consumer->sim, membership_run_heartbeat_thread,
+               consumer);
+    timer_init(&membership->metadata_refresh, consumer->sim, refresh_metadata, consumer);
     int32_t broker = stream_below(&consumer->seat->stream, transport->broker_count);
     consumer->bootstrap = connection_open(transport, broker, &consumer->socket, consumer);
-    connection_send_control(consumer->bootstrap, request_new(&transport->requests, API_METADATA));
+    connection_send_control(consumer->bootstrap, metadata_request(consumer));
 }

@@ -1,79 +1,192 @@
-/* Finding where to start on a new partition, and committing positions (O1-O6). */
+/* Finding where to start on a partition, and committing (O1-O6). */
 #include "models/consumer/consumer_parts.h"
+#include "models/producer/relay.h"
 
-void offsets_look_up(struct consumer *consumer)
+/* Makes the request when it has a first partition. */
+static struct request *list_waiting(struct consumer *consumer, const GArray *cursors,
+                                    enum lookup lookup, enum api api)
 {
-    const struct fetcher *fetcher = &consumer->fetcher;
-    if (!fetcher->cursor_count)
-        return;
-    struct request *request = membership_request(consumer, API_OFFSET_FETCH);
-    request->client_tag = fetcher->assignment_number;
-    for (int32_t i = 0; i < fetcher->cursor_count; i++)
+    struct request *request = NULL;
+    for (guint i = 0; i < cursors->len; i++) {
+        if (cursor_at(cursors, i)->lookup != lookup)
+            continue;
+        if (!request) {
+            request = membership_request(consumer, api);
+            request->client_tag = lookup;
+        }
         request_add_group_part(&consumer->transport->requests, request,
-                               (struct group_part){.partition = fetcher->cursors[i].partition});
+                               (struct group_part){.partition = cursor_at(cursors, i)->partition});
+    }
+    return request;
+}
+
+void offsets_look_up(void *owner)
+{
+    struct consumer *consumer = owner;
+    struct request *request =
+        list_waiting(consumer, consumer->cursors, LOOKUP_COMMITTED, API_OFFSET_FETCH);
+    if (!request)
+        return;
+    request->group.needs_stable = consumer->spec->reads_committed || !consumer->spec->is_librdkafka;
     membership_send(consumer, request);
 }
 
-void offsets_reset(struct consumer *consumer, const struct source *source)
+static void give_up_without_reset(struct consumer *consumer)
 {
-    if (consumer->spec->auto_offset_reset == OFFSET_RESET_NONE) {
+    if (!consumer->closing)
         observer_event(consumer->ledger->observer, "offset_out_of_range", consumer->seat->name,
-                       "exits: its next record was deleted, and auto.offset.reset is none");
-        consumer->closing = true;
-        return;
+                       "exits: it has no valid offset, and auto.offset.reset is none");
+    consumer->closing = true;
+}
+
+void offsets_list(struct consumer *consumer, enum lookup lookup)
+{
+    const struct group_spec *spec = consumer->spec;
+    bool rewinds = lookup == LOOKUP_REWIND;
+    buffer_discard(consumer);
+    for (int32_t broker = 0; broker < consumer->transport->broker_count; broker++) {
+        const struct source *source = consumer->fetcher.by_broker[broker];
+        struct request *request =
+            source ? list_waiting(consumer, source->cursors, lookup, API_LIST_OFFSETS) : NULL;
+        if (!request)
+            continue;
+        request->list_offsets.reset = rewinds ? OFFSET_RESET_BY_TIME : spec->auto_offset_reset;
+        request->list_offsets.time_ns =
+            rewinds ? consumer->fleet->rewind_to_ns : consumer->sim->now_ns - spec->reset_by_ns;
+        request->list_offsets.reads_committed = spec->reads_committed;
+        if (request->list_offsets.reset == OFFSET_RESET_NONE) {
+            pool_give(&consumer->transport->requests, request);
+            give_up_without_reset(consumer);
+        } else {
+            connection_send_control(source->connection, request);
+        }
     }
-    struct pool *requests = &consumer->transport->requests;
-    struct request *request = request_new(requests, API_LIST_OFFSETS);
-    request->client_tag = consumer->fetcher.assignment_number;
-    request->list_offsets.reset = consumer->spec->auto_offset_reset;
-    request->list_offsets.reads_committed = consumer->spec->reads_committed;
-    for (int32_t slot = 0; slot < source->cursor_count; slot++)
-        if (source->cursors[slot]->position == NO_OFFSET)
-            request_add_group_part(
-                requests, request,
-                (struct group_part){.partition = source->cursors[slot]->partition});
-    connection_send_control(source->connection, request);
+}
+
+static void await(struct consumer *consumer, struct cursor *cursor, enum lookup lookup)
+{
+    cursor_move_to_leader(consumer, cursor);
+    cursor_seek(cursor, NO_OFFSET);
+    cursor->lookup = lookup;
+}
+
+void offsets_restore(struct consumer *consumer)
+{
+    for (guint i = 0; i < consumer->cursors->len; i++)
+        await(consumer, cursor_at(consumer->cursors, i), LOOKUP_COMMITTED);
+    buffer_discard(consumer);
+    offsets_look_up(consumer);
+}
+
+void offsets_rewind(struct consumer *consumer)
+{
+    consumer->must_rewind = false;
+    for (guint i = 0; i < consumer->cursors->len; i++) {
+        struct cursor *cursor = cursor_at(consumer->cursors, i);
+        if (cursor->position == NO_OFFSET || !consumer->fleet->must_rewind[cursor->partition])
+            continue;
+        cursor->fetched_to.offset = cursor->position; /* it never goes forward */
+        await(consumer, cursor, LOOKUP_REWIND);
+    }
+    offsets_list(consumer, LOOKUP_REWIND);
+}
+
+static void take_offset(struct consumer *consumer, struct cursor *cursor, int64_t offset)
+{
+    bool *must_rewind = consumer->fleet->must_rewind;
+    if (cursor->lookup == LOOKUP_REWIND) {
+        offset = least(offset, cursor->fetched_to.offset);
+        must_rewind[cursor->partition] = false;
+    } else if (cursor->lookup == LOOKUP_RESET) {
+        ledger_position_reset(consumer->ledger, cursor->reading, offset);
+    }
+    cursor->lookup = LOOKUP_NONE;
+    cursor_seek(cursor, offset);
+    ledger_positioned(consumer->ledger, cursor->reading, offset);
+    consumer->must_rewind |= must_rewind && must_rewind[cursor->partition];
 }
 
 void offsets_take_response(struct consumer *consumer, const struct request *response)
 {
-    const struct fetcher *fetcher = &consumer->fetcher;
-    if (response->client_tag != fetcher->assignment_number)
-        return;
+    bool must_reset = false;
+    if (response->error) /* O5: a transaction holds offsets */
+        timer_set_after(&consumer->lookup_retry, consumer->spec->retry_backoff_ns);
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct group_part *part = &response->group_parts[i];
-        struct cursor *cursor = fetcher_cursor(fetcher, part->partition);
-        if (part->offset == NO_OFFSET || cursor->position != NO_OFFSET)
+        struct cursor *cursor = assignment_find(consumer, part->partition);
+        if (!cursor || cursor->lookup != response->client_tag)
             continue;
-        fetcher_seek(&consumer->fetcher, cursor, part->offset);
-        if (response->api == API_LIST_OFFSETS)
-            ledger_position_reset(consumer->ledger, consumer->group, part->partition, part->offset);
+        if (part->offset == NO_OFFSET) {
+            cursor->lookup = LOOKUP_RESET;
+            must_reset = true;
+        } else {
+            take_offset(consumer, cursor, part->offset);
+        }
     }
-    for (int32_t i = 0; response->api == API_OFFSET_FETCH && i < fetcher->source_count; i++)
-        if (fetcher->sources[i]->positioned_count < fetcher->sources[i]->cursor_count)
-            offsets_reset(consumer, fetcher->sources[i]);
+    if (must_reset)
+        offsets_list(consumer, LOOKUP_RESET);
+}
+
+static void hold_back_for(const struct consumer *consumer, const struct fifo *tasks)
+{
+    for (const struct task *task = fifo_first(tasks); task; task = fifo_next(&task->link)) {
+        struct cursor *cursor = task->is_done ? NULL : assignment_find(consumer, task->partition);
+        if (cursor)
+            cursor->commit_offset = least(cursor->commit_offset, task->range.from);
+    }
+}
+
+static void list_offsets_to_commit(const struct consumer *consumer, struct request *request)
+{
+    for (guint i = 0; i < consumer->cursors->len; i++)
+        cursor_at(consumer->cursors, i)->commit_offset = cursor_at(consumer->cursors, i)->position;
+    if (consumer->spec->commit_point == COMMIT_AFTER_PROCESSING) {
+        hold_back_for(consumer, &consumer->application.tasks);
+        hold_back_for(consumer, &consumer->application.fresh);
+    }
+    for (guint i = 0; i < consumer->cursors->len; i++) {
+        const struct cursor *cursor = cursor_at(consumer->cursors, i);
+        if (cursor->commit_offset != NO_OFFSET)
+            request_add_group_part(&consumer->transport->requests, request,
+                                   (struct group_part){.partition = cursor->partition,
+                                                       .offset = cursor->commit_offset});
+    }
+}
+
+static void count_everywhere(const struct consumer *consumer, enum counter counter, int64_t amount)
+{
+    consumer_count(consumer, counter, amount);
+    consumer->ledger->observer->cluster->counts[counter] += amount;
 }
 
 /* G12: outside a generation, the client itself refuses. */
 bool offsets_commit(struct consumer *consumer, bool awaited)
 {
-    if (consumer->membership.state != MEMBER_STABLE)
-        return false;
-    struct pool *requests = &consumer->transport->requests;
     struct request *request = membership_request(consumer, API_OFFSET_COMMIT);
-    for (int32_t i = 0; i < consumer->fetcher.cursor_count; i++) {
-        const struct cursor *cursor = &consumer->fetcher.cursors[i];
-        if (cursor->position != NO_OFFSET)
-            request_add_group_part(
-                requests, request,
-                (struct group_part){.partition = cursor->partition, .offset = cursor->position});
-    }
-    if (!request->part_count) {
-        pool_give(requests, request);
+    list_offsets_to_commit(consumer, request);
+    if (!request->part_count || consumer->membership.state != MEMBER_STABLE) {
+        count_everywhere(consumer, FAILED_COMMITS, request->part_count > 0);
+        pool_give(&consumer->transport->requests, request);
         return false;
+    }
+    if (consumer->spec->commit == COMMIT_TRANSACTION) {
+        struct transaction_identity transaction = relay_transaction(consumer->seat->relay);
+        request->group.producer_id = transaction.producer_id;
+        request->group.transaction_epoch = transaction.epoch;
     }
     if (awaited)
         consumer->awaited_commit = request;
     membership_send(consumer, request);
     return true;
+}
+
+void offsets_note_commit_answer(struct consumer *consumer, const struct request *response)
+{
+    count_everywhere(consumer, COMMIT_RESPONSES, 1);
+    count_everywhere(consumer, COMMIT_RESPONSE_NS, consumer->sim->now_ns - response->made_ns);
+    count_everywhere(consumer, FAILED_COMMITS, response->error != ERROR_NONE);
+    if (response == consumer->awaited_commit)
+        consumer->awaited_commit = NULL;
+    if (response->group.transaction_epoch)
+        forwarding_note_offsets(consumer, !response->error);
 }

@@ -1,235 +1,248 @@
-/* The application's thread: poll, process, commit, and again (C1-C3, O1-O3). */
+/* The application's thread: poll, process, commit, and again (C1-C3, O1-O3). Each stage returns
+ * whether the loop may go on; if not, it has left the thread at work or at rest. */
 #include "models/consumer/consumer_parts.h"
 
-static void poll(void *owner);
+/* Only metrics depend on it: an empty poll returns and is called again at once. */
+#define POLL_TIMEOUT_NS (100 * NS_PER_MS)
+#define MILLION 1000000
 
-static void set_state(struct consumer *consumer, enum loop_state state)
+static bool is_busy(enum loop_state state)
 {
-    bool was_busy = consumer->state == LOOP_WORKING;
-    if (was_busy != (state == LOOP_WORKING))
-        (was_busy ? usage_end : usage_begin)(&consumer->seat->poll_loop_usage,
-                                             consumer->sim->now_ns);
+    return state == LOOP_WORKING || state == LOOP_BLOCKED;
+}
+
+void loop_set_state(struct consumer *consumer, enum loop_state state)
+{
+    if (is_busy(consumer->state) != is_busy(state))
+        (is_busy(state) ? usage_begin : usage_end)(&consumer->seat->poll_loop_usage,
+                                                   consumer->sim->now_ns);
     consumer->state = state;
 }
 
-static void finish_processing(void *owner)
+static bool rest(struct consumer *consumer, enum loop_state state)
 {
-    struct consumer *consumer = owner;
-    enum commit_mode mode = consumer->spec->commit;
-    if (mode != COMMIT_AUTO)
-        offsets_commit(consumer, mode == COMMIT_SYNC);
-    if (consumer->awaited_commit)
-        thread_sleep(&consumer->thread);
-    else
-        poll(consumer);
+    loop_set_state(consumer, state);
+    thread_sleep(&consumer->thread);
+    return false;
 }
 
-static void wait_in_poll(struct consumer *consumer)
+static bool work(struct consumer *consumer, int64_t busy_ns, event_fn *next)
 {
-    set_state(consumer, LOOP_WAITING);
-    thread_sleep(&consumer->thread);
+    loop_set_state(consumer, LOOP_WORKING);
+    consumer->processing_until_ns = consumer->sim->now_ns + busy_ns;
+    thread_block(&consumer->thread, busy_ns, next);
+    return false;
+}
+
+/* After poll */
+
+static void finish_processing(void *owner)
+{
+    processing_finish(owner);
+    loop_proceed(owner);
+}
+
+static void commit_by_hand(struct consumer *consumer)
+{
+    enum commit_mode mode = consumer->spec->commit;
+    if (mode == COMMIT_SYNC || mode == COMMIT_ASYNC)
+        offsets_commit(consumer, mode == COMMIT_SYNC);
+}
+
+static bool deal_with_records(struct consumer *consumer)
+{
+    struct application *application = &consumer->application;
+    if (consumer->awaited_commit)
+        return rest(consumer, LOOP_BLOCKED);
+    if (!fifo_is_empty(&application->fresh)) {
+        int64_t overhead_ns = ns_from_double(consumer->fetcher.owed_cpu_ns);
+        consumer->fetcher.owed_cpu_ns = 0;
+        return work(consumer, processing_begin(consumer, overhead_ns), finish_processing);
+    }
+    if (consumer->seat->relay && !forwarding_settle(consumer, application->owes_commit))
+        return rest(consumer, LOOP_BLOCKED);
+    if (!application->owes_commit)
+        return true;
+    application->owes_commit = false;
+    commit_by_hand(consumer);
+    return !consumer->awaited_commit || rest(consumer, LOOP_BLOCKED);
+}
+
+/* Giving up partitions */
+
+void loop_release(struct consumer *consumer)
+{
+    consumer->release_step = RELEASE_DRAINING;
+    membership_note_poll_returned(consumer);
+}
+
+/* O2, A8, K4. */
+static bool commits_on_release(const struct consumer *consumer)
+{
+    const struct group_spec *spec = consumer->spec;
+    if (spec->commit == COMMIT_AUTO && (consumer->closing || spec->protocol != GROUP_COOPERATIVE))
+        return true;
+    return spec->commits_on_revoke && spec->commit != COMMIT_TRANSACTION;
+}
+
+static bool release_partitions(struct consumer *consumer)
+{
+    if (consumer->release_step == RELEASE_DRAINING) {
+        if (consumer->application.queued_records ||
+            (consumer->seat->relay && !forwarding_settle(consumer, true)))
+            return rest(consumer, LOOP_BLOCKED);
+        consumer->release_step = RELEASE_COMMITTED;
+        if (commits_on_release(consumer) && offsets_commit(consumer, true))
+            return rest(consumer, LOOP_BLOCKED);
+    }
+    if (consumer->release_step == RELEASE_COMMITTED) {
+        consumer->release_step = RELEASE_CALLED_BACK;
+        double callback_ns =
+            distribution_draw(&consumer->spec->application.revoke_ns, &consumer->seat->stream);
+        if (callback_ns > 0)
+            return work(consumer, ns_from_double(callback_ns), loop_proceed);
+    }
+    assignment_drop_outgoing(consumer);
+    consumer->release_step = RELEASE_NONE;
+    return true;
+}
+
+static bool close_cleanly(struct consumer *consumer)
+{
+    if (assignment_mark_outgoing(consumer, NULL)) {
+        loop_release(consumer);
+        return true;
+    }
+    membership_leave(consumer);
+    consumer_exit(consumer);
+    return false;
+}
+
+/* Inside poll */
+
+static double idle_ratio(int64_t poll_ns, int64_t since_last_ns)
+{
+    return (double)poll_ns / (double)(poll_ns + since_last_ns + 1);
+}
+
+/* A long wait was a row of empty polls, of which all but the first read a half. */
+static void count_polls(struct consumer *consumer)
+{
+    int64_t waited_ns = consumer->sim->now_ns - consumer->poll_start_ns;
+    int64_t interval_ns = consumer->poll_start_ns - consumer->last_poll_start_ns;
+    int64_t polls = 1;
+    double ratios = idle_ratio(least(waited_ns, POLL_TIMEOUT_NS), interval_ns);
+    if (waited_ns > POLL_TIMEOUT_NS) {
+        polls += waited_ns / POLL_TIMEOUT_NS;
+        waited_ns %= POLL_TIMEOUT_NS;
+        ratios += (double)(polls - 2) / 2 + idle_ratio(waited_ns, POLL_TIMEOUT_NS);
+        interval_ns = greatest(interval_ns, POLL_TIMEOUT_NS);
+    }
+    consumer_count(consumer, POLL_IDLE_MILLIONTHS, (int64_t)(ratios * MILLION));
+    consumer_count(consumer, POLL_MILLIONTHS, polls * MILLION);
+    consumer_peak(consumer, PEAK_POLL_INTERVAL_NS, interval_ns);
+    consumer->last_poll_start_ns = consumer->sim->now_ns - waited_ns;
+    consumer->poll_start_ns = SIM_NEVER;
 }
 
 /* C2: the next fetches leave just before poll returns, and overlap the processing. */
 static void return_from_poll(void *owner)
 {
     struct consumer *consumer = owner;
-    int64_t records = fetcher_hand_over(consumer);
-    if (!records) {
-        poll(consumer);
-        return;
+    const struct group_spec *spec = consumer->spec;
+    int64_t records = buffer_hand_over(consumer);
+    if (records) {
+        fetcher_send_fetches(consumer);
+        count_polls(consumer);
+        membership_note_poll_returned(consumer);
+        consumer->fetcher.owed_cpu_ns +=
+            unit_costs.hand_over.record_ns * (double)records +
+            (double)spec->application.poll_ns * (double)(spec->is_librdkafka ? records : 1);
+        if (spec->commit_point == COMMIT_AFTER_POLL)
+            commit_by_hand(consumer);
     }
-    fetcher_send_fetches(consumer);
-    membership_note_poll_returned(consumer);
-    double busy_ns = distribution_draw_sum(&consumer->spec->processing_ns,
-                                           &consumer->seat->processing, records) +
-                     cost_ns(&unit_costs.hand_over, (struct work){.records = records}) +
-                     consumer->fetcher.owed_cpu_ns;
-    consumer->fetcher.owed_cpu_ns = 0;
-    consumer->processing_until_ns = consumer->sim->now_ns + ns_from_double(busy_ns);
-    thread_block(&consumer->thread, ns_from_double(busy_ns), finish_processing);
+    loop_proceed(consumer);
 }
 
-/* Returns whether it must wait for the commit. */
-static bool commit_on_close(struct consumer *consumer)
+/* A transaction is left open through a rebalance, which would refuse its offsets. */
+static void commit_if_due(struct consumer *consumer)
 {
-    if (consumer->spec->commit != COMMIT_AUTO || consumer->committed_on_close)
-        return false;
-    consumer->committed_on_close = true;
-    return offsets_commit(consumer, true);
-}
-
-static void close_cleanly(struct consumer *consumer)
-{
-    if (commit_on_close(consumer)) {
-        wait_in_poll(consumer);
+    const struct group_spec *spec = consumer->spec;
+    if (spec->commit == COMMIT_SYNC || spec->commit == COMMIT_ASYNC)
         return;
-    }
-    membership_leave(consumer);
-    consumer_exit(consumer);
-}
-
-static void auto_commit_if_due(struct consumer *consumer)
-{
-    if (consumer->spec->commit != COMMIT_AUTO)
-        return;
-    int64_t now_ns = consumer->sim->now_ns;
-    if (now_ns >= consumer->next_auto_commit_ns) {
+    if (consumer->sim->now_ns >= consumer->next_auto_commit_ns) {
         consumer->next_auto_commit_ns =
-            now_ns + greatest(consumer->spec->auto_commit_interval_ns, NS_PER_MS);
-        offsets_commit(consumer, false);
+            consumer->sim->now_ns + greatest(spec->auto_commit_interval_ns, NS_PER_MS);
+        if (spec->commit == COMMIT_AUTO)
+            offsets_commit(consumer, false);
+        else if (consumer->membership.state == MEMBER_STABLE)
+            consumer->application.owes_commit = consumer->application.has_uncommitted;
     }
-    timer_set(&consumer->poll_wake, consumer->next_auto_commit_ns);
+    timer_set(&consumer->commit_timer, consumer->next_auto_commit_ns);
 }
 
-/* While it has records buffered, poll leaves the sockets to the heartbeat thread's next look. */
+/* L7: librdkafka does not wait for poll. */
+void loop_note_commit_due(void *owner)
+{
+    struct consumer *consumer = owner;
+    if (consumer->spec->is_librdkafka && consumer->spec->commit == COMMIT_AUTO &&
+        !consumer->paused && consumer->state != LOOP_EXITED)
+        commit_if_due(consumer);
+    else
+        loop_wake(consumer);
+}
+
+/* C10: while it has records buffered, a classic poll leaves the sockets to the heartbeat thread's
+ * next look. */
 static void read_sockets(struct consumer *consumer)
 {
-    int64_t now_ns = consumer->sim->now_ns;
-    if (fifo_is_empty(&consumer->fetcher.buffer)) {
+    const struct group_spec *spec = consumer->spec;
+    int64_t arrived_by_ns = consumer->sim->now_ns;
+    if (fifo_is_empty(&consumer->fetcher.buffer) || spec->is_librdkafka)
         fetcher_send_fetches(consumer);
-        fetcher_read_responses(consumer, now_ns);
-    } else if (consumer->spec->commit == COMMIT_SYNC) {
-        fetcher_read_responses(consumer, now_ns);
-    } else if (!fifo_is_empty(&consumer->fetcher.responses)) {
-        fetcher_read_responses(consumer,
-                               now_ns - now_ns % greatest(consumer->spec->retry_backoff_ns, 1));
-    }
+    else if (spec->commit != COMMIT_SYNC && spec->protocol != GROUP_CONSUMER)
+        arrived_by_ns -= arrived_by_ns % spec->retry_backoff_ns;
+    fetcher_read_responses(consumer, arrived_by_ns);
 }
 
-static void poll(void *owner)
+static bool poll(struct consumer *consumer)
 {
-    struct consumer *consumer = owner;
-    if (consumer->closing) {
-        close_cleanly(consumer);
-        return;
-    }
-    if (!membership_poll(consumer)) {
-        wait_in_poll(consumer);
-        return;
-    }
-    auto_commit_if_due(consumer);
-    read_sockets(consumer);
     struct fetcher *fetcher = &consumer->fetcher;
-    if (fifo_is_empty(&fetcher->buffer) && fetcher->owed_cpu_ns == 0) {
-        wait_in_poll(consumer);
-        return;
-    }
-    set_state(consumer, LOOP_WORKING);
+    consumer->poll_start_ns = least(consumer->poll_start_ns, consumer->sim->now_ns);
+    membership_poll(consumer);
+    if (consumer->release_step || consumer->awaited_commit)
+        return true;
+    commit_if_due(consumer);
+    if (consumer->application.owes_commit)
+        return true;
+    if (consumer->must_rewind)
+        offsets_rewind(consumer);
+    if (consumer->spec->application.workers)
+        processing_regulate(consumer);
+    read_sockets(consumer);
+    if ((fifo_is_empty(&fetcher->buffer) || fetcher->is_paused) && fetcher->owed_cpu_ns == 0)
+        return rest(consumer, LOOP_WAITING);
+    loop_set_state(consumer, LOOP_WORKING);
     thread_run(&consumer->thread, fetcher->owed_cpu_ns, return_from_poll);
     fetcher->owed_cpu_ns = 0;
+    return false;
 }
 
-/* An empty poll returns and is called again, so a waiting loop is always inside one. */
-static void poll_if_waiting(void *owner)
+void loop_proceed(void *owner)
 {
     struct consumer *consumer = owner;
-    if (consumer->state == LOOP_WAITING && !consumer->paused && !consumer->awaited_commit)
-        poll(consumer);
-}
-
-static void count_commit(const struct consumer *consumer, const struct request *response)
-{
-    struct observer *observer = consumer->ledger->observer;
-    struct meter *group = observer_meter(observer, SCOPE_GROUP, consumer->group);
-    observer_count(observer, group, COMMIT_RESPONSES, 1);
-    observer_count(observer, group, COMMIT_RESPONSE_NS, consumer->sim->now_ns - response->made_ns);
-}
-
-static void take_control_response(struct consumer *consumer, struct request *response)
-{
-    bool ends_wait = response == consumer->awaited_commit;
-    if (response->connection == consumer->membership.coordinator)
-        membership_note_answer(consumer);
-    if (response->api == API_OFFSET_COMMIT)
-        count_commit(consumer, response);
-    if (response->api == API_OFFSET_FETCH || response->api == API_LIST_OFFSETS)
-        offsets_take_response(consumer, response);
-    else
-        membership_take_response(consumer, response);
-    pool_give(&consumer->transport->requests, response);
-    if (ends_wait && consumer->state != LOOP_EXITED) {
-        consumer->awaited_commit = NULL;
-        set_state(consumer, LOOP_WAITING);
+    bool goes_on = true;
+    while (goes_on && deal_with_records(consumer)) {
+        if (consumer->release_step)
+            goes_on = release_partitions(consumer);
+        else
+            goes_on = consumer->closing ? close_cleanly(consumer) : poll(consumer);
     }
 }
 
-static void take_response(void *owner, struct request *response)
+void loop_wake(void *owner)
 {
     struct consumer *consumer = owner;
-    if (response->api == API_FETCH)
-        fifo_push(&consumer->fetcher.responses, &response->message.link);
-    else if (consumer->paused)
-        fifo_push(&consumer->held_responses, &response->message.link);
-    else
-        take_control_response(consumer, response);
-    poll_if_waiting(consumer);
-}
-
-struct consumer *consumer_start(struct seat *seat, struct transport *transport,
-                                struct ledger *ledger, int32_t group)
-{
-    const struct group_spec *spec = &transport->spec->groups[group];
-    struct consumer *consumer = SIM_NEW(transport->sim, struct consumer, 1);
-    *consumer = (struct consumer){
-        .sim = transport->sim,
-        .transport = transport,
-        .ledger = ledger,
-        .seat = seat,
-        .spec = spec,
-        .group = group,
-        .socket = {.host = &seat->host,
-                   .send_buffer_bytes = spec->send_buffer_bytes,
-                   .receive_buffer_bytes = spec->receive_buffer_bytes,
-                   .on_response = take_response,
-                   .quota = &spec->quota,
-                   .client_id = transport->spec->producer_count + group},
-    };
-    thread_init(&consumer->thread, &seat->host.cpu, consumer);
-    timer_init(&consumer->poll_wake, consumer->sim, poll_if_waiting, consumer);
-    fetcher_init(consumer);
-    membership_start(consumer);
-    return consumer;
-}
-
-void consumer_pause(struct consumer *consumer)
-{
-    if (consumer->paused)
-        return;
-    consumer->paused = true;
-    thread_freeze(&consumer->thread);
-    if (consumer->membership.state == MEMBER_STABLE &&
-        consumer->membership.poll_deadline_ns == SIM_NEVER)
-        membership_note_poll_returned(consumer);
-}
-
-void consumer_resume(struct consumer *consumer)
-{
-    if (!consumer->paused)
-        return;
-    consumer->paused = false;
-    membership_run_heartbeat_thread(consumer);
-    while (consumer->state != LOOP_EXITED && !fifo_is_empty(&consumer->held_responses))
-        take_control_response(consumer, fifo_pop(&consumer->held_responses));
-    if (consumer->state != LOOP_EXITED)
-        thread_thaw(&consumer->thread);
-    poll_if_waiting(consumer);
-}
-
-void consumer_stop(struct consumer *consumer)
-{
-    consumer->closing = true;
-    consumer_resume(consumer);
-    poll_if_waiting(consumer);
-}
-
-void consumer_exit(struct consumer *consumer)
-{
-    set_state(consumer, LOOP_EXITED);
-    thread_freeze(&consumer->thread);
-    consumer->membership.heartbeats = false;
-    connection_close(consumer->bootstrap);
-    connection_close(consumer->membership.coordinator);
-    fetcher_close(consumer);
-    seat_note_exit(consumer->seat);
+    if ((consumer->state == LOOP_WAITING || consumer->state == LOOP_BLOCKED) && !consumer->paused)
+        loop_proceed(consumer);
 }

@@ -1,4 +1,4 @@
-/* One broker's coordinators: of groups, by the classic protocol, and of transactions. */
+/* One broker's coordinators: of groups, and of transactions. */
 #pragma once
 
 #include "models/observer/ledger.h"
@@ -16,14 +16,17 @@ struct coordinator_host {
                             event_fn *replicated, void *owner);
     const struct spec *scenario;
     const struct broker_spec *spec;
-    const struct metadata *metadata;
-    struct record_log *const *preloaded; /* by partition; where groups have read to at time 0 */
+    const struct metadata *const *metadata; /* the broker's latest */
+    const struct record_log *logs; /* by partition; they say where groups have read to at time 0 */
+    struct meter *meter;
     struct pool *requests;
 };
 
 struct coordinator *coordinator_new(struct coordinator_host host, struct ledger *ledger);
-/* JoinGroup, SyncGroup, Heartbeat, LeaveGroup, OffsetCommit or OffsetFetch. */
+/* Any request about a group's members or offsets. */
 void coordinator_handle(struct coordinator *coordinator, struct request *request);
+/* Its broker appends a transaction's marker to some partition. */
+void coordinator_note_marker(struct coordinator *coordinator, const struct record_batch *marker);
 
 /* The partition whose leader coordinates the group (G1). */
 int32_t coordinator_partition(const struct metadata *metadata, const char *group_id);

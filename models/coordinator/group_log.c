@@ -50,21 +50,33 @@ void group_log_write(struct group_write write)
         timer_set_after(&group->linger, linger_ns);
 }
 
+static int64_t state_bytes(const struct member *member)
+{
+    return STATE_BYTES_PER_MEMBER + (int64_t)member->partitions->len * STATE_BYTES_PER_PARTITION;
+}
+
+static void write_record(struct group *group, int64_t bytes, struct request *request,
+                         void (*replicated)(const struct group_write *write))
+{
+    group_log_write((struct group_write){.group = group,
+                                         .request = request,
+                                         .generation = group->generation,
+                                         .records = 1,
+                                         .bytes = bytes,
+                                         .replicated = replicated});
+}
+
+void group_log_write_member(const struct member *member, struct request *request,
+                            void (*replicated)(const struct group_write *write))
+{
+    write_record(member->group, state_bytes(member), request, replicated);
+}
+
 void group_log_write_state(struct group *group, struct request *request,
                            void (*replicated)(const struct group_write *write))
 {
     int64_t bytes = 0;
-    for (guint i = 0; i < group->members->len; i++) {
-        const struct member *member = group->members->pdata[i];
-        bytes +=
-            STATE_BYTES_PER_MEMBER + (int64_t)member->partitions->len * STATE_BYTES_PER_PARTITION;
-    }
-    group_log_write((struct group_write){
-        .group = group,
-        .request = request,
-        .generation = group->generation,
-        .records = 1,
-        .bytes = bytes,
-        .replicated = replicated,
-    });
+    for (guint i = 0; i < group->members->len; i++)
+        bytes += state_bytes(member_at(group, i));
+    write_record(group, bytes, request, replicated);
 }

@@ -1,4 +1,4 @@
-/* Who belongs to a group: joining, sessions, leaving, and static members' returns. */
+/* Who belongs to a group, by either protocol, and for how long. */
 #include "models/coordinator/group.h"
 
 static void release_lists(void *owner)
@@ -19,7 +19,7 @@ void membership_init(struct group *group)
     arena_host(&sim->arena, group, release_lists);
 }
 
-static struct member *find_instance(const struct group *group, const struct request *request)
+struct member *membership_find_instance(const struct group *group, const struct request *request)
 {
     const char *instance_id = request->group.instance_id;
     return instance_id ? g_hash_table_lookup(group->by_instance, instance_id) : NULL;
@@ -31,8 +31,8 @@ struct member *membership_find(struct group *group, struct request *request)
     struct member *member = g_hash_table_lookup(group->by_id, &request->group.member_id);
     if (!member)
         group_answer(group, request,
-                     find_instance(group, request) ? ERROR_FENCED_INSTANCE_ID
-                                                   : ERROR_UNKNOWN_MEMBER_ID);
+                     membership_find_instance(group, request) ? ERROR_FENCED_INSTANCE_ID
+                                                              : ERROR_UNKNOWN_MEMBER_ID);
     return member;
 }
 
@@ -41,33 +41,18 @@ void membership_renew_session(struct member *member)
     timer_set_after(&member->session, member->session_timeout_ns);
 }
 
-static void fail_waiting_requests(struct member *member, enum kafka_error error)
-{
-    struct group *group = member->group;
-    if (member->join) {
-        group_answer(group, member->join, error);
-        group->joined_count--;
-    }
-    if (member->sync)
-        group_answer(group, member->sync, error);
-    member->join = member->sync = NULL;
-}
-
 void membership_remove(struct member *member, const char *reason)
 {
     struct group *group = member->group;
-    fail_waiting_requests(member, ERROR_UNKNOWN_MEMBER_ID);
     timer_cancel(&member->session);
     g_hash_table_remove(group->by_id, &member->id);
     if (member->admitted) {
         g_ptr_array_remove(group->members, member);
         if (member->instance_id)
             g_hash_table_remove(group->by_instance, member->instance_id);
-        if (group->leader == member)
-            group->leader = NULL;
-        rebalance_start(member, reason);
     }
-    rebalance_try_to_end_joins(group);
+    (group->spec->protocol == GROUP_CONSUMER ? epochs_note_removed : joins_note_removed)(member,
+                                                                                         reason);
 }
 
 /* G10. Members that are waiting for the coordinator do not expire (G7). */
@@ -84,34 +69,43 @@ static void expire_session(void *owner)
     membership_remove(member, "timed out");
 }
 
-static void give_new_id(struct member *member, struct request *join)
+/* K6. */
+static void expire_revocation(void *member)
 {
-    struct group *group = member->group;
-    g_hash_table_remove(group->by_id, &member->id);
-    member->id = stream_bits(&group->member_ids) | 1; /* never NO_MEMBER_ID */
-    g_hash_table_insert(group->by_id, &member->id, member);
-    join->group.member_id = member->id;
+    membership_remove(member, "did not give up partitions");
+}
+
+void membership_rebind(struct member *member, const struct request *request)
+{
+    g_hash_table_remove(member->group->by_id, &member->id);
+    member->id = request->group.member_id;
+    member->session_timeout_ns = request->group.session_timeout_ns;
+    member->rebalance_timeout_ns = request->group.rebalance_timeout_ns;
+    g_hash_table_insert(member->group->by_id, &member->id, member);
     membership_renew_session(member);
 }
 
-static struct member *new_member(struct group *group, struct request *join)
+struct member *membership_add(struct group *group, const struct request *request)
 {
     struct sim *sim = group->coordinator->sim;
     struct member *member = SIM_NEW(sim, struct member, 1);
     *member = (struct member){
         .group = group,
-        .instance_id = join->group.instance_id,
-        .client_name = join->group.client_name,
-        .session_timeout_ns = join->group.session_timeout_ns,
-        .rebalance_timeout_ns = join->group.rebalance_timeout_ns,
+        .instance_id = request->group.instance_id,
+        .client_name = request->group.client_name,
+        .zone = request->group.zone,
         .partitions = arena_array(&sim->arena, sizeof(int32_t)),
+        .claims = arena_array(&sim->arena, sizeof(int32_t)),
+        .target = arena_array(&sim->arena, sizeof(int32_t)),
+        .revoking = arena_array(&sim->arena, sizeof(int32_t)),
     };
     timer_init(&member->session, sim, expire_session, member);
-    give_new_id(member, join);
+    timer_init(&member->revocation, sim, expire_revocation, member);
+    membership_rebind(member, request);
     return member;
 }
 
-static void admit(struct member *member)
+void membership_admit(struct member *member)
 {
     struct group *group = member->group;
     member->admitted = true;
@@ -119,71 +113,4 @@ static void admit(struct member *member)
     if (member->instance_id)
         g_hash_table_insert(group->by_instance, (void *)member->instance_id, member);
     group->newcomer_in_window = true;
-}
-
-static void hold_join(struct member *member, struct request *join)
-{
-    fail_waiting_requests(member, ERROR_REBALANCE_IN_PROGRESS);
-    member->join = join;
-    member->group->joined_count++;
-}
-
-static void wait_at_barrier(struct member *member, struct request *join, const char *trigger)
-{
-    hold_join(member, join);
-    rebalance_start(member, trigger);
-    rebalance_try_to_end_joins(member->group);
-}
-
-/* If a rebalance began meanwhile, the member's SyncGroup will tell it so. */
-static void confirm_return(const struct group_write *write)
-{
-    write->request->group.generation = write->generation;
-    write->request->group.must_assign = false;
-    group_answer(write->group, write->request, ERROR_NONE);
-}
-
-/* The newcomer takes the place of the instance's previous holder. */
-static void replace_instance(struct member *member, struct request *join)
-{
-    fail_waiting_requests(member, ERROR_FENCED_INSTANCE_ID);
-    give_new_id(member, join);
-    if (member->group->state == GROUP_STABLE)
-        group_log_write_state(member->group, join, confirm_return);
-    else
-        wait_at_barrier(member, join, "returned");
-}
-
-/* G2: only the leader's rejoining disturbs a settled group; the others get their old answer. */
-static void rejoin(struct member *member, struct request *join)
-{
-    struct group *group = member->group;
-    bool leads = group->leader == member;
-    if (group->state == GROUP_PREPARING || (group->state == GROUP_STABLE && leads)) {
-        wait_at_barrier(member, join, "rejoined");
-        return;
-    }
-    hold_join(member, join);
-    rebalance_answer_join(member, leads);
-}
-
-void membership_handle_join(struct group *group, struct request *request)
-{
-    struct member *member = NULL;
-    if (request->group.member_id != NO_MEMBER_ID) {
-        member = membership_find(group, request);
-    } else if (find_instance(group, request)) {
-        replace_instance(find_instance(group, request), request);
-    } else if (request->group.instance_id) {
-        member = new_member(group, request);
-    } else {
-        new_member(group, request);
-        group_answer(group, request, ERROR_MEMBER_ID_REQUIRED);
-    }
-    if (member && member->admitted) {
-        rejoin(member, request);
-    } else if (member) {
-        admit(member);
-        wait_at_barrier(member, request, "joined");
-    }
 }

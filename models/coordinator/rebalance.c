@@ -1,11 +1,6 @@
 /* The two barriers of a classic rebalance: JoinGroup, then SyncGroup (G2, G4, G7, G8). */
 #include "models/coordinator/group.h"
 
-static struct member *member_at(const struct group *group, guint index)
-{
-    return group->members->pdata[index];
-}
-
 static int64_t rebalance_timeout_ns(const struct group *group)
 {
     int64_t timeout_ns = 0;
@@ -24,7 +19,6 @@ static void open_initial_window(struct group *group, int64_t window_ns, int64_t 
 void rebalance_start(struct member *cause, const char *trigger)
 {
     struct group *group = cause->group;
-    struct sim *sim = group->coordinator->sim;
     if (group->state == GROUP_PREPARING)
         return;
     for (guint i = 0; i < group->members->len; i++) {
@@ -33,11 +27,7 @@ void rebalance_start(struct member *cause, const char *trigger)
             group_answer(group, member->sync, ERROR_REBALANCE_IN_PROGRESS);
         member->sync = NULL;
     }
-    if (group->state != GROUP_COMPLETING) {
-        group->rebalance_start_ns = sim->now_ns;
-        group->trigger_member = cause->client_name;
-        group->trigger = trigger;
-    }
+    story_begin(group, cause->client_name, trigger);
     group->initial_delay_left_ns = -1;
     if (group->state == GROUP_EMPTY)
         open_initial_window(group, group->coordinator->host.spec->group_initial_rebalance_delay_ns,
@@ -47,22 +37,46 @@ void rebalance_start(struct member *cause, const char *trigger)
     group->state = GROUP_PREPARING;
 }
 
+static void describe_members(const struct group *group, struct request *join)
+{
+    struct pool *requests = group->coordinator->host.requests;
+    for (guint i = 0; i < group->members->len; i++) {
+        const struct member *member = member_at(group, i);
+        request_add_group_part(requests, join,
+                               (struct group_part){.partition = NO_PARTITION,
+                                                   .zone = member->zone,
+                                                   .claim_generation = member->claim_generation,
+                                                   .member_id = member->id,
+                                                   .instance_id = member->instance_id});
+        for (guint claim = 0; claim < member->claims->len; claim++)
+            request_add_group_part(
+                requests, join,
+                (struct group_part){.partition = partition_at(member->claims, claim)});
+    }
+}
+
 void rebalance_answer_join(struct member *member, bool must_assign)
 {
     struct group *group = member->group;
-    struct request *join = member->join;
-    member->join = NULL;
+    struct request *join = g_steal_pointer(&member->join);
     group->joined_count--;
     join->group.generation = group->generation;
-    join->group.must_assign = must_assign;
-    for (guint i = 0; must_assign && i < group->members->len; i++) {
-        const struct member *other = member_at(group, i);
-        request_add_group_part(
-            group->coordinator->host.requests, join,
-            (struct group_part){.member_id = other->id, .instance_id = other->instance_id});
-    }
+    join->group.leads = join->group.must_assign = must_assign;
+    if (must_assign)
+        describe_members(group, join);
     membership_renew_session(member);
     group->coordinator->host.respond(join);
+}
+
+/* S4: it stays, and is not waited for. The others' claims go before what it last had. */
+static void excuse_absent(struct member *member)
+{
+    member->claim_generation = 0;
+    g_array_set_size(member->claims, 0);
+    if (member->group->spec->assignor == ASSIGNOR_STICKY)
+        g_array_append_vals(member->claims, member->partitions->data, member->partitions->len);
+    member->group->story.slowest = member->client_name;
+    membership_renew_session(member);
 }
 
 static void end_joins(struct group *group)
@@ -71,6 +85,7 @@ static void end_joins(struct group *group)
     group->initial_delay_left_ns = -1;
     if (!group->members->len) {
         group->state = GROUP_EMPTY;
+        group->story.is_under_way = false;
         timer_cancel(&group->barrier);
         return;
     }
@@ -79,12 +94,13 @@ static void end_joins(struct group *group)
         group->leader = member_at(group, i);
     for (guint i = 0; i < group->members->len; i++) {
         struct member *member = member_at(group, i);
-        member->synced = !member->join; /* an absent static member stays, and is not waited for */
-        if (member->join)
-            rebalance_answer_join(member, member == group->leader);
-        else
-            membership_renew_session(member);
+        member->synced = !member->join;
+        if (!member->join)
+            excuse_absent(member);
     }
+    for (guint i = 0; i < group->members->len; i++)
+        if (member_at(group, i)->join)
+            rebalance_answer_join(member_at(group, i), member_at(group, i) == group->leader);
     timer_set_after(&group->barrier, rebalance_timeout_ns(group));
 }
 
@@ -144,16 +160,10 @@ void rebalance_init(struct group *group)
 
 static void answer_sync(struct member *member)
 {
-    const struct coordinator_host *host = &member->group->coordinator->host;
-    struct request *sync = member->sync;
-    member->sync = NULL;
-    sync->part_count = 0;
-    for (guint i = 0; i < member->partitions->len; i++)
-        request_add_group_part(
-            host->requests, sync,
-            (struct group_part){.partition = g_array_index(member->partitions, int32_t, i)});
+    struct request *sync = g_steal_pointer(&member->sync);
+    group_list_partitions(member->group, sync, member->partitions);
     membership_renew_session(member);
-    host->respond(sync);
+    member->group->coordinator->host.respond(sync);
 }
 
 static void settle(const struct group_write *write)
@@ -162,17 +172,14 @@ static void settle(const struct group_write *write)
     if (group->state != GROUP_COMPLETING || group->generation != write->generation)
         return;
     group->state = GROUP_STABLE;
-    for (guint i = 0; i < group->members->len; i++)
-        if (member_at(group, i)->sync)
-            answer_sync(member_at(group, i));
-
-    struct observer *observer = group->coordinator->ledger->observer;
-    observer_count(observer, observer_meter(observer, SCOPE_GROUP, group->index), REBALANCES, 1);
-    observer_event(observer, "rebalance", group->spec->name,
-                   "settled %.1f s after %s %s; generation %d, %u member%s",
-                   ns_to_s(observer->sim->now_ns - group->rebalance_start_ns),
-                   group->trigger_member, group->trigger, group->generation, group->members->len,
-                   group->members->len == 1 ? "" : "s");
+    for (guint i = 0; i < group->members->len; i++) {
+        struct member *member = member_at(group, i);
+        for (guint held = 0; held < member->partitions->len; held++)
+            story_note_owner(member, partition_at(member->partitions, held));
+        if (member->sync)
+            answer_sync(member);
+    }
+    story_end(group);
 }
 
 static void take_assignment(struct group *group, const struct request *sync)
@@ -184,6 +191,7 @@ static void take_assignment(struct group *group, const struct request *sync)
         const struct member *owner = g_hash_table_lookup(group->by_id, &part->member_id);
         g_array_append_val(owner->partitions, part->partition);
     }
+    group->assigned_count = sync->part_count;
     group_log_write_state(group, NULL, settle);
 }
 

@@ -89,10 +89,10 @@ static void send_markers(void *owner)
 static void end(struct transaction *transaction, enum marker outcome, struct request *request)
 {
     timer_cancel(&transaction->timeout);
-    transaction->is_ending = true;
+    transaction->is_ending = transaction->partitions->len > 0;
     transaction->marker.marker = outcome;
     transaction->marker.transaction_epoch++;
-    write_state(transaction, request, send_markers);
+    write_state(transaction, request, transaction->is_ending ? send_markers : finish_write);
 }
 
 /* T4: overdue transactions are found only by a periodic scan. */
@@ -161,7 +161,7 @@ static enum kafka_error apply(struct transaction *transaction, struct request *r
     if (is_busy(transaction))
         return ERROR_CONCURRENT_TRANSACTIONS;
     if (request->api == API_END_TRANSACTION) {
-        end(transaction, MARKER_COMMIT, request);
+        end(transaction, request->transaction.outcome, request);
         return ERROR_NONE;
     }
     if (transaction->partitions->len == 0)

@@ -40,7 +40,7 @@ int64_t host_receive_buffer_bytes(const struct host *host, int64_t configured_by
 static void lay_link(struct network *network, const struct link_spec *link, int from)
 {
     struct route *route = network_route(network, link->zones[from], link->zones[1 - from]);
-    *route = (struct route){link->rtt_ns / 2, link->window_bytes, NULL};
+    *route = (struct route){.one_way_ns = link->rtt_ns / 2, .window_bytes = link->window_bytes};
     if (link->bytes_per_s > 0) {
         route->link = SIM_NEW(network->sim, struct wire, 1);
         *route->link = wire_new(link->bytes_per_s);
@@ -59,7 +59,7 @@ void network_init(struct network *network, struct sim *sim, const struct network
         for (int32_t to = 0; to < spec->zone_count; to++) {
             int64_t rtt_ns = from == to ? spec->rtt_ns : spec->cross_zone_rtt_ns;
             *network_route(network, from, to) =
-                (struct route){rtt_ns / 2, spec->window_bytes, NULL};
+                (struct route){.one_way_ns = rtt_ns / 2, .window_bytes = spec->window_bytes};
         }
     }
     for (int32_t i = 0; i < spec->link_count; i++) {

@@ -12,10 +12,13 @@ struct host {
     struct wire nic_in, nic_out;
 };
 
+enum traffic_kind { TRAFFIC_PRODUCERS, TRAFFIC_CONSUMERS, TRAFFIC_BROKERS, TRAFFIC_KINDS };
+
 struct route {
     int64_t one_way_ns;
     int64_t window_bytes; /* or WINDOW_FROM_SOCKET_BUFFERS */
     struct wire *link;    /* NULL where only the interfaces limit the rate */
+    int64_t carried_bytes[TRAFFIC_KINDS];
 };
 
 struct network {

@@ -4,30 +4,42 @@
 #define RECORDS_PER_SAMPLE 32
 #define MOST_SAMPLES 16
 
+static void open_reading(struct ledger *ledger, int32_t group, int32_t partition)
+{
+    struct observer *observer = ledger->observer;
+    const struct group_spec *spec = &observer->spec->groups[group];
+    struct partition_account *account = &ledger->partitions[partition];
+    g_autofree char *name =
+        g_strconcat(spec->name, "/",
+                    observer->results->scopes[SCOPE_PARTITION].entities->pdata[partition], NULL);
+    account->readings = arena_resize(&ledger->sim->arena, account->readings,
+                                     (size_t)account->reading_count + 1, sizeof(struct reading));
+    account->readings[account->reading_count++] = (struct reading){
+        .account = account,
+        .group = group,
+        .dormant = spec->new_group && spec->auto_offset_reset != OFFSET_RESET_EARLIEST,
+        .meter = observer_meter(observer, SCOPE_GROUP, group),
+        .own_meter = observer_add_entity(observer, SCOPE_GROUP_PARTITION, name),
+        .waiting_since_ns = SIM_NEVER,
+        .paused_since_ns = SIM_NEVER,
+    };
+}
+
 static void open_readings(struct ledger *ledger, int32_t group)
 {
-    const struct group_spec *spec = &ledger->observer->spec->groups[group];
-    struct meter *meter = observer_add_entity(ledger->observer, SCOPE_GROUP, spec->name);
-    for (int32_t i = 0; i < spec->topic_count; i++) {
-        const struct topic_metadata *topic = &ledger->metadata->topics[spec->topics[i]];
-        for (int32_t number = 0; number < topic->partition_count; number++) {
-            struct partition_account *account = &ledger->partitions[topic->partitions[number]];
-            account->readings =
-                arena_resize(&ledger->sim->arena, account->readings,
-                             (size_t)account->reading_count + 1, sizeof(struct reading));
-            account->readings[account->reading_count++] = (struct reading){
-                .group = group,
-                .dormant = spec->new_group && spec->auto_offset_reset == OFFSET_RESET_LATEST,
-                .meter = meter,
-                .waiting_since_ns = SIM_NEVER};
-        }
+    const struct spec *spec = ledger->observer->spec;
+    observer_add_entity(ledger->observer, SCOPE_GROUP, spec->groups[group].name);
+    for (int32_t i = 0; i < spec->groups[group].topic_count; i++) {
+        int32_t topic = spec->groups[group].topics[i];
+        for (int32_t number = 0; number < spec->topics[topic].most_partitions; number++)
+            open_reading(ledger, group, ledger->metadata->topics[topic].partitions[number]);
     }
 }
 
-static void open_accounts(struct ledger *ledger, const struct topic_metadata *topic)
+static void open_accounts(struct ledger *ledger, const struct topic_metadata *topic, int32_t count)
 {
     struct meter *topic_meter = observer_add_entity(ledger->observer, SCOPE_TOPIC, topic->name);
-    for (int32_t number = 0; number < topic->partition_count; number++) {
+    for (int32_t number = 0; number < count; number++) {
         g_autofree char *name = g_strdup_printf("%s-%d", topic->name, number);
         ledger->partitions[topic->partitions[number]] = (struct partition_account){
             .meter = observer_add_entity(ledger->observer, SCOPE_PARTITION, name),
@@ -35,7 +47,7 @@ static void open_accounts(struct ledger *ledger, const struct topic_metadata *to
             .leader = ledger->metadata->partitions[topic->partitions[number]].leader,
         };
     }
-    ledger->partition_count += topic->partition_count;
+    ledger->partition_count += count;
 }
 
 struct ledger *ledger_new(struct observer *observer, const struct metadata *metadata)
@@ -51,7 +63,7 @@ struct ledger *ledger_new(struct observer *observer, const struct metadata *meta
         .sampling = stream_named(sim->seed, "observer", "latency samples"),
     };
     for (int32_t i = 0; i < spec->topic_count; i++)
-        open_accounts(ledger, &metadata->topics[i]);
+        open_accounts(ledger, &metadata->topics[i], (int32_t)spec->topics[i].most_partitions);
     for (int32_t i = 0; i < spec->producer_count; i++)
         observer_add_entity(observer, SCOPE_PRODUCER, spec->producers[i].name);
     for (int32_t i = 0; i < spec->group_count; i++)
@@ -65,7 +77,7 @@ static void reset_levels(struct meter *meter)
     counts[PENDING_RECORDS] = counts[OFFERED_RECORDS] - counts[PRODUCED_RECORDS] -
                               counts[FAILED_RECORDS] - counts[REFUSED_RECORDS];
     counts[LOG_BYTES] = counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] =
-        counts[UNREAD_AGE_NS] = 0;
+        counts[UNREAD_AGE_NS] = counts[LAG_AGE_NS] = 0;
     meter_peak(meter, PEAK_LAG_RECORDS, counts[LAG_RECORDS]);
 }
 
@@ -77,6 +89,11 @@ static void refresh(void *owner)
         const GPtrArray *meters = ledger->observer->meters[scopes[i]];
         for (guint entity = 0; entity < meters->len; entity++)
             reset_levels(meters->pdata[entity]);
+    }
+    const GPtrArray *members = ledger->observer->meters[SCOPE_CONSUMER];
+    for (guint i = 0; i < members->len; i++) {
+        ((struct meter *)members->pdata[i])->counts[LAG_RECORDS] = 0;
+        reset_levels(members->pdata[i]);
     }
     int64_t offline = 0;
     for (int32_t i = 0; i < ledger->partition_count; i++) {

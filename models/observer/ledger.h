@@ -12,15 +12,28 @@ struct order_witness {
     struct order_gap *gaps;
 };
 
+/* A member that holds a partition. */
+struct owner {
+    struct meter *meter; /* NULL for none */
+    int32_t number, generation;
+};
+
 /* One group's progress through one partition. */
 struct reading {
+    struct partition_account *account;
     int32_t group;
-    bool dormant; /* a new group that will start at the end is owed nothing until it looks */
-    struct meter *meter;
-    int64_t committed;
+    bool dormant; /* a new group is owed nothing until it has looked where to start */
+    struct meter *meter, *own_meter; /* the group's, and this reading's */
+    int64_t committed, position;
     int64_t furthest;      /* the end of all that was delivered or skipped */
     int64_t expired_ahead; /* counted as expired, though its consumer may yet have them buffered */
     int64_t waiting_since_ns; /* SIM_NEVER while it has nothing to read */
+    /* Offsets that are processed, skipped or expired: all below the first, and these ranges. */
+    int64_t settled_until;
+    GArray *settled_beyond;
+    GArray *abandoned; /* what was handed to a process that then died. Both may be NULL. */
+    struct owner owner;
+    int64_t paused_since_ns; /* SIM_NEVER unless it is between owners */
 };
 
 struct partition_account {
@@ -83,10 +96,23 @@ void ledger_fetched(struct ledger *ledger, int32_t partition, int64_t bytes);
 void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset);
 /* Follows each rise of the high watermark. */
 void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offset);
+struct reading *ledger_reading(const struct ledger *ledger, int32_t group, int32_t partition);
 /* The group's consumer has dropped these aborted records. */
-void ledger_passed_over(struct ledger *ledger, int32_t group, int32_t partition,
-                        struct offset_range range);
-void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
-                      int32_t partition, struct offset_range range, double kept_share);
-void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);
-void ledger_committed(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset);
+void ledger_passed_over(struct ledger *ledger, struct reading *reading, struct offset_range range);
+/* Returns how many records the range has. */
+int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct meter *consumer,
+                         struct offset_range range, double kept_share);
+void ledger_position_reset(struct ledger *ledger, struct reading *reading, int64_t offset);
+void ledger_committed(struct ledger *ledger, struct reading *reading, int64_t offset);
+
+/* Each delivered range is later one or the other. */
+void ledger_processed(struct ledger *ledger, struct reading *reading, struct offset_range range,
+                      double kept_share);
+void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct offset_range range,
+                      double kept_share);
+
+/* Owning. It is a broken invariant for a partition to have two owners in one generation. */
+void ledger_assigned(struct ledger *ledger, struct reading *reading, struct owner owner);
+void ledger_positioned(struct ledger *ledger, struct reading *reading, int64_t offset);
+void ledger_unassigned(struct ledger *ledger, struct reading *reading,
+                       const struct meter *consumer);

@@ -16,3 +16,31 @@ static inline int64_t stall_ns(const struct ledger *ledger, int64_t since_ns, in
 
 void refresh_writes(struct ledger *ledger, struct partition_account *account);
 void refresh_reads(struct ledger *ledger, struct partition_account *account);
+void refresh_pause(struct ledger *ledger, struct reading *reading);
+
+enum { READER_METERS = 3 };
+
+/* The meters that a group's progress through a partition counts towards. */
+struct reader_meters {
+    struct meter *each[READER_METERS];
+};
+
+static inline struct reader_meters meters_of(const struct ledger *ledger,
+                                             const struct reading *reading)
+{
+    return (struct reader_meters){
+        {reading->meter, reading->account->topic, ledger->observer->cluster}};
+}
+
+static inline void count_read(struct reader_meters meters, enum counter counter, int64_t amount)
+{
+    for (int i = 0; i < READER_METERS; i++)
+        meters.each[i]->counts[counter] += amount;
+}
+
+/* Returns how many of the range's records were not settled before. */
+int64_t settle_offsets(struct ledger *ledger, struct reading *reading, struct offset_range range,
+                       double kept_share);
+/* Abandoned records are owed again, until they are delivered or a commit passes them. */
+void reclaim_abandoned(struct reading *reading, struct offset_range delivered);
+void skip_abandoned(struct ledger *ledger, struct reading *reading);

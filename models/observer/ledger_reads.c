@@ -1,29 +1,9 @@
 /* The ledger from the high watermark to the applications and their commits. */
 #include "models/observer/ledger_parts.h"
 
-enum { READER_METERS = 3 };
-
-/* The meters that a group's progress through a partition counts towards. */
-struct reader_meters {
-    struct meter *each[READER_METERS];
-};
-
-static struct reader_meters meters_of(const struct ledger *ledger,
-                                      const struct partition_account *account,
-                                      const struct reading *reading)
+struct reading *ledger_reading(const struct ledger *ledger, int32_t group, int32_t partition)
 {
-    return (struct reader_meters){{reading->meter, account->topic, ledger->observer->cluster}};
-}
-
-static void count(struct reader_meters meters, enum counter counter, int64_t amount)
-{
-    for (int i = 0; i < READER_METERS; i++)
-        meters.each[i]->counts[counter] += amount;
-}
-
-static struct reading *find_reading(const struct partition_account *account, int32_t group)
-{
-    struct reading *reading = account->readings;
+    struct reading *reading = ledger->partitions[partition].readings;
     while (reading->group != group)
         reading++;
     return reading;
@@ -54,7 +34,7 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
         struct reading *reading = &account->readings[i];
         if (reading->dormant)
             continue;
-        count(meters_of(ledger, account, reading), LAG_RECORDS, records);
+        count_read(meters_of(ledger, reading), LAG_RECORDS, records);
         reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);
     }
 }
@@ -89,12 +69,11 @@ void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct rec
         struct reading *reading = &account->readings[i];
         bool reads_all =
             ledger->observer->spec->groups[reading->group].new_group && !reading->dormant;
-        reading->committed = reading->furthest =
+        reading->committed = reading->position = reading->furthest = reading->settled_until =
             reads_all ? start.offset : log->first_unread_offset;
         if (reading->dormant || reading->furthest == log->end.offset)
             continue;
-        count(meters_of(ledger, account, reading), LAG_RECORDS,
-              log->end.offset - reading->committed);
+        count_read(meters_of(ledger, reading), LAG_RECORDS, log->end.offset - reading->committed);
         reading->waiting_since_ns = 0;
     }
 }
@@ -109,22 +88,25 @@ static int64_t count_expired(struct reader_meters meters, const struct partition
                              struct reading *reading, int64_t until_offset)
 {
     int64_t records = greatest(least(until_offset, account->start.offset) - reading->furthest, 0);
-    count(meters, EXPIRED_RECORDS, records - reading->expired_ahead);
+    count_read(meters, EXPIRED_RECORDS, records - reading->expired_ahead);
     reading->expired_ahead = records;
     return records;
 }
 
 /* Moves the group from `from_offset` to `to_offset`, which are the same for a mere jump. */
-static void advance(struct ledger *ledger, const struct partition_account *account,
-                    struct reading *reading, int64_t from_offset, int64_t to_offset)
+static void advance(struct ledger *ledger, struct reading *reading, int64_t from_offset,
+                    int64_t to_offset)
 {
+    const struct partition_account *account = reading->account;
     SIM_REQUIRE(ledger->sim, to_offset <= account->high_watermark);
-    struct reader_meters meters = meters_of(ledger, account, reading);
+    struct reader_meters meters = meters_of(ledger, reading);
     if (from_offset > reading->furthest) {
         int64_t expired = count_expired(meters, account, reading, from_offset);
         reading->expired_ahead = 0;
-        count(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
+        count_read(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
+        settle_offsets(ledger, reading, (struct offset_range){reading->furthest, from_offset}, 1);
     }
+    reading->position = to_offset;
     reading->furthest = greatest(reading->furthest, to_offset);
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
@@ -149,18 +131,19 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
     return share_of(payload_bytes, to, offsets) - share_of(payload_bytes, from, offsets);
 }
 
-void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consumer,
-                      int32_t partition, struct offset_range range, double kept_share)
+int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct meter *consumer,
+                         struct offset_range range, double kept_share)
 {
-    struct partition_account *account = &ledger->partitions[partition];
-    struct reading *reading = find_reading(account, group);
-    struct reader_meters meters = meters_of(ledger, account, reading);
+    const struct partition_account *account = reading->account;
+    struct reader_meters meters = meters_of(ledger, reading);
     if (range.from < reading->furthest) {
         struct offset_range again = {range.from, least(range.to, reading->furthest)};
-        count(meters, REPROCESSED_RECORDS,
-              record_log_count_records(account->log, again, kept_share));
+        count_read(meters, REPROCESSED_RECORDS,
+                   record_log_count_records(account->log, again, kept_share));
+        if (reading->abandoned)
+            reclaim_abandoned(reading, range);
     }
-    advance(ledger, account, reading, range.from, range.to);
+    advance(ledger, reading, range.from, range.to);
 
     int64_t payload_bytes = 0;
     const struct log_run *run = record_log_run_at(account->log, range.from);
@@ -173,80 +156,96 @@ void ledger_delivered(struct ledger *ledger, int32_t group, struct meter *consum
         {consumer, account->meter,
          observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};
     int64_t records = record_log_count_records(account->log, range, kept_share);
-    count(meters, CONSUMED_RECORDS, records);
-    count(others, CONSUMED_RECORDS, records);
-    count(meters, CONSUMED_BYTES, payload_bytes);
-    count(others, CONSUMED_BYTES, payload_bytes);
+    count_read(meters, CONSUMED_RECORDS, records);
+    count_read(others, CONSUMED_RECORDS, records);
+    count_read(meters, CONSUMED_BYTES, payload_bytes);
+    count_read(others, CONSUMED_BYTES, payload_bytes);
+    return records;
 }
 
-void ledger_passed_over(struct ledger *ledger, int32_t group, int32_t partition,
-                        struct offset_range range)
+void ledger_passed_over(struct ledger *ledger, struct reading *reading, struct offset_range range)
 {
-    struct partition_account *account = &ledger->partitions[partition];
-    struct reading *reading = find_reading(account, group);
-    if (range.to > reading->furthest)
-        advance(ledger, account, reading, greatest(range.from, reading->furthest), range.to);
+    advance(ledger, reading, range.from, range.to);
+    settle_offsets(ledger, reading, range, 1);
 }
 
-void ledger_position_reset(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset)
+void ledger_position_reset(struct ledger *ledger, struct reading *reading, int64_t offset)
 {
-    struct partition_account *account = &ledger->partitions[partition];
-    struct reading *reading = find_reading(account, group);
+    const struct partition_account *account = reading->account;
     bool was_dormant = reading->dormant;
     if (was_dormant) {
         reading->dormant = false;
         reading->committed = offset;
-        reading->furthest = least(greatest(reading->furthest, account->start.offset), offset);
-        count(meters_of(ledger, account, reading), LAG_RECORDS, account->high_watermark - offset);
+        reading->furthest = reading->settled_until =
+            least(greatest(reading->furthest, account->start.offset), offset);
+        count_read(meters_of(ledger, reading), LAG_RECORDS, account->high_watermark - offset);
     }
     if (was_dormant || offset > reading->furthest)
-        advance(ledger, account, reading, offset, offset);
+        advance(ledger, reading, offset, offset);
 }
 
 /* Lag falls only here, so this sees every peak. */
-void ledger_committed(struct ledger *ledger, int32_t group, int32_t partition, int64_t offset)
+void ledger_committed(struct ledger *ledger, struct reading *reading, int64_t offset)
 {
-    struct partition_account *account = &ledger->partitions[partition];
-    struct reading *reading = find_reading(account, group);
-    struct reader_meters meters = meters_of(ledger, account, reading);
+    struct reader_meters meters = meters_of(ledger, reading);
     for (int i = 0; i < READER_METERS; i++)
         meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
-    count(meters, LAG_RECORDS, reading->committed - offset);
+    count_read(meters, LAG_RECORDS, reading->committed - offset);
     reading->committed = offset;
+    if (reading->abandoned)
+        skip_abandoned(ledger, reading);
 }
 
-static void note_unread(struct ledger *ledger, const struct partition_account *account,
-                        const struct reading *reading)
+/* Of the oldest record from an offset on. */
+static int64_t age_ns(const struct ledger *ledger, const struct partition_account *account,
+                      int64_t offset)
 {
-    struct reader_meters meters = meters_of(ledger, account, reading);
-    int64_t from_offset = reading->furthest + reading->expired_ahead;
-    if (from_offset >= account->high_watermark)
-        return;
-    count(meters, UNREAD_RECORDS, account->high_watermark - from_offset);
-    struct log_point oldest = record_log_batch_end(account->log, from_offset);
-    for (int i = 0; i < READER_METERS; i++) {
-        int64_t *age_ns = &meters.each[i]->counts[UNREAD_AGE_NS];
-        *age_ns = greatest(*age_ns, ledger->sim->now_ns - oldest.appended_ns);
+    return offset < account->high_watermark
+               ? ledger->sim->now_ns - record_log_batch_end(account->log, offset).appended_ns
+               : 0;
+}
+
+static void add_lags(struct meter *to, const int64_t *lags)
+{
+    to->counts[UNREAD_RECORDS] += lags[UNREAD_RECORDS];
+    to->counts[UNREAD_AGE_NS] = greatest(to->counts[UNREAD_AGE_NS], lags[UNREAD_AGE_NS]);
+    to->counts[LAG_AGE_NS] = greatest(to->counts[LAG_AGE_NS], lags[LAG_AGE_NS]);
+}
+
+static void measure_lags(struct ledger *ledger, const struct reading *reading)
+{
+    const struct partition_account *account = reading->account;
+    int64_t unread_from = greatest(reading->position, account->start.offset);
+    int64_t *lags = reading->own_meter->counts;
+    lags[COMMITTED_OFFSET] = reading->committed;
+    lags[LAG_RECORDS] = account->high_watermark - reading->committed;
+    lags[LAG_AGE_NS] = age_ns(ledger, account, reading->committed);
+    lags[UNREAD_RECORDS] = account->high_watermark - unread_from;
+    lags[UNREAD_AGE_NS] = age_ns(ledger, account, unread_from);
+    for (int i = 0; i < READER_METERS; i++)
+        add_lags(meters_of(ledger, reading).each[i], lags);
+    account->meter->counts[LAG_RECORDS] += lags[LAG_RECORDS];
+    if (reading->owner.meter) {
+        add_lags(reading->owner.meter, lags);
+        reading->owner.meter->counts[LAG_RECORDS] += lags[LAG_RECORDS];
     }
 }
 
 void refresh_reads(struct ledger *ledger, struct partition_account *account)
 {
-    if (!account->high_watermark)
-        return;
     if (account->stable_offset < account->high_watermark)
         note_unstable(ledger, account);
-    int64_t lag_records = 0;
+    account->meter->counts[LAG_RECORDS] = 0;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
-        if (reading->dormant)
+        reading->own_meter->counts[HIGH_WATERMARK] = account->high_watermark;
+        reading->own_meter->counts[OWNER_NUMBER] = reading->owner.number;
+        refresh_pause(ledger, reading);
+        if (reading->dormant || !account->high_watermark)
             continue;
-        lag_records += account->high_watermark - reading->committed;
         if (reading->waiting_since_ns != SIM_NEVER)
-            note_stall(ledger, meters_of(ledger, account, reading), reading);
-        count_expired(meters_of(ledger, account, reading), account, reading,
-                      account->high_watermark);
-        note_unread(ledger, account, reading);
+            note_stall(ledger, meters_of(ledger, reading), reading);
+        count_expired(meters_of(ledger, reading), account, reading, account->high_watermark);
+        measure_lags(ledger, reading);
     }
-    account->meter->counts[LAG_RECORDS] = lag_records;
 }

@@ -7,6 +7,7 @@ static void equip_for(struct meter *meter, struct arena *arena, const struct met
 {
     switch (metric->formula) {
     case FORMULA_PEAK:
+    case FORMULA_TROUGH:
         if (!meter->peaks)
             meter->peaks = arena_alloc(arena, PEAK_COUNT, sizeof *meter->peaks);
         break;
@@ -139,6 +140,8 @@ static double raw_value(const struct meter *meter, const struct metric *metric, 
         return (double)meter->counts[source];
     case FORMULA_PEAK:
         return (double)meter->peaks[source][window];
+    case FORMULA_TROUGH:
+        return meter->peaks[source][window] ? (double)as_trough(meter->peaks[source][window]) : NAN;
     case FORMULA_MEAN:
         return histogram_mean(&meter->latencies[source]->windows[window]);
     case FORMULA_QUANTILE:
@@ -157,5 +160,7 @@ double meter_read(const struct meter *meter, const struct metric *metric, enum w
                   int64_t now_ns)
 {
     double value = raw_value(meter, metric, window, now_ns);
+    if (metric->factor > 0)
+        return value * metric->factor;
     return strcmp(metric->unit, "ms") == 0 ? value / (double)NS_PER_MS : value;
 }

@@ -51,6 +51,12 @@ static inline void meter_peak(struct meter *meter, enum peak peak, int64_t value
     peaks[WINDOW_RUN] = MAX(peaks[WINDOW_RUN], value);
 }
 
+/* A lowest value is kept as a peak of this, so that 0 can still mean no sample. */
+static inline int64_t as_trough(int64_t value)
+{
+    return SIM_NEVER - value;
+}
+
 /* Moves fresh latencies into the windows, and copies them to `total` unless that is NULL. */
 void meter_collect(struct meter *meter, struct meter *total);
 void meter_restart(struct meter *meter, enum window window, int64_t now_ns);

@@ -7,14 +7,16 @@
 #include "models/observer/quantities.h"
 
 enum scope {
-    SCOPE_CLUSTER,   /* "cluster" */
-    SCOPE_BROKER,    /* "broker-2", by id */
-    SCOPE_DISK,      /* "broker-2/disk-1" */
-    SCOPE_TOPIC,     /* "orders" */
-    SCOPE_PARTITION, /* "orders-0" */
-    SCOPE_PRODUCER,  /* "web": all instances of an entry */
-    SCOPE_GROUP,     /* "billing" */
-    SCOPE_CONSUMER,  /* "billing-2" */
+    SCOPE_CLUSTER,         /* "cluster" */
+    SCOPE_BROKER,          /* "broker-2", by id */
+    SCOPE_DISK,            /* "broker-2/disk-1" */
+    SCOPE_TOPIC,           /* "orders" */
+    SCOPE_PARTITION,       /* "orders-0" */
+    SCOPE_PRODUCER,        /* "web": all instances of an entry */
+    SCOPE_GROUP,           /* "billing" */
+    SCOPE_CONSUMER,        /* "billing-2" */
+    SCOPE_GROUP_PARTITION, /* "billing/orders-0" */
+    SCOPE_ROUTE,           /* "a->b": from one zone to another, or to itself */
     SCOPE_COUNT
 };
 
@@ -28,6 +30,7 @@ enum formula {
     FORMULA_RATIO,    /* a counter's growth over that of `divisor` */
     FORMULA_LEVEL,    /* a counter's value at the end */
     FORMULA_PEAK,     /* a peak */
+    FORMULA_TROUGH,   /* a peak of as_trough() */
     FORMULA_MEAN,     /* of a latency */
     FORMULA_QUANTILE, /* of a latency */
     FORMULA_BUSIEST,  /* the highest load among resources of a kind */
@@ -45,6 +48,7 @@ struct metric {
     int source; /* a counter, peak, latency, resource or backlog, as the formula needs */
     enum counter divisor;
     double quantile;
+    double factor; /* into the unit; 0 for none, or for nanoseconds into "ms" */
     const char *meaning;
     const char *jmx_name; /* NULL where Kafka has no such metric */
 };

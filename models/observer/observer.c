@@ -1,6 +1,6 @@
 #include "models/observer/observer.h"
 
-/* Past this many values, a table of topics, partitions or consumers keeps only every nth tick. */
+/* Past this many values, a table that can have very many entities keeps only every nth tick. */
 #define MOST_VALUES_PER_TABLE 2000000
 
 static void release_lists(void *owner)
@@ -169,7 +169,7 @@ static void plan_tables(struct observer *observer, enum scope scope)
     struct scope_results *part = &observer->results->scopes[scope];
     metric_table_init(&part->ticks, part->entities->len, part->columns->len);
     metric_table_init(&part->summary, part->entities->len, part->columns->len);
-    if (scope == SCOPE_TOPIC || scope == SCOPE_PARTITION || scope == SCOPE_CONSUMER) {
+    if (scope == SCOPE_TOPIC || scope == SCOPE_PARTITION || scope >= SCOPE_CONSUMER) {
         int64_t ticks = observer->spec->duration_ns / observer->spec->tick_ns;
         int64_t values = ticks * part->entities->len * part->columns->len;
         part->ticks_per_row = 1 + values / MOST_VALUES_PER_TABLE;

@@ -312,7 +312,7 @@ void accumulator_init(struct producer *producer)
     producer->topics = SIM_NEW(producer->sim, struct topic_state, spec->topic_count + 1);
     for (int32_t slot = 0; slot <= spec->topic_count; slot++)
         producer->topics[slot].estimated_ratio = 1;
-    for (int32_t slot = 0; spec->recompressions && slot < spec->topic_count; slot++)
+    for (int32_t slot = 0; spec->recompressions && slot <= spec->topic_count; slot++)
         producer->topics[slot].recompression = spec->recompressions[slot];
     producer->free_memory_bytes = spec->buffer_memory_bytes;
     timer_init(&producer->expiry, producer->sim, accumulator_expire, producer);

@@ -24,6 +24,8 @@ static int64_t append_time_ns(struct producer *producer, int64_t records_on, int
     if (!application->unlimited)
         return greatest(free_ns, arrivals_time_ns(&application->arrivals,
                                                   application->next_record + records_on));
+    if (producer->relay)
+        return greatest(free_ns, relay_next_ready_ns(producer));
     bool has_begun = records_on == 0 && application->called_ns >= 0;
     return has_begun || free_ns < producer->spec->stop_ns ? free_ns : SIM_NEVER;
 }
@@ -116,6 +118,8 @@ static int64_t finish_calls(struct producer *producer, const struct call *call, 
     application->next_record += records;
     application->called_ns = -1;
     usage_add(&application->usage, records * call->cpu_ns);
+    if (producer->relay)
+        relay_note_sent(producer);
     return last_ns;
 }
 
@@ -125,6 +129,8 @@ static void append(struct producer *producer, const struct call *call, struct la
     struct application *application = &producer->application;
     struct batch *batch = fifo_last(&lane->batches);
     int64_t records = 1;
+    if (producer->relay)
+        relay_note_origin(producer, batch);
     if (batch->records == 0) {
         batch->wanted.first_ns = call->wanted_ns;
         batch->called.first_ns = call->called_ns;
@@ -275,11 +281,13 @@ static void wake(void *owner)
 void application_note_settled(struct producer *producer)
 {
     enum sending_state state = producer->application.state;
-    bool returns = state == SENDING_AWAITING_ACK && producer->buffered_records == 0;
-    if (returns)
+    if (state == SENDING_BLOCKED ||
+        (state == SENDING_AWAITING_ACK && producer->buffered_records == 0)) {
         enter(producer, SENDING, unit_costs.wake_ns);
-    if (returns || state == SENDING_BLOCKED)
         wake(producer);
+    }
+    if (producer->application.flushes && producer->buffered_records == 0)
+        relay_note_change(producer);
 }
 
 void application_resume(struct producer *producer)
@@ -325,9 +333,9 @@ void application_init(struct producer *producer)
     const struct producer_spec *spec = producer->spec;
     struct application *application = &producer->application;
     application->called_ns = -1;
-    application->unlimited = isinf(spec->records_per_s);
+    application->unlimited = spec->is_relay || isinf(spec->records_per_s);
     application->appends_in_runs = !producer->workload->keyed &&
                                    workload_has_one_shape(producer->workload) && !spec->sync_send &&
-                                   spec->partitioner != PARTITIONER_ROUND_ROBIN;
+                                   !spec->is_relay && spec->partitioner != PARTITIONER_ROUND_ROBIN;
     timer_init(&application->wake, producer->sim, wake, producer);
 }

@@ -39,6 +39,7 @@ void destination_disconnect(struct destination *destination)
     struct producer *producer = destination->producer;
     connection_close(g_steal_pointer(&destination->connection));
     destination->handshaking = false;
+    destination->unsent = 0;
     timer_cancel(&destination->timeout);
     for (struct flight *flight = NULL; (flight = fifo_pop(&destination->unanswered));) {
         flight->disconnected = true;
@@ -86,8 +87,10 @@ static void take_response(void *owner, struct request *response)
         timer_cancel(&destination->timeout);
         sender_consider(destination);
     }
-    if (response->api == API_METADATA)
+    if (response->api == API_METADATA) {
+        producer_take_metadata(destination->producer, response->metadata);
         destinations_plan_refresh(destination->producer);
+    }
     pool_give(&destination->producer->transport->requests, response);
 }
 
@@ -95,7 +98,9 @@ static void take_response(void *owner, struct request *response)
 static void note_flushed(void *owner)
 {
     struct destination *destination = owner;
-    if (destination->producer->spec->acks == ACKS_NONE && !fifo_is_empty(&destination->unanswered))
+    destination->unsent = 0;
+    while (destination->producer->spec->acks == ACKS_NONE &&
+           !fifo_is_empty(&destination->unanswered))
         finish_oldest(destination, NULL);
     sender_consider(destination);
 }
@@ -131,6 +136,8 @@ void destination_send(struct flight *flight)
     plan_timeout(destination);
     if (pipe_is_flushed(&destination->connection->requests))
         note_flushed(destination);
+    else if (++destination->unsent < destination->producer->spec->unsent_requests)
+        sender_consider(destination);
 }
 
 static void time_out(void *owner)
@@ -183,7 +190,9 @@ bool destination_is_open(struct destination *destination)
     }
     if (!destination->connection)
         open_connection(destination);
-    return !destination->handshaking && pipe_is_flushed(&destination->connection->requests);
+    return !destination->handshaking &&
+           (pipe_is_flushed(&destination->connection->requests) ||
+            destination->unsent < destination->producer->spec->unsent_requests); /* L2 */
 }
 
 static void wake(void *destination)

@@ -1,11 +1,6 @@
 /* The instances of a producer entry: their starting, stopping, and the count of what they offer. */
 #include "models/producer/producer_parts.h"
-
-struct producer_fleet {
-    struct producer *producers;
-    int64_t count;
-    struct pool batches, flights;
-};
+#include "models/producer/relay.h"
 
 static int64_t count_wanted(struct producer *producer)
 {
@@ -64,16 +59,28 @@ struct request *producer_metadata_request(struct producer *producer)
     return request;
 }
 
-static void take_metadata(void *owner, struct request *response)
+void producer_take_metadata(struct producer *producer, const struct metadata *metadata)
+{
+    const struct producer_spec *spec = producer->spec;
+    if (metadata == producer->metadata)
+        return;
+    if (producer->metadata)
+        application_catch_up(producer);
+    if (metadata != producer->fleet->workload->metadata)
+        producer->fleet->workload = workload_new(producer->sim, spec, metadata);
+    producer->workload = producer->fleet->workload;
+    producer->metadata = metadata;
+    for (int32_t slot = 0; slot < spec->topic_count; slot++)
+        producer->topics[slot].metadata = &metadata->topics[spec->topics[slot]];
+    if (spec->on_failure == ON_FAILURE_DEAD_LETTER)
+        producer->topics[spec->topic_count].metadata = &metadata->topics[spec->dead_letter_topic];
+    application_replan(producer);
+}
+
+static void take_first_metadata(void *owner, struct request *response)
 {
     struct producer *producer = owner;
-    const struct producer_spec *spec = producer->spec;
-    producer->metadata = response->metadata;
-    for (int32_t slot = 0; slot < spec->topic_count; slot++)
-        producer->topics[slot].metadata = &producer->metadata->topics[spec->topics[slot]];
-    if (spec->on_failure == ON_FAILURE_DEAD_LETTER)
-        producer->topics[spec->topic_count].metadata =
-            &producer->metadata->topics[spec->dead_letter_topic];
+    producer_take_metadata(producer, response->metadata);
     connection_close(producer->bootstrap);
     pool_give(&producer->transport->requests, response);
     destinations_plan_refresh(producer);
@@ -136,17 +143,28 @@ static void stop(struct producer *producer)
     transactions_wake(producer);
 }
 
+void producer_fail_unsent(struct producer *producer)
+{
+    for (struct fifo unsent = accumulator_take_older(producer, SIM_NEVER); !fifo_is_empty(&unsent);)
+        settle_as_failed(producer, fifo_pop(&unsent));
+}
+
+void producer_start_epoch(struct producer *producer)
+{
+    for (uint32_t i = 0; i < producer->lanes.capacity; i++)
+        if (producer->lanes.slots[i].value)
+            accumulator_start_epoch(producer->lanes.slots[i].value);
+}
+
 static void crash(struct producer *producer)
 {
     pause_process(producer);
     close_application(producer);
+    if (producer->relay)
+        relay_drop_offers(producer, 0);
     sender_crash(producer);
-    for (struct fifo buffered = accumulator_take_older(producer, SIM_NEVER);
-         !fifo_is_empty(&buffered);)
-        settle_as_failed(producer, fifo_pop(&buffered));
-    for (uint32_t i = 0; i < producer->lanes.capacity; i++)
-        if (producer->lanes.slots[i].value)
-            accumulator_start_epoch(producer->lanes.slots[i].value);
+    producer_fail_unsent(producer);
+    producer_start_epoch(producer);
     transactions_crash(producer);
     resume(producer);
 }
@@ -159,19 +177,31 @@ void producer_restart(struct producer *producer)
         start(producer);
 }
 
+static void follow_new_settings(struct producer *producer)
+{
+    application_catch_up(producer);
+    destinations_visit(producer, accumulator_find_ready_time);
+    destinations_visit(producer, sender_consider);
+    application_replan(producer);
+}
+
+void producer_act(struct producer *producer, enum event_action action)
+{
+    if (action == ACTION_START)
+        start(producer);
+    else if (action == ACTION_PAUSE)
+        pause_process(producer);
+    else if (action == ACTION_SET)
+        follow_new_settings(producer);
+    else
+        (action == ACTION_CRASH ? crash : stop)(producer);
+}
+
 void producer_fleet_act(struct producer_fleet *fleet, const struct event_spec *event)
 {
-    for (int64_t i = 0; i < fleet->count; i++) {
-        struct producer *producer = &fleet->producers[i];
-        if (event->instance != EVERY_INSTANCE && event->instance != i)
-            continue;
-        if (event->action == ACTION_START)
-            start(producer);
-        else if (event->action == ACTION_PAUSE)
-            pause_process(producer);
-        else
-            (event->action == ACTION_CRASH ? crash : stop)(producer);
-    }
+    for (int64_t i = 0; i < fleet->count; i++)
+        if (event->instance == EVERY_INSTANCE || event->instance == i)
+            producer_act(&fleet->producers[i], event->action);
 }
 
 static void watch(struct producer *producer)
@@ -206,10 +236,11 @@ static void build_instance(struct producer *producer, const struct rate_curve *c
     destinations_init(producer);
     transactions_init(producer, instance);
     producer->bootstrap_socket = producer->socket;
-    producer->bootstrap_socket.on_response = take_metadata;
+    producer->bootstrap_socket.on_response = take_first_metadata;
     producer->bootstrap_socket.on_flushed = NULL;
     watch(producer);
-    sim_at(sim, spec->start_ns, start, producer);
+    if (!spec->is_relay)
+        sim_at(sim, spec->start_ns, start, producer);
 }
 
 struct producer_fleet *producer_fleet_new(struct transport *transport, struct ledger *ledger,
@@ -224,7 +255,7 @@ struct producer_fleet *producer_fleet_new(struct transport *transport, struct le
         .batches = {&sim->arena, sizeof(struct batch), NULL},
         .flights = {&sim->arena, sizeof(struct flight), NULL},
     };
-    const struct workload *workload = workload_new(sim, transport->spec, entry);
+    fleet->workload = workload_new(sim, spec, ledger->metadata);
     const struct rate_curve *curve = rate_curve_new(&sim->arena, spec);
     for (int64_t i = 0; i < spec->count; i++) {
         fleet->producers[i] = (struct producer){
@@ -233,7 +264,8 @@ struct producer_fleet *producer_fleet_new(struct transport *transport, struct le
             .ledger = ledger,
             .meter = observer_meter(ledger->observer, SCOPE_PRODUCER, entry),
             .spec = spec,
-            .workload = workload,
+            .workload = fleet->workload,
+            .fleet = fleet,
             .entry = entry,
             .batches = &fleet->batches,
             .flights = &fleet->flights,

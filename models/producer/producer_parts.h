@@ -21,7 +21,8 @@ struct batch {
     double size_factor;     /* what it expects compression to make of a record's bytes (P6) */
     int64_t created_ns;
     struct time_span wanted, called;
-    bool full; /* to the byte, or it has turned a record away, or it has been sent */
+    struct time_span origin; /* in a relay: when a pipeline's first producer wanted them */
+    bool full;               /* to the byte, or it has turned a record away, or it has been sent */
 
     int64_t sent_bytes; /* 0 until it is first sent */
     int64_t order;      /* of its first record among the lane's, for the observer */
@@ -68,6 +69,7 @@ struct destination {
     int64_t drained_ns;
     struct fifo unanswered; /* flights */
     int64_t in_flight;      /* those, and the ones that wait for the sender thread */
+    int64_t unsent;         /* those that the socket has not yet taken whole */
     int64_t failed_connections;
     int64_t usable_ns; /* after the back-off to reconnect, or a throttle */
     struct timer wake, timeout;
@@ -101,9 +103,10 @@ struct application {
     int64_t next_record;
     int64_t free_ns;   /* when it can make the next call */
     int64_t called_ns; /* of the next record if that call has begun, else negative */
-    bool unlimited;    /* rate = "max" */
+    bool unlimited;    /* rate = "max", or a relay: it has no times of arrival */
     bool appends_in_runs;
-    bool held; /* in initTransactions or commitTransaction */
+    bool held; /* in initTransactions, commitTransaction or abortTransaction */
+    bool flushes;
     struct arrival_times arrivals;
     struct timer wake;
     struct usage usage, blocked;
@@ -127,7 +130,8 @@ struct transactions {
     guint added, adding; /* how many of those the coordinator knows, and has been told */
     bool leaders_add_partitions;
     bool holds_sender; /* nothing is drained while partitions are being added */
-    bool is_asking, has_failed;
+    bool is_asking, is_fenced, must_abort;
+    bool adds_offsets; /* which it does itself, whoever adds the others */
     int64_t commit_ns, retry_ns;
     struct request *answer; /* not yet read */
     struct connection *coordinator;
@@ -171,6 +175,15 @@ struct producer {
     struct client_socket socket, bootstrap_socket;
     struct connection *bootstrap;
     struct offer_count offered;
+    struct producer_fleet *fleet;
+    struct relay *relay; /* NULL unless it is one */
+};
+
+struct producer_fleet {
+    struct producer *producers;
+    int64_t count;
+    struct pool batches, flights;
+    const struct workload *workload; /* by the newest metadata that an instance has */
 };
 
 static inline void producer_count(struct producer *producer, int counter, int64_t amount)
@@ -180,8 +193,22 @@ static inline void producer_count(struct producer *producer, int counter, int64_
 
 /* producer.c */
 struct request *producer_metadata_request(struct producer *producer);
+void producer_take_metadata(struct producer *producer, const struct metadata *metadata);
 /* A crash, and a new process unless it was exiting anyway. */
 void producer_restart(struct producer *producer);
+void producer_fail_unsent(struct producer *producer);
+/* Has every lane number its batches from 0 again. */
+void producer_start_epoch(struct producer *producer);
+
+/* relay.c. The first two do nothing for a producer that is no relay. */
+void relay_note_change(struct producer *producer);
+void relay_note_failure(struct producer *producer);
+int64_t relay_next_ready_ns(const struct producer *producer);
+/* Call before adding the next record to the batch. */
+void relay_note_origin(const struct producer *producer, struct batch *batch);
+void relay_note_sent(struct producer *producer);
+/* All but the next record, or all. */
+void relay_drop_offers(struct producer *producer, int64_t kept_records);
 
 /* transactions.c. These do nothing for a producer without transactions. */
 void transactions_init(struct producer *producer, int64_t instance);
@@ -192,11 +219,12 @@ void transactions_note_failure(struct producer *producer);
 void transactions_wake(struct producer *producer);
 void transactions_crash(struct producer *producer);
 
-/* Nothing lingers while the producer commits or closes, or Java's send waits for memory. */
+/* Nothing lingers while the producer flushes, commits or closes, or Java's send waits for memory.
+ */
 static inline bool producer_is_hurried(const struct producer *producer)
 {
     const struct application *application = &producer->application;
-    return application->held || application->state == SENDING_DOWN ||
+    return application->held || application->flushes || application->state == SENDING_DOWN ||
            (application->state == SENDING_BLOCKED && !producer->spec->is_librdkafka);
 }
 

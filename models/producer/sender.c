@@ -109,7 +109,7 @@ static struct record_batch as_sent(const struct producer *producer, const struct
         .payload_bytes = batch->payload_bytes,
         .compression = &producer->spec->compression,
         .recompression = lane->topic->recompression,
-        .wanted = batch->wanted,
+        .wanted = producer->relay ? batch->origin : batch->wanted,
         .witness = &lane->witness,
         .order = batch->order,
     };

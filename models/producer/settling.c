@@ -13,6 +13,7 @@ void settle_as_failed(struct producer *producer, struct batch *batch)
     ledger_batch_failed(producer->ledger, producer->meter, batch->lane->partition, batch->records);
     release(producer, batch);
     transactions_note_failure(producer);
+    relay_note_failure(producer);
 }
 
 /* The application's new send. Its records keep their memory and the times when they were wanted. */
@@ -143,6 +144,7 @@ static void settle_batch(struct producer *producer, struct batch *batch, enum ka
     struct lane *lane = batch->lane;
     lane->in_flight -= batch->records;
     batch->met_a_gap = error == ERROR_OUT_OF_ORDER_SEQUENCE;
+    producer->transactions.is_fenced |= error == ERROR_PRODUCER_FENCED;
     if (error == ERROR_NONE)
         lane->acked_sequence = batch->sequence + batch->records;
     if (producer->sim->now_ns - batch->created_ns > producer->spec->delivery_timeout_ns)

@@ -1,6 +1,7 @@
 /* A transactional application: it sends for `commit_every`, commits, and begins again (T1-T3). */
 #include "models/coordinator/coordinator.h"
 #include "models/producer/producer_parts.h"
+#include "models/producer/relay.h"
 
 /* Kafka's wait to add a transaction's first partitions while the last one is still completing. */
 #define FIRST_ADD_BACKOFF_NS (20 * NS_PER_MS)
@@ -26,7 +27,9 @@ void transactions_note_batch(struct producer *producer, struct lane *lane)
 
 void transactions_note_failure(struct producer *producer)
 {
-    producer->transactions.has_failed = true;
+    if (producer->transactions.must_abort)
+        return;
+    producer->transactions.must_abort = true;
     transactions_wake(producer);
 }
 
@@ -35,8 +38,10 @@ static void ask(struct producer *producer, enum api api, guint from, guint to)
     struct transactions *own = &producer->transactions;
     struct pool *requests = &producer->transport->requests;
     struct request *request = request_new(requests, api);
-    request->transaction = (struct transaction_header){
-        .log_partition = own->log_partition, .timeout_ns = producer->spec->transaction_timeout_ns};
+    request->transaction =
+        (struct transaction_header){.log_partition = own->log_partition,
+                                    .timeout_ns = producer->spec->transaction_timeout_ns,
+                                    .outcome = own->must_abort ? MARKER_ABORT : MARKER_COMMIT};
     for (guint i = from; i < MAX(to, from + 1); i++) {
         struct transaction_part *part = request_add_part(requests, request, sizeof *part);
         *part = (struct transaction_part){.producer_id = producer->id, .epoch = own->epoch};
@@ -56,7 +61,11 @@ static void begin(struct producer *producer, int32_t epoch)
     own->epoch = epoch;
     own->added = own->adding = 0;
     g_array_set_size(own->partitions, 0);
-    own->commit_ns = producer->sim->now_ns + producer->spec->commit_every_ns;
+    if (own->must_abort)
+        producer_start_epoch(producer);
+    own->must_abort = own->adds_offsets = false;
+    own->commit_ns =
+        producer->relay ? SIM_NEVER : producer->sim->now_ns + producer->spec->commit_every_ns;
     producer->application.held = false;
     application_resume(producer);
 }
@@ -68,15 +77,17 @@ static void read_answer(struct producer *producer, const struct request *answer)
     int64_t now_ns = producer->sim->now_ns;
     own->is_asking = false;
     if (part->error == ERROR_CONCURRENT_TRANSACTIONS) {
-        bool is_first = answer->api == API_ADD_PARTITIONS && own->added == 0;
+        bool is_first =
+            answer->api == API_ADD_PARTITIONS && (own->added == 0 || own->leaders_add_partitions);
         own->retry_ns = now_ns + (is_first ? FIRST_ADD_BACKOFF_NS
                                            : greatest(producer->spec->retry_backoff_ns, NS_PER_MS));
     } else if (part->error) {
-        own->has_failed = true;
+        own->is_fenced = true;
     } else if (answer->api == API_ADD_PARTITIONS) {
         own->added = own->adding;
+        own->adds_offsets &= own->added < own->partitions->len;
     } else {
-        if (answer->api == API_END_TRANSACTION) {
+        if (answer->api == API_END_TRANSACTION && !own->must_abort) {
             producer_count(producer, TRANSACTIONS, 1);
             producer_count(producer, TRANSACTION_COMMIT_NS, now_ns - own->commit_ns);
         }
@@ -111,6 +122,17 @@ static void ask_what_is_next(struct producer *producer)
     }
 }
 
+/* The application calls abortTransaction, which drops what is unsent and waits for the rest. */
+static void go_on_aborting(struct producer *producer)
+{
+    if (!producer->application.held) {
+        application_catch_up(producer);
+        producer->application.held = true;
+    }
+    producer_fail_unsent(producer);
+    application_note_settled(producer);
+}
+
 /* Looks at all that may have changed, so it can be called at any time. */
 static void advance(void *owner)
 {
@@ -123,21 +145,26 @@ static void advance(void *owner)
         read_answer(producer, own->answer);
         pool_give(&producer->transport->requests, g_steal_pointer(&own->answer));
     }
-    if (own->has_failed) {
+    if (own->is_fenced) {
         observer_event(producer->ledger->observer, "transaction_failed", producer->name,
-                       "restarts: its transaction timed out, or lost a batch");
+                       "restarts: its transaction timed out");
         producer_restart(producer);
+        relay_note_failure(producer);
         return;
     }
+    if (own->must_abort)
+        go_on_aborting(producer);
     bool is_down = producer->application.state == SENDING_DOWN;
     if (!producer->application.held && (now_ns >= own->commit_ns || is_down))
         start_commit(producer);
-    own->holds_sender = !own->leaders_add_partitions && own->added < own->partitions->len;
+    own->holds_sender =
+        (!own->leaders_add_partitions || own->adds_offsets) && own->added < own->partitions->len;
     if (!own->is_asking && now_ns >= own->retry_ns)
         ask_what_is_next(producer);
     int64_t commit_ns = producer->application.held || is_down ? SIM_NEVER : own->commit_ns;
     timer_set(&own->wake, least(commit_ns, own->retry_ns > now_ns ? own->retry_ns : SIM_NEVER));
     destinations_visit(producer, sender_consider);
+    relay_note_change(producer);
 }
 
 static void take_answer(void *owner, struct request *answer)
@@ -172,7 +199,8 @@ void transactions_crash(struct producer *producer)
     own->epoch = 0;
     own->added = own->adding = 0;
     own->retry_ns = 0;
-    own->is_asking = own->holds_sender = own->has_failed = false;
+    own->is_asking = own->holds_sender = own->is_fenced = own->must_abort = own->adds_offsets =
+        false;
     if (own->partitions)
         g_array_set_size(own->partitions, 0);
 }
@@ -195,4 +223,37 @@ void transactions_init(struct producer *producer, int64_t instance)
     own->socket.on_response = take_answer;
     own->socket.on_flushed = NULL;
     timer_init(&own->wake, producer->sim, advance, producer);
+}
+
+bool relay_transaction_is_ready(const struct producer *producer)
+{
+    const struct transactions *own = &producer->transactions;
+    return own->epoch && !producer->application.held && !own->must_abort && !own->adds_offsets;
+}
+
+struct transaction_identity relay_transaction(const struct producer *producer)
+{
+    return (struct transaction_identity){producer->id, producer->transactions.epoch};
+}
+
+/* From 4.0 the group's coordinator does this in passing, which takes the same round. */
+void relay_add_offsets(struct producer *producer, int32_t offsets_partition)
+{
+    struct transactions *own = &producer->transactions;
+    if (own->leaders_add_partitions)
+        own->added = own->adding = own->partitions->len;
+    own->adds_offsets = true;
+    g_array_append_val(own->partitions, offsets_partition);
+    transactions_wake(producer);
+}
+
+void relay_end_transaction(struct producer *producer, bool commits)
+{
+    if (commits) {
+        start_commit(producer);
+        transactions_wake(producer);
+    } else {
+        transactions_note_failure(producer);
+        relay_note_failure(producer);
+    }
 }

@@ -10,8 +10,30 @@
 
 static int32_t place_key(const struct keys_spec *keys, const char *key, int32_t partition_count)
 {
-    return (keys->hash == KEY_HASH_CRC32 ? partition_for_key_by_crc32
-                                         : partition_for_key)(key, strlen(key), partition_count);
+    static int32_t (*const places[])(const void *, size_t,
+                                     int32_t) = {[KEY_HASH_MURMUR2] = partition_for_key,
+                                                 [KEY_HASH_CRC32] = partition_for_key_by_crc32,
+                                                 [KEY_HASH_FNV1A] = partition_for_key_by_fnv1a};
+    return places[keys->hash](key, strlen(key), partition_count);
+}
+
+double moved_key_share(const struct keys_spec *keys, int32_t from_count, int32_t to_count)
+{
+    double moved = 0;
+    if (keys->kind == KEYS_LISTED || (keys->kind == KEYS_ZIPF && keys->count <= HASHED_KEYS)) {
+        for (int i = 0; i < keys->count; i++) {
+            char rank[16];
+            g_snprintf(rank, sizeof rank, "%d", i + 1);
+            const char *key = keys->kind == KEYS_LISTED ? keys->names[i] : rank;
+            moved += place_key(keys, key, from_count) != place_key(keys, key, to_count);
+        }
+        return moved / (double)keys->count;
+    }
+    /* Hashes repeat their two remainders every lowest common multiple, and the first few agree. */
+    int64_t multiple = to_count;
+    while (multiple % from_count)
+        multiple += to_count;
+    return 1 - (double)from_count / (double)multiple;
 }
 
 static void zipf_partition_shares(const struct keys_spec *keys, int32_t partition_count,
@@ -64,7 +86,7 @@ static gsl_ran_discrete_t *new_table(struct sim *sim, const double *shares, int3
 
 static int32_t partitions_of(const struct workload *workload, int32_t topic_slot)
 {
-    return (int32_t)workload->topics[workload->spec->topics[topic_slot]].partitions;
+    return workload->metadata->topics[workload->spec->topics[topic_slot]].partition_count;
 }
 
 static void tabulate_keys(struct workload *workload, struct sim *sim)
@@ -84,13 +106,13 @@ static void tabulate_keys(struct workload *workload, struct sim *sim)
     }
 }
 
-struct workload *workload_new(struct sim *sim, const struct spec *spec, int32_t entry)
+struct workload *workload_new(struct sim *sim, const struct producer_spec *producer,
+                              const struct metadata *metadata)
 {
-    const struct producer_spec *producer = &spec->producers[entry];
     struct workload *workload = SIM_NEW(sim, struct workload, 1);
     *workload = (struct workload){
         .spec = producer,
-        .topics = spec->topics,
+        .metadata = metadata,
         .keyed = producer->keys.kind != KEYS_NONE && !producer->partitioner_ignore_keys,
     };
     if (producer->topic_count > 1)

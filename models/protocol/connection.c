@@ -24,6 +24,7 @@ static void read_responses(void *owner)
     struct request *response = NULL;
     while ((response = (struct request *)pipe_read(&connection->responses))) {
         response->answered_ns = connection->transport->sim->now_ns;
+        *connection->response_tally += response->bytes;
         if (connection->closed)
             pool_give(&connection->transport->requests, response);
         else
@@ -54,12 +55,16 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
     struct host *far = listener->host;
     struct network *network = &transport->network;
     int64_t rtt_ns = 2 * network_route(network, near->zone, far->zone)->one_way_ns;
-    bool tls =
-        socket->is_inter_broker ? listener->inter_broker_tls : near->spec->tls || far->spec->tls;
+    bool tls = socket->traffic == TRAFFIC_BROKERS ? listener->inter_broker_tls
+                                                  : near->spec->tls || far->spec->tls;
     if (tls) {
         connection->client_tls_byte_ns = (double)NS_PER_S / near->spec->tls_bytes_per_s;
         connection->server_tls_byte_ns = (double)NS_PER_S / far->spec->tls_bytes_per_s;
     }
+    connection->request_tally =
+        &network_route(network, near->zone, far->zone)->carried_bytes[socket->traffic];
+    connection->response_tally =
+        &network_route(network, far->zone, near->zone)->carried_bytes[socket->traffic];
     int64_t open_ns = transport->sim->now_ns + (SETUP_ROUND_TRIPS + tls) * rtt_ns;
     pipe_init(&connection->requests, network,
               (struct pipe_end){near, host_send_buffer_bytes(near, socket->send_buffer_bytes),
@@ -80,6 +85,7 @@ void connection_send(struct connection *connection, struct request *request, int
 {
     request->connection = connection;
     request->bytes = bytes;
+    *connection->request_tally += bytes;
 
     pipe_write(&connection->requests, &request->message, bytes);
 }

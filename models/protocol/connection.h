@@ -31,7 +31,7 @@ struct client_socket {
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
     void (*on_response)(void *owner, struct request *response);
     event_fn *on_flushed; /* may be NULL */
-    bool is_inter_broker;
+    enum traffic_kind traffic;
     const struct quota_spec *quota; /* may be NULL */
     int32_t client_id;              /* those with one id share a quota */
 };
@@ -45,6 +45,7 @@ struct connection {
     bool closed;
     int64_t cut_off_at_byte; /* the end of a request that was not fully written by then */
     double client_tls_byte_ns, server_tls_byte_ns; /* 0 in plain text */
+    int64_t *request_tally, *response_tally;       /* of the bytes on their routes */
     struct pipe requests, responses;
 };
 

@@ -61,3 +61,11 @@ int32_t partition_for_key_by_crc32(const void *key, size_t key_bytes, int32_t pa
 {
     return (int32_t)(crc32_z(0, key, key_bytes) % (uint32_t)partition_count);
 }
+
+int32_t partition_for_key_by_fnv1a(const void *key, size_t key_bytes, int32_t partition_count)
+{
+    uint32_t hash = 0x811c9dc5;
+    for (size_t i = 0; i < key_bytes; i++)
+        hash = (hash ^ ((const uint8_t *)key)[i]) * 0x01000193;
+    return magnitude(hash) % partition_count;
+}

@@ -6,12 +6,13 @@
 #include <stdint.h>
 
 #define NO_BROKER (-1)
+#define NO_ZONE (-1)
 
 struct topic_metadata {
     const char *name;
     int32_t name_bytes;
     int32_t partition_count;
-    int32_t *partitions;
+    int32_t *partitions; /* and after them, those that events will add */
     int32_t min_insync_replicas;
     int64_t max_message_bytes;
     const struct log_spec *log;
@@ -30,8 +31,24 @@ struct partition_metadata {
 /* The scenario's topics come first, in its order, and so do their partitions. */
 struct metadata {
     int32_t broker_count, topic_count, partition_count;
+    int32_t *broker_zones;
     struct topic_metadata *topics;
     struct partition_metadata *partitions;
     const struct topic_metadata *offsets_topic;      /* NULL without consumers */
     const struct topic_metadata *transactions_topic; /* NULL without transactions */
 };
+
+static inline bool partition_exists(const struct metadata *metadata, int32_t partition)
+{
+    const struct partition_metadata *own = &metadata->partitions[partition];
+    return own->number < metadata->topics[own->topic].partition_count;
+}
+
+static inline int32_t count_partitions(const struct metadata *metadata, const int32_t *topics,
+                                       int32_t topic_count)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < topic_count; i++)
+        count += metadata->topics[topics[i]].partition_count;
+    return count;
+}

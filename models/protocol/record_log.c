@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <math.h>
 #include <stddef.h>
-#include <string.h>
 
 #include "models/protocol/compression.h"
 
@@ -33,31 +32,12 @@ static void preload(struct record_log *log, const struct log_contents *contents)
     log->decompress_ns += contents->decompress_ns;
 }
 
-struct record_log *record_log_new_preloaded(struct sim *sim, const struct log_contents *history,
-                                            const struct log_contents *backlog)
+void record_log_preload(struct record_log *log, const struct log_contents *history,
+                        const struct log_contents *backlog)
 {
-    struct record_log *log = SIM_NEW(sim, struct record_log, 1);
-    record_log_init(log, sim);
     preload(log, history);
     preload(log, backlog);
     log->first_unread_offset = history->records;
-    return log;
-}
-
-/* The even spread with the mean and variance of the two together. */
-static struct time_span blend(struct time_span a, double a_share, struct time_span b)
-{
-    double a_width = (double)(a.last_ns - a.first_ns);
-    double b_width = (double)(b.last_ns - b.first_ns);
-    double gap = (double)(b.first_ns - a.first_ns) + (b_width - a_width) / 2;
-    double b_share = 1 - a_share;
-    double half_width = sqrt(a_share * a_width * a_width + b_share * b_width * b_width +
-                             12 * a_share * b_share * gap * gap) /
-                        2;
-    int64_t centre_ns = a.first_ns + (int64_t)(a_width / 2 + b_share * gap);
-    int64_t first_ns = MAX(centre_ns - (int64_t)half_width, MIN(a.first_ns, b.first_ns));
-    int64_t last_ns = MIN(centre_ns + (int64_t)half_width, MAX(a.last_ns, b.last_ns));
-    return (struct time_span){first_ns, last_ns};
 }
 
 static void merge_old_runs(struct record_log *log, int64_t now_ns)
@@ -71,7 +51,7 @@ static void merge_old_runs(struct record_log *log, int64_t now_ns)
             run.end.appended_ns - start->appended_ns <= age_ns / SPAN_PER_AGE) {
             double kept_share = (double)(kept->end.offset - start->offset) /
                                 (double)(run.end.offset - start->offset);
-            run.wanted = blend(kept->wanted, kept_share, run.wanted);
+            run.wanted = time_span_blend(kept->wanted, kept_share, run.wanted);
         } else {
             kept++;
         }
@@ -109,37 +89,16 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
     }
 }
 
-static int32_t count_aborted_by(const struct record_log *log, int64_t offset)
-{
-    int32_t ended = 0;
-    for (int32_t rest = log->aborted_count; ended < rest;) {
-        int32_t middle = (ended + rest) / 2;
-        if (log->aborted[middle].to <= offset)
-            ended = middle + 1;
-        else
-            rest = middle;
-    }
-    return ended;
-}
-
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range)
 {
-    if (log->aborted_count == log->aborted_capacity) {
-        log->aborted_capacity = 2 * log->aborted_capacity + 2;
-        log->aborted =
-            arena_resize(&sim->arena, log->aborted, (size_t)log->aborted_capacity, sizeof range);
-    }
-    int32_t place = count_aborted_by(log, range.from);
-    memmove(&log->aborted[place + 1], &log->aborted[place],
-            (size_t)(log->aborted_count++ - place) * sizeof range);
-    log->aborted[place] = range;
+    if (!log->aborted)
+        log->aborted = arena_array(&sim->arena, sizeof range);
+    offset_ranges_add(log->aborted, range);
 }
 
 struct offset_range record_log_next_aborted(const struct record_log *log, int64_t offset)
 {
-    int32_t place = count_aborted_by(log, offset);
-    return place < log->aborted_count ? log->aborted[place]
-                                      : (struct offset_range){INT64_MAX, INT64_MAX};
+    return offset_ranges_next(log->aborted, offset);
 }
 
 static int64_t total(const struct log_point *point, bool in_bytes)
@@ -227,4 +186,52 @@ struct log_point record_log_batch_end(const struct record_log *log, int64_t offs
 struct log_point record_log_cut(const struct record_log *log, int64_t bytes)
 {
     return boundary(log, bytes, true, 0);
+}
+
+struct log_point record_log_since(const struct record_log *log, int64_t time_ns)
+{
+    int64_t older = 0;
+    for (int64_t newer = log->end.offset; older < newer;) {
+        int64_t middle = older + (newer - older) / 2;
+        if (record_log_batch_end(log, middle).appended_ns < time_ns)
+            older = middle + 1;
+        else
+            newer = middle;
+    }
+    return record_log_locate(log, older);
+}
+
+struct time_span record_log_wanted(const struct record_log *log, struct offset_range range)
+{
+    struct time_span wanted = {0};
+    const struct log_run *run = record_log_run_at(log, range.from);
+    for (int64_t from = range.from; from < range.to; from = run++->end.offset) {
+        int64_t start = run[-1].end.offset, to = least(range.to, run->end.offset);
+        struct time_span part =
+            time_span_part(run->wanted, from - start, to - start, run->end.offset - start);
+        double earlier_share = (double)(from - range.from) / (double)(to - range.from);
+        wanted = from == range.from ? part : time_span_blend(wanted, earlier_share, part);
+    }
+    return wanted;
+}
+
+int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes)
+{
+    double bytes = 0;
+    for (int32_t i = 0; i < thinning->band_count; i++) {
+        int64_t within = least(to_bytes, thinning->bands[i].until.bytes) - from_bytes;
+        if (within > 0) {
+            bytes += (double)within * thinning->bands[i].kept_share;
+            from_bytes += within;
+        }
+    }
+    return (int64_t)bytes + to_bytes - from_bytes;
+}
+
+const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset)
+{
+    const struct band *band = thinning->bands;
+    while (band->until.offset <= offset)
+        band++;
+    return band;
 }

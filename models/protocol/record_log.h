@@ -2,6 +2,7 @@
  * references into it in place of bytes, and keep their own positions. */
 #pragma once
 
+#include "models/protocol/offset_ranges.h"
 #include "models/protocol/records.h"
 #include "sim/kernel.h"
 
@@ -19,25 +20,22 @@ struct log_run {
     int32_t leader_epoch;
 };
 
-/* What compaction has left of a log up to some point. The survivors are taken to be evenly spread,
- * and points go on counting all that was ever written. All zero for none. */
-struct thinning {
+/* A stretch of a compacted log, over which the survivors are evenly spread. */
+struct band {
     struct log_point until;
     double kept_share;
 };
 
-static inline int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes,
-                                    int64_t to_bytes)
-{
-    int64_t within = least(to_bytes, thinning->until.bytes) - from_bytes;
-    return within > 0
-               ? to_bytes - from_bytes - (int64_t)((double)within * (1 - thinning->kept_share))
-               : to_bytes - from_bytes;
-}
-
-struct offset_range {
-    int64_t from, to;
+/* What compaction has left of a log. Points go on counting all that was ever written. */
+struct thinning {
+    struct log_point until; /* of the last band; all zero for none */
+    struct band *bands;     /* oldest first */
+    int32_t band_count;
 };
+
+int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes);
+/* The offset must be below `until`. */
+const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset);
 
 /* runs[0] is empty, so that each real run starts where the one before it ends. */
 struct record_log {
@@ -47,10 +45,9 @@ struct record_log {
     /* Totals, which give a reader the mean for each stored byte. */
     int64_t bytes_saved;
     double decompress_ns;
-    int64_t first_unread_offset;  /* at time 0, by groups that are not new */
-    struct thinning thinning;     /* its leader's */
-    struct offset_range *aborted; /* in order */
-    int32_t aborted_count, aborted_capacity;
+    int64_t first_unread_offset; /* at time 0, by groups that are not new */
+    struct thinning thinning;    /* its leader's */
+    GArray *aborted;             /* offset ranges; NULL for none */
 };
 
 /* Equal batches, written evenly over a span of time. */
@@ -61,8 +58,8 @@ struct log_contents {
 };
 
 void record_log_init(struct record_log *log, struct sim *sim);
-struct record_log *record_log_new_preloaded(struct sim *sim, const struct log_contents *history,
-                                            const struct log_contents *backlog);
+void record_log_preload(struct record_log *log, const struct log_contents *history,
+                        const struct log_contents *backlog);
 void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
                        int32_t leader_epoch);
 
@@ -83,3 +80,7 @@ struct log_point record_log_locate(const struct record_log *log, int64_t offset)
 struct log_point record_log_batch_end(const struct record_log *log, int64_t offset);
 /* The last boundary at or before a position in bytes. */
 struct log_point record_log_cut(const struct record_log *log, int64_t bytes);
+/* The start of the first batch that was appended at or after a time, or the log's end. */
+struct log_point record_log_since(const struct record_log *log, int64_t time_ns);
+/* When the records of a range, which must not be empty, were wanted. */
+struct time_span record_log_wanted(const struct record_log *log, struct offset_range range);

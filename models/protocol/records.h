@@ -1,7 +1,10 @@
 /* Batches of records, and their sizes in Kafka's v2 format (W1). */
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
+
+#include "sim/units.h"
 
 enum { BATCH_HEADER_BYTES = 61, MARKER_BYTES = 78 };
 
@@ -24,6 +27,23 @@ static inline struct time_span time_span_part(struct time_span span, int64_t fro
                               span.first_ns + (int64_t)(gap_ns * (double)(to - 1))};
 }
 
+/* The even spread with the mean and variance of the two together. */
+static inline struct time_span time_span_blend(struct time_span a, double a_share,
+                                               struct time_span b)
+{
+    double a_width = (double)(a.last_ns - a.first_ns);
+    double b_width = (double)(b.last_ns - b.first_ns);
+    double gap = (double)(b.first_ns - a.first_ns) + (b_width - a_width) / 2;
+    double b_share = 1 - a_share;
+    double half_width = sqrt(a_share * a_width * a_width + b_share * b_width * b_width +
+                             12 * a_share * b_share * gap * gap) /
+                        2;
+    int64_t centre_ns = a.first_ns + (int64_t)(a_width / 2 + b_share * gap);
+    int64_t first_ns = greatest(centre_ns - (int64_t)half_width, least(a.first_ns, b.first_ns));
+    int64_t last_ns = least(centre_ns + (int64_t)half_width, greatest(a.last_ns, b.last_ns));
+    return (struct time_span){first_ns, last_ns};
+}
+
 #define NO_PRODUCER_ID (-1)
 
 struct record_batch {
@@ -41,7 +61,7 @@ struct record_batch {
     const struct compression_spec *compression, *recompression;
 
     /* For the observer. */
-    struct time_span wanted;
+    struct time_span wanted;       /* by the first producer of a pipeline */
     struct order_witness *witness; /* of this producer and partition */
     int64_t order;                 /* of its first record there */
 };

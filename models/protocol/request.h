@@ -16,6 +16,7 @@ enum api {
     API_SYNC_GROUP,
     API_HEARTBEAT,
     API_LEAVE_GROUP,
+    API_GROUP_HEARTBEAT, /* all of the consumer protocol (K1) */
     API_OFFSET_COMMIT,
     API_OFFSET_FETCH,
     API_INIT_PRODUCER,
@@ -30,6 +31,9 @@ enum kafka_error {
     ERROR_ILLEGAL_GENERATION,
     ERROR_REBALANCE_IN_PROGRESS,
     ERROR_FENCED_INSTANCE_ID,
+    ERROR_UNRELEASED_INSTANCE_ID,
+    ERROR_STALE_MEMBER_EPOCH,
+    ERROR_UNSTABLE_OFFSET_COMMIT,
     ERROR_MESSAGE_TOO_LARGE,
     ERROR_OUT_OF_ORDER_SEQUENCE,
     ERROR_CONCURRENT_TRANSACTIONS,
@@ -39,6 +43,10 @@ enum kafka_error {
 
 #define NO_MEMBER_ID 0
 #define NO_OFFSET (-1)
+#define NO_PARTITION (-1)
+
+/* A member's epoch in a heartbeat that is not routine (K9). */
+enum { EPOCH_JOINS = 0, EPOCH_LEAVES = -1, EPOCH_LEAVES_FOR_NOW = -2 };
 
 struct produce_part {
     struct fifo_link link; /* the leader's, while it waits for the high watermark */
@@ -65,14 +73,18 @@ struct fetch_part {
     double kept_share; /* of these offsets, by compaction */
     bool cold;
     bool out_of_range; /* it asked below the log's start, which `point` then is */
-    int64_t high_watermark;
+    bool is_redirect;  /* to `preferred_broker`, and with no records (F9) */
+    int32_t preferred_broker;
+    int64_t start_offset, high_watermark, stable_offset;
     const struct record_log
         *log; /* in the response: says which offsets hold no record to hand over */
 };
 
-/* A partition with an offset or an owner, or a member of a group. */
+/* A partition with an offset or an owner. In the leader's JoinGroup response, each member has a
+ * part with NO_PARTITION, and then one for each partition that it claims. */
 struct group_part {
     int32_t partition;
+    int32_t zone, claim_generation; /* of a member; the second is 0 if it is absent */
     int64_t offset;
     uint64_t member_id;
     const char *instance_id;
@@ -90,6 +102,7 @@ struct transaction_header {
     int32_t log_partition;
     int32_t awaited_writes;
     int64_t timeout_ns;
+    enum marker outcome; /* EndTxn */
 };
 
 struct produce_header {
@@ -106,20 +119,29 @@ struct fetch_header {
     int32_t new_session_slots; /* above 0 to start a new session of that many partitions */
     int64_t min_bytes, max_bytes, partition_max_bytes;
     int64_t max_wait_ns;
-    bool reads_committed;
+    int32_t zone; /* a consumer's client.rack, or NO_ZONE */
+    bool reads_committed, is_sessionless;
     bool session_is_cached; /* in the response: if not, requests must list every partition */
 };
 
 struct group_header {
     int32_t group;
     const char *group_id;
-    int32_t generation;
+    int32_t generation; /* or the member's epoch */
     uint64_t member_id;
     const char *instance_id; /* NULL for a dynamic member */
     const char *client_name;
     int64_t session_timeout_ns, rebalance_timeout_ns;
-    bool must_assign;    /* JoinGroup's response to the leader, whose parts are the members */
-    int32_t coordinator; /* FindCoordinator's response */
+    const char *reason; /* for joining; it completes a sentence that starts with the name */
+    int32_t zone, claim_generation; /* JoinGroup, whose parts are the member's claims */
+    bool leads, must_assign;        /* its response */
+    /* GroupHeartbeat: the latest that the member has taken up; in the response, the latest that it
+     * is given, whose partitions are the parts if it is new. */
+    int32_t assignment_number;
+    bool needs_stable; /* OffsetFetch */
+    int32_t producer_id,
+        transaction_epoch; /* OffsetCommit; the second is 0 outside a transaction */
+    int32_t coordinator;   /* FindCoordinator's response */
 };
 
 struct request {
@@ -139,6 +161,7 @@ struct request {
         struct transaction_header transaction;
         struct {
             enum offset_reset reset;
+            int64_t time_ns; /* for OFFSET_RESET_BY_TIME */
             bool reads_committed;
         } list_offsets;
     };

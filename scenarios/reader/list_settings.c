@@ -46,7 +46,8 @@ static void list_applied(struct arena *arena, const struct entry *entry, GArray 
         if (!row->type || row->excuse || !setting_exists_in(row, entry->kafka_version) ||
             !entry_library_has(entry, row))
             continue;
-        const struct given fallback = {.name = row->name, .value.source = "default"};
+        const struct given fallback = {.name = row->name,
+                                       .value = {.source = "default", .text = "derived"}};
         const struct given *given = entry_given(entry, row->name);
         if (given ? given->standing.status != SETTING_APPLIED : !row->fallback && !row->derived)
             continue;

@@ -47,6 +47,7 @@ void scenario_free(struct scenario *scenario)
 static void complete_draft(struct draft *draft, const struct scenario_overrides *overrides)
 {
     draft_ensure_brokers(draft);
+    draft_relays(draft, false);
     for (char **assignment = overrides->sets; assignment && *assignment; assignment++)
         draft_override(draft, *assignment);
     if (overrides->seed) {
@@ -56,6 +57,7 @@ static void complete_draft(struct draft *draft, const struct scenario_overrides 
     for (enum section_id id = 0; id < SECTION_COUNT; id++)
         for (int32_t i = 0; i < draft_count(draft, id); i++)
             entry_give_properties(draft->reading, draft_entry(draft, id, i));
+    draft_relays(draft, true);
 }
 
 static void read_into(struct scenario *scenario, const char *text, const char *label,

@@ -49,7 +49,8 @@ static void set_everywhere(struct results *results, const char *name, double val
 struct results *healthy_results(void)
 {
     static const char *const entities[SCOPE_COUNT] = {
-        "cluster", "broker-1", "broker-1/disk-1", "t", "t-0 t-1 t-2 t-3", "p", "g", "g-1 g-2"};
+        "cluster", "broker-1", "broker-1/disk-1",         "t",   "t-0 t-1 t-2 t-3", "p",
+        "g",       "g-1 g-2",  "g/t-0 g/t-1 g/t-2 g/t-3", "a->a"};
     struct results *results = results_new(1);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         add_entities(&results->scopes[scope], entities[scope]);

@@ -61,9 +61,11 @@ class DatabaseTest(CommandTest):
         done = self.brokersim("run", "light.cfg", *sets("partitions=1500", "replication_factor=1",
                                                         "rate=5", "tick=100ms"))
         self.assertIn("partition_ticks", done.stderr)
-        (table, ticks_per_row), = self.query("SELECT name, ticks_per_row FROM thinned_tables")
-        self.assertEqual(self.query(f"SELECT count(DISTINCT time_s) FROM {table}"),
-                         [(200 / ticks_per_row,)])
+        thinned = dict(self.query("SELECT name, ticks_per_row FROM thinned_tables"))
+        self.assertEqual(set(thinned), {"partition_ticks", "group_partition_ticks"})
+        for table, ticks_per_row in thinned.items():
+            self.assertEqual(self.query(f"SELECT count(DISTINCT time_s) FROM {table}"),
+                             [(200 / ticks_per_row,)])
 
     def test_a_newer_format_is_refused(self):
         self.brokersim("run", "light.cfg")

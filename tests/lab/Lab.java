@@ -253,17 +253,24 @@ public class Lab
     static void consume() throws Exception
     {
         LongBuffer rows = rows();
-        try (var warm = loneConsumer(Map.of("group.id", "warm"))) {
-            warm.assign(List.of(new TopicPartition("warm", 0)));
+        String protocol = config.getProperty("group.protocol", "classic");
+        try (var warm = loneConsumer(
+                 Map.of("group.id", UUID.randomUUID().toString(), "group.protocol", protocol))) {
+            if (protocol.equals("classic"))
+                warm.assign(List.of(new TopicPartition("warm", 0)));
+            else
+                warm.subscribe(List.of("warm"));
             warm.poll(Duration.ofSeconds(2));
         }
         answer(Map.of());
-        sleepUntil(Long.parseLong(orders.take()[1]));
+        long startNs = Long.parseLong(orders.take()[1]);
+        sleepUntil(startNs);
         long workNs = (long)(number("processing_s") * 1e9);
         String commit = text("commit");
         try (var consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(),
                                                 new ByteArrayDeserializer())) {
             gauges = () -> clientMetrics(consumer.metrics());
+            sleepUntil(startNs + (long)(number("startup_s") * 1e9));
             consumer.subscribe(List.of(text("topic")), new ConsumerRebalanceListener() {
                 public void onPartitionsRevoked(Collection<TopicPartition> partitions)
                 {

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import json
+import random
 import shutil
 import signal
 import sys
@@ -18,6 +19,7 @@ import measure
 from cluster import Cluster, Entry, Process, compile_tools, kafka_settings, seconds
 from events import write_sample
 
+HEARTBEAT_INTERVAL_S = 5  # of the consumer protocol
 QUOTAS = {"producer_byte_rate", "consumer_byte_rate", "request_percentage"}
 
 
@@ -84,13 +86,16 @@ class Run:
 
     def add_consumer(self, entry: Entry, name: str, start_s: float) -> None:
         commit = entry.get("commit", "auto")
+        startup = entry.get("startup_time", {"min": "0s", "max": "0s"})
         own = {
             "group.id": self.prefix + entry["name"],
             "enable.auto.commit": commit == "auto",
             "lab.commit": commit,
+            "lab.startup_s": random.uniform(seconds(startup["min"]), seconds(startup["max"])),
             "lab.processing_s": seconds(entry.get("processing_time", "0s")),
         }
         own |= {"group.instance.id": name} if entry.get("static_membership") else {}
+        own |= {} if entry.get("new_group") else {"auto.offset.reset": "earliest"}
         self.members[name] = self.launch("consumer", entry, own, start_s)
         self.groups.setdefault(entry["name"], []).append(self.members[name])
 
@@ -101,6 +106,18 @@ class Run:
         entry: Entry = next(
             (e for e in self.scenario.get("consumers", []) if e["name"] == group), {}
         )
+        if action == "rolling_restart":
+            step_s = seconds(event["down"]) + seconds(event["gap"])
+            for i in range(entry["count"]):
+                self.plan_event(
+                    {
+                        "at": f"{at_s + i // event.get('batch', 1) * step_s}s",
+                        "action": "crash" if event.get("kill") else "stop",
+                        "consumer": f"{group}-{i + 1}",
+                        "for": event["down"],
+                    }
+                )
+            return
         if action == "scale":
             for i in range(entry["count"], event["count"]):
                 self.add_consumer(entry, f"{group}-{i + 1}", at_s)
@@ -142,8 +159,10 @@ class Run:
                 self.add_producer(entry)
         for entry in self.scenario.get("consumers", []):
             for i in range(entry.get("count", 1)):
+                # The members of a group that is not new have heartbeats at any phase.
+                phase_s = 0 if entry.get("new_group") else random.uniform(0, HEARTBEAT_INTERVAL_S)
                 self.add_consumer(
-                    entry, f"{entry['name']}-{i + 1}", seconds(entry.get("start", "0s"))
+                    entry, f"{entry['name']}-{i + 1}", seconds(entry.get("start", "0s")) + phase_s
                 )
         events = self.scenario.get("events", [])
         for event in events:

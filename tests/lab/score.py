@@ -40,15 +40,16 @@ def libconfig(value: Any) -> str:
     return json.dumps(value)
 
 
-def simulate(program: str, folder: Path, case: dict[str, Any]) -> dict[str, float]:
-    """The cluster's summary metrics, averaged over seeds."""
+def summarise(program: str, folder: Path, case: dict[str, Any], seeds: int) -> dict[str, list[float]]:
+    """The cluster's summary metrics, with a value for each seed that has one."""
     file = folder / f"{case['id']}.cfg"
     file.write_text(
         "".join(f"{key} = {libconfig(value)};\n" for key, value in case["scenario"].items())
     )
+    values: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         store = f"{scratch}/results.db"
-        for seed in range(1, SEEDS + 1):
+        for seed in range(1, seeds + 1):
             done = subprocess.run(
                 [program, "run", file, "--seed", str(seed), "--db", store],
                 capture_output=True,
@@ -58,14 +59,19 @@ def simulate(program: str, folder: Path, case: dict[str, Any]) -> dict[str, floa
                 print(f"{case['id']}: exit {done.returncode}: {done.stderr.strip()[-300:]}")
                 return {}
         with closing(sqlite3.connect(store)) as database:
-            summary = dict(
-                database.execute(
-                    "select metric, avg(value) from summary where scope = 'cluster' group by metric"
-                )
-            )
-    return summary | {
-        "records_failed_or_refused": summary["records_failed"] + summary["records_refused"]
-    }
+            for metric, value in database.execute(
+                "select metric, value from summary where scope = 'cluster' and value is not null"
+            ):
+                values.setdefault(metric, []).append(value)
+    return values
+
+
+def simulate(program: str, folder: Path, case: dict[str, Any]) -> dict[str, float]:
+    """Those metrics, averaged over seeds."""
+    means = {name: mean(each) for name, each in summarise(program, folder, case, SEEDS).items()}
+    if means:
+        means["records_failed_or_refused"] = means["records_failed"] + means["records_refused"]
+    return means
 
 
 def error(metric: str, predicted: float | None, runs: list[float]) -> float:

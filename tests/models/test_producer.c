@@ -139,14 +139,16 @@ a_record_larger_than_a_batch_lingers_and_the_next_does_not_hurry_it(G_GNUC_UNUSE
     assert_metric_between(run, "produce_latency_p50_ms", 40, 41);
 }
 
-static double share_on_far_broker(const char *settings)
+#define UNIFORM "partitioner.adaptive.partitioning.enable = false;"
+
+static double share_on_far_broker(int records_per_s, const char *settings)
 {
     RESULTS run = simulate(
         "duration = 30s; network = { cross_zone_rtt = 40ms; window = unlimited; };"
         "brokers = { count = 2; zones = [a, b]; };"
         "topics = { name = t; assignment = ([1], [2]); };"
-        "producers = { rate = 8000; record_size = 1000; linger.ms = 0; buffer.memory = 1MiB; %s };",
-        settings);
+        "producers = { record_size = 1000; linger.ms = 0; buffer.memory = 1MiB; rate = %d; %s };",
+        records_per_s, settings);
     return of_entity(run, SCOPE_BROKER, "broker-2", "produced_records_per_s") /
            of_cluster(run, "produced_records_per_s");
 }
@@ -154,16 +156,17 @@ static double share_on_far_broker(const char *settings)
 static void the_adaptive_partitioner_spares_a_slow_broker(G_GNUC_UNUSED void **state)
 {
     /* The far broker takes 5 batches in 40 ms: a quarter of the traffic. */
-    assert_near("adaptive", share_on_far_broker(""), 0.25, 0.02);
-    /* Without it, a partition whose batches stay open gets twice batch.size in its turn (P9). */
-    assert_near("uniform", share_on_far_broker("partitioner.adaptive.partitioning.enable = false;"),
-                2.0 / 3, 0.02);
+    assert_near("adaptive", share_on_far_broker(8000, ""), 0.25, 0.02);
+    /* Without it, a partition whose batches stay open gets twice batch.size in its turn (P9). That
+     * is the far one alone while it keeps up, and both once a full buffer makes sending bursty. */
+    assert_near("keeping up", share_on_far_broker(2800, UNIFORM), 2.0 / 3, 0.02);
+    assert_near("blocked", share_on_far_broker(8000, UNIFORM), 0.5, 0.02);
 }
 
 static void the_old_sticky_partitioner_favours_a_slow_broker(G_GNUC_UNUSED void **state)
 {
     /* It moves on with each new batch, and the far broker's batches stay open longer (KIP-794). */
-    assert_between("share", share_on_far_broker("kafka_version = \"3.2\";"), 0.7, 1);
+    assert_between("share", share_on_far_broker(8000, "kafka_version = \"3.2\";"), 0.7, 1);
 }
 
 static void a_broker_that_cannot_be_drained_is_skipped_after_the_availability_timeout(

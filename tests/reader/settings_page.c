@@ -109,7 +109,7 @@ int main(void)
     printf(
         "\n## Known, but not applied\n\n"
         "These are accepted and reported, and change no result. One that is set to just what is\n"
-        "simulated, such as `group.protocol = classic`, counts as applied.\n\n"
+        "simulated, such as `check.crcs = true`, counts as applied.\n\n"
         "| Why | Settings |\n|---|---|\n");
     for (enum excuse excuse = NO_EXCUSE + 1; excuse < EXCUSE_COUNT; excuse++)
         print_excused(&arena, excuse);

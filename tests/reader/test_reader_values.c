@@ -43,8 +43,8 @@ static void distributions_take_units(void **state)
                              "p99 = \"40ms\"; };"),
                   NULL);
     struct distribution expected = distribution_lognormal(2e6, 40e6);
-    assert_true(scenario->spec.groups[0].processing_ns.centre == expected.centre);
-    assert_true(scenario->spec.groups[0].processing_ns.spread == expected.spread);
+    assert_true(scenario->spec.groups[0].application.processing_ns.centre == expected.centre);
+    assert_true(scenario->spec.groups[0].application.processing_ns.spread == expected.spread);
     assert_string_equal(setting_of(scenario, "group", "processing_time")->value,
                         "lognormal median=2ms p99=40ms");
 }
@@ -99,11 +99,8 @@ static void unclear_values_are_refused(void **state G_GNUC_UNUSED)
 static void what_would_change_the_question_is_refused_as_not_modelled(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
-        {WITH_GROUP("client = \"librdkafka\";"), "not modelled yet"},
-        {WITH_GROUP("forward_to = t;"), "not modelled yet"},
-        {WITH_GROUP("workers = 4;"), "not modelled yet"},
         {WITH_EVENT("at = 1s; action = crash; broker = 2;"), "not modelled yet"},
-        {WITH_EVENT("at = 1s; action = rewind; group = g;"), "not modelled yet"},
+        {WITH_EVENT("at = 1s; action = reassign; topic = t;"), "not modelled yet"},
     };
     ASSERT_REFUSED(examples);
 }

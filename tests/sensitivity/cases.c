@@ -45,6 +45,25 @@
 #define OLD_TRANSACTIONS "kafka_version = 3.9;" TRANSACTING
 #define CONTENDING "network.rtt = 10ms; producers.keys = uniform;" TRANSACTING
 #define SCANNING "brokers.transaction.abort.timed.out.transaction.cleanup.interval.ms = 100;"
+#define KIP_848 "consumers.group.protocol = consumer;"
+#define QUICK_KIP_848 "brokers.group.consumer.heartbeat.interval.ms = 100;" KIP_848
+#define C_CONSUMERS "consumers.client = librdkafka;"
+#define FULL_QUEUE "consumers.queued.min.messages = 5;" SLOW_CONSUMERS C_CONSUMERS
+#define WORKERS "consumers.workers = 2;" SLOW_CONSUMERS
+#define SLOW_RECORDS "consumers.slow_record_every = 50; consumers.slow_record_time = 10ms;"
+#define FORWARDING                                                                           \
+    "topics = ({ name = orders; }, { name = a; }, { name = b; }); producers.topic = orders;" \
+    "consumers.topic = orders; consumers.forward_to = a;"
+#define THREE_ZONES "brokers.zones = [a, b, c];"
+#define GROUP_EVENT(settings) \
+    "events = { at = 500ms; group = billing;" settings "};" QUICK_HEARTBEATS
+#define ROLLING GROUP_EVENT("action = rolling_restart; down = 200ms; gap = 200ms;")
+#define AUTOSCALING                                                       \
+    GROUP_EVENT("action = autoscale; lag = 150; max = 6; every = 100ms;") \
+    "consumers.auto.commit.interval.ms = 700;"
+#define GROWING                                                                            \
+    "events = { at = 500ms; action = add_partitions; topic = orders-1; partitions = 9; };" \
+    "producers.metadata.max.age.ms = 100;" TWO_TOPICS
 #define CODEC(section, name) section ".compression.type = " name ";"
 
 const struct exemption exemptions[] = {
@@ -57,7 +76,6 @@ const struct exemption exemptions[] = {
     {"brokers.group.max.session.timeout.ms", "it validates session.timeout.ms"},
     {"brokers.transaction.max.timeout.ms",
      "it validates: a longer transaction.timeout.ms is refused"},
-    {"consumers.client", "it validates: any library but Java's is refused"},
     {0},
 };
 
@@ -228,6 +246,8 @@ const struct sensitivity_case cases[] = {
     {"producers.sticky.partitioning.linger.ms=0", LIBRDKAFKA},
     {"producers.partitioner=murmur2_random",
      "producers.keys = { distribution = zipf; count = 9; };" LIBRDKAFKA},
+    {"producers.queue.buffering.backpressure.threshold=100",
+     "producers.socket.send.buffer.bytes = 2048;" FAR LIBRDKAFKA},
     {"producers.compression.level=9", CODEC("producers", "zstd") LIBRDKAFKA},
     {"brokers.log.cleaner.enable=false", CLEANING},
     {"brokers.log.cleaner.threads=3", CLEANING},
@@ -236,6 +256,9 @@ const struct sensitivity_case cases[] = {
     {"brokers.log.cleaner.min.cleanable.ratio=1", CLEANING},
     {"brokers.log.cleaner.min.compaction.lag.ms=500", CLEANING},
     {"brokers.log.cleaner.max.compaction.lag.ms=50", CLEANING},
+    {"brokers.log.cleaner.dedupe.buffer.size=24", CLEANING},
+    {"brokers.log.cleaner.io.buffer.load.factor=0.1",
+     "brokers.log.cleaner.dedupe.buffer.size = 240;" CLEANING},
     {"brokers.cleaner_record_time=1ms", CLEANING},
     {"topics.min.cleanable.dirty.ratio=1", CLEANING},
     {"topics.min.compaction.lag.ms=500", CLEANING},
@@ -329,6 +352,57 @@ const struct sensitivity_case cases[] = {
     {"consumers.auto.commit.interval.ms=100", AT_EASE},
     {"consumers.retry.backoff.ms=10", SLOW_CONSUMERS QUICK_HEARTBEATS},
 
+    {"consumers.slow_record_every=5", SLOW_RECORDS},
+    {"consumers.slow_record_time=50ms", SLOW_RECORDS},
+    {"consumers.poll_time=5ms", AT_EASE},
+    {"consumers.startup_time=500ms", AT_EASE},
+    {"consumers.revoke_time=100ms", MEMBER_RESTARTS},
+    {"consumers.workers=4", SLOW_CONSUMERS},
+    {"consumers.worker_queue=5", WORKERS},
+    {"consumers.commit_after=poll", COMMITTING WORKERS},
+    {"consumers.commit_on_revoke=false", COMMITTING WORKERS MEMBER_RESTARTS},
+    {"consumers.forward_to=b", FORWARDING},
+    {"consumers.forward_ratio=2", FORWARDING},
+    {"consumers.partition.assignment.strategy=cooperative-sticky", MEMBER_RESTARTS},
+    {"consumers.group.protocol=consumer", AT_EASE},
+    {"consumers.group.remote.assignor=range", "topics.count = 4; topics.partitions = 1;" KIP_848},
+    {"brokers.group.consumer.assignors=range", "topics.count = 4; topics.partitions = 1;" KIP_848},
+    {"brokers.group.consumer.heartbeat.interval.ms=100", KIP_848},
+    {"brokers.group.consumer.session.timeout.ms=500",
+     MEMBER_EVENT("action = crash;") QUICK_KIP_848},
+    {"brokers.group.consumer.assignment.interval.ms=0", "kafka_version = 4.3;" QUICK_KIP_848},
+    {"consumers.restart_backoff=100ms",
+     "consumers.static_membership = true; brokers.group.consumer.session.timeout.ms = "
+     "500;" MEMBER_EVENT("action = crash; for = 100ms;") QUICK_KIP_848},
+    {"consumers.client.rack=b", THREE_ZONES},
+    {"brokers.replica.selector.class=org.apache.kafka.common.replica.RackAwareReplicaSelector",
+     "consumers.client.rack = b;" THREE_ZONES},
+    {"consumers.metadata.max.age.ms=100", AT_EASE},
+    {"consumers.client=librdkafka", AT_EASE},
+    {"consumers.fetch.wait.max.ms=1", C_CONSUMERS},
+    {"consumers.queued.min.messages=5", SLOW_CONSUMERS C_CONSUMERS},
+    {"consumers.queued.max.messages.kbytes=5", SLOW_CONSUMERS C_CONSUMERS},
+    {"consumers.fetch.queue.backoff.ms=10", FULL_QUEUE},
+    {"consumers.message.max.bytes=1000", "consumers.queued.max.messages.kbytes = 1;" C_CONSUMERS},
+    {"consumers.enable.auto.offset.store=false",
+     "consumers.auto.commit.interval.ms = 100;" SLOW_CONSUMERS C_CONSUMERS},
+    {"consumers.socket.send.buffer.bytes=1", "topics.partitions = 600;" C_CONSUMERS},
+    {"consumers.socket.receive.buffer.bytes=1024", C_CONSUMERS},
+    {"consumers.topic.metadata.refresh.interval.ms=100", C_CONSUMERS},
+
+    {"events.batch=2", ROLLING},
+    {"events.down=100ms", ROLLING},
+    {"events.gap=100ms", ROLLING},
+    {"events.kill=true", ROLLING},
+    {"events.lag=5000", AUTOSCALING},
+    {"events.min=6", AUTOSCALING},
+    {"events.max=2", AUTOSCALING},
+    {"events.cooldown=1ms", AUTOSCALING},
+    {"events.by=50ms", GROUP_EVENT("action = rewind; by = 200ms;")},
+    {"events.topic=orders-2", GROWING},
+    {"events.partitions=12", GROWING},
+    {"events.values={ poll_time = 9ms; }",
+     GROUP_EVENT("action = set; values = { poll_time = 1ms; };")},
     {"events.at=200ms", SLOW_BROKER},
     {"events.for=200ms", SLOW_BROKER},
     {"events.every=500ms", MEMBER_RESTARTS},

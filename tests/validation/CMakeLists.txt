@@ -1,14 +1,14 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(lab ${PROJECT_SOURCE_DIR}/tests/lab)
-set(score ${Python3_EXECUTABLE} ${lab}/score.py ${PROJECT_BINARY_DIR}/brokersim)
 
-foreach(subject steady holdout compression quotas transactions)
-  add_test(NAME lab_${subject} COMMAND ${score} ${lab}/${subject}.jsonl)
-  list(APPEND lab_tests lab_${subject})
+function(add_lab_test subject script)
+  add_test(NAME lab_${subject} COMMAND ${Python3_EXECUTABLE} ${lab}/${script}
+           ${PROJECT_BINARY_DIR}/brokersim ${lab}/${subject}.jsonl)
+  set_tests_properties(lab_${subject} PROPERTIES LABELS validation PROCESSORS 2)
+endfunction()
+
+foreach(subject steady holdout compression quotas transactions groups)
+  add_lab_test(${subject} score.py)
 endforeach()
-add_test(NAME lab_groups_range
-  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/range_cases.py ${lab}/groups.jsonl
-          ${score} -)
-set_tests_properties(${lab_tests} lab_groups_range
-  PROPERTIES LABELS validation PROCESSORS 2)
+add_lab_test(consumer-protocol overlap.py)

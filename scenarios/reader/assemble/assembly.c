@@ -24,6 +24,14 @@ void depend_on(struct assembly *assembly, struct entry *entry, const char *name,
                         row->fallback);
 }
 
+int32_t find_entry(const struct draft *draft, enum section_id id, const char *name)
+{
+    guint index = 0;
+    return g_ptr_array_find(draft->entries[id], draft_find(draft, id, name), &index)
+               ? (int32_t)index
+               : NO_ENTRY;
+}
+
 static const char *name_from_path(struct arena *arena, const char *path)
 {
     char *name = g_filename_display_basename(path);
@@ -79,9 +87,9 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     assemble_run(&assembly);
     assemble_brokers(&assembly);
     assemble_topics(&assembly);
+    assemble_groups(&assembly);
     assemble_producers(&assembly);
     assemble_compaction(&assembly);
-    assemble_groups(&assembly);
     settle_brokers_tls_throughput(&assembly);
     assemble_past_records(&assembly);
     assemble_network(&assembly);

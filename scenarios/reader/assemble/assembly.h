@@ -2,6 +2,7 @@
  * and checks what no single row can. The steps run in the order in which they are declared. */
 #pragma once
 
+#include "models/protocol/metadata.h"
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/fields.h"
@@ -34,9 +35,9 @@ void assemble_requirements(struct draft *draft, char **extra, GArray *requiremen
 void assemble_run(struct assembly *assembly);
 void assemble_brokers(struct assembly *assembly);
 void assemble_topics(struct assembly *assembly);
+void assemble_groups(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
 void assemble_compaction(struct assembly *assembly);
-void assemble_groups(struct assembly *assembly);
 void assemble_past_records(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
@@ -53,6 +54,39 @@ void depend_on(struct assembly *assembly, struct entry *entry, const char *name,
 void overrule_unused_levels(struct entry *entry, const struct codec_fields *fields);
 /* Puts a host in the listed zones, or in the first zone. */
 void place_host(struct assembly *assembly, struct host_spec *host, const struct value *zones);
+
+/* NO_ZONE unless some entry so far is in it. */
+int32_t find_zone(const struct network_spec *network, const char *name);
+/* NO_ENTRY if there is none. */
+enum { NO_ENTRY = -1 };
+int32_t find_entry(const struct draft *draft, enum section_id id, const char *name);
+
+/* The parts of groups and events. */
+
+void settle_group_protocol(struct assembly *assembly, struct entry *entry,
+                           struct group_fields *fields);
+void settle_application(struct assembly *assembly, struct entry *entry,
+                        struct group_fields *fields);
+/* Finds the target of an event, or leaves its entry NO_ENTRY. */
+void aim_event(struct assembly *assembly, const struct entry *entry, struct event_fields *fields);
+void settle_values(struct assembly *assembly, const struct entry *entry,
+                   struct event_fields *fields);
+/* Once every event is known. */
+void fold_rates_into_shapes(struct assembly *assembly);
+void settle_growth(struct assembly *assembly);
+
+/* Pipelines. */
+
+/* Gives each group that forwards a producer entry of its name. With `completes`, that also takes
+ * what it lacks from the group. */
+void draft_relays(struct draft *draft, bool completes);
+/* The group that a producer entry forwards for, or NO_ENTRY. */
+int32_t relayed_group(const struct assembly *assembly, const struct entry *entry);
+/* Whether it reads from a relay that has no spec yet. */
+bool relay_must_wait(struct assembly *assembly, int32_t group);
+/* Before the other parts of a producer, and after them. */
+void prepare_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
+void settle_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
 
 /* The parts of brokers and topics. */
 
@@ -82,8 +116,9 @@ struct subscription {
 
 /* NULL after a mistake. */
 const struct topic_range *find_topics(struct assembly *assembly, const struct value *name);
-/* From an entry's `topics` and `shares`. */
-struct subscription subscribe(struct assembly *assembly, const struct entry *entry);
+/* From an entry's `shares`, and the setting that names its topics. */
+struct subscription subscribe(struct assembly *assembly, const struct entry *entry,
+                              const char *setting);
 void count_clients(struct assembly *assembly, const char *source, int64_t count);
 /* Completes the client's fields and its host. */
 void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
@@ -97,8 +132,18 @@ void settle_compression(struct assembly *assembly, struct entry *entry,
                         struct producer_fields *fields);
 void settle_rate(struct assembly *assembly, const struct entry *entry,
                  struct producer_fields *fields);
+/* In records per second. */
+double rate_of_level(struct assembly *assembly, const char *source,
+                     const struct producer_spec *producer, struct rate_level level);
+void check_rate_limits(struct assembly *assembly, const char *source,
+                       const struct producer_spec *producer);
+/* Comes last, on the spec and not the fields, so that `keys` is listed as it was given. */
+void follow_librdkafka_partitioner(const struct producer_fields *fields,
+                                   struct producer_spec *producer);
 /* Comes before the other parts. */
 void prepare_librdkafka(struct assembly *assembly, struct entry *entry,
                         struct producer_fields *fields);
+void settle_failure_policy(struct assembly *assembly, struct entry *entry,
+                           struct producer_fields *fields);
 void settle_delivery(struct assembly *assembly, struct entry *entry,
                      struct producer_fields *fields);

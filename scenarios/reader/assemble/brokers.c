@@ -237,6 +237,21 @@ static void number_brokers(struct assembly *assembly)
     }
 }
 
+static bool selects_by_rack(const struct draft *draft, const char *selector)
+{
+    if (!selector || g_str_has_suffix(selector, "LeaderSelector"))
+        return false;
+    if (g_regex_match_simple("(^|\\.)RackAwareReplicaSelector$", selector, G_REGEX_CASELESS, 0))
+        return true;
+    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++) {
+        struct given *given =
+            entry_given(draft_entry(draft, SECTION_BROKERS, i), "replica.selector.class");
+        if (given)
+            given->standing = excuses[NO_FOLLOWER_READS];
+    }
+    return false;
+}
+
 void assemble_brokers(struct assembly *assembly)
 {
     struct draft *draft = assembly->draft;
@@ -254,6 +269,7 @@ void assemble_brokers(struct assembly *assembly)
     }
     const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;
     assembly->cluster = &first->cluster;
+    spec->followers_serve_consumers = selects_by_rack(draft, first->cluster.replica_selector);
     spec->offsets_topic_partitions = first->cluster.offsets_topic_partitions;
     spec->offsets_topic_replication_factor = first->cluster.offsets_topic_replication_factor;
     spec->transactions_topic_partitions = first->cluster.transactions_topic_partitions;

@@ -4,9 +4,10 @@
 #include "scenarios/reader/settings/parameters.h"
 
 /* With one topic entry, a client need not name it. */
-static struct value topic_names_of(struct assembly *assembly, const struct entry *entry)
+static struct value topic_names_of(struct assembly *assembly, const struct entry *entry,
+                                   const char *setting)
 {
-    struct value names = entry_list(assembly->reading, entry, "topics");
+    struct value names = entry_list(assembly->reading, entry, setting);
     int32_t choices = draft_count(assembly->draft, SECTION_TOPICS);
     if (names.count == 0 && choices == 1) {
         names.kind = VALUE_TEXT;
@@ -52,12 +53,13 @@ static void add_range(struct assembly *assembly, struct subscription *subscripti
     }
 }
 
-struct subscription subscribe(struct assembly *assembly, const struct entry *entry)
+struct subscription subscribe(struct assembly *assembly, const struct entry *entry,
+                              const char *setting)
 {
     static const struct setting share_row = {
         .name = "shares", .type = &number_type, .min = "0.000000001", .max = "1000000000"};
     struct subscription subscription = {0};
-    struct value names = topic_names_of(assembly, entry);
+    struct value names = topic_names_of(assembly, entry, setting);
     struct value weights = entry_list(assembly->reading, entry, "shares");
     const double *shares =
         parse_shares(assembly->reading, &share_row, &weights, names.count, "topics");

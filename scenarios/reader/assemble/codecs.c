@@ -90,11 +90,15 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
 {
     struct assembly *assembly = source->assembly;
     producer->recompressions =
-        ARENA_NEW(assembly->arena, const struct compression_spec *, producer->topic_count);
+        ARENA_NEW(assembly->arena, const struct compression_spec *, producer->topic_count + 1);
     const struct topic_fields *previous = NULL;
-    for (int32_t i = 0; i < producer->topic_count; i++) {
-        const struct topic_range *range = g_hash_table_lookup(
-            assembly->topic_ranges, assembly->spec->topics[producer->topics[i]].name);
+    bool has_dead_letters = producer->on_failure == ON_FAILURE_DEAD_LETTER &&
+                            producer->dead_letter_topic < assembly->spec->topic_count;
+    for (int32_t i = 0; i < producer->topic_count + has_dead_letters; i++) {
+        int32_t topic =
+            i < producer->topic_count ? producer->topics[i] : producer->dead_letter_topic;
+        const struct topic_range *range =
+            g_hash_table_lookup(assembly->topic_ranges, assembly->spec->topics[topic].name);
         producer->recompressions[i] =
             range->fields == previous
                 ? producer->recompressions[i - 1]

@@ -87,8 +87,8 @@ static void find_dead_letter_topic(struct assembly *assembly, const struct value
                          producer->name, name->text);
 }
 
-static void settle_failure_policy(struct assembly *assembly, struct entry *entry,
-                                  struct producer_fields *fields)
+void settle_failure_policy(struct assembly *assembly, struct entry *entry,
+                           struct producer_fields *fields)
 {
     struct producer_spec *producer = &fields->spec;
     if (fields->dead_letter_topic && !entry_has(entry, "on_failure"))
@@ -131,7 +131,6 @@ static void settle_transactions(struct assembly *assembly, struct entry *entry,
 
 void settle_delivery(struct assembly *assembly, struct entry *entry, struct producer_fields *fields)
 {
-    settle_failure_policy(assembly, entry, fields);
     settle_transactions(assembly, entry, &fields->spec);
     check_idempotence(assembly, entry, fields);
     settle_delivery_timeout(assembly, entry, &fields->spec);

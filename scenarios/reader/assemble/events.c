@@ -1,165 +1,126 @@
 #include "scenarios/reader/assemble/assembly.h"
 
-#include <inttypes.h>
-
-enum { NO_ENTRY = -1 };
-
 #define ACTION_BIT(action) (1U << (action))
 #define PROCESS_ACTIONS                                                              \
     (ACTION_BIT(ACTION_CRASH) | ACTION_BIT(ACTION_STOP) | ACTION_BIT(ACTION_START) | \
      ACTION_BIT(ACTION_PAUSE))
+/* They happen to an entry as a whole. */
+#define WHOLE_ACTIONS                                                \
+    (ACTION_BIT(ACTION_SCALE) | ACTION_BIT(ACTION_ROLLING_RESTART) | \
+     ACTION_BIT(ACTION_AUTOSCALE) | ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_SET))
+#define LASTING_ACTIONS                                                  \
+    (ACTION_BIT(ACTION_ROLLING_RESTART) | ACTION_BIT(ACTION_AUTOSCALE) | \
+     ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_ADD_PARTITIONS))
+#define AUTOSCALE_EVERY_NS (15 * NS_PER_S)
 
 static const struct {
     unsigned actions;
     const char *otherwise;
 } targets[] = {
-    [TARGET_GROUP] = {PROCESS_ACTIONS | ACTION_BIT(ACTION_SCALE),
-                      "for consumers; use crash, stop, start, pause or scale"},
-    [TARGET_PRODUCER] = {PROCESS_ACTIONS, "for producers; use crash, stop, start or pause"},
+    [TARGET_GROUP] = {PROCESS_ACTIONS | WHOLE_ACTIONS,
+                      "for consumers; use crash, stop, start, pause, scale, autoscale, "
+                      "rolling_restart, rewind or set"},
+    [TARGET_PRODUCER] = {PROCESS_ACTIONS | ACTION_BIT(ACTION_SET),
+                         "for producers; use crash, stop, start, pause or set"},
     [TARGET_BROKER] = {ACTION_BIT(ACTION_SLOW) | ACTION_BIT(ACTION_PAUSE),
                        "for brokers, whose leaders never move; use slow, or a short pause"},
+    [TARGET_TOPIC] = {ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_SET),
+                      "for topics; use add_partitions or set"},
 };
 
-/* The settings that one action needs, and no other takes. */
+/* The settings that one action takes, and no other. Each has a default, or else a request for it.
+ */
 static const struct {
     const char *name;
     enum event_action action;
-    const char *action_name, *request;
+    const char *action_name, *fallback, *request;
 } parameters[] = {
-    {"count", ACTION_SCALE, "scale", "a group and its new size; give group and count"},
-    {"resource", ACTION_SLOW, "slow", "a resource; add one, as in resource = \"disk\";"},
-    {"factor", ACTION_SLOW, "slow", "a factor; add one, as in factor = 10;"},
+    {"count", ACTION_SCALE, "scale", NULL, "a group and its new size; give group and count"},
+    {"resource", ACTION_SLOW, "slow", NULL, "a resource; add one, as in resource = \"disk\";"},
+    {"factor", ACTION_SLOW, "slow", NULL, "a factor; add one, as in factor = 10;"},
+    {"batch", ACTION_ROLLING_RESTART, "rolling_restart", "1", NULL},
+    {"down", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
+    {"gap", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
+    {"kill", ACTION_ROLLING_RESTART, "rolling_restart", "false", NULL},
+    {"lag", ACTION_AUTOSCALE, "autoscale", NULL,
+     "the lag that is worth a member; add one, as in lag = 1000;"},
+    {"min", ACTION_AUTOSCALE, "autoscale", "1", NULL},
+    {"max", ACTION_AUTOSCALE, "autoscale", NULL, "the most members; add that, as in max = 12;"},
+    {"cooldown", ACTION_AUTOSCALE, "autoscale", "5m", NULL},
+    {"by", ACTION_REWIND, "rewind", NULL, "a time; add one, as in by = \"10m\";"},
+    {"partitions", ACTION_ADD_PARTITIONS, "add_partitions", NULL,
+     "the new total; add it, as in partitions = 24;"},
+    {"values", ACTION_SET, "set", NULL, "values; add them, as in values = { rate = 5000; };"},
 };
 
-static int32_t find_entry(const struct draft *draft, enum section_id id, const char *name)
-{
-    for (int32_t i = 0; i < draft_count(draft, id); i++)
-        if (g_str_equal(draft_entry(draft, id, i)->name, name))
-            return i;
-    return NO_ENTRY;
-}
-
-/* For a name such as "billing-2". */
-static void find_instance(const struct draft *draft, enum section_id id, const char *name,
-                          struct event_spec *event)
-{
-    const char *dash = strrchr(name, '-');
-    gint64 number = 0;
-    if (!dash || !g_ascii_string_to_signed(dash + 1, 10, 1, MAX_CLIENTS, &number, NULL))
-        return;
-    g_autofree char *entry_name = g_strndup(name, (size_t)(dash - name));
-    event->entry = find_entry(draft, id, entry_name);
-    event->instance = (int32_t)number - 1;
-}
-
-static void aim_at_group(struct assembly *assembly, const struct entry *entry,
-                         struct event_fields *fields)
-{
-    fields->spec.entry = find_entry(assembly->draft, SECTION_CONSUMERS, fields->group);
-    if (fields->spec.entry == NO_ENTRY)
-        note_mistake(assembly->reading, entry_source(entry, "group"),
-                     "there is no group \"%s\"; %s", fields->group,
-                     draft_suggest(assembly->draft, SECTION_CONSUMERS, fields->group));
-}
-
-static void aim_at_member(struct assembly *assembly, const struct entry *entry,
-                          struct event_fields *fields)
-{
-    find_instance(assembly->draft, SECTION_CONSUMERS, fields->consumer, &fields->spec);
-    if (fields->spec.entry == NO_ENTRY)
-        note_mistake(assembly->reading, entry_source(entry, "consumer"),
-                     "there is no consumer \"%s\"; members are GROUP-1, GROUP-2 and so on, and "
-                     "group = \"GROUP\"; means them all",
-                     fields->consumer);
-}
-
-static void aim_at_producer(struct assembly *assembly, const struct entry *entry,
-                            struct event_fields *fields)
-{
-    struct event_spec *event = &fields->spec;
-    event->target = TARGET_PRODUCER;
-    event->entry = find_entry(assembly->draft, SECTION_PRODUCERS, fields->producer);
-    if (event->entry == NO_ENTRY)
-        find_instance(assembly->draft, SECTION_PRODUCERS, fields->producer, event);
-    if (event->entry == NO_ENTRY) {
-        note_mistake(assembly->reading, entry_source(entry, "producer"),
-                     "there is no producer \"%s\"; %s", fields->producer,
-                     draft_suggest(assembly->draft, SECTION_PRODUCERS, fields->producer));
-        return;
-    }
-    const struct producer_spec *producer = &assembly->spec->producers[event->entry];
-    if (event->instance >= producer->count)
-        note_mistake(assembly->reading, entry_source(entry, "producer"),
-                     "%s has no instance %d, as its count is %" PRId64
-                     "; name another, or raise the count",
-                     producer->name, event->instance + 1, producer->count);
-}
-
-static void aim_at_broker(struct assembly *assembly, const struct entry *entry,
-                          struct event_fields *fields)
-{
-    fields->spec.target = TARGET_BROKER;
-    int32_t place = 0;
-    for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++) {
-        const struct broker_spec *brokers = &assembly->spec->broker_entries[i];
-        for (int64_t j = 0; brokers->ids && j < brokers->count; j++, place++) {
-            if (brokers->ids[j] != fields->broker_id)
-                continue;
-            fields->spec.entry = place;
-            return;
-        }
-    }
-    note_mistake(assembly->reading, entry_source(entry, "broker"),
-                 "no broker has the id %" PRId64 "; ids run from 1, unless brokers lists ids",
-                 fields->broker_id);
-}
-
-static void aim(struct assembly *assembly, const struct entry *entry, struct event_fields *fields)
-{
-    bool has_broker = entry_has(entry, "broker");
-    fields->spec.entry = NO_ENTRY;
-    fields->spec.instance = EVERY_INSTANCE;
-    if (!!fields->consumer + !!fields->group + !!fields->producer + has_broker != 1)
-        note_mistake(assembly->reading, entry->source,
-                     "an event needs one target; give consumer, group, producer or broker");
-    else if (has_broker)
-        aim_at_broker(assembly, entry, fields);
-    else if (fields->producer)
-        aim_at_producer(assembly, entry, fields);
-    else if (fields->group)
-        aim_at_group(assembly, entry, fields);
-    else
-        aim_at_member(assembly, entry, fields);
-}
-
-static void check_parameters(struct assembly *assembly, const struct entry *entry,
-                             const struct event_fields *fields)
+static void settle_parameters(struct assembly *assembly, const struct entry *entry,
+                              struct event_fields *fields)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
-        const char *name = parameters[i].name;
-        bool is_needed = fields->spec.action == parameters[i].action;
-        if (is_needed && (!entry_has(entry, name) || fields->consumer))
+        const struct setting *row = section_find(entry->section, parameters[i].name, ANY_ROW);
+        bool is_taken = fields->spec.action == parameters[i].action;
+        if (is_taken == entry_has(entry, row->name))
+            continue;
+        if (!is_taken)
+            note_mistake(assembly->reading, entry_source(entry, row->name),
+                         "only %s takes a %s; remove it", parameters[i].action_name, row->name);
+        else if (parameters[i].fallback)
+            row->type->parse(assembly->reading, row,
+                             &(struct value){.text = parameters[i].fallback},
+                             (char *)fields + row->offset);
+        else
             note_mistake(assembly->reading, entry->source, "%s needs %s", parameters[i].action_name,
                          parameters[i].request);
-        else if (!is_needed && entry_has(entry, name))
-            note_mistake(assembly->reading, entry_source(entry, name),
-                         "only %s takes a %s; remove it", parameters[i].action_name, name);
     }
 }
 
-static void check_action(struct assembly *assembly, const struct entry *entry,
-                         const struct event_fields *fields)
+/* Returns NULL, or what is wrong: "cause; fix", after the action's name. */
+static const char *find_misfit(const struct assembly *assembly, const struct entry *entry,
+                               const struct event_spec *event)
+{
+    if (ACTION_BIT(event->action) & WHOLE_ACTIONS && event->instance != EVERY_INSTANCE)
+        return event->target == TARGET_GROUP
+                   ? "needs a group, not one member; give group in place of consumer"
+                   : "needs a whole entry; name it without a number";
+    if (event->target == TARGET_PRODUCER && event->action != ACTION_SET &&
+        assembly->spec->producers[event->entry].is_relay)
+        return "cannot happen to a producer apart from the group that it forwards for; give group "
+               "or consumer";
+    if (ACTION_BIT(event->action) & LASTING_ACTIONS && event->for_ns < SIM_NEVER)
+        return "cannot be undone; remove for";
+    if (event->action == ACTION_ADD_PARTITIONS && event->every_ns < SIM_NEVER)
+        return "gives a total, so it cannot repeat; remove every";
+    if (entry_has(entry, "max") && event->least_count > event->count)
+        return "has a min above its max; swap them";
+    return NULL;
+}
+
+static void settle_action(struct assembly *assembly, const struct entry *entry,
+                          struct event_fields *fields)
 {
     const struct given *action = entry_given(entry, "action");
-    const struct event_spec *event = &fields->spec;
-    if (!action)
+    struct event_spec *event = &fields->spec;
+    if (!action) {
         note_mistake(assembly->reading, entry->source,
                      "the event has no action; add one, as in action = \"crash\";");
-    else if (targets[event->target].actions & ACTION_BIT(event->action))
-        check_parameters(assembly, entry, fields);
-    else if (event->entry != NO_ENTRY)
-        note_mistake(assembly->reading, action->value.source, "%s is not modelled yet %s",
-                     action->value.text, targets[event->target].otherwise);
+        return;
+    }
+    if (!(targets[event->target].actions & ACTION_BIT(event->action))) {
+        if (event->entry != NO_ENTRY)
+            note_mistake(assembly->reading, action->value.source, "%s is not modelled yet %s",
+                         action->value.text, targets[event->target].otherwise);
+        return;
+    }
+    settle_parameters(assembly, entry, fields);
+    if (event->entry == NO_ENTRY)
+        return;
+    const char *misfit = find_misfit(assembly, entry, event);
+    if (misfit)
+        note_mistake(assembly->reading, entry->source, "%s %s", action->value.text, misfit);
+    else if (event->action == ACTION_SET && entry_has(entry, "values"))
+        settle_values(assembly, entry, fields);
+    if (event->action == ACTION_AUTOSCALE && !entry_has(entry, "every"))
+        event->every_ns = AUTOSCALE_EVERY_NS;
 }
 
 static void check_times(struct assembly *assembly, const struct entry *entry,
@@ -196,57 +157,10 @@ static struct event_spec assemble_event(struct assembly *assembly, struct entry 
     struct event_fields *fields = bind_entry(assembly, entry);
     if (has_refused_setting(entry))
         return (struct event_spec){.entry = NO_ENTRY};
-    aim(assembly, entry, fields);
-    check_action(assembly, entry, fields);
+    aim_event(assembly, entry, fields);
+    settle_action(assembly, entry, fields);
     check_times(assembly, entry, &fields->spec);
     return fields->spec;
-}
-
-static bool is_for_group(const struct event_spec *event)
-{
-    return event->target == TARGET_GROUP && event->entry != NO_ENTRY;
-}
-
-/* For each group, the most members that it is ever given. */
-static const int64_t *count_members(struct assembly *assembly)
-{
-    const struct spec *spec = assembly->spec;
-    int64_t *largest = ARENA_NEW(assembly->arena, int64_t, spec->group_count);
-    for (int32_t i = 0; i < spec->group_count; i++)
-        largest[i] = spec->groups[i].count;
-    for (int32_t i = 0; i < spec->event_count; i++) {
-        const struct event_spec *event = &spec->events[i];
-        if (!is_for_group(event) || event->count <= largest[event->entry])
-            continue;
-        count_clients(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i)->source,
-                      event->count - largest[event->entry]);
-        largest[event->entry] = event->count;
-    }
-    return largest;
-}
-
-/* An event may name a member that only a `scale` brings in. */
-static void check_members(struct assembly *assembly)
-{
-    const struct spec *spec = assembly->spec;
-    const int64_t *largest = count_members(assembly);
-    for (int32_t i = 0; i < spec->group_count; i++)
-        if (largest[i] == 0)
-            note_warning(assembly->reading,
-                         entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, i), "count"),
-                         "%s never has a member, so it reads nothing; raise its count, or add a "
-                         "scale event",
-                         spec->groups[i].name);
-    for (int32_t i = 0; i < spec->event_count; i++) {
-        const struct event_spec *event = &spec->events[i];
-        if (is_for_group(event) && event->instance >= largest[event->entry])
-            note_mistake(assembly->reading,
-                         entry_source(draft_entry(assembly->draft, SECTION_EVENTS, i), "consumer"),
-                         "%s has no member %d, as its count is at most %" PRId64
-                         "; name another, or raise the count",
-                         spec->groups[event->entry].name, event->instance + 1,
-                         largest[event->entry]);
-    }
 }
 
 void assemble_events(struct assembly *assembly)
@@ -256,6 +170,7 @@ void assemble_events(struct assembly *assembly)
     spec->events = ARENA_NEW(assembly->arena, struct event_spec, spec->event_count);
     for (int32_t i = 0; i < spec->event_count; i++)
         spec->events[i] = assemble_event(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
-    check_members(assembly);
+    settle_growth(assembly);
+    fold_rates_into_shapes(assembly);
     check_broker_pauses(assembly);
 }

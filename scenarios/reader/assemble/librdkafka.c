@@ -61,7 +61,8 @@ void prepare_librdkafka(struct assembly *assembly, struct entry *entry,
 {
     struct producer_spec *producer = &fields->spec;
     producer->is_librdkafka = true;
-    producer->keys.hash = fields->librdkafka.key_hash;
+    producer->keys.hash =
+        (enum key_hash)(fields->librdkafka.partitioner % PARTITIONER_WITHOUT_RANDOM);
     producer->partitioner = PARTITIONER_STICKY_BY_TIME;
     if (!entry_has(entry, "sticky.partitioning.linger.ms"))
         producer->sticky_ns = MIN(2 * producer->linger_ns, LONGEST_STICKING_NS);
@@ -73,4 +74,24 @@ void prepare_librdkafka(struct assembly *assembly, struct entry *entry,
     settle_limits(assembly, entry, fields);
     note_assumption(assembly->reading, entry_source(entry, "client"),
                     "the threads of %s are assumed to cost what the Java client's do", entry->name);
+}
+
+/* No key hashes as an empty one does. */
+void follow_librdkafka_partitioner(const struct producer_fields *fields,
+                                   struct producer_spec *producer)
+{
+    static const char *empty_key[] = {""};
+    static double all[] = {1};
+    bool has_keys = producer->keys.kind != KEYS_NONE;
+    if (fields->librdkafka.partitioner & PARTITIONER_WITHOUT_RANDOM && !has_keys) {
+        producer->keys = (struct keys_spec){.kind = KEYS_LISTED,
+                                            .hash = producer->keys.hash,
+                                            .count = 1,
+                                            .names = empty_key,
+                                            .shares = all};
+    } else if (fields->librdkafka.partitioner & PARTITIONER_ONLY_RANDOM && has_keys &&
+               producer->keys.kind != KEYS_PARTITION_SHARES) {
+        producer->partitioner_ignore_keys = true;
+        producer->sticky_ns = 0;
+    }
 }

@@ -1,8 +1,6 @@
 #include "scenarios/reader/assemble/assembly.h"
 
-enum { NO_ZONE = -1 };
-
-static int32_t find_zone(const struct network_spec *network, const char *name)
+int32_t find_zone(const struct network_spec *network, const char *name)
 {
     for (int32_t zone = 0; zone < network->zone_count; zone++)
         if (g_str_equal(network->zone_names[zone], name))

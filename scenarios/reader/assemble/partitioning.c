@@ -111,7 +111,7 @@ void settle_keys(struct assembly *assembly, struct entry *entry, struct producer
 {
     struct producer_spec *producer = &fields->spec;
     if (producer->keys.kind != KEYS_NONE) {
-        if (!entry_has(entry, "key_size"))
+        if (!entry_has(entry, "key_size") && entry_has(entry, "keys"))
             producer->key_bytes = default_key_bytes(entry, &producer->keys);
     } else if (producer->key_bytes > 0) {
         note_warning(assembly->reading, entry_source(entry, "key_size"),

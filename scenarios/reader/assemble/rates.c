@@ -7,8 +7,8 @@
 
 #define LOWEST_RECORDS_PER_S 1e-6
 
-static double in_records_per_s(struct assembly *assembly, const char *source,
-                               const struct producer_spec *producer, struct rate_level level)
+double rate_of_level(struct assembly *assembly, const char *source,
+                     const struct producer_spec *producer, struct rate_level level)
 {
     double payload_bytes = mean_payload_bytes(producer);
     if (payload_bytes > 0)
@@ -26,16 +26,16 @@ static void convert_rate(struct assembly *assembly, const char *source, const st
     struct rate_point *points = ARENA_NEW(assembly->arena, struct rate_point, rate->point_count);
     for (int32_t i = 0; i < rate->point_count; i++)
         points[i] =
-            (struct rate_point){rate->points[i].at_ns, in_records_per_s(assembly, source, producer,
-                                                                        rate->points[i].level)};
+            (struct rate_point){rate->points[i].at_ns,
+                                rate_of_level(assembly, source, producer, rate->points[i].level)};
     producer->rate_shape = (struct rate_shape){rate->point_count, points, rate->period_ns};
     producer->records_per_s = rate->point_count > 0
                                   ? mean_records_per_s(producer, 0, assembly->spec->duration_ns)
-                                  : in_records_per_s(assembly, source, producer, rate->steady);
+                                  : rate_of_level(assembly, source, producer, rate->steady);
 }
 
-static void check_limits(struct assembly *assembly, const char *source,
-                         const struct producer_spec *producer)
+void check_rate_limits(struct assembly *assembly, const char *source,
+                       const struct producer_spec *producer)
 {
     double peak = peak_records_per_s(producer);
     assembly->records_per_s += peak;
@@ -64,7 +64,7 @@ void settle_rate(struct assembly *assembly, const struct entry *entry,
     producer->bursts = fields->arrivals.bursts;
     convert_rate(assembly, source, &fields->rate, producer);
     if (!isinf(fields->rate.steady.records_per_s))
-        check_limits(assembly, source, producer);
+        check_rate_limits(assembly, source, producer);
     else if (producer->bursts.every_ns > 0)
         note_mistake(assembly->reading, entry_source(entry, "arrivals"),
                      "a producer at rate max never rests, so it has no bursts; give a rate");

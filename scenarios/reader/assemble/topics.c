@@ -142,6 +142,7 @@ void assemble_topics(struct assembly *assembly)
         overrule_unused_levels(entry, &fields->compression);
         read_assignment(assembly, entry, &fields->spec);
         check_replicas(assembly, entry, &fields->spec);
+        fields->spec.most_partitions = fields->spec.partitions;
         fields->count = MAX(fields->count, 1);
         if (topics + fields->count > MAX_TOPICS ||
             partitions + (fields->count * fields->spec.partitions) > MAX_PARTITIONS) {

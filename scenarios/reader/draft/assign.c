@@ -72,7 +72,7 @@ static void refuse_unknown(struct draft *draft, const char *key, const char *sou
 }
 
 /* Clients know the settings of a broker's Linux and JVM only to say that they ignore them. A name
- * that librdkafka shares with brokers is theirs alone if nobody uses librdkafka. */
+ * that librdkafka shares with an earlier section is that one's alone, unless librdkafka is used. */
 static bool is_meant_by_bare(struct draft *draft, enum section_id id, const char *key)
 {
     const struct setting *row = section_find(&sections[id], key, ANY_ROW);
@@ -81,7 +81,8 @@ static bool is_meant_by_bare(struct draft *draft, enum section_id id, const char
     for (int32_t i = 0; i < draft_count(draft, id); i++)
         if (entry_uses_librdkafka(draft_entry(draft, id, i)))
             return true;
-    return !section_takes(&sections[SECTION_BROKERS], key);
+    return !section_takes(&sections[SECTION_BROKERS], key) &&
+           (id == SECTION_PRODUCERS || !section_takes(&sections[SECTION_PRODUCERS], key));
 }
 
 /* Sections without entries do not make a key ambiguous. */

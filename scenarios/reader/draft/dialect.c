@@ -1,14 +1,43 @@
-/* Which of a producer's settings its client library has, and by what names and defaults. */
+/* Which of a client's settings its library has, and by what names and defaults. */
 #include "scenarios/reader/draft/entry.h"
 
 #include "scenarios/reader/settings/tables.h"
+
+static const struct word reset_words[] = {
+    {.text = "latest", .value = OFFSET_RESET_LATEST},
+    {.text = "largest", .value = OFFSET_RESET_LATEST},
+    {.text = "end", .value = OFFSET_RESET_LATEST},
+    {.text = "earliest", .value = OFFSET_RESET_EARLIEST},
+    {.text = "smallest", .value = OFFSET_RESET_EARLIEST},
+    {.text = "beginning", .value = OFFSET_RESET_EARLIEST},
+    {.text = "error", .value = OFFSET_RESET_NONE},
+    {0},
+};
 
 /* The Java client's settings that librdkafka has too. What differs is given. */
 static const struct shared_setting {
     const char *name, *fallback;
     const struct setting_type *type;
+    const struct word *words;
 } shared[] = {
     {.name = "acks", .fallback = "all"},
+    {.name = "allow.auto.create.topics"},
+    {.name = "auto.commit.interval.ms"},
+    {.name = "check.crcs"},
+    {.name = "enable.auto.commit"},
+    {.name = "fetch.max.bytes"},
+    {.name = "fetch.min.bytes"},
+    {.name = "group.id"},
+    {.name = "group.instance.id"},
+    {.name = "group.protocol"},
+    {.name = "group.remote.assignor"},
+    {.name = "heartbeat.interval.ms"},
+    {.name = "max.partition.fetch.bytes"},
+    {.name = "max.poll.interval.ms"},
+    {.name = "session.timeout.ms"},
+    {.name = "auto.offset.reset", .words = reset_words},
+    {.name = "isolation.level", .fallback = "read_committed"},
+    {.name = "partition.assignment.strategy", .fallback = "range,roundrobin"},
     {.name = "batch.size", .fallback = "1000000"},
     {.name = "bootstrap.servers"},
     {.name = "client.dns.lookup"},
@@ -62,6 +91,7 @@ static const struct {
 } other_names[] = {
     {"compression.codec", "compression.type"},
     {"delivery.timeout.ms", "message.timeout.ms"},
+    {"fetch.message.max.bytes", "max.partition.fetch.bytes"},
     {"max.in.flight", "max.in.flight.requests.per.connection"},
     {"message.send.max.retries", "retries"},
     {"queue.buffering.max.ms", "linger.ms"},
@@ -83,20 +113,21 @@ static bool is_in(const struct setting_table *table, const struct setting *row)
 
 bool is_only_librdkafkas(const struct setting *row)
 {
-    return is_in(&librdkafka_table, row);
+    return is_in(&librdkafka_producer_table, row) || is_in(&librdkafka_consumer_table, row) ||
+           is_in(&librdkafka_names, row);
 }
 
 bool entry_uses_librdkafka(const struct entry *entry)
 {
     const struct given *client = entry_given(entry, "client");
-    return entry->section == &sections[SECTION_PRODUCERS] && client &&
-           g_ascii_strcasecmp(client->value.text, "librdkafka") == 0;
+    return client && client->row && g_ascii_strcasecmp(client->value.text, "librdkafka") == 0;
 }
 
 bool entry_library_has(const struct entry *entry, const struct setting *row)
 {
     static const struct setting_table *const javas[] = {
-        &producer_kafka_table, &codec_level_table, &producer_names, &client_names, &common_names};
+        &producer_kafka_table, &consumer_kafka_table, &consumer_names, &codec_level_table,
+        &producer_names,       &client_names,         &common_names};
     if (!entry_uses_librdkafka(entry))
         return !is_only_librdkafkas(row);
     for (size_t i = 0; i < G_N_ELEMENTS(javas); i++)
@@ -115,13 +146,15 @@ struct setting row_in_library(const struct entry *entry, const struct setting *r
     }
     if (setting && setting->type)
         own.type = setting->type;
+    if (setting && setting->words)
+        own.words = setting->words;
     return own;
 }
 
 struct standing standing_in_other_library(const struct entry *entry, const struct setting *row)
 {
     if (!entry_uses_librdkafka(entry))
-        return (struct standing){SETTING_MISPLACED, "of producers, only librdkafka's has it"};
+        return (struct standing){SETTING_MISPLACED, "of clients, only librdkafka's has it"};
     if (g_str_equal(row->name, "request.timeout.ms"))
         return (struct standing){SETTING_NOT_MODELLED,
                                  "in librdkafka it bounds only the broker's wait for replicas; "
@@ -130,6 +163,8 @@ struct standing standing_in_other_library(const struct entry *entry, const struc
         return (struct standing){
             SETTING_NOT_MODELLED,
             "in librdkafka, topic.metadata.refresh.interval.ms times the refresh"};
+    if (g_str_equal(row->name, "max.poll.records"))
+        return (struct standing){SETTING_IRRELEVANT, "librdkafka hands over one record at a time"};
     if (g_str_equal(row->name, "delivery.timeout.ms"))
         return excuses[ABOUT_OTHER_NAMES];
     return (struct standing){SETTING_MISPLACED,
@@ -140,7 +175,8 @@ void entry_unify_names(struct entry *entry)
 {
     for (size_t i = 0; entry_uses_librdkafka(entry) && i < G_N_ELEMENTS(other_names); i++) {
         struct given *given = entry_given(entry, other_names[i].other);
-        if (!given || entry_given(entry, other_names[i].name))
+        if (!given || !given->row || entry_given(entry, other_names[i].name) ||
+            !section_find(entry->section, other_names[i].name, ANY_ROW))
             continue;
         given->row = section_find(entry->section, other_names[i].name, ANY_ROW);
         given->name = given->row->name;

@@ -118,9 +118,7 @@ static const struct setting broker_name_rows[] = {
     {.name = "listener.name.*", .excuse = ABOUT_SECURITY},
     {.name = "listener.security.protocol.map", .excuse = ABOUT_LISTENERS},
 
-    {.name = "log.cleaner.dedupe.buffer.size", .excuse = NO_CLEANER_DETAIL},
     {.name = "log.cleaner.delete.retention.ms", .excuse = NO_CLEANER_DETAIL},
-    {.name = "log.cleaner.io.buffer.load.factor", .excuse = NO_CLEANER_DETAIL},
     {.name = "log.cleaner.io.buffer.size", .excuse = NO_CLEANER_DETAIL},
     {.name = "log.dir", .excuse = ABOUT_ADDRESSES},
     {.name = "log.dir.failure.timeout.ms", .since = V(3, 8), .excuse = NO_BROKER_FAILURES},
@@ -195,7 +193,6 @@ static const struct setting broker_name_rows[] = {
     {.name = "replica.alter.log.dirs.io.max.bytes.per.second", .excuse = NO_OTHER_QUOTAS},
     {.name = "replica.fetch.backoff.ms", .excuse = NO_BROKER_FAILURES},
     {.name = "replica.high.watermark.checkpoint.interval.ms", .excuse = NO_HOUSEKEEPING},
-    {.name = "replica.selector.class", .excuse = NO_FOLLOWER_READS, .simulated = "null|"},
     {.name = "replication.quota.window.num", .excuse = NO_OTHER_QUOTAS},
     {.name = "replication.quota.window.size.seconds", .excuse = NO_OTHER_QUOTAS},
     {.name = "request.timeout.ms", .excuse = NO_REQUEST_TIMEOUTS},

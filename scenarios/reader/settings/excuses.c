@@ -22,19 +22,21 @@ const struct standing excuses[EXCUSE_COUNT] = {
                          "it concerns ZooKeeper, and control is always KRaft's here"},
 
     [NO_ASSIGNORS] = {SETTING_NOT_MODELLED,
-                      "the range assignor is simulated, with eager rebalances"},
+                      "custom assignors are not; the default one is simulated"},
     [NO_BROKER_FAILURES] = {SETTING_NOT_MODELLED,
                             "brokers never fail or restart, and leaders never move"},
-    [NO_CHECKSUMS] = {SETTING_NOT_MODELLED, "consumers always check CRCs"},
+    [NO_CHECKSUMS] = {SETTING_NOT_MODELLED, "checking CRCs is part of the cost of a response"},
     [NO_CLEANER_DETAIL] = {SETTING_NOT_MODELLED,
-                           "a cleaner has room for all keys, and there are no tombstones"},
+                           "producers send no tombstones, and a cleaner works a MiB at a time"},
     [NO_CLIENT_CORES] = {SETTING_NOT_MODELLED, "each of a client's threads has a core to itself"},
     [NO_CLIENT_SYSTEM] = {SETTING_NOT_MODELLED,
                           "memory, scheduling and the JVM are simulated on brokers only"},
     [NO_COMPRESSED_COMMITS] = {SETTING_NOT_MODELLED, "the log of commits is not compressed"},
     [NO_CONNECTION_LIMITS] = {SETTING_NOT_MODELLED,
                               "connections are never refused, or closed when idle"},
-    [NO_CONSUMER_PROTOCOL] = {SETTING_NOT_MODELLED, "the classic group protocol is simulated"},
+    [NO_CONSUMER_PROTOCOL] =
+        {SETTING_NOT_MODELLED,
+         "the consumer protocol is simulated from 4.0 on, with no limits or migration"},
     [NO_CONSUMER_RETRIES] = {SETTING_NOT_MODELLED,
                              "consumers keep their connections, and always wait retry.backoff.ms"},
     [NO_COORDINATOR_LIMITS] =
@@ -45,7 +47,9 @@ const struct standing excuses[EXCUSE_COUNT] = {
                                 "share, as in keys = [0.5, 0.3, 0.2]"},
     [NO_DISK_TYPES] = {SETTING_NOT_MODELLED,
                        "the disk is what its throughput, iops and latency say"},
-    [NO_FOLLOWER_READS] = {SETTING_NOT_MODELLED, "clients use leaders, whatever their zone"},
+    [NO_FOLLOWER_READS] =
+        {SETTING_NOT_MODELLED,
+         "producers ignore zones, and only Kafka's own replica selectors are simulated"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "this background work costs nothing"},
     [NO_LIBRDKAFKA_DETAIL] = {SETTING_NOT_MODELLED,
                               "librdkafka is simulated with its default for this"},
@@ -66,7 +70,6 @@ const struct standing excuses[EXCUSE_COUNT] = {
         {SETTING_NOT_MODELLED,
          "only the sysctls that limit socket buffers, dirty pages and swapping are simulated"},
     [NO_TIERED_STORAGE] = {SETTING_NOT_MODELLED, "all data stays on local disks"},
-    [NO_TRANSACTIONS] =
-        {SETTING_NOT_MODELLED,
-         "transactions have one phase and hold no offsets, and their coordinator keeps all state"},
+    [NO_TRANSACTIONS] = {SETTING_NOT_MODELLED,
+                         "transactions have one phase, and their coordinator keeps all state"},
 };

@@ -38,6 +38,9 @@ struct cluster_fields {
     int64_t transactions_topic_partitions, transactions_topic_replication_factor;
     int64_t transaction_max_timeout_ns;
     int64_t group_min_session_timeout_ns, group_max_session_timeout_ns;
+    int64_t consumer_session_timeout_ns, consumer_heartbeat_interval_ns;
+    struct assignors consumer_assignors;
+    const char *replica_selector;
 };
 
 enum security_protocol {
@@ -85,9 +88,12 @@ struct client_fields {
 
 enum send_mode { SEND_ASYNC, SEND_SYNC };
 
+/* librdkafka's `partitioner` is an enum key_hash, with at most one of these. */
+enum { PARTITIONER_WITHOUT_RANDOM = 4, PARTITIONER_ONLY_RANDOM = 8 };
+
 struct librdkafka_fields {
     int64_t queue_kib, compression_level;
-    enum key_hash key_hash;
+    int partitioner;
 };
 
 struct producer_fields {
@@ -110,10 +116,19 @@ struct group_fields {
     int reads_committed;
     const char *instance_id;
     int64_t request_timeout_ns;
+    struct reset_policy reset;
+    struct assignors assignors, remote_assignor;
+    int uses_consumer_protocol;
+    const char *rack, *forward_to;
+    /* librdkafka's. */
+    bool stores_offsets;
+    int64_t queue_kib, message_max_bytes;
 };
 
 struct event_fields {
     struct event_spec spec;
-    const char *consumer, *group, *producer;
+    const char *consumer, *group, *producer, *topic;
     int64_t broker_id;
+    bool sets_rate;
+    double records_per_s;
 };

@@ -48,6 +48,7 @@ struct setting {
     const struct word *words;
 
     int64_t since, removed; /* Kafka versions; 0 if before the oldest, or not yet */
+    bool is_live;           /* a `set` event can change it */
     bool is_assumed;        /* no measurement backs the default */
     enum excuse excuse;
     const char *simulated; /* a regular expression for the values that need no excuse */

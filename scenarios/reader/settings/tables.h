@@ -24,7 +24,9 @@ extern const struct setting_table broker_quota_table, client_quota_table;
 extern const struct setting_table producer_quota_table, consumer_quota_table;
 extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;
 extern const struct setting_table codec_level_table;
-extern const struct setting_table producer_table, producer_kafka_table, librdkafka_table;
+extern const struct setting_table producer_table, producer_kafka_table;
+extern const struct setting_table librdkafka_producer_table, librdkafka_consumer_table,
+    librdkafka_names;
 extern const struct setting_table consumer_table, consumer_kafka_table;
 
 /* Kafka's other settings, known by name only. */

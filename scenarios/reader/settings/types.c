@@ -276,3 +276,4 @@ const struct setting_type list_type = {.takes = "list"};
 const struct setting_type file_type = {.takes = "path"};
 const struct setting_type sample_type = {.takes = "path", .has_parameters = true};
 const struct setting_type unbuilt_type = {.parse = parse_unbuilt};
+const struct setting_type values_type = {.takes = "settings", .has_parameters = true};

@@ -22,9 +22,12 @@ extern const struct setting_type varying_bytes_type, varying_time_type; /* struc
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */
 extern const struct setting_type arrivals_type;                         /* struct arrival_pattern */
-extern const struct setting_type backlog_type; /* struct records_or_bytes */
-extern const struct setting_type cleanup_type; /* struct cleanup_policy */
-extern const struct setting_type sample_type;  /* no field */
+extern const struct setting_type backlog_type;   /* struct records_or_bytes */
+extern const struct setting_type cleanup_type;   /* struct cleanup_policy */
+extern const struct setting_type assignors_type; /* struct assignors */
+extern const struct setting_type reset_type;     /* struct reset_policy */
+extern const struct setting_type values_type;    /* no field */
+extern const struct setting_type sample_type;    /* no field */
 
 /* The sum of both: bytes become records once their size is known. */
 struct rate_level {
@@ -56,6 +59,19 @@ struct records_or_bytes {
 
 struct cleanup_policy {
     bool compacts, deletes;
+};
+
+/* Of a list of them. */
+struct assignors {
+    const char *names; /* NULL if it is empty */
+    enum assignor first;
+    bool is_custom; /* the first is none of Kafka's */
+    bool any_cooperates, all_cooperate;
+};
+
+struct reset_policy {
+    enum offset_reset kind;
+    int64_t by_ns;
 };
 
 /* Notes "NAME = VALUE: PROBLEM", and returns false. */

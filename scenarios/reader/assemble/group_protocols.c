@@ -1,0 +1,127 @@
+/* How a group's members join, and who gets which partition. */
+#include "scenarios/reader/assemble/assembly.h"
+
+static void settle_membership(struct entry *entry, struct group_fields *fields)
+{
+    struct group_spec *group = &fields->spec;
+    if (!group->group_id)
+        group->group_id = entry->name;
+    if (!entry_has(entry, "static_membership"))
+        group->static_membership = fields->instance_id != NULL;
+    else if (!group->static_membership)
+        entry_overrule(entry, "group.instance.id", "static_membership is false, and wins");
+}
+
+static void check_session(struct assembly *assembly, const struct entry *entry,
+                          const struct group_spec *group)
+{
+    const struct cluster_fields *cluster = assembly->cluster;
+    if (group->session_timeout_ns < cluster->group_min_session_timeout_ns ||
+        group->session_timeout_ns > cluster->group_max_session_timeout_ns)
+        note_mistake(assembly->reading, entry_source(entry, "session.timeout.ms"),
+                     "Kafka would answer a session.timeout.ms of %s with INVALID_SESSION_TIMEOUT; "
+                     "keep it from %s to %s, or change the brokers' group.min.session.timeout.ms "
+                     "and group.max.session.timeout.ms",
+                     show_time(assembly, group->session_timeout_ns),
+                     show_time(assembly, cluster->group_min_session_timeout_ns),
+                     show_time(assembly, cluster->group_max_session_timeout_ns));
+    if (group->heartbeat_interval_ns >= group->session_timeout_ns)
+        note_mistake(assembly->reading,
+                     entry_blame(entry, "heartbeat.interval.ms", "session.timeout.ms"),
+                     "Kafka refuses a heartbeat.interval.ms that is not below session.timeout.ms; "
+                     "make it a third of the session or less");
+}
+
+static void take_assignor(struct entry *entry, const char *name, const struct assignors *assignors,
+                          struct group_spec *group)
+{
+    if (!assignors->is_custom)
+        group->assignor = assignors->first;
+    else if (entry_given(entry, name))
+        entry_given(entry, name)->standing = excuses[NO_ASSIGNORS];
+}
+
+/* A6. */
+static void settle_classic(struct assembly *assembly, struct entry *entry,
+                           struct group_fields *fields)
+{
+    const char *name = "partition.assignment.strategy";
+    const struct assignors *assignors = &fields->assignors;
+    struct group_spec *group = &fields->spec;
+    take_assignor(entry, name, assignors, group);
+    group->protocol = assignors->all_cooperate ? GROUP_COOPERATIVE : GROUP_EAGER;
+    if (g_str_has_prefix(assignors->names, "uniform"))
+        note_mistake(assembly->reading, entry_source(entry, name),
+                     "uniform is an assignor of the brokers; remove this, and set group.protocol "
+                     "to consumer");
+    if (group->is_librdkafka && !assignors->all_cooperate &&
+        (assignors->any_cooperates || assignors->first == ASSIGNOR_STICKY))
+        note_mistake(
+            assembly->reading, entry_source(entry, name),
+            "librdkafka refuses this list; use range, roundrobin, or cooperative-sticky alone");
+    entry_overrule(entry, "group.remote.assignor", "group.protocol is classic");
+    entry_overrule(entry, "restart_backoff", "group.protocol is classic");
+    check_session(assembly, entry, group);
+}
+
+/* K1, K8. */
+static void settle_consumer_protocol(struct assembly *assembly, struct entry *entry,
+                                     struct group_fields *fields)
+{
+    static const char *const of_brokers[][2] = {
+        {"session.timeout.ms", "the brokers' group.consumer.session.timeout.ms"},
+        {"heartbeat.interval.ms", "the brokers' group.consumer.heartbeat.interval.ms"},
+        {"partition.assignment.strategy", "group.remote.assignor"}};
+    const struct cluster_fields *cluster = assembly->cluster;
+    struct group_spec *group = &fields->spec;
+    for (size_t i = 0; i < G_N_ELEMENTS(of_brokers); i++)
+        if (entry_has(entry, of_brokers[i][0]))
+            note_mistake(assembly->reading, entry_source(entry, of_brokers[i][0]),
+                         "Kafka refuses %s with group.protocol=consumer; remove it, or set %s",
+                         of_brokers[i][0], of_brokers[i][1]);
+    group->protocol = GROUP_CONSUMER;
+    group->session_timeout_ns = cluster->consumer_session_timeout_ns;
+    group->heartbeat_interval_ns = cluster->consumer_heartbeat_interval_ns;
+    group->assignor = ASSIGNOR_STICKY;
+    fields->assignors =
+        fields->remote_assignor.names ? fields->remote_assignor : cluster->consumer_assignors;
+    take_assignor(entry, "group.remote.assignor", &fields->assignors, group);
+    if (!fields->assignors.is_custom &&
+        !g_regex_match_simple("^(uniform|range)(,|$)", fields->assignors.names, 0, 0))
+        note_mistake(
+            assembly->reading, entry_blame(entry, "group.remote.assignor", "group.protocol"),
+            "the brokers have no assignor %s; use uniform or range", fields->assignors.names);
+    if (group->heartbeat_interval_ns >= group->session_timeout_ns)
+        note_mistake(assembly->reading, entry_source(entry, "group.protocol"),
+                     "Kafka refuses a group.consumer.heartbeat.interval.ms that is not below "
+                     "group.consumer.session.timeout.ms; lower it");
+}
+
+/* One rack is given for a whole entry, whose members may be in several zones. */
+static void settle_rack(struct assembly *assembly, const struct entry *entry,
+                        struct group_fields *fields)
+{
+    struct group_spec *group = &fields->spec;
+    if (!fields->rack)
+        return;
+    group->stated_zone = find_zone(&assembly->spec->network, fields->rack);
+    group->rack = group->stated_zone == NO_ZONE ? RACK_OWN_ZONE : RACK_STATED;
+    if (group->rack == RACK_STATED && !entry_has(entry, "zones"))
+        group->host.zones[0] = group->stated_zone;
+}
+
+void settle_group_protocol(struct assembly *assembly, struct entry *entry,
+                           struct group_fields *fields)
+{
+    bool is_preview =
+        MIN(entry->kafka_version, assembly->spec->kafka_version) < KAFKA_VERSION(4, 0);
+    settle_membership(entry, fields);
+    settle_rack(assembly, entry, fields);
+    if (fields->uses_consumer_protocol && !is_preview) {
+        settle_consumer_protocol(assembly, entry, fields);
+        return;
+    }
+    if (fields->uses_consumer_protocol)
+        entry_given(entry, "group.protocol")->standing = excuses[NO_CONSUMER_PROTOCOL];
+    settle_classic(assembly, entry, fields);
+}

@@ -1,0 +1,104 @@
+/* The members and partitions that events add, for which the models make room at the start. */
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <inttypes.h>
+
+static bool is_for_group(const struct event_spec *event)
+{
+    return event->target == TARGET_GROUP && event->entry != NO_ENTRY;
+}
+
+static void count_members(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (!is_for_group(event) || event->count <= spec->groups[event->entry].most_members)
+            continue;
+        struct group_spec *group = &spec->groups[event->entry];
+        count_clients(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i)->source,
+                      event->count - group->most_members);
+        group->most_members = event->count;
+        if (group->application.forwards)
+            spec->producers[group->application.relay].count = event->count;
+    }
+}
+
+/* An event may name a member that only a `scale` brings in. */
+static void check_members(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    for (int32_t i = 0; i < spec->group_count; i++)
+        if (spec->groups[i].most_members == 0)
+            note_warning(assembly->reading,
+                         entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, i), "count"),
+                         "%s never has a member, so it reads nothing; raise its count, or add a "
+                         "scale event",
+                         spec->groups[i].name);
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (is_for_group(event) && event->instance >= spec->groups[event->entry].most_members)
+            note_mistake(assembly->reading,
+                         entry_source(draft_entry(assembly->draft, SECTION_EVENTS, i), "consumer"),
+                         "%s has no member %d, as its count is at most %" PRId64
+                         "; name another, or raise the count",
+                         spec->groups[event->entry].name, event->instance + 1,
+                         spec->groups[event->entry].most_members);
+    }
+}
+
+static int earlier_first(const void *left, const void *right)
+{
+    int64_t a_ns = (*(const struct event_spec *const *)left)->at_ns,
+            b_ns = (*(const struct event_spec *const *)right)->at_ns;
+    return (a_ns > b_ns) - (a_ns < b_ns);
+}
+
+/* Returns how many it adds. */
+static int64_t add_partitions(struct assembly *assembly, const struct event_spec *event)
+{
+    const char *source = entry_source(
+        draft_entry(assembly->draft, SECTION_EVENTS, (int32_t)(event - assembly->spec->events)),
+        "partitions");
+    int64_t added = 0;
+    for (int32_t i = event->entry; i < event->entry + event->entry_count; i++) {
+        struct topic_spec *topic = &assembly->spec->topics[i];
+        if (event->partitions <= topic->most_partitions) {
+            note_mistake(assembly->reading, source,
+                         "%s already has %" PRId64
+                         " partitions by then, and Kafka can only add more; give the new total",
+                         topic->name, topic->most_partitions);
+            break;
+        }
+        added += event->partitions - topic->most_partitions;
+        topic->most_partitions = event->partitions;
+    }
+    return added;
+}
+
+static void count_added_partitions(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    g_autoptr(GPtrArray) events = g_ptr_array_new();
+    int64_t partitions = 0;
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        partitions += spec->topics[i].partitions;
+    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
+        if (event->partitions && event->target == TARGET_TOPIC && event->entry != NO_ENTRY &&
+            event->at_ns < spec->duration_ns)
+            g_ptr_array_add(events, event);
+    g_ptr_array_sort(events, earlier_first);
+    for (guint i = 0; i < events->len && partitions <= MAX_PARTITIONS; i++)
+        partitions += add_partitions(assembly, events->pdata[i]);
+    if (events->len && partitions > MAX_PARTITIONS)
+        note_mistake(assembly->reading, draft_entry(assembly->draft, SECTION_EVENTS, 0)->source,
+                     "events take the topics over the limit of %d partitions in all; add fewer",
+                     MAX_PARTITIONS);
+}
+
+void settle_growth(struct assembly *assembly)
+{
+    count_members(assembly);
+    check_members(assembly);
+    count_added_partitions(assembly);
+}

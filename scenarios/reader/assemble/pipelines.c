@@ -1,0 +1,126 @@
+/* Groups that forward records, and the producer entries that send them. */
+#include "scenarios/reader/assemble/assembly.h"
+
+#include <math.h>
+
+#include "scenarios/reader/offered.h"
+
+#define LOWEST_RECORDS_PER_S 1e-6
+
+static bool forwards(const struct entry *group)
+{
+    const struct given *topic = entry_given(group, "forward_to");
+    return topic && (topic->value.kind != VALUE_TEXT || *topic->value.text);
+}
+
+static void complete_relay(struct reading *reading, const struct entry *group, struct entry *relay)
+{
+    static const char *const shared[] = {"client", "kafka_version", "tls", "security.protocol"};
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+        if (entry_given(group, shared[i]) && !entry_given(relay, shared[i]))
+            entry_give(reading, relay, shared[i], &entry_given(group, shared[i])->value);
+    const struct given *commit = entry_given(group, "commit");
+    if (commit && g_ascii_strcasecmp(commit->value.text, "transaction") == 0 &&
+        !entry_given(relay, "transactional.id"))
+        entry_give(reading, relay, "transactional.id",
+                   &(struct value){.source = commit->value.source, .text = group->name});
+}
+
+void draft_relays(struct draft *draft, bool completes)
+{
+    for (int32_t i = 0; i < draft_count(draft, SECTION_CONSUMERS); i++) {
+        const struct entry *group = draft_entry(draft, SECTION_CONSUMERS, i);
+        if (!forwards(group))
+            continue;
+        struct entry *relay = draft_find(draft, SECTION_PRODUCERS, group->name);
+        if (!relay)
+            relay =
+                draft_add(draft, SECTION_PRODUCERS, group->name, entry_source(group, "forward_to"));
+        if (completes)
+            complete_relay(draft->reading, group, relay);
+    }
+}
+
+int32_t relayed_group(const struct assembly *assembly, const struct entry *entry)
+{
+    const struct entry *group = draft_find(assembly->draft, SECTION_CONSUMERS, entry->name);
+    return group && forwards(group) ? find_entry(assembly->draft, SECTION_CONSUMERS, entry->name)
+                                    : NO_ENTRY;
+}
+
+bool relay_must_wait(struct assembly *assembly, int32_t group)
+{
+    const struct spec *spec = assembly->spec;
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        if (spec->producers[i].name)
+            continue;
+        int32_t other = relayed_group(assembly, draft_entry(assembly->draft, SECTION_PRODUCERS, i));
+        if (other == NO_ENTRY)
+            return true;
+        struct value names =
+            entry_list(assembly->reading, draft_entry(assembly->draft, SECTION_CONSUMERS, other),
+                       "forward_to");
+        for (size_t j = 0; j < names.count; j++) {
+            const struct topic_range *range =
+                g_hash_table_lookup(assembly->topic_ranges, names.items[j].text);
+            if (range && reads_any(&spec->groups[group], range->first, range->count))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void copy_records(const struct entry *entry, const struct producer_spec *from,
+                         struct producer_fields *to)
+{
+    if (!entry_has(entry, "record_size"))
+        to->spec.record_bytes = from->record_bytes;
+    if (entry_has(entry, "keys") || from->keys.kind == KEYS_PARTITION_SHARES)
+        return;
+    to->spec.keys = from->keys;
+    to->spec.keys.hash = KEY_HASH_MURMUR2;
+    if (!entry_has(entry, "key_size"))
+        to->spec.key_bytes = from->key_bytes;
+}
+
+/* Unless it says otherwise, its records are like the first that its group reads. */
+void prepare_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields)
+{
+    static const char *const of_group[] = {"count",    "topics", "shares", "rate",
+                                           "arrivals", "start",  "stop"};
+    struct producer_spec *relay = &fields->spec;
+    const struct group_spec *group = &assembly->spec->groups[relay->source_group];
+    for (size_t i = 0; i < G_N_ELEMENTS(of_group); i++)
+        entry_overrule(entry, of_group[i], "it sends what its group forwards");
+    relay->count = MAX(group->count, 1);
+    relay->start_ns = group->start_ns;
+    relay->stop_ns = group->stop_ns;
+    if (!entry_has(entry, "zones")) {
+        relay->host.zones = group->host.zones;
+        relay->host.zone_count = group->host.zone_count;
+    }
+    for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
+        if (share_read_by(group, &assembly->spec->producers[i]) > 0) {
+            copy_records(entry, &assembly->spec->producers[i], fields);
+            break;
+        }
+    }
+}
+
+void settle_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields)
+{
+    struct producer_spec *relay = &fields->spec;
+    struct group_spec *group = &assembly->spec->groups[relay->source_group];
+    group->application.relay = find_entry(assembly->draft, SECTION_PRODUCERS, entry->name);
+    if (group->commit == COMMIT_TRANSACTION)
+        group->auto_commit_interval_ns = relay->commit_every_ns;
+    relay->records_per_s = LOWEST_RECORDS_PER_S;
+    for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
+        double share =
+            share_read_by(group, &assembly->spec->producers[i]) * group->application.forward_ratio;
+        if (share > 0)
+            relay->records_per_s += share * assembly->spec->producers[i].records_per_s;
+    }
+    fields->rate.steady = (struct rate_level){
+        .records_per_s = isinf(relay->records_per_s) ? INFINITY : round(relay->records_per_s)};
+}
