@@ -21,5 +21,5 @@ add_library(models STATIC
   producer/partitioner.c producer/producer.c producer/rate_curve.c producer/relay.c
   producer/sender.c producer/settling.c producer/transactions.c producer/workload.c
   protocol/assignor.c protocol/compression.c protocol/connection.c protocol/hashes.c
-  protocol/offset_ranges.c protocol/record_log.c protocol/request.c protocol/sticky_assignor.c)
+  protocol/marker_index.c protocol/offset_ranges.c protocol/record_log.c protocol/request.c protocol/sticky_assignor.c)
 target_link_libraries(models PUBLIC sim PRIVATE PkgConfig::ZLIB)

@@ -72,6 +72,10 @@ static bool deal_with_records(struct consumer *consumer)
 
 void loop_release(struct consumer *consumer)
 {
+    for (guint i = 0; i < consumer->cursors->len; i++)
+        if (cursor_at(consumer->cursors, i)->is_outgoing)
+            ledger_halted(consumer->ledger, cursor_at(consumer->cursors, i)->reading,
+                          consumer->seat->meter);
     consumer->release_step = RELEASE_DRAINING;
     membership_note_poll_returned(consumer);
 }

@@ -114,5 +114,7 @@ void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct off
 /* Owning. It is a broken invariant for a partition to have two owners in one generation. */
 void ledger_assigned(struct ledger *ledger, struct reading *reading, struct owner owner);
 void ledger_positioned(struct ledger *ledger, struct reading *reading, int64_t offset);
+/* The member has stopped reading it, to give it up. */
+void ledger_halted(struct ledger *ledger, struct reading *reading, const struct meter *consumer);
 void ledger_unassigned(struct ledger *ledger, struct reading *reading,
                        const struct meter *consumer);

@@ -113,10 +113,15 @@ void ledger_positioned(struct ledger *ledger, struct reading *reading, int64_t o
         reading->paused_since_ns = SIM_NEVER;
 }
 
+void ledger_halted(struct ledger *ledger, struct reading *reading, const struct meter *consumer)
+{
+    if (reading->owner.meter == consumer)
+        reading->paused_since_ns = least(reading->paused_since_ns, ledger->sim->now_ns);
+}
+
 void ledger_unassigned(struct ledger *ledger, struct reading *reading, const struct meter *consumer)
 {
-    if (reading->owner.meter != consumer)
-        return;
-    reading->owner = (struct owner){0};
-    reading->paused_since_ns = least(reading->paused_since_ns, ledger->sim->now_ns);
+    ledger_halted(ledger, reading, consumer);
+    if (reading->owner.meter == consumer)
+        reading->owner = (struct owner){0};
 }

@@ -115,8 +115,8 @@ static void advance(struct ledger *ledger, struct reading *reading, int64_t from
 
 /* Records the latencies of the records in a range of one run, and returns their payload. */
 static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters meters,
-                                const struct log_run *run, struct offset_range range,
-                                int64_t records)
+                                const struct record_log *log, const struct log_run *run,
+                                struct offset_range range, int64_t records)
 {
     if (!records)
         return 0;
@@ -125,9 +125,10 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
     sample_latencies(ledger, meters.each, LATENCY_E2E,
                      time_span_part(run->wanted, from, to, offsets), records);
     int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
+    struct offset_range whole = {run[-1].end.offset, run->end.offset};
     if (records < to - from)
         return share_of(payload_bytes, records,
-                        greatest(offsets - run->end_markers + run[-1].end_markers, records));
+                        greatest(record_log_count_records(log, whole, 1), records));
     return share_of(payload_bytes, to, offsets) - share_of(payload_bytes, from, offsets);
 }
 
@@ -149,7 +150,7 @@ int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct 
     const struct log_run *run = record_log_run_at(account->log, range.from);
     for (int64_t offset = range.from; offset < range.to; offset = run++->end.offset) {
         struct offset_range part = {offset, least(range.to, run->end.offset)};
-        payload_bytes += deliver_from_run(ledger, meters, run, part,
+        payload_bytes += deliver_from_run(ledger, meters, account->log, run, part,
                                           record_log_count_records(account->log, part, kept_share));
     }
     struct reader_meters others = {

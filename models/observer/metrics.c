@@ -277,7 +277,8 @@ const struct metric metrics[] = {
      MOVED_PARTITIONS, .meaning = "Times that a partition went to another member than its last"},
     {"paused_partition_s", "partition-seconds", CLUSTER | GROUP, PREFER_LOWER, FORMULA_COUNT,
      PAUSED_PARTITION_MS, .factor = 0.001,
-     .meaning = "Time from a partition's being given up, or its owner's end, until it can be read"},
+     .meaning = "Time from an owner's last read of a partition that it gives up or loses, until "
+                "the next can read"},
     {"joins_per_s", "joins/s", MEMBERS, PREFER_LOWER, FORMULA_RATE, JOINS,
      .meaning = "JoinGroup requests that succeeded",
      .jmx_name = CONSUMER_JMX("coordinator", "join-rate")},

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "models/protocol/compression.h"
+#include "models/protocol/marker_index.h"
 
 /* A merged run spans at most this share of its age. That bounds the error in the latency of its
  * records, and makes the number of runs grow with the logarithm of time. */
@@ -26,7 +27,7 @@ static void preload(struct record_log *log, const struct log_contents *contents)
         (struct log_point){log->end.offset + contents->records, log->end.bytes + contents->bytes,
                            log->end.batches + contents->batches, contents->written.last_ns};
     struct log_run *run = &log->runs[log->count++];
-    *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes, 0,
+    *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes,
                             contents->written, 0};
     log->bytes_saved += contents->plain_bytes - contents->bytes;
     log->decompress_ns += contents->decompress_ns;
@@ -82,9 +83,9 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
     }
     struct log_run *run = &log->runs[log->count++];
     *run = (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes,
-                            run[-1].end_markers, batch->wanted, leader_epoch};
+                            batch->wanted, leader_epoch};
     if (batch->marker) {
-        run->end_markers++;
+        marker_index_add(&log->markers, &sim->arena, run[-1].end.offset);
         run->wanted = run[-1].wanted; /* so that merging with it changes no latency */
     }
 }
@@ -127,17 +128,6 @@ const struct log_run *record_log_run_at(const struct record_log *log, int64_t of
     return find_run(log, offset, false);
 }
 
-/* A merged run has its markers evenly spread. */
-static int64_t markers_before(const struct record_log *log, int64_t offset)
-{
-    if (offset == log->end.offset)
-        return log->runs[log->count - 1].end_markers;
-    const struct log_run *run = record_log_run_at(log, offset);
-    return run[-1].end_markers + share_of(run->end_markers - run[-1].end_markers,
-                                          offset - run[-1].end.offset,
-                                          run->end.offset - run[-1].end.offset);
-}
-
 int64_t record_log_count_records(const struct record_log *log, struct offset_range range,
                                  double kept_share)
 {
@@ -145,9 +135,10 @@ int64_t record_log_count_records(const struct record_log *log, struct offset_ran
         return (int64_t)((double)range.to * kept_share) -
                (int64_t)((double)range.from * kept_share);
     int64_t offsets = range.to - range.from;
-    if (!log->runs[log->count - 1].end_markers)
+    if (!log->markers)
         return offsets;
-    return offsets - markers_before(log, range.to) + markers_before(log, range.from);
+    return offsets - marker_index_count_before(log->markers, range.to) +
+           marker_index_count_before(log->markers, range.from);
 }
 
 /* The boundary before the batch that holds `position`, or `batches_on` batches later. */

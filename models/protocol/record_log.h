@@ -15,7 +15,7 @@ struct log_point {
 /* One batch when young. Neighbours merge as they age, and then count as equal batches. */
 struct log_run {
     struct log_point end;
-    int64_t end_payload_bytes, end_markers;
+    int64_t end_payload_bytes;
     struct time_span wanted;
     int32_t leader_epoch;
 };
@@ -47,6 +47,7 @@ struct record_log {
     double decompress_ns;
     int64_t first_unread_offset; /* at time 0, by groups that are not new */
     struct thinning thinning;    /* its leader's */
+    GArray *markers;             /* see marker_index.h */
     GArray *aborted;             /* offset ranges; NULL for none */
 };
 

@@ -22,16 +22,27 @@ class DatabaseTest(CommandTest):
         self.brokersim("run", "light.cfg")
         entities = {"cluster": "cluster", "broker": "broker-2", "disk": "broker-2/disk-1",
                     "topic": "orders", "partition": "orders-3", "producer": "web",
-                    "group": "billing", "consumer": "billing-2"}
+                    "group": "billing", "consumer": "billing-2",
+                    "group_partition": "billing/orders-3"}
         for scope, entity in entities.items():
             times = self.query(f"SELECT time_s FROM {scope}_ticks WHERE entity = ?", entity)
             self.assertEqual(times, [(second,) for second in range(1, 21)])
         self.assertEqual({row[0] for row in self.summary(1)},
-                         {"cluster", "broker", "topic", "producer", "group"})
+                         {"cluster", "broker", "topic", "producer", "group", "route"})
         self.assertEqual(self.query("SELECT sum(records_acked) FROM producer_ticks"),
                          [(self.cluster(1)["records_acked"],)])
         self.assertEqual(self.query("SELECT e2e_latency_p99_ms FROM group_ticks WHERE time_s = 1"),
                          [(None,)])
+
+    def test_the_view_of_groups_reads_like_kafkas_tool(self):
+        self.brokersim("run", "crash.cfg")
+        rows = self.query("SELECT group_name, topic, partition, log_end_offset - current_offset, "
+                          "lag, consumer_id FROM consumer_groups WHERE time_s = 15 ORDER BY 3")
+        self.assertEqual([row[:3] for row in rows], [("billing", "orders", n) for n in range(4)])
+        self.assertEqual([row[3] for row in rows], [row[4] for row in rows])
+        self.assertCountEqual([row[5] for row in rows], ["billing-1", "billing-1", None, None])
+        self.assertEqual(self.query("SELECT lag_end_records FROM group_ticks WHERE time_s = 15"),
+                         [(sum(row[4] for row in rows),)])
 
     def test_the_documented_queries_give_rows(self):
         self.brokersim("compare", "crash.cfg", *sets("linger.ms=50"), "--replications", "2")

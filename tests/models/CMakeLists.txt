@@ -1,8 +1,9 @@
-add_library(model_runs STATIC runs.c)
+add_library(model_runs STATIC random_text.c runs.c)
 target_link_libraries(model_runs PUBLIC reader statistical_checks)
 
-foreach(name broker compaction compression consumer events groups hardware librdkafka logs
-        machine observer placement producer protocol quotas random_scenarios
-        retries traffic transactions)
+foreach(name applications assignors broker churn compaction compression consumer events groups
+        hardware librdkafka librdkafka_consumer logs machine observer operations pipelines
+        placement producer protocol quotas random_scenarios rebalances retries traffic
+        transactions zones)
   add_cmocka_test(test_${name} model_runs)
 endforeach()

@@ -48,13 +48,26 @@ void assert_metric_between(const struct results *results, const char *metric, do
     assert_between(metric, of_cluster(results, metric), from, to);
 }
 
-double event_time_s(const struct results *results, const char *kind, int nth)
+static const struct timeline_event *find_event(const struct results *results, const char *kind,
+                                               int nth)
 {
     for (guint i = 0; i < results->timeline->len; i++) {
         const struct timeline_event *event =
             &g_array_index(results->timeline, struct timeline_event, i);
         if (g_str_equal(event->kind, kind) && nth-- == 0)
-            return ns_to_s(event->time_ns);
+            return event;
     }
-    return NAN;
+    return NULL;
+}
+
+double event_time_s(const struct results *results, const char *kind, int nth)
+{
+    const struct timeline_event *event = find_event(results, kind, nth);
+    return event ? ns_to_s(event->time_ns) : NAN;
+}
+
+const char *event_detail(const struct results *results, const char *kind, int nth)
+{
+    const struct timeline_event *event = find_event(results, kind, nth);
+    return event ? event->detail : "no such event";
 }

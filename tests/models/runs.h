@@ -26,3 +26,4 @@ void assert_metric_between(const struct results *results, const char *metric, do
                            double to);
 /* The time of the `nth` event of this kind, counted from 0; NAN if there is none. */
 double event_time_s(const struct results *results, const char *kind, int nth);
+const char *event_detail(const struct results *results, const char *kind, int nth);

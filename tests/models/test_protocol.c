@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "models/protocol/hashes.h"
+#include "models/protocol/marker_index.h"
 #include "models/protocol/record_log.h"
 #include "sim/random.h"
 #include "tests/sim/checks.h"
@@ -99,6 +100,24 @@ static void every_offset_lies_in_one_batch_merged_or_not(G_GNUC_UNUSED void **st
     sim_free(writer.sim);
 }
 
+static void
+markers_are_counted_exactly_while_young_and_in_bounded_memory(G_GNUC_UNUSED void **state)
+{
+    struct arena arena = {0};
+    GArray *index = NULL;
+    for (int64_t i = 0; i < 100000; i++)
+        marker_index_add(&index, &arena, 10 * i + i % 7);
+    for (int64_t i = 0; i < 100000; i++) {
+        double slack = i < 100000 - 8192 ? 1 : 0;
+        assert_near("before", (double)marker_index_count_before(index, 10 * i + i % 7), (double)i,
+                    slack);
+        assert_near("after", (double)marker_index_count_before(index, 10 * i + i % 7 + 1),
+                    (double)i + 1, slack);
+    }
+    assert_in_range(index->len, 8192, 16384);
+    arena_clear(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +126,7 @@ int main(void)
         cmocka_unit_test(records_take_the_bytes_of_the_v2_format),
         cmocka_unit_test(a_log_keeps_its_totals_while_its_history_stays_small),
         cmocka_unit_test(every_offset_lies_in_one_batch_merged_or_not),
+        cmocka_unit_test(markers_are_counted_exactly_while_young_and_in_bounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

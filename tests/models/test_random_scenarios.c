@@ -2,19 +2,8 @@
  * count each pending record where it is. Set BROKERSIM_TRIALS to run more. */
 #include <string.h>
 
-#include "sim/random.h"
+#include "tests/models/random_text.h"
 #include "tests/models/runs.h"
-
-/* Appends the text, with one of the alternatives in each <a|b|c>. */
-static void append_choices(GString *text, struct stream *stream, const char *pattern)
-{
-    g_auto(GStrv) pieces = g_strsplit_set(pattern, "<>", -1);
-    for (int i = 0; pieces[i]; i++) {
-        g_auto(GStrv) choices = g_strsplit(pieces[i], "|", i % 2 ? -1 : 1);
-        if (choices[0])
-            g_string_append(text, choices[stream_below(stream, (int32_t)g_strv_length(choices))]);
-    }
-}
 
 static const char *const troubles[] = {
     " action = <crash|stop|pause>; <consumer = g-1|consumer = g-2|group = g>; for = "
@@ -122,9 +111,7 @@ static const char *broken_property(const char *scenario, const struct results *r
 
 static void random_scenarios_keep_the_invariants(G_GNUC_UNUSED void **state)
 {
-    const char *trials = g_getenv("BROKERSIM_TRIALS");
-    uint64_t last_seed = trials ? g_ascii_strtoull(trials, NULL, 10) : 100;
-    for (uint64_t seed = 1; seed <= last_seed; seed++) {
+    for (uint64_t seed = 1; seed <= count_trials(100); seed++) {
         g_autofree char *scenario = random_scenario(seed);
         RESULTS run = simulate("%s tick = 10s;", scenario);
         RESULTS other_tick = simulate("%s tick = 700ms;", scenario);
