@@ -85,8 +85,11 @@ static bool undo_for_instance(const struct timeline *timeline, struct event_spec
     if (ruling && (ruling->action == ACTION_START) != (undoing.action == ACTION_START))
         return false;
     if (undoing.target == TARGET_GROUP && undoing.action == ACTION_START &&
-        !consumer_fleet_wants(timeline->actors->groups[undoing.entry], instance))
+        !consumer_fleet_wants(timeline->actors->groups[undoing.entry], instance)) {
+        undoing.action = ACTION_STOP; /* it may have been frozen while it shut down */
+        act(timeline, &undoing);
         return false;
+    }
     act(timeline, &undoing);
     return true;
 }
@@ -98,7 +101,7 @@ static void undo_for_clients(const struct timeline *timeline, struct event_spec 
         any = undo_for_instance(timeline, undoing, undoing.instance);
     } else {
         int64_t count = undoing.target == TARGET_GROUP
-                            ? consumer_fleet_size(timeline->actors->groups[undoing.entry])
+                            ? timeline->observer->spec->groups[undoing.entry].most_members
                             : timeline->observer->spec->producers[undoing.entry].count;
         for (int32_t instance = 0; instance < count; instance++)
             any |= undo_for_instance(timeline, undoing, instance);

@@ -19,6 +19,7 @@ static const struct compared_metric compared_metrics[] = {
     {"produce_latency_p99_ms", false},
     {"e2e_latency_p50_ms", false},
     {"e2e_latency_p99_ms", false},
+    {"e2e_latency_max_ms", false},
     {"produce_requests_per_s", true},
     {"fetch_requests_per_s", true},
     {"batch_size_avg_bytes", true},

@@ -7,7 +7,7 @@
 #include "cli/output/sections.h"
 #include "cli/output/table.h"
 
-enum { FINDINGS_SHOWN = 2 };
+enum { FINDINGS_SHOWN = 2, MOST_SIDE_BY_SIDE = 5 };
 
 static void print_sides(const struct experiment *experiment, const char *database)
 {
@@ -116,6 +116,50 @@ static void print_changes(const struct comparison *comparison, const struct vari
     table_print_and_free(table);
 }
 
+/* Returns whether they differ. */
+static bool list_means(const struct comparison *comparison, const struct metric *metric,
+                       GPtrArray *cells)
+{
+    bool differ = false;
+    for (size_t i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = &g_array_index(comparison->changes, struct change, i);
+        if (change->metric != metric)
+            continue;
+        if (cells->len == 1)
+            g_ptr_array_add(cells, starred(change->baseline.mean, change->baseline.trusted));
+        g_ptr_array_add(cells, starred(change->changed.mean, change->changed.trusted));
+        differ |= change->reading >= READING_UNRELIABLE || change->reading == READING_ONE_SEED;
+    }
+    return differ;
+}
+
+static void print_side_by_side(const struct comparison *comparison)
+{
+    const GPtrArray *variants = comparison->experiment->variants;
+    g_autofree char *alignments = g_strnfill(variants->len + 1, 'r');
+    alignments[0] = 'l';
+    struct table *table = table_new(alignments);
+    const char *labels[MOST_SIDE_BY_SIDE + 1] = {"Side by side, where they differ"},
+                                           *names[MOST_SIDE_BY_SIDE + 1] = {""};
+    for (size_t i = 0; i < variants->len; i++) {
+        const struct variant *variant = variants->pdata[i];
+        labels[i + 1] = variant->label;
+        names[i + 1] = variant->scenario->spec.name;
+    }
+    table_add_cells(table, STYLE_BOLD, labels);
+    if (!g_str_equal(names[1], names[2]))
+        table_add_cells(table, STYLE_BOLD, names);
+    for (size_t i = 0; i < comparison->changes->len / (variants->len - 1); i++) {
+        const struct metric *metric = g_array_index(comparison->changes, struct change, i).metric;
+        g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(cells, g_strconcat("  ", metric->name, NULL));
+        if (list_means(comparison, metric, cells))
+            table_add_cells(table, STYLE_PLAIN, (const char *const *)cells->pdata);
+    }
+    table_print_and_free(table);
+    putchar('\n');
+}
+
 void print_comparison_screen(const struct comparison *comparison, const char *database)
 {
     const GPtrArray *variants = comparison->experiment->variants;
@@ -127,6 +171,8 @@ void print_comparison_screen(const struct comparison *comparison, const char *da
         print_changes(comparison, variants->pdata[0], variants->pdata[i]);
     }
     putchar('\n');
+    if (variants->len > 2 && variants->len <= MOST_SIDE_BY_SIDE)
+        print_side_by_side(comparison);
     for (size_t i = 0; i < variants->len; i++) {
         const struct variant *variant = variants->pdata[i];
         g_autofree char *label = g_strconcat("Verdict ", variant->label, NULL);

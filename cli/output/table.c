@@ -44,15 +44,23 @@ struct table *table_with_margin(const char *label, const char *alignments)
     return table;
 }
 
-static void add_cells(struct table *table, enum style style, va_list texts)
+void table_add_cells(struct table *table, enum style style, const char *const *texts)
 {
     struct row row = {0};
     for (size_t i = 0; i < table->column_count; i++) {
-        row.cells[i] = printable(va_arg(texts, const char *));
+        row.cells[i] = printable(texts[i]);
         row.styles[i] = style;
         table->widths[i] = MAX(table->widths[i], columns_of(row.cells[i]));
     }
     g_array_append_val(table->rows, row);
+}
+
+static void add_cells(struct table *table, enum style style, va_list arguments)
+{
+    const char *texts[MAX_COLUMNS];
+    for (size_t i = 0; i < table->column_count; i++)
+        texts[i] = va_arg(arguments, const char *);
+    table_add_cells(table, style, texts);
 }
 
 void table_add_heading(struct table *table, ...)

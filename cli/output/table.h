@@ -12,6 +12,7 @@ struct table *table_with_margin(const char *label, const char *alignments);
 /* These take a text for each column. */
 G_GNUC_NULL_TERMINATED void table_add_heading(struct table *table, ...);
 G_GNUC_NULL_TERMINATED void table_add_row(struct table *table, ...);
+void table_add_cells(struct table *table, enum style style, const char *const *texts);
 /* A line that runs across the columns. */
 G_GNUC_PRINTF(2, 3) void table_add_line(struct table *table, const char *format, ...);
 void table_style_last_cell(struct table *table, enum style style);

@@ -102,7 +102,7 @@ static int64_t take_records(struct consumer *consumer, struct chunk *chunk, int6
         struct offset_range aborted = record_log_next_aborted(cursor->log, taken.from);
         if (aborted.from <= taken.from) {
             cursor->position = taken.to = least(aborted.to, chunk->end_offset);
-            ledger_passed_over(consumer->ledger, cursor->reading, taken);
+            ledger_passed_over(consumer->ledger, cursor->reading, consumer->seat->meter, taken);
             return 0;
         }
         taken.to = least(taken.to, aborted.from);

@@ -98,11 +98,11 @@ static void take_offset(struct consumer *consumer, struct cursor *cursor, int64_
         offset = least(offset, cursor->fetched_to.offset);
         must_rewind[cursor->partition] = false;
     } else if (cursor->lookup == LOOKUP_RESET) {
-        ledger_position_reset(consumer->ledger, cursor->reading, offset);
+        ledger_position_reset(consumer->ledger, cursor->reading, consumer->seat->meter, offset);
     }
     cursor->lookup = LOOKUP_NONE;
     cursor_seek(cursor, offset);
-    ledger_positioned(consumer->ledger, cursor->reading, offset);
+    ledger_positioned(consumer->ledger, cursor->reading, consumer->seat->meter, offset);
     consumer->must_rewind |= must_rewind && must_rewind[cursor->partition];
 }
 

@@ -98,11 +98,13 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t off
 void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offset);
 struct reading *ledger_reading(const struct ledger *ledger, int32_t group, int32_t partition);
 /* The group's consumer has dropped these aborted records. */
-void ledger_passed_over(struct ledger *ledger, struct reading *reading, struct offset_range range);
+void ledger_passed_over(struct ledger *ledger, struct reading *reading,
+                        const struct meter *consumer, struct offset_range range);
 /* Returns how many records the range has. */
 int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct meter *consumer,
                          struct offset_range range, double kept_share);
-void ledger_position_reset(struct ledger *ledger, struct reading *reading, int64_t offset);
+void ledger_position_reset(struct ledger *ledger, struct reading *reading,
+                           const struct meter *consumer, int64_t offset);
 void ledger_committed(struct ledger *ledger, struct reading *reading, int64_t offset);
 
 /* Each delivered range is later one or the other. */
@@ -113,7 +115,8 @@ void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct off
 
 /* Owning. It is a broken invariant for a partition to have two owners in one generation. */
 void ledger_assigned(struct ledger *ledger, struct reading *reading, struct owner owner);
-void ledger_positioned(struct ledger *ledger, struct reading *reading, int64_t offset);
+void ledger_positioned(struct ledger *ledger, struct reading *reading, const struct meter *consumer,
+                       int64_t offset);
 /* The member has stopped reading it, to give it up. */
 void ledger_halted(struct ledger *ledger, struct reading *reading, const struct meter *consumer);
 void ledger_unassigned(struct ledger *ledger, struct reading *reading,

@@ -55,14 +55,15 @@ void reclaim_abandoned(struct reading *reading, struct offset_range delivered)
     }
 }
 
-void skip_abandoned(struct ledger *ledger, struct reading *reading)
+void pass_abandoned(struct ledger *ledger, struct reading *reading, int64_t until_offset,
+                    enum counter fate)
 {
-    for (guint i = reading->abandoned->len; i-- > 0;) {
+    for (guint i = reading->abandoned ? reading->abandoned->len : 0; i-- > 0;) {
         struct abandoned *abandoned = &g_array_index(reading->abandoned, struct abandoned, i);
         struct offset_range passed = {abandoned->range.from,
-                                      least(abandoned->range.to, reading->committed)};
+                                      least(abandoned->range.to, until_offset)};
         if (passed.from < passed.to) {
-            count_read(meters_of(ledger, reading), SKIPPED_RECORDS,
+            count_read(meters_of(ledger, reading), fate,
                        settle_offsets(ledger, reading, passed, abandoned->kept_share));
             abandoned->range.from = passed.to;
         }
@@ -78,7 +79,7 @@ void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct off
     if (!reading->abandoned)
         reading->abandoned = arena_array(&ledger->sim->arena, sizeof abandoned);
     g_array_append_val(reading->abandoned, abandoned);
-    skip_abandoned(ledger, reading);
+    pass_abandoned(ledger, reading, reading->committed, SKIPPED_RECORDS);
 }
 
 /* A group that has stopped is not paused. Whole milliseconds keep the sum from overflowing. */
@@ -103,8 +104,11 @@ void ledger_assigned(struct ledger *ledger, struct reading *reading, struct owne
         reading->owner = owner;
 }
 
-void ledger_positioned(struct ledger *ledger, struct reading *reading, int64_t offset)
+void ledger_positioned(struct ledger *ledger, struct reading *reading, const struct meter *consumer,
+                       int64_t offset)
 {
+    if (is_superseded(reading, consumer))
+        return;
     reading->position = offset;
     if (offset < reading->account->high_watermark)
         reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);

@@ -41,6 +41,14 @@ static inline void count_read(struct reader_meters meters, enum counter counter,
 /* Returns how many of the range's records were not settled before. */
 int64_t settle_offsets(struct ledger *ledger, struct reading *reading, struct offset_range range,
                        double kept_share);
-/* Abandoned records are owed again, until they are delivered or a commit passes them. */
+
+/* G13: a member that has lost a partition reads on until it finds out. */
+static inline bool is_superseded(const struct reading *reading, const struct meter *consumer)
+{
+    return reading->owner.meter && reading->owner.meter != consumer;
+}
+
+/* Abandoned records are owed again, until they are delivered or the group passes them. */
 void reclaim_abandoned(struct reading *reading, struct offset_range delivered);
-void skip_abandoned(struct ledger *ledger, struct reading *reading);
+void pass_abandoned(struct ledger *ledger, struct reading *reading, int64_t until_offset,
+                    enum counter fate);

@@ -78,6 +78,21 @@ void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct rec
     }
 }
 
+/* Nor in what it takes before that group starts. */
+void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start)
+{
+    if (partition >= ledger->partition_count)
+        return;
+    struct partition_account *account = &ledger->partitions[partition];
+    account->start = start;
+    for (int32_t i = 0; i < account->reading_count; i++) {
+        struct reading *reading = &account->readings[i];
+        if (reading->dormant &&
+            ledger->sim->now_ns < ledger->observer->spec->groups[reading->group].start_ns)
+            reading->furthest = reading->settled_until = greatest(reading->furthest, start.offset);
+    }
+}
+
 void ledger_fetched(struct ledger *ledger, int32_t partition, int64_t bytes)
 {
     ledger->partitions[partition].topic->counts[BYTES_OUT] += bytes;
@@ -94,8 +109,8 @@ static int64_t count_expired(struct reader_meters meters, const struct partition
 }
 
 /* Moves the group from `from_offset` to `to_offset`, which are the same for a mere jump. */
-static void advance(struct ledger *ledger, struct reading *reading, int64_t from_offset,
-                    int64_t to_offset)
+static void advance(struct ledger *ledger, struct reading *reading, const struct meter *consumer,
+                    int64_t from_offset, int64_t to_offset)
 {
     const struct partition_account *account = reading->account;
     SIM_REQUIRE(ledger->sim, to_offset <= account->high_watermark);
@@ -106,8 +121,10 @@ static void advance(struct ledger *ledger, struct reading *reading, int64_t from
         count_read(meters, SKIPPED_RECORDS, from_offset - reading->furthest - expired);
         settle_offsets(ledger, reading, (struct offset_range){reading->furthest, from_offset}, 1);
     }
-    reading->position = to_offset;
     reading->furthest = greatest(reading->furthest, to_offset);
+    if (is_superseded(reading, consumer))
+        return;
+    reading->position = to_offset;
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
@@ -144,7 +161,7 @@ int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct 
         if (reading->abandoned)
             reclaim_abandoned(reading, range);
     }
-    advance(ledger, reading, range.from, range.to);
+    advance(ledger, reading, consumer, range.from, range.to);
 
     int64_t payload_bytes = 0;
     const struct log_run *run = record_log_run_at(account->log, range.from);
@@ -164,25 +181,28 @@ int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct 
     return records;
 }
 
-void ledger_passed_over(struct ledger *ledger, struct reading *reading, struct offset_range range)
+void ledger_passed_over(struct ledger *ledger, struct reading *reading,
+                        const struct meter *consumer, struct offset_range range)
 {
-    advance(ledger, reading, range.from, range.to);
+    advance(ledger, reading, consumer, range.from, range.to);
     settle_offsets(ledger, reading, range, 1);
 }
 
-void ledger_position_reset(struct ledger *ledger, struct reading *reading, int64_t offset)
+void ledger_position_reset(struct ledger *ledger, struct reading *reading,
+                           const struct meter *consumer, int64_t offset)
 {
     const struct partition_account *account = reading->account;
     bool was_dormant = reading->dormant;
     if (was_dormant) {
         reading->dormant = false;
         reading->committed = offset;
-        reading->furthest = reading->settled_until =
-            least(greatest(reading->furthest, account->start.offset), offset);
+        reading->furthest = reading->settled_until = least(reading->furthest, offset);
         count_read(meters_of(ledger, reading), LAG_RECORDS, account->high_watermark - offset);
     }
+    pass_abandoned(ledger, reading, account->start.offset, EXPIRED_RECORDS);
+    pass_abandoned(ledger, reading, offset, SKIPPED_RECORDS);
     if (was_dormant || offset > reading->furthest)
-        advance(ledger, reading, offset, offset);
+        advance(ledger, reading, consumer, offset, offset);
 }
 
 /* Lag falls only here, so this sees every peak. */
@@ -193,8 +213,7 @@ void ledger_committed(struct ledger *ledger, struct reading *reading, int64_t of
         meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
     count_read(meters, LAG_RECORDS, reading->committed - offset);
     reading->committed = offset;
-    if (reading->abandoned)
-        skip_abandoned(ledger, reading);
+    pass_abandoned(ledger, reading, offset, SKIPPED_RECORDS);
 }
 
 /* Of the oldest record from an offset on. */

@@ -143,11 +143,6 @@ void ledger_aborted(struct ledger *ledger, int32_t partition, struct offset_rang
                    range.to - range.from);
 }
 
-void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start)
-{
-    ledger->partitions[partition].start = start;
-}
-
 void refresh_writes(struct ledger *ledger, struct partition_account *account)
 {
     if (account->unsettled_batches)

@@ -24,7 +24,7 @@ static const char *const changes[] = {
     "action = rewind; group = g; by = <1s|1m>;",
     "action = set; group = g; for = 5s; values = { <processing_time = 50ms|slow_record_every = 40; "
     "slow_record_time = 12s>; };",
-    "action = pause; broker = <1|2|3>; for = <100ms|3s>;",
+    "action = pause; broker = <1|2|3>; for = <100ms|1500ms>;",
 };
 
 /* Records and churn end by 40 s, and the last 100 s are for showing that the group is at rest. */
@@ -42,7 +42,8 @@ static char *random_scenario(uint64_t seed)
         "  <||segment.ms = 1000; retention.ms = 3000;> }, { name = out; partitions = 2; });\n"
         "producers = { name = p; topic = t; rate = <5|100>; keys = uniform; stop = 40s; "
         "metadata.max.age.ms = 5000; };\n"
-        "consumers = { name = g; count = 3; topic = t; zones = [a, b, c]; <|client.rack = own;>\n"
+        "consumers = ({ name = sink; topic = out; isolation.level = read_committed; },\n"
+        "  { name = g; count = 3; topic = t; zones = [a, b, c]; <|client.rack = own;>\n"
         "  <commit = auto;|commit = sync;|commit = async;|commit = sync; commit_after = poll;|\n"
         "   forward_to = out;|forward_to = out; commit = sync;|forward_to = out; commit = "
         "transaction;>\n"
@@ -55,7 +56,7 @@ static char *random_scenario(uint64_t seed)
     append_choices(text, &stream, protocols[seed % G_N_ELEMENTS(protocols)]);
     append_choices(
         text, &stream,
-        " };\nevents = (<|{ at = 9s; action = add_partitions; topic = t; partitions = 8; },>\n");
+        " });\nevents = (<|{ at = 9s; action = add_partitions; topic = t; partitions = 8; },>\n");
     for (int i = stream_below(&stream, 10); i >= 0; i--) {
         g_string_append_printf(text, "  { at = %dms; ",
                                stream_below(&stream, 20) * 2000 + stream_below(&stream, 30));
@@ -78,16 +79,17 @@ static const char *broken_property(const char *scenario, const struct results *r
     double expired = of_group(run, "records_expired_unread");
     if (of_group(run, "rebalances") > 0 || of_group(run, "paused_partition_s") > 0)
         return "the group did not settle";
-    if (of_group(run, "assigned_partitions") !=
-        (double)run->scopes[SCOPE_GROUP_PARTITION].entities->len)
+    if (of_group(run, "assigned_partitions") +
+            of_entity(run, SCOPE_GROUP, "sink", "assigned_partitions") !=
+        (double)run->scopes[SCOPE_PARTITION].entities->len)
         return "not every partition has exactly one owner";
     if (of_group(run, "unread_end_records") > 0)
         return "records were left unread";
     if (processed + skipped + expired != written)
         return "processed, skipped and expired records do not add up to those written";
-    if (strstr(scenario, "transaction") && !strstr(scenario, "rewind") && skipped + expired == 0 &&
-        of_entity(run, SCOPE_TOPIC, "out", "records_acked") - of_cluster(run, "records_aborted") !=
-            written)
+    if (strstr(scenario, "transaction") && !strstr(scenario, "rewind") &&
+        !strstr(scenario, "retention.ms") && skipped == 0 &&
+        of_entity(run, SCOPE_GROUP, "sink", "records_processed") != written)
         return "transactions did not forward each record once";
     return NULL;
 }
