@@ -27,15 +27,25 @@ static int64_t *row_buckets(struct histogram *histogram, int row)
     return histogram->rows[row];
 }
 
+/* Apart, so that the usual case saves no registers. */
+G_GNUC_NO_INLINE static void add_beyond_known(struct histogram *histogram, int64_t value, int row,
+                                              int64_t bucket, int64_t weight)
+{
+    row_buckets(histogram, row)[bucket] += weight;
+    histogram->min = MIN(histogram->min, value);
+    histogram->max = MAX(histogram->max, value);
+}
+
 void histogram_add(struct histogram *histogram, int64_t value, int64_t weight)
 {
     int row = row_of(value);
     int64_t bucket = (value >> bucket_width_bits(row)) & (HISTOGRAM_ROW_BUCKETS - 1);
-    row_buckets(histogram, row)[bucket] += weight;
     histogram->sum += (__int128)value * weight;
     histogram->weight += weight;
-    histogram->min = MIN(histogram->min, value);
-    histogram->max = MAX(histogram->max, value);
+    if (G_LIKELY(histogram->min <= value && value <= histogram->max && histogram->rows[row]))
+        histogram->rows[row][bucket] += weight;
+    else
+        add_beyond_known(histogram, value, row, bucket, weight);
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *from)

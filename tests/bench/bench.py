@@ -5,9 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Simulation
+from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
+ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
@@ -34,6 +35,20 @@ FEATURES = {
     "backlog": "backlog=20GB",
     "jvm": "gc_pause=10ms jit_warmup=20s",
     "os": "cpu_governor=ondemand swap=8GiB",
+    "cooperative": "partition.assignment.strategy=cooperative-sticky",
+    "kip-848": "group.protocol=consumer",
+    "workers": "workers=8",
+    "slow-records": "slow_record_every=10000 slow_record_time=50ms",
+    "librdkafka-consumer": "consumers.client=librdkafka",
+    "followers": "brokers.zones=[a,b,c] consumers.zones=[a,b,c] consumers.client.rack=own"
+    " replica.selector.class=RackAwareReplicaSelector",
+}
+PROTOCOLS = {
+    "eager": "partition.assignment.strategy=range",
+    "sticky": "partition.assignment.strategy=sticky",
+    "cooperative": "partition.assignment.strategy=cooperative-sticky",
+    "static": "static_membership=true",
+    "kip-848": "group.protocol=consumer",
 }
 
 CASES: dict[str, Case] = {
@@ -45,6 +60,11 @@ CASES: dict[str, Case] = {
     "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}"),
     "large": Simulation("tests/bench/scenarios/bench-large.cfg"),
     "day": Simulation("tests/bench/scenarios/bench-day.cfg"),
+    "pipeline": Simulation("scenarios/pipeline.cfg"),
+    **{
+        f"roll-{name}": Profile(f"{ROLL} --set {setting}", "/coordinator/|assignor", max_percent=20)
+        for name, setting in PROTOCOLS.items()
+    },
     "help": Command("--help"),
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),

@@ -1,5 +1,6 @@
 """The kinds of benchmark case, and how each is measured."""
 
+import re
 import sqlite3
 import subprocess
 import time
@@ -10,6 +11,7 @@ from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 NS3_SCHEDULERS = ("PriorityQueue", "Heap", "Map", "Calendar", "List")
+SAMPLES_PER_S = 499
 
 
 class CaseFailed(Exception):
@@ -109,6 +111,41 @@ class Simulation:
 
 
 @dataclass(frozen=True)
+class Profile:
+    """The share of a run's time samples that have some source files anywhere on their stack."""
+
+    arguments: str
+    sources: str  # a regular expression for their paths
+    max_percent: float
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        samples = bench.scratch / "samples"
+        command = bench.brokersim(f"run {self.arguments} --jobs 1 --db {{db}}")
+        record = f"perf record --event=cpu-clock:u --freq={SAMPLES_PER_S} --call-graph=dwarf"
+        output_of(*record.split(), f"--output={samples}", *command)
+        listing = output_of(*"perf script --fields=ip,dso --no-inline --input".split(), samples)
+        stacks = listing.strip().split("\n\n")
+        own_frame = re.compile(rf"(\w+) \({re.escape(command[0])}\)")
+        inside = self.addresses_inside(command[0], set(own_frame.findall("\n".join(stacks))))
+        hits = sum(not inside.isdisjoint(own_frame.findall(stack)) for stack in stacks)
+        if not hits:
+            raise CaseFailed("no sample could be traced to those files")
+        return [
+            Figure(len(stacks) / SAMPLES_PER_S, "s of CPU"),
+            Figure(100 * hits / len(stacks), "% of it in those files", at_most=self.max_percent),
+        ]
+
+    def addresses_inside(self, program: str, addresses: set[str]) -> set[str]:
+        """Code that was inlined from the files counts too."""
+        places = output_of("addr2line", "--addresses", "--inlines", f"--exe={program}", *addresses)
+        return {
+            place.split()[0].lstrip("0")
+            for place in re.split(r"(?m)^0x", places)
+            if re.search(self.sources, place)
+        }
+
+
+@dataclass(frozen=True)
 class Command:
     """How long a user waits, by the median of a few runs."""
 
@@ -127,4 +164,4 @@ class Command:
         return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
 
 
-Case = Hold | Simulation | Command
+Case = Hold | Simulation | Profile | Command
