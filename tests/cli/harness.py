@@ -87,3 +87,30 @@ class CommandTest(unittest.TestCase):
     def cells_after(self, label: str, screen: str) -> list[str]:
         line = next(line.strip() for line in screen.splitlines() if line.strip().startswith(label))
         return line.removeprefix(label).split()
+
+
+class IncidentCase(CommandTest):
+    """Plays scenarios one after another, and reads the last."""
+
+    def play(self, text: str, *assignments: str) -> tuple[dict[str, Any], dict[str, str]]:
+        self.write("incident.cfg", text)
+        run, = self.json("run", "incident.cfg", *sets(*assignments))["runs"]
+        return run["summary"], {finding["code"]: finding["message"] for finding in run["findings"]}
+
+    def latest(self, columns: str, table: str, rest: str = "") -> list[Any]:
+        """Rows of the run that was played last."""
+        rows = self.query(f"SELECT {columns} FROM {table} "
+                          f"WHERE run_id = (SELECT max(run_id) FROM runs) {rest}")
+        self.assertTrue(rows)
+        return rows
+
+    def by_entity(self, scope: str, metric: str) -> dict[str, Any]:
+        return dict(self.latest("entity, value", "summary",
+                                f"AND scope = '{scope}' AND metric = '{metric}'"))
+
+    def assert_near(self, value: float, expected: float, share: float) -> None:
+        self.assertAlmostEqual(value, expected, delta=share * expected)
+
+    def assert_between(self, value: float, low: float, high: float) -> None:
+        self.assertGreaterEqual(value, low)
+        self.assertLessEqual(value, high)

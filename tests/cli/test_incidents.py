@@ -1,7 +1,7 @@
 """Trouble that operators have reported, restated as small scenarios."""
 import re
 
-from harness import CommandTest, sets
+from harness import IncidentCase
 
 # librdkafka issue 2300, told with the Java client, whose default linger changed in 4.0.
 UPGRADE = """
@@ -100,30 +100,7 @@ events = ({ at = "11s"; action = "crash"; producer = "dying"; });
 """
 
 
-class IncidentTest(CommandTest):
-    def play(self, text, *assignments):
-        self.write("incident.cfg", text)
-        run, = self.json("run", "incident.cfg", *sets(*assignments))["runs"]
-        return run["summary"], {finding["code"]: finding["message"] for finding in run["findings"]}
-
-    def latest(self, columns, table, rest=""):
-        """Rows of the run that was played last."""
-        rows = self.query(f"SELECT {columns} FROM {table} "
-                          f"WHERE run_id = (SELECT max(run_id) FROM runs) {rest}")
-        self.assertTrue(rows)
-        return rows
-
-    def by_entity(self, scope, metric):
-        return dict(self.latest("entity, value", "summary",
-                                f"AND scope = '{scope}' AND metric = '{metric}'"))
-
-    def assert_near(self, value, expected, share):
-        self.assertAlmostEqual(value, expected, delta=share * expected)
-
-    def assert_between(self, value, low, high):
-        self.assertGreaterEqual(value, low)
-        self.assertLessEqual(value, high)
-
+class IncidentTest(IncidentCase):
     def test_a_clients_default_linger_sets_broker_cpu_and_compression(self):
         old, _ = self.play(UPGRADE, "producers.kafka_version=3.9")
         new, _ = self.play(UPGRADE, "producers.kafka_version=4.0")
@@ -168,7 +145,7 @@ class IncidentTest(CommandTest):
             requests = 100 / (1 / 80 + linger_ms / 1000)
             self.assert_near(summary["produce_requests_per_s"], requests, 0.02)
             cpu_per_request.append(summary["cpu_busy"] / requests)
-        self.assert_near(*cpu_per_request, 0.1)
+        self.assert_near(cpu_per_request[0], cpu_per_request[1], 0.1)
 
     def test_brokers_pay_for_each_byte(self):
         small, medium, large = (self.play(MANY_TOPICS, "linger.ms=100", f"record_size={size}")[0]
@@ -339,7 +316,7 @@ class IncidentTest(CommandTest):
         self.play(ROLLS, *ROLL_PRODUCERS, f"rate={mb_per_s // 2}MB/s", *assignments)
         rolls = [time_s for time_s, in self.latest(
             "time_s", "cluster_ticks", "AND segment_rolls_per_s > 0 ORDER BY time_s")]
-        spikes = {"a": {}, "b": {}}
+        spikes: dict[str, dict[float, float]] = {"a": {}, "b": {}}
         for name, time_s, p99_ms in self.latest("entity, time_s, produce_latency_p99_ms",
                                                 "producer_ticks", "AND time_s > 2"):
             if p99_ms > 5:
