@@ -53,7 +53,8 @@ static void list_applied(struct arena *arena, const struct entry *entry, GArray 
             continue;
         given = given ? given : &fallback;
         const char *field = (const char *)entry->fields + walk.from->base + row->offset;
-        const char *shown = row->type->show ? row->type->show(arena, row, field) : NULL;
+        const struct setting own = row_in_library(entry, row);
+        const char *shown = own.type->show ? own.type->show(arena, &own, field) : NULL;
         add(settings, entry, given, shown ? shown : as_typed(arena, given));
     }
 }

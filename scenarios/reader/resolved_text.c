@@ -26,7 +26,7 @@ static void write_givens(GString *out, const char *indent, const struct entry *e
     for (guint i = 0; i < entry->givens->len; i++) {
         const struct given *given = entry->givens->pdata[i];
         bool is_file = given->row && given->row->type == &file_type;
-        if (!given->is_hidden && !is_file &&
+        if (!given->is_hidden && !given->is_implied && !is_file &&
             !(is_top && g_strv_contains(written_apart, given->name)))
             write_setting(out, indent, given->name,
                           given->inlined ? given->inlined : &given->value);

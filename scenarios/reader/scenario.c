@@ -47,9 +47,10 @@ void scenario_free(struct scenario *scenario)
 static void complete_draft(struct draft *draft, const struct scenario_overrides *overrides)
 {
     draft_ensure_brokers(draft);
-    draft_relays(draft, false);
-    for (char **assignment = overrides->sets; assignment && *assignment; assignment++)
+    for (char **assignment = overrides->sets; assignment && *assignment; assignment++) {
+        draft_relays(draft, false);
         draft_override(draft, *assignment);
+    }
     if (overrides->seed) {
         const char *digits = arena_printf(draft->reading->arena, "%" PRIu64, *overrides->seed);
         draft_assign(draft, "seed", &(struct value){.source = "--seed", .text = digits});

@@ -77,7 +77,7 @@ static void what_the_models_could_not_run_is_refused(void **state G_GNUC_UNUSED)
         {WITH_EVENT("at = 1s; action = stop; consumer = g;"), "there is no consumer \"g\""},
         {WITH_EVENT("at = 1s; action = stop; consumer = g-3;"), "g has no member 3"},
         {WITH_EVENT("at = 1s; action = scale; group = g;"), "give group and count"},
-        {WITH_EVENT("at = 1s; action = stop; group = g; count = 1;"), "only scale takes a count"},
+        {WITH_EVENT("at = 1s; action = stop; group = g; count = 1;"), "only scale takes \"count\""},
         {WITH_EVENT("at = 1s; action = stop; group = g; for = 5s; every = 5s;"),
          "before it is undone"},
     };

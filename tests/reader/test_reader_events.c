@@ -58,7 +58,7 @@ static void what_cannot_be_played_is_refused(void **state G_GNUC_UNUSED)
         {AT_1S("action = pause; broker = 1; for = 1s;"), "no broker has the id 1"},
         {AT_1S("action = slow; broker = 7; factor = 2;"), "needs a resource"},
         {AT_1S("action = slow; broker = 7; resource = disk;"), "needs a factor"},
-        {AT_1S("action = stop; producer = p; factor = 2;"), "only slow takes a factor"},
+        {AT_1S("action = stop; producer = p; factor = 2;"), "only slow takes \"factor\""},
         {AT_1S("action = scale; producer = p; count = 3;"), "not modelled yet for producers"},
         {AT_1S("action = stop; producer = \"p-3\";"), "has no instance 3"},
         {AT_1S("action = stop; producer = q;"), "no producer \"q\""},

@@ -9,7 +9,7 @@ static bool has_transactional_relay(const struct assembly *assembly, const struc
     const struct given *id = relay && relayed_group(assembly, relay) != NO_ENTRY
                                  ? entry_given(relay, "transactional.id")
                                  : NULL;
-    return id && *id->value.text && !g_str_equal(id->value.text, "null");
+    return id && !value_is_unset(&id->value);
 }
 
 static void settle_transactions(struct assembly *assembly, struct entry *entry,
@@ -18,12 +18,16 @@ static void settle_transactions(struct assembly *assembly, struct entry *entry,
     bool is_transactional = has_transactional_relay(assembly, entry);
     if (is_transactional && !entry_has(entry, "commit"))
         group->commit = COMMIT_TRANSACTION;
+    const char *problem = NULL;
+    if (is_transactional)
+        problem = "a group that forwards with a transactional.id commits in its transactions; "
+                  "remove commit";
+    else if (group->application.forwards)
+        problem = "the group's producer has an empty transactional.id; remove that, or fill it in";
+    else
+        problem = "a transaction needs records to forward; add forward_to = \"TOPIC\";";
     if (is_transactional != (group->commit == COMMIT_TRANSACTION))
-        note_mistake(assembly->reading, entry_source(entry, "commit"), "%s",
-                     is_transactional
-                         ? "a group that forwards with a transactional.id commits in its "
-                           "transactions; remove commit"
-                         : "a transaction needs records to forward; add forward_to = \"TOPIC\";");
+        note_mistake(assembly->reading, entry_source(entry, "commit"), "%s", problem);
     if (!is_transactional)
         return;
     group->commit_point = COMMIT_AFTER_PROCESSING;
@@ -53,8 +57,10 @@ static void settle_commit(struct assembly *assembly, struct entry *entry,
         entry_overrule(entry, "enable.auto.commit", "commit is given, and wins");
     }
     fields->auto_commit = auto_commit;
-    if (!auto_commit)
-        entry_overrule(entry, "auto.commit.interval.ms", "the group does not commit automatically");
+    if (auto_commit)
+        return;
+    entry_overrule(entry, "auto.commit.interval.ms", "the group does not commit automatically");
+    entry_overrule(entry, "enable.auto.offset.store", "the group does not commit automatically");
 }
 
 static void check_poll_time(struct assembly *assembly, const struct entry *entry,
@@ -70,8 +76,9 @@ static void check_poll_time(struct assembly *assembly, const struct entry *entry
     if (poll_ns > group->max_poll_interval_ns)
         note_warning(assembly->reading, entry_source(entry, "processing_time"),
                      "a full poll of %s takes %s, more than max.poll.interval.ms, so the member "
-                     "leaves the group; lower max.poll.records, or raise the interval",
-                     entry->name, show_time(assembly, poll_ns));
+                     "leaves the group; %s, or raise the interval",
+                     entry->name, show_time(assembly, poll_ns),
+                     records > 1 ? "lower max.poll.records" : "use workers");
     else if (application->slow_every_records && application->slow_ns > group->max_poll_interval_ns)
         note_warning(assembly->reading, entry_source(entry, "slow_record_time"),
                      "a slow record outlasts max.poll.interval.ms, so %s never gets past it; raise "
@@ -87,7 +94,8 @@ void settle_application(struct assembly *assembly, struct entry *entry, struct g
         application->worker_queue_records = MAX(WORKER_QUEUE_RECORDS, 2 * application->workers);
     depend_on(assembly, entry, "worker_queue", application->workers > 0, "there are no workers");
     depend_on(assembly, entry, "forward_ratio", application->forwards, "there is no forward_to");
-    if (entry_has(entry, "slow_record_every") != entry_has(entry, "slow_record_time"))
+    if ((application->slow_every_records && !entry_given(entry, "slow_record_time")) ||
+        (application->slow_ns && !entry_given(entry, "slow_record_every")))
         note_mistake(
             assembly->reading, entry_blame(entry, "slow_record_every", "slow_record_time"),
             "slow records need both slow_record_every and slow_record_time; add the other");

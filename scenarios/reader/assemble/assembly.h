@@ -77,8 +77,8 @@ void settle_growth(struct assembly *assembly);
 
 /* Pipelines. */
 
-/* Gives each group that forwards a producer entry of its name. With `completes`, that also takes
- * what it lacks from the group. */
+/* Gives each group that forwards a producer entry of its name, and takes it back from one that no
+ * longer does. With `completes`, the entry also takes what it lacks from the group. */
 void draft_relays(struct draft *draft, bool completes);
 /* The group that a producer entry forwards for, or NO_ENTRY. */
 int32_t relayed_group(const struct assembly *assembly, const struct entry *entry);

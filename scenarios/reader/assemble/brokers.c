@@ -237,18 +237,22 @@ static void number_brokers(struct assembly *assembly)
     }
 }
 
+static void excuse_on_brokers(const struct draft *draft, const char *name, enum excuse excuse)
+{
+    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++) {
+        struct given *given = entry_given(draft_entry(draft, SECTION_BROKERS, i), name);
+        if (given)
+            given->standing = excuses[excuse];
+    }
+}
+
 static bool selects_by_rack(const struct draft *draft, const char *selector)
 {
-    if (!selector || g_str_has_suffix(selector, "LeaderSelector"))
+    if (!selector || g_regex_match_simple("(^|[. ])LeaderSelector$", selector, G_REGEX_CASELESS, 0))
         return false;
-    if (g_regex_match_simple("(^|\\.)RackAwareReplicaSelector$", selector, G_REGEX_CASELESS, 0))
+    if (g_regex_match_simple("(^|[. ])RackAwareReplicaSelector$", selector, G_REGEX_CASELESS, 0))
         return true;
-    for (int32_t i = 0; i < draft_count(draft, SECTION_BROKERS); i++) {
-        struct given *given =
-            entry_given(draft_entry(draft, SECTION_BROKERS, i), "replica.selector.class");
-        if (given)
-            given->standing = excuses[NO_FOLLOWER_READS];
-    }
+    excuse_on_brokers(draft, "replica.selector.class", NO_FOLLOWER_READS);
     return false;
 }
 
@@ -270,6 +274,8 @@ void assemble_brokers(struct assembly *assembly)
     const struct broker_fields *first = draft_entry(draft, SECTION_BROKERS, 0)->fields;
     assembly->cluster = &first->cluster;
     spec->followers_serve_consumers = selects_by_rack(draft, first->cluster.replica_selector);
+    if (first->cluster.consumer_assignors.is_custom)
+        excuse_on_brokers(draft, "group.consumer.assignors", NO_ASSIGNORS);
     spec->offsets_topic_partitions = first->cluster.offsets_topic_partitions;
     spec->offsets_topic_replication_factor = first->cluster.offsets_topic_replication_factor;
     spec->transactions_topic_partitions = first->cluster.transactions_topic_partitions;

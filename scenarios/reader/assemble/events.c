@@ -63,7 +63,7 @@ static void settle_parameters(struct assembly *assembly, const struct entry *ent
             continue;
         if (!is_taken)
             note_mistake(assembly->reading, entry_source(entry, row->name),
-                         "only %s takes a %s; remove it", parameters[i].action_name, row->name);
+                         "only %s takes \"%s\"; remove it", parameters[i].action_name, row->name);
         else if (parameters[i].fallback)
             row->type->parse(assembly->reading, row,
                              &(struct value){.text = parameters[i].fallback},

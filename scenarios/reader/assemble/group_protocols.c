@@ -30,6 +30,12 @@ static void check_session(struct assembly *assembly, const struct entry *entry,
                      entry_blame(entry, "heartbeat.interval.ms", "session.timeout.ms"),
                      "Kafka refuses a heartbeat.interval.ms that is not below session.timeout.ms; "
                      "make it a third of the session or less");
+    if (group->is_librdkafka && group->max_poll_interval_ns < group->session_timeout_ns)
+        note_warning(assembly->reading,
+                     entry_blame(entry, "max.poll.interval.ms", "session.timeout.ms"),
+                     "librdkafka refuses a max.poll.interval.ms below session.timeout.ms, which is "
+                     "%s; raise the first or lower the second",
+                     show_time(assembly, group->session_timeout_ns));
 }
 
 static void take_assignor(struct entry *entry, const char *name, const struct assignors *assignors,
@@ -41,6 +47,12 @@ static void take_assignor(struct entry *entry, const char *name, const struct as
         entry_given(entry, name)->standing = excuses[NO_ASSIGNORS];
 }
 
+static bool lists_assignor(const struct assignors *assignors, const char *name)
+{
+    g_auto(GStrv) names = g_strsplit(assignors->names, ",", -1);
+    return g_strv_contains((const char *const *)names, name);
+}
+
 /* A6. */
 static void settle_classic(struct assembly *assembly, struct entry *entry,
                            struct group_fields *fields)
@@ -50,21 +62,50 @@ static void settle_classic(struct assembly *assembly, struct entry *entry,
     struct group_spec *group = &fields->spec;
     take_assignor(entry, name, assignors, group);
     group->protocol = assignors->all_cooperate ? GROUP_COOPERATIVE : GROUP_EAGER;
-    if (g_str_has_prefix(assignors->names, "uniform"))
+    if (lists_assignor(assignors, "uniform"))
         note_mistake(assembly->reading, entry_source(entry, name),
                      "uniform is an assignor of the brokers; remove this, and set group.protocol "
                      "to consumer");
-    if (group->is_librdkafka && !assignors->all_cooperate &&
-        (assignors->any_cooperates || assignors->first == ASSIGNOR_STICKY))
+    else if (group->is_librdkafka &&
+             !g_regex_match_simple("^(cooperative-sticky|(,?range|,?roundrobin)+)$",
+                                   assignors->names, 0, 0))
         note_mistake(
             assembly->reading, entry_source(entry, name),
             "librdkafka refuses this list; use range, roundrobin, or cooperative-sticky alone");
-    entry_overrule(entry, "group.remote.assignor", "group.protocol is classic");
-    entry_overrule(entry, "restart_backoff", "group.protocol is classic");
+    if (fields->remote_assignor.names && !fields->uses_consumer_protocol)
+        note_warning(
+            assembly->reading, entry_source(entry, "group.remote.assignor"),
+            "Kafka refuses group.remote.assignor with group.protocol=classic; remove it, or "
+            "set group.protocol to consumer");
+    entry_overrule(entry, "group.remote.assignor", "the classic protocol is in use");
+    entry_overrule(entry, "restart_backoff", "the classic protocol is in use");
     check_session(assembly, entry, group);
 }
 
-/* K1, K8. */
+/* K8. */
+static void settle_remote_assignor(struct assembly *assembly, struct entry *entry,
+                                   struct group_fields *fields)
+{
+    const char *name = "group.remote.assignor";
+    const struct assignors *offered = &assembly->cluster->consumer_assignors;
+    const char *wanted = fields->remote_assignor.names;
+    fields->assignors = wanted ? fields->remote_assignor : *offered;
+    fields->spec.assignor = ASSIGNOR_STICKY;
+    take_assignor(entry, name, &fields->assignors, &fields->spec);
+    if (fields->assignors.is_custom && offered->any_custom)
+        return;
+    if (!g_regex_match_simple("^(uniform|range)(,|$)", fields->assignors.names, 0, 0))
+        note_mistake(assembly->reading, entry_blame(entry, name, "group.protocol"),
+                     "the brokers have no assignor %s; use uniform or range",
+                     fields->assignors.names);
+    else if (wanted && !lists_assignor(offered, wanted))
+        note_mistake(assembly->reading, entry_source(entry, name),
+                     "Kafka would answer %s with UNSUPPORTED_ASSIGNOR; name one of the brokers' "
+                     "group.consumer.assignors, which are %s",
+                     wanted, offered->names);
+}
+
+/* K1. */
 static void settle_consumer_protocol(struct assembly *assembly, struct entry *entry,
                                      struct group_fields *fields)
 {
@@ -75,22 +116,17 @@ static void settle_consumer_protocol(struct assembly *assembly, struct entry *en
     const struct cluster_fields *cluster = assembly->cluster;
     struct group_spec *group = &fields->spec;
     for (size_t i = 0; i < G_N_ELEMENTS(of_brokers); i++)
-        if (entry_has(entry, of_brokers[i][0]))
+        if (entry_has(entry, of_brokers[i][0]) &&
+            !is_empty_list(&entry_given(entry, of_brokers[i][0])->value))
             note_mistake(assembly->reading, entry_source(entry, of_brokers[i][0]),
                          "Kafka refuses %s with group.protocol=consumer; remove it, or set %s",
                          of_brokers[i][0], of_brokers[i][1]);
     group->protocol = GROUP_CONSUMER;
     group->session_timeout_ns = cluster->consumer_session_timeout_ns;
     group->heartbeat_interval_ns = cluster->consumer_heartbeat_interval_ns;
-    group->assignor = ASSIGNOR_STICKY;
-    fields->assignors =
-        fields->remote_assignor.names ? fields->remote_assignor : cluster->consumer_assignors;
-    take_assignor(entry, "group.remote.assignor", &fields->assignors, group);
-    if (!fields->assignors.is_custom &&
-        !g_regex_match_simple("^(uniform|range)(,|$)", fields->assignors.names, 0, 0))
-        note_mistake(
-            assembly->reading, entry_blame(entry, "group.remote.assignor", "group.protocol"),
-            "the brokers have no assignor %s; use uniform or range", fields->assignors.names);
+    settle_remote_assignor(assembly, entry, fields);
+    if (!group->static_membership)
+        entry_overrule(entry, "restart_backoff", "the members are not static");
     if (group->heartbeat_interval_ns >= group->session_timeout_ns)
         note_mistake(assembly->reading, entry_source(entry, "group.protocol"),
                      "Kafka refuses a group.consumer.heartbeat.interval.ms that is not below "

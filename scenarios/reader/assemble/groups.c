@@ -13,8 +13,12 @@ static void settle_librdkafka(struct assembly *assembly, struct entry *entry,
     if (!entry_has(entry, "fetch.max.bytes"))
         group->fetch_max_bytes =
             MAX(MIN(group->fetch_max_bytes, group->queue_bytes), fields->message_max_bytes);
-    if (group->auto_commit_interval_ns == 0) /* it turns the timer off */
-        group->auto_commit_interval_ns = SIM_NEVER;
+    else if (group->fetch_max_bytes < fields->message_max_bytes)
+        note_mistake(
+            assembly->reading, entry_source(entry, "fetch.max.bytes"),
+            "librdkafka refuses a fetch.max.bytes below message.max.bytes, which is %" PRId64
+            "; raise the first or lower the second",
+            fields->message_max_bytes);
     entry_overrule(entry, "kafka_version",
                    "it is the Java client's, and the newest librdkafka is simulated");
     note_assumption(assembly->reading, entry_source(entry, "client"),
@@ -71,9 +75,8 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
         settle_librdkafka(assembly, entry, fields);
     /* At 0, Kafka's timers spin until its clock, which counts milliseconds, moves on. */
     group->auto_commit_interval_ns = MAX(group->auto_commit_interval_ns, NS_PER_MS);
-    group->reads_committed = fields->reads_committed;
-
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
+    group->reads_committed = fields->reads_committed;
 
     count_clients(assembly, entry_source(entry, "count"), group->count);
     settle_application(assembly, entry, fields);

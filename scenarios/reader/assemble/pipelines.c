@@ -10,29 +10,40 @@
 static bool forwards(const struct entry *group)
 {
     const struct given *topic = entry_given(group, "forward_to");
-    return topic && (topic->value.kind != VALUE_TEXT || *topic->value.text);
+    return topic && !value_is_unset(&topic->value);
+}
+
+static void imply(struct reading *reading, struct entry *relay, const char *name,
+                  const struct value *value)
+{
+    if (entry_given(relay, name))
+        return;
+    entry_give(reading, relay, name, value);
+    entry_given(relay, name)->is_implied = true;
 }
 
 static void complete_relay(struct reading *reading, const struct entry *group, struct entry *relay)
 {
     static const char *const shared[] = {"client", "kafka_version", "tls", "security.protocol"};
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
-        if (entry_given(group, shared[i]) && !entry_given(relay, shared[i]))
-            entry_give(reading, relay, shared[i], &entry_given(group, shared[i])->value);
+        if (entry_given(group, shared[i]))
+            imply(reading, relay, shared[i], &entry_given(group, shared[i])->value);
     const struct given *commit = entry_given(group, "commit");
-    if (commit && g_ascii_strcasecmp(commit->value.text, "transaction") == 0 &&
-        !entry_given(relay, "transactional.id"))
-        entry_give(reading, relay, "transactional.id",
-                   &(struct value){.source = commit->value.source, .text = group->name});
+    if (commit && g_ascii_strcasecmp(commit->value.text, "transaction") == 0)
+        imply(reading, relay, "transactional.id",
+              &(struct value){.source = commit->value.source, .text = group->name});
 }
 
 void draft_relays(struct draft *draft, bool completes)
 {
     for (int32_t i = 0; i < draft_count(draft, SECTION_CONSUMERS); i++) {
         const struct entry *group = draft_entry(draft, SECTION_CONSUMERS, i);
-        if (!forwards(group))
-            continue;
         struct entry *relay = draft_find(draft, SECTION_PRODUCERS, group->name);
+        if (!forwards(group)) {
+            if (relay && !relay->last_file)
+                draft_remove(draft, SECTION_PRODUCERS, relay);
+            continue;
+        }
         if (!relay)
             relay =
                 draft_add(draft, SECTION_PRODUCERS, group->name, entry_source(group, "forward_to"));
@@ -101,7 +112,10 @@ void prepare_relay(struct assembly *assembly, struct entry *entry, struct produc
     }
     for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
         if (share_read_by(group, &assembly->spec->producers[i]) > 0) {
-            copy_records(entry, &assembly->spec->producers[i], fields);
+            /* Its fields, as its spec may have a key that only stands for none. */
+            const struct producer_fields *from =
+                draft_entry(assembly->draft, SECTION_PRODUCERS, i)->fields;
+            copy_records(entry, &from->spec, fields);
             break;
         }
     }

@@ -60,14 +60,67 @@ static void set_rate(struct assembly *assembly, const struct setting *row,
     fields->records_per_s = rate_of_level(assembly, value->source, producer, rate.steady);
 }
 
-/* Each kind of fields starts with its spec, and a live setting lies in that. */
-static void amend(struct assembly *assembly, const struct setting *row, const struct value *value,
-                  struct event_spec *event)
+/* These two return NULL, or what is wrong: "cause; fix", after the setting's name. */
+
+static const char *fit_to_producer(const struct producer_spec *producer, const char *name,
+                                   int64_t *field)
 {
+    if (g_str_equal(name, "linger.ms")) {
+        if (producer->is_librdkafka && *field >= producer->delivery_timeout_ns)
+            return "must stay below message.timeout.ms; lower it, or raise that";
+        if (!producer->is_librdkafka &&
+            *field + producer->request_timeout_ns > producer->delivery_timeout_ns)
+            return "must stay within delivery.timeout.ms less request.timeout.ms; lower it, or "
+                   "raise delivery.timeout.ms";
+    } else if (g_str_equal(name, "batch.size")) {
+        *field = MAX(*field, 1);
+        if (producer->is_librdkafka)
+            *field = MIN(*field, producer->max_request_size_bytes);
+        else if (*field > producer->buffer_memory_bytes)
+            return "is above buffer.memory, so every send would throw in Kafka; lower it, or raise "
+                   "that";
+    }
+    return NULL;
+}
+
+static const char *check_for_group(const struct entry *group, const struct value *values,
+                                   const char *name)
+{
+    const struct application_spec *application =
+        &((const struct group_fields *)group->fields)->spec.application;
+    if (g_str_equal(name, "worker_queue") && !application->workers)
+        return "does nothing without workers; give the group some";
+    if (g_str_equal(name, "forward_ratio") && !application->forwards)
+        return "does nothing without forward_to; give the group that";
+    if (!g_str_has_prefix(name, "slow_record_"))
+        return NULL;
+    const char *other =
+        g_str_equal(name, "slow_record_time") ? "slow_record_every" : "slow_record_time";
+    return entry_given(group, other) || value_member(values, other)
+               ? NULL
+               : "does nothing alone; give both slow_record_every and slow_record_time";
+}
+
+/* Each kind of fields starts with its spec, and a live setting lies in that. */
+static void amend(struct assembly *assembly, const struct setting *row, const struct value *values,
+                  const struct value *value, struct event_fields *fields)
+{
+    struct event_spec *event = &fields->spec;
     size_t bytes = row->type == &varying_time_type ? sizeof(struct distribution) : sizeof(int64_t);
     void *field = arena_alloc(assembly->arena, 1, bytes);
-    if (row->type->parse(assembly->reading, row, value, field))
-        event->amendments[event->amendment_count++] = (struct amendment){row->offset, bytes, field};
+    if (!row->type->parse(assembly->reading, row, value, field))
+        return;
+    const char *problem = NULL;
+    if (event->target == TARGET_PRODUCER)
+        problem = fit_to_producer(&assembly->spec->producers[event->entry], row->name, field);
+    else if (event->target == TARGET_GROUP)
+        problem = check_for_group(target_of(assembly, fields), values, row->name);
+    for (int32_t i = 0; i < event->amendment_count; i++)
+        if (event->amendments[i].offset == row->offset)
+            problem = "is given twice; keep one";
+    if (problem)
+        note_mistake(assembly->reading, value->source, "%s %s", row->name, problem);
+    event->amendments[event->amendment_count++] = (struct amendment){row->offset, bytes, field};
 }
 
 void settle_values(struct assembly *assembly, const struct entry *entry,
@@ -85,7 +138,7 @@ void settle_values(struct assembly *assembly, const struct entry *entry,
     GString *words = g_string_new(NULL);
     for (const struct value *value = values->items; value < values->items + values->count;
          value++) {
-        const struct setting *row = section_find(target->section, value->name, ANY_ROW);
+        const struct setting *row = entry_find_row(target, value->name);
         if (!can_set(target, row)) {
             refuse(assembly, target, value);
             continue;
@@ -94,7 +147,7 @@ void settle_values(struct assembly *assembly, const struct entry *entry,
         if (row->type == &rate_type)
             set_rate(assembly, &own, value, fields);
         else
-            amend(assembly, &own, value, event);
+            amend(assembly, &own, values, value, fields);
         g_string_append_printf(words, "%s%s = %s", words->len ? ", " : "", row->name,
                                value_show(assembly->arena, value));
     }
@@ -133,6 +186,7 @@ static double rate_at(const GPtrArray *sets, double records_per_s, int64_t time_
     return records_per_s;
 }
 
+/* `records_per_s` stays as it was, since a history is written before any event. */
 static void fold_rates(struct assembly *assembly, const GPtrArray *sets,
                        struct producer_spec *producer, const char *source)
 {
@@ -153,7 +207,6 @@ static void fold_rates(struct assembly *assembly, const GPtrArray *sets,
     assembly->bytes_per_s -= peak_records_per_s(producer) * mean_payload_bytes(producer);
     producer->rate_shape = (struct rate_shape){
         (int32_t)points->len, &g_array_index(points, struct rate_point, 0), SIM_NEVER};
-    producer->records_per_s = mean_records_per_s(producer, 0, duration_ns);
     check_rate_limits(assembly, source, producer);
 }
 

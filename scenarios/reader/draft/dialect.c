@@ -14,6 +14,13 @@ static const struct word reset_words[] = {
     {0},
 };
 
+static const struct word boolean_words[] = {{.text = "1", .value = true},
+                                            {.text = "t", .value = true},
+                                            {.text = "0", .value = false},
+                                            {.text = "f", .value = false},
+                                            {0}};
+static const struct word timer_off_word[] = {{.text = "0", .value = SIM_NEVER}, {0}};
+
 /* The Java client's settings that librdkafka has too. What differs is given. */
 static const struct shared_setting {
     const char *name, *fallback;
@@ -22,7 +29,7 @@ static const struct shared_setting {
 } shared[] = {
     {.name = "acks", .fallback = "all"},
     {.name = "allow.auto.create.topics"},
-    {.name = "auto.commit.interval.ms"},
+    {.name = "auto.commit.interval.ms", .words = timer_off_word},
     {.name = "check.crcs"},
     {.name = "enable.auto.commit"},
     {.name = "fetch.max.bytes"},
@@ -148,6 +155,9 @@ struct setting row_in_library(const struct entry *entry, const struct setting *r
         own.type = setting->type;
     if (setting && setting->words)
         own.words = setting->words;
+    if (entry_uses_librdkafka(entry) && row->type == &boolean_type &&
+        (setting || is_only_librdkafkas(row)))
+        own.words = boolean_words;
     return own;
 }
 
@@ -169,6 +179,14 @@ struct standing standing_in_other_library(const struct entry *entry, const struc
         return excuses[ABOUT_OTHER_NAMES];
     return (struct standing){SETTING_MISPLACED,
                              "librdkafka does not have it, and would refuse to start"};
+}
+
+const struct setting *entry_find_row(const struct entry *entry, const char *name)
+{
+    for (size_t i = 0; entry_uses_librdkafka(entry) && i < G_N_ELEMENTS(other_names); i++)
+        if (names_match(other_names[i].other, name))
+            name = other_names[i].name;
+    return section_find(entry->section, name, ANY_ROW);
 }
 
 void entry_unify_names(struct entry *entry)

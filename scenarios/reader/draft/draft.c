@@ -49,6 +49,12 @@ void draft_ensure_brokers(struct draft *draft)
                   draft_entry(draft, SECTION_SCENARIO, 0)->source);
 }
 
+void draft_remove(struct draft *draft, enum section_id id, struct entry *entry)
+{
+    g_hash_table_remove(draft->by_name[id], entry->name);
+    g_ptr_array_remove(draft->entries[id], entry);
+}
+
 void draft_empty_section(struct draft *draft, enum section_id id)
 {
     g_hash_table_remove_all(draft->by_name[id]);

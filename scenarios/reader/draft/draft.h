@@ -17,6 +17,7 @@ struct entry *draft_add(struct draft *draft, enum section_id id, const char *nam
                         const char *source);
 /* Adds the default entry if there is none. */
 void draft_ensure_brokers(struct draft *draft);
+void draft_remove(struct draft *draft, enum section_id id, struct entry *entry);
 void draft_empty_section(struct draft *draft, enum section_id id);
 /* NULL if there is none. */
 struct entry *draft_find(const struct draft *draft, enum section_id id, const char *name);

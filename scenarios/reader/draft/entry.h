@@ -9,8 +9,9 @@ struct given {
     struct value value;
     const struct value *inlined; /* if the value names a file: the same, without the file */
     struct standing standing;
-    bool is_hidden; /* the value may be a secret, and was dropped */
-    bool is_read;   /* it was valid, and its field holds it */
+    bool is_hidden;  /* the value may be a secret, and was dropped */
+    bool is_read;    /* it was valid, and its field holds it */
+    bool is_implied; /* by another entry, so a scenario's text need not say it */
 };
 
 struct entry {
@@ -52,5 +53,7 @@ bool entry_library_has(const struct entry *entry, const struct setting *row);
 /* With that library's default and type. */
 struct setting row_in_library(const struct entry *entry, const struct setting *row);
 struct standing standing_in_other_library(const struct entry *entry, const struct setting *row);
+/* By either of librdkafka's names for it. NULL if there is none. */
+const struct setting *entry_find_row(const struct entry *entry, const char *name);
 /* Renames what was given by librdkafka's other name for it. */
 void entry_unify_names(struct entry *entry);

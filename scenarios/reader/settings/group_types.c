@@ -29,23 +29,32 @@ static size_t find_assignor(const char *name)
     return i;
 }
 
+bool is_empty_list(const struct value *value)
+{
+    return value->kind == VALUE_LIST ? value->count == 0
+                                     : value_is_unset(value) || g_str_equal(value->text, "[]");
+}
+
 static bool parse_assignors(struct reading *reading, const struct setting *setting,
                             const struct value *value, void *field)
 {
+    if (is_empty_list(value))
+        return true;
     struct value list = value_as_list(reading->arena, value);
     struct assignors assignors = {.all_cooperate = true};
-    for (size_t i = 0; i < list.count && !g_str_equal(list.items[i].text, "null"); i++) {
+    for (size_t i = 0; i < list.count; i++) {
         const char *name = list.items[i].text;
         size_t place = find_assignor(name);
         bool is_known = place < G_N_ELEMENTS(known);
-        if (!is_known && !strchr(name, '.') && !g_str_has_suffix(name, "Assignor"))
+        bool is_class = strchr(name, '.') || g_str_has_suffix(name, "Assignor");
+        if (!is_known && !is_class && setting->type == &assignors_type)
             return refuse_value(reading, setting, value,
                                 "no such assignor; use a class, or one of: range, roundrobin, "
                                 "sticky, cooperative-sticky, uniform");
         if (i == 0 && is_known)
             assignors.first = known[place].assignor;
         assignors.is_custom |= i == 0 && !is_known;
-        assignors.any_cooperates |= is_known && known[place].cooperates;
+        assignors.any_custom |= !is_known;
         assignors.all_cooperate &= is_known && known[place].cooperates;
         assignors.names = arena_printf(reading->arena, "%s%s%s", i ? assignors.names : "",
                                        i ? "," : "", is_known ? known[place].name : name);
@@ -64,6 +73,9 @@ static const char *show_assignors(struct arena *arena G_GNUC_UNUSED,
 
 const struct setting_type assignors_type = {
     .takes = "list of assignors", .parse = parse_assignors, .show = show_assignors};
+/* A custom assignor of the brokers is asked for by a name of its own choosing, not by its class. */
+const struct setting_type remote_assignor_type = {
+    .takes = "assignor", .parse = parse_assignors, .show = show_assignors};
 
 /* As Java's Duration has them, such as P1DT2H30M. */
 static bool parse_duration(const char *text, int64_t *ns)

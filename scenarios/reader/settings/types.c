@@ -72,8 +72,9 @@ static const char *show_choice(struct arena *arena G_GNUC_UNUSED, const struct s
 static bool parse_boolean(struct reading *reading, const struct setting *setting,
                           const struct value *value, void *field)
 {
-    bool is_true = g_ascii_strcasecmp(value->text, "true") == 0;
-    if (!is_true && g_ascii_strcasecmp(value->text, "false") != 0)
+    const struct word *word = find_word(setting->words, value->text);
+    bool is_true = word ? word->value : g_ascii_strcasecmp(value->text, "true") == 0;
+    if (!word && !is_true && g_ascii_strcasecmp(value->text, "false") != 0)
         return refuse_value(reading, setting, value, "not a boolean; write true or false");
     *(bool *)field = is_true;
     return true;
@@ -213,13 +214,12 @@ static const char *show_version_field(struct arena *arena,
     return show_version(arena, *(const int64_t *)field);
 }
 
-/* Kafka prints an unset value as "null", and people paste it back. */
 static bool parse_text(struct reading *reading, const struct setting *setting,
                        const struct value *value, void *field)
 {
     if (!is_single(reading, setting, value))
         return false;
-    if (*value->text && !g_str_equal(value->text, "null"))
+    if (!value_is_unset(value))
         *(const char **)field = value->text;
     return true;
 }

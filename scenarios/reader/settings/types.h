@@ -22,12 +22,12 @@ extern const struct setting_type varying_bytes_type, varying_time_type; /* struc
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */
 extern const struct setting_type arrivals_type;                         /* struct arrival_pattern */
-extern const struct setting_type backlog_type;   /* struct records_or_bytes */
-extern const struct setting_type cleanup_type;   /* struct cleanup_policy */
-extern const struct setting_type assignors_type; /* struct assignors */
-extern const struct setting_type reset_type;     /* struct reset_policy */
-extern const struct setting_type values_type;    /* no field */
-extern const struct setting_type sample_type;    /* no field */
+extern const struct setting_type backlog_type;                         /* struct records_or_bytes */
+extern const struct setting_type cleanup_type;                         /* struct cleanup_policy */
+extern const struct setting_type assignors_type, remote_assignor_type; /* struct assignors */
+extern const struct setting_type reset_type;                           /* struct reset_policy */
+extern const struct setting_type values_type;                          /* no field */
+extern const struct setting_type sample_type;                          /* no field */
 
 /* The sum of both: bytes become records once their size is known. */
 struct rate_level {
@@ -66,7 +66,7 @@ struct assignors {
     const char *names; /* NULL if it is empty */
     enum assignor first;
     bool is_custom; /* the first is none of Kafka's */
-    bool any_cooperates, all_cooperate;
+    bool any_custom, all_cooperate;
 };
 
 struct reset_policy {
@@ -83,3 +83,6 @@ bool parse_quantity(struct reading *reading, const struct setting *setting,
 /* Without the unbuilt ones. */
 const char *show_words(struct arena *arena, const struct word *words);
 const char *show_version(struct arena *arena, int64_t version);
+
+/* In any of the ways that Kafka's logs and files write one. */
+bool is_empty_list(const struct value *value);

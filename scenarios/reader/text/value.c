@@ -15,6 +15,11 @@ const char *clean_text(struct arena *arena, const char *text)
     return hidden ? keep_text(arena, hidden) : HIDDEN_TEXT;
 }
 
+bool value_is_unset(const struct value *value)
+{
+    return value->kind == VALUE_TEXT && (!*value->text || g_str_equal(value->text, "null"));
+}
+
 const struct value *value_member(const struct value *group, const char *name)
 {
     for (size_t i = 0; group->kind == VALUE_GROUP && i < group->count; i++)

@@ -36,3 +36,5 @@ struct value value_as_list(struct arena *arena, const struct value *value);
 void value_write(const struct value *value, GString *out);
 /* For people: text has no quotes, and a list no brackets. */
 const char *value_show(struct arena *arena, const struct value *value);
+/* Empty, or "null": Kafka prints an unset value so, and people paste it back. */
+bool value_is_unset(const struct value *value);
