@@ -69,6 +69,14 @@ void assert_contains(const char *text, const char *part)
         fail_msg("\"%s\" is not in: %s", part, text);
 }
 
+void assert_warned(const struct scenario *scenario, const char *part)
+{
+    for (guint i = 0; i < scenario->warnings->len; i++)
+        if (strstr(scenario->warnings->pdata[i], part))
+            return;
+    fail_msg("no warning holds \"%s\"", part);
+}
+
 const struct setting_in_effect *setting_of(const struct scenario *scenario, const char *scope,
                                            const char *name)
 {

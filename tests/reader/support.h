@@ -30,8 +30,11 @@ struct example {
 const struct scenario *read_with(void **state, const char *text,
                                  const struct scenario_overrides *overrides);
 const struct spec *read_spec(void **state, const char *text);
-/* The first producer of WITH_PRODUCER(settings). */
+/* The first producer of WITH_PRODUCER(settings), and the group of WITH_GROUP(settings). */
 #define PRODUCER_WITH(state, settings) (read_spec(state, WITH_PRODUCER(settings))->producers)
+#define GROUP_WITH(state, settings) (read_spec(state, WITH_GROUP(settings))->groups)
+/* Of a setting of the scenario that was read last. */
+#define STATUS_OF(state, scope, name) (setting_of(*(state), scope, name)->status)
 /* In `scenario`, FILE stands for a file that holds `text`, and is gone afterwards. NULL if the
  * scenario is refused. */
 const struct scenario *read_with_file(void **state, const char *scenario, const char *text,
@@ -48,6 +51,8 @@ void assert_refused(const struct example *examples, size_t count);
 
 void assert_near(double actual, double expected, double tolerance);
 void assert_contains(const char *text, const char *part);
+/* Fails the test unless some warning holds the part. */
+void assert_warned(const struct scenario *scenario, const char *part);
 /* The first with this scope and name. Fails the test if there is none. */
 const struct setting_in_effect *setting_of(const struct scenario *scenario, const char *scope,
                                            const char *name);
