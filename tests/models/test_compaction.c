@@ -94,6 +94,51 @@ static void listed_keys_survive_where_they_are_placed(G_GNUC_UNUSED void **state
     assert_near("another", distinct_keys_in(&listed, 100, 3, 10), 0, 0);
 }
 
+static void
+a_round_takes_only_the_keys_that_its_share_of_the_buffer_can_list(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *settings;
+        double keys;
+    } buffers[] = {
+        {"brokers.log.cleaner.dedupe.buffer.size = 80000;", 80000 * 0.9 / 24},
+        {"brokers.log.cleaner.dedupe.buffer.size = 80000; brokers.log.cleaner.threads = 2;",
+         40000 * 0.9 / 24},
+        {"brokers.log.cleaner.dedupe.buffer.size = 80000; "
+         "brokers.log.cleaner.io.buffer.load.factor = 0.6;",
+         80000 * 0.6 / 24},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++) {
+        RESULTS run = simulate("duration = 6m; warmup = 1m;" TOPIC("") "%s", buffers[i].settings);
+        /* It takes this many records to show so many keys, and a round ends with a whole batch. */
+        double round_records = -10000 * log(1 - buffers[i].keys / 10000) + 25;
+        assert_metric(run, "compactions", 300 * 1000 / round_records, 0.03);
+    }
+}
+
+/* Those of the last t seconds are the keys among them, 10,000 (1 - exp(-t / 10)). Were they spread
+ * evenly over the hour, there would be 3 for each second. */
+static void survivors_are_denser_at_the_young_end(G_GNUC_UNUSED void **state)
+{
+    for (int age_s = 10; age_s <= 40; age_s *= 2) {
+        RESULTS run = simulate(
+            "duration = 10s; warmup = 0s;" TOPIC(
+                "history = 1h; min.cleanable.dirty.ratio = 0.9;") "consumers = ({ name = old; }, { "
+                                                                  "name = new; new_group = true; "
+                                                                  "kafka_version = 4.0;"
+                                                                  "  auto.offset.reset = "
+                                                                  "\"by_duration:PT%dS\"; }); "
+                                                                  "brokers.group.initial.rebalance."
+                                                                  "delay.ms = 0;",
+            age_s);
+        double survivors = 10 * (of_entity(run, SCOPE_GROUP, "new", "consumed_records_per_s") -
+                                 of_entity(run, SCOPE_GROUP, "old", "consumed_records_per_s"));
+        /* Bands cut that curve short by up to 5%, and the last segment is not compacted. */
+        double keys = 10000 * (1 - exp(-age_s / 10.0));
+        assert_between("survivors", survivors, 0.95 * keys, keys + 1000);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +149,8 @@ int main(void)
         cmocka_unit_test(a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all),
         cmocka_unit_test(what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile),
         cmocka_unit_test(listed_keys_survive_where_they_are_placed),
+        cmocka_unit_test(a_round_takes_only_the_keys_that_its_share_of_the_buffer_can_list),
+        cmocka_unit_test(survivors_are_denser_at_the_young_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,6 +111,22 @@ static void a_topic_with_another_codec_makes_its_leaders_encode(G_GNUC_UNUSED vo
     assert_near("leader", handler_cores(encoded) - handler_cores(plain), cores, cores * 0.15);
 }
 
+static void dead_letters_are_stored_with_their_own_topics_codec(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "duration = 20s; brokers = { count = 1; };"
+        "topics = ({ name = t; max.message.bytes = 1000; compression.type = %s; },"
+        "  { name = dead; compression.type = %s; });"
+        "producers = { topic = t; dead_letter_topic = dead; client = librdkafka; rate = 2000;"
+        "  record_size = 500; batch.size = 16384; linger.ms = 100; compression_ratio = 0.25; };";
+    RESULTS plain = simulate(scenario, "gzip", "producer");
+    RESULTS encoded = simulate(scenario, "producer", "gzip");
+    double bytes = 20 * 2000 * 511;
+    assert_near("plain", of_entity(plain, SCOPE_TOPIC, "dead", "log_bytes"), bytes, 0.02 * bytes);
+    assert_near("encoded", of_entity(encoded, SCOPE_TOPIC, "dead", "log_bytes"), bytes / 4,
+                0.03 * bytes / 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +137,7 @@ int main(void)
         cmocka_unit_test(producer_leader_and_consumer_each_pay_for_the_codec),
         cmocka_unit_test(a_codec_can_limit_the_sending_thread),
         cmocka_unit_test(a_topic_with_another_codec_makes_its_leaders_encode),
+        cmocka_unit_test(dead_letters_are_stored_with_their_own_topics_codec),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -83,6 +83,78 @@ static void a_batch_above_the_topics_limit_is_not_split(G_GNUC_UNUSED void **sta
     assert_true(of_cluster(run, "records_failed") > 39000);
 }
 
+/* FNV's published vectors. Like Sarama, librdkafka takes the magnitude of a hash that is negative.
+ */
+static void fnv1a_gives_its_published_values(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(partition_for_key_by_fnv1a("", 0, INT32_MAX), -0x811c9dc5U);
+    assert_int_equal(partition_for_key_by_fnv1a("a", 1, INT32_MAX), -0xe40c292cU);
+    assert_int_equal(partition_for_key_by_fnv1a("fo", 2, INT32_MAX), 0x6222e842);
+    assert_int_equal(partition_for_key_by_fnv1a("foobar", 6, INT32_MAX), -0xbf9cf968U);
+}
+
+#define PARTITIONS 13
+#define PLACING LOAD(13) "rate = 500; sticky.partitioning.linger.ms = 0; partitioner = %s%s; %s };"
+#define ONE_KEY "keys = { list = [\"foobar\"]; };"
+
+static double share_in(const struct results *run, uint32_t partition)
+{
+    g_autofree char *name = g_strdup_printf("t-%u", partition);
+    return of_entity(run, SCOPE_PARTITION, name, "produced_records_per_s") /
+           of_cluster(run, "produced_records_per_s");
+}
+
+/* Within four standard deviations, for 15,000 records. */
+static void assert_spread(const struct results *run)
+{
+    for (uint32_t partition = 0; partition < PARTITIONS; partition++)
+        assert_near("share", share_in(run, partition), 1.0 / PARTITIONS, 0.009);
+}
+
+static void
+each_partitioner_hashes_keys_and_only_the_random_ones_spread_the_rest(G_GNUC_UNUSED void **state)
+{
+    static const struct {
+        const char *name;
+        uint32_t of_foobar, of_nothing;
+    } hashes[] = {
+        {"consistent", 0x9ef61f95, 0},
+        {"murmur2", -790332482 & INT32_MAX, 0x106e08d9},
+        {"fnv1a", -0xbf9cf968U, -0x811c9dc5U},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(hashes); i++) {
+        RESULTS keyed = simulate(PLACING, hashes[i].name, "", ONE_KEY);
+        RESULTS keyless = simulate(PLACING, hashes[i].name, "", "");
+        RESULTS random_keyed = simulate(PLACING, hashes[i].name, "_random", ONE_KEY);
+        RESULTS random_keyless = simulate(PLACING, hashes[i].name, "_random", "");
+        assert_near("keyed", share_in(keyed, hashes[i].of_foobar % PARTITIONS), 1, 0);
+        assert_near("keyless", share_in(keyless, hashes[i].of_nothing % PARTITIONS), 1, 0);
+        assert_near("keyed, or else random",
+                    share_in(random_keyed, hashes[i].of_foobar % PARTITIONS), 1, 0);
+        assert_spread(random_keyless);
+    }
+    RESULTS ignoring = simulate(PLACING, "random", "", ONE_KEY);
+    assert_spread(ignoring);
+}
+
+/* L2. While the socket is full, each request that may wait takes one linger's records, and the
+ * rest go in one batch afterwards. */
+static void
+the_backpressure_threshold_is_the_requests_that_wait_for_the_socket(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        LOAD(1) "rate = 1000; arrivals = even; record_size = 300; linger.ms = 10;"
+                "  socket.send.buffer.bytes = 4096; queue.buffering.backpressure.threshold = %d; };"
+                "brokers.socket.receive.buffer.bytes = 4096;"
+                "events = { at = 20s; action = pause; broker = 1; for = 2s; };";
+    RESULTS one = simulate(scenario, 1);
+    RESULTS hundred = simulate(scenario, 100);
+    assert_near("more requests",
+                30 * (of_cluster(hundred, "produce_requests_per_s") -
+                      of_cluster(one, "produce_requests_per_s")),
+                99, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +166,9 @@ int main(void)
         cmocka_unit_test(each_broker_has_a_thread_that_compresses),
         cmocka_unit_test(keys_are_placed_by_crc32),
         cmocka_unit_test(a_batch_above_the_topics_limit_is_not_split),
+        cmocka_unit_test(fnv1a_gives_its_published_values),
+        cmocka_unit_test(each_partitioner_hashes_keys_and_only_the_random_ones_spread_the_rest),
+        cmocka_unit_test(the_backpressure_threshold_is_the_requests_that_wait_for_the_socket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,6 +109,45 @@ a_producer_that_sleeps_through_its_timeout_is_fenced_and_restarts(G_GNUC_UNUSED 
     assert_metric_between(run, "unread_age_end_ms", 0, 5500);
 }
 
+static void
+a_failed_batch_aborts_its_transaction_and_the_producer_goes_on(G_GNUC_UNUSED void **state)
+{
+    static const char *const versions[] = {"3.9", "4.0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
+        RESULTS run = simulate(
+            CLUSTER(
+                "%s",
+                1) "warmup = 0s; topics.assignment = ([1, 2, 3]);"
+                   "producers = " WRITER(
+                       "arrivals = even; stop = 100s; commit_every = 10s; request.timeout.ms = "
+                       "900; delivery.timeout.ms = 1000;") ";"
+                                                           "events = { at = 18s; action = pause; "
+                                                           "broker = 1; for = 2s; };" READER(
+                                                               "committed"),
+            versions[i]);
+        assert_true(isnan(event_time_s(run, "transaction_failed", 0)));
+        /* The second transaction runs from just after 10 s until its first batch expires at 19 s.
+         */
+        assert_metric(run, "records_failed", 200 * 1, 0.05);
+        assert_metric(run, "records_aborted", 200 * 7.9, 0.03);
+        assert_near("consumed", 120 * of_cluster(run, "consumed_records_per_s"), 200 * (100 - 8.9),
+                    50);
+        assert_metric_between(run, "transaction_stall_max_ms", 9900, 10500);
+        assert_metric(run, "records_pending", 0, 0);
+    }
+}
+
+/* librdkafka gives up a batch that is too large, where the Java client would split it. */
+static void a_producer_whose_every_batch_fails_is_never_fenced(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(CLUSTER("3.9", 1) "topics.max.message.bytes = 100; producers = " WRITER(
+        "client = librdkafka; stop = 100s; transaction.timeout.ms = 5s;") ";");
+    assert_true(isnan(event_time_s(run, "transaction_failed", 0)));
+    assert_metric(run, "transactions_per_s", 0, 0);
+    assert_metric(run, "records_failed", of_cluster(run, "records_offered"), 0);
+    assert_metric(run, "records_offered", 200 * 100, 0.03);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +159,8 @@ int main(void)
             an_abandoned_transaction_blocks_everyones_records_until_the_scan_after_its_timeout),
         cmocka_unit_test(a_restart_aborts_the_old_transaction_at_once),
         cmocka_unit_test(a_producer_that_sleeps_through_its_timeout_is_fenced_and_restarts),
+        cmocka_unit_test(a_failed_batch_aborts_its_transaction_and_the_producer_goes_on),
+        cmocka_unit_test(a_producer_whose_every_batch_fails_is_never_fenced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
