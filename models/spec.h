@@ -237,7 +237,8 @@ struct producer_spec {
     int32_t *topics;      /* indexes into spec.topics */
     double *topic_shares; /* of the records; they sum to 1 */
 
-    /* Over the whole entry, above 0; INFINITY for "max". Of a shape, its mean over the run. */
+    /* Over the whole entry, above 0; INFINITY for "max". Of a shape, its mean over the run; of one
+     * that `set` events made, the rate before them. */
     double records_per_s;
     struct rate_shape rate_shape;
     enum arrivals arrivals;

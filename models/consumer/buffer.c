@@ -126,6 +126,8 @@ static int64_t most_per_poll(const struct group_spec *spec)
         return 1;
     double record_ns = unit_costs.hand_over.record_ns + (double)application->poll_ns +
                        distribution_mean(&application->processing_ns);
+    if (application->slow_every_records)
+        record_ns += (double)application->slow_ns / (double)application->slow_every_records;
     return greatest((int64_t)((double)RUN_OF_RECORDS_NS / record_ns), 1);
 }
 

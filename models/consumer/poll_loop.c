@@ -89,10 +89,16 @@ static bool commits_on_release(const struct consumer *consumer)
     return spec->commits_on_revoke && spec->commit != COMMIT_TRANSACTION;
 }
 
+static bool waits_for_workers(const struct consumer *consumer)
+{
+    return consumer->closing || consumer->spec->commits_on_revoke ||
+           consumer->spec->commit == COMMIT_TRANSACTION;
+}
+
 static bool release_partitions(struct consumer *consumer)
 {
     if (consumer->release_step == RELEASE_DRAINING) {
-        if (consumer->application.queued_records ||
+        if ((consumer->application.queued_records && waits_for_workers(consumer)) ||
             (consumer->seat->relay && !forwarding_settle(consumer, true)))
             return rest(consumer, LOOP_BLOCKED);
         consumer->release_step = RELEASE_COMMITTED;

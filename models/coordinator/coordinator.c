@@ -38,6 +38,7 @@ static struct group *find_group(struct coordinator *coordinator, int32_t index)
     membership_init(group);
     rebalance_init(group);
     group_log_init(group);
+    story_init(group);
     coordinator->groups[index] = group;
     return group;
 }

@@ -108,6 +108,7 @@ void offsets_handle_fetch(struct group *group, struct request *request);
 void offsets_handle_commit(struct member *member, struct request *request);
 
 /* story.c. `trigger` completes a sentence that starts with the cause's name. */
+void story_init(struct group *group);
 void story_begin(struct group *group, const char *cause, const char *trigger);
 void story_note_owner(const struct member *member, int32_t partition);
 void story_end(struct group *group);

@@ -98,7 +98,8 @@ const struct metric metrics[] = {
      .meaning = "Records handed to applications, over all groups, repeats included",
      .jmx_name = CONSUMER_JMX("fetch-manager", "records-consumed-rate")},
     {"consumed_bytes_per_s", "bytes/s", READERS | BROKER | PARTITION | CONSUMER, PREFER_HIGHER,
-     FORMULA_RATE, CONSUMED_BYTES, .meaning = "Keys and values handed to applications"},
+     FORMULA_RATE, CONSUMED_BYTES, .meaning = "Keys and values handed to applications",
+     .jmx_name = CONSUMER_JMX("fetch-manager", "bytes-consumed-rate")},
 
     /* Latency */
     LATENCY("produce_latency", WRITERS, LATENCY_PRODUCE,
@@ -273,6 +274,8 @@ const struct metric metrics[] = {
     {"group_rebalances_per_s", "rebalances/s", BROKER, PREFER_LOWER, FORMULA_RATE, REBALANCES,
      .meaning = "Rebalances completed by this broker's coordinator",
      .jmx_name = "kafka.server:type=group-coordinator-metrics,group-completed-rebalance-rate"},
+    {"rebalancing_end_ms", "ms", GROUP, PREFER_LOWER, FORMULA_LEVEL, REBALANCING_NS,
+     .meaning = "Age of a rebalance that is still under way at the end; 0 for none"},
     {"moved_partitions", "partitions", CLUSTER | GROUP, PREFER_LOWER, FORMULA_COUNT,
      MOVED_PARTITIONS, .meaning = "Times that a partition went to another member than its last"},
     {"paused_partition_s", "partition-seconds", CLUSTER | GROUP, PREFER_LOWER, FORMULA_COUNT,

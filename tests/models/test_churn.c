@@ -10,7 +10,8 @@ static const char *const protocols[] = {
     "partition.assignment.strategy = \"cooperative-sticky\";",
     "group.protocol = consumer; group.remote.assignor = <uniform|range>;",
     "client = librdkafka; topic.metadata.refresh.interval.ms = 20000;"
-    "<|partition.assignment.strategy = \"cooperative-sticky\";|group.protocol "
+    "<session.timeout.ms = 10000;|session.timeout.ms = 10000; partition.assignment.strategy = "
+    "\"cooperative-sticky\";|group.protocol "
     "= consumer;>",
 };
 

@@ -59,7 +59,7 @@ static char *random_scenario(uint64_t seed)
         " topics.cleanup.policy = [compact, delete]; brokers.log.cleaner.backoff.ms = 300;>\n"
         "consumers = { name = g; count = 3; topics = [t]; commit = <auto|sync|async>;\n"
         "  static_membership = <true|false>; <|new_group = true;> session.timeout.ms = 6000;\n"
-        "  heartbeat.interval.ms = <500|3000>; max.poll.interval.ms = <4000|300000>;\n"
+        "  heartbeat.interval.ms = <500|3000>; max.poll.interval.ms = <6000|300000>;\n"
         "  processing_time = <0ms|1ms|{ distribution = exponential; mean = 4ms; }>;\n"
         "  <||client.rack = own;> workers = <0|0|2>; <||client = librdkafka;>\n"
         "  partition.assignment.strategy = <range|roundrobin|\"cooperative-sticky\">;\n"
