@@ -109,14 +109,6 @@ double share_held(const struct spec *spec, const struct topic_spec *topic, int32
     return share_among_first(spec, topic, broker_id, topic->replication_factor);
 }
 
-int64_t group_partition_count(const struct spec *spec, const struct group_spec *group)
-{
-    int64_t partitions = 0;
-    for (int32_t i = 0; i < group->topic_count; i++)
-        partitions += spec->topics[group->topics[i]].most_partitions;
-    return partitions;
-}
-
 /* Only whole segments go, and only after the next check and the delay of their deletion. */
 double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
                       double bytes_per_s)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/schedule.h"
+#include "scenarios/reader/offered.h"
 
 struct topic_traffic {
     double records_per_s;
@@ -34,8 +35,6 @@ struct broker_place spec_broker_at(const struct spec *spec, int32_t index);
 /* The share of a topic's partitions that a broker leads; that it has a replica of. */
 double share_led(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
 double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
-/* The partitions of a group's topics. No more members than that can work. */
-int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);
 /* At best: with full polls, and all its workers busy. */
 double member_s_per_record(const struct group_spec *group);
 

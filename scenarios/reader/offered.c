@@ -45,3 +45,11 @@ double share_read_by(const struct group_spec *group, const struct producer_spec 
         share += reads_any(group, producer->topics[i], 1) ? producer->topic_shares[i] : 0;
     return share;
 }
+
+int64_t group_partition_count(const struct spec *spec, const struct group_spec *group)
+{
+    int64_t partitions = 0;
+    for (int32_t i = 0; i < group->topic_count; i++)
+        partitions += spec->topics[group->topics[i]].most_partitions;
+    return partitions;
+}

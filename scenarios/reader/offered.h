@@ -14,3 +14,5 @@ double peak_records_per_s(const struct producer_spec *producer);
 bool reads_any(const struct group_spec *group, int32_t first_topic, int32_t count);
 /* Of a producer's records. */
 double share_read_by(const struct group_spec *group, const struct producer_spec *producer);
+/* The partitions that a group's topics come to have. No more members than that can work. */
+int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);

@@ -70,6 +70,8 @@ static void custom_classes_are_reported(void **state)
                                   "replica.selector.class = com.acme.NearLeaderSelector; };");
     assert_int_equal(STATUS_OF(state, "broker", "group.consumer.assignors"), SETTING_NOT_MODELLED);
     assert_int_equal(STATUS_OF(state, "broker", "replica.selector.class"), SETTING_NOT_MODELLED);
+    assert_contains(setting_of(*state, "broker", "replica.selector.class")->remark,
+                    "leaders serve all reads");
     read_spec(state, WITH_GROUP(KIP_848
                                 "group.remote.assignor = mine;") "brokers.group.consumer.assignors "
                                                                  "= [uniform, com.acme.Mine];");
@@ -87,6 +89,8 @@ static void the_consumer_protocol_takes_its_times_from_the_brokers(void **state)
     assert_int_equal(group->session_timeout_ns, 50 * NS_PER_S);
     assert_int_equal(group->heartbeat_interval_ns, 5 * NS_PER_S);
     assert_int_equal(STATUS_OF(state, "group", "restart_backoff"), SETTING_IRRELEVANT);
+    assert_null(
+        strstr(setting_of(*state, "group", "partition.assignment.strategy")->value, "uniform"));
 }
 
 static void the_classic_protocol_reports_what_is_the_others(void **state)
@@ -164,8 +168,9 @@ static void librdkafka_has_its_own_names_and_words(void **state)
 
 static void librdkafka_wants_a_poll_interval_as_long_as_the_session(void **state)
 {
-    read_spec(state, WITH_GROUP(LIBRDKAFKA "max.poll.interval.ms = 44999;"));
-    assert_warned(*state, "session.timeout.ms, which is 45s");
+    g_autofree char *message =
+        refusal_of(WITH_GROUP(LIBRDKAFKA "max.poll.interval.ms = 44999;"), NULL);
+    assert_contains(message, "session.timeout.ms, which is 45s");
     assert_int_equal(
         read_with(state, WITH_GROUP("max.poll.interval.ms = 44999;"), NULL)->warnings->len, 0);
 }

@@ -35,6 +35,30 @@ static void partitions_are_added_in_the_order_of_time_and_only_within_the_run(vo
     assert_int_equal(spec->topics[1].partitions, 1);
 }
 
+static void members_that_wait_for_added_partitions_are_not_idle(void **state)
+{
+    read_spec(state, WITH_GROUP("count = 8;") "events = " ADD("9s", "7") ";");
+    assert_warned(*state, "8 members for 7 partitions");
+    assert_int_equal(read_with(state, WITH_GROUP("count = 8;") "events = " ADD("9s", "8") ";", NULL)
+                         ->warnings->len,
+                     0);
+}
+
+static void a_rate_can_be_set_to_nothing(void **state)
+{
+    const struct rate_shape *shape =
+        &read_spec(state, SET_PRODUCER("", "rate = 0;"))->producers->rate_shape;
+    assert_near(shape->points[shape->point_count - 1].records_per_s, 0, 0);
+}
+
+static void an_autoscaler_with_an_end_is_one_mistake(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *message =
+        refusal_of(ON_GROUP("action = autoscale; lag = 1; max = 3; for = 20s;"), NULL);
+    assert_contains(message, "cannot be undone");
+    assert_null(strchr(message, '\n'));
+}
+
 static int64_t amended_to(void **state, const char *text, size_t offset)
 {
     const struct event_spec *event = read_spec(state, text)->events;
@@ -148,6 +172,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         READER_TEST(actions_have_defaults),
         READER_TEST(partitions_are_added_in_the_order_of_time_and_only_within_the_run),
+        READER_TEST(members_that_wait_for_added_partitions_are_not_idle),
+        READER_TEST(a_rate_can_be_set_to_nothing),
+        READER_TEST(an_autoscaler_with_an_end_is_one_mistake),
         READER_TEST(set_reads_a_value_as_its_target_would),
         READER_TEST(rates_become_steps_and_leave_the_past_alone),
         READER_TEST(an_action_that_does_not_fit_is_refused),

@@ -17,6 +17,12 @@ static void a_bare_key_finds_its_section(void **state)
     assert_string_equal(setting_of(scenario, "producer", "linger.ms")->source, "--set");
 }
 
+static void a_bare_key_goes_where_it_has_an_effect(void **state)
+{
+    const struct scenario *scenario = read_with(state, TWO_PRODUCERS, SETS("client.rack=a"));
+    assert_string_equal(setting_of(scenario, "group", "client.rack")->value, "a");
+}
+
 static void a_path_picks_a_section_or_an_entry(void **state)
 {
     const struct spec *spec =
@@ -83,6 +89,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         READER_TEST(a_bare_key_finds_its_section),
+        READER_TEST(a_bare_key_goes_where_it_has_an_effect),
         READER_TEST(a_path_picks_a_section_or_an_entry),
         READER_TEST(values_may_be_lists_and_groups),
         READER_TEST(requirements_add_to_those_of_the_file),

@@ -111,7 +111,6 @@ struct subscription {
     int32_t topic_count;
     int32_t *topics;
     double *shares; /* they sum to 1 */
-    int64_t partitions;
 };
 
 /* NULL after a mistake. */

@@ -252,7 +252,7 @@ static bool selects_by_rack(const struct draft *draft, const char *selector)
         return false;
     if (g_regex_match_simple("(^|[. ])RackAwareReplicaSelector$", selector, G_REGEX_CASELESS, 0))
         return true;
-    excuse_on_brokers(draft, "replica.selector.class", NO_FOLLOWER_READS);
+    excuse_on_brokers(draft, "replica.selector.class", NO_REPLICA_SELECTORS);
     return false;
 }
 

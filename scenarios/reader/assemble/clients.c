@@ -49,7 +49,6 @@ static void add_range(struct assembly *assembly, struct subscription *subscripti
     for (int32_t topic = range->first; topic < range->first + range->count; topic++) {
         subscription->topics[subscription->topic_count] = topic;
         subscription->shares[subscription->topic_count++] = share / range->count;
-        subscription->partitions += assembly->spec->topics[topic].partitions;
     }
 }
 

@@ -134,7 +134,8 @@ static void check_times(struct assembly *assembly, const struct entry *entry,
         note_warning(assembly->reading, entry_source(entry, "at"),
                      "the event at %s comes after the run has ended; move it, or run longer",
                      show_time(assembly, event->at_ns));
-    if (event->for_ns != SIM_NEVER && event->for_ns >= event->every_ns)
+    if (!(ACTION_BIT(event->action) & LASTING_ACTIONS) && event->for_ns != SIM_NEVER &&
+        event->for_ns >= event->every_ns)
         note_mistake(assembly->reading, entry_source(entry, "every"),
                      "the event repeats before it is undone; make every longer than for");
     if (left_ns / event->every_ns > MAX_EVENT_REPEATS)

@@ -31,7 +31,7 @@ static void check_session(struct assembly *assembly, const struct entry *entry,
                      "Kafka refuses a heartbeat.interval.ms that is not below session.timeout.ms; "
                      "make it a third of the session or less");
     if (group->is_librdkafka && group->max_poll_interval_ns < group->session_timeout_ns)
-        note_warning(assembly->reading,
+        note_mistake(assembly->reading,
                      entry_blame(entry, "max.poll.interval.ms", "session.timeout.ms"),
                      "librdkafka refuses a max.poll.interval.ms below session.timeout.ms, which is "
                      "%s; raise the first or lower the second",
@@ -89,15 +89,14 @@ static void settle_remote_assignor(struct assembly *assembly, struct entry *entr
     const char *name = "group.remote.assignor";
     const struct assignors *offered = &assembly->cluster->consumer_assignors;
     const char *wanted = fields->remote_assignor.names;
-    fields->assignors = wanted ? fields->remote_assignor : *offered;
+    const struct assignors *assignors = wanted ? &fields->remote_assignor : offered;
     fields->spec.assignor = ASSIGNOR_STICKY;
-    take_assignor(entry, name, &fields->assignors, &fields->spec);
-    if (fields->assignors.is_custom && offered->any_custom)
+    take_assignor(entry, name, assignors, &fields->spec);
+    if (assignors->is_custom && offered->any_custom)
         return;
-    if (!g_regex_match_simple("^(uniform|range)(,|$)", fields->assignors.names, 0, 0))
+    if (!g_regex_match_simple("^(uniform|range)(,|$)", assignors->names, 0, 0))
         note_mistake(assembly->reading, entry_blame(entry, name, "group.protocol"),
-                     "the brokers have no assignor %s; use uniform or range",
-                     fields->assignors.names);
+                     "the brokers have no assignor %s; use uniform or range", assignors->names);
     else if (wanted && !lists_assignor(offered, wanted))
         note_mistake(assembly->reading, entry_source(entry, name),
                      "Kafka would answer %s with UNSUPPORTED_ASSIGNOR; name one of the brokers' "

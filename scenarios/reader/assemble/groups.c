@@ -37,17 +37,12 @@ static void check_fetch_wait(struct assembly *assembly, const struct entry *entr
 }
 
 static void check_progress(struct assembly *assembly, const struct entry *entry,
-                           const struct group_spec *group, int64_t partitions)
+                           const struct group_spec *group)
 {
     if (group->new_group && group->auto_offset_reset == OFFSET_RESET_NONE)
         note_mistake(assembly->reading, entry_source(entry, "auto.offset.reset"),
                      "a new group has no offsets, so with auto.offset.reset=none Kafka throws "
                      "NoOffsetForPartitionException; use earliest or latest");
-    if (group->count > partitions)
-        note_warning(assembly->reading, entry_source(entry, "count"),
-                     "%s has %" PRId64 " members for %" PRId64 " partitions, so some sit idle; "
-                     "use fewer members, or more partitions",
-                     entry->name, group->count, partitions);
     if (group->auto_offset_reset == OFFSET_RESET_BY_TIME &&
         entry->kafka_version < KAFKA_VERSION(4, 0))
         note_mistake(assembly->reading, entry_source(entry, "auto.offset.reset"),
@@ -82,7 +77,7 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     settle_application(assembly, entry, fields);
     settle_group_protocol(assembly, entry, fields);
     check_fetch_wait(assembly, entry, fields);
-    check_progress(assembly, entry, group, subscription.partitions);
+    check_progress(assembly, entry, group);
     return *group;
 }
 

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "scenarios/reader/offered.h"
+
 static bool is_for_group(const struct event_spec *event)
 {
     return event->target == TARGET_GROUP && event->entry != NO_ENTRY;
@@ -24,17 +26,28 @@ static void count_members(struct assembly *assembly)
     }
 }
 
+static void check_size(struct assembly *assembly, int32_t index)
+{
+    const struct group_spec *group = &assembly->spec->groups[index];
+    const char *source =
+        entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, index), "count");
+    int64_t partitions = group_partition_count(assembly->spec, group);
+    if (group->most_members == 0)
+        note_warning(assembly->reading, source,
+                     "%s never has a member, so it reads nothing; raise its count, or add a "
+                     "scale event",
+                     group->name);
+    if (group->count > partitions)
+        note_warning(assembly->reading, source,
+                     "%s has %" PRId64 " members for %" PRId64 " partitions, so some sit idle; "
+                     "use fewer members, or more partitions",
+                     group->name, group->count, partitions);
+}
+
 /* An event may name a member that only a `scale` brings in. */
 static void check_members(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
-    for (int32_t i = 0; i < spec->group_count; i++)
-        if (spec->groups[i].most_members == 0)
-            note_warning(assembly->reading,
-                         entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, i), "count"),
-                         "%s never has a member, so it reads nothing; raise its count, or add a "
-                         "scale event",
-                         spec->groups[i].name);
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
         if (is_for_group(event) && event->instance >= spec->groups[event->entry].most_members)
@@ -101,4 +114,6 @@ void settle_growth(struct assembly *assembly)
     count_members(assembly);
     check_members(assembly);
     count_added_partitions(assembly);
+    for (int32_t i = 0; i < assembly->spec->group_count; i++)
+        check_size(assembly, i);
 }

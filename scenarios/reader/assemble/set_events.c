@@ -42,22 +42,20 @@ static void refuse(struct assembly *assembly, const struct entry *target, const 
                  names->len ? names->str : "its cleanup.policy needs delete");
 }
 
-static void set_rate(struct assembly *assembly, const struct setting *row,
-                     const struct value *value, struct event_fields *fields)
+static void set_rate(struct assembly *assembly, const struct value *value,
+                     struct event_fields *fields)
 {
     const struct producer_spec *producer = &assembly->spec->producers[fields->spec.entry];
-    struct rate rate = {0};
-    if (!rate_type.parse(assembly->reading, row, value, &rate))
-        return;
+    struct rate_level level;
     if (producer->is_relay || producer->rate_shape.point_count || isinf(producer->records_per_s) ||
-        rate.point_count || isinf(rate.steady.records_per_s)) {
+        value->kind == VALUE_GROUP || !read_rate_level(value->text, &level)) {
         note_mistake(assembly->reading, value->source,
                      "set changes only one steady rate for another; give both as numbers, or put "
                      "the change into a shape");
         return;
     }
     fields->sets_rate = true;
-    fields->records_per_s = rate_of_level(assembly, value->source, producer, rate.steady);
+    fields->records_per_s = rate_of_level(assembly, value->source, producer, level);
 }
 
 /* These two return NULL, or what is wrong: "cause; fix", after the setting's name. */
@@ -145,7 +143,7 @@ void settle_values(struct assembly *assembly, const struct entry *entry,
         }
         const struct setting own = row_in_library(target, row);
         if (row->type == &rate_type)
-            set_rate(assembly, &own, value, fields);
+            set_rate(assembly, value, fields);
         else
             amend(assembly, &own, values, value, fields);
         g_string_append_printf(words, "%s%s = %s", words->len ? ", " : "", row->name,

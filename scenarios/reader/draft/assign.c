@@ -85,14 +85,23 @@ static bool is_meant_by_bare(struct draft *draft, enum section_id id, const char
            (id == SECTION_PRODUCERS || !section_takes(&sections[SECTION_PRODUCERS], key));
 }
 
-/* Sections without entries do not make a key ambiguous. */
+static bool has_effect_in(struct draft *draft, enum section_id id, const char *key)
+{
+    const struct setting *row = section_find(&sections[id], key, ANY_ROW);
+    return draft_count(draft, id) > 0 && is_meant_by_bare(draft, id, key) && !(row && row->excuse);
+}
+
+/* Sections without entries do not make a key ambiguous, nor do those where it has no effect. */
 static void assign_bare(struct draft *draft, const char *key, const struct value *value)
 {
     g_autoptr(GString) choices = g_string_new(NULL);
     enum section_id home = SECTION_COUNT;
     int homes = 0;
+    bool has_effect = false;
+    for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++)
+        has_effect |= has_effect_in(draft, id, key);
     for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++) {
-        if (!is_meant_by_bare(draft, id, key))
+        if (has_effect ? !has_effect_in(draft, id, key) : !is_meant_by_bare(draft, id, key))
             continue;
         bool has_entries = draft_count(draft, id) > 0;
         if (has_entries || homes == 0)

@@ -47,9 +47,6 @@ const struct standing excuses[EXCUSE_COUNT] = {
                                 "share, as in keys = [0.5, 0.3, 0.2]"},
     [NO_DISK_TYPES] = {SETTING_NOT_MODELLED,
                        "the disk is what its throughput, iops and latency say"},
-    [NO_FOLLOWER_READS] =
-        {SETTING_NOT_MODELLED,
-         "producers ignore zones, and only Kafka's own replica selectors are simulated"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "this background work costs nothing"},
     [NO_LIBRDKAFKA_DETAIL] = {SETTING_NOT_MODELLED,
                               "librdkafka is simulated with its default for this"},
@@ -64,6 +61,10 @@ const struct standing excuses[EXCUSE_COUNT] = {
                         "only a topic's segment.bytes and segment.ms roll its segments"},
     [NO_PLUGINS] = {SETTING_NOT_MODELLED, "plug-in code costs nothing"},
     [NO_PRODUCER_EXPIRY] = {SETTING_NOT_MODELLED, "leaders never forget a producer's sequence"},
+    [NO_PRODUCER_RACKS] = {SETTING_NOT_MODELLED, "producers ignore zones"},
+    [NO_REPLICA_SELECTORS] =
+        {SETTING_NOT_MODELLED,
+         "leaders serve all reads; only LeaderSelector and RackAwareReplicaSelector are simulated"},
     [NO_REQUEST_MEMORY] = {SETTING_NOT_MODELLED, "the request queue is limited by count alone"},
     [NO_REQUEST_TIMEOUTS] = {SETTING_NOT_MODELLED, "only producers' requests time out"},
     [NO_SYSCTLS] =

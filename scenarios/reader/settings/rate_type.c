@@ -21,7 +21,7 @@ struct shape_parameters {
     const char *file, *unit;
 };
 
-static bool read_level(const char *text, struct rate_level *level)
+bool read_rate_level(const char *text, struct rate_level *level)
 {
     bool in_bytes = g_str_has_suffix(text, "/s") || g_str_has_suffix(text, "ps");
     double per_s = 0;
@@ -36,7 +36,7 @@ static bool read_level(const char *text, struct rate_level *level)
 static bool parse_level(struct reading *reading, const struct setting *setting,
                         const struct value *value, void *field)
 {
-    return read_level(value->text, field) ||
+    return read_rate_level(value->text, field) ||
            refuse_value(reading, setting, value,
                         "not a clear rate; write records per second as in 20000, bytes as in "
                         "\"50MB/s\", or bits as in \"1Gbit/s\"");
@@ -206,7 +206,7 @@ static bool parse_steady(struct reading *reading, const struct setting *setting,
 {
     if (g_ascii_strcasecmp(value->text, "max") == 0)
         level->records_per_s = INFINITY;
-    else if (!read_level(value->text, level) || level->records_per_s + level->bytes_per_s == 0)
+    else if (!read_rate_level(value->text, level) || level->records_per_s + level->bytes_per_s == 0)
         return refuse_value(reading, setting, value,
                             "not a clear rate above 0; write records per second as in 20000, "
                             "bytes as in \"50MB/s\", bits as in \"1Gbit/s\", \"max\", or a shape");

@@ -86,3 +86,6 @@ const char *show_version(struct arena *arena, int64_t version);
 
 /* In any of the ways that Kafka's logs and files write one. */
 bool is_empty_list(const struct value *value);
+
+/* Records or bytes per second, from 0 up. */
+bool read_rate_level(const char *text, struct rate_level *level);
