@@ -138,20 +138,26 @@ static void clear_traffic(void *item)
 
 enum { LONG_RUN_VIEWS = 2 };
 
+static struct traffic view_of(struct arena *arena, const struct spec *spec, struct span span)
+{
+    return traffic_over(spec_throughout(arena, spec, span), span);
+}
+
 /* An array of struct traffic: the end, the whole run, then each span of it. */
-static GArray *views_of_run(const struct spec *spec)
+static GArray *views_of_run(struct arena *arena, const struct spec *spec)
 {
     GArray *views = g_array_new(FALSE, FALSE, sizeof(struct traffic));
     g_array_set_clear_func(views, clear_traffic);
     struct traffic long_run[LONG_RUN_VIEWS] = {
-        traffic_over(spec, end_of_run(spec)),
-        traffic_over(spec, (struct span){0, spec->duration_ns}),
+        view_of(arena, spec, end_of_run(spec)),
+        view_of(arena, spec, (struct span){0, spec->duration_ns}),
     };
     g_array_append_vals(views, long_run, LONG_RUN_VIEWS);
     int64_t count = MIN(spec->duration_ns / SHORTEST_SPAN_NS, MOST_SPANS);
     for (int64_t i = 0; i < count; i++) {
         int64_t length_ns = spec->duration_ns / count;
-        struct traffic part = traffic_over(spec, (struct span){i * length_ns, (i + 1) * length_ns});
+        struct traffic part =
+            view_of(arena, spec, (struct span){i * length_ns, (i + 1) * length_ns});
         g_array_append_val(views, part);
     }
     return views;
@@ -194,7 +200,8 @@ static void add_entry(GArray *demands, const GArray *views, enum scope scope, in
 GArray *demands_estimate(const struct spec *spec)
 {
     GArray *demands = g_array_new(FALSE, FALSE, sizeof(struct demand));
-    g_autoptr(GArray) views = views_of_run(spec);
+    struct arena arena = {0};
+    g_autoptr(GArray) views = views_of_run(&arena, spec);
     for (int32_t i = 0, first = 0; i < spec->broker_entry_count; i++) {
         add_entry(demands, views, SCOPE_BROKER, first, spec->broker_entries[i].count);
         first += (int32_t)spec->broker_entries[i].count;
@@ -203,5 +210,6 @@ GArray *demands_estimate(const struct spec *spec)
         add_entry(demands, views, SCOPE_PRODUCER, i, 1);
     for (int32_t i = 0; i < spec->group_count; i++)
         add_entry(demands, views, SCOPE_GROUP, i, 1);
+    arena_clear(&arena);
     return demands;
 }

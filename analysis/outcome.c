@@ -5,7 +5,6 @@
 #include "analysis/experiments/statistics.h"
 #include "analysis/findings/rules.h"
 #include "analysis/loads.h"
-#include "models/amendments.h"
 
 /* A mean has no tail of its own, but a few very late records move it as they do the p99. */
 #define TAIL_SHARE_OF_MEAN 0.01
@@ -33,8 +32,7 @@ struct outcome *outcome_assess(const struct spec *spec, const struct results *re
     outcome->timeline = g_array_ref(results->timeline);
     outcome->loads = loads_rank(results);
     struct arena arena = {0};
-    struct spec *at_end = spec_copy(&arena, spec);
-    spec_amend(at_end, spec, spec->duration_ns);
+    const struct spec *at_end = spec_throughout(&arena, spec, end_of_run(spec));
     rules_apply(at_end, results, outcome->loads, outcome->findings);
     arena_clear(&arena);
     return outcome;

@@ -40,27 +40,39 @@ static bool aims_at(const struct event_spec *event, enum event_target target, in
     return event->target == target && event->entry == entry;
 }
 
-/* An outage with a `for` passes, so it takes nothing from the lasting demand. */
-static bool is_sending(const struct spec *spec, int32_t producer, int32_t instance, int64_t time_ns)
+static bool stops_for_good(const struct event_spec *event)
 {
-    const struct producer_spec *own = &spec->producers[producer];
-    bool sending = own->start_ns < time_ns && time_ns <= own->stop_ns;
-    int64_t changed_ns = sending ? own->start_ns : NOT_YET;
-    if (own->stop_ns < time_ns)
-        changed_ns = own->stop_ns;
+    return event->for_ns == SIM_NEVER &&
+           (event->action == ACTION_CRASH || event->action == ACTION_STOP ||
+            event->action == ACTION_PAUSE);
+}
+
+/* An outage with a `for` passes, so it takes nothing from the lasting demand. */
+static bool is_running(const struct spec *spec, enum event_target target, int32_t entry,
+                       int32_t instance, int64_t time_ns)
+{
+    bool is_group = target == TARGET_GROUP;
+    int64_t start_ns = is_group ? spec->groups[entry].start_ns : spec->producers[entry].start_ns;
+    int64_t stop_ns = is_group ? spec->groups[entry].stop_ns : spec->producers[entry].stop_ns;
+    bool running = start_ns < time_ns && time_ns <= stop_ns;
+    int64_t changed_ns = running ? start_ns : NOT_YET;
+    if (stop_ns < time_ns)
+        changed_ns = stop_ns;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if (!aims_at(event, TARGET_PRODUCER, producer) || event->action == ACTION_SET ||
-            (event->instance != EVERY_INSTANCE && event->instance != instance) ||
-            (event->action != ACTION_START && event->for_ns < SIM_NEVER))
+        bool starts = event->action == ACTION_START || event->action == ACTION_SCALE ||
+                      event->action == ACTION_ROLLING_RESTART;
+        if (!aims_at(event, target, entry) || !(starts || stops_for_good(event)) ||
+            (event->instance != EVERY_INSTANCE && event->instance != instance))
             continue;
         int64_t play_ns = event_last_play_ns(event, time_ns);
         if (play_ns != NOT_YET && play_ns >= changed_ns) {
             changed_ns = play_ns;
-            sending = event->action == ACTION_START && event_is_in_force(event, time_ns);
+            running =
+                starts && (event->action == ACTION_SCALE || event_is_in_force(event, time_ns));
         }
     }
-    return sending;
+    return running;
 }
 
 static double share_sending_at(const struct spec *spec, int32_t producer, int64_t time_ns)
@@ -68,7 +80,7 @@ static double share_sending_at(const struct spec *spec, int32_t producer, int64_
     int64_t count = spec->event_count > 0 ? spec->producers[producer].count : 1;
     double sending = 0;
     for (int32_t instance = 0; instance < count; instance++)
-        sending += is_sending(spec, producer, instance, time_ns);
+        sending += is_running(spec, TARGET_PRODUCER, producer, instance, time_ns);
     return sending / (double)count;
 }
 
@@ -134,22 +146,9 @@ static double shaped_records_per_s(const struct producer_spec *producer, struct 
     return mean_records_per_s(producer, from_ns, span.to_ns);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a pipeline, which has no circle */
 double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span)
 {
-    const struct producer_spec *own = &spec->producers[producer];
-    if (isinf(own->records_per_s))
-        return 0;
-    if (!own->is_relay)
-        return mean_while_sending(spec, producer, span, shaped_records_per_s);
-    const struct group_spec *group = &spec->groups[own->source_group];
-    double records_per_s = 0;
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        double share = share_read_by(group, &spec->producers[i]);
-        if (share > 0)
-            records_per_s += share * scheduled_records_per_s(spec, i, span);
-    }
-    return records_per_s * group->application.forward_ratio * sending_share(spec, producer, span);
+    return mean_while_sending(spec, producer, span, shaped_records_per_s);
 }
 
 static int64_t members_at(const struct spec *spec, int32_t group, int64_t time_ns)
@@ -177,6 +176,15 @@ int64_t scheduled_members(const struct spec *spec, int32_t group, struct span sp
     return MAX(first, last);
 }
 
+int64_t running_members(const struct spec *spec, int32_t group, struct span span)
+{
+    int64_t running = 0;
+    for (int32_t i = (int32_t)scheduled_members(spec, group, span) - 1; i >= 0; i--)
+        running += is_running(spec, TARGET_GROUP, group, i, MIN(span.from_ns + 1, span.to_ns)) ||
+                   is_running(spec, TARGET_GROUP, group, i, span.to_ns);
+    return running;
+}
+
 double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,
                           struct span span)
 {
@@ -188,4 +196,18 @@ double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_res
             slowdown *= 1 + (event->factor - 1) * share_in_force(event, span);
     }
     return slowdown;
+}
+
+const struct spec *spec_throughout(struct arena *arena, const struct spec *spec, struct span span)
+{
+    struct spec lasting = *spec;
+    lasting.events = g_new(struct event_spec, (size_t)spec->event_count);
+    lasting.event_count = 0;
+    for (int32_t i = 0; i < spec->event_count; i++)
+        if (share_in_force(&spec->events[i], span) == 1)
+            lasting.events[lasting.event_count++] = spec->events[i];
+    struct spec *copy = spec_copy(arena, spec);
+    spec_amend(copy, &lasting, span.to_ns);
+    g_free(lasting.events);
+    return copy;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/spec.h"
+#include "sim/arena.h"
 
 /* A stretch of the run, over which things are averaged. One of no length asks how they stand at
  * that moment, with whatever repeats averaged over its period. */
@@ -21,11 +22,15 @@ static inline struct span end_of_run(const struct spec *spec)
 
 /* The share of a producer entry's instances, and of the span, that is sending. */
 double sending_share(const struct spec *spec, int32_t producer, struct span span);
-/* With bursts spread evenly; 0 for a producer at "max". */
+/* Of a producer with a rate of its own, and with bursts spread evenly. */
 double scheduled_records_per_s(const struct spec *spec, int32_t producer, struct span span);
 /* The larger of a group's sizes at the span's two ends. Failures do not count, and an autoscaler
  * counts at its most. */
 int64_t scheduled_members(const struct spec *spec, int32_t group, struct span span);
+/* Of those, the ones that no event has stopped for good. */
+int64_t running_members(const struct spec *spec, int32_t group, struct span span);
 /* How many times as long a broker's work takes. `broker` is its place among all. */
 double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,
                           struct span span);
+/* A copy with the values of those `set` events that are in force all through the span. */
+const struct spec *spec_throughout(struct arena *arena, const struct spec *spec, struct span span);

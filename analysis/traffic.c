@@ -5,7 +5,6 @@
 
 #include "models/producer/workload.h"
 #include "models/protocol/compression.h"
-#include "scenarios/reader/offered.h"
 
 static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
 {
@@ -22,10 +21,33 @@ static double encoded_record_bytes(const struct producer_spec *producer,
     return record_bytes * size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a pipeline, which has no circle */
+double offered_records_per_s(const struct spec *spec, int32_t producer, struct span span)
+{
+    const struct producer_spec *own = &spec->producers[producer];
+    if (isinf(own->records_per_s))
+        return 0;
+    if (!own->is_relay)
+        return scheduled_records_per_s(spec, producer, span);
+    const struct group_spec *group = &spec->groups[own->source_group];
+    int64_t running = running_members(spec, own->source_group, span);
+    if (running == 0)
+        return 0;
+    double records_per_s = 0;
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        double share = share_read_by(group, &spec->producers[i]);
+        if (share > 0)
+            records_per_s += share * offered_records_per_s(spec, i, span);
+    }
+    double able = (double)MIN(running, group_partition_count(spec, group));
+    records_per_s /= fmax(1, records_per_s * member_s_per_record(group) / able);
+    return records_per_s * group->application.forward_ratio * sending_share(spec, producer, span);
+}
+
 static void add_producer(struct traffic *traffic, int32_t index)
 {
     const struct producer_spec *producer = &traffic->spec->producers[index];
-    double records_per_s = scheduled_records_per_s(traffic->spec, index, traffic->span);
+    double records_per_s = offered_records_per_s(traffic->spec, index, traffic->span);
     double sent_bytes = encoded_record_bytes(producer, &producer->compression);
     traffic->sent_bytes_per_s[index] = records_per_s * sent_bytes;
     for (int32_t i = 0; i < producer->topic_count; i++) {

@@ -18,6 +18,8 @@ struct traffic {
     double *sent_bytes_per_s; /* by each producer entry */
 };
 
+/* 0 for a producer at "max". A group forwards no more than its members can process. */
+double offered_records_per_s(const struct spec *spec, int32_t producer, struct span span);
 struct traffic traffic_over(const struct spec *spec, struct span span);
 void traffic_clear(struct traffic *traffic);
 /* Summed over a group's topics. */
