@@ -2,8 +2,9 @@ add_library(analysis STATIC
   demand.c format.c loads.c outcome.c requirements.c schedule.c traffic.c
   experiments/comparison.c experiments/differences.c experiments/experiment.c
   experiments/runner.c experiments/statistics.c
-  findings/backlogs.c findings/broker_rules.c findings/finding.c findings/group_rules.c
-  findings/load_rules.c findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c
+  findings/autoscaler_rules.c findings/backlogs.c findings/broker_rules.c findings/finding.c
+  findings/group_rules.c findings/history.c findings/load_rules.c findings/membership_rules.c
+  findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c
   findings/retention_rules.c findings/rules.c findings/standing.c findings/topic_rules.c
   store/read.c store/schema.c store/sql.c store/store.c store/write.c)
 target_compile_definitions(analysis PUBLIC BROKERSIM_VERSION="${PROJECT_VERSION}")

@@ -48,7 +48,13 @@ struct formatted format_number(double value)
 struct formatted format_count(double count, const char *noun)
 {
     struct formatted number = format_number(count);
-    return formatted("%s %s%s", number.text, noun, g_str_equal(number.text, "1") ? "" : "s");
+    const char *plural = g_str_has_suffix(noun, "ch") ? "es" : "s";
+    return formatted("%s %s%s", number.text, noun, g_str_equal(number.text, "1") ? "" : plural);
+}
+
+struct formatted format_rate(double per_s, const char *noun)
+{
+    return formatted("%s/s", format_count(per_s, noun).text);
 }
 
 struct formatted format_percent(double ratio)

@@ -10,6 +10,8 @@ struct formatted {
 struct formatted format_number(double value);
 /* "1 rebalance", "2 rebalances" */
 struct formatted format_count(double count, const char *noun);
+/* "1 record/s", "2 batches/s" */
+struct formatted format_rate(double per_s, const char *noun);
 /* "0.4%", "85%" */
 struct formatted format_percent(double ratio);
 /* In decimal units: "10.3 MB". */

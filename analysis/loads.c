@@ -17,6 +17,7 @@ const struct resource_kind resource_kinds[] = {
     {"network out", "nic_out_busy", SCOPE_PRODUCER, FINDING_NETWORK_SATURATED, DEMAND_PRODUCER_OUT},
     {"network in", "nic_in_busy", SCOPE_GROUP, FINDING_NETWORK_SATURATED, DEMAND_GROUP_IN},
     {"poll loop", "poll_loop_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE},
+    {"workers", "workers_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE},
 };
 
 const size_t resource_kind_count = G_N_ELEMENTS(resource_kinds);

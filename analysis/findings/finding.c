@@ -48,7 +48,8 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
          "Records were turned down by send, or were unsent when their producer exited"},
     [FINDING_DISK_FULL] = {"disk_full", SEVERITY_FAILURE, "The logs outgrew a disk's capacity"},
     [FINDING_REBALANCE_LOOP] = {"rebalance_loop", SEVERITY_FAILURE,
-                                "A group rebalanced more often than the scenario's events explain"},
+                                "A group rebalances more often than the scenario's events explain, "
+                                "or its members keep outlasting max.poll.interval.ms"},
     [FINDING_NOT_COMMITTING] = {"not_committing", SEVERITY_FAILURE,
                                 "A group read records and committed none"},
     [FINDING_QUOTA_BLOCKS] = {"quota_blocks", SEVERITY_FAILURE,
@@ -60,6 +61,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_FIRST_JOIN] =
         {"first_join", SEVERITY_BACKLOG,
          "The run ended during a group's first join, or too soon after it to judge"},
+    [FINDING_REBALANCE_UNFINISHED] =
+        {"rebalance_unfinished", SEVERITY_BACKLOG,
+         "A group ends behind, in a rebalance; says for whom it waits"},
     [FINDING_LAG_GROWING] = {"lag_growing", SEVERITY_BACKLOG,
                              "Unread records keep piling up, although no member is fully busy"},
     [FINDING_CATCHING_UP] = {"catching_up", SEVERITY_BACKLOG,
@@ -70,6 +74,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_PRODUCER_BEHIND] =
         {"producer_behind", SEVERITY_BACKLOG,
          "A producer ends with far more pending records than its latency explains"},
+    [FINDING_AUTOSCALER_UNSETTLED] = {"autoscaler_unsettled", SEVERITY_RISK,
+                                      "An autoscaler keeps adding back the members that it "
+                                      "removed, though traffic has not risen"},
     [FINDING_EXPIRY_AHEAD] =
         {"expiry_ahead", SEVERITY_RISK,
          "When the unread records of a group that falls behind will reach retention"},

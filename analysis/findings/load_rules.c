@@ -174,7 +174,7 @@ static void examine_kind(const struct evidence *evidence, const struct resource_
 void examine_loads(const struct evidence *evidence)
 {
     for (size_t i = 0; i < resource_kind_count; i++)
-        /* Poll loops are judged with the rest of their group. */
+        /* Poll loops and workers are judged with the rest of their group. */
         if (resource_kinds[i].when_saturated != FINDING_SLOW_CONSUMERS)
             examine_kind(evidence, &resource_kinds[i]);
 }

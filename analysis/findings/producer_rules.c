@@ -1,6 +1,8 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/history.h"
+#include "models/amendments.h"
 
 #define BUFFER_WAIT_NOTICEABLE 0.01
 
@@ -29,8 +31,8 @@ static void report_max_rate(const struct subject *producer)
                producer->name, format_percent(share).text);
         return;
     }
-    REPORT(producer, FINDING_MAX_RATE, "%s reached %s records/s (%s/s). Busiest: %s %s at %s%s.",
-           producer->name, format_number(measured(producer, "produced_records_per_s")).text,
+    REPORT(producer, FINDING_MAX_RATE, "%s reached %s (%s/s). Busiest: %s %s at %s%s.",
+           producer->name, format_rate(measured(producer, "produced_records_per_s"), "record").text,
            format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
            busiest->kind->name, format_percent(busiest->ratio).text,
            busiest->ratio < LOAD_HIGH && !is_throttled(producer)
@@ -64,9 +66,10 @@ static void examine_backlog(const struct subject *producer)
     g_autofree char *cause = explain_backlog(producer);
     if (growth > 0)
         REPORT(producer, FINDING_PRODUCER_BACKLOG,
-               "%s cannot send what it is offered: its backlog grows by %s records/s, to %s at "
+               "%s cannot send what it is offered: its backlog grows by %s, to %s at "
                "the end.%s",
-               producer->name, format_number(growth).text, format_number(pending).text, cause);
+               producer->name, format_rate(growth, "record").text, format_number(pending).text,
+               cause);
     else if (ends_behind(producer))
         REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending: %s of its traffic.",
                producer->name, format_count(pending, "record").text,
@@ -77,13 +80,53 @@ static void examine_backlog(const struct subject *producer)
                format_percent(buffer_wait).text);
 }
 
+/* When a member was last killed, or NOT_YET if sends also failed while none was being killed. */
+static int64_t last_kill_ns(const struct subject *relay, const struct subject *group)
+{
+    g_autoptr(GPtrArray) events = events_of(group, NULL);
+    int64_t kill_ns = NOT_YET;
+    double failed_per_s = 0;
+    bool is_killing = false; /* in a rolling restart, whose kills are not listed one by one */
+    for (guint i = 0; i < events->len; i++) {
+        const struct timeline_event *event = events->pdata[i];
+        bool is_rolling = g_str_equal(event->kind, "rolling_restart");
+        bool begins = is_rolling && g_str_has_prefix(event->detail, "began to kill");
+        if (!begins && !(is_rolling && is_killing) && !g_str_equal(event->kind, "crash"))
+            continue;
+        if (!is_killing)
+            failed_per_s += peak_within(relay, "failed_records_per_s",
+                                        (struct span){kill_ns + 1, event->time_ns - 1});
+        kill_ns = event->time_ns;
+        is_killing = is_rolling ? begins : is_killing;
+    }
+    if (!is_killing)
+        failed_per_s +=
+            peak_within(relay, "failed_records_per_s", (struct span){kill_ns + 1, SIM_NEVER});
+    return failed_per_s > 0 ? NOT_YET : kill_ns;
+}
+
+/* A manual commit after processing waits for the output. Any other may get ahead of it, but a crash
+ * loses only the newest output, and a replay that is at least as long, or still to come, covers
+ * that. */
+static bool input_is_read_again(const struct subject *relay)
+{
+    struct subject group = group_behind_relay(relay);
+    const struct group_spec *spec = group_of(&group);
+    if (spec->commit != COMMIT_AUTO)
+        return spec->commit_point == COMMIT_AFTER_PROCESSING;
+    int64_t kill_ns = last_kill_ns(relay, &group);
+    if (kill_ns == NOT_YET)
+        return false;
+    double since_s = ns_to_s(relay->evidence->spec->duration_ns - kill_ns);
+    return measured(&group, "lag_age_end_ms") / 1000 > since_s ||
+           measured(&group, "records_reprocessed") * spec->application.forward_ratio >=
+               measured(relay, "records_failed");
+}
+
 static void examine_errors(const struct subject *producer)
 {
     double failed = measured(producer, "records_failed");
-    const struct producer_spec *spec = producer_of(producer);
-    bool is_read_again = spec->is_relay &&
-                         producer->evidence->spec->groups[spec->source_group].commit != COMMIT_AUTO;
-    if (failed > 0 && !is_read_again)
+    if (failed > 0 && !(producer_of(producer)->is_relay && input_is_read_again(producer)))
         REPORT(producer, FINDING_RECORDS_FAILED, "%s gave up on %s that send had accepted.",
                producer->name, format_count(failed, "record").text);
 
@@ -109,9 +152,9 @@ static void examine_retries(const struct subject *producer)
     double splits_per_s = measured(producer, "batch_splits_per_s");
     if (splits_per_s > 0)
         REPORT(producer, FINDING_BATCH_SPLITS,
-               "%s splits %s batches/s that are over a topic's size limit. Its batch.size "
+               "%s splits %s for being over a topic's size limit. Its batch.size "
                "is %s.",
-               producer->name, format_number(splits_per_s).text,
+               producer->name, format_rate(splits_per_s, "batch").text,
                format_bytes((double)producer_of(producer)->batch_size_bytes).text);
 
     double resent = measured(producer, "records_resent");

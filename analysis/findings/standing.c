@@ -76,13 +76,31 @@ static double flat_out_records_per_s(const struct subject *subject)
     return records_per_s;
 }
 
+/* A group that falls behind, for whatever reason, forwards only what it was seen to. */
+static double withheld_records_per_s(const struct subject *topic)
+{
+    const struct spec *spec = topic->evidence->spec;
+    double records_per_s = 0;
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        if (!spec->producers[i].is_relay)
+            continue;
+        struct subject relay = subject_at(topic->evidence, SCOPE_PRODUCER, (size_t)i);
+        struct subject group = group_behind_relay(&relay);
+        if (measured(&group, "unread_growth_records_per_s") > 0)
+            records_per_s +=
+                share_through(topic, i) * fmax(0, offered_records_per_s(spec, i, end_of_run(spec)) -
+                                                      measured(&relay, "produced_records_per_s"));
+    }
+    return records_per_s;
+}
+
 static double standing_on_topic(const struct subject *topic)
 {
     const struct evidence *evidence = topic->evidence;
     for (int32_t i = 0; i < evidence->spec->producer_count; i++)
         if (share_through(topic, i) > 0)
             return evidence->end_traffic.topics[topic->index].records_per_s +
-                   flat_out_records_per_s(topic);
+                   flat_out_records_per_s(topic) - withheld_records_per_s(topic);
     return measured_on_topic(topic); /* dead letters have no schedule */
 }
 

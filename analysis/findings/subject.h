@@ -66,6 +66,11 @@ static inline const struct group_spec *group_of(const struct subject *group)
     return &group->evidence->spec->groups[group->index];
 }
 
+static inline struct subject group_behind_relay(const struct subject *relay)
+{
+    return subject_at(relay->evidence, SCOPE_GROUP, (size_t)producer_of(relay)->source_group);
+}
+
 static inline struct subject topic_read_by(const struct subject *group, int32_t place)
 {
     return subject_at(group->evidence, SCOPE_TOPIC, (size_t)group_of(group)->topics[place]);
@@ -94,15 +99,26 @@ struct subject disk_of(const struct subject *broker, int64_t place);
 bool has_uneven_keys(const struct subject *topic);
 /* The time for which the first join held records back, unless the warm-up covered it. */
 double first_join_s(const struct subject *group);
+/* Whether the run ends during the first join, or just after it. */
+bool ends_in_first_join(const struct subject *group);
 /* Whether a quota delayed a producer or a group enough to matter. */
 bool is_throttled(const struct subject *client);
 /* Free the result with g_free(). */
 struct busiest_partition *find_busiest_partitions(const struct evidence *evidence);
 
+/* What trouble with its membership leaves to be said of a group's pace. */
+enum hindrance {
+    HINDRANCE_NONE,
+    HINDRANCE_HALTING, /* it explains the backlog, so only arithmetic can show an overload */
+    HINDRANCE_TOTAL,   /* no number of members would get anywhere */
+};
+
 void examine_topic(const struct subject *topic);
 void examine_producer(const struct subject *producer);
 void examine_group(const struct subject *group);
-void examine_pace(const struct subject *group);
+enum hindrance examine_membership(const struct subject *group);
+void examine_autoscaler(const struct subject *group);
+void examine_pace(const struct subject *group, enum hindrance hindrance);
 /* For a group that falls behind by `slip` seconds in each second. */
 void examine_expiry(const struct subject *group, double slip);
 void examine_quota(const struct subject *client);

@@ -145,9 +145,9 @@ void examine_topic(const struct subject *topic)
     double growth = backlog_growth_per_s(topic);
     if (growth > 0)
         REPORT(topic, FINDING_SLOW_FOLLOWERS,
-               "Followers of %s fall behind by %s records/s. %s are not yet replicated, so no "
+               "Followers of %s fall behind by %s. %s are not yet replicated, so no "
                "consumer can see them.",
-               topic->name, format_number(growth).text,
+               topic->name, format_rate(growth, "record").text,
                format_count(measured(topic, "unreplicated_end_records"), "record").text);
 
     examine_contents(topic);

@@ -96,16 +96,26 @@ static void print_ledger(const struct outcome *outcome)
                     shown(outcome, "records_expired_unread").text, others->str);
 }
 
+static bool ends_rebalancing(const GArray *timeline)
+{
+    for (size_t i = 0; i < timeline->len; i++)
+        if (g_str_equal(g_array_index(timeline, struct timeline_event, i).kind,
+                        "rebalance_unfinished"))
+            return true;
+    return false;
+}
+
 static void print_lag(const struct outcome *outcome)
 {
     print_paragraph(
         "Lag", "%s at the peak, %s at the end",
         format_count(outcome_value(outcome, "lag_max_records"), "uncommitted record").text,
         shown(outcome, "lag_end_records").text);
-    print_paragraph("", "%s unread at the end; longest stall %s; %s",
+    print_paragraph("", "%s unread at the end; longest stall %s; %s%s",
                     shown(outcome, "unread_end_records").text,
                     format_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
-                    format_count(outcome_value(outcome, "rebalances"), "rebalance").text);
+                    format_count(outcome_value(outcome, "rebalances"), "rebalance").text,
+                    ends_rebalancing(outcome->timeline) ? ", and one under way" : "");
 }
 
 static void print_loads(const GArray *loads)

@@ -3,7 +3,7 @@
 
 enum { MOST_CHANGES = 4 };
 
-/* To the first entity of the scope. */
+/* To the first entity of the scope. With no scope, it is an event of the group: "kind: detail". */
 struct metric_change {
     enum scope scope;
     const char *name;
@@ -16,6 +16,8 @@ struct example {
     struct metric_change changes[MOST_CHANGES];
 };
 
+#define EVENT(text) {SCOPE_COUNT, text, 0}
+#define SCALES(sizes) EVENT("scale: from " sizes " members, for a lag of 9 records")
 #define GROWTH "unread_growth_records_per_s"
 #define UNACKED_GROWTH "unacked_growth_records_per_s"
 #define RAMP "rate={shape=ramp;from=0;to=10000;over=110s;}"
@@ -144,6 +146,22 @@ static const struct example examples[] = {
      {{SCOPE_GROUP, "consumed_records_per_s", 5000},
       {SCOPE_GROUP, "unread_age_end_ms", 500000},
       {SCOPE_GROUP, "poll_loop_busy", 1}}},
+    {"rebalance_unfinished",
+     "",
+     {{SCOPE_GROUP, GROWTH, 10},
+      {SCOPE_GROUP, "unread_age_end_ms", 40000},
+      {SCOPE_GROUP, "rebalancing_end_ms", 35000},
+      EVENT("rebalance_unfinished: still waits for g-1")}},
+    {"rebalance_unfinished lag_growing expiry_ahead",
+     "",
+     {{SCOPE_GROUP, GROWTH, 10},
+      {SCOPE_GROUP, "unread_age_end_ms", 40000},
+      {SCOPE_GROUP, "rebalancing_end_ms", 3000},
+      EVENT("rebalance_unfinished: still waits for g-1")}},
+    {"autoscaler_unsettled",
+     "",
+     {SCALES("4 to 2"), SCALES("2 to 4"), SCALES("4 to 2"), SCALES("2 to 4")}},
+    {"", "", {SCALES("2 to 4"), SCALES("4 to 2"), SCALES("2 to 4"), SCALES("4 to 2")}},
     {"first_join",
      "consumers.start=108s",
      {{SCOPE_GROUP, "consumed_records_per_s", 0}, {SCOPE_GROUP, "unread_end_records", 100}}},
@@ -188,6 +206,13 @@ static const struct example examples[] = {
     {"", BURSTS, {{SCOPE_GROUP, GROWTH, 10}, {SCOPE_GROUP, "unread_age_end_ms", 20000}}},
 };
 
+static void add_event(struct results *results, const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ": ", 2);
+    struct timeline_event event = {0, g_intern_string(parts[0]), g_strdup("g"), g_strdup(parts[1])};
+    g_array_append_val(results->timeline, event);
+}
+
 static char *codes_found_in(const struct example *example)
 {
     g_auto(GStrv) sets = g_strsplit(example->sets, " ", -1);
@@ -195,7 +220,10 @@ static char *codes_found_in(const struct example *example)
     struct results *results = healthy_results();
     for (size_t i = 0; i < MOST_CHANGES && example->changes[i].name; i++) {
         const struct metric_change *change = &example->changes[i];
-        set_metric(results, change->scope, 0, change->name, change->value);
+        if (change->scope == SCOPE_COUNT)
+            add_event(results, change->name);
+        else
+            set_metric(results, change->scope, 0, change->name, change->value);
     }
     struct outcome *outcome = outcome_assess(&scenario->spec, results);
     GString *codes = g_string_new(NULL);

@@ -28,6 +28,8 @@ static void quantities_take_a_fitting_unit(G_GNUC_UNUSED void **state)
     assert_string_equal(format_percent(1.256).text, "126%");
     assert_string_equal(format_count(1, "record").text, "1 record");
     assert_string_equal(format_count(2000, "record").text, "2,000 records");
+    assert_string_equal(format_rate(1, "record").text, "1 record/s");
+    assert_string_equal(format_rate(2, "batch").text, "2 batches/s");
 }
 
 int main(void)
