@@ -15,21 +15,13 @@ bool event_is_in_force(const struct event_spec *event, int64_t time_ns)
     return play_ns != NOT_YET && time_ns - play_ns <= event->for_ns;
 }
 
-static void *copy_of(struct arena *arena, const void *items, int32_t count, size_t item_bytes)
-{
-    return count ? memcpy(arena_alloc(arena, (size_t)count, item_bytes), items,
-                          (size_t)count * item_bytes)
-                 : NULL;
-}
-
 struct spec *spec_copy(struct arena *arena, const struct spec *base)
 {
     struct spec *copy = ARENA_NEW(arena, struct spec, 1);
     *copy = *base;
-    copy->topics = copy_of(arena, base->topics, base->topic_count, sizeof *base->topics);
-    copy->producers =
-        copy_of(arena, base->producers, base->producer_count, sizeof *base->producers);
-    copy->groups = copy_of(arena, base->groups, base->group_count, sizeof *base->groups);
+    copy->topics = ARENA_COPY(arena, base->topics, base->topic_count);
+    copy->producers = ARENA_COPY(arena, base->producers, base->producer_count);
+    copy->groups = ARENA_COPY(arena, base->groups, base->group_count);
     return copy;
 }
 

@@ -3,7 +3,6 @@
 #include "models/amendments.h"
 #include "models/controller/controller.h"
 #include "models/observer/routes.h"
-#include "models/preload.h"
 #include "models/timeline.h"
 
 #define PROGRESS_REPORTS 400
@@ -17,21 +16,6 @@ struct cluster {
     struct actors actors;
     const struct progress *progress;
 };
-
-static void build_brokers(struct cluster *cluster, const struct metadata *metadata)
-{
-    const struct spec *spec = cluster->spec;
-    struct broker **brokers = SIM_NEW(cluster->sim, struct broker *, metadata->broker_count);
-    cluster->actors.brokers = brokers;
-    for (int32_t entry = 0, index = 0; entry < spec->broker_entry_count; entry++)
-        for (int64_t instance = 0; instance < spec->broker_entries[entry].count;
-             instance++, index++)
-            brokers[index] = broker_new(&cluster->transport, cluster->ledger, index,
-                                        &spec->broker_entries[entry], instance);
-    struct record_log *logs = preload_logs(cluster->sim, spec, metadata);
-    for (int32_t i = 0; i < metadata->broker_count; i++)
-        broker_start(brokers[i], metadata, logs);
-}
 
 static void build_clients(struct cluster *cluster)
 {
@@ -79,13 +63,12 @@ struct results *cluster_simulate(const struct spec *base, uint64_t seed,
     struct cluster cluster = {
         .sim = sim, .spec = spec, .observer = observer_new(sim, spec), .progress = progress};
     cluster.ledger = ledger_new(cluster.observer, metadata);
-    transport_init(&cluster.transport, sim, spec, metadata->broker_count);
+    transport_init(&cluster.transport, sim, spec, metadata);
     routes_watch(cluster.observer, &cluster.transport.network);
-    build_brokers(&cluster, metadata);
+    cluster.actors.operations = operations_new(&cluster.transport, cluster.ledger);
     build_clients(&cluster);
     ledger_start(cluster.ledger);
     observer_start(cluster.observer);
-    cluster.actors.metadata = metadata;
     timeline_plan(cluster.observer, &cluster.actors, spec, base);
     if (progress)
         report_progress(&cluster);

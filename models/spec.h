@@ -91,7 +91,7 @@ struct quota_spec {
 
 struct broker_spec {
     const char *name;
-    int64_t count;
+    int64_t count, initial_count; /* with those that events add, and at time 0 */
     int32_t *ids;
     struct host_spec host;
     struct disk_spec disks;
@@ -118,6 +118,12 @@ struct broker_spec {
     int64_t replica_fetch_wait_max_ns;
     int64_t replica_lag_time_max_ns;
     int64_t replica_socket_receive_buffer_bytes;
+    int64_t replica_fetch_backoff_ns, request_timeout_ns; /* above 0 */
+    int64_t replication_quota_window_count, replication_quota_window_ns;
+    int64_t heartbeat_interval_ns, startup_ns; /* above 0; until the process can register */
+    int64_t recovery_threads_per_disk;
+    bool shuts_down_under_control;
+    int64_t commit_timeout_ns; /* above 0 */
 
     int64_t cleaner_count, cleaner_backoff_ns, cleaner_record_ns;
     double cleaner_bytes_per_s;  /* 0 for no limit */
@@ -131,6 +137,15 @@ struct broker_spec {
     int64_t group_initial_rebalance_delay_ns;
     int64_t group_assignment_interval_ns;       /* 0 before 4.3 */
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
+};
+
+struct controller_spec {
+    int32_t voter_count; /* at least 1; the first is active at time 0 */
+    int32_t *voter_zones;
+    int64_t session_timeout_ns; /* above every broker's heartbeat interval */
+    int64_t fetch_timeout_ns;
+    bool rebalances_leaders, keeps_eligible_replicas;
+    int64_t imbalance_check_ns, unclean_check_ns; /* at least a millisecond */
 };
 
 struct log_spec {
@@ -159,6 +174,7 @@ struct topic_spec {
     /* NULL, or `replication_factor` broker ids for each partition, its leader first. */
     int32_t *assignment;
     int64_t min_insync_replicas;
+    bool elects_uncleanly;
     int64_t max_message_bytes;
     struct log_spec log;
     struct compaction_spec compaction;
@@ -337,6 +353,7 @@ struct group_spec {
     enum offset_reset auto_offset_reset;
     int64_t reset_by_ns; /* OFFSET_RESET_BY_TIME: how far back */
     int64_t retry_backoff_ns, metadata_max_age_ns;
+    int64_t request_timeout_ns; /* above 0 */
     int64_t send_buffer_bytes, receive_buffer_bytes;
     bool is_librdkafka;
     int64_t queue_records, queue_bytes, queue_backoff_ns; /* librdkafka only */
@@ -346,6 +363,7 @@ enum event_action {
     ACTION_CRASH,
     ACTION_STOP,
     ACTION_START,
+    ACTION_POWER_LOSS,
     ACTION_PAUSE,
     ACTION_SCALE,
     ACTION_SLOW,
@@ -353,10 +371,23 @@ enum event_action {
     ACTION_AUTOSCALE,
     ACTION_REWIND,
     ACTION_ADD_PARTITIONS,
-    ACTION_SET
+    ACTION_SET,
+    ACTION_ISOLATE,
+    ACTION_FAIL_DISK,
+    ACTION_REASSIGN,
+    /* These only undo others. */
+    ACTION_RECONNECT,
+    ACTION_REPLACE_DISK
 };
-/* The reader says which actions each takes. A broker's pause is too short for it to be fenced. */
-enum event_target { TARGET_GROUP, TARGET_PRODUCER, TARGET_BROKER, TARGET_TOPIC };
+/* The reader says which actions each takes. */
+enum event_target {
+    TARGET_GROUP,
+    TARGET_PRODUCER,
+    TARGET_BROKER,
+    TARGET_TOPIC,
+    TARGET_ZONE,
+    TARGET_CONTROLLER
+};
 enum slow_resource { SLOW_DISK, SLOW_NETWORK, SLOW_CPU };
 
 #define EVERY_INSTANCE (-1)
@@ -367,20 +398,36 @@ struct amendment {
     const void *value;
 };
 
+/* Where one partition is to live. */
+struct move {
+    int32_t topic, number; /* the first is an index into spec.topics */
+    int32_t replica_count;
+    int32_t *replicas; /* places among all brokers, the preferred leader first */
+};
+
+struct plan {
+    int32_t move_count; /* 0 to have the brokers balanced */
+    struct move *moves;
+};
+
 struct event_spec {
     int64_t at_ns;
     int64_t for_ns, every_ns; /* above 0; SIM_NEVER if not given */
     enum event_action action;
     enum event_target target;
-    int32_t entry; /* index into spec.groups, producers or topics; a broker's place among all */
-    int32_t entry_count; /* above 1 for a range of topics */
+    int32_t
+        entry; /* index into spec.groups, producers, topics or zones; a broker's place among all */
+    int32_t entry_count; /* above 1 for a range of topics or brokers */
     int32_t
         instance;  /* from 0, below the largest count that the entry is given; or EVERY_INSTANCE */
     int64_t count; /* ACTION_SCALE; the most for ACTION_AUTOSCALE */
     enum slow_resource resource; /* ACTION_SLOW */
     double factor;               /* ACTION_SLOW: how many times as long its work takes, 1 to 1e6 */
     int64_t batch, down_ns, gap_ns; /* ACTION_ROLLING_RESTART */
-    bool kills;
+    bool kills, waits_for_isr;
+    int64_t disk;                /* ACTION_FAIL_DISK, from 1 */
+    struct plan plan;            /* ACTION_REASSIGN */
+    double throttle_bytes_per_s; /* for that, and for draining brokers; 0 for none */
     int64_t least_count, lag_records, cooldown_ns; /* ACTION_AUTOSCALE */
     int64_t by_ns;                                 /* ACTION_REWIND */
     int64_t partitions; /* ACTION_ADD_PARTITIONS: that each topic then has */
@@ -398,7 +445,10 @@ struct spec {
 
     int32_t broker_entry_count;
     struct broker_spec *broker_entries;
+    struct controller_spec controller;
     bool followers_serve_consumers;
+    bool internal_topics_elect_uncleanly;
+    int64_t offsets_topic_min_isr, transactions_topic_min_isr;
     int64_t offsets_topic_partitions;
     int64_t offsets_topic_replication_factor; /* at most the number of brokers */
     int64_t transactions_topic_partitions, transactions_topic_replication_factor; /* likewise */

@@ -1,13 +1,12 @@
 /* Plays a scenario's events on the actors, undoes them after their `for`, and repeats them. */
 #pragma once
 
-#include "models/broker/broker.h"
 #include "models/consumer/consumer.h"
+#include "models/operations/operations.h"
 #include "models/producer/producer.h"
 
 struct actors {
-    const struct metadata *metadata; /* the controller's */
-    struct broker **brokers;
+    struct operations *operations;
     struct producer_fleet **producers;
     struct consumer_fleet **groups;
 };

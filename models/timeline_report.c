@@ -8,7 +8,14 @@ static char *target_name(const struct observer *observer, const struct event_spe
 {
     const struct spec *spec = observer->spec;
     if (event->target == TARGET_BROKER)
-        return g_strdup(observer->results->scopes[SCOPE_BROKER].entities->pdata[event->entry]);
+        return g_strdup(
+            event->entry_count > 1
+                ? "brokers"
+                : observer->results->scopes[SCOPE_BROKER].entities->pdata[event->entry]);
+    if (event->target == TARGET_ZONE)
+        return g_strconcat("zone ", spec->network.zone_names[event->entry], NULL);
+    if (event->target == TARGET_CONTROLLER)
+        return g_strdup_printf("controller-%d", event->entry + 1);
     if (event->target == TARGET_TOPIC) {
         const char *first = spec->topics[event->entry].name;
         return event->entry_count > 1 ? g_strndup(first, (size_t)(strrchr(first, '-') - first))
@@ -37,7 +44,9 @@ static struct keys_spec keys_of_topic(const struct spec *spec, int32_t topic)
 static char *describe_growth(const struct spec *spec, const struct actors *actors,
                              const struct event_spec *event)
 {
-    int32_t before = actors->metadata->topics[event->entry].partition_count;
+    int32_t before = controller_metadata(actors->operations->context.controller)
+                         ->topics[event->entry]
+                         .partition_count;
     int32_t after = (int32_t)event->partitions;
     struct keys_spec keys = keys_of_topic(spec, event->entry);
     return g_strdup_printf("from %d to %d partitions; %.0f%% of keys move", before, after,
@@ -52,9 +61,14 @@ static char *describe(const struct spec *spec, const struct actors *actors,
     static const char *const plain[] = {[ACTION_CRASH] = "killed",
                                         [ACTION_STOP] = "told to shut down",
                                         [ACTION_START] = "running",
-                                        [ACTION_PAUSE] = "frozen"};
+                                        [ACTION_PAUSE] = "frozen",
+                                        [ACTION_POWER_LOSS] = "lost its power",
+                                        [ACTION_ISOLATE] = "cut off from the network",
+                                        [ACTION_RECONNECT] = "reachable again"};
     switch (event->action) {
     case ACTION_SCALE:
+        if (event->target == TARGET_BROKER)
+            return g_strdup_printf("to %d brokers", (int)event->count);
         return g_strdup_printf("from %d to %d members",
                                (int)consumer_fleet_size(actors->groups[event->entry]),
                                (int)event->count);
@@ -71,7 +85,13 @@ static char *describe(const struct spec *spec, const struct actors *actors,
         return describe_growth(spec, actors, event);
     case ACTION_SET:
         return g_strdup(event->values ? event->values : "undone");
-    case ACTION_AUTOSCALE: /* it speaks when it decides something */
+    case ACTION_FAIL_DISK:
+    case ACTION_REPLACE_DISK:
+        return g_strdup_printf("disk %d %s", (int)event->disk,
+                               event->action == ACTION_FAIL_DISK ? "failed"
+                                                                 : "was replaced by an empty one");
+    case ACTION_AUTOSCALE: /* these speak when they have decided something */
+    case ACTION_REASSIGN:
         return NULL;
     default:
         return g_strdup(plain[event->action]);
@@ -92,6 +112,11 @@ void timeline_report(struct observer *observer, const struct actors *actors,
         [ACTION_REWIND] = "rewind",
         [ACTION_ADD_PARTITIONS] = "add_partitions",
         [ACTION_SET] = "set",
+        [ACTION_POWER_LOSS] = "power_loss",
+        [ACTION_ISOLATE] = "isolate",
+        [ACTION_RECONNECT] = "reconnect",
+        [ACTION_FAIL_DISK] = "fail_disk",
+        [ACTION_REPLACE_DISK] = "replace_disk",
     };
     g_autofree char *name = target_name(observer, event);
     g_autofree char *detail = describe(observer->spec, actors, event);

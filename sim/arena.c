@@ -96,3 +96,8 @@ GArray *arena_array(struct arena *arena, guint item_bytes)
 {
     return arena_host(arena, g_array_new(FALSE, FALSE, item_bytes), release_array);
 }
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_bytes)
+{
+    return count ? memcpy(arena_alloc(arena, count, item_bytes), items, count * item_bytes) : NULL;
+}

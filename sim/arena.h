@@ -13,6 +13,8 @@ struct arena {
 void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
 /* `memory` may be NULL. The added part is not zeroed. */
 void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_bytes);
+/* NULL for no items. */
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_bytes);
 void arena_free(void *memory);
 /* Has `object`, which a library allocated, released with the arena. Returns it. */
 void *arena_host(struct arena *arena, void *object, void (*release)(void *));
@@ -23,6 +25,8 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, (size_t)(count), sizeof(type)))
+
+#define ARENA_COPY(arena, items, count) arena_copy(arena, items, (size_t)(count), sizeof *(items))
 
 /* Recycles objects of one size, so that the steady state allocates nothing. */
 struct pool {

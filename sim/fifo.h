@@ -49,6 +49,17 @@ static inline void *fifo_pop(struct fifo *fifo)
     return link;
 }
 
+/* It must be in the queue, which is searched from its head. */
+static inline void fifo_remove(struct fifo *fifo, const struct fifo_link *link)
+{
+    struct fifo_link *before = NULL;
+    for (struct fifo_link *each = fifo->head; each != link; each = each->next)
+        before = each;
+    *(before ? &before->next : &fifo->head) = link->next;
+    if (fifo->tail == link)
+        fifo->tail = before;
+}
+
 /* Moves all of `from` behind the items of `to`. */
 static inline void fifo_append(struct fifo *to, struct fifo *from)
 {

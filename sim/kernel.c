@@ -120,3 +120,7 @@ void sim_stop(void *sim)
 {
     ((struct sim *)sim)->stopped = true;
 }
+
+void sim_do_nothing(G_GNUC_UNUSED void *owner)
+{
+}

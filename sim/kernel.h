@@ -56,6 +56,9 @@ void sim_run(struct sim *sim);
 /* An event_fn, so that a run's end can be scheduled. */
 void sim_stop(void *sim);
 
+/* An event_fn for whoever is no longer there to be told. */
+void sim_do_nothing(void *owner);
+
 /* A broken invariant is a bug, never bad input. The seed and time let it be repeated. */
 #define SIM_REQUIRE(sim, condition) \
     (__builtin_expect(!!(condition), 1) ? (void)0 : sim_abort(sim, #condition, __FILE__, __LINE__))

@@ -17,19 +17,58 @@ double admission_cpu_ns(const struct replica *replica, const struct record_batch
                                 : cpu_ns;
 }
 
-struct producer_state *admission_state_of(struct broker *broker, struct replica *replica,
+struct producer_state *admission_state_of(struct broker *broker, struct record_log *log,
                                           int32_t producer_id)
 {
-    struct producer_state *state = sparse_map_get(&replica->producers, producer_id);
+    struct producer_state *state = sparse_map_get(&log->producers, producer_id);
     if (state)
         return state;
-    return sparse_map_add(&replica->producers, &broker->sim->arena, producer_id,
+    return sparse_map_add(&log->producers, &broker->sim->arena, producer_id,
                           SIM_NEW(broker->sim, struct producer_state, 1));
+}
+
+static int32_t older_place(int32_t place)
+{
+    return (place + REMEMBERED_BATCHES - 1) % REMEMBERED_BATCHES;
+}
+
+/* Each forgets the batches that the branch lacks. */
+void admission_copy_producers(struct broker *broker, const struct record_log *log,
+                              struct record_log *branch)
+{
+    for (uint32_t i = 0; i < log->producers.capacity; i++) {
+        const struct sparse_slot *slot = &log->producers.slots[i];
+        if (!slot->value)
+            continue;
+        struct producer_state *state = admission_state_of(broker, branch, slot->key);
+        *state = *(const struct producer_state *)slot->value;
+        state->open = NULL;
+        for (; state->batch_count && state->batches[state->newest].end_offset > branch->end.offset;
+             state->batch_count--) {
+            state->next_sequence = state->batches[state->newest].first_sequence;
+            state->newest = older_place(state->newest);
+        }
+    }
+}
+
+/* One that is not remembered lies somewhere before the log's end. */
+static void find_repeat(const struct producer_state *state, struct produce_part *part,
+                        const struct record_log *log)
+{
+    part->end_offset = log->end.offset;
+    for (int32_t i = 0, place = state->newest; i < state->batch_count;
+         i++, place = older_place(place)) {
+        if (state->batches[place].first_sequence == part->batch.first_sequence) {
+            part->end_offset = state->batches[place].end_offset;
+            part->log = log;
+            return;
+        }
+    }
 }
 
 /* Returns whether the batch is the next one. A repeat is not, and yet is no error. */
 static bool check_sequence(struct producer_state *state, struct produce_part *part,
-                           int64_t log_end_offset)
+                           const struct record_log *log)
 {
     const struct record_batch *batch = &part->batch;
     int64_t expected = batch->producer_epoch == state->epoch ? state->next_sequence : 0;
@@ -38,16 +77,20 @@ static bool check_sequence(struct producer_state *state, struct produce_part *pa
         return false;
     }
     if (batch->producer_epoch < state->epoch || batch->first_sequence > expected) {
-        part->error = ERROR_OUT_OF_ORDER_SEQUENCE;
+        part->error = ERROR_OUT_OF_ORDER_SEQUENCE_NUMBER;
         return false;
     }
     if (batch->first_sequence < expected) {
-        part->end_offset = state->end_offset;
+        find_repeat(state, part, log);
         return false;
     }
+    state->batch_count =
+        batch->producer_epoch == state->epoch ? MIN(state->batch_count + 1, REMEMBERED_BATCHES) : 1;
+    state->newest = state->newest == REMEMBERED_BATCHES - 1 ? 0 : state->newest + 1;
+    state->batches[state->newest] =
+        (struct remembered_batch){expected, log->end.offset + batch->records};
     state->epoch = batch->producer_epoch;
     state->next_sequence = expected + batch->records;
-    state->end_offset = log_end_offset + batch->records;
     return true;
 }
 
@@ -55,8 +98,7 @@ bool admission_accepts(struct broker *broker, struct replica *replica, struct pr
 {
     struct record_batch *batch = &part->batch;
     int64_t received_bytes = batch->bytes;
-    part->error = ERROR_NONE;
-    part->end_offset = 0;
+
     if (batch->marker)
         return true;
     if (batch->recompression) {
@@ -68,8 +110,8 @@ bool admission_accepts(struct broker *broker, struct replica *replica, struct pr
         return false;
     }
     if (batch->producer_id != NO_PRODUCER_ID &&
-        !check_sequence(admission_state_of(broker, replica, batch->producer_id), part,
-                        replica->log->end.offset))
+        !check_sequence(admission_state_of(broker, replica->log, batch->producer_id), part,
+                        replica->log))
         return false;
     broker_count(broker, APPENDED_RECORDS, batch->records);
     broker_count(broker, APPENDED_BYTES, received_bytes);

@@ -34,7 +34,8 @@ static void refresh(void *owner)
     broker->meter->counts[FOLLOWER_LAG_RECORDS] = replica_fetchers_max_lag(broker);
     set_disk_counts(broker->meter, &sum);
     broker->meter->counts[REQUEST_QUEUE_SIZE] = broker->request_queue_size;
-    replicas_note_under_replicated(broker);
+    raise_count(broker, SERVING_BROKERS, broker_is_serving(broker));
+    isr_note_peaks(broker);
 }
 
 static void watch_disks(struct broker *broker)
@@ -54,17 +55,22 @@ static void watch_disks(struct broker *broker)
     }
 }
 
-struct broker *broker_new(struct transport *transport, struct ledger *ledger, int32_t index,
+struct broker *broker_new(const struct broker_context *context, int32_t index,
                           const struct broker_spec *spec, int64_t instance)
 {
-    struct sim *sim = transport->sim;
-    struct observer *observer = ledger->observer;
+    struct sim *sim = context->transport->sim;
+    struct observer *observer = context->ledger->observer;
+    const struct metadata *metadata = context->transport->first_metadata;
     struct broker *broker = SIM_NEW(sim, struct broker, 1);
     const char *name = arena_printf(&sim->arena, "broker-%d", spec->ids[instance]);
     *broker = (struct broker){
         .sim = sim,
-        .transport = transport,
-        .ledger = ledger,
+        .transport = context->transport,
+        .ledger = context->ledger,
+        .context = context,
+        .metadata = metadata,
+        .replicas = SIM_NEW(sim, struct replica *, metadata->partition_count),
+        .log_transactions = {&sim->arena, log_transaction_bytes, NULL},
         .meter = observer_add_entity(observer, SCOPE_BROKER, name),
         .spec = spec,
         .name = name,
@@ -84,30 +90,40 @@ struct broker *broker_new(struct transport *transport, struct ledger *ledger, in
 
     socket_server_start(broker);
     handlers_start(broker);
+    control_start(broker);
+    roles_init(broker);
+    heartbeats_init(broker);
+    lifecycle_init(broker);
+    broker->throttled_in = broker->throttled_out =
+        (struct windowed_rate){.window_count = spec->replication_quota_window_count,
+                               .window_ns = spec->replication_quota_window_ns};
     return broker;
 }
 
-void broker_start(struct broker *broker, const struct metadata *metadata, struct record_log *logs)
+static void prefill_cache(struct broker *broker)
 {
-    broker->logs = logs;
-    broker->replicas = SIM_NEW(broker->sim, struct replica *, metadata->partition_count);
-    control_start(broker);
-    broker_update(broker, metadata);
-    replicas_start(broker);
-    segments_start(broker);
+    int64_t bytes = 0;
+    double bytes_per_s = 0;
+    for (int32_t i = 0; i < broker->metadata->partition_count; i++) {
+        const struct record_log *log = &broker->context->logs[i];
+        if (!broker->replicas[i] || !log->end.offset)
+            continue;
+        bytes += log->end.bytes;
+        bytes_per_s += (double)log->end.bytes / ns_to_s(-log->runs[0].end.appended_ns);
+    }
+    storage_prefill_cache(&broker->storage, bytes, bytes_per_s);
 }
 
-void broker_update(struct broker *broker, const struct metadata *metadata)
+void broker_begin(struct broker *broker)
 {
-    broker->metadata = metadata;
-    for (int32_t i = 0; i < metadata->partition_count; i++) {
-        struct replica *replica = replica_take_up(broker, i);
-        if (replica)
-            cleaners_enlist(broker, replica);
-        if (replica && !replica->leads)
-            replica_fetchers_follow(broker, replica);
-    }
-    replica_fetchers_start(broker);
+    segments_start(broker);
+    if (!broker_has_process(broker))
+        return;
+    roles_take_all(broker);
+    prefill_cache(broker);
+    struct stream phase = stream_named(broker->sim->seed, broker->name, "heartbeat phase");
+    heartbeats_start(
+        broker, (int64_t)(stream_uniform(&phase) * (double)broker->spec->heartbeat_interval_ns));
 }
 
 static void slow_down(struct broker *broker, enum slow_resource resource, double factor)
@@ -126,13 +142,43 @@ static void slow_down(struct broker *broker, enum slow_resource resource, double
     }
 }
 
-/* A frozen process runs nothing, while its machine's kernel goes on taking bytes. */
 void broker_act(struct broker *broker, const struct event_spec *event)
 {
-    if (event->action == ACTION_SLOW)
+    switch (event->action) {
+    case ACTION_SLOW:
         slow_down(broker, event->resource, event->factor);
-    else if (event->action == ACTION_PAUSE)
-        server_suspend(&broker->host.cpu.cores);
-    else
-        server_resume(&broker->host.cpu.cores);
+        break;
+    case ACTION_ISOLATE:
+    case ACTION_RECONNECT:
+        network_isolate(&broker->transport->network, &broker->host.isolations,
+                        event->action == ACTION_ISOLATE ? 1 : -1);
+        break;
+    case ACTION_FAIL_DISK:
+        disks_fail(broker, &broker->storage.disks[event->disk - 1], "failed");
+        break;
+    case ACTION_REPLACE_DISK:
+        disks_replace(broker, &broker->storage.disks[event->disk - 1]);
+        break;
+    default:
+        lifecycle_act(broker, event->action);
+    }
+}
+
+bool broker_has_process(const struct broker *broker)
+{
+    return broker->process.state != PROCESS_DOWN;
+}
+
+bool broker_is_serving(const struct broker *broker)
+{
+    return broker->process.state == PROCESS_SERVING;
+}
+
+struct replica_view broker_view_replica(const struct broker *broker, int32_t partition)
+{
+    const struct replica *replica = broker->replicas[partition];
+    if (!replica || !replica->file.disk)
+        return (struct replica_view){0};
+    return (struct replica_view){replica->log, replica->segments.start,
+                                 replica->ends[READER_FOLLOWER], replica->has_lost_records};
 }

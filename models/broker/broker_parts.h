@@ -1,8 +1,11 @@
 /* The insides of a broker, shared by its files. A request's way through them:
- * socket_server.c, handler.c, then produce.c or fetch.c, which act on replica.c. */
+ * socket_server.c, handler.c, then produce.c or fetch.c, which act on replica.c. lifecycle.c
+ * starts and ends its process, and roles.c follows the controller. */
 #pragma once
 
 #include "models/broker/broker.h"
+#include "models/broker/windowed_rate.h"
+#include "models/coordinator/coordinator.h"
 #include "models/hardware/costs.h"
 #include "models/hardware/runtime.h"
 #include "sim/sparse_map.h"
@@ -12,6 +15,8 @@
 struct channel {
     struct fifo_link link;
     struct broker *broker;
+    int32_t epoch; /* of the process that made it */
+    struct channel *next_accepted;
     struct connection *connection;
     struct processor *processor;
     struct request *request;
@@ -27,9 +32,10 @@ struct channel {
     int64_t read_bytes, throttled_until_ns;
     int64_t verifying_ns; /* that a produce waited for its coordinator; 0 until it has */
     double read_cpu_ns;
-    bool closed;
+    struct timer expiry; /* of a produce that waits for replication */
+    bool closed, is_answered;
     bool broken; /* it has written to a closed connection, and been reset */
-    event_fn *on_own_write_done;
+    written_fn *on_own_write_done;
     void *own_write_owner;
 };
 
@@ -55,20 +61,26 @@ struct handler {
 
 /* What a leader knows of one of its followers (R4, R6). */
 struct follower {
-    int32_t broker;
-    bool in_sync;
-    struct log_point end;
+    int32_t broker, broker_epoch; /* the second as of its last fetch */
+    bool in_sync;                 /* or proposed to be */
+    struct log_point end;         /* its offset is negative until it has fetched */
     int64_t caught_up_ns;
     int64_t last_fetch_ns, leader_end_at_last_fetch;
 };
 
-/* What a leader remembers of an idempotent producer. */
+enum { REMEMBERED_BATCHES = 5 };
+
+struct remembered_batch {
+    int64_t first_sequence, end_offset;
+};
+
+/* What a log says of an idempotent producer (P12). */
 struct producer_state {
     int32_t epoch, transaction_epoch;
     int64_t next_sequence;
-    int64_t end_offset;           /* of its latest batch */
+    int32_t batch_count, newest; /* in the ring below */
+    struct remembered_batch batches[REMEMBERED_BATCHES];
     struct log_transaction *open; /* NULL for none */
-    GArray *open_ranges;          /* its offsets */
 };
 
 /* They read to the log's end, the high watermark and the last stable offset. */
@@ -83,32 +95,71 @@ struct segments {
     int64_t flushed_offset, flushed_ns;
     struct thinning thinning;
     int64_t cleaned_ns;
-    bool is_being_cleaned;
+    struct cleaner *cleaner; /* that is at work on them, or NULL */
 };
+
+#define NO_EPOCH (-1)
 
 struct replica {
     struct log_point ends[READER_KINDS];
-    int32_t partition, leader_epoch;
-    struct file file;
+    int32_t partition;
+    int32_t leader_epoch; /* NO_EPOCH while it neither leads nor follows */
+    const struct partition_state *state;
+    struct file file; /* its disk is NULL once the replica has been moved away */
     struct segments segments;
     struct record_log *log;
     struct fetch_slot *watchers[READER_KINDS];
-    bool leads;
+    bool leads, has_lost_records, is_enlisted; /* the last with the cleaners */
+
+    /* As follower. */
+    struct replica_fetcher *fetcher;
+    guint fetcher_place;
+    int64_t fetch_after_ns;
+    bool lags; /* behind the high watermark, at its last response */
+
     /* As leader. */
-    bool locked;
+    bool locked, is_proposing;
+    replica_set proposed_isr;
+    const struct registration *proposed_brokers;
+    int64_t epoch_start_offset;
     int32_t follower_count, isr_size, min_isr_size;
     struct follower *followers;
     int64_t max_message_bytes;
-    struct sparse_map producers; /* by id (P12) */
-    struct fifo lock_waiters;    /* handlers (B5) */
-    struct fifo parked_parts;    /* produce parts, by offset (B9) */
-    struct fifo transactions;    /* by first offset, until they are stable */
+
+    struct fifo lock_waiters; /* handlers (B5) */
+    struct fifo parked_parts; /* produce parts, by offset (B9) */
+};
+
+enum process_state {
+    PROCESS_DOWN,
+    PROCESS_LAUNCHING,
+    PROCESS_REGISTERING,
+    PROCESS_LOADING,
+    PROCESS_JOINING, /* it follows, and waits to be unfenced */
+    PROCESS_SERVING,
+    PROCESS_CLOSING, /* it flushes its logs */
+};
+
+struct process {
+    enum process_state state;
+    int32_t epoch;
+    bool is_paused, is_powered_off, exited_for_disks;
+    bool wants_shutdown, restarts_on_exit, last_exit_was_clean;
+
+    struct timer step; /* ends a state that takes a known time */
+    struct thread heartbeat_thread, metadata_thread;
+    struct timer heartbeat;
+    bool heartbeat_is_due, isr_check_is_due;
+    const struct metadata *newest, *applying;
+    GArray *offline_partitions;
 };
 
 struct broker {
     struct sim *sim;
     struct transport *transport;
     struct ledger *ledger;
+    const struct broker_context *context;
+    struct process process;
     struct meter *meter;
     const struct broker_spec *spec;
     const struct metadata *metadata;
@@ -120,28 +171,31 @@ struct broker {
     struct stream jitter;
     struct meter **disk_meters;
 
+    struct channel *accepted;        /* a list */
     struct processor *processors;    /* listener by listener */
     int64_t accepted_connections[2]; /* by the clients' listener, and by the followers' own */
     struct fifo request_queue;       /* channels */
     int64_t request_queue_size;
     struct fifo blocked_processors;
-    struct handler **idle_handlers;
+    struct handler *handlers, **idle_handlers;
     int64_t idle_handler_count;
     struct handler timer_thread;
 
-    struct record_log *logs;   /* by partition */
-    struct replica **replicas; /* by partition; NULL for those held elsewhere */
+    struct replica **replicas; /* by partition; NULL for those never held here */
     int64_t cached_sessions;
     struct timer isr_check;
-    struct sparse_map quotas;            /* by client id */
-    struct replica_fetcher *fetchers;    /* a list */
-    struct sparse_map fetchers_by_place; /* among those of all leaders */
-    GArray *compacted;                   /* replicas; NULL until there is one */
-    int64_t cleaning_free_ns;            /* when the cleaners are within their byte rate again */
+    int32_t proposal_count;                           /* that await the controller */
+    struct sparse_map quotas;                         /* by client id */
+    struct replica_fetcher *fetchers;                 /* a list */
+    struct sparse_map fetchers_by_place;              /* among those of all leaders */
+    struct windowed_rate throttled_out, throttled_in; /* C9 */
+    struct cleaner *cleaners;
+    GArray *compacted;        /* replicas; NULL until there is one */
+    int64_t cleaning_free_ns; /* when the cleaners are within their byte rate again */
     struct coordinator *coordinator;
-    struct transaction_coordinator *transaction_coordinator;
+
     struct couriers *couriers;
-    struct pool own_channels;
+    struct pool own_channels, log_transactions;
 };
 
 static inline void broker_count(struct broker *broker, int counter, int64_t amount)
@@ -149,8 +203,62 @@ static inline void broker_count(struct broker *broker, int counter, int64_t amou
     observer_count(broker->ledger->observer, broker->meter, counter, amount);
 }
 
+static inline void broker_count_error(struct broker *broker, enum kafka_error error)
+{
+    broker_count(broker, ERRORS + (int)error, 1);
+}
+
+/* Whether its timers may act. */
+static inline bool broker_is_running(const struct broker *broker)
+{
+    return (broker->process.state == PROCESS_JOINING || broker->process.state == PROCESS_SERVING) &&
+           !broker->process.is_paused;
+}
+
+/* Whether the process that made the channel has ended. */
+static inline bool channel_is_stale(const struct channel *channel)
+{
+    const struct process *process = &channel->broker->process;
+    return channel->epoch != process->epoch || process->state != PROCESS_SERVING;
+}
+
+/* lifecycle.c. Each `_clear` function below forgets what the process had in its memory. */
+void lifecycle_init(struct broker *broker);
+void lifecycle_act(struct broker *broker, enum event_action action);
+/* A clean shutdown, and then a start. */
+void lifecycle_restart(struct broker *broker);
+void lifecycle_note_metadata(struct broker *broker);
+
+/* heartbeats.c */
+void heartbeats_init(struct broker *broker);
+void heartbeats_start(struct broker *broker, int64_t after_ns);
+void heartbeats_clear(struct broker *broker);
+
+/* roles.c */
+void roles_init(struct broker *broker);
+/* Leads, follows, makes and deletes replicas as the broker's metadata says. */
+void roles_take_all(struct broker *broker);
+void roles_resign(struct broker *broker, struct replica *replica, enum kafka_error error);
+void roles_clear(struct broker *broker);
+/* Why the broker cannot act for a client that knows this leader epoch; NO_EPOCH asks for the
+ * leader. */
+enum kafka_error roles_refusal(const struct broker *broker, int32_t partition,
+                               int32_t leader_epoch);
+/* P17: NULL unless it knows of a leader, and can say so. */
+const struct partition_state *roles_hint(const struct broker *broker, int32_t partition);
+
+/* disks.c */
+void disks_fail(struct broker *broker, struct disk *disk, const char *kind);
+void disks_replace(struct broker *broker, struct disk *disk);
+void disks_note_full(struct broker *broker);
+void disks_lose_power(struct broker *broker);
+/* Returns how long a starting process takes to open its logs (S7). */
+int64_t disks_load_logs(struct broker *broker);
+bool disks_have_all_failed(const struct broker *broker);
+
 /* socket_server.c */
 void socket_server_start(struct broker *broker);
+void socket_server_clear(struct broker *broker);
 /* Hands the channel's request, now a response of `request->bytes`, to its network thread. */
 void socket_server_respond(struct channel *channel);
 /* The request queue has room again. */
@@ -158,6 +266,7 @@ void socket_server_unblock(struct broker *broker);
 
 /* handler.c */
 void handlers_start(struct broker *broker);
+void handlers_clear(struct broker *broker);
 void handlers_submit(struct channel *channel);
 void handler_owe_completion(struct handler *handler, struct channel *channel, double cpu_ns);
 /* Answers the requests that the handler has satisfied, then calls `next`. */
@@ -176,8 +285,15 @@ void control_finish_own_write(struct channel *channel);
 void produce_handle(void *owner);
 void produce_release_replicated(struct replica *replica, struct handler *handler);
 
+void produce_fail_parked(struct replica *replica, enum kafka_error error, struct handler *handler);
+void produce_expire(void *owner); /* whose owner is the channel */
+/* Its process ends with the channel's request unanswered. */
+void produce_abandon(const struct channel *channel);
+
 /* admission.c */
-struct producer_state *admission_state_of(struct broker *broker, struct replica *replica,
+void admission_copy_producers(struct broker *broker, const struct record_log *log,
+                              struct record_log *branch);
+struct producer_state *admission_state_of(struct broker *broker, struct record_log *log,
                                           int32_t producer_id);
 /* Beyond that of the append itself. */
 double admission_cpu_ns(const struct replica *replica, const struct record_batch *batch);
@@ -186,12 +302,16 @@ bool admission_accepts(struct broker *broker, struct replica *replica, struct pr
 
 /* couriers.c */
 void couriers_start(struct broker *broker);
+void couriers_clear(struct broker *broker);
 /* Submits the channel again once its request has a verdict. */
 void couriers_verify(void *owner);
-int32_t couriers_send_markers(void *owner, struct record_batch marker, const GArray *partitions,
-                              event_fn *replicated, void *replicated_owner);
+void couriers_send_markers(void *owner, struct record_batch marker, const GArray *partitions,
+                           event_fn *replicated, void *replicated_owner);
 
 /* stable_offset.c */
+extern const size_t log_transaction_bytes;
+void stable_offset_copy_transactions(struct broker *broker, const struct record_log *log,
+                                     struct record_log *branch);
 /* Whether the batch's transaction has already written here. */
 bool stable_offset_knows(const struct replica *replica, const struct record_batch *batch);
 /* Call before appending a transaction's batch or marker. */
@@ -210,6 +330,10 @@ void fetch_wake(const struct replica *replica, enum reader_kind kind, struct han
 void fetch_wake_consumers(const struct replica *replica, struct handler *handler);
 /* Followers will hear of a new high watermark in their next responses, but are not woken (F10). */
 void fetch_tell_followers(const struct replica *replica);
+/* Tells the replica's readers, once all that has changed at this instant is known. */
+void fetch_turn_away(const struct replica *replica, enum kafka_error error);
+/* The leader's list of followers has been made anew. */
+void fetch_rebind_followers(const struct replica *replica);
 void fetch_close_session(struct channel *channel);
 /* Empties the response of a client that is over its quota. */
 void fetch_withhold(struct channel *channel);
@@ -224,6 +348,14 @@ int64_t quota_most_fetch_bytes(const struct channel *channel);
 /* Charges the channel's request, whose response is ready, and throttles it if need be. */
 void quota_apply(struct channel *channel);
 
+/* throttle.c */
+bool throttle_holds_back(struct broker *broker, const struct replica *replica,
+                         const struct follower *follower, bool follower_is_over);
+void throttle_note_sent(struct broker *broker, const struct request *response);
+void throttle_note_fetched(struct broker *broker, const struct replica *replica, int64_t bytes);
+bool throttle_binds_follower(const struct broker *broker, const struct replica *replica);
+bool throttle_is_over_as_follower(struct broker *broker);
+
 /* segments.c */
 void segments_start(struct broker *broker);
 void segments_preload(struct broker *broker, struct replica *replica);
@@ -236,30 +368,59 @@ int64_t segments_append(struct broker *broker, struct replica *replica, struct l
 /* Swaps in a compacted copy, of which `written_bytes` are on the disk. */
 void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
                       int64_t written_bytes);
-void segments_preload_thinning(struct replica *replica, struct thinning thinning);
-/* For a follower whose leader has deleted what it needs next. */
+void segments_preload_thinning(struct broker *broker, struct replica *replica,
+                               struct thinning thinning);
+/* For a follower whose leader has deleted what it needs next, and to empty a replica. */
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start);
 
+void segments_truncate(struct broker *broker, struct replica *replica, struct log_point end);
+
 /* cleaner.c */
+void cleaners_clear(struct broker *broker);
+void cleaners_resume(struct broker *broker);
 void cleaners_enlist(struct broker *broker, struct replica *replica);
 
 /* replica.c */
-/* NULL unless the partition is to have a replica here, and had none. */
-struct replica *replica_take_up(struct broker *broker, int32_t partition);
-void replicas_start(struct broker *broker);
 void replicas_visit(struct broker *broker, void (*visit)(struct broker *, struct replica *));
-void replicas_note_under_replicated(struct broker *broker);
+/* Gives a leader a log that ends where it does, and that no other leader appends to. */
+void replica_claim_log(struct broker *broker, struct replica *replica);
 /* Each returns how long the disk holds the thread up. */
 int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
                                  const struct record_batch *batch);
 int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
                                    const struct fetch_part *part);
 /* Completes, through `handler`, whatever a higher high watermark satisfies. */
-void replica_note_follower_fetch(struct replica *replica, struct follower *follower,
-                                 struct log_point from, struct handler *handler);
+void replica_commit(struct replica *replica, struct handler *handler);
+
+/* NULL unless the leader has that follower. */
+static inline struct follower *replica_follower(const struct replica *replica, int32_t broker)
+{
+    for (int32_t i = 0; i < replica->follower_count; i++)
+        if (replica->followers[i].broker == broker)
+            return &replica->followers[i];
+    return NULL;
+}
+
+/* isr.c */
+void isr_begin_leading(struct broker *broker, struct replica *replica);
+void isr_take_state(struct broker *broker, struct replica *replica,
+                    const struct partition_state *state);
+void isr_end_leading(struct broker *broker, struct replica *replica);
+bool isr_is_caught_up(const struct broker *broker, const struct replica *replica,
+                      const struct follower *follower);
+void isr_note_fetch(struct replica *replica, struct follower *follower, struct log_point from,
+                    struct handler *handler);
+/* For replicas_visit(). */
+void isr_drop_laggards(struct broker *broker, struct replica *replica);
+void isr_reconsider(struct broker *broker, struct replica *replica);
+/* Sends again the proposals that have had no answer. */
+void isr_repeat_proposals(struct broker *broker);
+void isr_note_peaks(struct broker *broker);
 
 /* replica_fetcher.c */
-void replica_fetchers_follow(struct broker *broker, const struct replica *replica);
-/* Sets the new ones going. */
+void replica_fetchers_follow(struct broker *broker, struct replica *replica);
+void replica_fetchers_drop(struct replica *replica);
+/* Sets the idle ones going. */
 void replica_fetchers_start(struct broker *broker);
+void replica_fetchers_clear(struct broker *broker);
 int64_t replica_fetchers_max_lag(const struct broker *broker);

@@ -12,6 +12,7 @@
 struct cleaner {
     struct broker *broker;
     struct thread thread;
+    struct timer backoff;
     struct replica *replica; /* NULL while it rests */
     struct thinning result;
     struct file output;
@@ -23,18 +24,12 @@ struct cleaner {
     int64_t started_ns;
 };
 
-static const struct topic_metadata *topic_of(const struct broker *broker,
-                                             const struct replica *replica)
-{
-    return &broker->metadata->topics[broker->metadata->partitions[replica->partition].topic];
-}
-
 /* Among that many of the partition's records. */
 static double count_keys(const struct broker *broker, const struct replica *replica,
                          int64_t records)
 {
     const struct partition_metadata *partition = &broker->metadata->partitions[replica->partition];
-    const struct topic_metadata *topic = topic_of(broker, replica);
+    const struct topic_metadata *topic = topic_of(broker->metadata, replica->partition);
     if (records == 0)
         return 0;
     if (!topic->key_shares)
@@ -89,9 +84,10 @@ static struct log_point listable_end(const struct broker *broker, const struct r
 static struct log_point cleanable_end(const struct broker *broker, const struct replica *replica,
                                       int64_t most_offset)
 {
-    return segments_closed_by(&replica->segments, most_offset,
-                              broker->sim->now_ns -
-                                  topic_of(broker, replica)->compaction->min_lag_ns);
+    return segments_closed_by(
+        &replica->segments, most_offset,
+        broker->sim->now_ns -
+            topic_of(broker->metadata, replica->partition)->compaction->min_lag_ns);
 }
 
 static struct log_point clean_end(const struct segments *segments)
@@ -103,15 +99,16 @@ static struct log_point clean_end(const struct segments *segments)
 static struct log_point dirty_end(const struct broker *broker, const struct replica *replica)
 {
     return cleanable_end(broker, replica,
-                         replica->ends[replica->leads ? READER_COMMITTED : READER_FOLLOWER].offset);
+                         replica->leads ? replica->ends[READER_COMMITTED].offset
+                                        : replica->log->high_watermark.offset);
 }
 
 /* Its dirty share; 0 if it is not due. */
 static double urgency(const struct broker *broker, const struct replica *replica)
 {
-    const struct compaction_spec *spec = topic_of(broker, replica)->compaction;
+    const struct compaction_spec *spec = topic_of(broker->metadata, replica->partition)->compaction;
     const struct segments *segments = &replica->segments;
-    if (segments->is_being_cleaned)
+    if (segments->cleaner || replica->leader_epoch == NO_EPOCH)
         return 0;
     struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
     if (to.offset <= from.offset)
@@ -125,11 +122,32 @@ static double urgency(const struct broker *broker, const struct replica *replica
 
 static void choose_log(void *owner);
 
+static void abandon(struct cleaner *cleaner)
+{
+    struct replica *replica = g_steal_pointer(&cleaner->replica);
+    if (replica->segments.cleaner == cleaner)
+        replica->segments.cleaner = NULL;
+    cleaner->output.disk->stored_bytes -= cleaner->written_bytes;
+    arena_free(cleaner->result.bands);
+}
+
+/* Returns whether its log has been truncated or taken away, and it has gone on to another. */
+static bool is_called_off(struct cleaner *cleaner)
+{
+    if (cleaner->replica->segments.cleaner == cleaner)
+        return false;
+    abandon(cleaner);
+    choose_log(cleaner);
+    return true;
+}
+
 static void finish(void *owner)
 {
     struct cleaner *cleaner = owner;
+    if (is_called_off(cleaner))
+        return;
     struct replica *replica = g_steal_pointer(&cleaner->replica);
-    replica->segments.is_being_cleaned = false;
+    replica->segments.cleaner = NULL;
     replica->segments.cleaned_ns = cleaner->broker->sim->now_ns;
     segments_replace(cleaner->broker, replica, cleaner->result, cleaner->written_bytes);
     broker_count(cleaner->broker, COMPACTIONS, 1);
@@ -142,6 +160,8 @@ static void do_io(void *owner)
 {
     struct cleaner *cleaner = owner;
     struct broker *broker = cleaner->broker;
+    if (is_called_off(cleaner))
+        return;
     int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
     int64_t copied_bytes = cleaner->done_bytes - cleaner->listing_bytes;
     bool reads_clean = copied_bytes >= 0 && copied_bytes < cleaner->clean_bytes;
@@ -191,7 +211,7 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     struct log_point to = listable_end(broker, replica, from, dirty_end(broker, replica));
     double records_per_byte =
         (double)(to.offset - from.offset) / (double)greatest(to.bytes - from.bytes, 1);
-    segments->is_being_cleaned = true;
+    segments->cleaner = cleaner;
     cleaner->replica = replica;
     cleaner->result = compact_until(broker, replica, to);
     cleaner->output = (struct file){.disk = replica->file.disk, .dirtied_at_bytes = -1};
@@ -225,31 +245,50 @@ static void choose_log(void *owner)
         return;
     }
     thread_sleep(&cleaner->thread);
-    sim_after(broker->sim, broker->spec->cleaner_backoff_ns, choose_log, cleaner);
+    timer_set_after(&cleaner->backoff, broker->spec->cleaner_backoff_ns);
 }
 
 static void start_cleaners(struct broker *broker)
 {
     broker->compacted = arena_array(&broker->sim->arena, sizeof(struct replica *));
+    broker->cleaners = SIM_NEW(broker->sim, struct cleaner, broker->spec->cleaner_count);
     for (int64_t i = 0; i < broker->spec->cleaner_count; i++) {
-        struct cleaner *cleaner = SIM_NEW(broker->sim, struct cleaner, 1);
+        struct cleaner *cleaner = &broker->cleaners[i];
         cleaner->broker = broker;
         thread_init(&cleaner->thread, &broker->host.cpu, cleaner);
         observer_watch(broker->ledger->observer, broker->meter, RESOURCE_CLEANER,
                        &cleaner->thread.usage, 1);
-        sim_after(broker->sim, 0, choose_log, cleaner);
+        timer_init(&cleaner->backoff, broker->sim, choose_log, cleaner);
+    }
+    cleaners_resume(broker);
+}
+
+void cleaners_resume(struct broker *broker)
+{
+    for (int64_t i = 0; broker->cleaners && i < broker->spec->cleaner_count; i++)
+        timer_set_after(&broker->cleaners[i].backoff, 0);
+}
+
+void cleaners_clear(struct broker *broker)
+{
+    for (int64_t i = 0; broker->cleaners && i < broker->spec->cleaner_count; i++) {
+        timer_cancel(&broker->cleaners[i].backoff);
+        if (broker->cleaners[i].replica)
+            abandon(&broker->cleaners[i]);
     }
 }
 
 /* A history starts as if it had just been compacted. */
 void cleaners_enlist(struct broker *broker, struct replica *replica)
 {
-    if (!broker->spec->cleaner_count || !topic_of(broker, replica)->compaction)
+    if (replica->is_enlisted || !broker->spec->cleaner_count ||
+        !topic_of(broker->metadata, replica->partition)->compaction)
         return;
     if (!broker->compacted)
         start_cleaners(broker);
     g_array_append_val(broker->compacted, replica);
+    replica->is_enlisted = true;
     struct log_point until = cleanable_end(broker, replica, replica->log->first_unread_offset);
     if (until.offset > replica->segments.start.offset)
-        segments_preload_thinning(replica, compact_until(broker, replica, until));
+        segments_preload_thinning(broker, replica, compact_until(broker, replica, until));
 }

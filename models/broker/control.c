@@ -5,32 +5,48 @@
 
 static void respond(struct request *response)
 {
+    struct channel *channel = response->connection->server;
+    if (!channel)
+        return;
     response->bytes = control_message_bytes(response->part_count) +
                       (int64_t)response->described_partitions * METADATA_PARTITION_BYTES;
-    socket_server_respond(response->connection->server);
+    if (response->error)
+        broker_count_error(channel->broker, response->error);
+    socket_server_respond(channel);
 }
 
-static void start_own_write(void *owner, struct record_batch batch, event_fn *replicated,
-                            void *replicated_owner)
+static void start_own_write(void *owner, struct record_batch batch, written_fn *written,
+                            void *written_owner)
 {
     struct broker *broker = owner;
     struct pool *requests = &broker->transport->requests;
     struct request *request = request_new(requests, API_PRODUCE);
-    request->produce.acks = ACKS_ALL;
-    struct produce_part *part = request_add_part(requests, request, sizeof *part);
-    part->batch = batch;
+    request->produce =
+        (struct produce_header){.acks = ACKS_ALL, .timeout_ns = broker->spec->commit_timeout_ns};
+    request_add_batch(requests, request, batch);
     struct channel *channel = pool_take(&broker->own_channels);
+    if (!channel->broker)
+        timer_init(&channel->expiry, broker->sim, produce_expire, channel);
     *channel = (struct channel){.broker = broker,
+                                .epoch = broker->process.epoch,
                                 .request = request,
-                                .on_own_write_done = replicated,
-                                .own_write_owner = replicated_owner};
+                                .expiry = channel->expiry,
+                                .on_own_write_done = written,
+                                .own_write_owner = written_owner};
     handlers_submit(channel);
+}
+
+static bool is_working(void *owner)
+{
+    const struct broker *broker = owner;
+    return broker_is_running(broker) && !broker->host.isolations &&
+           !broker->transport->network.zone_isolations[broker->host.zone];
 }
 
 void control_finish_own_write(struct channel *channel)
 {
     channel->handler = NULL;
-    channel->on_own_write_done(channel->own_write_owner);
+    channel->on_own_write_done(channel->own_write_owner, channel->request->produce_parts->error);
     pool_give(&channel->broker->transport->requests, channel->request);
     pool_give(&channel->broker->own_channels, channel);
 }
@@ -46,12 +62,12 @@ void control_start(struct broker *broker)
         .scenario = broker->transport->spec,
         .spec = broker->spec,
         .metadata = &broker->metadata,
-        .logs = broker->logs,
+        .logs = broker->context->logs,
+        .is_working = is_working,
         .meter = broker->meter,
         .requests = &broker->transport->requests,
     };
-    broker->coordinator = coordinator_new(host, broker->ledger);
-    broker->transaction_coordinator = transaction_coordinator_new(host, broker->sim);
+    broker->coordinator = coordinator_new(host, broker->context->coordination);
     couriers_start(broker);
 }
 
@@ -63,6 +79,12 @@ static void list_offsets(const struct broker *broker, struct request *request)
     for (int32_t i = 0; i < request->part_count; i++) {
         struct group_part *part = &request->group_parts[i];
         const struct replica *replica = broker->replicas[part->partition];
+        request->error = roles_refusal(broker, part->partition, NO_EPOCH);
+        if (request->error) {
+            request->part_count = 0;
+            return;
+        }
+        part->log = replica->log;
         part->offset = replica->ends[kind].offset;
         if (request->list_offsets.reset == OFFSET_RESET_EARLIEST)
             part->offset = replica->segments.start.offset;
@@ -74,12 +96,6 @@ static void list_offsets(const struct broker *broker, struct request *request)
     }
 }
 
-static void find_coordinator(const struct metadata *metadata, struct request *request)
-{
-    int32_t partition = coordinator_partition(metadata, request->group.group_id);
-    request->group.coordinator = metadata->partitions[partition].leader;
-}
-
 void control_handle(void *handler)
 {
     struct channel *channel = ((struct handler *)handler)->channel;
@@ -88,6 +104,7 @@ void control_handle(void *handler)
     channel->counted_as = 0;
     switch (request->api) {
     case API_METADATA:
+    case API_FIND_COORDINATOR:
         request->metadata = broker->metadata;
         respond(request);
         break;
@@ -95,14 +112,11 @@ void control_handle(void *handler)
         list_offsets(broker, request);
         respond(request);
         break;
-    case API_FIND_COORDINATOR:
-        find_coordinator(broker->metadata, request);
-        respond(request);
-        break;
+
     case API_INIT_PRODUCER:
     case API_ADD_PARTITIONS:
     case API_END_TRANSACTION:
-        transaction_coordinator_handle(broker->transaction_coordinator, request);
+        coordinator_handle_transaction(broker->coordinator, request);
         break;
     default:
         coordinator_handle(broker->coordinator, request);

@@ -17,6 +17,15 @@ static void consider(struct fetch_slot *slot)
     }
 }
 
+static bool is_servable(const struct fetch_slot *slot)
+{
+    const struct fetch_session *session = slot->session;
+    return has_records(slot) &&
+           !(session->may_be_throttled &&
+             throttle_holds_back(session->channel->broker, slot->replica, slot->follower,
+                                 header_of(session)->omits_throttled));
+}
+
 /* F5, F6. */
 static bool has_enough(const struct fetch_session *session)
 {
@@ -24,7 +33,7 @@ static bool has_enough(const struct fetch_session *session)
     int64_t bytes = 0;
     for (const struct fetch_slot *slot = fifo_first(&session->candidates);
          slot && bytes < header->min_bytes; slot = fifo_next(&slot->link))
-        if (has_records(slot))
+        if (is_servable(slot))
             bytes += least(bytes_between(&slot->from, end_of(slot)), header->partition_max_bytes);
     return bytes >= header->min_bytes;
 }
@@ -36,6 +45,21 @@ static void note_news(struct fetch_slot *slot)
     slot->has_news = true;
     slot->next_with_news = slot->session->with_news;
     slot->session->with_news = slot;
+}
+
+/* It has no more records until the client lists it again. */
+static void note_urgent_news(struct fetch_slot *slot)
+{
+    slot->session->listed_count -= slot->listed;
+    slot->listed = false;
+    slot->session->has_urgent_news = true;
+    note_news(slot);
+}
+
+static void note_error(struct fetch_slot *slot, enum kafka_error error)
+{
+    slot->error = error;
+    note_urgent_news(slot);
 }
 
 void fetch_tell_followers(const struct replica *replica)
@@ -53,9 +77,14 @@ static void tell_news(struct fetch_session *session)
         if (slot->queued && slot->served)
             continue;
         struct fetch_part *part = mention_slot(session->channel, slot, slot->from);
-        part->is_redirect = !slot->follower;
+        part->error = slot->error;
+        part->has_diverged = slot->has_diverged;
+        part->is_redirect = session->kind != READER_FOLLOWER && !slot->error && !slot->has_diverged;
         part->preferred_broker = slot->preferred_broker;
+        if (is_about_leader(slot->error))
+            part->hint = roles_hint(session->channel->broker, slot->partition);
     }
+    session->has_urgent_news = false;
 }
 
 /* What the response holds is settled at once; `handler` then spends the time of reading it. */
@@ -68,7 +97,7 @@ static void complete(struct fetch_session *session, struct handler *handler)
     response->part_count = 0;
     for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&session->candidates));) {
         slot->queued = has_records(slot);
-        slot->served = slot->queued && read_slot(channel, slot);
+        slot->served = is_servable(slot) && read_slot(channel, slot);
         if (slot->queued)
             fifo_push(slot->served ? &served : &passed_over, &slot->link);
     }
@@ -93,9 +122,9 @@ static void complete(struct fetch_session *session, struct handler *handler)
 void fetch_withhold(struct channel *channel)
 {
     struct request *response = channel->request;
-    int32_t redirects = 0; /* which Kafka would tell again */
+    int32_t redirects = 0; /* and errors, which Kafka would tell again */
     for (int32_t i = 0; i < response->part_count; i++)
-        if (response->fetch_parts[i].is_redirect)
+        if (!response->fetch_parts[i].sent_bytes)
             response->fetch_parts[redirects++] = response->fetch_parts[i];
     response->part_count = redirects;
     response->bytes = FETCH_RESPONSE_BYTES;
@@ -138,6 +167,29 @@ void fetch_wake_consumers(const struct replica *replica, struct handler *handler
     fetch_wake(replica, READER_COMMITTED, handler);
 }
 
+void fetch_turn_away(const struct replica *replica, enum kafka_error error)
+{
+    for (enum reader_kind kind = 0; kind < READER_KINDS; kind++) {
+        for (struct fetch_slot *slot = replica->watchers[kind]; slot; slot = slot->next_watcher) {
+            if (!slot->listed)
+                continue;
+            note_error(slot, error);
+            if (slot->session->parked)
+                timer_set_after(&slot->session->max_wait, 0);
+        }
+    }
+}
+
+void fetch_rebind_followers(const struct replica *replica)
+{
+    for (struct fetch_slot *slot = replica->watchers[READER_FOLLOWER]; slot;
+         slot = slot->next_watcher) {
+        slot->follower = replica_follower(replica, slot->session->follower);
+        if (!slot->follower && slot->listed)
+            note_error(slot, ERROR_NOT_LEADER_OR_FOLLOWER);
+    }
+}
+
 void fetch_close_session(struct channel *channel)
 {
     struct fetch_session *session = channel->session;
@@ -150,6 +202,7 @@ void fetch_close_session(struct channel *channel)
         if (slot->previous_watcher)
             *slot->previous_watcher = slot->next_watcher;
     }
+    timer_cancel(&session->max_wait);
     channel->broker->cached_sessions -= session->cached;
     arena_free(session->slots);
     session->slots = NULL;
@@ -172,6 +225,7 @@ static void open_session(struct channel *channel)
     *channel->session = (struct fetch_session){
         .channel = channel,
         .kind = kind,
+        .follower = header->follower,
         .cached = !header->is_sessionless && rivals < broker->spec->fetch_session_cache_slots,
         .slot_count = header->new_session_slots,
         .slots = SIM_NEW(broker->sim, struct fetch_slot, header->new_session_slots),
@@ -180,20 +234,47 @@ static void open_session(struct channel *channel)
     broker->cached_sessions += channel->session->cached;
 }
 
-static void bind_slot(struct fetch_session *session, struct fetch_slot *slot, int32_t partition)
+static void bind_slot(struct fetch_slot *slot, struct replica *replica)
 {
-    struct replica *replica = session->channel->broker->replicas[partition];
-    struct fetch_slot **watchers = &replica->watchers[session->kind];
-    *slot = (struct fetch_slot){.session = session,
-                                .next_watcher = *watchers,
-                                .previous_watcher = watchers,
-                                .replica = replica};
+    struct fetch_slot **watchers = &replica->watchers[slot->session->kind];
+    slot->replica = replica;
+    slot->next_watcher = *watchers;
+    slot->previous_watcher = watchers;
     if (*watchers)
         (*watchers)->previous_watcher = &slot->next_watcher;
     *watchers = slot;
-    for (int32_t i = 0; i < replica->follower_count; i++)
-        if (replica->followers[i].broker == header_of(session)->follower)
-            slot->follower = &replica->followers[i];
+    slot->follower = replica_follower(replica, slot->session->follower);
+}
+
+/* Returns whether the client may read from there. If not, it is told why (C6, C11). */
+static bool check_position(struct fetch_session *session, struct fetch_slot *slot,
+                           const struct fetch_part *change)
+{
+    struct broker *broker = session->channel->broker;
+    slot->session = session;
+    slot->partition = change->partition;
+    slot->leader_epoch = change->leader_epoch;
+    slot->has_diverged = false;
+    slot->error = roles_refusal(broker, change->partition, change->leader_epoch);
+    if (!slot->error && !slot->replica)
+        bind_slot(slot, broker->replicas[change->partition]);
+    if (!slot->error && session->kind == READER_FOLLOWER && !slot->follower)
+        slot->error = ERROR_UNKNOWN_LEADER_EPOCH;
+    if (!slot->error && change->log && slot->replica->leads) {
+        slot->from = record_log_divergence(change->log, slot->replica->log);
+        slot->has_diverged = change->point.offset > slot->from.offset;
+    }
+    if (!slot->error && !slot->has_diverged &&
+        change->point.offset > slot->replica->ends[READER_FOLLOWER].offset) {
+        slot->error = ERROR_OFFSET_OUT_OF_RANGE;
+        slot->from = slot->replica->segments.start;
+    }
+    if (slot->follower)
+        slot->follower->broker_epoch = header_of(session)->follower_epoch;
+    if (!slot->error && !slot->has_diverged)
+        return true;
+    note_urgent_news(slot);
+    return false;
 }
 
 /* F9: to the in-sync follower in the consumer's rack that is furthest on, if it has the offset. */
@@ -214,27 +295,24 @@ static void redirect_if_near(struct fetch_session *session, struct fetch_slot *s
     if (!nearest)
         return;
     slot->preferred_broker = nearest->broker;
-    slot->listed = false;
-    session->listed_count--;
-    note_news(slot);
+    note_urgent_news(slot);
 }
 
 static void apply_change(struct fetch_session *session, const struct fetch_part *change,
                          struct handler *handler)
 {
     struct fetch_slot *slot = &session->slots[change->slot];
-    if (!slot->replica)
-        bind_slot(session, slot, change->partition);
+    bool is_routine = slot->listed && change->point.bytes >= 0;
     session->listed_count += !change->forget - slot->listed;
     slot->listed = !change->forget;
-    if (change->forget)
+    if (change->forget || (!is_routine && !check_position(session, slot, change)))
         return;
     slot->jumped = change->point.bytes < 0;
     slot->from =
         slot->jumped ? record_log_locate(slot->replica->log, change->point.offset) : change->point;
     consider(slot);
     if (slot->follower)
-        replica_note_follower_fetch(slot->replica, slot->follower, slot->from, handler);
+        isr_note_fetch(slot->replica, slot->follower, slot->from, handler);
     else if (header_of(session)->zone != NO_ZONE)
         redirect_if_near(session, slot);
 }
@@ -249,7 +327,7 @@ double fetch_scan_cpu_ns(const struct channel *channel)
 static bool first_batch_is_enough(const struct fetch_session *session)
 {
     const struct fetch_slot *slot = fifo_first(&session->candidates);
-    while (slot && !has_records(slot))
+    while (slot && !is_servable(slot))
         slot = fifo_next(&slot->link);
     struct log_point to;
     return slot && measure_read(slot, 0, true, &to) >= header_of(session)->min_bytes;
@@ -260,8 +338,8 @@ static void answer_or_park(void *owner)
     struct handler *handler = owner;
     struct fetch_session *session = handler->channel->session;
     int64_t max_wait_ns = header_of(session)->max_wait_ns;
-    bool redirects = session->with_news && session->kind != READER_FOLLOWER;
-    if (!max_wait_ns || redirects || has_enough(session) || first_batch_is_enough(session)) {
+    if (!max_wait_ns || session->has_urgent_news || has_enough(session) ||
+        first_batch_is_enough(session)) {
         complete(session, handler);
     } else {
         session->parked = true;
@@ -285,6 +363,8 @@ void fetch_handle(void *owner)
     header->min_bytes = least(header->min_bytes, header->max_bytes);
     if (header->new_session_slots)
         open_session(channel);
+    channel->session->may_be_throttled =
+        header->follower != NO_BROKER && handler->broker->metadata->throttle_bytes_per_s > 0;
     for (int32_t i = 0; i < request->part_count; i++)
         apply_change(channel->session, &request->fetch_parts[i], handler);
     handler_complete_then(handler, answer_or_park);

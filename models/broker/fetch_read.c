@@ -73,14 +73,18 @@ struct fetch_part *mention_slot(struct channel *channel, const struct fetch_slot
     struct fetch_part *part =
         request_add_part(&channel->broker->transport->requests, channel->request, sizeof *part);
     *part = (struct fetch_part){
-        .partition = slot->replica->partition,
+        .partition = slot->partition,
         .slot = (int32_t)(slot - slot->session->slots),
+        .leader_epoch = slot->leader_epoch,
         .point = point,
-        .log = slot->replica->log,
-        .start_offset = slot->replica->segments.start.offset,
-        .high_watermark = slot->replica->ends[READER_CONSUMER].offset,
-        .stable_offset = slot->replica->ends[READER_COMMITTED].offset,
     };
+    const struct replica *replica = slot->replica;
+    if (replica) {
+        part->log = replica->log;
+        part->start_offset = replica->segments.start.offset;
+        part->high_watermark = replica->ends[READER_CONSUMER].offset;
+        part->stable_offset = replica->ends[READER_COMMITTED].offset;
+    }
     return part;
 }
 
@@ -92,7 +96,8 @@ bool read_slot(struct channel *channel, struct fetch_slot *slot)
                                 greatest(response->fetch.max_bytes - work->bytes, 0));
     bool is_first = response->part_count == 0;
     if (slot->from.offset < slot->replica->segments.start.offset) {
-        mention_slot(channel, slot, slot->replica->segments.start)->out_of_range = true;
+        mention_slot(channel, slot, slot->replica->segments.start)->error =
+            ERROR_OFFSET_OUT_OF_RANGE;
         return true;
     }
     struct log_point to;
@@ -126,12 +131,16 @@ void fetch_count_response(const struct channel *channel)
     const struct request *response = channel->request;
     bool to_consumer = response->fetch.follower == NO_BROKER;
     int64_t cached_bytes = channel->response_work.bytes;
-    for (int32_t i = 0; (to_consumer || channel->cold_parts) && i < response->part_count; i++) {
+    for (int32_t i = 0; i < response->part_count; i++) {
         const struct fetch_part *part = &response->fetch_parts[i];
         cached_bytes -= part->cold ? part->sent_bytes : 0;
-        if (to_consumer)
+        if (part->error)
+            broker_count_error(broker, part->error);
+        else if (to_consumer)
             ledger_fetched(broker->ledger, part->partition, part->sent_bytes);
     }
+    if (channel->session->may_be_throttled)
+        throttle_note_sent(broker, response);
     broker_count(broker, to_consumer ? BYTES_OUT : REPLICATION_BYTES_OUT,
                  channel->response_work.bytes);
     broker_count(broker, LOG_READ_BYTES, channel->response_work.bytes);

@@ -7,12 +7,15 @@ struct fetch_slot {
     struct fifo_link link; /* while `queued` */
     struct fetch_session *session;
     struct fetch_slot *next_watcher, **previous_watcher;
-    struct replica *replica;
+    struct replica *replica; /* NULL while the broker has none */
     struct follower *follower;
+    int32_t partition, leader_epoch;
+    enum kafka_error error; /* that it has yet to be told */
+    bool has_diverged;
     struct log_point from;
     struct fetch_slot *next_with_news;
     int32_t preferred_broker;
-    bool has_news; /* a follower's watermark has moved, or a consumer is sent elsewhere */
+    bool has_news; /* an error, a divergence, a follower's watermark or a consumer's redirection */
     bool listed, queued;
     bool served; /* in the latest response */
     bool jumped; /* to an offset that no read has led up to */
@@ -21,7 +24,9 @@ struct fetch_slot {
 struct fetch_session {
     struct channel *channel;
     enum reader_kind kind;
+    int32_t follower; /* a broker, or NO_BROKER */
     bool cached, parked;
+    bool has_urgent_news, may_be_throttled;
     int32_t slot_count, listed_count;
     struct fetch_slot *slots;
     struct fifo candidates; /* slots that may have records, the least recently served first */

@@ -107,16 +107,27 @@ static void handler_init(struct handler *handler, struct broker *broker)
     thread_init(&handler->thread, &broker->host.cpu, handler);
 }
 
+void handlers_clear(struct broker *broker)
+{
+    broker->request_queue = broker->timer_thread.completions = (struct fifo){0};
+    broker->request_queue_size = broker->idle_handler_count = 0;
+    broker->meter->counts[PARKED_PRODUCES] = broker->meter->counts[PARKED_FETCHES] = 0;
+    for (int64_t i = 0; i < broker->spec->num_io_threads; i++) {
+        broker->handlers[i].completions = (struct fifo){0};
+        broker->idle_handlers[broker->idle_handler_count++] = &broker->handlers[i];
+    }
+}
+
 void handlers_start(struct broker *broker)
 {
     int64_t count = broker->spec->num_io_threads;
-    struct handler *handlers = SIM_NEW(broker->sim, struct handler, count);
+    broker->handlers = SIM_NEW(broker->sim, struct handler, count);
     broker->idle_handlers = SIM_NEW(broker->sim, struct handler *, count);
     for (int64_t i = 0; i < count; i++) {
-        handler_init(&handlers[i], broker);
-        broker->idle_handlers[broker->idle_handler_count++] = &handlers[i];
+        handler_init(&broker->handlers[i], broker);
         observer_watch(broker->ledger->observer, broker->meter, RESOURCE_REQUEST_HANDLER,
-                       &handlers[i].thread.usage, 1);
+                       &broker->handlers[i].thread.usage, 1);
     }
     handler_init(&broker->timer_thread, broker);
+    handlers_clear(broker);
 }

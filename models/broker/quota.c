@@ -2,17 +2,6 @@
  * bring the rate back down (Q1, Q2). */
 #include "models/broker/broker_parts.h"
 
-struct sample {
-    int64_t start_ns, last_ns;
-    double amount;
-};
-
-/* Kafka's Rate: a ring of samples, each begun by the first use after the last has run its time. */
-struct windowed_rate {
-    struct sample samples[MAX_QUOTA_WINDOWS + 1];
-    int64_t count, current;
-};
-
 struct quota {
     const struct quota_spec *spec;
     struct windowed_rate bytes, thread_seconds;
@@ -28,40 +17,10 @@ struct quota *quota_for(struct broker *broker, const struct client_socket *socke
         return quota;
     quota = SIM_NEW(broker->sim, struct quota, 1);
     quota->spec = spec;
+    quota->bytes = quota->thread_seconds =
+        (struct windowed_rate){.window_count = broker->spec->quota_window_count,
+                               .window_ns = broker->spec->quota_window_ns};
     return sparse_map_add(&broker->quotas, &broker->sim->arena, socket->client_id, quota);
-}
-
-static void record(const struct broker *broker, struct windowed_rate *rate, double amount)
-{
-    int64_t now_ns = broker->sim->now_ns;
-    if (!rate->count ||
-        now_ns - rate->samples[rate->current].start_ns >= broker->spec->quota_window_ns) {
-        rate->current =
-            rate->count ? (rate->current + 1) % (broker->spec->quota_window_count + 1) : 0;
-        rate->count = greatest(rate->count, rate->current + 1);
-        rate->samples[rate->current] = (struct sample){.start_ns = now_ns};
-    }
-    rate->samples[rate->current].amount += amount;
-    rate->samples[rate->current].last_ns = now_ns;
-}
-
-/* The window is never taken to be much shorter than in full, so a new client can burst. */
-static int64_t delay_ns(const struct broker *broker, struct windowed_rate *rate, double limit_per_s)
-{
-    int64_t now_ns = broker->sim->now_ns;
-    int64_t window_ns = broker->spec->quota_window_ns;
-    int64_t windows = broker->spec->quota_window_count;
-    int64_t span_ns = 0;
-    double total = 0;
-    for (int64_t i = 0; i < rate->count; i++) {
-        struct sample *sample = &rate->samples[i];
-        if (now_ns - sample->last_ns >= windows * window_ns)
-            *sample = (struct sample){now_ns, now_ns, 0};
-        span_ns = greatest(span_ns, now_ns - sample->start_ns);
-        total += sample->amount;
-    }
-    span_ns += greatest(windows - 1 - span_ns / window_ns, 0) * window_ns;
-    return greatest(ns_from_double(total / limit_per_s * (double)NS_PER_S) - span_ns, 0);
 }
 
 int64_t quota_most_fetch_bytes(const struct channel *channel)
@@ -80,9 +39,11 @@ static int64_t charge_threads(struct channel *channel)
     int64_t local_ns = channel->phase_start_ns[PHASE_REMOTE] - channel->phase_start_ns[PHASE_LOCAL];
     double network_ns =
         channel->read_cpu_ns + cost_ns(&unit_costs.network_write, channel->response_work);
-    record(broker, &quota->thread_seconds, ((double)local_ns + network_ns) / (double)NS_PER_S);
-    return least(delay_ns(broker, &quota->thread_seconds, quota->spec->thread_share),
-                 broker->spec->quota_window_ns);
+    rate_record(&quota->thread_seconds, broker->sim->now_ns,
+                ((double)local_ns + network_ns) / (double)NS_PER_S);
+    return least(
+        rate_excess_ns(&quota->thread_seconds, broker->sim->now_ns, quota->spec->thread_share),
+        broker->spec->quota_window_ns);
 }
 
 void quota_apply(struct channel *channel)
@@ -97,9 +58,9 @@ void quota_apply(struct channel *channel)
     bool is_exempt = response->api == API_PRODUCE && response->produce.acks == ACKS_NONE;
     int64_t throttle_ns = quota->spec->thread_share > 0 && !is_exempt ? charge_threads(channel) : 0;
     if (counts_bytes) {
-        record(broker, &quota->bytes, bytes);
-        throttle_ns =
-            greatest(throttle_ns, delay_ns(broker, &quota->bytes, quota->spec->bytes_per_s));
+        rate_record(&quota->bytes, broker->sim->now_ns, bytes);
+        throttle_ns = greatest(throttle_ns, rate_excess_ns(&quota->bytes, broker->sim->now_ns,
+                                                           quota->spec->bytes_per_s));
     }
     if (!throttle_ns)
         return;
@@ -111,6 +72,6 @@ void quota_apply(struct channel *channel)
         broker_count(broker, FETCH_THROTTLE_NS, throttle_ns);
         fetch_withhold(channel);
         if (counts_bytes)
-            record(broker, &quota->bytes, -bytes);
+            rate_record(&quota->bytes, broker->sim->now_ns, -bytes);
     }
 }

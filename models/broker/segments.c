@@ -86,6 +86,9 @@ int64_t segments_append(struct broker *broker, struct replica *replica, struct l
         plan_roll(broker, segments, now_ns);
     replica->ends[READER_FOLLOWER] = end;
     blocked_ns += file_append(&replica->file, bytes);
+    if (broker->spec->disks.capacity_bytes &&
+        replica->file.disk->stored_bytes > broker->spec->disks.capacity_bytes)
+        disks_note_full(broker);
     if (end.offset - segments->flushed_offset >= segments->spec->flush_messages)
         blocked_ns += count_flush(broker, replica, file_sync(&replica->file));
     return blocked_ns;
@@ -118,25 +121,26 @@ static void delete_until(struct broker *broker, struct replica *replica, struct 
 }
 
 /* Returns the bytes that it saves. */
-static int64_t thin(struct replica *replica, struct thinning thinning)
+static int64_t thin(struct broker *broker, struct replica *replica, struct thinning thinning)
 {
     int64_t bytes_before = bytes_from(replica, replica->segments.start);
     arena_free(replica->segments.thinning.bands);
     replica->segments.thinning = thinning;
-    if (replica->leads)
-        replica->log->thinning = thinning;
+    if (replica->leads || broker->sim->now_ns == 0)
+        record_log_set_thinning(replica->log, broker->sim, thinning);
     return bytes_before - bytes_from(replica, replica->segments.start);
 }
 
 void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
                       int64_t written_bytes)
 {
-    free_later(broker, replica, thin(replica, thinning) + written_bytes);
+    free_later(broker, replica, thin(broker, replica, thinning) + written_bytes);
 }
 
-void segments_preload_thinning(struct replica *replica, struct thinning thinning)
+void segments_preload_thinning(struct broker *broker, struct replica *replica,
+                               struct thinning thinning)
 {
-    replica->file.disk->stored_bytes -= thin(replica, thinning);
+    replica->file.disk->stored_bytes -= thin(broker, replica, thinning);
     replica->segments.cleaned_ns = thinning.until.appended_ns;
 }
 
@@ -146,12 +150,39 @@ void segments_restart_at(struct broker *broker, struct replica *replica, struct 
     delete_until(broker, replica, log_end(replica));
     *segments = (struct segments){.spec = segments->spec,
                                   .start = start,
-                                  .is_being_cleaned = segments->is_being_cleaned,
 
                                   .active_from_bytes = start.bytes,
                                   .roll_ns = SIM_NEVER,
                                   .flushed_offset = start.offset};
-    replica->ends[READER_FOLLOWER] = start;
+    for (int kind = 0; kind < READER_KINDS; kind++)
+        replica->ends[kind] = start;
+}
+
+void segments_truncate(struct broker *broker, struct replica *replica, struct log_point end)
+{
+    struct segments *segments = &replica->segments;
+    int64_t bytes_before = bytes_from(replica, segments->start);
+    guint kept = count_closed(segments);
+    while (kept && closed_end(segments, kept - 1).offset > end.offset)
+        kept--;
+    if (kept < count_closed(segments))
+        g_array_set_size(segments->closed_ends, kept);
+    if (end.offset <= segments->start.offset)
+        segments->start = end;
+    segments->active_from_bytes =
+        kept ? closed_end(segments, kept - 1).bytes : segments->start.bytes;
+    segments->flushed_offset = least(segments->flushed_offset, end.offset);
+    segments->cleaner = NULL;
+    thinning_truncate(&segments->thinning, end.offset);
+    replica->ends[READER_FOLLOWER] = end;
+    for (int kind = 0; kind < READER_KINDS; kind++)
+        if (replica->ends[kind].offset > end.offset)
+            replica->ends[kind] = end;
+    if (segments->active_from_bytes >= end.bytes)
+        segments->roll_ns = SIM_NEVER;
+    else if (segments->roll_ns == SIM_NEVER)
+        plan_roll(broker, segments, broker->sim->now_ns);
+    replica->file.disk->stored_bytes -= bytes_before - bytes_from(replica, segments->start);
 }
 
 /* Of a segment that ends there. Where readers have got to makes no difference. */
@@ -159,7 +190,9 @@ static bool is_past_retention(const struct broker *broker, const struct replica 
                               struct log_point end)
 {
     const struct log_spec *spec = replica->segments.spec;
-    bool is_committed = !replica->leads || end.offset <= replica->ends[READER_CONSUMER].offset;
+    bool is_committed =
+        end.offset <=
+        (replica->leads ? replica->ends[READER_CONSUMER] : replica->log->high_watermark).offset;
     return is_committed && (broker->sim->now_ns - end.appended_ns > spec->retention_ns ||
                             bytes_from(replica, end) >= spec->retention_bytes);
 }
@@ -183,14 +216,14 @@ static struct log_point drop_old_segments(struct broker *broker, struct replica 
 
 static void apply_retention(struct broker *broker, struct replica *replica)
 {
-    if (replica->segments.is_being_cleaned)
+    if (replica->segments.cleaner || replica->file.disk->has_failed)
         return;
     struct log_point start = drop_old_segments(broker, replica);
     if (start.offset == replica->segments.start.offset)
         return;
     delete_until(broker, replica, start);
     if (replica->leads)
-        ledger_log_start(broker->ledger, replica->partition, start);
+        ledger_log_start(broker->ledger, replica->state, start);
 }
 
 static void flush_if_due(struct broker *broker, struct replica *replica)
@@ -204,14 +237,16 @@ static void flush_if_due(struct broker *broker, struct replica *replica)
 static void run_retention(void *owner)
 {
     struct broker *broker = owner;
-    replicas_visit(broker, apply_retention);
+    if (broker_is_running(broker))
+        replicas_visit(broker, apply_retention);
     sim_after(broker->sim, broker->spec->retention_check_interval_ns, run_retention, broker);
 }
 
 static void run_flusher(void *owner)
 {
     struct broker *broker = owner;
-    replicas_visit(broker, flush_if_due);
+    if (broker_is_running(broker))
+        replicas_visit(broker, flush_if_due);
     sim_after(broker->sim, broker->spec->flush_scheduler_interval_ns, run_flusher, broker);
 }
 

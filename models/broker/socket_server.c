@@ -19,8 +19,9 @@ static bool is_abandoned(const struct channel *channel, const struct request *re
 static void read_next_request(void *owner)
 {
     struct channel *channel = owner;
-    if (channel->request)
+    if (channel->request || !channel->connection->server)
         return;
+    channel->is_answered = false;
     struct pipe *requests = &channel->connection->requests;
     while ((channel->request = (struct request *)pipe_read(requests)) &&
            is_abandoned(channel, channel->request))
@@ -154,7 +155,8 @@ static void read_cold_records(void *owner)
         part++;
     part->cold = false;
     struct disk *disk = processor->broker->replicas[part->partition]->file.disk;
-    thread_block(&processor->thread, disk_read(disk, part->sent_bytes), read_cold_records);
+    thread_block(&processor->thread, disk ? disk_read(disk, part->sent_bytes) : 0,
+                 read_cold_records);
 }
 
 static void take_next_task(struct processor *processor)
@@ -173,6 +175,7 @@ static void take_next_task(struct processor *processor)
 void socket_server_respond(struct channel *channel)
 {
     int64_t now_ns = channel->broker->sim->now_ns;
+    channel->is_answered = true;
     if (channel->handler)
         channel->phase_start_ns[PHASE_REMOTE] = now_ns;
     channel->handler = NULL;
@@ -200,9 +203,13 @@ static void *accept_connection(void *owner, struct connection *connection)
     int64_t threads = broker->spec->num_network_threads;
     int64_t turn = listener * threads + broker->accepted_connections[listener]++ % threads;
     *channel = (struct channel){.broker = broker,
+                                .epoch = broker->process.epoch,
+                                .next_accepted = broker->accepted,
                                 .connection = connection,
                                 .processor = &broker->processors[turn],
                                 .quota = quota_for(broker, connection->socket)};
+    timer_init(&channel->expiry, broker->sim, produce_expire, channel);
+    broker->accepted = channel;
     return channel;
 }
 
@@ -211,6 +218,22 @@ static void note_closed(void *owner)
     struct channel *channel = owner;
     channel->closed = true;
     read_next_request(channel);
+}
+
+void socket_server_clear(struct broker *broker)
+{
+    for (struct channel *channel = g_steal_pointer(&broker->accepted); channel;
+         channel = channel->next_accepted) {
+        if (channel->request && !channel->is_answered && channel->request->api == API_PRODUCE)
+            produce_abandon(channel);
+        fetch_close_session(channel);
+        if (channel->connection->server)
+            connection_reset(channel->connection);
+    }
+    for (int64_t i = 0; i < broker->spec->listener_count * broker->spec->num_network_threads; i++)
+        broker->processors[i].readable = broker->processors[i].answered = (struct fifo){0};
+    broker->blocked_processors = (struct fifo){0};
+    broker->quotas = (struct sparse_map){0};
 }
 
 void socket_server_start(struct broker *broker)

@@ -67,6 +67,7 @@ static struct cursor *add(struct consumer *consumer, int32_t partition)
     *cursor = (struct cursor){
         .reading = ledger_reading(consumer->ledger, consumer->fleet->group, partition),
         .partition = partition,
+        .state = state_of(consumer->metadata, partition),
         .position = NO_OFFSET,
         .lookup = LOOKUP_COMMITTED,
     };

@@ -19,12 +19,19 @@ struct autoscaler {
     struct client_socket socket;
     struct connection **connections; /* by broker */
     int32_t unanswered;
+    bool has_failed; /* in this look, which then decides nothing */
+    int32_t bootstrap;
     int64_t lag_records;
     GArray *wishes; /* of the cooldown */
 };
 
 static void ask(struct autoscaler *autoscaler, int32_t broker, struct request *request)
 {
+    if (broker == NO_BROKER) {
+        autoscaler->has_failed = true;
+        pool_give(&autoscaler->fleet->transport->requests, request);
+        return;
+    }
     if (!autoscaler->connections[broker])
         autoscaler->connections[broker] =
             connection_open(autoscaler->fleet->transport, broker, &autoscaler->socket, autoscaler);
@@ -44,8 +51,7 @@ static void ask_for_commits(struct autoscaler *autoscaler)
             request_add_group_part(&fleet->transport->requests, request,
                                    (struct group_part){.partition = topic->partitions[number]});
     }
-    ask(autoscaler,
-        metadata->partitions[coordinator_partition(metadata, fleet->spec->group_id)].leader,
+    ask(autoscaler, leader_of(metadata, coordinator_partition(metadata, fleet->spec->group_id)),
         request);
 }
 
@@ -57,10 +63,11 @@ static void ask_for_ends(struct autoscaler *autoscaler, const struct request *co
         g_new0(struct request *, (gsize)transport->broker_count);
     for (const struct group_part *part = commits->group_parts;
          part < commits->group_parts + commits->part_count; part++) {
-        struct request **request =
-            &by_leader[autoscaler->metadata->partitions[part->partition].leader];
-        if (part->offset == NO_OFFSET)
+        int32_t leader = leader_of(autoscaler->metadata, part->partition);
+        autoscaler->has_failed |= leader == NO_BROKER;
+        if (part->offset == NO_OFFSET || leader == NO_BROKER)
             continue;
+        struct request **request = &by_leader[leader];
         if (!*request) {
             *request = request_new(&transport->requests, API_LIST_OFFSETS);
             (*request)->list_offsets.reset = OFFSET_RESET_LATEST;
@@ -107,10 +114,22 @@ static void decide(struct autoscaler *autoscaler)
     fleet_scale(fleet, size);
 }
 
+/* The next look starts afresh, from another broker. */
+static void give_up(struct autoscaler *autoscaler)
+{
+    int32_t broker_count = autoscaler->fleet->transport->broker_count;
+    for (int32_t broker = 0; broker < broker_count; broker++)
+        connection_close(g_steal_pointer(&autoscaler->connections[broker]));
+    autoscaler->bootstrap = (autoscaler->bootstrap + 1) % broker_count;
+    autoscaler->unanswered = 0;
+}
+
 static void take_response(void *owner, struct request *response)
 {
     struct autoscaler *autoscaler = owner;
-    if (response->api == API_METADATA) {
+    if (response->error) {
+        autoscaler->has_failed = true;
+    } else if (response->api == API_METADATA) {
         autoscaler->metadata = response->metadata;
         ask_for_commits(autoscaler);
     } else if (response->api == API_OFFSET_FETCH) {
@@ -120,7 +139,9 @@ static void take_response(void *owner, struct request *response)
             autoscaler->lag_records += response->group_parts[i].offset;
     }
     pool_give(&autoscaler->fleet->transport->requests, response);
-    if (--autoscaler->unanswered == 0)
+    if (autoscaler->has_failed)
+        give_up(autoscaler);
+    else if (--autoscaler->unanswered == 0)
         decide(autoscaler);
 }
 
@@ -133,6 +154,7 @@ static struct autoscaler *autoscaler_new(struct consumer_fleet *fleet)
         .socket = {.host = &autoscaler->host,
                    .send_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
                    .receive_buffer_bytes = SOCKET_BUFFER_AUTOTUNED,
+                   .request_timeout_ns = fleet->spec->request_timeout_ns,
                    .on_response = take_response,
                    .traffic = TRAFFIC_CONSUMERS},
         .connections = SIM_NEW(sim, struct connection *, fleet->transport->broker_count),
@@ -153,5 +175,6 @@ void autoscaler_look(struct consumer_fleet *fleet, const struct event_spec *even
         return;
     autoscaler->event = event;
     autoscaler->lag_records = 0;
-    ask(autoscaler, 0, request_new(&fleet->transport->requests, API_METADATA));
+    autoscaler->has_failed = false;
+    ask(autoscaler, autoscaler->bootstrap, request_new(&fleet->transport->requests, API_METADATA));
 }

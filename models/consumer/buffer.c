@@ -102,18 +102,20 @@ static int64_t take_records(struct consumer *consumer, struct chunk *chunk, int6
         struct offset_range aborted = record_log_next_aborted(cursor->log, taken.from);
         if (aborted.from <= taken.from) {
             cursor->position = taken.to = least(aborted.to, chunk->end_offset);
-            ledger_passed_over(consumer->ledger, cursor->reading, consumer->seat->meter, taken);
+            ledger_passed_over(consumer->ledger, cursor->reading, consumer->seat->meter,
+                               (struct stretch){cursor->log, taken, 1});
             return 0;
         }
         taken.to = least(taken.to, aborted.from);
     }
-    int64_t records = ledger_delivered(consumer->ledger, cursor->reading, consumer->seat->meter,
-                                       taken, chunk->kept_share);
+    struct stretch stretch = {cursor->log, taken, chunk->kept_share};
+    int64_t records =
+        ledger_delivered(consumer->ledger, cursor->reading, consumer->seat->meter, stretch);
     cursor->position = taken.to;
     note_lag(consumer, cursor);
     if (chunk->offsets)
         dequeue(&consumer->fetcher, chunk, records);
-    processing_take(consumer, cursor, taken, chunk->kept_share, records);
+    processing_take(consumer, cursor, stretch, records);
     return records;
 }
 

@@ -158,7 +158,8 @@ void classic_poll(struct consumer *consumer)
     }
     if (membership->has_new_target && !membership_reach_target(consumer))
         membership->rejoin_reason = "gave up partitions";
-    else if (membership->rejoin_reason && membership->state != MEMBER_JOINING)
+    else if (membership->rejoin_reason && membership->state != MEMBER_JOINING &&
+             membership->coordinator)
         rejoin(consumer);
 }
 

@@ -16,10 +16,11 @@ struct cursor {
     struct source *source;
     struct reading *reading;
     int32_t partition, slot;
-    int64_t position;            /* the next offset to hand over; NO_OFFSET until known */
-    struct log_point fetched_to; /* where the next fetch starts */
-    const struct record_log *log;
-    int64_t start_offset, end_offset; /* of its log, as last heard */
+    const struct partition_state *state; /* the newest that it has heard of */
+    int64_t position;                    /* the next offset to hand over; NO_OFFSET until known */
+    struct log_point fetched_to;         /* where the next fetch starts */
+    const struct record_log *log;        /* that it has last read, or NULL */
+    int64_t start_offset, end_offset;    /* of its log, as last heard */
     int64_t stale_fetch;   /* the last of its source's that does not start from `fetched_to` */
     int64_t commit_offset; /* while a commit is being made */
     enum lookup lookup;
@@ -35,17 +36,19 @@ struct chunk {
     int64_t offsets, bytes; /* that are left; counted in librdkafka only */
 };
 
-/* A broker that serves some of the assigned partitions. */
+/* A broker that serves some of the assigned partitions. One more has those with no leader. */
 struct source {
     struct fifo_link link; /* among the candidates, while `is_candidate` */
     struct consumer *consumer;
-    struct connection *connection;
+    int32_t broker;
+    struct connection *connection; /* NULL until it is needed */
+    int64_t failures;
     GArray *cursors; /* by slot */
     int32_t positioned_count, buffered_count;
     struct cursor *changed; /* since the last fetch of its session */
     int64_t fetch_number;
-    bool is_candidate, in_flight, has_session, session_is_cached;
-    struct request *parsing; /* these two in librdkafka */
+    bool is_candidate, in_flight, is_answered, has_session, session_is_cached;
+    struct request *parsing; /* in librdkafka */
     struct timer backoff;
 };
 
@@ -68,8 +71,8 @@ enum membership_state {
 
 struct membership {
     enum membership_state state;
-    struct connection *coordinator;
-    struct fifo unsent; /* requests that wait for room on that connection */
+    struct connection *coordinator; /* NULL while it is unknown */
+    struct fifo unsent;             /* requests that wait for room on that connection */
     int32_t unanswered;
     uint64_t member_id;
     int32_t generation;
@@ -89,7 +92,15 @@ struct membership {
     int64_t next_heartbeat_ns, answered_ns;
     int64_t phased_heartbeat_ns; /* the consumer protocol: none of its first is later */
     int64_t poll_deadline_ns;    /* SIM_NEVER while inside poll */
-    struct timer heartbeat_thread, metadata_refresh;
+    struct timer heartbeat_thread;
+};
+
+struct discovery {
+    struct connection *connection;
+    bool is_asking, is_wanted;
+    int32_t suspect; /* a broker not to ask */
+    int64_t stale_answers, answered_ns;
+    struct timer refresh;
 };
 
 /* Records of one partition, from the return of poll until they are processed. */
@@ -97,11 +108,9 @@ struct task {
     struct fifo_link link;
     struct consumer *consumer;
     struct reading *reading;
-    const struct record_log *log;
     int32_t partition;
-    struct offset_range range;
+    struct stretch stretch;
     int64_t records;
-    double kept_share;
     struct time_span work; /* SIM_NEVER until it is begun */
     struct task *next_frozen;
     bool is_done;
@@ -145,7 +154,7 @@ struct consumer {
     const struct group_spec *spec;
     const struct metadata *metadata;
     struct client_socket socket;
-    struct connection *bootstrap;
+    struct discovery discovery;
     struct thread thread;
     enum loop_state state;
     enum release_step release_step;
@@ -155,6 +164,7 @@ struct consumer {
     int64_t poll_start_ns, last_poll_start_ns; /* the first is SIM_NEVER outside poll */
     struct fifo held_responses;                /* that arrived during a pause */
     const struct request *awaited_commit;
+    int64_t commit_deadline_ns; /* of that once it has lacked a coordinator, else 0 */
     int64_t next_auto_commit_ns;
     struct timer commit_timer, lookup_retry;
     GArray *cursors; /* sorted by partition */
@@ -210,8 +220,8 @@ void loop_note_commit_due(void *owner);
 void loop_release(struct consumer *consumer);
 
 /* processing.c */
-void processing_take(struct consumer *consumer, const struct cursor *cursor,
-                     struct offset_range range, double kept_share, int64_t records);
+void processing_take(struct consumer *consumer, const struct cursor *cursor, struct stretch stretch,
+                     int64_t records);
 /* Sets about the fresh tasks, and returns how long they keep the poll loop. */
 int64_t processing_begin(struct consumer *consumer, int64_t overhead_ns);
 /* The poll loop has done its part. */
@@ -228,7 +238,20 @@ void forwarding_send(struct consumer *consumer, const struct task *task, struct 
 bool forwarding_settle(struct consumer *consumer, bool flushes);
 void forwarding_note_offsets(struct consumer *consumer, bool are_stored);
 
+/* discovery.c */
+void discovery_start(struct consumer *consumer);
+/* Something says that the metadata is out of date. `suspect` may be NO_BROKER. */
+void discovery_want(struct consumer *consumer, int32_t suspect);
+void discovery_take_response(struct consumer *consumer, const struct request *response);
+/* P15: doubles with each failure, up to a second. */
+int64_t discovery_backoff_ns(struct consumer *consumer, int64_t first_ns, int64_t failures);
+
 /* membership.c */
+void membership_take_coordinator(struct consumer *consumer, int32_t broker);
+void membership_lose_coordinator(struct consumer *consumer);
+/* Some way into an interval, the same for each use of that name and timer. */
+int64_t membership_phase_ns(const struct consumer *consumer, int64_t interval_ns, const char *owner,
+                            const char *timer);
 void membership_start(struct consumer *consumer);
 /* A request with this member's identity, for its coordinator. */
 struct request *membership_request(const struct consumer *consumer, enum api api);
@@ -281,15 +304,26 @@ void offsets_restore(struct consumer *consumer);
 void offsets_rewind(struct consumer *consumer);
 /* Returns whether it sent a commit. If `awaited`, the poll loop rests until the answer. */
 bool offsets_commit(struct consumer *consumer, bool awaited);
+/* A commit that is awaited is made again when there is a coordinator, or given up in the end. */
+void offsets_hold_commit(struct consumer *consumer);
+void offsets_resume_commit(struct consumer *consumer);
+void offsets_retry_lookups(struct consumer *consumer);
 void offsets_note_commit_answer(struct consumer *consumer, const struct request *response);
 void offsets_take_response(struct consumer *consumer, const struct request *response);
 
 /* sources.c */
+struct connection *source_connection(struct source *source);
+/* It rests, and then starts a new session. */
+void source_back_off(struct source *source, int64_t first_ns);
+void source_lose_connection(struct source *source);
 void source_reconsider(struct source *source);
 void cursor_note_changed(struct cursor *cursor);
 /* To a broker, or with NO_BROKER to none. */
 void cursor_move(struct consumer *consumer, struct cursor *cursor, int32_t broker);
 void cursor_move_to_leader(struct consumer *consumer, struct cursor *cursor);
+/* Moves it, and returns true, if the state is newer than what it knew. */
+bool cursor_follow(struct consumer *consumer, struct cursor *cursor,
+                   const struct partition_state *state);
 /* To NO_OFFSET too. What it has buffered is the caller's to discard. */
 void cursor_seek(struct cursor *cursor, int64_t offset);
 void sources_close(struct consumer *consumer);

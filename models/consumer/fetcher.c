@@ -7,6 +7,8 @@ static void list_cursor(struct pool *requests, struct request *request, const st
     struct fetch_part *part = request_add_part(requests, request, sizeof *part);
     *part = (struct fetch_part){.partition = cursor->partition,
                                 .slot = cursor->slot,
+                                .leader_epoch = cursor->state->leader_epoch,
+                                .log = cursor->log,
                                 .forget = cursor->buffered || cursor->position == NO_OFFSET,
                                 .point = cursor->fetched_to};
 }
@@ -43,18 +45,18 @@ static void send_fetch(struct consumer *consumer, struct source *source)
                                                : source->positioned_count - source->buffered_count;
     source->fetch_number++;
     source->in_flight = source->has_session = true;
+    source->is_answered = false;
     if (!spec->is_librdkafka)
         consumer->fetcher.owed_cpu_ns += unit_costs.send_fetch.fixed_ns;
-    connection_send(source->connection, request, fetch_request_bytes(listed));
+    connection_send(source_connection(source), request, fetch_request_bytes(listed));
 }
 
 /* L6: a full queue holds a broker back for the whole back-off, however soon it empties. */
 static bool backs_off(const struct consumer *consumer, struct source *source)
 {
     const struct group_spec *spec = consumer->spec;
-    if (!timer_is_set(&source->backoff) &&
-        (consumer->fetcher.queued_offsets >= spec->queue_records ||
-         consumer->fetcher.queued_bytes >= spec->queue_bytes))
+    if (consumer->fetcher.queued_offsets >= spec->queue_records ||
+        consumer->fetcher.queued_bytes >= spec->queue_bytes)
         timer_set_after(&source->backoff, greatest(spec->queue_backoff_ns, NS_PER_MS));
     return timer_is_set(&source->backoff);
 }
@@ -63,7 +65,9 @@ void fetcher_end_backoff(void *owner)
 {
     struct source *source = owner;
     source_reconsider(source);
-    if (!source->consumer->paused)
+    if (!source->consumer->spec->is_librdkafka)
+        loop_wake(source->consumer);
+    else if (!source->consumer->paused)
         fetcher_send_fetches(source->consumer);
 }
 
@@ -73,7 +77,8 @@ void fetcher_send_fetches(struct consumer *consumer)
     struct source *source = NULL;
     while (!consumer->fetcher.is_paused && (source = fifo_pop(&consumer->fetcher.candidates))) {
         source->is_candidate = false;
-        if (source->in_flight || source->positioned_count == source->buffered_count)
+        if (source->in_flight || source->positioned_count == source->buffered_count ||
+            timer_is_set(&source->backoff) || source->broker == consumer->transport->broker_count)
             continue;
         bool waits =
             consumer->spec->is_librdkafka
@@ -105,19 +110,38 @@ static struct cursor *cursor_for(const struct source *source, const struct fetch
                : NULL;
 }
 
+/* C11. */
+static void go_back_to_divergence(struct consumer *consumer, struct cursor *cursor,
+                                  const struct fetch_part *part)
+{
+    int64_t offset = least(cursor->position, part->point.offset);
+    cursor_seek(cursor, NO_OFFSET);
+    buffer_discard(consumer);
+    cursor_seek(cursor, offset);
+    cursor->log = part->log;
+    ledger_positioned(consumer->ledger, cursor->reading, consumer->seat->meter, offset);
+}
+
 /* A follower's start says nothing of the leader's, so that is asked before any reset. */
 static void follow_advice(struct consumer *consumer, struct cursor *cursor,
                           const struct fetch_part *part)
 {
-    const struct source *source = cursor->source;
+    struct source *source = cursor->source;
     if (part->is_redirect) {
         cursor_move(consumer, cursor, part->preferred_broker);
-        return;
-    }
-    cursor_move_to_leader(consumer, cursor);
-    if (cursor->source == source) {
-        cursor_seek(cursor, NO_OFFSET);
-        cursor->lookup = LOOKUP_RESET;
+    } else if (part->has_diverged) {
+        go_back_to_divergence(consumer, cursor, part);
+    } else if (part->error == ERROR_OFFSET_OUT_OF_RANGE) {
+        cursor_move_to_leader(consumer, cursor);
+        if (cursor->source == source) {
+            cursor_seek(cursor, NO_OFFSET);
+            cursor->lookup = LOOKUP_RESET;
+        }
+    } else if (!part->hint || consumer->spec->kafka_version < KAFKA_VERSION(3, 7) ||
+               !cursor_follow(consumer, cursor, part->hint)) {
+        cursor_move_to_leader(consumer, cursor);
+        source_back_off(source, consumer->spec->retry_backoff_ns);
+        discovery_want(consumer, NO_BROKER);
     }
 }
 
@@ -125,6 +149,7 @@ static void buffer_response(struct consumer *consumer, struct request *response)
 {
     struct source *source = consumer->fetcher.by_broker[response->connection->broker];
     source->in_flight = false;
+    source->failures = 0;
     source->session_is_cached = source->has_session && response->fetch.session_is_cached;
     source_reconsider(source);
     int64_t record_bytes = 0;
@@ -132,7 +157,7 @@ static void buffer_response(struct consumer *consumer, struct request *response)
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct fetch_part *part = &response->fetch_parts[i];
         struct cursor *cursor = cursor_for(source, part);
-        if (cursor && (part->out_of_range || part->is_redirect)) {
+        if (cursor && !part->sent_bytes) {
             follow_advice(consumer, cursor, part);
             has_errors = true;
         } else if (cursor) {
@@ -182,11 +207,12 @@ static void finish_parsing(void *owner)
 /* In librdkafka each broker has a thread, which does not wait for poll. */
 void fetcher_take_response(struct consumer *consumer, struct request *response)
 {
+    struct source *source = consumer->fetcher.by_broker[response->connection->broker];
+    source->is_answered = true;
     if (!consumer->spec->is_librdkafka) {
         fifo_push(&consumer->fetcher.responses, &response->message.link);
         return;
     }
-    struct source *source = consumer->fetcher.by_broker[response->connection->broker];
     source->parsing = response;
     sim_after(consumer->sim, (int64_t)(parsing_ns(response) + unit_costs.send_fetch.fixed_ns),
               finish_parsing, source);

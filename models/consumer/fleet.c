@@ -20,9 +20,8 @@ void seat_note_exit(struct seat *seat)
     seat->process = NULL;
     if (seat->restart_on_exit)
         start(seat);
-    if (seat->is_awaited)
-        rollout_note_exit(seat->fleet);
-    seat->restart_on_exit = seat->is_awaited = false;
+    rollout_note_exit(&seat->fleet->rollout, seat->number - 1);
+    seat->restart_on_exit = false;
 }
 
 void seat_act(struct seat *seat, enum event_action action)
@@ -89,7 +88,7 @@ void consumer_fleet_act(struct consumer_fleet *fleet, const struct event_spec *e
         fleet_scale(fleet, event->count);
         break;
     case ACTION_ROLLING_RESTART:
-        rollout_start(fleet, event);
+        rollout_start(&fleet->rollout, event);
         break;
     case ACTION_AUTOSCALE:
         if (is_in_service(fleet))
@@ -118,6 +117,28 @@ int64_t consumer_fleet_size(const struct consumer_fleet *fleet)
 bool consumer_fleet_wants(const struct consumer_fleet *fleet, int32_t instance)
 {
     return is_in_service(fleet) && instance < fleet->size;
+}
+
+static bool is_rolled(void *fleet, G_GNUC_UNUSED const struct event_spec *event, int32_t index)
+{
+    return consumer_fleet_wants(fleet, index);
+}
+
+static bool has_process(void *fleet, int32_t index)
+{
+    return ((struct consumer_fleet *)fleet)->seats[index].process != NULL;
+}
+
+static void roll(void *fleet, int32_t index, enum event_action action)
+{
+    seat_act(&((struct consumer_fleet *)fleet)->seats[index], action);
+}
+
+static void finish_rolling(void *owner)
+{
+    const struct consumer_fleet *fleet = owner;
+    observer_event(fleet->ledger->observer, "rolling_restart", fleet->spec->name,
+                   "started its last member");
 }
 
 static void start_all(void *owner)
@@ -207,6 +228,9 @@ struct consumer_fleet *consumer_fleet_new(struct transport *transport, struct le
     };
     for (int i = 0; i < spec->most_members; i++)
         add_seat(fleet, i, relays);
+    rollout_init(&fleet->rollout, sim,
+                 (struct rollout_subject){fleet, (int32_t)spec->most_members, is_rolled,
+                                          has_process, roll, NULL, finish_rolling});
     observer_add_refresher(ledger->observer, refresh, fleet);
     sim_at(sim, spec->start_ns, start_all, fleet);
     sim_at(sim, spec->stop_ns, stop_all, fleet);

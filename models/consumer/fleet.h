@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/consumer/consumer.h"
+#include "models/operations/rollout.h"
 
 /* A member's name and machine, which outlast its processes. */
 struct seat {
@@ -12,16 +13,10 @@ struct seat {
     struct host host;
     struct stream stream, processing;
     struct usage poll_loop_usage, workers_usage;
-    struct producer *relay;           /* NULL unless it forwards */
-    struct consumer *process;         /* NULL while none is alive */
-    bool restart_on_exit, is_awaited; /* the second by a rolling restart, to exit */
+    struct producer *relay;   /* NULL unless it forwards */
+    struct consumer *process; /* NULL while none is alive */
+    bool restart_on_exit;
     struct timer restart;
-};
-
-struct rollout {
-    const struct event_spec *event; /* NULL unless one is under way */
-    int64_t from, to;               /* the seats of its batch */
-    int64_t next, awaited;
 };
 
 struct consumer_fleet {
@@ -44,10 +39,6 @@ struct consumer_fleet {
 void seat_act(struct seat *seat, enum event_action action);
 void seat_note_exit(struct seat *seat);
 void fleet_scale(struct consumer_fleet *fleet, int64_t size);
-
-/* rollout.c */
-void rollout_start(struct consumer_fleet *fleet, const struct event_spec *event);
-void rollout_note_exit(struct consumer_fleet *fleet);
 
 /* autoscaler.c */
 void autoscaler_look(struct consumer_fleet *fleet, const struct event_spec *event);

@@ -12,7 +12,7 @@ void forwarding_send(struct consumer *consumer, const struct task *task, struct 
     if (!records)
         return;
     *credit -= (double)records;
-    struct time_span origin = record_log_wanted(task->log, task->range);
+    struct time_span origin = record_log_wanted(task->stretch.log, task->stretch.range);
     if (records == 1)
         origin.first_ns = origin.last_ns = origin.first_ns + (origin.last_ns - origin.first_ns) / 2;
     ready.first_ns += (ready.last_ns - ready.first_ns) / least(records, task->records);

@@ -1,4 +1,4 @@
-/* What a member does by either protocol: it finds its coordinator, heartbeats, and moves to the
+/* What a member does by either protocol: it talks to its coordinator, heartbeats, and moves to the
  * partitions that it is given. */
 #include "models/consumer/consumer_parts.h"
 
@@ -42,12 +42,19 @@ static void send_what_has_room(struct consumer *consumer)
             continue;
         }
         membership->unanswered++;
+        bool is_join = request->api == API_JOIN_GROUP;
         connection_send_control(membership->coordinator, request);
+        if (is_join)
+            connection_allow(membership->coordinator, consumer->spec->max_poll_interval_ns);
     }
 }
 
 void membership_send(struct consumer *consumer, struct request *request)
 {
+    if (!consumer->membership.coordinator) { /* what still matters is sent when one is found */
+        pool_give(&consumer->transport->requests, request);
+        return;
+    }
     request->made_ns = consumer->sim->now_ns;
     fifo_push(&consumer->membership.unsent, &request->message.link);
     send_what_has_room(consumer);
@@ -62,8 +69,8 @@ void membership_note_answer(struct consumer *consumer)
 
 /* Timers */
 
-static int64_t phase_ns(const struct consumer *consumer, int64_t interval_ns, const char *owner,
-                        const char *timer)
+int64_t membership_phase_ns(const struct consumer *consumer, int64_t interval_ns, const char *owner,
+                            const char *timer)
 {
     struct stream phase = stream_named(consumer->sim->seed, owner, timer);
     return (int64_t)(stream_uniform(&phase) * (double)interval_ns);
@@ -76,7 +83,7 @@ int64_t membership_first_interval_ns(const struct consumer *consumer, int64_t in
 {
     if (consumer->spec->new_group || consumer->membership.generation > 1)
         return interval_ns;
-    return phase_ns(consumer, interval_ns, consumer->spec->name, timer);
+    return membership_phase_ns(consumer, interval_ns, consumer->spec->name, timer);
 }
 
 static void plan_heartbeat_thread(struct membership *membership)
@@ -109,7 +116,7 @@ void membership_send_heartbeat(struct consumer *consumer)
                                                            : consumer->spec->heartbeat_interval_ns);
 }
 
-/* G11, L8. Returns whether it has. */
+/* G11, G13, L8. Returns whether it has. */
 static bool gives_up(struct consumer *consumer)
 {
     const struct group_spec *spec = consumer->spec;
@@ -119,13 +126,17 @@ static bool gives_up(struct consumer *consumer)
                        "gave up its partitions after %g s without a poll",
                        ns_to_s(spec->max_poll_interval_ns));
         membership_leave(consumer);
-    } else if (spec->is_librdkafka && spec->protocol != GROUP_CONSUMER &&
+    } else if (spec->protocol != GROUP_CONSUMER &&
                consumer->sim->now_ns - consumer->membership.answered_ns >
                    spec->session_timeout_ns) {
-        observer_event(observer, "session_timeout", consumer->seat->name,
-                       "gave up its partitions after %g s without an answer",
-                       ns_to_s(spec->session_timeout_ns));
-        membership_lose(consumer, false);
+        consumer->membership.answered_ns = consumer->sim->now_ns;
+        membership_lose_coordinator(consumer);
+        if (spec->is_librdkafka) {
+            observer_event(observer, "session_timeout", consumer->seat->name,
+                           "gave up its partitions after %g s without an answer",
+                           ns_to_s(spec->session_timeout_ns));
+            membership_lose(consumer, false);
+        }
     }
     return !consumer->membership.heartbeats;
 }
@@ -235,75 +246,54 @@ void membership_leave(struct consumer *consumer)
     membership_lose(consumer, false);
 }
 
-/* Finding brokers */
+/* The coordinator */
 
-static struct request *metadata_request(const struct consumer *consumer)
+/* G14. The member keeps its partitions, and its place in the group. */
+void membership_lose_coordinator(struct consumer *consumer)
 {
-    struct request *request = request_new(&consumer->transport->requests, API_METADATA);
-    if (consumer->metadata)
-        request->described_partitions = count_partitions(consumer->metadata, consumer->spec->topics,
-                                                         consumer->spec->topic_count);
-    return request;
-}
-
-static int64_t metadata_interval_ns(const struct group_spec *spec)
-{
-    return greatest(spec->metadata_max_age_ns, spec->retry_backoff_ns);
-}
-
-/* M1. F9: the choice of a follower lasts as long. */
-static void refresh_metadata(void *owner)
-{
-    struct consumer *consumer = owner;
-    if (consumer->state == LOOP_EXITED)
+    struct membership *membership = &consumer->membership;
+    if (!membership->coordinator)
         return;
-    if (consumer->paused) {
-        timer_set_after(&consumer->membership.metadata_refresh,
-                        metadata_interval_ns(consumer->spec));
-        return;
+    discovery_want(consumer, membership->coordinator->broker);
+    connection_close(g_steal_pointer(&membership->coordinator));
+    membership->unanswered = 0;
+    while (!fifo_is_empty(&membership->unsent))
+        pool_give(&consumer->transport->requests, fifo_pop(&membership->unsent));
+    if (consumer->awaited_commit)
+        offsets_hold_commit(consumer);
+    if (membership->state == MEMBER_JOINING && consumer->spec->protocol != GROUP_CONSUMER) {
+        membership->state = MEMBER_UNJOINED;
+        membership->rejoin_reason = "rejoined";
     }
-    membership_send(consumer, metadata_request(consumer));
-    for (guint i = 0; i < consumer->cursors->len; i++)
-        cursor_move_to_leader(consumer, cursor_at(consumer->cursors, i));
 }
 
-static void take_metadata(struct consumer *consumer, const struct metadata *metadata)
-{
-    consumer->metadata = metadata;
-    if (consumer->membership.state == MEMBER_FINDING_COORDINATOR) {
-        connection_send_control(consumer->bootstrap,
-                                membership_request(consumer, API_FIND_COORDINATOR));
-        return;
-    }
-    timer_set_after(&consumer->membership.metadata_refresh, metadata_interval_ns(consumer->spec));
-    classic_note_metadata(consumer);
-}
-
-static void take_coordinator(struct consumer *consumer, int32_t broker)
+void membership_take_coordinator(struct consumer *consumer, int32_t broker)
 {
     const struct group_spec *spec = consumer->spec;
     struct membership *membership = &consumer->membership;
-    int64_t refresh_ns = metadata_interval_ns(spec);
-    connection_close(consumer->bootstrap);
+    if (broker == NO_BROKER)
+        return;
     membership->coordinator =
         connection_open(consumer->transport, broker, &consumer->socket, consumer);
-    membership_lose(consumer, false);
-    if (consumer->was_running && refresh_ns < SIM_NEVER)
-        refresh_ns = phase_ns(consumer, refresh_ns, consumer->seat->name, "metadata phase");
-    timer_set_after(&membership->metadata_refresh, refresh_ns);
-    if (consumer->was_running && spec->protocol == GROUP_CONSUMER)
-        membership->phased_heartbeat_ns =
-            consumer->sim->now_ns + phase_ns(consumer, spec->heartbeat_interval_ns,
-                                             consumer->seat->name, "heartbeat phase");
+    if (membership->state == MEMBER_FINDING_COORDINATOR) {
+        membership_lose(consumer, false);
+        if (consumer->was_running && spec->protocol == GROUP_CONSUMER)
+            membership->phased_heartbeat_ns =
+                consumer->sim->now_ns + membership_phase_ns(consumer, spec->heartbeat_interval_ns,
+                                                            consumer->seat->name,
+                                                            "heartbeat phase");
+        return;
+    }
+    if (!spec->is_librdkafka)
+        membership->answered_ns = consumer->sim->now_ns;
+    if (membership->state != MEMBER_UNJOINED)
+        membership_send_heartbeat(consumer);
+    offsets_look_up(consumer);
 }
 
 void membership_take_response(struct consumer *consumer, struct request *response)
 {
-    if (response->api == API_METADATA)
-        take_metadata(consumer, response->metadata);
-    else if (response->api == API_FIND_COORDINATOR)
-        take_coordinator(consumer, response->group.coordinator);
-    else if (response->api == API_GROUP_HEARTBEAT)
+    if (response->api == API_GROUP_HEARTBEAT)
         epochs_take_response(consumer, response);
     else if (response->error && consumer->spec->protocol != GROUP_CONSUMER)
         classic_take_error(consumer, response);
@@ -311,14 +301,10 @@ void membership_take_response(struct consumer *consumer, struct request *respons
 
 void membership_start(struct consumer *consumer)
 {
-    struct transport *transport = consumer->transport;
     struct membership *membership = &consumer->membership;
     membership->poll_deadline_ns = membership->rebalance_start_ns = SIM_NEVER;
     membership->target = arena_array(&consumer->sim->arena, sizeof(int32_t));
     timer_init(&membership->heartbeat_thread, consumer->sim, membership_run_heartbeat_thread,
                consumer);
-    timer_init(&membership->metadata_refresh, consumer->sim, refresh_metadata, consumer);
-    int32_t broker = stream_below(&consumer->seat->stream, transport->broker_count);
-    consumer->bootstrap = connection_open(transport, broker, &consumer->socket, consumer);
-    connection_send_control(consumer->bootstrap, metadata_request(consumer));
+    discovery_start(consumer);
 }

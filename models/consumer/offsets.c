@@ -2,6 +2,12 @@
 #include "models/consumer/consumer_parts.h"
 #include "models/producer/relay.h"
 
+/* The default of default.api.timeout.ms. */
+#define COMMIT_PATIENCE_NS (60 * NS_PER_S)
+
+/* Stands for an awaited commit that has no coordinator to go to. */
+static const struct request held_commit;
+
 /* Makes the request when it has a first partition. */
 static struct request *list_waiting(struct consumer *consumer, const GArray *cursors,
                                     enum lookup lookup, enum api api)
@@ -45,7 +51,7 @@ void offsets_list(struct consumer *consumer, enum lookup lookup)
     bool rewinds = lookup == LOOKUP_REWIND;
     buffer_discard(consumer);
     for (int32_t broker = 0; broker < consumer->transport->broker_count; broker++) {
-        const struct source *source = consumer->fetcher.by_broker[broker];
+        struct source *source = consumer->fetcher.by_broker[broker];
         struct request *request =
             source ? list_waiting(consumer, source->cursors, lookup, API_LIST_OFFSETS) : NULL;
         if (!request)
@@ -58,9 +64,16 @@ void offsets_list(struct consumer *consumer, enum lookup lookup)
             pool_give(&consumer->transport->requests, request);
             give_up_without_reset(consumer);
         } else {
-            connection_send_control(source->connection, request);
+            connection_send_control(source_connection(source), request);
         }
     }
+}
+
+void offsets_retry_lookups(struct consumer *consumer)
+{
+    offsets_look_up(consumer);
+    offsets_list(consumer, LOOKUP_RESET);
+    offsets_list(consumer, LOOKUP_REWIND);
 }
 
 static void await(struct consumer *consumer, struct cursor *cursor, enum lookup lookup)
@@ -109,8 +122,10 @@ static void take_offset(struct consumer *consumer, struct cursor *cursor, int64_
 void offsets_take_response(struct consumer *consumer, const struct request *response)
 {
     bool must_reset = false;
-    if (response->error) /* O5: a transaction holds offsets */
+    if (response->error) /* O5: a transaction holds offsets. Or the leader has moved. */
         timer_set_after(&consumer->lookup_retry, consumer->spec->retry_backoff_ns);
+    if (is_about_leader(response->error))
+        discovery_want(consumer, NO_BROKER);
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct group_part *part = &response->group_parts[i];
         struct cursor *cursor = assignment_find(consumer, part->partition);
@@ -120,6 +135,7 @@ void offsets_take_response(struct consumer *consumer, const struct request *resp
             cursor->lookup = LOOKUP_RESET;
             must_reset = true;
         } else {
+            cursor->log = part->log;
             take_offset(consumer, cursor, part->offset);
         }
     }
@@ -132,7 +148,7 @@ static void hold_back_for(const struct consumer *consumer, const struct fifo *ta
     for (const struct task *task = fifo_first(tasks); task; task = fifo_next(&task->link)) {
         struct cursor *cursor = task->is_done ? NULL : assignment_find(consumer, task->partition);
         if (cursor)
-            cursor->commit_offset = least(cursor->commit_offset, task->range.from);
+            cursor->commit_offset = least(cursor->commit_offset, task->stretch.range.from);
     }
 }
 
@@ -149,7 +165,8 @@ static void list_offsets_to_commit(const struct consumer *consumer, struct reque
         if (cursor->commit_offset != NO_OFFSET)
             request_add_group_part(&consumer->transport->requests, request,
                                    (struct group_part){.partition = cursor->partition,
-                                                       .offset = cursor->commit_offset});
+                                                       .offset = cursor->commit_offset,
+                                                       .log = cursor->log});
     }
 }
 
@@ -164,7 +181,13 @@ bool offsets_commit(struct consumer *consumer, bool awaited)
 {
     struct request *request = membership_request(consumer, API_OFFSET_COMMIT);
     list_offsets_to_commit(consumer, request);
-    if (!request->part_count || consumer->membership.state != MEMBER_STABLE) {
+    bool is_possible = request->part_count && consumer->membership.state == MEMBER_STABLE;
+    if (is_possible && awaited && !consumer->membership.coordinator) {
+        pool_give(&consumer->transport->requests, request);
+        offsets_hold_commit(consumer);
+        return true;
+    }
+    if (!is_possible || !consumer->membership.coordinator) {
         count_everywhere(consumer, FAILED_COMMITS, request->part_count > 0);
         pool_give(&consumer->transport->requests, request);
         return false;
@@ -180,13 +203,37 @@ bool offsets_commit(struct consumer *consumer, bool awaited)
     return true;
 }
 
+void offsets_hold_commit(struct consumer *consumer)
+{
+    consumer->awaited_commit = &held_commit;
+    if (!consumer->commit_deadline_ns)
+        consumer->commit_deadline_ns = consumer->sim->now_ns + COMMIT_PATIENCE_NS;
+}
+
+void offsets_resume_commit(struct consumer *consumer)
+{
+    bool is_overdue = consumer->sim->now_ns > consumer->commit_deadline_ns;
+    if (consumer->awaited_commit != &held_commit ||
+        (!consumer->membership.coordinator && !is_overdue))
+        return;
+    consumer->awaited_commit = NULL;
+    if (!is_overdue && offsets_commit(consumer, true))
+        return;
+    consumer->commit_deadline_ns = 0;
+    count_everywhere(consumer, FAILED_COMMITS, is_overdue);
+    if (consumer->spec->commit == COMMIT_TRANSACTION)
+        forwarding_note_offsets(consumer, false);
+}
+
 void offsets_note_commit_answer(struct consumer *consumer, const struct request *response)
 {
     count_everywhere(consumer, COMMIT_RESPONSES, 1);
     count_everywhere(consumer, COMMIT_RESPONSE_NS, consumer->sim->now_ns - response->made_ns);
     count_everywhere(consumer, FAILED_COMMITS, response->error != ERROR_NONE);
-    if (response == consumer->awaited_commit)
+    if (response == consumer->awaited_commit) {
         consumer->awaited_commit = NULL;
+        consumer->commit_deadline_ns = 0;
+    }
     if (response->group.transaction_epoch)
         forwarding_note_offsets(consumer, !response->error);
 }

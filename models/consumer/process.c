@@ -8,20 +8,42 @@ static void tell_relay(const struct consumer *consumer, enum event_action action
         producer_act(consumer->seat->relay, action);
 }
 
-static void take_control_response(struct consumer *consumer, struct request *response)
+/* Returns whether the response is kept. */
+static bool take_from_coordinator(struct consumer *consumer, struct request *response)
 {
-    if (response->connection == consumer->membership.coordinator)
-        membership_note_answer(consumer);
+    if (is_about_coordinator(response->error)) {
+        membership_lose_coordinator(consumer);
+        return false;
+    }
+    membership_note_answer(consumer);
     if (response->api == API_OFFSET_COMMIT)
         offsets_note_commit_answer(consumer, response);
     if (response->api == API_JOIN_GROUP || response->api == API_SYNC_GROUP) {
         classic_take_reply(consumer, response);
-        return;
+        return true;
     }
-    if (response->api == API_OFFSET_FETCH || response->api == API_LIST_OFFSETS)
+    if (response->api == API_OFFSET_FETCH)
         offsets_take_response(consumer, response);
     else
         membership_take_response(consumer, response);
+    return false;
+}
+
+/* One that was held through a pause may be from a connection that has since been given up. */
+static void take_control_response(struct consumer *consumer, struct request *response)
+{
+    const struct connection *connection = response->connection;
+    struct source *source = consumer->fetcher.by_broker[connection->broker];
+    if (connection == consumer->membership.coordinator) {
+        if (take_from_coordinator(consumer, response))
+            return;
+    } else if (connection == consumer->discovery.connection) {
+        discovery_take_response(consumer, response);
+    } else if (response->api == API_LIST_OFFSETS) {
+        offsets_take_response(consumer, response);
+    } else if (source && connection == source->connection) {
+        source_lose_connection(source);
+    }
     pool_give(&consumer->transport->requests, response);
     if (consumer->spec->is_librdkafka)
         fetcher_send_fetches(consumer);
@@ -44,8 +66,8 @@ static void retry_lookup(void *owner)
     struct consumer *consumer = owner;
     if (consumer->paused && consumer->state != LOOP_EXITED)
         timer_set_after(&consumer->lookup_retry, consumer->spec->retry_backoff_ns);
-    else
-        offsets_look_up(consumer);
+    else if (consumer->state != LOOP_EXITED)
+        offsets_retry_lookups(consumer);
 }
 
 static void finish_starting(void *owner)
@@ -81,6 +103,7 @@ struct consumer *consumer_start(struct seat *seat)
         .socket = {.host = &seat->host,
                    .send_buffer_bytes = spec->send_buffer_bytes,
                    .receive_buffer_bytes = spec->receive_buffer_bytes,
+                   .request_timeout_ns = spec->request_timeout_ns,
                    .on_response = take_response,
                    .traffic = TRAFFIC_CONSUMERS,
                    .quota = &spec->quota,
@@ -88,7 +111,7 @@ struct consumer *consumer_start(struct seat *seat)
         .was_running = !spec->new_group && sim->now_ns == spec->start_ns,
         .poll_start_ns = SIM_NEVER,
         .cursors = arena_array(&sim->arena, sizeof(struct cursor *)),
-        .fetcher.by_broker = SIM_NEW(sim, struct source *, transport->broker_count),
+        .fetcher.by_broker = SIM_NEW(sim, struct source *, transport->broker_count + 1),
     };
     thread_init(&consumer->thread, &seat->host.cpu, consumer);
     timer_init(&consumer->commit_timer, sim, loop_note_commit_due, consumer);
@@ -148,7 +171,7 @@ void consumer_exit(struct consumer *consumer)
     processing_abandon(consumer);
     assignment_mark_outgoing(consumer, NULL);
     assignment_drop_outgoing(consumer);
-    connection_close(consumer->bootstrap);
+    connection_close(consumer->discovery.connection);
     connection_close(consumer->membership.coordinator);
     sources_close(consumer);
     seat_note_exit(consumer->seat);

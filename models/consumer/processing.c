@@ -3,22 +3,20 @@
 #include "models/consumer/consumer_parts.h"
 #include "models/producer/relay.h"
 
-void processing_take(struct consumer *consumer, const struct cursor *cursor,
-                     struct offset_range range, double kept_share, int64_t records)
+void processing_take(struct consumer *consumer, const struct cursor *cursor, struct stretch stretch,
+                     int64_t records)
 {
     consumer->application.has_uncommitted = true;
     if (!records) {
-        ledger_processed(consumer->ledger, cursor->reading, range, kept_share);
+        ledger_processed(consumer->ledger, cursor->reading, stretch);
         return;
     }
     struct task *task = pool_take(&consumer->fleet->tasks);
     *task = (struct task){.consumer = consumer,
                           .reading = cursor->reading,
-                          .log = cursor->log,
                           .partition = cursor->partition,
-                          .range = range,
+                          .stretch = stretch,
                           .records = records,
-                          .kept_share = kept_share,
                           .work = {SIM_NEVER, SIM_NEVER}};
     fifo_push(&consumer->application.fresh, &task->link);
     consumer->application.queued_records += records;
@@ -41,9 +39,9 @@ static int64_t begin_task(struct task *task, int64_t start_ns)
     double work_ns = distribution_draw_sum(&spec->processing_ns, &task->consumer->seat->processing,
                                            task->records);
     if (spec->slow_every_records)
-        work_ns += (double)spec->slow_ns * task->kept_share *
-                   (double)(slow_records_below(task, task->range.to) -
-                            slow_records_below(task, task->range.from));
+        work_ns += (double)spec->slow_ns * task->stretch.kept_share *
+                   (double)(slow_records_below(task, task->stretch.range.to) -
+                            slow_records_below(task, task->stretch.range.from));
     task->work =
         (struct time_span){start_ns, least(start_ns + ns_from_double(work_ns), SIM_NEVER - 1)};
     return task->work.last_ns;
@@ -53,7 +51,7 @@ static void finish_task(struct task *task)
 {
     struct consumer *consumer = task->consumer;
     struct application *application = &consumer->application;
-    ledger_processed(consumer->ledger, task->reading, task->range, task->kept_share);
+    ledger_processed(consumer->ledger, task->reading, task->stretch);
     task->is_done = true;
     application->queued_records -= task->records;
     while ((task = fifo_first(&application->tasks)) && task->is_done)
@@ -125,8 +123,9 @@ static void give_to_workers(struct consumer *consumer)
             continue;
         struct task *rest = pool_take(&consumer->fleet->tasks);
         *rest = *task;
-        rest->range.from = task->range.to =
-            task->range.from + share_of(task->range.to - task->range.from, each, task->records);
+        rest->stretch.range.from = task->stretch.range.to =
+            task->stretch.range.from +
+            share_of(task->stretch.range.to - task->stretch.range.from, each, task->records);
         rest->records -= task->records = each;
         task->link.next = &rest->link;
         if (application->fresh.tail == &task->link)
@@ -184,13 +183,11 @@ void processing_abandon(struct consumer *consumer)
             continue;
         int64_t length_ns = greatest(task->work.last_ns - task->work.first_ns, 1);
         int64_t done_ns = CLAMP(consumer->sim->now_ns - task->work.first_ns, 0, length_ns);
-        struct offset_range done = {
-            task->range.from,
-            task->range.from + share_of(task->range.to - task->range.from, done_ns, length_ns)};
-        if (done.from < done.to)
-            ledger_processed(consumer->ledger, task->reading, done, task->kept_share);
-        ledger_abandoned(consumer->ledger, task->reading,
-                         (struct offset_range){done.to, task->range.to}, task->kept_share);
+        struct stretch done = task->stretch, rest = task->stretch;
+        rest.range.from = done.range.to =
+            done.range.from + share_of(done.range.to - done.range.from, done_ns, length_ns);
+        ledger_processed(consumer->ledger, task->reading, done);
+        ledger_abandoned(consumer->ledger, task->reading, rest);
     }
     while (application->busy_workers)
         free_worker(consumer);

@@ -1,153 +1,175 @@
-#include "models/controller/controller.h"
+/* The controller's log, and the messages to and from it (C3). */
+#include "models/controller/controller_parts.h"
 
-#include <glib.h>
-#include <string.h>
+#include "models/hardware/costs.h"
 
-#include "models/controller/placement.h"
-#include "models/producer/workload.h"
+/* Each voter syncs the log to its disk. */
+#define SYNC_NS NS_PER_MS
 
-struct creation {
-    struct sim *sim;
-    struct metadata *metadata;
-    int32_t *broker_ids;
+struct message_in_flight {
+    struct fifo_link link;
+    struct controller *controller;
+    int32_t broker;
+    union {
+        struct heartbeat heartbeat;
+        struct isr_proposal proposal;
+        const struct metadata *metadata;
+    };
 };
 
-static void list_brokers(struct creation *creation, const struct spec *spec)
+static const struct host *host_of(const struct controller *controller, int32_t broker)
 {
-    int32_t *count = &creation->metadata->broker_count;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        *count += (int32_t)spec->broker_entries[i].count;
-    creation->broker_ids = SIM_NEW(creation->sim, int32_t, *count);
-    creation->metadata->broker_zones = SIM_NEW(creation->sim, int32_t, *count);
-    for (int32_t i = 0, broker = 0; i < spec->broker_entry_count; i++) {
-        const struct broker_spec *entry = &spec->broker_entries[i];
-        for (int32_t instance = 0; instance < entry->count; instance++, broker++) {
-            creation->broker_ids[broker] = entry->ids[instance];
-            creation->metadata->broker_zones[broker] =
-                entry->host.zones[instance % entry->host.zone_count];
-        }
+    return controller->transport->listeners[broker].host;
+}
+
+static bool is_in_touch(const struct controller *controller, int32_t broker)
+{
+    const struct host *active = quorum_active_host(controller);
+    return active &&
+           network_reaches(&controller->transport->network, host_of(controller, broker), active);
+}
+
+static void send(struct message_in_flight message, event_fn *arrive)
+{
+    struct controller *controller = message.controller;
+    if (!is_in_touch(controller, message.broker))
+        return;
+    struct message_in_flight *pooled = pool_take(&controller->messages);
+    *pooled = message;
+    const struct route *route =
+        network_route(&controller->transport->network, host_of(controller, message.broker)->zone,
+                      quorum_active_host(controller)->zone);
+    sim_after(controller->sim, route->one_way_ns, arrive, pooled);
+}
+
+static void deliver_metadata(void *owner)
+{
+    struct message_in_flight *message = owner;
+    const struct session *session = &message->controller->sessions[message->broker];
+    session->take(session->owner, message->metadata);
+    pool_give(&message->controller->messages, message);
+}
+
+static void deliver_heartbeat(void *owner)
+{
+    struct message_in_flight *message = owner;
+    if (is_in_touch(message->controller, message->broker))
+        sessions_take_heartbeat(message->controller, &message->heartbeat);
+    pool_give(&message->controller->messages, message);
+}
+
+static void deliver_proposal(void *owner)
+{
+    struct message_in_flight *message = owner;
+    if (is_in_touch(message->controller, message->broker))
+        elections_take_proposal(message->controller, &message->proposal);
+    pool_give(&message->controller->messages, message);
+}
+
+void publish_to(struct controller *controller, int32_t broker)
+{
+    send((struct message_in_flight){.controller = controller,
+                                    .broker = broker,
+                                    .metadata = controller->committed},
+         deliver_metadata);
+}
+
+void controller_send_heartbeat(struct controller *controller, struct heartbeat heartbeat)
+{
+    send((struct message_in_flight){.controller = controller,
+                                    .broker = heartbeat.broker,
+                                    .heartbeat = heartbeat},
+         deliver_heartbeat);
+}
+
+void controller_send_proposal(struct controller *controller, struct isr_proposal proposal)
+{
+    send((struct message_in_flight){.controller = controller,
+                                    .broker = proposal.base->leader,
+                                    .proposal = proposal},
+         deliver_proposal);
+}
+
+/* What is decided during one commit goes into the next. */
+static void advance_commits(void *owner)
+{
+    struct controller *controller = owner;
+    struct arena *arena = &controller->sim->arena;
+    if (controller->committing) {
+        controller->committed = g_steal_pointer(&controller->committing);
+        for (int32_t broker = 0; broker < controller->draft.broker_count; broker++)
+            publish_to(controller, broker);
     }
+    struct work work = {.partitions = controller->draft.version - controller->committed->version};
+    if (!work.partitions)
+        return;
+    struct metadata *snapshot = ARENA_COPY(arena, &controller->draft, 1);
+    snapshot->brokers = controller->brokers_changed
+                            ? ARENA_COPY(arena, controller->brokers, snapshot->broker_count)
+                            : controller->committed->brokers;
+    controller->brokers_changed = false;
+    controller->committing = snapshot;
+    timer_set_after(&controller->commit, (int64_t)cost_ns(&unit_costs.decide, work) + SYNC_NS +
+                                             quorum_round_trip_ns(controller));
 }
 
-static int32_t broker_with_id(const struct creation *creation, int32_t id)
+static void append(struct controller *controller, const struct partition_state *state)
 {
-    int32_t broker = 0;
-    while (creation->broker_ids[broker] != id)
-        SIM_REQUIRE(creation->sim, ++broker < creation->metadata->broker_count);
-    return broker;
+    g_array_append_val(controller->log->records, state);
+    controller->draft.version++;
+    if (!timer_is_set(&controller->commit))
+        timer_set_after(&controller->commit, 0);
 }
 
-static int32_t *choose_replicas(const struct creation *creation, const struct topic_spec *spec)
+void record_other(struct controller *controller)
 {
-    int32_t *replicas =
-        SIM_NEW(creation->sim, int32_t, spec->most_partitions * spec->replication_factor);
-    struct stream stream = stream_named(creation->sim->seed, spec->name, "placement");
-    place_replicas(&stream, creation->metadata->broker_count, creation->metadata->broker_zones,
-                   (int32_t)spec->most_partitions, (int32_t)spec->replication_factor, replicas);
-    for (int64_t i = 0; spec->assignment && i < spec->partitions * spec->replication_factor; i++)
-        replicas[i] = broker_with_id(creation, spec->assignment[i]);
-    return replicas;
+    append(controller, NULL);
 }
 
-static struct topic_metadata *create_topic(struct creation *creation, const struct topic_spec *spec)
+void record_broker(struct controller *controller, int32_t broker, struct registration next)
 {
-    struct metadata *metadata = creation->metadata;
-    struct topic_metadata *topic = &metadata->topics[metadata->topic_count];
-    *topic = (struct topic_metadata){
-        .name = spec->name,
-        .name_bytes = (int32_t)strlen(spec->name),
-        .partition_count = (int32_t)spec->partitions,
-        .partitions = SIM_NEW(creation->sim, int32_t, spec->most_partitions),
-        .min_insync_replicas = (int32_t)MIN(spec->min_insync_replicas, spec->replication_factor),
-        .max_message_bytes = spec->max_message_bytes,
-        .log = &spec->log,
+    controller->brokers[broker] = next;
+    controller->brokers_changed = true;
+    record_other(controller);
+}
+
+void record_partition(struct controller *controller, struct partition_state next)
+{
+    next.previous = controller->log->latest[next.partition];
+    next.version = controller->draft.version + 1;
+    const struct partition_state *state = ARENA_COPY(&controller->sim->arena, &next, 1);
+    controller->log->latest[next.partition] = state;
+    append(controller, state);
+    controller->moving_count += next.is_moving - next.previous->is_moving;
+    health_note_change(controller, next.previous, state);
+}
+
+const struct metadata *controller_metadata(const struct controller *controller)
+{
+    return &controller->draft;
+}
+
+struct controller *controller_new(struct transport *transport, struct observer *observer)
+{
+    struct sim *sim = transport->sim;
+    const struct metadata *first = transport->first_metadata;
+    struct controller *controller = SIM_NEW(sim, struct controller, 1);
+    *controller = (struct controller){
+        .sim = sim,
+        .transport = transport,
+        .observer = observer,
+        .spec = &transport->spec->controller,
+        .draft = *first,
+        .log = first->log,
+        .brokers = ARENA_COPY(&sim->arena, first->brokers, first->broker_count),
+        .committed = first,
+        .messages = {&sim->arena, sizeof(struct message_in_flight), NULL},
     };
-    if (spec->compaction.keys)
-        topic->compaction = &spec->compaction;
-    if (spec->compaction.keys_place_records) {
-        topic->key_shares = SIM_NEW(creation->sim, double, spec->most_partitions);
-        key_partition_shares(spec->compaction.keys, (int32_t)spec->most_partitions,
-                             topic->key_shares);
-    }
-    int32_t *replicas = choose_replicas(creation, spec);
-    for (int32_t number = 0; number < spec->most_partitions; number++) {
-        topic->partitions[number] = metadata->partition_count;
-        metadata->partitions[metadata->partition_count++] = (struct partition_metadata){
-            .topic = metadata->topic_count,
-            .number = number,
-            .leader = replicas[0],
-            .replica_count = (int32_t)spec->replication_factor,
-            .replicas = replicas,
-        };
-        replicas += spec->replication_factor;
-    }
-    metadata->topic_count++;
-    return topic;
-}
-
-/* Kafka compacts these. Here they are only ever added to. */
-static struct topic_metadata *create_internal_topic(struct creation *creation, const char *name,
-                                                    int64_t partitions, int64_t replication_factor)
-{
-    struct topic_spec *spec = SIM_NEW(creation->sim, struct topic_spec, 1);
-    *spec = (struct topic_spec){
-        .name = name,
-        .partitions = partitions,
-        .most_partitions = partitions,
-        .replication_factor = replication_factor,
-        .min_insync_replicas = 1,
-        .max_message_bytes = INT64_MAX,
-        .log = {.segment_bytes = 100 * MIB,
-                .segment_ns = SIM_NEVER,
-                .retention_bytes = SIM_NEVER,
-                .retention_ns = SIM_NEVER,
-                .flush_messages = SIM_NEVER,
-                .flush_ns = SIM_NEVER},
-    };
-    return create_topic(creation, spec);
-}
-
-static bool has_transactions(const struct spec *spec)
-{
-    for (int32_t i = 0; i < spec->producer_count; i++)
-        if (spec->producers[i].transactional_id)
-            return true;
-    return false;
-}
-
-const struct metadata *controller_create_topics(struct sim *sim, const struct spec *spec)
-{
-    struct metadata *metadata = SIM_NEW(sim, struct metadata, 1);
-    struct creation creation = {.sim = sim, .metadata = metadata};
-    list_brokers(&creation, spec);
-
-    int64_t partition_count = spec->offsets_topic_partitions + spec->transactions_topic_partitions;
-    for (int32_t i = 0; i < spec->topic_count; i++)
-        partition_count += spec->topics[i].most_partitions;
-    metadata->topics = SIM_NEW(sim, struct topic_metadata, spec->topic_count + 2);
-    metadata->partitions = SIM_NEW(sim, struct partition_metadata, partition_count);
-
-    for (int32_t i = 0; i < spec->topic_count; i++)
-        create_topic(&creation, &spec->topics[i]);
-    if (spec->group_count)
-        metadata->offsets_topic =
-            create_internal_topic(&creation, "__consumer_offsets", spec->offsets_topic_partitions,
-                                  spec->offsets_topic_replication_factor);
-    if (has_transactions(spec))
-        metadata->transactions_topic = create_internal_topic(
-            &creation, "__transaction_state", spec->transactions_topic_partitions,
-            spec->transactions_topic_replication_factor);
-    return metadata;
-}
-
-const struct metadata *controller_add_partitions(struct sim *sim, const struct metadata *before,
-                                                 const struct event_spec *event)
-{
-    struct metadata *after = SIM_NEW(sim, struct metadata, 1);
-    *after = *before;
-    after->topics = SIM_NEW(sim, struct topic_metadata, before->topic_count);
-    memcpy(after->topics, before->topics, (size_t)before->topic_count * sizeof *after->topics);
-    for (int32_t i = event->entry; i < event->entry + event->entry_count; i++)
-        after->topics[i].partition_count = (int32_t)event->partitions;
-    return after;
+    controller->draft.brokers = controller->brokers;
+    timer_init(&controller->commit, sim, advance_commits, controller);
+    quorum_init(controller);
+    sessions_init(controller);
+    elections_init(controller);
+    health_init(controller);
+    return controller;
 }

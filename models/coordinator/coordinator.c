@@ -1,20 +1,6 @@
 #include "models/coordinator/group.h"
 #include "models/protocol/hashes.h"
 
-struct coordinator *coordinator_new(struct coordinator_host host, struct ledger *ledger)
-{
-    struct sim *sim = ledger->sim;
-    struct coordinator *coordinator = SIM_NEW(sim, struct coordinator, 1);
-    *coordinator = (struct coordinator){
-        .sim = sim,
-        .host = host,
-        .ledger = ledger,
-        .groups = SIM_NEW(sim, struct group *, host.scenario->group_count),
-        .writes = {&sim->arena, sizeof(struct group_write), NULL},
-    };
-    return coordinator;
-}
-
 int32_t coordinator_partition(const struct metadata *metadata, const char *group_id)
 {
     const struct topic_metadata *topic = metadata->offsets_topic;
@@ -23,8 +9,8 @@ int32_t coordinator_partition(const struct metadata *metadata, const char *group
 
 static struct group *find_group(struct coordinator *coordinator, int32_t index)
 {
-    if (coordinator->groups[index])
-        return coordinator->groups[index];
+    if (coordinator->shared->groups[index])
+        return coordinator->shared->groups[index];
     const struct metadata *metadata = *coordinator->host.metadata;
     const struct group_spec *spec = &coordinator->host.scenario->groups[index];
     struct group *group = SIM_NEW(coordinator->sim, struct group, 1);
@@ -39,7 +25,7 @@ static struct group *find_group(struct coordinator *coordinator, int32_t index)
     rebalance_init(group);
     group_log_init(group);
     story_init(group);
-    coordinator->groups[index] = group;
+    coordinator->shared->groups[index] = group;
     return group;
 }
 
@@ -94,6 +80,16 @@ static void handle_from_member(struct group *group, struct request *request)
 
 void coordinator_handle(struct coordinator *coordinator, struct request *request)
 {
+    const char *group_id = coordinator->host.scenario->groups[request->group.group].group_id;
+    const struct group *known = coordinator->shared->groups[request->group.group];
+    request->error = tenure_refusal(
+        coordinator, known ? known->log_partition
+                           : coordinator_partition(*coordinator->host.metadata, group_id));
+    if (request->error) {
+        request->part_count = 0;
+        coordinator->host.respond(request);
+        return;
+    }
     struct group *group = find_group(coordinator, request->group.group);
     if (request->api == API_JOIN_GROUP)
         joins_handle(group, request);
@@ -103,4 +99,38 @@ void coordinator_handle(struct coordinator *coordinator, struct request *request
         offsets_handle_fetch(group, request);
     else
         handle_from_member(group, request);
+}
+
+/* Members that have only an id were never written down. */
+static void unload(struct group *group)
+{
+    g_autoptr(GList) members = g_hash_table_get_values(group->by_id);
+    for (guint i = 0; i < group->members->len; i++)
+        joins_fail_waiting(member_at(group, i), ERROR_NOT_COORDINATOR);
+    for (const GList *each = members; each; each = each->next) {
+        struct member *member = each->data;
+        if (member->admitted)
+            continue;
+        timer_cancel(&member->session);
+        g_hash_table_remove(group->by_id, &member->id);
+    }
+    group_log_fail_lingering(group);
+}
+
+void groups_change_hands(struct coordination *shared, int32_t partition,
+                         struct coordinator *coordinator)
+{
+    for (int32_t i = 0; i < shared->ledger->observer->spec->group_count; i++) {
+        struct group *group = shared->groups[i];
+        if (!group || group->log_partition != partition)
+            continue;
+        if (!coordinator) {
+            unload(group);
+            continue;
+        }
+        group->coordinator = coordinator;
+        for (guint member = 0; member < group->members->len; member++)
+            membership_renew_session(member_at(group, member));
+        rebalance_resume(group);
+    }
 }

@@ -148,7 +148,10 @@ static void respond(const struct group_write *write)
 /* K9: the incumbent wins. Returns NULL if it has answered. */
 static struct member *join(struct group *group, struct request *request)
 {
-    struct member *member = membership_find_instance(group, request);
+    struct member *member = g_hash_table_lookup(group->by_id, &request->group.member_id);
+    if (member) /* its first answer was lost */
+        return member;
+    member = membership_find_instance(group, request);
     if (member && !member->has_left) {
         group_answer(group, request, ERROR_UNRELEASED_INSTANCE_ID);
         return NULL;
@@ -197,8 +200,9 @@ void epochs_handle_heartbeat(struct group *group, struct request *request)
         !group->misplaced_count)
         story_end(group);
 
-    bool has_news = member->told_number != member->assignment_number;
-    bool has_changed = has_news || request->group.generation != member->epoch;
+    bool has_news = request->group.assignment_number != member->assignment_number;
+    bool has_changed = member->told_number != member->assignment_number ||
+                       request->group.generation != member->epoch;
     if (has_news)
         group_list_partitions(group, request, member->partitions);
     request->group.assignment_number = member->told_number = member->assignment_number;

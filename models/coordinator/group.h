@@ -1,17 +1,7 @@
 /* A group as its coordinator sees it. Shared by the coordinator's files. */
 #pragma once
 
-#include "models/coordinator/coordinator.h"
-#include "sim/sparse_map.h"
-
-struct coordinator {
-    struct sim *sim;
-    struct coordinator_host host;
-    struct ledger *ledger;
-    struct group **groups; /* by the scenario's index; NULL until first heard of */
-    struct pool writes;
-    struct sparse_map pending_commits; /* by the id of a transactional producer */
-};
+#include "models/coordinator/tenure.h"
 
 enum group_state { GROUP_EMPTY, GROUP_PREPARING, GROUP_COMPLETING, GROUP_STABLE };
 
@@ -40,6 +30,7 @@ struct member {
 /* A partition, as one group has it. */
 struct holding {
     int64_t committed_plus_one;    /* so that 0 means none */
+    const struct record_log *log;  /* that it is an offset in, or NULL */
     int32_t pending_commits;       /* of open transactions */
     const char *last_owner;        /* a member's name */
     struct member *owner, *target; /* the consumer protocol */
@@ -54,7 +45,7 @@ struct story {
 };
 
 struct group {
-    struct coordinator *coordinator;
+    struct coordinator *coordinator; /* that has it, or last had */
     const struct group_spec *spec;
     int32_t index;
     enum group_state state;
@@ -95,7 +86,11 @@ void membership_rebind(struct member *member, const struct request *request);
 void membership_renew_session(struct member *member);
 void membership_remove(struct member *member, const char *reason);
 
+/* While it is not, no member is removed for being late. */
+bool membership_is_watched(const struct group *group);
+
 /* joins.c */
+void joins_fail_waiting(struct member *member, enum kafka_error error);
 void joins_handle(struct group *group, struct request *request);
 void joins_note_removed(struct member *member, const char *reason);
 
@@ -117,6 +112,8 @@ void story_end(struct group *group);
 void rebalance_init(struct group *group);
 
 void rebalance_start(struct member *cause, const char *trigger);
+/* A new coordinator has it. */
+void rebalance_resume(struct group *group);
 void rebalance_try_to_end_joins(struct group *group);
 void rebalance_answer_join(struct member *member, bool must_assign);
 void rebalance_handle_sync(struct member *member, struct request *request);
@@ -128,11 +125,14 @@ struct group_write {
     struct request *request; /* or NULL */
     int32_t generation;
     int64_t records, bytes;
+    /* If the write fails, its request is answered with the error, or without one this is called. */
     void (*replicated)(const struct group_write *write);
+    enum kafka_error error;
     struct fifo batched; /* the writes behind this one in the same batch */
 };
 
 void group_log_init(struct group *group);
+void group_log_fail_lingering(struct group *group);
 void group_log_write(struct group_write write);
 /* Writes one member and its assignment. */
 void group_log_write_member(const struct member *member, struct request *request,

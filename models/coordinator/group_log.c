@@ -5,14 +5,31 @@
 #define STATE_BYTES_PER_MEMBER 200
 #define STATE_BYTES_PER_PARTITION 4
 
-static void finish_batch(void *owner)
+static void finish_write(struct group_write *write, enum kafka_error error)
+{
+    write->error = error;
+    if (error && write->request)
+        group_answer(write->group, write->request,
+                     is_about_leader(error) ? ERROR_NOT_COORDINATOR
+                                            : ERROR_COORDINATOR_NOT_AVAILABLE);
+    else
+        write->replicated(write);
+    pool_give(&write->group->coordinator->shared->group_writes, write);
+}
+
+static void finish_batch(void *owner, enum kafka_error error)
 {
     struct group_write *write = owner;
     struct fifo rest = write->batched;
-    for (; write; write = fifo_pop(&rest)) {
-        write->replicated(write);
-        pool_give(&write->group->coordinator->writes, write);
-    }
+    for (; write; write = fifo_pop(&rest))
+        finish_write(write, error);
+}
+
+void group_log_fail_lingering(struct group *group)
+{
+    timer_cancel(&group->linger);
+    while (!fifo_is_empty(&group->lingering_writes))
+        finish_write(fifo_pop(&group->lingering_writes), ERROR_NOT_LEADER_OR_FOLLOWER);
 }
 
 static void flush(void *owner)
@@ -40,7 +57,7 @@ void group_log_init(struct group *group)
 void group_log_write(struct group_write write)
 {
     struct group *group = write.group;
-    struct group_write *queued = pool_take(&group->coordinator->writes);
+    struct group_write *queued = pool_take(&group->coordinator->shared->group_writes);
     *queued = write;
     fifo_push(&group->lingering_writes, &queued->link);
     int64_t linger_ns = group->coordinator->host.spec->group_coordinator_append_linger_ns;

@@ -1,7 +1,7 @@
 /* JoinGroup: newcomers, members that rejoin, and static members' returns (G2, G3, S1-S3). */
 #include "models/coordinator/group.h"
 
-static void fail_waiting_requests(struct member *member, enum kafka_error error)
+void joins_fail_waiting(struct member *member, enum kafka_error error)
 {
     struct group *group = member->group;
     if (member->join) {
@@ -16,7 +16,7 @@ static void fail_waiting_requests(struct member *member, enum kafka_error error)
 void joins_note_removed(struct member *member, const char *reason)
 {
     struct group *group = member->group;
-    fail_waiting_requests(member, ERROR_UNKNOWN_MEMBER_ID);
+    joins_fail_waiting(member, ERROR_UNKNOWN_MEMBER_ID);
     if (group->leader == member)
         group->leader = NULL;
     if (member->admitted) {
@@ -48,7 +48,7 @@ static bool take_claims(struct member *member, struct request *join)
 
 static void hold_join(struct member *member, struct request *join)
 {
-    fail_waiting_requests(member, ERROR_REBALANCE_IN_PROGRESS);
+    joins_fail_waiting(member, ERROR_REBALANCE_IN_PROGRESS);
     member->join = join;
     member->group->joined_count++;
 }
@@ -74,7 +74,7 @@ static void confirm_return(const struct group_write *write)
 static void replace_instance(struct member *member, struct request *join)
 {
     struct group *group = member->group;
-    fail_waiting_requests(member, ERROR_FENCED_INSTANCE_ID);
+    joins_fail_waiting(member, ERROR_FENCED_INSTANCE_ID);
     give_new_id(group, join);
     membership_rebind(member, join);
     take_claims(member, join);

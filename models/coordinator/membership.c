@@ -55,11 +55,18 @@ void membership_remove(struct member *member, const char *reason)
                                                                                          reason);
 }
 
+bool membership_is_watched(const struct group *group)
+{
+    const struct coordinator *coordinator = group->coordinator;
+    return !tenure_refusal(coordinator, group->log_partition) &&
+           coordinator->host.is_working(coordinator->host.broker);
+}
+
 /* G10. Members that are waiting for the coordinator do not expire (G7). */
 static void expire_session(void *owner)
 {
     struct member *member = owner;
-    if (member->join || member->sync) {
+    if (member->join || member->sync || !membership_is_watched(member->group)) {
         membership_renew_session(member);
         return;
     }
@@ -70,9 +77,13 @@ static void expire_session(void *owner)
 }
 
 /* K6. */
-static void expire_revocation(void *member)
+static void expire_revocation(void *owner)
 {
-    membership_remove(member, "did not give up partitions");
+    struct member *member = owner;
+    if (membership_is_watched(member->group))
+        membership_remove(member, "did not give up partitions");
+    else
+        timer_set_after(&member->revocation, member->rebalance_timeout_ns);
 }
 
 void membership_rebind(struct member *member, const struct request *request)

@@ -8,6 +8,7 @@
 struct pending_commit {
     struct group *group;
     int32_t ended_epoch; /* transactions below it have their markers here */
+    int32_t epoch;       /* of the offsets */
     GArray *offsets;     /* struct group_part */
 };
 
@@ -32,6 +33,7 @@ void offsets_handle_fetch(struct group *group, struct request *request)
             return;
         }
         part->offset = committed_offset(group, part->partition);
+        part->log = group->holdings[part->partition].log;
     }
     group->coordinator->host.respond(request);
 }
@@ -41,7 +43,8 @@ static void store(struct group *group, const struct group_part *parts, int32_t c
     struct ledger *ledger = group->coordinator->ledger;
     for (const struct group_part *part = parts; part < parts + count; part++) {
         group->holdings[part->partition].committed_plus_one = part->offset + 1;
-        ledger_committed(ledger, ledger_reading(ledger, group->index, part->partition),
+        group->holdings[part->partition].log = part->log;
+        ledger_committed(ledger, ledger_reading(ledger, group->index, part->partition), part->log,
                          part->offset);
     }
     observer_count(ledger->observer, observer_meter(ledger->observer, SCOPE_GROUP, group->index),
@@ -57,13 +60,14 @@ static void confirm(const struct group_write *write)
 
 static struct pending_commit *pending_of(struct coordinator *coordinator, int32_t producer_id)
 {
-    struct pending_commit *pending = sparse_map_get(&coordinator->pending_commits, producer_id);
+    struct pending_commit *pending =
+        sparse_map_get(&coordinator->shared->pending_commits, producer_id);
     if (pending)
         return pending;
     pending = SIM_NEW(coordinator->sim, struct pending_commit, 1);
     pending->offsets = arena_array(&coordinator->sim->arena, sizeof(struct group_part));
-    return sparse_map_add(&coordinator->pending_commits, &coordinator->sim->arena, producer_id,
-                          pending);
+    return sparse_map_add(&coordinator->shared->pending_commits, &coordinator->sim->arena,
+                          producer_id, pending);
 }
 
 static enum kafka_error hold_for_transaction(struct group *group, const struct request *request)
@@ -72,6 +76,7 @@ static enum kafka_error hold_for_transaction(struct group *group, const struct r
     if (request->group.transaction_epoch < pending->ended_epoch)
         return ERROR_PRODUCER_FENCED;
     pending->group = group;
+    pending->epoch = request->group.transaction_epoch;
     g_array_append_vals(pending->offsets, request->group_parts, (guint)request->part_count);
     for (int32_t i = 0; i < request->part_count; i++)
         group->holdings[request->group_parts[i].partition].pending_commits++;
@@ -85,7 +90,9 @@ void coordinator_note_marker(struct coordinator *coordinator, const struct recor
         return;
     struct pending_commit *pending = pending_of(coordinator, marker->producer_id);
     GArray *offsets = pending->offsets;
-    pending->ended_epoch = marker->transaction_epoch;
+    pending->ended_epoch = MAX(pending->ended_epoch, marker->transaction_epoch);
+    if (marker->transaction_epoch <= pending->epoch)
+        return;
     for (guint i = 0; i < offsets->len; i++)
         pending->group->holdings[g_array_index(offsets, struct group_part, i).partition]
             .pending_commits--;

@@ -1,6 +1,8 @@
 /* The two barriers of a classic rebalance: JoinGroup, then SyncGroup (G2, G4, G7, G8). */
 #include "models/coordinator/group.h"
 
+#define UNWATCHED_RETRY_NS NS_PER_S
+
 static int64_t rebalance_timeout_ns(const struct group *group)
 {
     int64_t timeout_ns = 0;
@@ -136,6 +138,10 @@ static bool extends_initial_delay(const struct group *group)
 static void time_out_barrier(void *owner)
 {
     struct group *group = owner;
+    if (!membership_is_watched(group)) {
+        timer_set_after(&group->barrier, UNWATCHED_RETRY_NS);
+        return;
+    }
     if (extends_initial_delay(group)) {
         int64_t delay_ns = group->coordinator->host.spec->group_initial_rebalance_delay_ns;
         int64_t left_ns = group->initial_delay_left_ns;
@@ -150,6 +156,17 @@ static void time_out_barrier(void *owner)
         end_joins(group);
     else /* only absent static members are left, and none of them can lead */
         timer_set_after(&group->barrier, rebalance_timeout_ns(group));
+}
+
+void rebalance_resume(struct group *group)
+{
+    if (group->state == GROUP_COMPLETING) {
+        rebalance_start(member_at(group, 0), "lost its coordinator");
+    } else if (group->state == GROUP_PREPARING) {
+        group->initial_delay_left_ns = -1;
+        timer_set_after(&group->barrier, rebalance_timeout_ns(group));
+        rebalance_try_to_end_joins(group);
+    }
 }
 
 void rebalance_init(struct group *group)
@@ -171,6 +188,10 @@ static void settle(const struct group_write *write)
     struct group *group = write->group;
     if (group->state != GROUP_COMPLETING || group->generation != write->generation)
         return;
+    if (write->error) {
+        rebalance_start(group->leader, "could not store its assignment");
+        return;
+    }
     group->state = GROUP_STABLE;
     for (guint i = 0; i < group->members->len; i++) {
         struct member *member = member_at(group, i);

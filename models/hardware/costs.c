@@ -19,6 +19,15 @@ const struct unit_costs unit_costs = {
      * append, which counts as a batch. */
     .replicate = {.fixed_ns = 44000, .partition_ns = 400, .batch_ns = 18000, .byte_ns = 2.5},
 
+    /* The controller, for a partition that it changes, and each broker that then has a replica. */
+    .decide = {.partition_ns = 20000},
+    .change_role = {.fixed_ns = 20000, .partition_ns = 300000},
+
+    /* A start opens each log, and after a crash checks bytes. A coordinator replays its partition.
+     */
+    .load_log = {.partition_ns = 2000000, .byte_ns = 5},
+    .load_state = {.fixed_ns = 1000000, .record_ns = 1000},
+
     /* A producer's application thread, and its I/O thread. */
     .send_call = {.record_ns = 400, .byte_ns = 0.1},
     .notice_batch = {.fixed_ns = 15000},

@@ -17,6 +17,7 @@ struct unit_costs {
     struct cost network_read, network_write, network_unmute;
     struct cost handle_request, append, scan_session, read_log, complete_produce;
     struct cost replicate;
+    struct cost decide, change_role, load_log, load_state;
 
     struct cost send_call, notice_batch, send_request, handle_acknowledgement;
     struct cost send_fetch, handle_fetch_response, hand_over;

@@ -17,7 +17,9 @@ void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machi
 
 void thread_init(struct thread *thread, struct cpu *cpu, void *owner)
 {
-    *thread = (struct thread){.step.owner = owner, .cpu = cpu, .owner = owner};
+    *thread =
+        (struct thread){.step.owner = owner, .cpu = cpu, .next = cpu->threads, .owner = owner};
+    cpu->threads = thread;
 }
 
 /* Returns the delay of waking. With every core taken, the wait for one stands in for it. */
@@ -55,6 +57,7 @@ void thread_block(struct thread *thread, int64_t wait_ns, event_fn *next)
     if (!thread_is_awake(thread))
         usage_begin(&thread->usage, sim->now_ns);
     thread->step.done = next;
+    thread->cpu->last_unblock_ns = greatest(thread->cpu->last_unblock_ns, sim->now_ns + wait_ns);
     sim_after(sim, wait_ns, unblock, thread);
 }
 
@@ -85,4 +88,18 @@ void thread_thaw(struct thread *thread)
     thread->step.owner = thread->owner;
     if (thread->step_ended_while_frozen)
         thread->step.done(thread->owner);
+}
+
+void cpu_kill_threads(struct cpu *cpu)
+{
+    cpu->cores.waiting = (struct fifo){0};
+    for (struct thread *thread = cpu->threads; thread; thread = thread->next) {
+        thread->step.done = sim_do_nothing;
+        thread_sleep(thread);
+    }
+}
+
+bool cpu_is_quiet(const struct cpu *cpu)
+{
+    return !cpu->cores.usage.active && cpu->cores.sim->now_ns > cpu->last_unblock_ns;
 }

@@ -9,12 +9,15 @@ struct cpu {
     struct stream noise;
     double slowdown;
     int64_t context_switch_ns;
+    struct thread *threads; /* a list */
+    int64_t last_unblock_ns;
 };
 
 /* Awake from its first step until thread_sleep(), whether it runs, waits or queues for a core. */
 struct thread {
     struct job step;
     struct cpu *cpu;
+    struct thread *next;
     struct usage usage;
     event_fn *frozen_next; /* what a frozen thread will go on with */
     void *owner;
@@ -22,6 +25,10 @@ struct thread {
 };
 
 void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine);
+
+/* Puts all its threads to sleep. None may begin a step until those under way have run out. */
+void cpu_kill_threads(struct cpu *cpu);
+bool cpu_is_quiet(const struct cpu *cpu);
 
 void thread_init(struct thread *thread, struct cpu *cpu, void *owner);
 /* Each of these is one step, and calls `next` with the owner when it ends. */

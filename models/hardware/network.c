@@ -5,6 +5,14 @@
 /* Linux gives no socket a buffer much smaller than this. */
 #define SMALLEST_BUFFER_BYTES (2 * KIB)
 
+struct parcel {
+    struct fifo_link link;
+    struct network *network;
+    const struct host *from, *to;
+    event_fn *arrive;
+    void *owner;
+};
+
 void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
                const char *name)
 {
@@ -54,6 +62,8 @@ void network_init(struct network *network, struct sim *sim, const struct network
         .zone_count = spec->zone_count,
         .routes = SIM_NEW(sim, struct route, spec->zone_count * spec->zone_count),
         .segments = {&sim->arena, sizeof(struct segment), NULL},
+        .parcels = {&sim->arena, sizeof(struct parcel), NULL},
+        .zone_isolations = SIM_NEW(sim, int32_t, spec->zone_count),
     };
     for (int32_t from = 0; from < spec->zone_count; from++) {
         for (int32_t to = 0; to < spec->zone_count; to++) {
@@ -66,4 +76,47 @@ void network_init(struct network *network, struct sim *sim, const struct network
         lay_link(network, &spec->links[i], 0);
         lay_link(network, &spec->links[i], 1);
     }
+}
+
+static void deliver_or_hold(void *owner)
+{
+    struct parcel *parcel = owner;
+    struct network *network = parcel->network;
+    if (!network_reaches(network, parcel->from, parcel->to)) {
+        fifo_push(&network->held, &parcel->link);
+        return;
+    }
+    parcel->arrive(parcel->owner);
+    pool_give(&network->parcels, parcel);
+}
+
+static struct parcel *new_parcel(struct parcel parcel)
+{
+    struct parcel *pooled = pool_take(&parcel.network->parcels);
+    *pooled = parcel;
+    return pooled;
+}
+
+void network_hold(struct network *network, const struct host *from, const struct host *to,
+                  event_fn *arrive, void *owner)
+{
+    fifo_push(&network->held,
+              &new_parcel((struct parcel){{0}, network, from, to, arrive, owner})->link);
+}
+
+void network_carry(struct network *network, const struct host *from, const struct host *to,
+                   event_fn *arrive, void *owner)
+{
+    sim_after(network->sim, network_route(network, from->zone, to->zone)->one_way_ns,
+              deliver_or_hold, new_parcel((struct parcel){{0}, network, from, to, arrive, owner}));
+}
+
+void network_isolate(struct network *network, int32_t *isolations, int32_t change)
+{
+    *isolations += change;
+    network->isolations += change;
+    struct fifo held = network->held;
+    network->held = (struct fifo){0};
+    while (!fifo_is_empty(&held))
+        deliver_or_hold(fifo_pop(&held));
 }

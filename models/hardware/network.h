@@ -8,6 +8,7 @@
 struct host {
     const struct host_spec *spec;
     int32_t zone;
+    int32_t isolations; /* while it has any, it reaches no other */
     struct cpu cpu;
     struct wire nic_in, nic_out;
 };
@@ -25,7 +26,10 @@ struct network {
     struct sim *sim;
     int32_t zone_count;
     struct route *routes; /* by zone of origin, then of destination */
-    struct pool segments;
+    struct pool segments, parcels;
+    int32_t *zone_isolations;
+    int32_t isolations; /* of all hosts and zones */
+    struct fifo held;   /* parcels that TCP keeps sending until they get through */
 };
 
 /* `instance` counts from 0 within the entry. */
@@ -43,3 +47,22 @@ static inline struct route *network_route(const struct network *network, int32_t
 {
     return &network->routes[from_zone * network->zone_count + to_zone];
 }
+
+static inline bool network_reaches(const struct network *network, const struct host *from,
+                                   const struct host *to)
+{
+    if (!network->isolations || from == to)
+        return true;
+    return !from->isolations && !to->isolations &&
+           (from->zone == to->zone ||
+            (!network->zone_isolations[from->zone] && !network->zone_isolations[to->zone]));
+}
+
+/* Calls `arrive` once the hosts reach each other again. */
+void network_hold(struct network *network, const struct host *from, const struct host *to,
+                  event_fn *arrive, void *owner);
+/* A few bytes, which arrive after any that were held before them. */
+void network_carry(struct network *network, const struct host *from, const struct host *to,
+                   event_fn *arrive, void *owner);
+/* `isolations` is a host's or a zone's, and `change` 1 or -1. */
+void network_isolate(struct network *network, int32_t *isolations, int32_t change);

@@ -46,6 +46,10 @@ static void arrive(void *owner)
 {
     struct segment *segment = owner;
     struct pipe *pipe = segment->pipe;
+    if (G_UNLIKELY(!network_reaches(pipe->network, pipe->writer.host, pipe->reader.host))) {
+        network_hold(pipe->network, pipe->writer.host, pipe->reader.host, arrive, segment);
+        return;
+    }
     struct sim *sim = pipe->network->sim;
     struct wire *nic = &pipe->reader.host->nic_in;
     int64_t start_ns = sim->now_ns - wire_time_ns(nic, segment->bytes);

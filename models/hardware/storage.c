@@ -173,7 +173,8 @@ struct file storage_new_file(struct storage *storage)
 {
     struct disk *emptiest = storage->disks;
     for (int64_t i = 1; i < storage->spec->count; i++)
-        if (storage->disks[i].file_count < emptiest->file_count)
+        if (!storage->disks[i].has_failed &&
+            (emptiest->has_failed || storage->disks[i].file_count < emptiest->file_count))
             emptiest = &storage->disks[i];
     emptiest->file_count++;
     return (struct file){.disk = emptiest, .dirtied_at_bytes = -1};
@@ -250,11 +251,38 @@ int64_t file_append(struct file *file, int64_t bytes)
     return throttle_ns(disk, add_demand(disk, bytes, operations));
 }
 
+int64_t file_unwritten_bytes(const struct file *file)
+{
+    return is_clean(file) ? 0 : least(file->unsynced_bytes, unwritten_bytes(file->disk));
+}
+
 static int64_t take_unsynced_bytes(struct file *file)
 {
-    int64_t bytes = is_clean(file) ? 0 : least(file->unsynced_bytes, unwritten_bytes(file->disk));
+    int64_t bytes = file_unwritten_bytes(file);
     file->dirtied_at_bytes = -1;
     return bytes;
+}
+
+void storage_lose_power(struct storage *storage)
+{
+    for (struct disk *disk = storage->disks; disk < storage->disks + storage->spec->count; disk++) {
+        note_written(disk, unwritten_bytes(disk));
+        disk->dirty_files = 0;
+    }
+    for (int i = 0; i <= CACHE_MARKS; i++)
+        add_mark(storage, storage->sim->now_ns);
+    storage->mark_count = 0;
+}
+
+int64_t storage_sync(struct storage *storage)
+{
+    int64_t longest_ns = 0;
+    for (struct disk *disk = storage->disks; disk < storage->disks + storage->spec->count; disk++) {
+        queue_write(disk, unwritten_bytes(disk), disk->dirty_files);
+        note_written(disk, unwritten_bytes(disk));
+        longest_ns = greatest(longest_ns, block_until_done(disk, 0));
+    }
+    return longest_ns;
 }
 
 int64_t disk_barrier(struct disk *disk)

@@ -18,6 +18,7 @@ struct disk {
     int64_t writing_bytes;       /* 0 while no write-back is under way */
     double dirty_files;          /* each costs an operation, however little it holds */
     int64_t file_count;
+    bool has_failed, is_replaced; /* the second until its broker next starts */
     struct stream stalls;
     struct usage usage, byte_demand, operation_demand;
 };
@@ -48,10 +49,17 @@ struct storage {
 
 void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
                   const char *broker_name);
-/* On the disk with the fewest, whatever their load (S1). */
+/* On the working disk with the fewest, whatever their load (S1). */
 struct file storage_new_file(struct storage *storage);
 /* Leaves the cache as if this much had been written, at this rate, until time 0. */
 void storage_prefill_cache(struct storage *storage, int64_t bytes, double bytes_per_s);
+
+/* What a loss of power would take from the file. */
+int64_t file_unwritten_bytes(const struct file *file);
+/* Empties the cache, dirty pages too. */
+void storage_lose_power(struct storage *storage);
+/* Writes all that is dirty, and returns how long that takes. */
+int64_t storage_sync(struct storage *storage);
 
 /* Each returns how long the calling thread is blocked. */
 int64_t file_append(struct file *file, int64_t bytes);

@@ -44,7 +44,7 @@ static void open_accounts(struct ledger *ledger, const struct topic_metadata *to
         ledger->partitions[topic->partitions[number]] = (struct partition_account){
             .meter = observer_add_entity(ledger->observer, SCOPE_PARTITION, name),
             .topic = topic_meter,
-            .leader = ledger->metadata->partitions[topic->partitions[number]].leader,
+
         };
     }
     ledger->partition_count += count;
@@ -61,7 +61,9 @@ struct ledger *ledger_new(struct observer *observer, const struct metadata *meta
         .metadata = metadata,
         .partitions = SIM_NEW(sim, struct partition_account, metadata->partition_count),
         .sampling = stream_named(sim->seed, "observer", "latency samples"),
+        .sightings = {&sim->arena, sighting_bytes, NULL},
     };
+    outages_init(ledger);
     for (int32_t i = 0; i < spec->topic_count; i++)
         open_accounts(ledger, &metadata->topics[i], (int32_t)spec->topics[i].most_partitions);
     for (int32_t i = 0; i < spec->producer_count; i++)
@@ -95,13 +97,12 @@ static void refresh(void *owner)
         ((struct meter *)members->pdata[i])->counts[LAG_RECORDS] = 0;
         reset_levels(members->pdata[i]);
     }
-    int64_t offline = 0;
+
     for (int32_t i = 0; i < ledger->partition_count; i++) {
-        offline += ledger->partitions[i].leader == NO_BROKER;
+
         refresh_writes(ledger, &ledger->partitions[i]);
         refresh_reads(ledger, &ledger->partitions[i]);
     }
-    meter_peak(ledger->observer->cluster, PEAK_OFFLINE, offline);
 }
 
 void ledger_start(struct ledger *ledger)

@@ -39,11 +39,12 @@ int64_t settle_offsets(struct ledger *ledger, struct reading *reading, struct of
     return record_log_count_records(reading->account->log, range, kept_share);
 }
 
-void ledger_processed(struct ledger *ledger, struct reading *reading, struct offset_range range,
-                      double kept_share)
+void ledger_processed(struct ledger *ledger, struct reading *reading, struct stretch stretch)
 {
-    count_read(meters_of(ledger, reading), PROCESSED_RECORDS,
-               settle_offsets(ledger, reading, range, kept_share));
+    stretch.range.to = surviving_part(reading->account, stretch.log, stretch.range.to);
+    if (stretch.range.from < stretch.range.to)
+        count_read(meters_of(ledger, reading), PROCESSED_RECORDS,
+                   settle_offsets(ledger, reading, stretch.range, stretch.kept_share));
 }
 
 void reclaim_abandoned(struct reading *reading, struct offset_range delivered)
@@ -72,14 +73,34 @@ void pass_abandoned(struct ledger *ledger, struct reading *reading, int64_t unti
     }
 }
 
-void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct offset_range range,
-                      double kept_share)
+void ledger_abandoned(struct ledger *ledger, struct reading *reading, struct stretch stretch)
 {
-    struct abandoned abandoned = {range, kept_share};
+    struct abandoned abandoned = {
+        {stretch.range.from, surviving_part(reading->account, stretch.log, stretch.range.to)},
+        stretch.kept_share};
     if (!reading->abandoned)
         reading->abandoned = arena_array(&ledger->sim->arena, sizeof abandoned);
     g_array_append_val(reading->abandoned, abandoned);
     pass_abandoned(ledger, reading, reading->committed, SKIPPED_RECORDS);
+}
+
+void cut_reading(struct ledger *ledger, struct reading *reading, int64_t offset)
+{
+    int64_t lag_records = reading->account->high_watermark - reading->committed;
+    int64_t *const marks[] = {&reading->committed, &reading->position, &reading->furthest,
+                              &reading->settled_until};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        *marks[i] = least(*marks[i], offset);
+    if (!reading->dormant)
+        count_read(meters_of(ledger, reading), LAG_RECORDS,
+                   offset - reading->committed - lag_records);
+    if (reading->position == offset)
+        reading->waiting_since_ns = SIM_NEVER;
+    offset_ranges_truncate(reading->settled_beyond, offset);
+    for (guint i = 0; reading->abandoned && i < reading->abandoned->len; i++) {
+        struct offset_range *range = &g_array_index(reading->abandoned, struct abandoned, i).range;
+        range->to = least(range->to, offset);
+    }
 }
 
 /* A group that has stopped is not paused. Whole milliseconds keep the sum from overflowing. */
@@ -109,7 +130,7 @@ void ledger_positioned(struct ledger *ledger, struct reading *reading, const str
 {
     if (is_superseded(reading, consumer))
         return;
-    reading->position = offset;
+    reading->position = surviving_part(reading->account, NULL, offset);
     if (offset < reading->account->high_watermark)
         reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);
     refresh_pause(ledger, reading);

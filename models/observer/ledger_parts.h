@@ -52,3 +52,38 @@ static inline bool is_superseded(const struct reading *reading, const struct met
 void reclaim_abandoned(struct reading *reading, struct offset_range delivered);
 void pass_abandoned(struct ledger *ledger, struct reading *reading, int64_t until_offset,
                     enum counter fate);
+
+/* What a group sees at time 0, once the leader's start is known. */
+void open_preloaded(struct ledger *ledger, struct partition_account *account);
+/* Records below the high watermark are gone, and other records will have their offsets. */
+void cut_reading(struct ledger *ledger, struct reading *reading, int64_t offset);
+
+/* Up to which a branch is the same as the one that goes on. */
+static inline int64_t surviving_offset(const struct partition_account *account,
+                                       const struct record_log *log)
+{
+    return !log || log == account->log ? SIM_NEVER
+                                       : record_log_divergence(log, account->log).offset;
+}
+
+/* A consumer may have fetched what a later leader lacks. The ledger follows only the rest. */
+static inline int64_t surviving_part(const struct partition_account *account,
+                                     const struct record_log *log, int64_t offset)
+{
+    return account->cuts
+               ? least(offset, least(surviving_offset(account, log), account->high_watermark))
+               : offset;
+}
+
+/* ledger_branches.c */
+void count_lost(struct ledger *ledger, struct partition_account *account);
+
+/* ledger_order.c */
+extern const size_t sighting_bytes;
+void witness_committed(struct ledger *ledger, struct partition_account *account);
+
+/* outages.c */
+enum { OUTAGE_OF_WRITES, OUTAGE_OF_READS };
+#define NOTICEABLE_STALL_NS (500 * NS_PER_MS)
+void outages_init(struct ledger *ledger);
+void outage_note_stall(struct outage *outage, int64_t since_ns);

@@ -20,16 +20,20 @@ static void note_stall(struct ledger *ledger, struct reader_meters meters,
         meter_peak(meters.each[i], PEAK_CONSUME_STALL_NS, waited_ns);
 }
 
-void ledger_high_watermark(struct ledger *ledger, int32_t partition, int64_t offset)
+void ledger_high_watermark(struct ledger *ledger, int32_t partition, const struct record_log *log)
 {
     if (partition >= ledger->partition_count)
         return;
     struct partition_account *account = &ledger->partitions[partition];
+    int64_t offset = least(log->high_watermark.offset, surviving_offset(account, log));
     int64_t records = offset - account->high_watermark;
-    SIM_REQUIRE(ledger->sim, records > 0 && offset <= account->log->end.offset);
+    if (records <= 0)
+        return;
+    SIM_REQUIRE(ledger->sim, offset <= account->log->end.offset);
     if (account->stable_offset == account->high_watermark)
         account->unstable_since_ns = ledger->sim->now_ns;
     account->high_watermark = offset;
+    witness_committed(ledger, account);
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
         if (reading->dormant)
@@ -46,10 +50,12 @@ static void note_unstable(struct ledger *ledger, const struct partition_account 
     meter_peak(ledger->observer->cluster, PEAK_UNSTABLE_NS, waited_ns);
 }
 
-void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offset)
+void ledger_stable_offset(struct ledger *ledger, int32_t partition, const struct record_log *log,
+                          int64_t offset)
 {
     struct partition_account *account = &ledger->partitions[partition];
-    if (partition >= ledger->partition_count || offset == account->stable_offset)
+    if (partition >= ledger->partition_count || offset == account->stable_offset ||
+        log != account->log)
         return;
     if (account->unstable_since_ns < ledger->sim->now_ns)
         note_unstable(ledger, account);
@@ -58,19 +64,16 @@ void ledger_stable_offset(struct ledger *ledger, int32_t partition, int64_t offs
 }
 
 /* A new group has nothing to miss in what retention has already taken. */
-void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct record_log *log,
-                      struct log_point start)
+void open_preloaded(struct ledger *ledger, struct partition_account *account)
 {
-    struct partition_account *account = &ledger->partitions[partition];
-    account->log = log;
-    account->start = start;
+    const struct record_log *log = account->log;
     account->high_watermark = account->stable_offset = log->end.offset;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
         bool reads_all =
             ledger->observer->spec->groups[reading->group].new_group && !reading->dormant;
         reading->committed = reading->position = reading->furthest = reading->settled_until =
-            reads_all ? start.offset : log->first_unread_offset;
+            reads_all ? account->start.offset : log->first_unread_offset;
         if (reading->dormant || reading->furthest == log->end.offset)
             continue;
         count_read(meters_of(ledger, reading), LAG_RECORDS, log->end.offset - reading->committed);
@@ -79,11 +82,12 @@ void ledger_preloaded(struct ledger *ledger, int32_t partition, const struct rec
 }
 
 /* Nor in what it takes before that group starts. */
-void ledger_log_start(struct ledger *ledger, int32_t partition, struct log_point start)
+void ledger_log_start(struct ledger *ledger, const struct partition_state *state,
+                      struct log_point start)
 {
-    if (partition >= ledger->partition_count)
+    struct partition_account *account = &ledger->partitions[state->partition];
+    if (state->partition >= ledger->partition_count || state->leader_epoch < account->leader_epoch)
         return;
-    struct partition_account *account = &ledger->partitions[partition];
     account->start = start;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
@@ -125,6 +129,8 @@ static void advance(struct ledger *ledger, struct reading *reading, const struct
     if (is_superseded(reading, consumer))
         return;
     reading->position = to_offset;
+    if (ledger->sim->now_ns - reading->waiting_since_ns > NOTICEABLE_STALL_NS)
+        outage_note_stall(&ledger->outages[OUTAGE_OF_READS], reading->waiting_since_ns);
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;
@@ -150,9 +156,15 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
 }
 
 int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct meter *consumer,
-                         struct offset_range range, double kept_share)
+                         struct stretch stretch)
 {
     const struct partition_account *account = reading->account;
+    struct offset_range range = {stretch.range.from,
+                                 surviving_part(account, stretch.log, stretch.range.to)};
+    double kept_share = stretch.kept_share;
+    int64_t records = record_log_count_records(stretch.log, stretch.range, kept_share);
+    if (range.from >= range.to)
+        return records;
     struct reader_meters meters = meters_of(ledger, reading);
     if (range.from < reading->furthest) {
         struct offset_range again = {range.from, least(range.to, reading->furthest)};
@@ -173,7 +185,6 @@ int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct 
     struct reader_meters others = {
         {consumer, account->meter,
          observer_meter(ledger->observer, SCOPE_BROKER, account->leader)}};
-    int64_t records = record_log_count_records(account->log, range, kept_share);
     count_read(meters, CONSUMED_RECORDS, records);
     count_read(others, CONSUMED_RECORDS, records);
     count_read(meters, CONSUMED_BYTES, payload_bytes);
@@ -182,8 +193,12 @@ int64_t ledger_delivered(struct ledger *ledger, struct reading *reading, struct 
 }
 
 void ledger_passed_over(struct ledger *ledger, struct reading *reading,
-                        const struct meter *consumer, struct offset_range range)
+                        const struct meter *consumer, struct stretch stretch)
 {
+    struct offset_range range = {stretch.range.from,
+                                 surviving_part(reading->account, stretch.log, stretch.range.to)};
+    if (range.from >= range.to)
+        return;
     advance(ledger, reading, consumer, range.from, range.to);
     settle_offsets(ledger, reading, range, 1);
 }
@@ -193,6 +208,7 @@ void ledger_position_reset(struct ledger *ledger, struct reading *reading,
 {
     const struct partition_account *account = reading->account;
     bool was_dormant = reading->dormant;
+    offset = surviving_part(account, NULL, offset);
     if (was_dormant) {
         reading->dormant = false;
         reading->committed = offset;
@@ -206,9 +222,11 @@ void ledger_position_reset(struct ledger *ledger, struct reading *reading,
 }
 
 /* Lag falls only here, so this sees every peak. */
-void ledger_committed(struct ledger *ledger, struct reading *reading, int64_t offset)
+void ledger_committed(struct ledger *ledger, struct reading *reading, const struct record_log *log,
+                      int64_t offset)
 {
     struct reader_meters meters = meters_of(ledger, reading);
+    offset = surviving_part(reading->account, log, offset);
     for (int i = 0; i < READER_METERS; i++)
         meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
     count_read(meters, LAG_RECORDS, reading->committed - offset);

@@ -1,11 +1,6 @@
 /* The ledger from `send` to the log. */
 #include "models/observer/ledger_parts.h"
 
-struct order_gap {
-    struct order_gap *next;
-    int64_t from, to;
-};
-
 static void count(struct ledger *ledger, struct meter *producer, struct meter *topic,
                   enum counter counter, int64_t amount)
 {
@@ -65,49 +60,10 @@ void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
     sample_latencies(ledger, counted, LATENCY_SEND, batch->called, batch->records);
 
     note_stall(ledger, account);
+    if (ledger->sim->now_ns - account->unsettled_since_ns > NOTICEABLE_STALL_NS)
+        outage_note_stall(&ledger->outages[OUTAGE_OF_WRITES], account->unsettled_since_ns);
     account->unsettled_batches--;
     account->unsettled_since_ns = ledger->sim->now_ns;
-    account->acked_until_offset = greatest(account->acked_until_offset, batch->end_offset);
-}
-
-static void add_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
-{
-    if (from == to)
-        return;
-    struct order_gap *gap = SIM_NEW(ledger->sim, struct order_gap, 1);
-    *gap = (struct order_gap){witness->gaps, from, to};
-    witness->gaps = gap;
-}
-
-/* Returns whether the log had skipped these records. */
-static bool fill_gap(struct ledger *ledger, struct order_witness *witness, int64_t from, int64_t to)
-{
-    for (struct order_gap **link = &witness->gaps; *link; link = &(*link)->next) {
-        struct order_gap gap = **link;
-        if (gap.from <= from && to <= gap.to) {
-            arena_free(*link);
-            *link = gap.next;
-            add_gap(ledger, witness, gap.from, from);
-            add_gap(ledger, witness, to, gap.to);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_order(struct ledger *ledger, struct meter *topic,
-                        const struct record_batch *batch)
-{
-    struct order_witness *witness = batch->witness;
-    int64_t end_order = batch->order + batch->records;
-    if (batch->order >= witness->next_order) {
-        add_gap(ledger, witness, witness->next_order, batch->order);
-        witness->next_order = end_order;
-        return;
-    }
-    bool late = fill_gap(ledger, witness, batch->order, end_order);
-    observer_count(ledger->observer, topic, late ? REORDERED_RECORDS : DUPLICATED_RECORDS,
-                   batch->records);
 }
 
 void ledger_dropped(struct ledger *ledger, const struct record_batch *batch)
@@ -126,28 +82,19 @@ void ledger_admitted(struct ledger *ledger, const struct record_batch *batch,
     counts[APPENDED_BYTES] += received_bytes;
 }
 
-void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
-                     const struct record_log *log)
+void ledger_aborted(struct ledger *ledger, int32_t partition, const struct record_log *log,
+                    struct offset_range range)
 {
-    if (batch->partition >= ledger->partition_count)
-        return;
-    struct partition_account *account = &ledger->partitions[batch->partition];
-    account->log = log;
-    if (!batch->marker)
-        check_order(ledger, account->topic, batch);
-}
-
-void ledger_aborted(struct ledger *ledger, int32_t partition, struct offset_range range)
-{
-    observer_count(ledger->observer, ledger->partitions[partition].topic, ABORTED_RECORDS,
-                   range.to - range.from);
+    const struct partition_account *account = &ledger->partitions[partition];
+    if (partition < ledger->partition_count && log == account->log)
+        observer_count(ledger->observer, account->topic, ABORTED_RECORDS, range.to - range.from);
 }
 
 void refresh_writes(struct ledger *ledger, struct partition_account *account)
 {
     if (account->unsettled_batches)
         note_stall(ledger, account);
-    if (!account->log)
+    if (!account->log || (!account->log->end.offset && !account->leader_epoch))
         return;
     const struct log_point *end = &account->log->end;
     int64_t *counts = account->meter->counts;
@@ -161,9 +108,6 @@ void refresh_writes(struct ledger *ledger, struct partition_account *account)
     observer_count(ledger->observer, account->topic, UNREPLICATED_RECORDS,
                    counts[UNREPLICATED_RECORDS]);
 
-    int64_t missing = account->acked_until_offset - end->offset;
-    if (missing > 0) {
-        observer_count(ledger->observer, account->topic, LOST_RECORDS, missing);
-        account->acked_until_offset = end->offset;
-    }
+    if (account->leader_epoch)
+        count_lost(ledger, account);
 }

@@ -29,6 +29,21 @@ enum {
 #define REQUEST_JMX(name, request) \
     "kafka.network:type=RequestMetrics,name=" name ",request=" request
 
+#define CONTROLLER_JMX(name) "kafka.controller:type=KafkaController,name=" name
+
+#define SECONDS(name, formula, source, text) \
+    {name, "s", CLUSTER, PREFER_LOWER, formula, source, .factor = 1e-9, .meaning = (text)}
+
+#define ERROR_COUNTER(name, error)                                 \
+    {"errors_" name,                                               \
+     "errors",                                                     \
+     CLUSTER | BROKER,                                             \
+     PREFER_LOWER,                                                 \
+     FORMULA_COUNT,                                                \
+     ERRORS + ERROR_##error,                                       \
+     .meaning = "Answers with " #error ", one for each partition", \
+     .jmx_name = "kafka.network:type=RequestMetrics,name=ErrorsPerSec,request=*,error=" #error}
+
 #define QUANTILE(name, scopes, latency, share, text) \
     {name,                                           \
      "ms",                                           \
@@ -397,7 +412,7 @@ const struct metric metrics[] = {
      .jmx_name = SERVER_JMX("ReplicaManager", "UnderReplicatedPartitions")},
     {"offline_partitions_max", "partitions", CLUSTER, PREFER_LOWER, FORMULA_PEAK, PEAK_OFFLINE,
      .meaning = "Most partitions without a leader",
-     .jmx_name = "kafka.controller:type=KafkaController,name=OfflinePartitionsCount"},
+     .jmx_name = CONTROLLER_JMX("OfflinePartitionsCount")},
     {"isr_shrinks", "shrinks", CLUSTER | BROKER, PREFER_LOWER, FORMULA_COUNT, ISR_SHRINKS,
      .meaning = "Times that a leader dropped followers from a partition's ISR",
      .jmx_name = SERVER_JMX("ReplicaManager", "IsrShrinksPerSec")},
@@ -408,6 +423,64 @@ const struct metric metrics[] = {
      UNDER_MIN_ISR_PARTITIONS,
      .meaning = "Partitions whose ISR is below min.insync.replicas at the end",
      .jmx_name = SERVER_JMX("ReplicaManager", "UnderMinIsrPartitionCount")},
+
+    /* Failures and operations */
+    {"ailing_partitions", "partitions", CLUSTER, PREFER_LOWER, FORMULA_LEVEL, AILING_PARTITIONS,
+     .meaning =
+         "Partitions that are offline or under-replicated at the end, as the controller has them"},
+    {"offline_partitions", "partitions", CLUSTER, PREFER_LOWER, FORMULA_LEVEL, OFFLINE_PARTITIONS,
+     .meaning = "Partitions without a leader at the end"},
+    SECONDS("under_replicated_s", FORMULA_COUNT, UNDER_REPLICATED_NS,
+            "Time with some partition offline or under-replicated"),
+    SECONDS("below_min_isr_s", FORMULA_COUNT, BELOW_MIN_ISR_NS,
+            "Time with some partition offline or below min.insync.replicas"),
+    SECONDS("offline_s", FORMULA_COUNT, OFFLINE_NS, "Time with some partition offline"),
+    SECONDS("recovery_max_s", FORMULA_PEAK, PEAK_RECOVERY_NS,
+            "Longest time from a fault until every replica was in sync again, or until the end"),
+    SECONDS("no_controller_s", FORMULA_COUNT, NO_CONTROLLER_NS,
+            "Time without an active controller"),
+    {"active_controllers", "controllers", CLUSTER, PREFER_HIGHER, FORMULA_LEVEL, ACTIVE_CONTROLLERS,
+     .meaning = "1 if a controller is active at the end",
+     .jmx_name = CONTROLLER_JMX("ActiveControllerCount")},
+    {"serving_brokers", "brokers", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_LEVEL, SERVING_BROKERS,
+     .meaning = "Brokers that take connections at the end"},
+    {"leader_elections", "elections", CLUSTER, PREFER_LOWER, FORMULA_COUNT, ELECTIONS,
+     .meaning = "Times that a partition got a new leader"},
+    {"unclean_elections", "elections", CLUSTER, PREFER_LOWER, FORMULA_COUNT, UNCLEAN_ELECTIONS,
+     .meaning = "Those that may have lost records",
+     .jmx_name = "kafka.controller:type=ControllerStats,name=UncleanLeaderElectionsPerSec"},
+    {"offline_log_directories", "disks", CLUSTER | BROKER, PREFER_LOWER, FORMULA_LEVEL,
+     FAILED_DISKS, .meaning = "Disks that have failed or filled, at the end",
+     .jmx_name = "kafka.log:type=LogManager,name=OfflineLogDirectoryCount"},
+    SECONDS("rolling_restart_s", FORMULA_LEVEL, ROLLING_RESTART_NS,
+            "Time that the latest rolling restart of brokers has taken, until every replica was in "
+            "sync"),
+    SECONDS("reassignment_s", FORMULA_LEVEL, REASSIGNMENT_NS,
+            "Time that the latest reassignment has taken"),
+    {"reassigning_partitions", "partitions", CLUSTER, PREFER_LOWER, FORMULA_LEVEL,
+     MOVING_PARTITIONS, .meaning = "Partitions that are still moving at the end",
+     .jmx_name = SERVER_JMX("ReplicaManager", "ReassigningPartitions")},
+    {"reassignment_left_bytes", "bytes", CLUSTER, PREFER_LOWER, FORMULA_LEVEL, UNMOVED_BYTES,
+     .meaning = "What their new replicas have yet to copy"},
+    ERROR_COUNTER("not_leader_or_follower", NOT_LEADER_OR_FOLLOWER),
+    ERROR_COUNTER("fenced_leader_epoch", FENCED_LEADER_EPOCH),
+    ERROR_COUNTER("unknown_leader_epoch", UNKNOWN_LEADER_EPOCH),
+    ERROR_COUNTER("kafka_storage_error", KAFKA_STORAGE_ERROR),
+    ERROR_COUNTER("not_enough_replicas", NOT_ENOUGH_REPLICAS),
+    ERROR_COUNTER("not_enough_replicas_after_append", NOT_ENOUGH_REPLICAS_AFTER_APPEND),
+    ERROR_COUNTER("request_timed_out", REQUEST_TIMED_OUT),
+    ERROR_COUNTER("offset_out_of_range", OFFSET_OUT_OF_RANGE),
+    ERROR_COUNTER("message_too_large", MESSAGE_TOO_LARGE),
+    ERROR_COUNTER("out_of_order_sequence_number", OUT_OF_ORDER_SEQUENCE_NUMBER),
+    ERROR_COUNTER("not_coordinator", NOT_COORDINATOR),
+    ERROR_COUNTER("coordinator_not_available", COORDINATOR_NOT_AVAILABLE),
+    ERROR_COUNTER("coordinator_load_in_progress", COORDINATOR_LOAD_IN_PROGRESS),
+    ERROR_COUNTER("unknown_member_id", UNKNOWN_MEMBER_ID),
+    ERROR_COUNTER("illegal_generation", ILLEGAL_GENERATION),
+    ERROR_COUNTER("rebalance_in_progress", REBALANCE_IN_PROGRESS),
+    {"errors_network_exception", "errors", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_COUNT,
+     ERRORS + ERROR_DISCONNECTED,
+     .meaning = "Connections of producers that a broker reset or refused"},
 
     /* Logs and hardware */
     {"log_end_offset", "offset", PARTITION, PREFER_NEITHER, FORMULA_LEVEL, LOG_END_OFFSET,

@@ -1,6 +1,8 @@
 /* The raw quantities that metrics are worked out from. Times are in nanoseconds. */
 #pragma once
 
+#include "models/protocol/errors.h"
+
 /* The phases of a request at a broker (M1). */
 enum phase {
     PHASE_REQUEST_QUEUE,
@@ -124,7 +126,25 @@ enum counter {
     PRODUCE_REQUESTS,
     FETCH_REQUESTS,
     REPLICA_FETCH_REQUESTS,
-    COUNTER_COUNT
+
+    UNDER_REPLICATED_NS, /* these three in the order of enum ailment */
+    BELOW_MIN_ISR_NS,
+    OFFLINE_NS,
+    NO_CONTROLLER_NS,
+    ACTIVE_CONTROLLERS,
+    OFFLINE_PARTITIONS,
+    AILING_PARTITIONS,
+    ELECTIONS,
+    UNCLEAN_ELECTIONS,
+    FAILED_DISKS,
+    SERVING_BROKERS,
+    ROLLING_RESTART_NS,
+    REASSIGNMENT_NS,
+    MOVING_PARTITIONS,
+    UNMOVED_BYTES,
+
+    ERRORS, /* and then one for each enum kafka_error */
+    COUNTER_COUNT = ERRORS + ERROR_COUNT
 };
 
 enum peak {
@@ -135,6 +155,7 @@ enum peak {
     PEAK_UNSTABLE_NS,
     PEAK_UNDER_REPLICATED,
     PEAK_OFFLINE,
+    PEAK_RECOVERY_NS,
     PEAK_CLIENT_LAG_RECORDS,
     TROUGH_LEAD_RECORDS,
     PEAK_JOIN_NS,

@@ -19,7 +19,8 @@ struct lane *accumulator_lane(struct producer *producer, struct topic_state *top
     lane = SIM_NEW(producer->sim, struct lane, 1);
     lane->partition = partition;
     lane->topic = topic;
-    lane->destination = destination_for(producer, producer->metadata->partitions[partition].leader);
+    lane->leader_epoch = state_of(producer->metadata, partition)->leader_epoch;
+    lane->destination = destination_for(producer, leader_of(producer->metadata, partition));
     partitioner_note_lane(producer, topic);
     return sparse_map_add(&producer->lanes, &producer->sim->arena, partition, lane);
 }
@@ -175,16 +176,16 @@ void accumulator_start_epoch(struct lane *lane)
     lane->next_sequence = lane->acked_sequence = 0;
     for (struct batch *batch = fifo_first(&lane->batches); batch; batch = fifo_next(&batch->link)) {
         batch->sequence = UNNUMBERED;
-        batch->met_a_gap = false;
+        batch->met_a_gap = batch->is_stranded = false;
     }
 }
 
-/* P12. A gap that no retry will fill was left by a batch that was given up. The leader has none of
- * the batches after it, so they can safely be numbered afresh. */
+/* P12. A gap that no retry will fill was left by a batch that was given up or lost. The leader has
+ * none of the batches after it, so they can safely be numbered afresh. */
 static void number_oldest(struct lane *lane)
 {
     struct batch *batch = fifo_first(&lane->batches);
-    if (batch->met_a_gap && batch->sequence > lane->acked_sequence)
+    if (batch->is_stranded || (batch->met_a_gap && batch->sequence > lane->acked_sequence))
         accumulator_start_epoch(lane);
     if (batch->sequence == UNNUMBERED) {
         batch->sequence = lane->next_sequence;
@@ -280,7 +281,7 @@ struct fifo accumulator_take_older(struct producer *producer, int64_t created_by
 {
     struct fifo taken = {0};
     int64_t oldest_ns = SIM_NEVER;
-    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++)
+    for (int32_t broker = 0; broker <= producer->transport->broker_count; broker++)
         if (producer->destinations[broker])
             oldest_ns =
                 least(oldest_ns, take_older(producer->destinations[broker], created_by_ns, &taken));

@@ -2,26 +2,14 @@
  */
 #include "models/producer/producer_parts.h"
 
-#define BACKOFF_JITTER 0.2
 #define LAST_CHANCE_NS (100 * NS_PER_MS)
-
-int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns, int64_t failures)
-{
-    if (most_ns == first_ns)
-        return first_ns;
-    double doubled_ns =
-        fmin(ldexp((double)first_ns, (int)least(failures - 1, 62)), (double)most_ns);
-    double jitter = 1 + BACKOFF_JITTER * (2 * stream_uniform(&producer->jitter) - 1);
-    return least(ns_from_double(doubled_ns * jitter), most_ns);
-}
 
 /* A throttle or a pause can leave a request already overdue when it becomes the oldest. */
 static void plan_timeout(struct destination *destination)
 {
     const struct flight *oldest = fifo_first(&destination->unanswered);
-    timer_set(&destination->timeout,
-              oldest ? greatest(oldest->timeout_ns, destination->producer->sim->now_ns)
-                     : SIM_NEVER);
+    int64_t due_ns = least(oldest ? oldest->timeout_ns : SIM_NEVER, destination->metadata_due_ns);
+    timer_set(&destination->timeout, greatest(due_ns, destination->producer->sim->now_ns));
 }
 
 static void finish_oldest(struct destination *destination, struct request *response)
@@ -34,19 +22,27 @@ static void finish_oldest(struct destination *destination, struct request *respo
     sender_finish(flight);
 }
 
+static void stop_asking(struct destination *destination)
+{
+    destination->metadata_due_ns = SIM_NEVER;
+    if (destination->producer->asked == destination)
+        destination->producer->asked = NULL;
+}
+
 void destination_disconnect(struct destination *destination)
 {
     struct producer *producer = destination->producer;
     connection_close(g_steal_pointer(&destination->connection));
     destination->handshaking = false;
     destination->unsent = 0;
+    stop_asking(destination);
     timer_cancel(&destination->timeout);
     for (struct flight *flight = NULL; (flight = fifo_pop(&destination->unanswered));) {
         flight->disconnected = true;
         sender_finish(flight);
     }
     destination->usable_ns =
-        producer->sim->now_ns + backoff_ns(producer, producer->spec->reconnect_backoff_ns,
+        producer->sim->now_ns + backoff_ns(&producer->jitter, producer->spec->reconnect_backoff_ns,
                                            producer->spec->reconnect_backoff_max_ns,
                                            ++destination->failed_connections);
 }
@@ -65,9 +61,30 @@ static void obey_throttle(struct destination *destination, int64_t throttle_ns)
     producer->meter->counts[PRODUCE_THROTTLE_NS] += throttle_ns;
     if (!throttles_extend_timeouts(producer))
         return;
+    destination->metadata_due_ns = least(destination->metadata_due_ns + throttle_ns, SIM_NEVER);
     for (struct flight *flight = fifo_first(&destination->unanswered); flight;
          flight = fifo_next(&flight->link))
         flight->timeout_ns += throttle_ns;
+}
+
+static void lose_connection(struct destination *destination)
+{
+    destination_disconnect(destination);
+    routing_want_metadata(destination->producer);
+    sender_consider(destination);
+}
+
+static void take_metadata(struct destination *destination, const struct metadata *metadata)
+{
+    if (destination->handshaking)
+        destination->failed_connections = 0;
+    destination->handshaking = false;
+    stop_asking(destination);
+    timer_cancel(&destination->timeout);
+    if (!destination->producer->paused)
+        plan_timeout(destination);
+    routing_take_metadata(destination->producer, metadata);
+    sender_consider(destination);
 }
 
 static void take_response(void *owner, struct request *response)
@@ -79,19 +96,22 @@ static void take_response(void *owner, struct request *response)
         finish_oldest(destination, response);
         return;
     }
-    if (response->api == API_PRODUCE) { /* W4: the broker hung up */
-        destination_disconnect(destination);
-    } else if (destination->handshaking) {
-        destination->handshaking = false;
-        destination->failed_connections = 0;
-        timer_cancel(&destination->timeout);
-        sender_consider(destination);
-    }
-    if (response->api == API_METADATA) {
-        producer_take_metadata(destination->producer, response->metadata);
-        destinations_plan_refresh(destination->producer);
+    if (response->error) { /* the broker has gone, or has hung up (W4) */
+        producer_count(destination->producer, ERRORS + ERROR_DISCONNECTED, 1);
+        lose_connection(destination);
+    } else {
+        take_metadata(destination, response->metadata);
     }
     pool_give(&destination->producer->transport->requests, response);
+}
+
+static void note_lost(void *owner, const struct request *request)
+{
+    const struct destination *destination = owner;
+    for (int32_t i = 0; request->api == API_PRODUCE && request->produce.acks == ACKS_NONE &&
+                        i < request->part_count;
+         i++)
+        ledger_dropped(destination->producer->ledger, &request->produce_parts[i].batch);
 }
 
 /* P14: with acks=0, that is all the answer there is. */
@@ -118,7 +138,8 @@ void destination_send(struct flight *flight)
 {
     struct destination *destination = flight->destination;
     struct request *request = g_steal_pointer(&flight->request);
-    if (!destination->connection) { /* it timed out while this request was being made */
+    if (!destination->connection ||
+        destination->handshaking) { /* it failed while this request was being made */
         pool_give(&destination->producer->transport->requests, request);
         flight->disconnected = true;
         sender_finish(flight);
@@ -152,8 +173,7 @@ static void time_out(void *owner)
         "closed its connection to %s after %g s without an answer",
         producer->transport->listeners[destination->broker].name,
         ns_to_s(oldest ? least(producer->sim->now_ns - oldest->sent_ns, timeout_ns) : timeout_ns));
-    destination_disconnect(destination);
-    sender_consider(destination);
+    lose_connection(destination);
 }
 
 void destination_pause(struct destination *destination)
@@ -163,10 +183,18 @@ void destination_pause(struct destination *destination)
 
 void destination_resume(struct destination *destination)
 {
-    if (destination->handshaking)
-        timer_set_after(&destination->timeout, destination->producer->spec->request_timeout_ns);
-    else
-        plan_timeout(destination);
+    if (destination->metadata_due_ns < SIM_NEVER)
+        destination->metadata_due_ns =
+            destination->producer->sim->now_ns + destination->producer->spec->request_timeout_ns;
+    plan_timeout(destination);
+}
+
+static void ask(struct destination *destination)
+{
+    struct producer *producer = destination->producer;
+    destination->metadata_due_ns = producer->sim->now_ns + producer->spec->request_timeout_ns;
+    connection_send_control(destination->connection, routing_request(producer));
+    plan_timeout(destination);
 }
 
 /* After a failure, the broker must answer something before it is sent records again. */
@@ -175,15 +203,27 @@ static void open_connection(struct destination *destination)
     struct producer *producer = destination->producer;
     destination->connection =
         connection_open(producer->transport, destination->broker, &producer->socket, destination);
-    destination->handshaking = destination->failed_connections > 0;
-    if (!destination->handshaking)
-        return;
-    connection_send_control(destination->connection, producer_metadata_request(producer));
-    timer_set_after(&destination->timeout, producer->spec->request_timeout_ns);
+    destination->handshaking =
+        destination->failed_connections > 0 || !destination->connection->server;
+    if (destination->handshaking)
+        ask(destination);
+}
+
+void destination_ask_for_metadata(struct destination *destination)
+{
+    destination->producer->asked = destination;
+    if (!destination->connection)
+        open_connection(destination);
+    if (destination->metadata_due_ns == SIM_NEVER)
+        ask(destination);
 }
 
 bool destination_is_open(struct destination *destination)
 {
+    if (G_UNLIKELY(is_nowhere(destination))) {
+        routing_want_metadata(destination->producer);
+        return false;
+    }
     if (destination->producer->sim->now_ns < destination->usable_ns) {
         timer_set(&destination->wake, destination->usable_ns);
         return false;
@@ -202,6 +242,8 @@ static void wake(void *destination)
 
 struct destination *destination_for(struct producer *producer, int32_t broker)
 {
+    if (broker == NO_BROKER)
+        broker = producer->transport->broker_count;
     if (producer->destinations[broker])
         return producer->destinations[broker];
     struct destination *destination = SIM_NEW(producer->sim, struct destination, 1);
@@ -209,6 +251,7 @@ struct destination *destination_for(struct producer *producer, int32_t broker)
         (struct destination){.producer = producer,
                              .sender = &producer->senders[broker % producer->sender_count],
                              .broker = broker,
+                             .metadata_due_ns = SIM_NEVER,
                              .ready_ns = SIM_NEVER,
                              .hurried_ns = SIM_NEVER};
     timer_init(&destination->wake, producer->sim, wake, destination);
@@ -219,49 +262,23 @@ struct destination *destination_for(struct producer *producer, int32_t broker)
 
 void destinations_visit(struct producer *producer, void (*visit)(struct destination *))
 {
-    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++)
+    for (int32_t broker = 0; broker <= producer->transport->broker_count; broker++)
         if (producer->destinations[broker])
             visit(producer->destinations[broker]);
 }
 
-void destinations_plan_refresh(struct producer *producer)
-{
-    const struct producer_spec *spec = producer->spec;
-    timer_set_after(
-        &producer->metadata_refresh,
-        greatest(greatest(spec->metadata_max_age_ns, spec->retry_backoff_ns), NS_PER_MS));
-}
-
-/* P17: on the open connection that has the fewest requests in flight. */
-static void refresh_metadata(void *owner)
-{
-    struct producer *producer = owner;
-    const struct destination *idlest = NULL;
-    if (producer->application.state == SENDING_DOWN)
-        return;
-    for (int32_t broker = 0; broker < producer->transport->broker_count; broker++) {
-        const struct destination *other = producer->destinations[broker];
-        if (other && other->connection && !other->handshaking &&
-            (!idlest || other->in_flight < idlest->in_flight))
-            idlest = other;
-    }
-    if (idlest && !producer->paused)
-        connection_send_control(idlest->connection, producer_metadata_request(producer));
-    else
-        destinations_plan_refresh(producer);
-}
-
 void destinations_init(struct producer *producer)
 {
-    timer_init(&producer->metadata_refresh, producer->sim, refresh_metadata, producer);
+
     producer->destinations =
-        SIM_NEW(producer->sim, struct destination *, producer->transport->broker_count);
+        SIM_NEW(producer->sim, struct destination *, producer->transport->broker_count + 1);
     producer->socket = (struct client_socket){
         .host = &producer->host,
         .send_buffer_bytes = producer->spec->send_buffer_bytes,
         .receive_buffer_bytes = producer->spec->receive_buffer_bytes,
         .on_response = take_response,
         .on_flushed = note_flushed,
+        .on_lost = note_lost,
         .quota = &producer->spec->quota,
         .client_id = producer->entry,
     };

@@ -42,10 +42,16 @@ void partitioner_note_depth(struct producer *producer, struct lane *lane, int32_
         topic->greatest_depth = depth;
 }
 
+/* One that has a leader, unless nearly none has. */
 struct lane *partitioner_random_lane(struct producer *producer, struct topic_state *topic)
 {
-    int32_t number = stream_below(&producer->partitioning, topic->metadata->partition_count);
-    return accumulator_lane(producer, topic, number);
+    for (int patience = 64;; patience--) {
+        struct lane *lane = accumulator_lane(
+            producer, topic,
+            stream_below(&producer->partitioning, topic->metadata->partition_count));
+        if (!is_nowhere(lane->destination) || !patience)
+            return lane;
+    }
 }
 
 static bool is_unavailable(const struct producer *producer, const struct destination *destination)
@@ -76,7 +82,8 @@ static struct lane *pick_adaptively(struct producer *producer, struct topic_stat
 static struct lane *pick_another(struct producer *producer, struct topic_state *topic)
 {
     struct lane *lane = partitioner_random_lane(producer, topic);
-    while (lane == topic->sticky && topic->metadata->partition_count > 1)
+    for (int patience = 64;
+         patience && lane == topic->sticky && topic->metadata->partition_count > 1; patience--)
         lane = partitioner_random_lane(producer, topic);
     return lane;
 }

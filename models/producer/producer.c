@@ -50,44 +50,6 @@ int64_t producer_fleet_count_pending(struct producer_fleet *fleet)
     return records;
 }
 
-struct request *producer_metadata_request(struct producer *producer)
-{
-    struct request *request = request_new(&producer->transport->requests, API_METADATA);
-    for (int32_t slot = 0; slot < producer->spec->topic_count; slot++)
-        request->described_partitions +=
-            (int32_t)producer->transport->spec->topics[producer->spec->topics[slot]].partitions;
-    return request;
-}
-
-void producer_take_metadata(struct producer *producer, const struct metadata *metadata)
-{
-    const struct producer_spec *spec = producer->spec;
-    if (metadata == producer->metadata)
-        return;
-    if (producer->metadata)
-        application_catch_up(producer);
-    if (metadata != producer->fleet->workload->metadata)
-        producer->fleet->workload = workload_new(producer->sim, spec, metadata);
-    producer->workload = producer->fleet->workload;
-    producer->metadata = metadata;
-    for (int32_t slot = 0; slot < spec->topic_count; slot++)
-        producer->topics[slot].metadata = &metadata->topics[spec->topics[slot]];
-    if (spec->on_failure == ON_FAILURE_DEAD_LETTER)
-        producer->topics[spec->topic_count].metadata = &metadata->topics[spec->dead_letter_topic];
-    application_replan(producer);
-}
-
-static void take_first_metadata(void *owner, struct request *response)
-{
-    struct producer *producer = owner;
-    producer_take_metadata(producer, response->metadata);
-    connection_close(producer->bootstrap);
-    pool_give(&producer->transport->requests, response);
-    destinations_plan_refresh(producer);
-    transactions_note_metadata(producer);
-    application_note_metadata(producer);
-}
-
 static void resume(struct producer *producer)
 {
     if (!producer->paused)
@@ -109,10 +71,7 @@ static void start(void *owner)
         return;
     application_start(producer);
     producer->offered.records = application->next_record;
-    struct transport *transport = producer->transport;
-    int32_t broker = stream_below(&producer->partitioning, transport->broker_count);
-    producer->bootstrap = connection_open(transport, broker, &producer->bootstrap_socket, producer);
-    connection_send_control(producer->bootstrap, producer_metadata_request(producer));
+    routing_bootstrap(producer);
 }
 
 static void pause_process(struct producer *producer)
@@ -235,9 +194,7 @@ static void build_instance(struct producer *producer, const struct rate_curve *c
     accumulator_init(producer);
     destinations_init(producer);
     transactions_init(producer, instance);
-    producer->bootstrap_socket = producer->socket;
-    producer->bootstrap_socket.on_response = take_first_metadata;
-    producer->bootstrap_socket.on_flushed = NULL;
+    routing_init(producer);
     watch(producer);
     if (!spec->is_relay)
         sim_at(sim, spec->start_ns, start, producer);

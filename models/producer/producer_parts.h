@@ -6,6 +6,7 @@
 #include "models/producer/arrivals.h"
 #include "models/producer/producer.h"
 #include "models/producer/workload.h"
+#include "models/protocol/backoff.h"
 #include "sim/sparse_map.h"
 
 #define UNNUMBERED (-1)
@@ -29,6 +30,7 @@ struct batch {
     int64_t sequence;   /* for the leader; it starts again with each epoch (P12) */
     int64_t attempts, retry_ns;
     bool met_a_gap, is_a_piece;
+    bool is_stranded; /* the leader lacks batches before it that were acknowledged */
 };
 
 /* One partition's batches. It exists only once the producer has written there. */
@@ -36,6 +38,7 @@ struct lane {
     struct fifo_link link; /* in its destination, while it has batches */
     struct fifo batches;
     int32_t partition, depth;
+    int32_t leader_epoch;             /* the newest that it has heard of */
     int32_t epoch, transaction_epoch; /* the second is of the last transaction to write here */
     struct destination *destination;
     struct topic_state *topic;
@@ -55,7 +58,7 @@ struct flight {
     bool disconnected;
 };
 
-/* One broker, and the lanes that it leads. */
+/* One broker, and the lanes that it leads. One more, after the last broker, has those with none. */
 struct destination {
     struct fifo_link link; /* in the sender's queue, while `queued` */
     struct producer *producer;
@@ -71,7 +74,8 @@ struct destination {
     int64_t in_flight;      /* those, and the ones that wait for the sender thread */
     int64_t unsent;         /* those that the socket has not yet taken whole */
     int64_t failed_connections;
-    int64_t usable_ns; /* after the back-off to reconnect, or a throttle */
+    int64_t metadata_due_ns; /* SIM_NEVER unless it has been asked for that */
+    int64_t usable_ns;       /* after the back-off to reconnect, or a throttle */
     struct timer wake, timeout;
 };
 
@@ -130,11 +134,11 @@ struct transactions {
     guint added, adding; /* how many of those the coordinator knows, and has been told */
     bool leaders_add_partitions;
     bool holds_sender; /* nothing is drained while partitions are being added */
-    bool is_asking, is_fenced, must_abort;
+    bool has_begun, is_asking, is_fenced, must_abort;
     bool adds_offsets; /* which it does itself, whoever adds the others */
     int64_t commit_ns, retry_ns;
-    struct request *answer; /* not yet read */
-    struct connection *coordinator;
+    struct request *answer;         /* not yet read */
+    struct connection *coordinator; /* NULL until it is needed */
     struct client_socket socket;
     struct timer wake;
 };
@@ -166,6 +170,9 @@ struct producer {
     int64_t free_memory_bytes;
     int64_t buffered_records, records_in_flight; /* the first includes the second */
     struct timer expiry, metadata_refresh;
+    bool wants_metadata;
+    const struct destination *asked;          /* for metadata; NULL if none is */
+    int64_t metadata_taken_ns, stale_answers; /* the second since it last brought news */
 
     struct application application;
     struct sender *senders;
@@ -192,13 +199,27 @@ static inline void producer_count(struct producer *producer, int counter, int64_
 }
 
 /* producer.c */
-struct request *producer_metadata_request(struct producer *producer);
-void producer_take_metadata(struct producer *producer, const struct metadata *metadata);
 /* A crash, and a new process unless it was exiting anyway. */
 void producer_restart(struct producer *producer);
 void producer_fail_unsent(struct producer *producer);
 /* Has every lane number its batches from 0 again. */
 void producer_start_epoch(struct producer *producer);
+
+/* routing.c */
+void routing_init(struct producer *producer);
+void routing_bootstrap(struct producer *producer);
+struct request *routing_request(struct producer *producer);
+void routing_take_metadata(struct producer *producer, const struct metadata *metadata);
+/* Something says that the metadata is out of date. */
+void routing_want_metadata(struct producer *producer);
+/* Moves the lane to its leader, if the state is newer than what it knew. */
+void routing_follow(struct producer *producer, struct lane *lane,
+                    const struct partition_state *state);
+
+static inline bool is_nowhere(const struct destination *destination)
+{
+    return destination->broker == destination->producer->transport->broker_count;
+}
 
 /* relay.c. The first two do nothing for a producer that is no relay. */
 void relay_note_change(struct producer *producer);
@@ -299,18 +320,18 @@ void sender_crash(struct producer *producer);
 
 /* destination.c */
 void destinations_init(struct producer *producer);
+/* NO_BROKER has one too. */
 struct destination *destination_for(struct producer *producer, int32_t broker);
 /* Whether a request can go now. If there is no connection, it sees to one. */
 bool destination_is_open(struct destination *destination);
 void destination_send(struct flight *flight);
 void destination_disconnect(struct destination *destination);
-void destinations_plan_refresh(struct producer *producer);
+/* Connects if need be. */
+void destination_ask_for_metadata(struct destination *destination);
 /* A paused process notices no timeout. */
 void destination_pause(struct destination *destination);
 void destination_resume(struct destination *destination);
 void destinations_visit(struct producer *producer, void (*visit)(struct destination *));
-/* P15: doubles with each failure, varies by a fifth, and stops at the maximum. */
-int64_t backoff_ns(struct producer *producer, int64_t first_ns, int64_t most_ns, int64_t failures);
 
 /* settling.c */
 /* Acknowledges, retries, splits or gives up each of the flight's batches. */

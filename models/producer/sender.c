@@ -98,7 +98,7 @@ static struct record_batch as_sent(const struct producer *producer, const struct
     struct lane *lane = batch->lane;
     return (struct record_batch){
         .partition = lane->partition,
-        .leader_epoch = producer->metadata->partitions[lane->partition].leader_epoch,
+
         .producer_id = producer->spec->idempotent ? producer->id : NO_PRODUCER_ID,
         .producer_epoch = lane->epoch,
         .transaction_epoch = producer->transactions.epoch,
@@ -137,7 +137,8 @@ static struct request *make_request(struct producer *producer, const struct flig
     const struct transactions *transactions = &producer->transactions;
     request->produce = (struct produce_header){
         .acks = producer->spec->acks,
-        .coordinator = producer->metadata->partitions[transactions->log_partition].leader,
+        .timeout_ns = producer->spec->request_timeout_ns,
+        .log_partition = transactions->log_partition,
         .leader_adds = transactions->leaders_add_partitions,
     };
     request->bytes = PRODUCE_REQUEST_BYTES + flight->work.bytes +
@@ -145,8 +146,7 @@ static struct request *make_request(struct producer *producer, const struct flig
     const struct topic_state *last_topic = NULL;
     for (const struct batch *batch = fifo_first(&flight->batches); batch;
          batch = fifo_next(&batch->link)) {
-        struct produce_part *part = request_add_part(requests, request, sizeof *part);
-        part->batch = as_sent(producer, batch);
+        request_add_batch(requests, request, as_sent(producer, batch));
         if (batch->lane->topic != last_topic)
             request->bytes += PRODUCE_TOPIC_BYTES + batch->lane->topic->metadata->name_bytes;
         last_topic = batch->lane->topic;

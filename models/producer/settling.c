@@ -24,7 +24,7 @@ static void send_anew(struct producer *producer, struct batch *batch)
     batch->sequence = UNNUMBERED;
     batch->attempts = batch->retry_ns = 0;
     batch->full = true;
-    batch->met_a_gap = false;
+    batch->met_a_gap = batch->is_stranded = false;
     accumulator_add_last(producer, batch);
     accumulator_note_change(producer, batch->lane);
     application_replan(producer);
@@ -74,8 +74,8 @@ static void retry(struct producer *producer, struct batch *batch)
     }
     producer_count(producer, RETRIED_RECORDS, batch->records);
     batch->retry_ns =
-        producer->sim->now_ns +
-        backoff_ns(producer, spec->retry_backoff_ns, spec->retry_backoff_max_ns, batch->attempts);
+        producer->sim->now_ns + backoff_ns(&producer->jitter, spec->retry_backoff_ns,
+                                           spec->retry_backoff_max_ns, batch->attempts);
     accumulator_put_back(producer, batch);
 }
 
@@ -123,34 +123,41 @@ static void split(struct producer *producer, struct batch *whole)
     pool_give(producer->batches, whole);
 }
 
-static void acknowledge(struct producer *producer, struct batch *batch, int64_t end_offset)
+static void acknowledge(struct producer *producer, struct batch *batch,
+                        const struct produce_part *answer)
 {
+    if (answer->log)
+        ledger_placed(
+            producer->ledger, batch->lane->partition, answer->log,
+            (struct offset_range){answer->end_offset - batch->records, answer->end_offset});
     struct acknowledged acknowledged = {
         .partition = batch->lane->partition,
         .records = batch->records,
         .payload_bytes = batch->payload_bytes,
         .wanted = batch->wanted,
         .called = batch->called,
-        .end_offset = end_offset,
+
     };
     ledger_batch_acked(producer->ledger, producer->meter, &acknowledged);
     release(producer, batch);
 }
 
 /* A batch that outlived delivery.timeout.ms in flight has failed, even if it is in the log. */
-static void settle_batch(struct producer *producer, struct batch *batch, enum kafka_error error,
-                         int64_t end_offset)
+static void settle_batch(struct producer *producer, struct batch *batch,
+                         const struct produce_part *answer)
 {
     struct lane *lane = batch->lane;
+    enum kafka_error error = answer->error;
     lane->in_flight -= batch->records;
-    batch->met_a_gap = error == ERROR_OUT_OF_ORDER_SEQUENCE;
+    batch->met_a_gap = error == ERROR_OUT_OF_ORDER_SEQUENCE_NUMBER;
+    batch->is_stranded = batch->met_a_gap && batch->sequence == lane->acked_sequence;
     producer->transactions.is_fenced |= error == ERROR_PRODUCER_FENCED;
     if (error == ERROR_NONE)
-        lane->acked_sequence = batch->sequence + batch->records;
+        lane->acked_sequence = greatest(lane->acked_sequence, batch->sequence + batch->records);
     if (producer->sim->now_ns - batch->created_ns > producer->spec->delivery_timeout_ns)
         (error == ERROR_MESSAGE_TOO_LARGE ? give_up_for_good : settle_give_up)(producer, batch);
     else if (error == ERROR_NONE)
-        acknowledge(producer, batch, end_offset);
+        acknowledge(producer, batch, answer);
     else if (error == ERROR_PRODUCER_FENCED)
         settle_as_failed(producer, batch);
     else if (error != ERROR_MESSAGE_TOO_LARGE)
@@ -159,6 +166,10 @@ static void settle_batch(struct producer *producer, struct batch *batch, enum ka
         split(producer, batch);
     else
         give_up_for_good(producer, batch);
+    if (is_about_leader(error))
+        routing_want_metadata(producer);
+    if (answer->hint && producer->spec->kafka_version >= KAFKA_VERSION(3, 7))
+        routing_follow(producer, lane, answer->hint);
     if (lane->depth)
         accumulator_note_change(producer, lane);
 }
@@ -175,13 +186,13 @@ static void count_response(struct producer *producer, const struct flight *fligh
 void settle_flight(struct producer *producer, struct flight *flight)
 {
     const struct request *response = flight->request;
-    enum kafka_error unanswered = flight->disconnected ? ERROR_DISCONNECTED : ERROR_NONE;
+    static const struct produce_part taken = {0}, disconnected = {.error = ERROR_DISCONNECTED};
+    const struct produce_part *unanswered = flight->disconnected ? &disconnected : &taken;
     producer->meter->counts[PRODUCE_REQUESTS] += !flight->disconnected;
     if (response)
         count_response(producer, flight);
     for (int32_t i = 0; !fifo_is_empty(&flight->batches); i++)
         settle_batch(producer, fifo_pop(&flight->batches),
-                     response ? response->produce_parts[i].error : unanswered,
-                     response ? response->produce_parts[i].end_offset : 0);
+                     response ? &response->produce_parts[i] : unanswered);
     application_note_settled(producer);
 }

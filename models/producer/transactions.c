@@ -33,18 +33,39 @@ void transactions_note_failure(struct producer *producer)
     transactions_wake(producer);
 }
 
+static int64_t pause_ns(const struct producer *producer)
+{
+    return greatest(producer->spec->retry_backoff_ns, NS_PER_MS);
+}
+
+/* The metadata stands for FindCoordinator. */
+static void look_for_coordinator(struct producer *producer)
+{
+    connection_close(g_steal_pointer(&producer->transactions.coordinator));
+    producer->transactions.retry_ns = producer->sim->now_ns + pause_ns(producer);
+    routing_want_metadata(producer);
+}
+
 static void ask(struct producer *producer, enum api api, guint from, guint to)
 {
     struct transactions *own = &producer->transactions;
     struct pool *requests = &producer->transport->requests;
+    int32_t coordinator = leader_of(producer->metadata, own->log_partition);
+    if (!own->coordinator && coordinator == NO_BROKER) {
+        look_for_coordinator(producer);
+        return;
+    }
+    if (!own->coordinator)
+        own->coordinator =
+            connection_open(producer->transport, coordinator, &own->socket, producer);
     struct request *request = request_new(requests, api);
     request->transaction =
-        (struct transaction_header){.log_partition = own->log_partition,
-                                    .timeout_ns = producer->spec->transaction_timeout_ns,
+        (struct transaction_header){.timeout_ns = producer->spec->transaction_timeout_ns,
                                     .outcome = own->must_abort ? MARKER_ABORT : MARKER_COMMIT};
     for (guint i = from; i < MAX(to, from + 1); i++) {
         struct transaction_part *part = request_add_part(requests, request, sizeof *part);
-        *part = (struct transaction_part){.producer_id = producer->id, .epoch = own->epoch};
+        *part = (struct transaction_part){
+            .producer_id = producer->id, .epoch = own->epoch, .log_partition = own->log_partition};
         if (i < to)
             part->partition = g_array_index(own->partitions, int32_t, i);
     }
@@ -76,11 +97,12 @@ static void read_answer(struct producer *producer, const struct request *answer)
     const struct transaction_part *part = answer->transaction_parts;
     int64_t now_ns = producer->sim->now_ns;
     own->is_asking = false;
-    if (part->error == ERROR_CONCURRENT_TRANSACTIONS) {
+    if (answer->error || is_about_coordinator(part->error)) {
+        look_for_coordinator(producer);
+    } else if (part->error == ERROR_CONCURRENT_TRANSACTIONS) {
         bool is_first =
             answer->api == API_ADD_PARTITIONS && (own->added == 0 || own->leaders_add_partitions);
-        own->retry_ns = now_ns + (is_first ? FIRST_ADD_BACKOFF_NS
-                                           : greatest(producer->spec->retry_backoff_ns, NS_PER_MS));
+        own->retry_ns = now_ns + (is_first ? FIRST_ADD_BACKOFF_NS : pause_ns(producer));
     } else if (part->error) {
         own->is_fenced = true;
     } else if (answer->api == API_ADD_PARTITIONS) {
@@ -139,7 +161,7 @@ static void advance(void *owner)
     struct producer *producer = owner;
     struct transactions *own = &producer->transactions;
     int64_t now_ns = producer->sim->now_ns;
-    if (producer->paused || !own->coordinator)
+    if (producer->paused || !own->has_begun)
         return;
     if (own->answer) {
         read_answer(producer, own->answer);
@@ -170,23 +192,26 @@ static void advance(void *owner)
 static void take_answer(void *owner, struct request *answer)
 {
     struct producer *producer = owner;
+    if (producer->transactions.answer) { /* a disconnection, which the next request will meet */
+        producer->transactions.coordinator = NULL;
+        pool_give(&producer->transport->requests, answer);
+        return;
+    }
     producer->transactions.answer = answer;
     transactions_wake(producer);
 }
 
-/* The metadata stands for FindCoordinator. */
 void transactions_note_metadata(struct producer *producer)
 {
     struct transactions *own = &producer->transactions;
     if (!producer->spec->transactional_id)
         return;
     transactions_wake(producer);
-    if (own->coordinator)
+    if (own->has_begun)
         return;
+    own->has_begun = true;
     own->log_partition = transaction_log_partition(producer->metadata, own->id);
-    own->coordinator = connection_open(producer->transport,
-                                       producer->metadata->partitions[own->log_partition].leader,
-                                       &own->socket, producer);
+
     producer->application.held = true;
 }
 
@@ -199,8 +224,8 @@ void transactions_crash(struct producer *producer)
     own->epoch = 0;
     own->added = own->adding = 0;
     own->retry_ns = 0;
-    own->is_asking = own->holds_sender = own->is_fenced = own->must_abort = own->adds_offsets =
-        false;
+    own->has_begun = own->is_asking = own->holds_sender = own->is_fenced = own->must_abort =
+        own->adds_offsets = false;
     if (own->partitions)
         g_array_set_size(own->partitions, 0);
 }
@@ -222,6 +247,8 @@ void transactions_init(struct producer *producer, int64_t instance)
     own->socket = producer->socket;
     own->socket.on_response = take_answer;
     own->socket.on_flushed = NULL;
+    own->socket.on_lost = NULL;
+    own->socket.request_timeout_ns = spec->request_timeout_ns;
     timer_init(&own->wake, producer->sim, advance, producer);
 }
 

@@ -56,7 +56,7 @@ void division_claim(struct division *division, int32_t partition)
 
 bool has_replica_in(const struct metadata *metadata, int32_t partition, int32_t zone)
 {
-    const struct partition_metadata *own = &metadata->partitions[partition];
+    const struct partition_state *own = state_of(metadata, partition);
     for (int32_t i = 0; i < own->replica_count; i++)
         if (metadata->broker_zones[own->replicas[i]] == zone)
             return true;

@@ -4,18 +4,67 @@
 
 /* TCP's handshake, then ApiVersions. TLS adds one. */
 #define SETUP_ROUND_TRIPS 2
+/* The default of socket.connection.setup.timeout.ms. */
+#define SETUP_TIMEOUT_NS (10 * NS_PER_S)
 
 void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
-                    int32_t broker_count)
+                    const struct metadata *metadata)
 {
     *transport = (struct transport){
         .sim = sim,
         .spec = spec,
         .requests = {&sim->arena, sizeof(struct request), NULL},
-        .broker_count = broker_count,
-        .listeners = SIM_NEW(sim, struct listener, broker_count),
+        .broker_count = metadata->broker_count,
+        .listeners = SIM_NEW(sim, struct listener, metadata->broker_count),
+        .first_metadata = metadata,
     };
     network_init(&transport->network, sim, &spec->network);
+}
+
+static void report_lost(struct connection *connection)
+{
+    for (const struct request *request = fifo_first(&connection->requests.messages);
+         request && connection->socket->on_lost; request = fifo_next(&request->message.link))
+        if (request->message.end_byte != connection->cut_off_at_byte)
+            connection->socket->on_lost(connection->client, request);
+}
+
+static void fail(void *owner)
+{
+    struct connection *connection = owner;
+    if (connection->closed)
+        return;
+    connection_close(connection);
+    struct request *notice = request_new(&connection->transport->requests, API_DISCONNECT);
+    notice->error = ERROR_DISCONNECTED;
+    notice->connection = connection;
+    notice->answered_ns = connection->transport->sim->now_ns;
+    connection->socket->on_response(connection->client, notice);
+}
+
+void connection_allow(struct connection *connection, int64_t more_ns)
+{
+    connection->patient_until_ns =
+        connection->transport->sim->now_ns + connection->socket->request_timeout_ns + more_ns;
+}
+
+/* An answer does not touch the timer. It only moves the time that this looks at. */
+static void time_out(void *owner)
+{
+    struct connection *connection = owner;
+    if (!connection->unanswered || connection->closed)
+        return;
+    if (connection->transport->sim->now_ns < connection->patient_until_ns)
+        timer_set(&connection->timeout, connection->patient_until_ns);
+    else
+        fail(connection);
+}
+
+static void note_answer(struct connection *connection, const struct request *response)
+{
+    int64_t patient_until_ns = --connection->unanswered ? connection->patient_until_ns : 0;
+    connection_allow(connection, response->throttle_ns);
+    connection->patient_until_ns = greatest(connection->patient_until_ns, patient_until_ns);
 }
 
 static void read_responses(void *owner)
@@ -25,7 +74,9 @@ static void read_responses(void *owner)
     while ((response = (struct request *)pipe_read(&connection->responses))) {
         response->answered_ns = connection->transport->sim->now_ns;
         *connection->response_tally += response->bytes;
-        if (connection->closed)
+        if (connection->socket->request_timeout_ns)
+            note_answer(connection, response);
+        if (connection->closed || connection->is_silenced)
             pool_give(&connection->transport->requests, response);
         else
             connection->socket->on_response(connection->client, response);
@@ -39,6 +90,53 @@ static void report_flushed(void *owner)
         connection->socket->on_flushed(connection->client);
 }
 
+static bool is_reachable(const struct connection *connection)
+{
+    return network_reaches(&connection->transport->network, connection->socket->host,
+                           connection->listener->host);
+}
+
+static void give_up_connecting(void *connection)
+{
+    if (!is_reachable(connection))
+        fail(connection);
+}
+
+static void send_reset(void *owner)
+{
+    struct connection *connection = owner;
+    network_carry(&connection->transport->network, connection->listener->host,
+                  connection->socket->host, fail, connection);
+}
+
+static void lose_server(struct connection *connection)
+{
+    connection->server = NULL;
+    connection->requests.reader.notify = connection->responses.writer.notify = sim_do_nothing;
+}
+
+void connection_reset(struct connection *connection)
+{
+    lose_server(connection);
+    if (connection->closed)
+        report_lost(connection);
+    connection->is_silenced = connection->listener->host->isolations > 0;
+    send_reset(connection);
+}
+
+static void knock(struct connection *connection)
+{
+    struct transport *transport = connection->transport;
+    timer_init(&connection->timeout, transport->sim, time_out, connection);
+    if (!is_reachable(connection))
+        sim_after(transport->sim, SETUP_TIMEOUT_NS, give_up_connecting, connection);
+    if (connection->server)
+        return;
+    lose_server(connection);
+    network_carry(&transport->network, connection->socket->host, connection->listener->host,
+                  send_reset, connection);
+}
+
 struct connection *connection_open(struct transport *transport, int32_t broker,
                                    const struct client_socket *socket, void *client)
 {
@@ -49,7 +147,8 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
                                       .listener = listener,
                                       .client = client,
                                       .broker = broker};
-    connection->server = listener->accept(listener->broker, connection);
+    if (listener->is_listening)
+        connection->server = listener->accept(listener->broker, connection);
 
     struct host *near = socket->host;
     struct host *far = listener->host;
@@ -78,6 +177,7 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
               (struct pipe_end){near, host_receive_buffer_bytes(near, socket->receive_buffer_bytes),
                                 read_responses, connection},
               open_ns);
+    knock(connection);
     return connection;
 }
 
@@ -86,6 +186,13 @@ void connection_send(struct connection *connection, struct request *request, int
     request->connection = connection;
     request->bytes = bytes;
     *connection->request_tally += bytes;
+    if (connection->socket->request_timeout_ns && connection->unanswered++ == 0) {
+        int64_t deadline_ns =
+            connection->transport->sim->now_ns + connection->socket->request_timeout_ns;
+        connection->patient_until_ns = greatest(connection->patient_until_ns, deadline_ns);
+        if (connection->timeout.deadline_ns > deadline_ns)
+            timer_set(&connection->timeout, deadline_ns);
+    }
 
     pipe_write(&connection->requests, &request->message, bytes);
 }
@@ -95,6 +202,13 @@ void connection_send_control(struct connection *connection, struct request *requ
     connection_send(connection, request, control_message_bytes(request->part_count));
 }
 
+static void tell_server_of_close(void *owner)
+{
+    struct connection *connection = owner;
+    if (connection->server)
+        connection->listener->on_closed(connection->server);
+}
+
 void connection_close(struct connection *connection)
 {
     if (!connection || connection->closed)
@@ -102,6 +216,8 @@ void connection_close(struct connection *connection)
     connection->closed = true;
     if (!pipe_is_flushed(&connection->requests))
         connection->cut_off_at_byte = connection->requests.written;
-    sim_after(connection->transport->sim, connection->requests.route->one_way_ns,
-              connection->listener->on_closed, connection->server);
+    if (!connection->server)
+        report_lost(connection);
+    network_carry(&connection->transport->network, connection->socket->host,
+                  connection->listener->host, tell_server_of_close, connection);
 }

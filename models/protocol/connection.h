@@ -7,7 +7,7 @@
 struct listener {
     const char *name;
     struct host *host;
-    bool inter_broker_tls;
+    bool is_listening, inter_broker_tls;
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
     /* Returns the owner that is passed to the three below. */
     void *(*accept)(void *broker, struct connection *connection);
@@ -24,13 +24,20 @@ struct transport {
     int32_t broker_count;
     struct listener *listeners;
     int32_t next_producer_id;
+    const struct metadata *first_metadata; /* whose brokers clients are configured with */
 };
 
 struct client_socket {
     struct host *host;
     int64_t send_buffer_bytes, receive_buffer_bytes; /* as configured */
+    int64_t
+        request_timeout_ns; /* that the broker may be silent for; 0 if the client sees to that */
+    /* After an API_DISCONNECT the connection is closed, and what it had not answered is lost. */
     void (*on_response)(void *owner, struct request *response);
     event_fn *on_flushed; /* may be NULL */
+    /* For the observer, and may be NULL: the socket took this request, and no broker will read it.
+     */
+    void (*on_lost)(void *owner, const struct request *request);
     enum traffic_kind traffic;
     const struct quota_spec *quota; /* may be NULL */
     int32_t client_id;              /* those with one id share a quota */
@@ -43,6 +50,10 @@ struct connection {
     void *client, *server;
     int32_t broker;
     bool closed;
+    bool is_silenced; /* its server's machine went dark with responses still to send */
+    int32_t unanswered;
+    int64_t patient_until_ns;
+    struct timer timeout;
     int64_t cut_off_at_byte; /* the end of a request that was not fully written by then */
     double client_tls_byte_ns, server_tls_byte_ns; /* 0 in plain text */
     int64_t *request_tally, *response_tally;       /* of the bytes on their routes */
@@ -50,7 +61,7 @@ struct connection {
 };
 
 void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
-                    int32_t broker_count);
+                    const struct metadata *metadata);
 
 /* Requests can be sent at once; they leave when the handshakes are over. */
 struct connection *connection_open(struct transport *transport, int32_t broker,
@@ -60,3 +71,7 @@ void connection_send(struct connection *connection, struct request *request, int
 void connection_send_control(struct connection *connection, struct request *request);
 /* What was sent still arrives, and its responses are dropped. `connection` may be NULL. */
 void connection_close(struct connection *connection);
+/* The server's process has ended. */
+void connection_reset(struct connection *connection);
+/* The latest request may take this much longer than others. */
+void connection_allow(struct connection *connection, int64_t more_ns);

@@ -44,3 +44,13 @@ int64_t marker_index_count_before(const GArray *index, int64_t offset)
                                              offset - before->offset,
                                              after->offset - before->offset);
 }
+
+GArray *marker_index_copy(const GArray *index, struct arena *arena, int64_t end_offset)
+{
+    if (!index)
+        return NULL;
+    guint count = index->len;
+    while (knot_at(index, count - 1)->offset > end_offset)
+        count--;
+    return g_array_append_vals(arena_array(arena, sizeof(struct knot)), index->data, count);
+}

@@ -49,3 +49,13 @@ struct offset_range offset_ranges_first_gap(const GArray *ranges, struct offset_
     }
     return (struct offset_range){range.from, least(range.to, next.from)};
 }
+
+void offset_ranges_truncate(GArray *ranges, int64_t offset)
+{
+    if (!ranges)
+        return;
+    guint kept = count_ended_by(ranges, offset);
+    if (kept < ranges->len && range_at(ranges, kept)->from < offset)
+        range_at(ranges, kept++)->to = offset;
+    g_array_set_size(ranges, kept);
+}

@@ -14,3 +14,5 @@ void offset_ranges_add(GArray *ranges, struct offset_range range);
 struct offset_range offset_ranges_next(const GArray *ranges, int64_t offset);
 /* The first part of `range` that is not in the set; empty if there is none. */
 struct offset_range offset_ranges_first_gap(const GArray *ranges, struct offset_range range);
+/* Drops all from `offset` on. `ranges` may be NULL. */
+void offset_ranges_truncate(GArray *ranges, int64_t offset);

@@ -28,7 +28,7 @@ static void preload(struct record_log *log, const struct log_contents *contents)
                            log->end.batches + contents->batches, contents->written.last_ns};
     struct log_run *run = &log->runs[log->count++];
     *run = (struct log_run){log->end, run[-1].end_payload_bytes + contents->payload_bytes,
-                            contents->written, 0};
+                            contents->written};
     log->bytes_saved += contents->plain_bytes - contents->bytes;
     log->decompress_ns += contents->decompress_ns;
 }
@@ -39,6 +39,7 @@ void record_log_preload(struct record_log *log, const struct log_contents *histo
     preload(log, history);
     preload(log, backlog);
     log->first_unread_offset = history->records;
+    log->high_watermark = log->end;
 }
 
 static void merge_old_runs(struct record_log *log, int64_t now_ns)
@@ -48,7 +49,7 @@ static void merge_old_runs(struct record_log *log, int64_t now_ns)
         struct log_run run = log->runs[i];
         const struct log_point *start = &kept[-1].end;
         int64_t age_ns = now_ns - run.end.appended_ns;
-        if (age_ns >= EXACT_FOR_NS && run.leader_epoch == kept->leader_epoch &&
+        if (age_ns >= EXACT_FOR_NS &&
             run.end.appended_ns - start->appended_ns <= age_ns / SPAN_PER_AGE) {
             double kept_share = (double)(kept->end.offset - start->offset) /
                                 (double)(run.end.offset - start->offset);
@@ -70,8 +71,7 @@ static void make_room(struct record_log *log, struct sim *sim)
     log->runs = arena_resize(&sim->arena, log->runs, (size_t)log->capacity, sizeof *log->runs);
 }
 
-void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
-                       int32_t leader_epoch)
+void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch)
 {
     if (log->count == log->capacity)
         make_room(log, sim);
@@ -82,8 +82,8 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
         log->decompress_ns += decompress_ns(batch->compression, batch->plain_bytes);
     }
     struct log_run *run = &log->runs[log->count++];
-    *run = (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes,
-                            batch->wanted, leader_epoch};
+    *run =
+        (struct log_run){log->end, run[-1].end_payload_bytes + batch->payload_bytes, batch->wanted};
     if (batch->marker) {
         marker_index_add(&log->markers, &sim->arena, run[-1].end.offset);
         run->wanted = run[-1].wanted; /* so that merging with it changes no latency */
@@ -204,25 +204,4 @@ struct time_span record_log_wanted(const struct record_log *log, struct offset_r
         wanted = from == range.from ? part : time_span_blend(wanted, earlier_share, part);
     }
     return wanted;
-}
-
-int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes)
-{
-    double bytes = 0;
-    for (int32_t i = 0; i < thinning->band_count; i++) {
-        int64_t within = least(to_bytes, thinning->bands[i].until.bytes) - from_bytes;
-        if (within > 0) {
-            bytes += (double)within * thinning->bands[i].kept_share;
-            from_bytes += within;
-        }
-    }
-    return (int64_t)bytes + to_bytes - from_bytes;
-}
-
-const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset)
-{
-    const struct band *band = thinning->bands;
-    while (band->until.offset <= offset)
-        band++;
-    return band;
 }

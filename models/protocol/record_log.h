@@ -1,10 +1,13 @@
 /* The contents of one partition. Only its leader appends. Followers and consumers are sent
- * references into it in place of bytes, and keep their own positions. */
+ * references into it in place of bytes, and keep their own positions. A leader that lacks some
+ * of it goes on in a branch, so that no reference ever becomes wrong. */
 #pragma once
 
 #include "models/protocol/offset_ranges.h"
 #include "models/protocol/records.h"
+#include "sim/fifo.h"
 #include "sim/kernel.h"
+#include "sim/sparse_map.h"
 
 /* A boundary between batches, as the totals that precede it. */
 struct log_point {
@@ -17,7 +20,6 @@ struct log_run {
     struct log_point end;
     int64_t end_payload_bytes;
     struct time_span wanted;
-    int32_t leader_epoch;
 };
 
 /* A stretch of a compacted log, over which the survivors are evenly spread. */
@@ -34,6 +36,8 @@ struct thinning {
 };
 
 int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes);
+/* Drops the bands that reach past an offset. */
+void thinning_truncate(struct thinning *thinning, int64_t offset);
 /* The offset must be below `until`. */
 const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset);
 
@@ -49,6 +53,15 @@ struct record_log {
     struct thinning thinning;    /* its leader's */
     GArray *markers;             /* see marker_index.h */
     GArray *aborted;             /* offset ranges; NULL for none */
+
+    const struct record_log *parent; /* NULL for the first branch */
+    struct log_point fork;           /* up to which it is the same as that */
+    int32_t depth;
+    int32_t leader_epoch; /* of the one leader that may append */
+    /* What the next leader would know from its own copy. */
+    struct log_point high_watermark;
+    struct sparse_map producers; /* by id (P12) */
+    struct fifo transactions;    /* by first offset, until they are stable */
 };
 
 /* Equal batches, written evenly over a span of time. */
@@ -61,8 +74,13 @@ struct log_contents {
 void record_log_init(struct record_log *log, struct sim *sim);
 void record_log_preload(struct record_log *log, const struct log_contents *history,
                         const struct log_contents *backlog);
-void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch,
-                       int32_t leader_epoch);
+void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch);
+/* A copy that ends at `end`, without the producers and transactions. */
+struct record_log *record_log_branch(const struct record_log *log, struct sim *sim,
+                                     struct log_point end);
+/* Where two branches part. For one and the same, that is beyond every log. */
+struct log_point record_log_divergence(const struct record_log *a, const struct record_log *b);
+void record_log_set_thinning(struct record_log *log, struct sim *sim, struct thinning thinning);
 
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range);
 

@@ -48,7 +48,7 @@ static inline struct time_span time_span_blend(struct time_span a, double a_shar
 
 struct record_batch {
     int32_t partition;
-    int32_t leader_epoch;                /* as the producer knew it */
+
     int32_t producer_id, producer_epoch; /* NO_PRODUCER_ID without idempotence */
     int32_t transaction_epoch;           /* 0 outside a transaction; each has a higher one */
     enum marker marker;

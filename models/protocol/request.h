@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/hardware/pipe.h"
+#include "models/protocol/errors.h"
 #include "models/protocol/metadata.h"
 #include "models/protocol/record_log.h"
 
@@ -22,23 +23,7 @@ enum api {
     API_INIT_PRODUCER,
     API_ADD_PARTITIONS,
     API_END_TRANSACTION,
-};
-
-enum kafka_error {
-    ERROR_NONE,
-    ERROR_MEMBER_ID_REQUIRED,
-    ERROR_UNKNOWN_MEMBER_ID,
-    ERROR_ILLEGAL_GENERATION,
-    ERROR_REBALANCE_IN_PROGRESS,
-    ERROR_FENCED_INSTANCE_ID,
-    ERROR_UNRELEASED_INSTANCE_ID,
-    ERROR_STALE_MEMBER_EPOCH,
-    ERROR_UNSTABLE_OFFSET_COMMIT,
-    ERROR_MESSAGE_TOO_LARGE,
-    ERROR_OUT_OF_ORDER_SEQUENCE,
-    ERROR_CONCURRENT_TRANSACTIONS,
-    ERROR_PRODUCER_FENCED,
-    ERROR_DISCONNECTED,
+    API_DISCONNECT, /* no request: its response tells a client that the connection has failed */
 };
 
 #define NO_MEMBER_ID 0
@@ -55,14 +40,17 @@ struct produce_part {
     /* In the response. */
     enum kafka_error error;
     int64_t end_offset;
+    const struct record_log *log; /* for the observer: NULL unless the batch ends just there */
+    const struct partition_state *hint; /* of a new leader, or NULL (P17) */
 };
 
 /* A request lists the partitions that changed since the last one of its session, and a response
  * those that have records (R3, F7). */
 struct fetch_part {
     int32_t partition;
-    int32_t slot; /* the client numbers a session's partitions from 0 */
-    bool forget;  /* leave it out from now on */
+    int32_t slot;         /* the client numbers a session's partitions from 0 */
+    int32_t leader_epoch; /* as the client knows it */
+    bool forget;          /* leave it out from now on */
     /* Request: where to read; `bytes` is negative if only the offset is known.
      * Response: where the whole batches end. */
     struct log_point point;
@@ -72,12 +60,15 @@ struct fetch_part {
     double decompress_ns;
     double kept_share; /* of these offsets, by compaction */
     bool cold;
-    bool out_of_range; /* it asked below the log's start, which `point` then is */
-    bool is_redirect;  /* to `preferred_broker`, and with no records (F9) */
+    enum kafka_error error; /* if it is out of range, `point` is the log's start */
+    bool has_diverged;      /* `point` is where, and there are no records (C6, C11) */
+    const struct partition_state *hint;
+    bool is_redirect; /* to `preferred_broker`, and with no records (F9) */
     int32_t preferred_broker;
     int64_t start_offset, high_watermark, stable_offset;
-    const struct record_log
-        *log; /* in the response: says which offsets hold no record to hand over */
+    /* The branch that the client has last read, which stands for its leader epoch, or NULL. In the
+     * response, the one that these records are on. */
+    const struct record_log *log;
 };
 
 /* A partition with an offset or an owner. In the leader's JoinGroup response, each member has a
@@ -86,6 +77,7 @@ struct group_part {
     int32_t partition;
     int32_t zone, claim_generation; /* of a member; the second is 0 if it is absent */
     int64_t offset;
+    const struct record_log *log; /* that the offset is in, or NULL */
     uint64_t member_id;
     const char *instance_id;
 };
@@ -94,12 +86,12 @@ struct group_part {
 struct transaction_part {
     void *errand; /* tells apart those that share a leader's request */
     int32_t producer_id, epoch, partition;
+    int32_t log_partition;
     bool only_verifies;
     enum kafka_error error;
 };
 
 struct transaction_header {
-    int32_t log_partition;
     int32_t awaited_writes;
     int64_t timeout_ns;
     enum marker outcome; /* EndTxn */
@@ -108,14 +100,18 @@ struct transaction_header {
 struct produce_header {
     enum acks acks;
     int32_t unreplicated_parts;
+    int64_t timeout_ns;
+
     /* For a transaction's records. */
-    int32_t coordinator;
+    int32_t log_partition;
     bool leader_adds; /* the partitions to the transaction, in place of the producer (T3) */
     enum kafka_error verdict;
 };
 
 struct fetch_header {
-    int32_t follower;          /* a broker; NO_BROKER for a consumer */
+    int32_t follower; /* a broker; NO_BROKER for a consumer */
+    int32_t follower_epoch;
+    bool omits_throttled;      /* the follower is over its throttle (C9) */
     int32_t new_session_slots; /* above 0 to start a new session of that many partitions */
     int64_t min_bytes, max_bytes, partition_max_bytes;
     int64_t max_wait_ns;
@@ -141,7 +137,6 @@ struct group_header {
     bool needs_stable; /* OffsetFetch */
     int32_t producer_id,
         transaction_epoch; /* OffsetCommit; the second is 0 outside a transaction */
-    int32_t coordinator;   /* FindCoordinator's response */
 };
 
 struct request {
@@ -157,7 +152,7 @@ struct request {
         struct produce_header produce;
         struct fetch_header fetch;
         struct group_header group;
-        const struct metadata *metadata; /* Metadata's response */
+        const struct metadata *metadata; /* the response to Metadata or FindCoordinator */
         struct transaction_header transaction;
         struct {
             enum offset_reset reset;
@@ -188,6 +183,13 @@ static inline void *request_add_part(struct pool *requests, struct request *requ
     if (used_bytes + part_bytes > request->parts_capacity_bytes)
         request_grow_parts(requests, request, used_bytes + part_bytes);
     return (char *)request->parts + used_bytes;
+}
+
+static inline void request_add_batch(struct pool *requests, struct request *request,
+                                     struct record_batch batch)
+{
+    *(struct produce_part *)request_add_part(requests, request, sizeof(struct produce_part)) =
+        (struct produce_part){.batch = batch};
 }
 
 static inline void request_add_group_part(struct pool *requests, struct request *request,

@@ -47,7 +47,7 @@ static void deal_within_zones(struct division *division, struct quotas *quotas,
     for (int32_t zone = 0; zone < zone_count; zone++)
         rings[zone] = ring_of(division, order, zone);
     for (struct lot *lot = division->lots; lot < division->lots + division->lot_count; lot++) {
-        const struct partition_metadata *partition = &metadata->partitions[lot->partition];
+        const struct partition_state *partition = state_of(metadata, lot->partition);
         for (int32_t i = 0; i < partition->replica_count; i++) {
             int32_t zone = metadata->broker_zones[partition->replicas[i]];
             if (zone < zone_count)
