@@ -1,4 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(brokersim
   check.c compare.c run.c runs.c

@@ -15,3 +15,18 @@ bool event_is_in_force(const struct event_spec *event, int64_t time_ns);
 struct spec *spec_copy(struct arena *arena, const struct spec *base);
 /* Makes the copy what the spec is just before a time. */
 void spec_amend(struct spec *copy, const struct spec *base, int64_t time_ns);
+
+static inline bool event_is_for_cluster(const struct event_spec *event)
+{
+    return event->target == TARGET_BROKER || event->target == TARGET_ZONE ||
+           event->target == TARGET_CONTROLLER;
+}
+
+/* `place` is among all brokers. */
+static inline bool event_covers_broker(const struct event_spec *event, int32_t place, int32_t zone)
+{
+    if (event->target == TARGET_ZONE)
+        return zone == event->entry;
+    return event->target == TARGET_BROKER && event->entry <= place &&
+           place < event->entry + event->entry_count;
+}

@@ -24,16 +24,10 @@ static void report(const struct timeline *timeline, const struct event_spec *eve
     timeline_report(timeline->observer, timeline->actors, event);
 }
 
-static bool is_for_cluster(const struct event_spec *event)
-{
-    return event->target == TARGET_BROKER || event->target == TARGET_ZONE ||
-           event->target == TARGET_CONTROLLER;
-}
-
 static bool is_undertaking(const struct event_spec *event)
 {
     return event->action == ACTION_ADD_PARTITIONS || event->action == ACTION_REASSIGN ||
-           (is_for_cluster(event) &&
+           (event_is_for_cluster(event) &&
             (event->action == ACTION_SCALE || event->action == ACTION_ROLLING_RESTART));
 }
 
@@ -51,7 +45,7 @@ static void act(const struct timeline *timeline, const struct event_spec *event)
         spec_amend(timeline->spec, timeline->base, timeline->observer->sim->now_ns + 1);
     if (is_undertaking(event))
         operations_undertake(timeline->actors->operations, event);
-    else if (is_for_cluster(event))
+    else if (event_is_for_cluster(event))
         befall_cluster(timeline->actors->operations, event);
     else if (event->target == TARGET_PRODUCER)
         producer_fleet_act(timeline->actors->producers[event->entry], event);
@@ -171,7 +165,7 @@ static void undo(void *owner)
         undoing.action = undoing.action == ACTION_ISOLATE ? ACTION_RECONNECT : ACTION_REPLACE_DISK;
     } else {
         undoing.action = undoing.action == ACTION_START ? ACTION_STOP : ACTION_START;
-        if (is_for_cluster(&undoing))
+        if (event_is_for_cluster(&undoing))
             undo_for_brokers(timeline, &undoing);
         else
             undo_for_clients(timeline, undoing);

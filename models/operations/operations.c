@@ -1,5 +1,6 @@
 #include "models/operations/operations.h"
 
+#include "models/amendments.h"
 #include "models/coordinator/coordinator.h"
 #include "models/preload.h"
 #include "models/timeline_report.h"
@@ -12,10 +13,8 @@ struct undertaking {
 bool operations_covers(const struct operations *operations, const struct event_spec *event,
                        int32_t broker)
 {
-    if (event->target == TARGET_ZONE)
-        return operations->context.transport->first_metadata->broker_zones[broker] == event->entry;
-    return event->target == TARGET_BROKER && event->entry <= broker &&
-           broker < event->entry + event->entry_count;
+    return event_covers_broker(event, broker,
+                               operations->context.transport->first_metadata->broker_zones[broker]);
 }
 
 static bool is_about_network(const struct event_spec *event)

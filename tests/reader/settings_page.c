@@ -54,7 +54,7 @@ static void print_applied(struct arena *arena, const struct section *section)
 {
     printf("\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n");
     for (struct row_walk walk = {.section = section}; next_row(&walk);) {
-        if (walk.row->excuse || walk.row->type == &unbuilt_type)
+        if (walk.row->excuse)
             continue;
         printf("| ");
         print_name(arena, walk.row);
@@ -64,21 +64,6 @@ static void print_applied(struct arena *arena, const struct section *section)
         print_default(arena, walk.row);
         printf(" | %s |\n", walk.row->help);
     }
-}
-
-static void print_unbuilt(const struct section *section)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (struct row_walk walk = {.section = section}; next_row(&walk);) {
-        const struct setting *row = walk.row;
-        if (row->type == &unbuilt_type)
-            g_string_append_printf(names, ", `%s`", row->name);
-        for (const struct word *word = row->words; word && word->text; word++)
-            if (word->unbuilt)
-                g_string_append_printf(names, ", `%s = %s`", row->name, word->text);
-    }
-    if (names->len > 0)
-        printf("\nRefused as not modelled yet: %s.\n", names->str + strlen(", "));
 }
 
 /* A name that several sections share is printed once. */
@@ -104,7 +89,6 @@ int main(void)
     for (enum section_id id = 0; id < SECTION_COUNT; id++) {
         printf("\n## %s\n", id == SECTION_SCENARIO ? "Top level" : sections[id].key);
         print_applied(&arena, &sections[id]);
-        print_unbuilt(&sections[id]);
     }
     printf(
         "\n## Known, but not applied\n\n"

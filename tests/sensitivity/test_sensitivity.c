@@ -60,7 +60,7 @@ static GHashTable *keys_of_applied_settings(void)
     GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (enum section_id id = 0; id < SECTION_COUNT; id++) {
         for (struct row_walk walk = {.section = &sections[id]}; next_row(&walk);) {
-            if (walk.row->excuse || walk.row->type == &unbuilt_type)
+            if (walk.row->excuse)
                 continue;
             g_hash_table_add(keys, id == SECTION_SCENARIO
                                        ? g_strdup(walk.row->name)

@@ -92,6 +92,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     assemble_compaction(&assembly);
     settle_brokers_tls_throughput(&assembly);
     assemble_past_records(&assembly);
+    assemble_controllers(&assembly);
     assemble_network(&assembly);
     assemble_events(&assembly);
     g_hash_table_unref(assembly.broker_ids);

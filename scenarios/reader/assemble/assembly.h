@@ -2,6 +2,7 @@
  * and checks what no single row can. The steps run in the order in which they are declared. */
 #pragma once
 
+#include "models/amendments.h"
 #include "models/protocol/metadata.h"
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/input_limits.h"
@@ -39,9 +40,9 @@ void assemble_groups(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
 void assemble_compaction(struct assembly *assembly);
 void assemble_past_records(struct assembly *assembly);
+void assemble_controllers(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
-void check_broker_pauses(struct assembly *assembly);
 
 /* Binds an entry, and returns its fields. */
 void *bind_entry(struct assembly *assembly, struct entry *entry);
@@ -74,6 +75,25 @@ void settle_values(struct assembly *assembly, const struct entry *entry,
 /* Once every event is known. */
 void fold_rates_into_shapes(struct assembly *assembly);
 void settle_growth(struct assembly *assembly);
+/* Those within the run. */
+GPtrArray *list_events_by_time(const struct spec *spec, enum event_target target,
+                               enum event_action action);
+const struct entry *entry_of_event(const struct assembly *assembly, const struct event_spec *event);
+
+/* Events on brokers. */
+
+/* Before any event is aimed, since it changes the brokers' places. */
+void make_room_for_brokers(struct assembly *assembly, const struct entry *event);
+/* `name` may be NULL. */
+bool names_every_broker(const struct draft *draft, const char *name);
+/* Its place among all brokers, or NO_ENTRY. */
+int32_t find_broker(const struct spec *spec, int64_t id);
+/* A list of brokers' ids. On a mistake, notes it and returns false. */
+bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids);
+/* Once every event is known. */
+void check_broker_scaling(struct assembly *assembly);
+void settle_plan(struct assembly *assembly, const struct entry *entry, struct plan *plan);
+void note_failure_assumptions(struct assembly *assembly);
 
 /* Pipelines. */
 

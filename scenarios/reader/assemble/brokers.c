@@ -203,6 +203,7 @@ static struct broker_spec assemble_broker(struct assembly *assembly, struct entr
     struct broker_fields *fields = bind_entry(assembly, entry);
     fields->spec.name = entry->name;
     read_ids(assembly, entry, &fields->spec);
+    fields->spec.initial_count = fields->spec.count;
     place_broker(assembly, entry, fields);
     size_storage(assembly, entry, &fields->spec);
     check_stalls(assembly, entry, &fields->spec.disks);

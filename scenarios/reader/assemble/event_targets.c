@@ -59,23 +59,71 @@ static void aim_at_producer(struct assembly *assembly, const struct entry *entry
                      producer->name, event->instance + 1, producer->count);
 }
 
-static void aim_at_broker(struct assembly *assembly, const struct entry *entry,
-                          struct event_fields *fields)
+int32_t find_broker(const struct spec *spec, int64_t id)
 {
-    fields->spec.target = TARGET_BROKER;
     int32_t place = 0;
-    for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++) {
-        const struct broker_spec *brokers = &assembly->spec->broker_entries[i];
-        for (int64_t j = 0; brokers->ids && j < brokers->count; j++, place++) {
-            if (brokers->ids[j] != fields->broker_id)
-                continue;
-            fields->spec.entry = place;
-            return;
-        }
+    for (int32_t i = 0; i < spec->broker_entry_count; i++) {
+        const struct broker_spec *brokers = &spec->broker_entries[i];
+        for (int64_t j = 0; brokers->ids && j < brokers->count; j++, place++)
+            if (brokers->ids[j] == id)
+                return place;
     }
-    note_mistake(assembly->reading, entry_source(entry, "broker"),
-                 "no broker has the id %" PRId64 "; ids run from 1, unless brokers lists ids",
-                 fields->broker_id);
+    return NO_ENTRY;
+}
+
+bool names_every_broker(const struct draft *draft, const char *name)
+{
+    return !name ||
+           (g_ascii_strcasecmp(name, "all") == 0 && !draft_find(draft, SECTION_BROKERS, name));
+}
+
+static void aim_at_entries(const struct spec *spec, int32_t from, int32_t to,
+                           struct event_spec *event)
+{
+    event->entry = event->entry_count = 0;
+    for (int32_t i = 0; i < to; i++)
+        *(i < from ? &event->entry : &event->entry_count) += (int32_t)spec->broker_entries[i].count;
+}
+
+static void aim_at_brokers(struct assembly *assembly, const struct entry *entry,
+                           struct event_fields *fields)
+{
+    const struct spec *spec = assembly->spec;
+    struct event_spec *event = &fields->spec;
+    event->target = TARGET_BROKER;
+    if (names_every_broker(assembly->draft, fields->broker)) {
+        aim_at_entries(spec, 0, spec->broker_entry_count, event);
+        return;
+    }
+    gint64 id = 0;
+    int32_t named = find_entry(assembly->draft, SECTION_BROKERS, fields->broker);
+    if (g_ascii_string_to_signed(fields->broker, 10, 0, INT32_MAX, &id, NULL))
+        event->entry = find_broker(spec, id);
+    else if (named != NO_ENTRY)
+        aim_at_entries(spec, named, named + 1, event);
+    if (event->entry == NO_ENTRY)
+        note_mistake(assembly->reading, entry_source(entry, "broker"),
+                     "there is no broker \"%s\"; give an id (they run from 1, unless brokers lists "
+                     "ids), an entry's name or \"all\"",
+                     fields->broker);
+}
+
+static void aim_at_zone(struct assembly *assembly, const struct entry *entry,
+                        struct event_fields *fields)
+{
+    fields->spec.target = TARGET_ZONE;
+    int32_t zone = find_zone(&assembly->spec->network, fields->zone);
+    if (zone != NO_ZONE)
+        fields->spec.entry = zone;
+    else
+        note_mistake(assembly->reading, entry_source(entry, "zone"),
+                     "nothing is in the zone \"%s\"; add it to an entry's zones", fields->zone);
+}
+
+static void aim_at_controller(struct event_spec *event)
+{
+    event->target = TARGET_CONTROLLER;
+    event->entry = 0;
 }
 
 static void aim_at_topic(struct assembly *assembly, const struct entry *entry,
@@ -91,16 +139,24 @@ static void aim_at_topic(struct assembly *assembly, const struct entry *entry,
 
 void aim_event(struct assembly *assembly, const struct entry *entry, struct event_fields *fields)
 {
-    bool has_broker = entry_has(entry, "broker");
+    enum event_action action = fields->spec.action;
+    int targets = !!fields->consumer + !!fields->group + !!fields->producer + !!fields->topic +
+                  !!fields->broker + !!fields->zone + fields->is_for_controller;
+    bool means_brokers =
+        action == ACTION_REASSIGN || action == ACTION_ROLLING_RESTART || action == ACTION_SCALE;
     fields->spec.entry = NO_ENTRY;
     fields->spec.entry_count = 1;
     fields->spec.instance = EVERY_INSTANCE;
-    if (!!fields->consumer + !!fields->group + !!fields->producer + !!fields->topic + has_broker !=
-        1)
+    if (fields->broker ? targets == 1 : targets == 0 && means_brokers)
+        aim_at_brokers(assembly, entry, fields);
+    else if (targets != 1)
         note_mistake(assembly->reading, entry->source,
-                     "an event needs one target; give consumer, group, producer, broker or topic");
-    else if (has_broker)
-        aim_at_broker(assembly, entry, fields);
+                     "an event needs one target; give consumer, group, producer, topic, broker "
+                     "(\"all\" for every one), zone or controller");
+    else if (fields->is_for_controller)
+        aim_at_controller(&fields->spec);
+    else if (fields->zone)
+        aim_at_zone(assembly, entry, fields);
     else if (fields->topic)
         aim_at_topic(assembly, entry, fields);
     else if (fields->producer)

@@ -10,7 +10,12 @@
      ACTION_BIT(ACTION_AUTOSCALE) | ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_SET))
 #define LASTING_ACTIONS                                                  \
     (ACTION_BIT(ACTION_ROLLING_RESTART) | ACTION_BIT(ACTION_AUTOSCALE) | \
-     ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_ADD_PARTITIONS))
+     ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_REASSIGN))
+#define MACHINE_ACTIONS \
+    (PROCESS_ACTIONS | ACTION_BIT(ACTION_POWER_LOSS) | ACTION_BIT(ACTION_ISOLATE))
+#define BROKER_ACTIONS                                                          \
+    (MACHINE_ACTIONS | ACTION_BIT(ACTION_SLOW) | ACTION_BIT(ACTION_FAIL_DISK) | \
+     ACTION_BIT(ACTION_ROLLING_RESTART))
 #define AUTOSCALE_EVERY_NS (15 * NS_PER_S)
 
 static const struct {
@@ -22,10 +27,17 @@ static const struct {
                       "rolling_restart, rewind or set"},
     [TARGET_PRODUCER] = {PROCESS_ACTIONS | ACTION_BIT(ACTION_SET),
                          "for producers; use crash, stop, start, pause or set"},
-    [TARGET_BROKER] = {ACTION_BIT(ACTION_SLOW) | ACTION_BIT(ACTION_PAUSE),
-                       "for brokers, whose leaders never move; use slow, or a short pause"},
-    [TARGET_TOPIC] = {ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_SET),
-                      "for topics; use add_partitions or set"},
+    [TARGET_BROKER] = {BROKER_ACTIONS | ACTION_BIT(ACTION_SCALE) | ACTION_BIT(ACTION_REASSIGN),
+                       "for brokers; use crash, stop, start, pause, power_loss, isolate, slow, "
+                       "fail_disk, rolling_restart, scale or reassign"},
+    [TARGET_TOPIC] = {ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_REASSIGN) |
+                          ACTION_BIT(ACTION_SET),
+                      "for topics; use add_partitions, reassign or set"},
+    [TARGET_ZONE] = {BROKER_ACTIONS, "for zones; use crash, stop, start, pause, power_loss, "
+                                     "isolate, slow, fail_disk or rolling_restart"},
+    [TARGET_CONTROLLER] =
+        {MACHINE_ACTIONS,
+         "for the controller; use crash, stop, start, pause, power_loss or isolate"},
 };
 
 /* The settings that one action takes, and no other. Each has a default, or else a request for it.
@@ -35,13 +47,14 @@ static const struct {
     enum event_action action;
     const char *action_name, *fallback, *request;
 } parameters[] = {
-    {"count", ACTION_SCALE, "scale", NULL, "a group and its new size; give group and count"},
+    {"count", ACTION_SCALE, "scale", NULL, "the new size; add it, as in count = 6;"},
     {"resource", ACTION_SLOW, "slow", NULL, "a resource; add one, as in resource = \"disk\";"},
     {"factor", ACTION_SLOW, "slow", NULL, "a factor; add one, as in factor = 10;"},
     {"batch", ACTION_ROLLING_RESTART, "rolling_restart", "1", NULL},
     {"down", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
     {"gap", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
     {"kill", ACTION_ROLLING_RESTART, "rolling_restart", "false", NULL},
+    {"disk", ACTION_FAIL_DISK, "fail_disk", "1", NULL},
     {"lag", ACTION_AUTOSCALE, "autoscale", NULL,
      "the lag that is worth a member; add one, as in lag = 1000;"},
     {"min", ACTION_AUTOSCALE, "autoscale", "1", NULL},
@@ -74,6 +87,42 @@ static void settle_parameters(struct assembly *assembly, const struct entry *ent
     }
 }
 
+static void allow_only_if(struct assembly *assembly, const struct entry *entry, const char *name,
+                          bool is_taken, const char *takers)
+{
+    if (!is_taken && entry_has(entry, name))
+        note_mistake(assembly->reading, entry_source(entry, name),
+                     "only %s takes \"%s\"; remove it", takers, name);
+}
+
+static void settle_broker_parameters(struct assembly *assembly, const struct entry *entry,
+                                     struct event_spec *event)
+{
+    bool rolls = event->action == ACTION_ROLLING_RESTART && event_is_for_cluster(event);
+    bool reassigns = event->action == ACTION_REASSIGN;
+    bool scales = event->action == ACTION_SCALE && event_is_for_cluster(event);
+    allow_only_if(assembly, entry, "wait_for_isr", rolls, "rolling_restart of brokers");
+    allow_only_if(assembly, entry, "throttle", reassigns || scales,
+                  "reassign, or scale of brokers,");
+    allow_only_if(assembly, entry, "plan", reassigns && !entry_has(entry, "topic"),
+                  "reassign without a topic");
+    if (!entry_has(entry, "wait_for_isr"))
+        event->waits_for_isr = rolls;
+}
+
+static bool lacks_disk(const struct spec *spec, const struct event_spec *event)
+{
+    int32_t place = 0;
+    for (const struct broker_spec *brokers = spec->broker_entries;
+         brokers < spec->broker_entries + spec->broker_entry_count; brokers++)
+        for (int64_t i = 0; i < brokers->count; i++, place++)
+            if (event->disk > brokers->disks.count &&
+                event_covers_broker(event, place,
+                                    brokers->host.zones[i % brokers->host.zone_count]))
+                return true;
+    return false;
+}
+
 /* Returns NULL, or what is wrong: "cause; fix", after the action's name. */
 static const char *find_misfit(const struct assembly *assembly, const struct entry *entry,
                                const struct event_spec *event)
@@ -88,6 +137,15 @@ static const char *find_misfit(const struct assembly *assembly, const struct ent
                "or consumer";
     if (ACTION_BIT(event->action) & LASTING_ACTIONS && event->for_ns < SIM_NEVER)
         return "cannot be undone; remove for";
+    if (event->action == ACTION_SCALE && event->target == TARGET_BROKER &&
+        (event->for_ns < SIM_NEVER || event->every_ns < SIM_NEVER))
+        return "of brokers cannot be undone or repeated; give a second event";
+    if (event->action == ACTION_REASSIGN &&
+        !names_every_broker(assembly->draft, ((const struct event_fields *)entry->fields)->broker))
+        return "works on the whole cluster, or on a topic; remove broker, or use scale to drain "
+               "some";
+    if (event->action == ACTION_FAIL_DISK && lacks_disk(assembly->spec, event))
+        return "names a disk that the broker lacks; lower disk, or raise disks.count";
     if (event->action == ACTION_ADD_PARTITIONS && event->every_ns < SIM_NEVER)
         return "gives a total, so it cannot repeat; remove every";
     if (entry_has(entry, "max") && event->least_count > event->count)
@@ -107,11 +165,12 @@ static void settle_action(struct assembly *assembly, const struct entry *entry,
     }
     if (!(targets[event->target].actions & ACTION_BIT(event->action))) {
         if (event->entry != NO_ENTRY)
-            note_mistake(assembly->reading, action->value.source, "%s is not modelled yet %s",
+            note_mistake(assembly->reading, action->value.source, "%s is not an action %s",
                          action->value.text, targets[event->target].otherwise);
         return;
     }
     settle_parameters(assembly, entry, fields);
+    settle_broker_parameters(assembly, entry, event);
     if (event->entry == NO_ENTRY)
         return;
     const char *misfit = find_misfit(assembly, entry, event);
@@ -155,7 +214,7 @@ static bool has_refused_setting(const struct entry *entry)
 
 static struct event_spec assemble_event(struct assembly *assembly, struct entry *entry)
 {
-    struct event_fields *fields = bind_entry(assembly, entry);
+    struct event_fields *fields = entry->fields;
     if (has_refused_setting(entry))
         return (struct event_spec){.entry = NO_ENTRY};
     aim_event(assembly, entry, fields);
@@ -169,9 +228,16 @@ void assemble_events(struct assembly *assembly)
     struct spec *spec = assembly->spec;
     spec->event_count = draft_count(assembly->draft, SECTION_EVENTS);
     spec->events = ARENA_NEW(assembly->arena, struct event_spec, spec->event_count);
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        bind_entry(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
+        make_room_for_brokers(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
+    }
     for (int32_t i = 0; i < spec->event_count; i++)
         spec->events[i] = assemble_event(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
     settle_growth(assembly);
     fold_rates_into_shapes(assembly);
-    check_broker_pauses(assembly);
+    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
+        if (event->action == ACTION_REASSIGN && entry_has(entry_of_event(assembly, event), "plan"))
+            settle_plan(assembly, entry_of_event(assembly, event), &event->plan);
+    note_failure_assumptions(assembly);
 }

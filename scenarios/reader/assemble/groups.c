@@ -9,6 +9,7 @@ static void settle_librdkafka(struct assembly *assembly, struct entry *entry,
     struct group_spec *group = &fields->spec;
     group->is_librdkafka = true;
     group->max_poll_records = 1;
+    group->request_timeout_ns += group->fetch_max_wait_ns;
     group->queue_bytes = fields->queue_kib * KIB;
     if (!entry_has(entry, "fetch.max.bytes"))
         group->fetch_max_bytes =
@@ -28,11 +29,12 @@ static void settle_librdkafka(struct assembly *assembly, struct entry *entry,
 static void check_fetch_wait(struct assembly *assembly, const struct entry *entry,
                              const struct group_fields *fields)
 {
-    if (!fields->spec.is_librdkafka && fields->spec.fetch_max_wait_ns >= fields->request_timeout_ns)
+    if (!fields->spec.is_librdkafka &&
+        fields->spec.fetch_max_wait_ns >= fields->spec.request_timeout_ns)
         note_warning(assembly->reading,
                      entry_blame(entry, "fetch.max.wait.ms", "request.timeout.ms"),
-                     "fetch.max.wait.ms is not below request.timeout.ms, so in Kafka a fetch of %s "
-                     "that waits would time out; lower the first or raise the second",
+                     "fetch.max.wait.ms is not below request.timeout.ms, so a fetch of %s "
+                     "that waits times out; lower the first or raise the second",
                      entry->name);
 }
 

@@ -67,14 +67,30 @@ static int earlier_first(const void *left, const void *right)
     return (a_ns > b_ns) - (a_ns < b_ns);
 }
 
+GPtrArray *list_events_by_time(const struct spec *spec, enum event_target target,
+                               enum event_action action)
+{
+    GPtrArray *events = g_ptr_array_new();
+    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
+        if (event->action == action && event->target == target && event->entry != NO_ENTRY &&
+            event->at_ns < spec->duration_ns)
+            g_ptr_array_add(events, event);
+    g_ptr_array_sort(events, earlier_first);
+    return events;
+}
+
+const struct entry *entry_of_event(const struct assembly *assembly, const struct event_spec *event)
+{
+    return draft_entry(assembly->draft, SECTION_EVENTS, (int32_t)(event - assembly->spec->events));
+}
+
 /* Returns how many it adds. */
 static int64_t add_partitions(struct assembly *assembly, const struct event_spec *event)
 {
-    const char *source = entry_source(
-        draft_entry(assembly->draft, SECTION_EVENTS, (int32_t)(event - assembly->spec->events)),
-        "partitions");
+    const char *source = entry_source(entry_of_event(assembly, event), "partitions");
     int64_t added = 0;
-    for (int32_t i = event->entry; i < event->entry + event->entry_count; i++) {
+    for (int32_t i = event->entry; event->partitions && i < event->entry + event->entry_count;
+         i++) {
         struct topic_spec *topic = &assembly->spec->topics[i];
         if (event->partitions <= topic->most_partitions) {
             note_mistake(assembly->reading, source,
@@ -92,15 +108,10 @@ static int64_t add_partitions(struct assembly *assembly, const struct event_spec
 static void count_added_partitions(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
-    g_autoptr(GPtrArray) events = g_ptr_array_new();
+    g_autoptr(GPtrArray) events = list_events_by_time(spec, TARGET_TOPIC, ACTION_ADD_PARTITIONS);
     int64_t partitions = 0;
     for (int32_t i = 0; i < spec->topic_count; i++)
         partitions += spec->topics[i].partitions;
-    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
-        if (event->partitions && event->target == TARGET_TOPIC && event->entry != NO_ENTRY &&
-            event->at_ns < spec->duration_ns)
-            g_ptr_array_add(events, event);
-    g_ptr_array_sort(events, earlier_first);
     for (guint i = 0; i < events->len && partitions <= MAX_PARTITIONS; i++)
         partitions += add_partitions(assembly, events->pdata[i]);
     if (events->len && partitions > MAX_PARTITIONS)
@@ -114,6 +125,7 @@ void settle_growth(struct assembly *assembly)
     count_members(assembly);
     check_members(assembly);
     count_added_partitions(assembly);
+    check_broker_scaling(assembly);
     for (int32_t i = 0; i < assembly->spec->group_count; i++)
         check_size(assembly, i);
 }

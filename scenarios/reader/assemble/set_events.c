@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "models/amendments.h"
 #include "scenarios/reader/offered.h"
 
 static const struct entry *target_of(const struct assembly *assembly,
@@ -27,19 +26,21 @@ static bool can_set(const struct entry *target, const struct setting *row)
     const struct topic_fields *topic =
         target->section == &sections[SECTION_TOPICS] ? target->fields : NULL;
     return row && row->is_live && entry_library_has(target, row) &&
-           (!topic || topic->cleanup.deletes);
+           (!topic || topic->cleanup.deletes || !g_str_has_prefix(row->name, "retention."));
 }
 
 static void refuse(struct assembly *assembly, const struct entry *target, const struct value *value)
 {
+    const struct setting *row = entry_find_row(target, value->name);
     g_autoptr(GString) names = g_string_new(NULL);
     for (struct row_walk walk = {.section = target->section}; next_row(&walk);)
         if (can_set(target, walk.row))
             g_string_append_printf(names, "%s%s",
                                    names->len ? ", " : "use one of: ", walk.row->name);
+    bool never_deletes = row && row->is_live && target->section == &sections[SECTION_TOPICS];
     note_mistake(assembly->reading, value->source,
                  "\"%s\" of %s cannot be changed during a run; %s", value->name, target->name,
-                 names->len ? names->str : "its cleanup.policy needs delete");
+                 never_deletes ? "its cleanup.policy needs delete" : names->str);
 }
 
 static void set_rate(struct assembly *assembly, const struct value *value,
@@ -99,12 +100,19 @@ static const char *check_for_group(const struct entry *group, const struct value
                : "does nothing alone; give both slow_record_every and slow_record_time";
 }
 
+static size_t field_bytes(const struct setting_type *type)
+{
+    if (type == &boolean_type)
+        return sizeof(bool);
+    return type == &varying_time_type ? sizeof(struct distribution) : sizeof(int64_t);
+}
+
 /* Each kind of fields starts with its spec, and a live setting lies in that. */
 static void amend(struct assembly *assembly, const struct setting *row, const struct value *values,
                   const struct value *value, struct event_fields *fields)
 {
     struct event_spec *event = &fields->spec;
-    size_t bytes = row->type == &varying_time_type ? sizeof(struct distribution) : sizeof(int64_t);
+    size_t bytes = field_bytes(row->type);
     void *field = arena_alloc(assembly->arena, 1, bytes);
     if (!row->type->parse(assembly->reading, row, value, field))
         return;

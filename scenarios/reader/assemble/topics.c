@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-static bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids)
+bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids)
 {
     for (size_t i = 0; i < replicas->count; i++) {
         const struct value *replica = &replicas->items[i];
@@ -72,6 +72,8 @@ static void inherit_from_brokers(const struct cluster_fields *cluster, const str
         fields->spec.replication_factor = cluster->default_replication_factor;
     if (!entry_has(entry, "min.insync.replicas"))
         fields->spec.min_insync_replicas = cluster->min_insync_replicas;
+    if (!entry_has(entry, "unclean.leader.election.enable"))
+        fields->spec.elects_uncleanly = cluster->elects_uncleanly;
     if (!entry_has(entry, "max.message.bytes"))
         fields->spec.max_message_bytes = cluster->message_max_bytes;
     if (!entry_has(entry, "compression.type"))

@@ -23,8 +23,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
 
     [NO_ASSIGNORS] = {SETTING_NOT_MODELLED,
                       "custom assignors are not; the default one is simulated"},
-    [NO_BROKER_FAILURES] = {SETTING_NOT_MODELLED,
-                            "brokers never fail or restart, and leaders never move"},
+
     [NO_CHECKSUMS] = {SETTING_NOT_MODELLED, "checking CRCs is part of the cost of a response"},
     [NO_CLEANER_DETAIL] = {SETTING_NOT_MODELLED,
                            "producers send no tombstones, and a cleaner works a MiB at a time"},
@@ -38,7 +37,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
         {SETTING_NOT_MODELLED,
          "the consumer protocol is simulated from 4.0 on, with no limits or migration"},
     [NO_CONSUMER_RETRIES] = {SETTING_NOT_MODELLED,
-                             "consumers keep their connections, and always wait retry.backoff.ms"},
+                             "consumers wait as long as Kafka's defaults say"},
     [NO_COORDINATOR_LIMITS] =
         {SETTING_NOT_MODELLED,
          "the coordinator accepts every member and commit, and keeps all offsets"},
@@ -47,11 +46,16 @@ const struct standing excuses[EXCUSE_COUNT] = {
                                 "share, as in keys = [0.5, 0.3, 0.2]"},
     [NO_DISK_TYPES] = {SETTING_NOT_MODELLED,
                        "the disk is what its throughput, iops and latency say"},
+    [NO_EARLY_ELIGIBLE_REPLICAS] = {SETTING_NOT_MODELLED,
+                                    "from 4.0 on, give eligible_leader_replicas"},
+    [NO_GIVING_UP] = {SETTING_NOT_MODELLED, "a broker waits for the controller without a limit"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "this background work costs nothing"},
     [NO_LIBRDKAFKA_DETAIL] = {SETTING_NOT_MODELLED,
                               "librdkafka is simulated with its default for this"},
     [NO_MACHINES] = {SETTING_NOT_MODELLED, "the machine is what cores, memory, nic and disks say"},
-    [NO_METADATA_REFRESH] = {SETTING_NOT_MODELLED, "clients always know the leaders"},
+    [NO_METADATA_REFRESH] =
+        {SETTING_NOT_MODELLED,
+         "clients know every broker, and ask for leaders after an error or at metadata.max.age.ms"},
     [NO_OLD_FORMATS] = {SETTING_NOT_MODELLED,
                         "records are in the current format, and are never converted"},
     [NO_OTHER_QUOTAS] =
@@ -62,11 +66,19 @@ const struct standing excuses[EXCUSE_COUNT] = {
     [NO_PLUGINS] = {SETTING_NOT_MODELLED, "plug-in code costs nothing"},
     [NO_PRODUCER_EXPIRY] = {SETTING_NOT_MODELLED, "leaders never forget a producer's sequence"},
     [NO_PRODUCER_RACKS] = {SETTING_NOT_MODELLED, "producers ignore zones"},
+    [NO_QUORUM_DETAIL] =
+        {SETTING_NOT_MODELLED,
+         "controllers elect and commit in one round trip, and their log takes no room"},
     [NO_REPLICA_SELECTORS] =
         {SETTING_NOT_MODELLED,
          "leaders serve all reads; only LeaderSelector and RackAwareReplicaSelector are simulated"},
     [NO_REQUEST_MEMORY] = {SETTING_NOT_MODELLED, "the request queue is limited by count alone"},
-    [NO_REQUEST_TIMEOUTS] = {SETTING_NOT_MODELLED, "only producers' requests time out"},
+    [NO_REQUEST_TIMEOUTS] =
+        {SETTING_NOT_MODELLED,
+         "only request.timeout.ms, or librdkafka's socket.timeout.ms, ends a request"},
+    [NO_STANDING_THROTTLES] =
+        {SETTING_NOT_MODELLED,
+         "replication is throttled only by the throttle of a reassign or scale event"},
     [NO_SYSCTLS] =
         {SETTING_NOT_MODELLED,
          "only the sysctls that limit socket buffers, dirty pages and swapping are simulated"},

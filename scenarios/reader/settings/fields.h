@@ -41,6 +41,9 @@ struct cluster_fields {
     int64_t consumer_session_timeout_ns, consumer_heartbeat_interval_ns;
     struct assignors consumer_assignors;
     const char *replica_selector;
+    struct controller_spec controller;
+    bool elects_uncleanly;
+    int64_t transactions_topic_min_isr;
 };
 
 enum security_protocol {
@@ -63,7 +66,6 @@ struct broker_fields {
     struct dirty_threshold dirty_background, dirty_limit;
     bool cleaner_enabled;
     int64_t replica_socket_timeout_ns;
-    int64_t session_timeout_ns, heartbeat_interval_ns;
     int64_t append_linger_ns; /* negative where it is adaptive */
 };
 
@@ -115,7 +117,6 @@ struct group_fields {
     bool auto_commit;
     int reads_committed;
     const char *instance_id;
-    int64_t request_timeout_ns;
     struct reset_policy reset;
     struct assignors assignors, remote_assignor;
     int uses_consumer_protocol;
@@ -127,8 +128,8 @@ struct group_fields {
 
 struct event_fields {
     struct event_spec spec;
-    const char *consumer, *group, *producer, *topic;
-    int64_t broker_id;
+    const char *consumer, *group, *producer, *topic, *broker, *zone;
+    bool is_for_controller;
     bool sets_rate;
     double records_per_s;
 };

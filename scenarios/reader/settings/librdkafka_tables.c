@@ -137,6 +137,13 @@ static const struct setting consumer_rows[] = {
      .fallback = "500",
      .max = "300000",
      .help = "librdkafka: the longest that a fetch waits."},
+    {.name = "socket.timeout.ms",
+     .type = &milliseconds_type,
+     .offset = GROUP(spec.request_timeout_ns),
+     .fallback = "60000",
+     .min = "10",
+     .max = "300000",
+     .help = "librdkafka: with fetch.wait.max.ms, how long a silent broker is waited for."},
     {.name = "queued.min.messages",
      .type = &count_type,
      .offset = GROUP(spec.queue_records),
@@ -203,7 +210,6 @@ static const struct setting consumer_rows[] = {
     {.name = "offset.store.path", .excuse = NO_LIBRDKAFKA_DETAIL},
     {.name = "offset.store.sync.interval.ms", .excuse = NO_LIBRDKAFKA_DETAIL},
     {.name = "fetch.message.max.bytes", .excuse = ABOUT_OTHER_NAMES},
-    {.name = "socket.timeout.ms", .excuse = NO_REQUEST_TIMEOUTS},
 };
 const struct setting_table librdkafka_consumer_table = KAFKA_TABLE(consumer_rows);
 

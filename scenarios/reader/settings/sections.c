@@ -38,6 +38,8 @@ const struct section sections[SECTION_COUNT] = {
                                     {&broker_system_table, 0},
                                     {&broker_kafka_table, 0},
                                     {&cluster_kafka_table, 0},
+                                    {&broker_failure_table, 0},
+                                    {&broker_failure_kafka_table, 0},
                                     {&broker_log_table, 0},
                                     {&broker_compaction_table, 0},
                                     {&broker_transaction_table, 0},

@@ -27,7 +27,6 @@ struct setting_type {
 struct word {
     const char *text; /* matched in any case; one in lower case may end with "*" */
     int64_t value;
-    bool unbuilt; /* refused as not modelled yet */
 };
 
 struct later_default {

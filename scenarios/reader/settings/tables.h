@@ -20,6 +20,7 @@ extern const struct word longest_word[];
 extern const struct setting_table broker_log_table, topic_log_table;
 extern const struct setting_table broker_transaction_table, broker_compaction_table,
     topic_compaction_table;
+extern const struct setting_table broker_failure_table, broker_failure_kafka_table;
 extern const struct setting_table broker_quota_table, client_quota_table;
 extern const struct setting_table producer_quota_table, consumer_quota_table;
 extern const struct setting_table producer_codec_table, broker_codec_table, topic_codec_table;

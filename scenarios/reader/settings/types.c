@@ -37,7 +37,7 @@ static const struct word *find_word(const struct word *words, const char *text)
 static const char *word_for(const struct word *words, int64_t value)
 {
     for (const struct word *word = words; word && word->text; word++)
-        if (word->value == value && !word->unbuilt)
+        if (word->value == value)
             return word->text;
     return NULL;
 }
@@ -46,8 +46,7 @@ const char *show_words(struct arena *arena, const struct word *words)
 {
     GString *out = g_string_new(NULL);
     for (const struct word *word = words; word->text; word++)
-        if (!word->unbuilt)
-            g_string_append_printf(out, "%s%s", out->len ? ", " : "", word->text);
+        g_string_append_printf(out, "%s%s", out->len ? ", " : "", word->text);
     return keep_text(arena, g_string_free(out, FALSE));
 }
 
@@ -55,9 +54,8 @@ static bool parse_choice(struct reading *reading, const struct setting *setting,
                          const struct value *value, void *field)
 {
     const struct word *word = find_word(setting->words, value->text);
-    if (!word || word->unbuilt)
-        return refuse_value(reading, setting, value, "%s; use one of: %s",
-                            word ? "not modelled yet" : "no such choice",
+    if (!word)
+        return refuse_value(reading, setting, value, "no such choice; use one of: %s",
                             show_words(reading->arena, setting->words));
     *(int *)field = (int)word->value;
     return true;
@@ -231,14 +229,6 @@ static const char *show_text(struct arena *arena G_GNUC_UNUSED,
     return text ? text : "";
 }
 
-static bool parse_unbuilt(struct reading *reading, const struct setting *setting,
-                          const struct value *value, void *field G_GNUC_UNUSED)
-{
-    note_mistake(reading, value->source, "%s is not modelled yet; %s", setting->name,
-                 setting->help);
-    return false;
-}
-
 #define INTEGER_TYPE(what, of) \
     {.takes = (what), .dimension = (of), .parse = parse_integer, .show = show_integer}
 
@@ -275,5 +265,4 @@ const struct setting_type text_type = {.takes = "text", .parse = parse_text, .sh
 const struct setting_type list_type = {.takes = "list"};
 const struct setting_type file_type = {.takes = "path"};
 const struct setting_type sample_type = {.takes = "path", .has_parameters = true};
-const struct setting_type unbuilt_type = {.parse = parse_unbuilt};
 const struct setting_type values_type = {.takes = "settings", .has_parameters = true};

@@ -14,8 +14,6 @@ extern const struct setting_type boolean_type;                                  
 extern const struct setting_type choice_type;                                   /* an enum */
 extern const struct setting_type text_type;                                     /* const char * */
 extern const struct setting_type list_type, file_type;                          /* no field */
-/* Refused: a run without it would answer a different question. */
-extern const struct setting_type unbuilt_type;
 
 extern const struct setting_type fine_milliseconds_type; /* int64_t; it takes fractions */
 extern const struct setting_type varying_bytes_type, varying_time_type; /* struct distribution */
@@ -80,7 +78,6 @@ bool refuse_value(struct reading *reading, const struct setting *setting, const 
 /* One of the setting's words, or a quantity in its range. */
 bool parse_quantity(struct reading *reading, const struct setting *setting,
                     const struct value *value, double *quantity);
-/* Without the unbuilt ones. */
 const char *show_words(struct arena *arena, const struct word *words);
 const char *show_version(struct arena *arena, int64_t version);
 
