@@ -3,7 +3,7 @@ target_link_libraries(model_runs PUBLIC reader statistical_checks)
 
 foreach(name applications assignors broker churn compaction compression consumer events groups
         hardware librdkafka librdkafka_consumer logs machine observer operations pipelines
-        placement producer protocol quotas random_scenarios rebalances retries traffic
+        placement producer protocol quotas random_faults random_scenarios rebalances retries traffic
         transactions zones)
   add_cmocka_test(test_${name} model_runs)
 endforeach()

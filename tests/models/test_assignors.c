@@ -11,6 +11,9 @@ struct fixture {
     struct topic_metadata topics[MOST_TOPICS];
     struct partition_metadata partitions[MOST_TOPICS * MOST_PARTITIONS];
     int32_t indexes[MOST_TOPICS * MOST_PARTITIONS]; /* 0, 1, 2 and so on */
+    struct partition_state states[MOST_TOPICS * MOST_PARTITIONS];
+    const struct partition_state *latest[MOST_TOPICS * MOST_PARTITIONS];
+    struct metadata_log log;
     int32_t member_count;
     struct candidate members[MOST_MEMBERS];
     int32_t owners[MOST_TOPICS * MOST_PARTITIONS]; /* by partition; they are also the claims */
@@ -20,13 +23,16 @@ static void set_up(struct fixture *fixture, enum assignor assignor)
 {
     *fixture = (struct fixture){
         .metadata = {.broker_zones = fixture->indexes,
+                     .log = &fixture->log,
                      .topics = fixture->topics,
                      .partitions = fixture->partitions},
+        .log.latest = fixture->latest,
         .group = {.assignor = assignor, .topics = fixture->indexes},
     };
     for (int32_t i = 0; i < MOST_TOPICS * MOST_PARTITIONS; i++) {
         fixture->indexes[i] = i;
         fixture->owners[i] = NOBODY;
+        fixture->latest[i] = &fixture->states[i];
     }
 }
 
@@ -41,12 +47,12 @@ static void add_topic(struct fixture *fixture, int32_t size)
         (struct topic_metadata){.name = names[topic],
                                 .partition_count = size,
                                 .partitions = &fixture->indexes[metadata->partition_count]};
-    for (int32_t number = 0; number < size; number++)
+    for (int32_t number = 0; number < size; number++) {
+        fixture->states[metadata->partition_count] = (struct partition_state){
+            .replica_count = 1, .replicas = &fixture->indexes[number % ZONES]};
         fixture->partitions[metadata->partition_count++] =
-            (struct partition_metadata){.topic = topic,
-                                        .number = number,
-                                        .replica_count = 1,
-                                        .replicas = &fixture->indexes[number % ZONES]};
+            (struct partition_metadata){topic, number};
+    }
 }
 
 static void add_member(struct fixture *fixture, uint64_t member_id, const char *instance_id,
@@ -217,7 +223,7 @@ static void racks_are_followed_wherever_balance_allows(G_GNUC_UNUSED void **stat
         assign(&fixture);
         for (int32_t i = 0; i < fixture.metadata.partition_count; i++)
             assert_int_equal(fixture.members[fixture.owners[i]].zone,
-                             fixture.partitions[i].replicas[0]);
+                             fixture.states[i].replicas[0]);
 
         for (int32_t i = 0; i < members; i++)
             fixture.members[i].zone = stream_below(&stream, ZONES);

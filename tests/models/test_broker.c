@@ -129,7 +129,8 @@ static void idle_followers_fetch_once_in_each_wait(G_GNUC_UNUSED void **state)
 static void followers_that_never_catch_up_leave_the_isr(G_GNUC_UNUSED void **state)
 {
     RESULTS run = simulate(SLOW_FOLLOWERS, 1);
-    assert_between("shrink", event_time_s(run, "isr_shrink", 0), 30, 45);
+    /* R7: it takes effect once the controller has answered. */
+    assert_between("shrink", event_time_s(run, "isr_shrink", 0), 30, 45.1);
     assert_metric(run, "under_replicated_partitions_max", 1, 0);
     assert_metric(run, "unreplicated_end_records", 0, 0);
 }

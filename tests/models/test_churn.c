@@ -72,8 +72,9 @@ static double of_group(const struct results *run, const char *metric)
     return of_entity(run, SCOPE_GROUP, "g", metric);
 }
 
-static const char *broken_property(const char *scenario, const struct results *run)
+static const char *broken_property(const char *scenario)
 {
+    RESULTS run = simulate("%s", scenario);
     double processed = of_group(run, "records_processed"),
            skipped = of_group(run, "records_skipped");
     double written = of_entity(run, SCOPE_PRODUCER, "p", "records_acked");
@@ -97,15 +98,7 @@ static const char *broken_property(const char *scenario, const struct results *r
 
 static void a_group_settles_and_accounts_for_every_record(G_GNUC_UNUSED void **state)
 {
-    for (uint64_t seed = 1; seed <= count_trials(200); seed++) {
-        g_autofree char *scenario = random_scenario(seed);
-        RESULTS run = simulate("%s", scenario);
-        const char *broken = broken_property(scenario, run);
-        if (broken) {
-            g_printerr("%s", scenario);
-            fail_msg("%s", broken);
-        }
-    }
+    check_random_scenarios(200, random_scenario, broken_property);
 }
 
 int main(void)

@@ -54,17 +54,22 @@ static void the_ledger_sees_reordered_duplicated_and_lost_records(G_GNUC_UNUSED 
 
     struct record_log log;
     record_log_init(&log, sim);
+    ledger_led(ledger, &(struct partition_state){0}, &log, log.end);
     struct order_witness witness = {0};
     struct record_batch batch = {.records = 10, .witness = &witness};
     static const int64_t orders[] = {0, 30, 10, 30, 20, 10, 10};
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
         batch.order = orders[i];
-        record_log_append(&log, sim, &batch, 0);
+        record_log_append(&log, sim, &batch);
         ledger_appended(ledger, &batch, &log);
     }
-    ledger_batch_opened(ledger, 0);
-    ledger_batch_acked(ledger, observer_meter(observer, SCOPE_PRODUCER, 0),
-                       &(struct acknowledged){.records = 10, .end_offset = 80});
+    log.high_watermark = log.end;
+    ledger_high_watermark(ledger, 0, &log);
+    ledger_placed(ledger, 0, &log, (struct offset_range){0, 70});
+    /* The next leader lacks the last batch. */
+    const struct record_log *branch = record_log_branch(&log, sim, record_log_locate(&log, 60));
+    ledger_led(ledger, &(struct partition_state){.leader = 1, .leader_epoch = 1}, branch,
+               (struct log_point){0});
     sim_run(sim);
 
     RESULTS results = observer_finish(observer);

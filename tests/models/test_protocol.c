@@ -48,7 +48,7 @@ static void append_random_batch(void *owner)
                                  .bytes = BATCH_HEADER_BYTES + 109 * records,
                                  .payload_bytes = 100 * records,
                                  .wanted = {now_ns - NS_PER_MS, now_ns}};
-    record_log_append(&writer->log, writer->sim, &batch, 0);
+    record_log_append(&writer->log, writer->sim, &batch);
     if (--writer->batches_left)
         sim_after(writer->sim, NS_PER_MS, append_random_batch, writer);
 }

@@ -88,9 +88,10 @@ static bool summaries_match(const struct results *a, const struct results *b)
     return true;
 }
 
-static const char *broken_property(const char *scenario, const struct results *run,
-                                   const struct results *other_tick)
+static const char *broken_property(const char *scenario)
 {
+    RESULTS run = simulate("%s tick = 10s;", scenario);
+    RESULTS other_tick = simulate("%s tick = 700ms;", scenario);
     if (!summaries_match(run, other_tick))
         return "the tick changed the summary";
     if (of_cluster(run, "records_offered") !=
@@ -114,16 +115,7 @@ static const char *broken_property(const char *scenario, const struct results *r
 
 static void random_scenarios_keep_the_invariants(G_GNUC_UNUSED void **state)
 {
-    for (uint64_t seed = 1; seed <= count_trials(100); seed++) {
-        g_autofree char *scenario = random_scenario(seed);
-        RESULTS run = simulate("%s tick = 10s;", scenario);
-        RESULTS other_tick = simulate("%s tick = 700ms;", scenario);
-        const char *broken = broken_property(scenario, run, other_tick);
-        if (broken) {
-            g_printerr("%s", scenario);
-            fail_msg("%s", broken);
-        }
-    }
+    check_random_scenarios(100, random_scenario, broken_property);
 }
 
 int main(void)

@@ -26,40 +26,14 @@ static void a_broker_is_found_by_its_id(void **state)
     assert_near(event->factor, 2.5, 0);
 }
 
-static void a_longer_session_allows_a_longer_pause(void **state)
-{
-    const struct scenario *scenario =
-        read_with(state, AT_1S("action = pause; broker = 7; for = 7s;"),
-                  SETS("broker.session.timeout.ms=9001"));
-    assert_int_equal(scenario->spec.events->for_ns, 7 * NS_PER_S);
-}
-
-static void pauses_apart_or_of_two_brokers_do_not_add_up(void **state)
-{
-    const struct spec *spec =
-        read_spec(state, AT_1S("action = pause; broker = 7; for = 4s; every = 10s; },"
-                               "{ at = 6s; action = pause; broker = 7; for = 4s; }, { at = 4s; "
-                               "action = pause; broker = 9; for = 6s;"));
-    assert_int_equal(spec->event_count, 3);
-}
-
 static void what_cannot_be_played_is_refused(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
-        {AT_1S("action = pause; broker = 7; for = 7s;"), "pauses for 7s or more"},
-        {AT_1S("action = pause; broker = 7; for = 4s; }, { at = 5s; action = pause; broker = 7; "
-               "for = 3s;"),
-         "overlaps included"},
-        {AT_1S("action = pause; broker = 7; for = 4s; every = 10s; }, { at = 34s; action = pause; "
-               "broker = 7; for = 4s;"),
-         "overlaps included"},
-        {AT_1S("action = pause; broker = 7;"), "not modelled yet"},
-        {AT_1S("action = stop; broker = 7;"), "stop is not modelled yet for brokers"},
-        {AT_1S("action = pause; broker = 1; for = 1s;"), "no broker has the id 1"},
+        {AT_1S("action = pause; broker = 1; for = 1s;"), "no broker \"1\""},
         {AT_1S("action = slow; broker = 7; factor = 2;"), "needs a resource"},
         {AT_1S("action = slow; broker = 7; resource = disk;"), "needs a factor"},
         {AT_1S("action = stop; producer = p; factor = 2;"), "only slow takes \"factor\""},
-        {AT_1S("action = scale; producer = p; count = 3;"), "not modelled yet for producers"},
+        {AT_1S("action = scale; producer = p; count = 3;"), "not an action for producers"},
         {AT_1S("action = stop; producer = \"p-3\";"), "has no instance 3"},
         {AT_1S("action = stop; producer = q;"), "no producer \"q\""},
         {AT_1S("action = stop; producer = p; broker = 7;"), "needs one target"},
@@ -72,8 +46,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         READER_TEST(a_producer_is_aimed_at_whole_or_by_instance),
         READER_TEST(a_broker_is_found_by_its_id),
-        READER_TEST(a_longer_session_allows_a_longer_pause),
-        READER_TEST(pauses_apart_or_of_two_brokers_do_not_add_up),
         READER_TEST(what_cannot_be_played_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

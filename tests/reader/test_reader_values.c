@@ -96,15 +96,6 @@ static void unclear_values_are_refused(void **state G_GNUC_UNUSED)
     ASSERT_REFUSED(examples);
 }
 
-static void what_would_change_the_question_is_refused_as_not_modelled(void **state G_GNUC_UNUSED)
-{
-    const struct example examples[] = {
-        {WITH_EVENT("at = 1s; action = crash; broker = 2;"), "not modelled yet"},
-        {WITH_EVENT("at = 1s; action = reassign; topic = t;"), "not modelled yet"},
-    };
-    ASSERT_REFUSED(examples);
-}
-
 static void input_past_a_limit_is_refused(void **state G_GNUC_UNUSED)
 {
     const struct example examples[] = {
@@ -143,7 +134,6 @@ int main(void)
         READER_TEST(distributions_take_units),
         READER_TEST(special_values_mean_what_they_do_to_kafka_and_linux),
         READER_TEST(unclear_values_are_refused),
-        READER_TEST(what_would_change_the_question_is_refused_as_not_modelled),
         READER_TEST(input_past_a_limit_is_refused),
         READER_TEST(a_long_assignment_is_read),
     };

@@ -40,6 +40,24 @@
 #define FEW_KEYS "producers.keys = { distribution = zipf; count = 50; };"
 #define COMPACTING "topics.cleanup.policy = compact;" FEW_KEYS SHORT_SEGMENTS
 #define CLEANING "brokers.log.cleaner.backoff.ms = 100;" COMPACTING
+#define FAULTS(events) \
+    "duration = 20s; producers.rate = 50; brokers.startup_time = 1s; events = (" events ");"
+#define BROKER_FAULT(settings) FAULTS("{ at = 1s; broker = 1;" settings "}")
+#define CRASHED BROKER_FAULT("action = crash;")
+#define RESTARTED BROKER_FAULT("action = stop; for = 3s;")
+#define FROZEN "consumers.count = 1;" BROKER_FAULT("action = pause;")
+#define ALL_FROZEN_IN_TURN(settings)                                                               \
+    settings FAULTS(                                                                               \
+        "{ at = 1s; action = pause; broker = 1; for = 2s; }, { at = 4s; action = pause; broker = " \
+        "2; for = 2s; }, { at = 7s; action = pause; broker = 3; for = 2s; }")
+#define LAST_REPLICA_LOST(more)                                                                    \
+    "topics.assignment = ([1, 2]);" FAULTS("{ at = 1s; action = stop; broker = 2; for = 5s; }, { " \
+                                           "at = 4s; action = stop; broker = 1; }" more)
+#define REBALANCING_LEADERS "brokers.leader.imbalance.check.interval.seconds = 1;" RESTARTED
+#define MOVING                                                                                   \
+    "topics.replication_factor = 1; topics.backlog = 20000; topics.partitions = 1;" FAULTS(      \
+        "{ at = 1s; action = reassign; throttle = 1MB/s; plan = ({ topic = orders; partition = " \
+        "0; replicas = [1, 2, 3]; }); }")
 #define LIBRDKAFKA "producers.client = librdkafka;"
 #define TRANSACTING "producers.transactional.id = x;"
 #define OLD_TRANSACTIONS "kafka_version = 3.9;" TRANSACTING
@@ -71,7 +89,7 @@ const struct exemption exemptions[] = {
     {"description", "a label"},
     {"tick", "it only spaces the rows of results, and must not change the summary"},
     {"require", "it judges the summary"},
-    {"brokers.disks.capacity", "findings judge the size of logs by it; a disk never fails"},
+    {"events.controller", "it names a target, and an event with none is refused"},
     {"brokers.group.min.session.timeout.ms", "it validates session.timeout.ms"},
     {"brokers.group.max.session.timeout.ms", "it validates session.timeout.ms"},
     {"brokers.transaction.max.timeout.ms",
@@ -390,6 +408,40 @@ const struct sensitivity_case cases[] = {
     {"consumers.socket.receive.buffer.bytes=1024", C_CONSUMERS},
     {"consumers.topic.metadata.refresh.interval.ms=100", C_CONSUMERS},
 
+    {"brokers.startup_time=3s", RESTARTED},
+    {"brokers.controller_zones=[far]", CRASHED},
+    {"brokers.eligible_leader_replicas=false",
+     "topics.min.insync.replicas = 2;" LAST_REPLICA_LOST("")},
+    {"brokers.broker.session.timeout.ms=4000", CRASHED},
+    {"brokers.broker.heartbeat.interval.ms=100", CRASHED},
+    {"brokers.controller.quorum.fetch.timeout.ms=100",
+     FAULTS("{ at = 1s; action = crash; controller = true; }")},
+    {"brokers.controlled.shutdown.enable=false", RESTARTED},
+    {"brokers.num.recovery.threads.per.data.dir=8", BROKER_FAULT("action = crash; for = 10s;")},
+    {"brokers.auto.leader.rebalance.enable=false", REBALANCING_LEADERS},
+    {"brokers.leader.imbalance.check.interval.seconds=1", RESTARTED},
+    {"brokers.unclean.leader.election.enable=true", LAST_REPLICA_LOST("")},
+    {"topics.unclean.leader.election.enable=true", LAST_REPLICA_LOST("")},
+    {"brokers.unclean.leader.election.interval.ms=1000",
+     LAST_REPLICA_LOST(", { at = 12s; action = set; topic = orders; values = { "
+                       "unclean.leader.election.enable = true; }; }")},
+    {"brokers.replica.fetch.backoff.ms=10", CRASHED},
+    {"brokers.request.timeout.ms=1000", FROZEN},
+    {"brokers.offsets.commit.timeout.ms=100",
+     ALL_FROZEN_IN_TURN("topics.replication_factor = 1;" COMMITTING)},
+    {"brokers.transaction.state.log.min.isr=3", TRANSACTING RESTARTED},
+    {"brokers.replication.quota.window.num=3", MOVING},
+    {"brokers.replication.quota.window.size.seconds=3", MOVING},
+    {"consumers.request.timeout.ms=1000", FROZEN},
+    {"consumers.socket.timeout.ms=1000", C_CONSUMERS FROZEN},
+    {"events.zone=b", TWO_ZONES FAULTS("{ at = 1s; action = crash; zone = a; }")},
+    {"events.disk=2", "brokers.disks.count = 2;" BROKER_FAULT("action = fail_disk;")},
+    {"events.wait_for_isr=false",
+     FAULTS("{ at = 1s; action = rolling_restart; down = 1s; gap = 0; }")},
+    {"events.throttle=100kB/s", MOVING},
+    {"events.plan=({ topic = orders; partition = 0; replicas = [1, 2]; })", MOVING},
+
+    {"brokers.disks.capacity=1MB", BUSY},
     {"events.batch=2", ROLLING},
     {"events.down=100ms", ROLLING},
     {"events.gap=100ms", ROLLING},

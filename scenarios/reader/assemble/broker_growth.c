@@ -87,8 +87,8 @@ void check_broker_scaling(struct assembly *assembly)
         sizes[index] = event->count;
         if (total < replicas && entry_has(entry, "count"))
             note_mistake(assembly->reading, entry_source(entry, "count"),
-                         "that leaves %" PRId64 " brokers for the %" PRId64
+                         "that leaves %" PRId64 " broker%s for the %" PRId64
                          " replicas of %s; keep more, or lower its replication factor",
-                         total, replicas, widest);
+                         total, total == 1 ? "" : "s", replicas, widest);
     }
 }

@@ -76,6 +76,8 @@ static void refuse_unknown(struct draft *draft, const char *key, const char *sou
 static bool is_meant_by_bare(struct draft *draft, enum section_id id, const char *key)
 {
     const struct setting *row = section_find(&sections[id], key, ANY_ROW);
+    if (row && row->yields_to_producers && draft_count(draft, SECTION_PRODUCERS) > 0)
+        return false;
     if (!row || !is_only_librdkafkas(row))
         return row ? row->excuse != NO_CLIENT_SYSTEM : section_takes(&sections[id], key);
     for (int32_t i = 0; i < draft_count(draft, id); i++)

@@ -286,6 +286,7 @@ static const struct setting consumer_kafka_rows[] = {
      .fallback = "30000",
      .min = "1",
      .max = JAVA_INT_MAX,
+     .yields_to_producers = true,
      .help =
          "A broker that is silent for this long is given up, and its leaders are asked for again."},
     {.name = "send.buffer.bytes",

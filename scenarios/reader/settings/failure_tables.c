@@ -99,6 +99,7 @@ static const struct setting failure_kafka_rows[] = {
      .fallback = "30000",
      .min = "1",
      .max = JAVA_INT_MAX,
+     .yields_to_producers = true,
      .help = "How long a broker waits for another's answer."},
     {.name = "offsets.commit.timeout.ms",
      .type = &milliseconds_type,

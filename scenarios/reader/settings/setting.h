@@ -46,9 +46,10 @@ struct setting {
     const char *min, *max;
     const struct word *words;
 
-    int64_t since, removed; /* Kafka versions; 0 if before the oldest, or not yet */
-    bool is_live;           /* a `set` event can change it */
-    bool is_assumed;        /* no measurement backs the default */
+    int64_t since, removed;   /* Kafka versions; 0 if before the oldest, or not yet */
+    bool is_live;             /* a `set` event can change it */
+    bool yields_to_producers; /* without a section, its name means theirs */
+    bool is_assumed;          /* no measurement backs the default */
     enum excuse excuse;
     const char *simulated; /* a regular expression for the values that need no excuse */
     const char *help;
