@@ -37,7 +37,8 @@ void controller_send_proposal(struct controller *controller, struct isr_proposal
 const struct metadata *controller_metadata(const struct controller *controller);
 /* Calls `act` as soon as there is an active controller. The next two need one. */
 void controller_when_active(struct controller *controller, event_fn *act, void *owner);
-void controller_add_partitions(struct controller *controller, const struct event_spec *event);
+void controller_add_partitions(struct controller *controller, const struct event_spec *event,
+                               const bool *is_wanted);
 /* `replicas` must last as long as the run. The move replaces any that the partition is in. */
 void controller_move(struct controller *controller, int32_t partition, const int32_t *replicas,
                      int32_t count);

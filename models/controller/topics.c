@@ -10,6 +10,7 @@ struct creation {
     const struct spec *spec;
     struct metadata *metadata;
     int32_t *broker_ids;
+    bool *is_wanted;
 };
 
 static void list_brokers(struct creation *creation, const struct spec *spec)
@@ -18,6 +19,7 @@ static void list_brokers(struct creation *creation, const struct spec *spec)
     for (int32_t i = 0; i < spec->broker_entry_count; i++)
         *count += (int32_t)spec->broker_entries[i].count;
     creation->broker_ids = SIM_NEW(creation->sim, int32_t, *count);
+    creation->is_wanted = SIM_NEW(creation->sim, bool, *count);
     creation->metadata->broker_zones = SIM_NEW(creation->sim, int32_t, *count);
     struct registration *brokers = SIM_NEW(creation->sim, struct registration, *count);
     creation->metadata->brokers = brokers;
@@ -25,7 +27,8 @@ static void list_brokers(struct creation *creation, const struct spec *spec)
         const struct broker_spec *entry = &spec->broker_entries[i];
         for (int32_t instance = 0; instance < entry->count; instance++, broker++) {
             creation->broker_ids[broker] = entry->ids[instance];
-            if (instance < entry->initial_count)
+            creation->is_wanted[broker] = instance < entry->initial_count;
+            if (creation->is_wanted[broker])
                 brokers[broker] = (struct registration){1, BROKER_ACTIVE};
             creation->metadata->broker_zones[broker] =
                 entry->host.zones[instance % entry->host.zone_count];
@@ -41,18 +44,18 @@ static int32_t broker_with_id(const struct creation *creation, int32_t id)
     return broker;
 }
 
-/* On the active brokers, or if those are too few on all that have ever been. */
-static int32_t *place(struct sim *sim, const struct metadata *metadata,
+/* On the wanted brokers that are active, or if those are too few on all that are wanted. */
+static int32_t *place(struct sim *sim, const struct metadata *metadata, const bool *is_wanted,
                       const struct topic_spec *spec)
 {
     g_autofree int32_t *brokers = g_new(int32_t, (gsize)metadata->broker_count);
     g_autofree int32_t *zones = g_new(int32_t, (gsize)metadata->broker_count);
     int32_t active = 0, count = 0;
     for (int32_t i = 0; i < metadata->broker_count; i++)
-        active += metadata->brokers[i].status == BROKER_ACTIVE;
+        active += is_wanted[i] && metadata->brokers[i].status == BROKER_ACTIVE;
     for (int32_t i = 0; i < metadata->broker_count; i++) {
-        if (active < spec->replication_factor ? !metadata->brokers[i].epoch
-                                              : metadata->brokers[i].status != BROKER_ACTIVE)
+        if (!is_wanted[i] ||
+            (active >= spec->replication_factor && metadata->brokers[i].status != BROKER_ACTIVE))
             continue;
         brokers[count] = i;
         zones[count++] = metadata->broker_zones[i];
@@ -68,7 +71,7 @@ static int32_t *place(struct sim *sim, const struct metadata *metadata,
 
 static int32_t *choose_replicas(const struct creation *creation, const struct topic_spec *spec)
 {
-    int32_t *replicas = place(creation->sim, creation->metadata, spec);
+    int32_t *replicas = place(creation->sim, creation->metadata, creation->is_wanted, spec);
     for (int64_t i = 0; spec->assignment && i < spec->partitions * spec->replication_factor; i++)
         replicas[i] = broker_with_id(creation, spec->assignment[i]);
     return replicas;
@@ -180,13 +183,14 @@ const struct metadata *controller_create_topics(struct sim *sim, const struct sp
     return metadata;
 }
 
-void controller_add_partitions(struct controller *controller, const struct event_spec *event)
+void controller_add_partitions(struct controller *controller, const struct event_spec *event,
+                               const bool *is_wanted)
 {
     struct metadata *draft = &controller->draft;
     draft->topics = ARENA_COPY(&controller->sim->arena, draft->topics, draft->topic_count);
     for (int32_t i = event->entry; i < event->entry + event->entry_count; i++) {
         struct topic_metadata *topic = &draft->topics[i];
-        const int32_t *replicas = place(controller->sim, draft, topic->spec);
+        const int32_t *replicas = place(controller->sim, draft, is_wanted, topic->spec);
         while (topic->partition_count < event->partitions) {
             int32_t number = topic->partition_count++;
             struct partition_state state =

@@ -60,6 +60,7 @@ struct partition_account {
     int64_t unstable_since_ns; /* while those two differ */
 
     int64_t unsettled_batches, unsettled_since_ns;
+    int32_t outage_rounds[2]; /* the last that each outage counted it in */
     int32_t reading_count;
     struct reading *readings;
 };
@@ -68,7 +69,7 @@ struct partition_account {
 struct outage {
     struct ledger *ledger;
     const char *kind;
-    int32_t stalls;
+    int32_t round, partitions; /* each report ends a round */
     int64_t longest_ns, ended_ns;
     struct timer quiet;
 };
@@ -81,7 +82,7 @@ struct ledger {
     struct partition_account *partitions;
     struct stream sampling;
     struct pool sightings;
-    int64_t last_fault_ns;
+    int64_t first_fault_ns, last_fault_ns;
     struct outage outages[2]; /* of writes and of reads */
 };
 

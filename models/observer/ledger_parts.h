@@ -86,4 +86,4 @@ void witness_committed(struct ledger *ledger, struct partition_account *account)
 enum { OUTAGE_OF_WRITES, OUTAGE_OF_READS };
 #define NOTICEABLE_STALL_NS (500 * NS_PER_MS)
 void outages_init(struct ledger *ledger);
-void outage_note_stall(struct outage *outage, int64_t since_ns);
+void outage_note_stall(struct outage *outage, struct partition_account *account, int64_t since_ns);

@@ -130,7 +130,8 @@ static void advance(struct ledger *ledger, struct reading *reading, const struct
         return;
     reading->position = to_offset;
     if (ledger->sim->now_ns - reading->waiting_since_ns > NOTICEABLE_STALL_NS)
-        outage_note_stall(&ledger->outages[OUTAGE_OF_READS], reading->waiting_since_ns);
+        outage_note_stall(&ledger->outages[OUTAGE_OF_READS], reading->account,
+                          reading->waiting_since_ns);
     note_stall(ledger, meters, reading);
     reading->waiting_since_ns =
         to_offset < account->high_watermark ? ledger->sim->now_ns : SIM_NEVER;

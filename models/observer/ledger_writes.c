@@ -61,7 +61,7 @@ void ledger_batch_acked(struct ledger *ledger, struct meter *producer,
 
     note_stall(ledger, account);
     if (ledger->sim->now_ns - account->unsettled_since_ns > NOTICEABLE_STALL_NS)
-        outage_note_stall(&ledger->outages[OUTAGE_OF_WRITES], account->unsettled_since_ns);
+        outage_note_stall(&ledger->outages[OUTAGE_OF_WRITES], account, account->unsettled_since_ns);
     account->unsettled_batches--;
     account->unsettled_since_ns = ledger->sim->now_ns;
 }

@@ -154,7 +154,8 @@ static void carry_out(void *owner)
 {
     const struct undertaking *undertaking = owner;
     if (undertaking->event->action == ACTION_ADD_PARTITIONS)
-        controller_add_partitions(undertaking->operations->context.controller, undertaking->event);
+        controller_add_partitions(undertaking->operations->context.controller, undertaking->event,
+                                  undertaking->operations->is_wanted);
     else
         (undertaking->event->action == ACTION_SCALE ? scale : reassignment_start)(
             undertaking->operations, undertaking->event);
