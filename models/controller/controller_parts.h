@@ -5,7 +5,7 @@
 
 struct voter {
     struct host host;
-    bool is_up;
+    bool is_up, holds_office;
 };
 
 /* The controller's end of one broker. */

@@ -45,10 +45,10 @@ static void set_active(struct controller *controller, bool is_active)
 
 static void activate(struct controller *controller, int32_t voter)
 {
-    g_autofree char *name = g_strdup_printf("controller-%d", voter + 1);
     controller->active_voter = voter;
+    controller->voters[voter].holds_office = true;
+    timer_cancel(&controller->election);
     set_active(controller, true);
-    observer_event(controller->observer, "controller_elected", name, "is now active");
     sessions_restart(controller);
     for (guint i = 0; i < controller->deferred->len; i++) {
         struct deferred_call call = g_array_index(controller->deferred, struct deferred_call, i);
@@ -60,9 +60,12 @@ static void activate(struct controller *controller, int32_t voter)
 static void hold_election(void *owner)
 {
     struct controller *controller = owner;
+    controller->voters[controller->active_voter].holds_office = false;
     for (int32_t i = 1; i <= controller->spec->voter_count; i++) {
         int32_t voter = (controller->active_voter + i) % controller->spec->voter_count;
         if (has_majority(controller, &controller->voters[voter])) {
+            g_autofree char *name = g_strdup_printf("controller-%d", voter + 1);
+            observer_event(controller->observer, "controller_elected", name, "is now active");
             activate(controller, voter);
             return;
         }
@@ -71,11 +74,16 @@ static void hold_election(void *owner)
                    "no majority is left, so no leader or ISR can change");
 }
 
+/* One that was only frozen or cut off carries on, if it is back before the others have missed it.
+ */
 static void review(struct controller *controller, int64_t noticed_after_ns)
 {
-    if (controller->is_active &&
-        has_majority(controller, &controller->voters[controller->active_voter]))
+    const struct voter *last = &controller->voters[controller->active_voter];
+    if (last->holds_office && has_majority(controller, last)) {
+        if (!controller->is_active)
+            activate(controller, controller->active_voter);
         return;
+    }
     set_active(controller, false);
     if (!timer_is_set(&controller->election))
         timer_set_after(&controller->election, noticed_after_ns + quorum_round_trip_ns(controller) +
@@ -96,6 +104,7 @@ void controller_act(struct controller *controller, int32_t voter, enum event_act
                         action == ACTION_ISOLATE ? 1 : -1);
     else
         controller->voters[voter].is_up = action == ACTION_START;
+    controller->voters[voter].holds_office &= action == ACTION_START || action >= ACTION_PAUSE;
     review(controller, action == ACTION_STOP ? 0 : controller->spec->fetch_timeout_ns);
 }
 
@@ -123,8 +132,8 @@ void quorum_init(struct controller *controller)
     struct sim *sim = controller->sim;
     controller->voters = SIM_NEW(sim, struct voter, controller->spec->voter_count);
     for (int32_t i = 0; i < controller->spec->voter_count; i++)
-        controller->voters[i] =
-            (struct voter){.host.zone = controller->spec->voter_zones[i], .is_up = true};
+        controller->voters[i] = (struct voter){
+            .host.zone = controller->spec->voter_zones[i], .is_up = true, .holds_office = i == 0};
     controller->jitter = stream_named(sim->seed, "controller", "elections");
     controller->deferred = arena_array(&sim->arena, sizeof(struct deferred_call));
     timer_init(&controller->election, sim, hold_election, controller);

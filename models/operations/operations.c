@@ -17,6 +17,11 @@ bool operations_covers(const struct operations *operations, const struct event_s
                                operations->context.transport->first_metadata->broker_zones[broker]);
 }
 
+static bool is_in_service(const struct operations *operations, int32_t broker)
+{
+    return operations->is_wanted[broker] || operations->is_draining[broker];
+}
+
 static bool is_about_network(const struct event_spec *event)
 {
     return event->action == ACTION_ISOLATE || event->action == ACTION_RECONNECT;
@@ -35,8 +40,7 @@ void operations_act_on_broker(struct operations *operations, const struct event_
                               int32_t broker)
 {
     if ((event->target == TARGET_ZONE && is_about_network(event)) ||
-        (event->action == ACTION_START && !operations->is_wanted[broker] &&
-         !operations->is_draining[broker]))
+        (event->action == ACTION_START && !is_in_service(operations, broker)))
         return;
     note_fault(operations, event);
     broker_act(operations->brokers[broker], event);
@@ -66,7 +70,7 @@ void operations_act_beside_brokers(struct operations *operations, const struct e
 static bool is_rolled(void *owner, const struct event_spec *event, int32_t broker)
 {
     const struct operations *operations = owner;
-    return operations->is_wanted[broker] && operations_covers(operations, event, broker);
+    return is_in_service(operations, broker) && operations_covers(operations, event, broker);
 }
 
 static bool has_process(void *operations, int32_t broker)

@@ -22,8 +22,8 @@ static const char *const faults[] = {
     "action = <crash|stop|pause>; broker = all;" A_WHILE,
     "action = rolling_restart; batch = <1|1|2>; down = <1ms|3s>; gap = <0|2s>; kill = "
     "<true|false>; wait_for_isr = <true|false>;",
-    "action = scale; broker = all; count = <3|4|6>; <|throttle = 200kB/s;>",
-    "action = reassign; <|topic = t;> <|throttle = 200kB/s;>",
+    "action = scale; broker = all; count = <3|4|6>; <|throttle = 2MB/s;>",
+    "action = reassign; <|topic = t;> <|throttle = 2MB/s;>",
     "action = reassign; plan = ({ topic = t; partition = 0; replicas = [<3, 1|2, 3, 1|1, 2|3, 2, "
     "1>]; });",
     "action = <crash|stop|pause>; <consumer = g-1|consumer = g-2|group = g>;" A_WHILE,
@@ -55,24 +55,24 @@ static void append_cluster(GString *text, struct stream *stream)
 
 static void append_clients(GString *text, struct stream *stream)
 {
-    append_choices(text, stream,
-                   "producers = ({ name = p; topic = t; count = <1|2>; zones = [b, c]; rate = "
-                   "<5|100>; stop = 70s; linger.ms = <0|20>;\n"
-                   "  keys = { distribution = zipf; count = 50; };\n"
-                   "  <|||acks = 0;|acks = 1;|enable.idempotence = false;|transactional.id = "
-                   "x;|client = librdkafka;|\n"
-                   "   client = librdkafka; enable.idempotence = true;|request.timeout.ms = 2000; "
-                   "delivery.timeout.ms = 6000;> },\n"
-                   "  { name = probe; topic = t; rate = 20; start = 550s; stop = 560s; <keys = "
-                   "uniform;|keys = uniform; transactional.id = y;> });\n"
-                   "consumers = ({ name = sink; topic = out; isolation.level = read_committed; "
-                   "fetch.max.wait.ms = 3000; },\n"
-                   "  { name = g; count = 2; topic = t; zones = [a, b, c]; <|client.rack = own;> "
-                   "auto.offset.reset = earliest;\n"
-                   "  <commit = auto;|commit = sync;|commit = async;|forward_to = out;|forward_to "
-                   "= out; commit = transaction;>\n"
-                   "  static_membership = <true|false>; <|isolation.level = read_committed;> "
-                   "processing_time = <0ms|3ms>;\n");
+    append_choices(
+        text, stream,
+        "producers = ({ name = p; topic = t; count = <1|2>; zones = [b, c];\n"
+        "  rate = <5|100|100|600>; stop = 70s; linger.ms = <0|20>; record_size = <100|2000>;\n"
+        "  keys = { distribution = zipf; count = 50; }; <|||compression.type = lz4;>\n"
+        "  <|||acks = 0;|acks = 1;|enable.idempotence = false;|transactional.id = x;|"
+        "client = librdkafka; enable.idempotence = false;|"
+        "client = librdkafka; enable.idempotence = true;|"
+        "request.timeout.ms = 2000; delivery.timeout.ms = 6000;> },\n"
+        "  { name = probe; topic = t; rate = 20; start = 550s; stop = 560s; keys = uniform;\n"
+        "  <|transactional.id = y;> });\n"
+        "consumers = ({ name = sink; topic = out; isolation.level = read_committed;\n"
+        "  fetch.max.wait.ms = 3000; },\n"
+        "  { name = g; count = 2; topic = t; zones = [a, b, c]; <|client.rack = own;>\n"
+        "  <|client = librdkafka;|commit = sync;|commit = async;|forward_to = out;|"
+        "forward_to = out; commit = transaction;> auto.offset.reset = earliest;\n"
+        "  static_membership = <true|false>; <|isolation.level = read_committed;>\n"
+        "  processing_time = <0ms|2ms>; workers = <0|0|3>;\n");
     append_choices(text, stream,
                    strstr(text->str, "\"3.")
                        ? "  <|partition.assignment.strategy = \"cooperative-sticky\";> });\n"
@@ -128,8 +128,7 @@ static bool may_lose(const char *scenario)
 
 static const char *broken_promise(const char *scenario, const struct results *run)
 {
-    bool is_idempotent =
-        !says(scenario, "acks = [01]|idempotence = false|librdkafka; }|librdkafka;\\s+}");
+    bool is_idempotent = !says(scenario, "acks = [01]|idempotence = false");
     if (is_idempotent &&
         of_topic(run, "records_duplicated") + of_topic(run, "records_reordered") > 0)
         return "idempotence left duplicates or reordering";
