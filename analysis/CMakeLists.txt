@@ -1,10 +1,11 @@
 add_library(analysis STATIC
-  demand.c format.c loads.c outcome.c requirements.c schedule.c traffic.c
+  demand.c faults.c format.c loads.c outcome.c placement.c requirements.c schedule.c traffic.c
   experiments/comparison.c experiments/differences.c experiments/experiment.c
   experiments/runner.c experiments/statistics.c
-  findings/autoscaler_rules.c findings/backlogs.c findings/broker_rules.c findings/finding.c
-  findings/group_rules.c findings/history.c findings/load_rules.c findings/membership_rules.c
-  findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c
+  findings/autoscaler_rules.c findings/backlogs.c findings/blame.c findings/broker_rules.c
+  findings/finding.c findings/group_rules.c findings/history.c findings/integrity_rules.c
+  findings/load_rules.c findings/membership_rules.c findings/operation_rules.c
+  findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c findings/replica_rules.c
   findings/retention_rules.c findings/rules.c findings/standing.c findings/topic_rules.c
   store/read.c store/schema.c store/sql.c store/store.c store/write.c)
 target_compile_definitions(analysis PUBLIC BROKERSIM_VERSION="${PROJECT_VERSION}")

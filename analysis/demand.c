@@ -31,21 +31,22 @@ static struct demand demand_of(enum demand_kind kind, const char *entity, double
     return (struct demand){entity, kinds[kind].resource, kinds[kind].unit, needed, available};
 }
 
-static double needed_for_topic(const struct traffic *traffic, enum demand_kind kind,
-                               struct broker_place broker, int32_t index)
+static double needed_for_topic(const struct traffic *traffic, enum demand_kind kind, int32_t broker,
+                               int32_t index)
 {
     const struct topic_spec *topic = &traffic->spec->topics[index];
     const struct topic_traffic *flow = &traffic->topics[index];
-    double held = share_held(traffic->spec, topic, broker.id);
+    double held = share_held(&traffic->placement, index, broker);
     if (held == 0 || kind == DEMAND_DISK_WRITES)
         return held * flow->stored_bytes_per_s;
     if (kind == DEMAND_DISK_SPACE)
-        return held * retained_bytes(topic, broker.entry, flow->stored_bytes_per_s);
-    double led = share_led(traffic->spec, topic, broker.id);
+        return held * retained_bytes(topic, spec_broker_at(traffic->spec, broker).entry,
+                                     flow->stored_bytes_per_s);
+    double led = share_led(&traffic->placement, index, broker);
     if (kind == DEMAND_BROKER_IN)
         return flow->sent_bytes_per_s * led + flow->stored_bytes_per_s * (held - led);
     return flow->stored_bytes_per_s * led *
-           (double)(topic->replication_factor - 1 + flow->reading_groups);
+           (running_followers(&traffic->placement, index) + (double)flow->reading_groups);
 }
 
 static struct demand demand_on_broker(const struct traffic *traffic, enum demand_kind kind,
@@ -56,7 +57,7 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
     const struct disk_spec *disks = &broker.entry->disks;
     double needed = 0;
     for (int32_t i = 0; i < spec->topic_count; i++)
-        needed += needed_for_topic(traffic, kind, broker, i);
+        needed += needed_for_topic(traffic, kind, index, i);
 
     double available;
     if (kind == DEMAND_DISK_SPACE)
@@ -71,11 +72,11 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
 }
 
 /* Each leader grants the quota anew. */
-static struct demand demand_on_quota(const struct spec *spec, enum demand_kind kind,
+static struct demand demand_on_quota(const struct traffic *traffic, enum demand_kind kind,
                                      const char *entity, const struct quota_spec *quota,
                                      double bytes_per_s, int64_t partitions)
 {
-    double leaders = fmin(spec_broker_count(spec), (double)partitions);
+    double leaders = fmin(MAX(traffic->placement.running_count, 1), (double)partitions);
     return demand_of(kind, entity, quota->bytes_per_s > 0 ? bytes_per_s / leaders : 0,
                      quota->bytes_per_s);
 }
@@ -91,7 +92,7 @@ static struct demand demand_on_producer(const struct traffic *traffic, enum dema
     int64_t partitions = 0;
     for (int32_t i = 0; i < producer->topic_count; i++)
         partitions += traffic->spec->topics[producer->topics[i]].partitions;
-    return demand_on_quota(traffic->spec, kind, producer->name, &producer->quota, bytes_per_s,
+    return demand_on_quota(traffic, kind, producer->name, &producer->quota, bytes_per_s,
                            partitions);
 }
 
@@ -110,7 +111,7 @@ static struct demand demand_on_group(const struct traffic *traffic, enum demand_
         return demand_of(kind, group->name, read.stored_bytes_per_s / members,
                          group->host.nic_bytes_per_s);
     if (kind == DEMAND_GROUP_QUOTA)
-        return demand_on_quota(spec, kind, group->name, &group->quota, read.stored_bytes_per_s,
+        return demand_on_quota(traffic, kind, group->name, &group->quota, read.stored_bytes_per_s,
                                partitions);
     return demand_of(kind, group->name, read.records_per_s * member_s_per_record(group), members);
 }

@@ -44,7 +44,8 @@ static bool stops_for_good(const struct event_spec *event)
 {
     return event->for_ns == SIM_NEVER &&
            (event->action == ACTION_CRASH || event->action == ACTION_STOP ||
-            event->action == ACTION_PAUSE);
+            event->action == ACTION_PAUSE || event->action == ACTION_POWER_LOSS ||
+            event->action == ACTION_ISOLATE);
 }
 
 /* An outage with a `for` passes, so it takes nothing from the lasting demand. */
@@ -185,13 +186,57 @@ int64_t running_members(const struct spec *spec, int32_t group, struct span span
     return running;
 }
 
+int32_t spec_broker_count(const struct spec *spec)
+{
+    int64_t count = 0;
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        count += spec->broker_entries[i].count;
+    return (int32_t)count;
+}
+
+struct broker_place spec_broker_at(const struct spec *spec, int32_t index)
+{
+    const struct broker_spec *entry = spec->broker_entries;
+    for (; index >= entry->count; entry++)
+        index -= (int32_t)entry->count;
+    return (struct broker_place){entry, entry->host.zones[index % entry->host.zone_count],
+                                 index < entry->initial_count};
+}
+
+int32_t spec_broker_index(const struct spec *spec, int32_t id)
+{
+    int32_t index = 0;
+    for (const struct broker_spec *entry = spec->broker_entries;; entry++)
+        for (int64_t i = 0; i < entry->count; i++, index++)
+            if (entry->ids[i] == id)
+                return index;
+}
+
+bool is_down_for_good(const struct spec *spec, int32_t broker, int64_t time_ns)
+{
+    int32_t zone = spec_broker_at(spec, broker).zone;
+    int64_t stopped_ns = NOT_YET, started_ns = NOT_YET;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct event_spec *event = &spec->events[i];
+        if (!event_covers_broker(event, broker, zone))
+            continue;
+        int64_t play_ns = event_last_play_ns(event, time_ns);
+        if (stops_for_good(event))
+            stopped_ns = MAX(stopped_ns, play_ns);
+        else if (event->action == ACTION_START || event->action == ACTION_ROLLING_RESTART)
+            started_ns = MAX(started_ns, play_ns);
+    }
+    return stopped_ns > started_ns;
+}
+
 double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_resource resource,
                           struct span span)
 {
     double slowdown = 1;
+    int32_t zone = spec_broker_at(spec, broker).zone;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
-        if (aims_at(event, TARGET_BROKER, broker) && event->action == ACTION_SLOW &&
+        if (event_covers_broker(event, broker, zone) && event->action == ACTION_SLOW &&
             event->resource == resource)
             slowdown *= 1 + (event->factor - 1) * share_in_force(event, span);
     }

@@ -20,6 +20,28 @@ static inline struct span end_of_run(const struct spec *spec)
     return (struct span){spec->duration_ns, spec->duration_ns};
 }
 
+/* The last quarter of the measured time, from which the growth of backlogs is read. */
+static inline struct span growth_span(const struct spec *spec)
+{
+    return (struct span){spec->duration_ns - (spec->duration_ns - spec->warmup_ns) / 4,
+                         spec->duration_ns};
+}
+
+struct broker_place {
+    const struct broker_spec *entry;
+    int32_t zone;
+    bool is_initial; /* no event adds it */
+};
+
+/* With those that events add. */
+int32_t spec_broker_count(const struct spec *spec);
+/* `index` counts through all entries, as results and events do. */
+struct broker_place spec_broker_at(const struct spec *spec, int32_t index);
+/* Some broker must have that id. */
+int32_t spec_broker_index(const struct spec *spec, int32_t id);
+/* Whether an event without a `for` has taken it down, and none has started it since. */
+bool is_down_for_good(const struct spec *spec, int32_t broker, int64_t time_ns);
+
 /* The share of a producer entry's instances, and of the span, that is sending. */
 double sending_share(const struct spec *spec, int32_t producer, struct span span);
 /* Of a producer with a rate of its own, and with bursts spread evenly. */

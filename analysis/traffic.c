@@ -65,7 +65,8 @@ static void add_producer(struct traffic *traffic, int32_t index)
 struct traffic traffic_over(const struct spec *spec, struct span span)
 {
     struct traffic traffic = {spec, span, g_new0(struct topic_traffic, (size_t)spec->topic_count),
-                              g_new0(double, (size_t)spec->producer_count)};
+                              g_new0(double, (size_t)spec->producer_count),
+                              placement_at(spec, span.from_ns + (span.to_ns - span.from_ns) / 2)};
     for (int32_t i = 0; i < spec->producer_count; i++)
         add_producer(&traffic, i);
     for (int32_t i = 0; i < spec->group_count; i++) {
@@ -79,6 +80,7 @@ struct traffic traffic_over(const struct spec *spec, struct span span)
 
 void traffic_clear(struct traffic *traffic)
 {
+    placement_clear(&traffic->placement);
     g_free(traffic->topics);
     g_free(traffic->sent_bytes_per_s);
 }
@@ -91,44 +93,6 @@ struct topic_traffic traffic_to_group(const struct traffic *traffic, const struc
         read.stored_bytes_per_s += traffic->topics[group->topics[i]].stored_bytes_per_s;
     }
     return read;
-}
-
-int32_t spec_broker_count(const struct spec *spec)
-{
-    int64_t count = 0;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        count += spec->broker_entries[i].count;
-    return (int32_t)count;
-}
-
-struct broker_place spec_broker_at(const struct spec *spec, int32_t index)
-{
-    const struct broker_spec *entry = spec->broker_entries;
-    for (; index >= entry->count; entry++)
-        index -= (int32_t)entry->count;
-    return (struct broker_place){entry, entry->ids[index]};
-}
-
-static double share_among_first(const struct spec *spec, const struct topic_spec *topic,
-                                int32_t broker_id, int64_t places)
-{
-    if (!topic->assignment)
-        return (double)places / spec_broker_count(spec);
-    int64_t held = 0;
-    for (int64_t partition = 0; partition < topic->partitions; partition++)
-        for (int64_t place = 0; place < places; place++)
-            held += topic->assignment[partition * topic->replication_factor + place] == broker_id;
-    return (double)held / (double)topic->partitions;
-}
-
-double share_led(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id)
-{
-    return share_among_first(spec, topic, broker_id, 1);
-}
-
-double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id)
-{
-    return share_among_first(spec, topic, broker_id, topic->replication_factor);
 }
 
 /* Only whole segments go, and only after the next check and the delay of their deletion. */

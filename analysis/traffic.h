@@ -2,6 +2,7 @@
  * bounds: keys and values, compressed in full batches and spread evenly over partitions. */
 #pragma once
 
+#include "analysis/placement.h"
 #include "analysis/schedule.h"
 #include "scenarios/reader/offered.h"
 
@@ -15,7 +16,8 @@ struct traffic {
     const struct spec *spec;
     struct span span;
     struct topic_traffic *topics;
-    double *sent_bytes_per_s; /* by each producer entry */
+    double *sent_bytes_per_s;   /* by each producer entry */
+    struct placement placement; /* in the middle of the span */
 };
 
 /* 0 for a producer at "max". A group forwards no more than its members can process. */
@@ -26,17 +28,6 @@ void traffic_clear(struct traffic *traffic);
 struct topic_traffic traffic_to_group(const struct traffic *traffic,
                                       const struct group_spec *group);
 
-struct broker_place {
-    const struct broker_spec *entry;
-    int32_t id;
-};
-
-int32_t spec_broker_count(const struct spec *spec);
-/* `index` counts through all entries, as results and events do. */
-struct broker_place spec_broker_at(const struct spec *spec, int32_t index);
-/* The share of a topic's partitions that a broker leads; that it has a replica of. */
-double share_led(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
-double share_held(const struct spec *spec, const struct topic_spec *topic, int32_t broker_id);
 /* At best: with full polls, and all its workers busy. */
 double member_s_per_record(const struct group_spec *group);
 

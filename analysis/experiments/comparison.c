@@ -42,6 +42,24 @@ static const struct compared_metric compared_metrics[] = {
     {"records_expired_unread", false},
 };
 
+/* These are compared only if they are above 0 in some run. */
+static const struct compared_metric failure_metrics[] = {
+    {"under_replicated_s", false},
+    {"below_min_isr_s", false},
+    {"offline_s", false},
+    {"no_controller_s", false},
+    {"recovery_max_s", false},
+    {"leader_elections", true},
+    {"unclean_elections", false},
+    {"isr_shrinks", true},
+    {"rolling_restart_s", true},
+    {"reassignment_s", true},
+    {"reassignment_left_bytes", false},
+};
+
+/* What clients feel of those, and so is shown with them. */
+static const struct compared_metric write_stall = {"produce_stall_max_ms", false};
+
 const char *reading_name(enum reading reading)
 {
     static const char *const names[] = {
@@ -54,11 +72,12 @@ const char *reading_name(enum reading reading)
     return names[reading];
 }
 
-static bool any_run_has(const struct experiment *experiment, const char *metric_name)
+static bool any_run_exceeds(const struct experiment *experiment, const char *metric_name,
+                            double floor)
 {
     for (size_t i = 0; i < experiment->trials->len; i++)
-        if (!isnan(outcome_value(g_array_index(experiment->trials, struct trial, i).outcome,
-                                 metric_name)))
+        if (outcome_value(g_array_index(experiment->trials, struct trial, i).outcome, metric_name) >
+            floor)
             return true;
     return false;
 }
@@ -123,11 +142,18 @@ static struct change change_in(const struct compared_metric *compared,
 
 struct comparison comparison_make(const struct experiment *experiment)
 {
-    const struct compared_metric *shown[G_N_ELEMENTS(compared_metrics)];
+    const struct compared_metric
+        *shown[G_N_ELEMENTS(compared_metrics) + G_N_ELEMENTS(failure_metrics) + 1];
     size_t shown_count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(compared_metrics); i++)
-        if (any_run_has(experiment, compared_metrics[i].name))
+        if (any_run_exceeds(experiment, compared_metrics[i].name, -INFINITY))
             shown[shown_count++] = &compared_metrics[i];
+    size_t ordinary_count = shown_count;
+    for (size_t i = 0; i < G_N_ELEMENTS(failure_metrics); i++)
+        if (any_run_exceeds(experiment, failure_metrics[i].name, 0))
+            shown[shown_count++] = &failure_metrics[i];
+    if (shown_count > ordinary_count)
+        shown[shown_count++] = &write_stall;
 
     const GPtrArray *variants = experiment->variants;
     size_t interval_count = shown_count * (variants->len - 1);

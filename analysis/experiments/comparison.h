@@ -35,7 +35,7 @@ struct comparison {
     GArray *changes; /* struct change: by variant, then by metric */
 };
 
-/* Metrics that no run has a value for are left out. */
+/* Metrics that no run has a value for are left out, as are those of failures that none had. */
 struct comparison comparison_make(const struct experiment *experiment);
 void comparison_clear(struct comparison *comparison);
 

@@ -8,7 +8,7 @@
 /* Growth is read from the last quarter of the run, where a producer's start looks like it. */
 static bool starts_late(const struct spec *spec, int32_t producer)
 {
-    int64_t from_ns = spec->duration_ns - (spec->duration_ns - spec->warmup_ns) / 4;
+    int64_t from_ns = growth_span(spec).from_ns;
     return sending_share(spec, producer, end_of_run(spec)) >
            sending_share(spec, producer, (struct span){from_ns, from_ns});
 }
@@ -91,6 +91,8 @@ double backlog_growth_per_s(const struct subject *subject)
 {
     if (subject->scope == SCOPE_PRODUCER && isinf(producer_of(subject)->records_per_s))
         return 0; /* it has no rate to fall behind */
+    if (subject->evidence->outage_reaches_end)
+        return 0;
     double growth = measured(subject, growth_metrics[subject->scope]);
     return growth > 0 && (!traffic_varies(subject) || ends_behind(subject)) ? growth : 0;
 }

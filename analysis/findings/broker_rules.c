@@ -15,6 +15,12 @@ struct subject disk_of(const struct subject *broker, int64_t place)
     return subject_at(broker->evidence, SCOPE_DISK, (size_t)place);
 }
 
+bool some_broker_is_down(const struct evidence *evidence)
+{
+    struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
+    return measured(&cluster, "serving_brokers") < evidence->end_traffic.placement.member_count;
+}
+
 /* 0 for a broker that is not worth a finding. */
 typedef double trouble_fn(const struct subject *broker);
 
@@ -91,14 +97,6 @@ static void examine_collections(const struct evidence *evidence)
 
 void examine_brokers(const struct evidence *evidence)
 {
-    struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
-    double under_replicated = measured(&cluster, "under_replicated_partitions_max");
-    double shrinks = measured(&cluster, "isr_shrinks");
-    if (shrinks > 0 || under_replicated > 0)
-        REPORT(&cluster, FINDING_ISR_SHRINKS,
-               "Followers fell out of sync: %s, and up to %s under-replicated.",
-               format_count(shrinks, "ISR shrink").text,
-               format_count(under_replicated, "partition").text);
     examine_cold_reads(evidence);
     examine_swap(evidence);
     examine_collections(evidence);

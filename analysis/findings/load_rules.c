@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/blame.h"
 
 /* The share of all bytes that may move between topics before their placement counts as changed. */
 #define MIX_TOLERANCE 0.1
@@ -85,6 +86,8 @@ static struct reading read_load(struct subject owner, const struct resource_kind
             skew = placement_skew(&owner);
     }
     reading.end = carried_to_end(reading.mean, skew * expected, skew * reading.fixed);
+    if (owner.scope == SCOPE_BROKER && measured(&owner, "serving_brokers") == 0)
+        reading.fixed = reading.end = 0;
     return reading;
 }
 
@@ -126,7 +129,11 @@ static void report(const struct reading *reading, const struct resource_kind *ki
 {
     const struct subject *owner = &reading->owner;
     struct formatted percent = format_percent(shown_load(reading));
-    const char *when = reading->end > reading->mean + 0.05 ? " by the end" : "";
+    const struct evidence *evidence = owner->evidence;
+    bool has_risen = reading->end > reading->mean + 0.05;
+    g_autofree char *when =
+        g_strconcat(has_risen ? " by the end" : "",
+                    after_faults_if(evidence, has_risen && owner->scope == SCOPE_BROKER), NULL);
     if (reading->code == FINDING_RATE_UNSUSTAINABLE)
         REPORT(owner, reading->code,
                "The rate reached asks %s of a disk of %s. It lasts only while the page cache "

@@ -2,16 +2,21 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/blame.h"
 #include "analysis/findings/history.h"
 
 /* For the fetch and the commit, which a member that was put out of its group skips. */
 #define POLL_MARGIN_S 0.02
 
-/* The group's start and stop, and each event and its undoing, may each cause one, or two rounds. */
+/* The group's start and stop, and each event and its undoing, may each cause one, or two rounds.
+ * A fault may cost every member its session. */
 static double most_rebalances_explained(const struct subject *group)
 {
     const struct spec *spec = group->evidence->spec;
     double changes = 1;
+    const GArray *timeline = group->evidence->results->timeline;
+    for (size_t i = 0; i < timeline->len; i++)
+        changes += is_fault(event_at(timeline, i)) ? (double)group_of(group)->most_members : 0;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
         bool concerns_it = event->target == TARGET_GROUP ? (size_t)event->entry == group->index
@@ -129,6 +134,21 @@ static bool still_times_out(const struct subject *group, const GPtrArray *timeou
     return ns_to_s(group->evidence->spec->duration_ns - last->time_ns) < 2 * round_s;
 }
 
+static bool faults_explain_rebalances(const struct subject *group)
+{
+    g_autoptr(GPtrArray) rebalances = events_of(group, "rebalance");
+    const struct spec *spec = group->evidence->spec;
+    for (int32_t i = 0; i < spec->event_count; i++)
+        if (spec->events[i].target == TARGET_GROUP && (size_t)spec->events[i].entry == group->index)
+            return false;
+    if (rebalances->len == 0)
+        return false;
+    int64_t last_ns =
+        ((const struct timeline_event *)rebalances->pdata[rebalances->len - 1])->time_ns;
+    return is_troubled_within(group->evidence->results->timeline,
+                              last_ns - group_of(group)->session_timeout_ns, last_ns);
+}
+
 static enum hindrance examine_rebalances(const struct subject *group)
 {
     double rebalances = measured(group, "rebalances");
@@ -142,8 +162,9 @@ static enum hindrance examine_rebalances(const struct subject *group)
         return still_times_out(group, timeouts) ? HINDRANCE_HALTING : HINDRANCE_NONE;
     }
     if (rebalances > 0)
-        REPORT(group, FINDING_REBALANCES, "%s went through %s.", group->name,
-               format_count(rebalances, "rebalance").text);
+        REPORT(group, FINDING_REBALANCES, "%s went through %s%s.", group->name,
+               format_count(rebalances, "rebalance").text,
+               after_faults_if(group->evidence, faults_explain_rebalances(group)));
     return HINDRANCE_NONE;
 }
 

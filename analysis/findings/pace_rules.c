@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/blame.h"
 #include "analysis/findings/history.h"
 
 /* Far above a round trip and its replication: commits that take this long are queueing. */
@@ -216,7 +217,8 @@ static double draining_records_per_s(const struct subject *group, const struct p
 {
     const struct spec *spec = group->evidence->spec;
     const struct group_spec *own = group_of(group);
-    if (measured(group, "assigned_partitions") < (double)group_partition_count(spec, own))
+    if (group->evidence->outage_reaches_end ||
+        measured(group, "assigned_partitions") < (double)group_partition_count(spec, own))
         return 0;
     int64_t joined_ns = own->start_ns + spec->broker_entries[0].group_initial_rebalance_delay_ns;
     double reading_s = ns_to_s(spec->duration_ns - MAX(spec->warmup_ns, joined_ns));
@@ -257,8 +259,9 @@ static void report_behind(const struct subject *group, const struct pace *pace)
                group->name, format_count(unread, "record").text, age.text,
                format_rate(gain_per_s, "record").text, format_duration(unread / gain_per_s).text);
     else
-        REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread.", group->name,
-               age.text, format_count(unread, "record").text);
+        REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread%s.", group->name,
+               age.text, format_count(unread, "record").text,
+               after_faults_if(group->evidence, group->evidence->outage_reaches_end));
 }
 
 /* The longest that neither the settings nor the first join explain, or 0. The members get as long
@@ -304,8 +307,10 @@ static void examine_waits(const struct subject *group, const struct pace *pace)
     if (ends_behind(group))
         report_behind(group, pace);
     else if (stall_s > 0)
-        REPORT(group, FINDING_CONSUME_STALL, "%s stalled for %s, %s. Its lag peaked at %s.",
+        REPORT(group, FINDING_CONSUME_STALL, "%s stalled for %s%s, %s. Its lag peaked at %s.",
                group->name, format_duration(stall_s).text,
+               after_faults_if(group->evidence,
+                               has_kind(group->evidence->results->timeline, "reads_resumed")),
                is_in_burst ? "and is still reading the last burst" : "then caught up",
                format_count(measured(group, "lag_max_records"), "record").text);
     examine_headroom(group, pace, stall_s);
@@ -316,7 +321,8 @@ static void examine_waits(const struct subject *group, const struct pace *pace)
 static void examine_commit_queue(const struct subject *group, const struct pace *pace)
 {
     double latency_s = measured(group, "commit_latency_avg_ms") / 1000;
-    if (group_of(group)->commit == COMMIT_SYNC || !(latency_s > COMMITS_QUEUE_S))
+    if (group_of(group)->commit == COMMIT_SYNC || group->evidence->outage_reaches_end ||
+        !(latency_s > COMMITS_QUEUE_S))
         return;
     double uncommitted = measured(group, "lag_end_records") - measured(group, "unread_end_records");
     double ordinary_s = commit_interval_s(group) + longest_ordinary_wait_s(group);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/blame.h"
 #include "analysis/findings/history.h"
 #include "models/amendments.h"
 
@@ -48,7 +49,8 @@ static char *explain_backlog(const struct subject *producer)
     const struct evidence *evidence = producer->evidence;
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
     double served_ms = measured(&cluster, "produce_total_time_avg_ms");
-    double connections = (double)producer_of(producer)->count * spec_broker_count(evidence->spec);
+    double connections = (double)producer_of(producer)->count *
+                         MAX(evidence->mean_traffic.placement.running_count, 1);
     double busy = served_ms / 1000 * measured(producer, "produce_requests_per_s") / connections;
     if (!(busy >= LOAD_HIGH && served_ms <= measured(producer, "request_latency_avg_ms")))
         return g_strdup("");
@@ -71,13 +73,16 @@ static void examine_backlog(const struct subject *producer)
                producer->name, format_rate(growth, "record").text, format_number(pending).text,
                cause);
     else if (ends_behind(producer))
-        REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending: %s of its traffic.",
+        REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending%s: %s of its traffic.",
                producer->name, format_count(pending, "record").text,
+               after_faults_if(producer->evidence, producer->evidence->outage_reaches_end),
                format_duration(pending / producer_of(producer)->records_per_s).text);
-    if (buffer_wait > BUFFER_WAIT_NOTICEABLE)
-        REPORT(producer, FINDING_BUFFER_EXHAUSTED,
-               "%s was blocked on a full buffer.memory for %s of the time.", producer->name,
-               format_percent(buffer_wait).text);
+    if (buffer_wait <= BUFFER_WAIT_NOTICEABLE)
+        return;
+    bool is_from_fault = growth == 0 && began_with_faults(producer, "buffer_wait_ratio");
+    REPORT(producer, is_from_fault ? FINDING_BLOCKED_BY_FAULT : FINDING_BUFFER_EXHAUSTED,
+           "%s was blocked on a full buffer.memory for %s of the time%s.", producer->name,
+           format_percent(buffer_wait).text, after_faults_if(producer->evidence, is_from_fault));
 }
 
 /* When a member was last killed, or NOT_YET if sends also failed while none was being killed. */
@@ -123,12 +128,30 @@ static bool input_is_read_again(const struct subject *relay)
                measured(relay, "records_failed");
 }
 
+static void report_failed(const struct subject *producer, double failed)
+{
+    const struct producer_spec *spec = producer_of(producer);
+    bool is_from_fault = began_with_faults(producer, "failed_records_per_s");
+    bool has_few_retries = (double)spec->retries * (double)spec->retry_backoff_max_ns <
+                           (double)spec->delivery_timeout_ns;
+    g_autofree char *limit =
+        has_few_retries
+            ? g_strdup_printf("retries=%d", (int)spec->retries)
+            : g_strdup_printf("%s of %s",
+                              spec->is_librdkafka ? "message.timeout.ms" : "delivery.timeout.ms",
+                              format_duration(ns_to_s(spec->delivery_timeout_ns)).text);
+    g_autofree char *cause =
+        g_strdup_printf(" The outage outlasted its %s, and the application was told.", limit);
+    REPORT(producer, FINDING_RECORDS_FAILED, "%s gave up on %s that send had accepted%s%s.%s",
+           producer->name, format_count(failed, "record").text, is_from_fault ? "," : "",
+           after_faults_if(producer->evidence, is_from_fault), is_from_fault ? cause : "");
+}
+
 static void examine_errors(const struct subject *producer)
 {
     double failed = measured(producer, "records_failed");
     if (failed > 0 && !(producer_of(producer)->is_relay && input_is_read_again(producer)))
-        REPORT(producer, FINDING_RECORDS_FAILED, "%s gave up on %s that send had accepted.",
-               producer->name, format_count(failed, "record").text);
+        report_failed(producer, failed);
 
     double refused = measured(producer, "records_refused");
     if (refused > 0)
@@ -139,15 +162,38 @@ static void examine_errors(const struct subject *producer)
                                                     : "blocked past max.block.ms");
 }
 
+static bool faults_explain_timeouts(const struct subject *producer)
+{
+    g_autoptr(GPtrArray) timeouts = events_of(producer, "request_timeout");
+    for (guint i = 0; i < timeouts->len; i++) {
+        int64_t time_ns = ((const struct timeline_event *)timeouts->pdata[i])->time_ns;
+        if (!is_troubled_within(producer->evidence->results->timeline,
+                                time_ns - producer_of(producer)->request_timeout_ns, time_ns))
+            return false;
+    }
+    return timeouts->len > 0;
+}
+
+static void report_timeouts(const struct subject *producer, double timeouts)
+{
+    bool is_from_fault = faults_explain_timeouts(producer);
+    bool was_fenced = has_kind(producer->evidence->results->timeline, "broker_fenced");
+    REPORT(producer, is_from_fault ? FINDING_TIMEOUT_BY_FAULT : FINDING_REQUEST_TIMEOUT,
+           "%s closed %s after waiting out its %s of %s.%s", producer->name,
+           format_count(timeouts, "connection").text,
+           producer_of(producer)->is_librdkafka ? "message.timeout.ms, or its socket.timeout.ms"
+                                                : "request.timeout.ms",
+           format_duration(ns_to_s(producer_of(producer)->request_timeout_ns)).text,
+           is_from_fault && was_fenced ? " A broker that vanishes resets no connection, so a lower "
+                                         "timeout finds the new leader sooner."
+                                       : "");
+}
+
 static void examine_retries(const struct subject *producer)
 {
     double timeouts = measured(producer, "request_timeouts");
     if (timeouts > 0)
-        REPORT(producer, FINDING_REQUEST_TIMEOUT, "%s closed %s after waiting out its %s of %s.",
-               producer->name, format_count(timeouts, "connection").text,
-               producer_of(producer)->is_librdkafka ? "message.timeout.ms, or its socket.timeout.ms"
-                                                    : "request.timeout.ms",
-               format_duration(ns_to_s(producer_of(producer)->request_timeout_ns)).text);
+        report_timeouts(producer, timeouts);
 
     double splits_per_s = measured(producer, "batch_splits_per_s");
     if (splits_per_s > 0)

@@ -1,6 +1,7 @@
 /* What retention means for the future: whether a disk fills, and when unread records expire. */
 #include <math.h>
 
+#include "analysis/faults.h"
 #include "analysis/findings/backlogs.h"
 
 #define FILLING_HORIZON_S (365 * 86400.0)
@@ -21,7 +22,7 @@ struct broker_growth {
 struct disk_room {
     struct subject disk;
     double capacity_bytes, steady_bytes;
-    double lasts_s; /* from the end of the run; below 0 if it has overflowed */
+    double lasts_s; /* from the end of the run */
 };
 
 /* Nobody means to keep up a rate of "max" for days. */
@@ -43,7 +44,8 @@ static struct broker_growth growth_on(const struct subject *broker)
                                    spec->topic_count, 0};
     for (int32_t i = 0; i < spec->topic_count; i++) {
         struct subject topic = subject_at(broker->evidence, SCOPE_TOPIC, (size_t)i);
-        double held = share_held(spec, &spec->topics[i], place.id);
+        double held =
+            share_held(&broker->evidence->end_traffic.placement, i, (int32_t)broker->index);
         if (held == 0)
             continue;
         double bytes_per_s = lasting_bytes_per_s(&topic);
@@ -81,13 +83,13 @@ static struct disk_room room_on(struct subject disk, const struct disk_spec *dis
                                 const struct broker_growth *growth)
 {
     double used_bytes = measured(&disk, "log_bytes");
-    double share = growth->measured_bytes_per_s > 0
+    /* What was copied to a disk says nothing of its share from now on. */
+    struct subject cluster = subject_at(disk.evidence, SCOPE_CLUSTER, 0);
+    double share = growth->measured_bytes_per_s > 0 && measured(&cluster, "reassignment_s") == 0
                        ? measured(&disk, "disk_appended_bytes_per_s") / growth->measured_bytes_per_s
                        : 1 / (double)disks->count;
     struct disk_room room = {disk, (double)disks->capacity_bytes, used_bytes, INFINITY};
-    if (used_bytes > room.capacity_bytes) {
-        room.lasts_s = room.capacity_bytes - used_bytes;
-    } else if (share > 0) {
+    if (share > 0) {
         room.steady_bytes += share * bytes_added(growth, INFINITY);
         room.lasts_s = time_to_add_s(growth, (room.capacity_bytes - used_bytes) / share);
     }
@@ -113,18 +115,32 @@ static struct disk_room first_disk_to_fill(const struct evidence *evidence)
     return first;
 }
 
+/* Returns whether one filled. */
+static bool examine_full_disks(const struct evidence *evidence)
+{
+    const struct timeline_event *first = NULL;
+    int count = 0;
+    for (guint i = 0; i < evidence->faults->len; i++)
+        if (is_kind(evidence->faults->pdata[i], "disk_full") && count++ == 0)
+            first = evidence->faults->pdata[i];
+    if (!first)
+        return false;
+    g_autofree char *others =
+        count > 1 ? g_strdup_printf(", as did %d more", count - 1) : g_strdup("");
+    findings_add(evidence->findings, FINDING_DISK_FULL, first->entity,
+                 "%s filled at %s s and went offline%s. A broker exits with its last disk. Lower "
+                 "retention.ms or retention.bytes, and segment.bytes with them, or add space.",
+                 first->entity, format_number(ns_to_s(first->time_ns)).text, others);
+    return true;
+}
+
 void examine_disk_room(const struct evidence *evidence)
 {
+    if (examine_full_disks(evidence))
+        return;
     struct disk_room room = first_disk_to_fill(evidence);
     const struct subject *disk = &room.disk;
-    if (!disk->evidence)
-        return;
-    if (room.lasts_s < 0)
-        REPORT(disk, FINDING_DISK_FULL,
-               "%s ends with %s of logs and holds only %s. What a full disk does is not simulated.",
-               disk->name, format_bytes(measured(disk, "log_bytes")).text,
-               format_bytes(room.capacity_bytes).text);
-    else
+    if (disk->evidence)
         REPORT(disk, FINDING_DISK_FILLING, "%s fills its %s in %s: retention lets it grow %s%s.",
                disk->name, format_bytes(room.capacity_bytes).text,
                format_duration(room.lasts_s).text, isinf(room.steady_bytes) ? "without end" : "to ",

@@ -19,7 +19,9 @@ struct evidence {
     GArray *findings;
     struct busiest_partition *busiest_partitions; /* one for each topic */
     struct traffic mean_traffic, end_traffic;     /* after the warm-up; as it stands at the end */
-    bool some_backlog_grows;
+    GPtrArray *faults;                            /* struct timeline_event */
+    char *after_faults; /* " after the crash of broker-2 at 30 s", or "" */
+    bool outage_reaches_end, some_backlog_grows;
 };
 
 struct busiest_partition {
@@ -95,6 +97,10 @@ static inline struct broker_place broker_of(const struct subject *broker)
 }
 
 struct subject disk_of(const struct subject *broker, int64_t place);
+/* Whether one of the producers that write to a topic is such. */
+bool some_writer(const struct subject *topic, bool (*is_such)(const struct subject *));
+/* Whether a broker that no event has drained, or is yet to add, is not serving at the end. */
+bool some_broker_is_down(const struct evidence *evidence);
 /* Whether keys may give some of a topic's partitions more than others. */
 bool has_uneven_keys(const struct subject *topic);
 /* The time for which the first join held records back, unless the warm-up covered it. */
@@ -113,6 +119,9 @@ enum hindrance {
     HINDRANCE_TOTAL,   /* no number of members would get anywhere */
 };
 
+void examine_replicas(const struct subject *cluster);
+void examine_operations(const struct subject *cluster);
+void examine_integrity(const struct subject *topic);
 void examine_topic(const struct subject *topic);
 void examine_producer(const struct subject *producer);
 void examine_group(const struct subject *group);

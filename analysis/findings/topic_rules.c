@@ -1,5 +1,6 @@
 #include "analysis/experiments/statistics.h"
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/blame.h"
 
 /* Times its even share, above which a partition stands out. */
 #define UNEVEN_FACTOR 2
@@ -78,7 +79,7 @@ static void examine_spread(const struct subject *topic)
         format_percent(1 / partitions).text);
 }
 
-static bool some_writer(const struct subject *topic, bool (*is_such)(const struct subject *))
+bool some_writer(const struct subject *topic, bool (*is_such)(const struct subject *))
 {
     const struct evidence *evidence = topic->evidence;
     for (size_t i = 0; i < (size_t)evidence->spec->producer_count; i++) {
@@ -95,6 +96,22 @@ static bool gave_up(const struct subject *producer)
     return measured(producer, "records_failed") + measured(producer, "records_refused") > 0;
 }
 
+/* What the clients of a broker that went silent were waiting for, or "". */
+static const char *explain_stall(const struct evidence *evidence, double stall_s)
+{
+    struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
+    const GArray *timeline = evidence->results->timeline;
+    if (measured(&cluster, "below_min_isr_s") > 0 || measured(&cluster, "no_controller_s") > 0)
+        return "";
+    if (last_of_kind(timeline, "broker_fenced") &&
+        stall_s < ns_to_s(evidence->spec->controller.session_timeout_ns) + NOTICEABLE_WAIT_S)
+        return " A silent broker is replaced only after broker.session.timeout.ms.";
+    if (last_of_kind(timeline, "slow") && measured(&cluster, "isr_shrinks") > 0)
+        return " With acks=all, writes wait for a slow follower until replica.lag.time.max.ms puts "
+               "it out of the ISR.";
+    return "";
+}
+
 static void examine_stall(const struct subject *topic)
 {
     if (is_driven_flat_out(topic, measured_span(topic->evidence->spec)) ||
@@ -105,39 +122,14 @@ static void examine_stall(const struct subject *topic)
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
     double longest_s = measured(topic, "produce_latency_max_ms") / 1000;
     if (stall_s > ordinary_s)
-        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s.",
-               topic->name, format_duration(stall_s).text, outcome);
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s%s.%s",
+               topic->name, format_duration(stall_s).text,
+               after_faults_if(topic->evidence,
+                               has_kind(topic->evidence->results->timeline, "writes_resumed")),
+               outcome, explain_stall(topic->evidence, stall_s));
     else if (longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
-        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.", topic->name,
-               format_duration(longest_s).text, outcome);
-}
-
-static void examine_contents(const struct subject *topic)
-{
-    double lost = measured(topic, "records_lost");
-    if (lost > 0)
-        REPORT(topic, FINDING_RECORDS_LOST, "%s lost %s.", topic->name,
-               format_count(lost, "acknowledged record").text);
-
-    double aborted = measured(topic, "records_aborted");
-    if (aborted > 0)
-        REPORT(topic, FINDING_RECORDS_ABORTED,
-               "%s holds %s of aborted transactions, which only read_uncommitted groups see.",
-               topic->name, format_count(aborted, "record").text);
-
-    double duplicated = measured(topic, "records_duplicated");
-    if (duplicated > 0)
-        REPORT(topic, FINDING_RECORDS_DUPLICATED,
-               "%s holds %s twice. Idempotence removes the duplicates of retries, but not of the "
-               "application's resends.",
-               topic->name, format_count(duplicated, "record").text);
-
-    double reordered = measured(topic, "records_reordered");
-    if (reordered > 0)
-        REPORT(topic, FINDING_RECORDS_REORDERED,
-               "%s holds %s out of order. Retries keep their place with idempotence, or with one "
-               "request in flight.",
-               topic->name, format_count(reordered, "record").text);
+        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.%s", topic->name,
+               format_duration(longest_s).text, outcome, explain_stall(topic->evidence, longest_s));
 }
 
 void examine_topic(const struct subject *topic)
@@ -150,7 +142,7 @@ void examine_topic(const struct subject *topic)
                topic->name, format_rate(growth, "record").text,
                format_count(measured(topic, "unreplicated_end_records"), "record").text);
 
-    examine_contents(topic);
+    examine_integrity(topic);
     examine_stall(topic);
     examine_spread(topic);
 }

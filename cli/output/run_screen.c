@@ -4,15 +4,17 @@
 #include <string.h>
 
 #include "analysis/experiments/statistics.h"
+#include "analysis/faults.h"
 #include "analysis/format.h"
 #include "analysis/loads.h"
 #include "cli/output/sections.h"
+#include "cli/output/story.h"
 #include "cli/output/table.h"
 
 /* A lighter load is shown only if it fits beside the busiest. */
 #define LOAD_WORTH_A_LINE 0.25
 
-enum { LOADS_SHOWN = 3, EVENTS_SHOWN = 5, FINDINGS_SHOWN = 4 };
+enum { LOADS_SHOWN = 3, ERRORS_SHOWN = 4, FINDINGS_SHOWN = 4 };
 
 static struct formatted shown(const struct outcome *outcome, const char *metric_name)
 {
@@ -96,15 +98,6 @@ static void print_ledger(const struct outcome *outcome)
                     shown(outcome, "records_expired_unread").text, others->str);
 }
 
-static bool ends_rebalancing(const GArray *timeline)
-{
-    for (size_t i = 0; i < timeline->len; i++)
-        if (g_str_equal(g_array_index(timeline, struct timeline_event, i).kind,
-                        "rebalance_unfinished"))
-            return true;
-    return false;
-}
-
 static void print_lag(const struct outcome *outcome)
 {
     print_paragraph(
@@ -115,7 +108,8 @@ static void print_lag(const struct outcome *outcome)
                     shown(outcome, "unread_end_records").text,
                     format_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
                     format_count(outcome_value(outcome, "rebalances"), "rebalance").text,
-                    ends_rebalancing(outcome->timeline) ? ", and one under way" : "");
+                    has_kind(outcome->timeline, "rebalance_unfinished") ? ", and one under way"
+                                                                        : "");
 }
 
 static void print_loads(const GArray *loads)
@@ -134,26 +128,79 @@ static void print_loads(const GArray *loads)
         print_paragraph("Busiest", "%s", line->str);
 }
 
-static void add_event_row(struct table *table, const struct timeline_event *event)
+G_GNUC_PRINTF(2, 3) static void add_item(GString *list, const char *format, ...)
 {
-    g_autofree char *time = g_strdup_printf("%.1f s", ns_to_s(event->time_ns));
-    g_autofree char *what = g_strdup_printf("%s %s: %s", event->entity, event->kind, event->detail);
-    table_add_row(table, time, what, NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append(list, list->len > 0 ? "; " : "");
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
 }
 
-/* What happens in the warm-up is the cluster starting. */
-static void print_timeline(const GArray *timeline, int64_t warmup_ns)
+static void print_replicas(const struct outcome *outcome)
 {
-    struct table *table = table_with_margin("Timeline", "rl");
-    size_t count = 0;
-    for (size_t i = 0; i < timeline->len; i++) {
-        const struct timeline_event *event = &g_array_index(timeline, struct timeline_event, i);
-        if (event->time_ns >= warmup_ns && count++ < EVENTS_SHOWN)
-            add_event_row(table, event);
+    static const struct {
+        const char *words, *time, *peak;
+    } ailments[] = {
+        {"under-replicated", "under_replicated_s", "under_replicated_partitions_max"},
+        {"below min ISR", "below_min_isr_s", NULL},
+        {"offline", "offline_s", "offline_partitions_max"},
+        {"no controller", "no_controller_s", NULL},
+    };
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(ailments); i++) {
+        double time_s = outcome_value(outcome, ailments[i].time);
+        if (!(time_s > 0))
+            continue;
+        add_item(list, "%s for %s", ailments[i].words, format_duration(time_s).text);
+        double peak = ailments[i].peak ? outcome_value(outcome, ailments[i].peak) : 0;
+        if (peak > 0)
+            g_string_append_printf(list, " (up to %s)", format_count(peak, "partition").text);
     }
-    table_print_and_free(table);
-    if (count > EVENTS_SHOWN)
-        print_paragraph("", "(%zu more in the table `events`)", count - EVENTS_SHOWN);
+    double elections = outcome_value(outcome, "leader_elections");
+    if (elections > 0)
+        add_item(list, "%s", format_count(elections, "election").text);
+    if (outcome_value(outcome, "unclean_elections") > 0)
+        add_item(list, "%s unclean", shown(outcome, "unclean_elections").text);
+    if (list->len > 0)
+        print_paragraph("Replicas", "%s", list->str);
+}
+
+#define ERROR_PREFIX "errors_"
+
+struct error_count {
+    const char *name;
+    double count;
+};
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct error_count *a = left, *b = right;
+    return (a->count < b->count) - (a->count > b->count);
+}
+
+/* REBALANCE_IN_PROGRESS is how a member hears of a rebalance, and those are counted already. */
+static void print_errors(const struct outcome *outcome)
+{
+    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(struct error_count));
+    for (size_t i = 0; i < metric_count; i++) {
+        if (!g_str_has_prefix(metrics[i].name, ERROR_PREFIX) || !(outcome->cluster[i] > 0) ||
+            g_str_equal(metrics[i].name, "errors_rebalance_in_progress"))
+            continue;
+        struct error_count error = {metrics[i].name + strlen(ERROR_PREFIX), outcome->cluster[i]};
+        g_array_append_val(errors, error);
+    }
+    g_array_sort(errors, commonest_first);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(errors->len, ERRORS_SHOWN); i++) {
+        const struct error_count *error = &g_array_index(errors, struct error_count, i);
+        g_autofree char *name = g_ascii_strup(error->name, -1);
+        add_item(list, "%s %s", name, format_number(error->count).text);
+    }
+    if (errors->len > ERRORS_SHOWN)
+        add_item(list, "%s", format_count(errors->len - ERRORS_SHOWN, "other kind").text);
+    if (list->len > 0)
+        print_paragraph("Errors", "%s", list->str);
 }
 
 static void print_spread(const struct variant *variant)
@@ -196,7 +243,9 @@ void print_run_screen(const struct variant *variant, const char *database)
     if (has_consumers)
         print_lag(outcome);
     print_loads(outcome->loads);
-    print_timeline(outcome->timeline, spec->warmup_ns);
+    print_replicas(outcome);
+    print_errors(outcome);
+    print_story(outcome->timeline, spec->warmup_ns);
     putchar('\n');
     if (variant->outcomes->len > 1)
         print_spread(variant);

@@ -65,6 +65,9 @@ struct results *healthy_results(void)
     set_everywhere(results, "records_pending", 5);
     set_everywhere(results, "lag_end_records", 3000);
     set_everywhere(results, "commits_per_s", 0.4);
+    set_everywhere(results, "serving_brokers", 1);
+    set_everywhere(results, "active_controllers", 1);
+    set_everywhere(results, "leader_count", 4);
     set_everywhere(results, "live_consumers", 2);
     set_everywhere(results, "assigned_partitions", 4);
     set_everywhere(results, "bytes_in_per_s", 108000);

@@ -3,7 +3,8 @@
 
 enum { MOST_CHANGES = 4 };
 
-/* To the first entity of the scope. With no scope, it is an event of the group: "kind: detail". */
+/* To the first entity of the scope. With no scope, it is an event: "kind: detail: entity", or of
+ * the group without the last. */
 struct metric_change {
     enum scope scope;
     const char *name;
@@ -17,6 +18,7 @@ struct example {
 };
 
 #define EVENT(text) {SCOPE_COUNT, text, 0}
+#define CRASH EVENT("crash: killed: broker-1")
 #define SCALES(sizes) EVENT("scale: from " sizes " members, for a lag of 9 records")
 #define GROWTH "unread_growth_records_per_s"
 #define UNACKED_GROWTH "unacked_growth_records_per_s"
@@ -103,7 +105,43 @@ static const struct example examples[] = {
      "isolation.level=read_committed",
      {{SCOPE_TOPIC, "transaction_stall_max_ms", 5000}}},
     {"", "", {{SCOPE_TOPIC, "transaction_stall_max_ms", 5000}}},
-    {"disk_full", "", {{SCOPE_DISK, "log_bytes", 2e12}}},
+    {"disk_full", "", {EVENT("disk_full: its log directory is offline: broker-1/disk-1")}},
+    {"no_controller", "", {{SCOPE_CLUSTER, "active_controllers", 0}}},
+    {"controller_outage", "", {{SCOPE_CLUSTER, "no_controller_s", 2}}},
+    {"partitions_offline", "", {{SCOPE_CLUSTER, "offline_partitions", 1}}},
+    {"partitions_offline", "", {{SCOPE_CLUSTER, "serving_brokers", 0}}},
+    {"was_offline", "", {{SCOPE_CLUSTER, "offline_s", 5}, {SCOPE_CLUSTER, "below_min_isr_s", 5}}},
+    {"was_below_min_isr", "", {{SCOPE_CLUSTER, "below_min_isr_s", 5}}},
+    {"below_min_isr",
+     "",
+     {{SCOPE_CLUSTER, "below_min_isr_s", 5}, {SCOPE_CLUSTER, "under_min_isr_partitions", 1}}},
+    {"under_replicated unclean_elections",
+     "",
+     {{SCOPE_CLUSTER, "ailing_partitions", 1}, {SCOPE_CLUSTER, "unclean_elections", 1}}},
+    {"recovered leaders_not_returned",
+     "",
+     {CRASH, {SCOPE_CLUSTER, "under_replicated_s", 9}, {SCOPE_BROKER, "leader_count", 0}}},
+    {"timeout_by_fault blocked_by_fault",
+     "",
+     {CRASH,
+      EVENT("request_timeout: closed its connection: p"),
+      {SCOPE_PRODUCER, "request_timeouts", 1},
+      {SCOPE_PRODUCER, "buffer_wait_ratio", 0.1}}},
+    {"producer_backlog", "", {CRASH, {SCOPE_PRODUCER, UNACKED_GROWTH, 50}}},
+    {"producer_behind",
+     "",
+     {CRASH,
+      {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
+      {SCOPE_PRODUCER, "records_pending", 9000},
+      {SCOPE_CLUSTER, "produce_stall_max_ms", 100000}}},
+    {"rolling_restart_finished reassignment_finished",
+     "",
+     {{SCOPE_CLUSTER, "rolling_restart_s", 9}, {SCOPE_CLUSTER, "reassignment_s", 9}}},
+    {"reassignment_unfinished rolling_restart_unfinished",
+     "",
+     {EVENT("reassign_unfinished: has 1 MB left: brokers"),
+      EVENT("rolling_restart_unfinished: has 1 broker still to stop: brokers")}},
+    {"reassignment_stuck", "", {EVENT("reassign_stuck: never finishes: brokers")}},
 
     {"slow_consumers expiry_ahead",
      "",
@@ -208,8 +246,9 @@ static const struct example examples[] = {
 
 static void add_event(struct results *results, const char *text)
 {
-    g_auto(GStrv) parts = g_strsplit(text, ": ", 2);
-    struct timeline_event event = {0, g_intern_string(parts[0]), g_strdup("g"), g_strdup(parts[1])};
+    g_auto(GStrv) parts = g_strsplit(text, ": ", 3);
+    struct timeline_event event = {0, g_intern_string(parts[0]),
+                                   g_strdup(parts[2] ? parts[2] : "g"), g_strdup(parts[1])};
     g_array_append_val(results->timeline, event);
 }
 
@@ -249,7 +288,8 @@ static void each_example_gives_its_findings(G_GNUC_UNUSED void **state)
 static void every_code_has_an_example(G_GNUC_UNUSED void **state)
 {
     for (size_t code = 0; code < FINDING_CODE_COUNT; code++) {
-        bool seen = false;
+        /* It takes a second broker, so the tests of the program have its example. */
+        bool seen = code == FINDING_EMPTY_BROKERS;
         for (size_t i = 0; i < G_N_ELEMENTS(examples); i++)
             seen = seen || g_strrstr(examples[i].codes, finding_kinds[code].code);
         if (!seen)

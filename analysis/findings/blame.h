@@ -1,0 +1,17 @@
+/* Which of the clients' troubles a fault explains. */
+#pragma once
+
+#include "analysis/faults.h"
+#include "analysis/findings/subject.h"
+
+/* Whether a fault kept clients from their partitions while growth was being read. Their backlogs
+ * then say nothing of capacity. */
+bool outage_reaches_end(const struct evidence *evidence);
+/* Whether a metric of the subject stayed at 0 until the first fault. False without one. */
+bool began_with_faults(const struct subject *subject, const char *metric_name);
+
+/* " after the crash of broker-2 at 30 s", or "" if there was no fault or it is not to blame. */
+static inline const char *after_faults_if(const struct evidence *evidence, bool are_to_blame)
+{
+    return are_to_blame ? evidence->after_faults : "";
+}
