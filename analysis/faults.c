@@ -112,8 +112,11 @@ char *describe_faults(const GPtrArray *faults)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < (faults->len > MOST_NAMED ? 1 : faults->len); i++) {
         const struct timeline_event *fault = faults->pdata[i];
+        bool is_several =
+            g_str_equal(fault->entity, "brokers") && !is_kind(fault, "rolling_restart");
+        const char *entity = is_several ? "several brokers" : fault->entity;
         g_string_append_printf(text, "%s%s %s at %s s", i > 0 ? " and " : "", noun_for(fault),
-                               fault->entity, format_number(ns_to_s(fault->time_ns)).text);
+                               entity, format_number(ns_to_s(fault->time_ns)).text);
     }
     if (faults->len > MOST_NAMED)
         g_string_append_printf(text, " and %u more faults", faults->len - 1);

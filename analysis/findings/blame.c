@@ -5,15 +5,24 @@
 #include "analysis/findings/history.h"
 #include "models/amendments.h"
 
-/* Its clients are cut off too, while others may keep every partition busy. */
-static bool zone_is_isolated_within(const struct spec *spec, struct span span)
+static bool is_isolated_late(const struct spec *spec, int32_t zone)
 {
+    struct span late = growth_span(spec);
     for (const struct event_spec *event = spec->events; event < spec->events + spec->event_count;
          event++)
         if (event->action == ACTION_ISOLATE && event->target == TARGET_ZONE &&
-            (event_is_in_force(event, span.from_ns) || event_is_in_force(event, span.to_ns)))
+            event->entry == zone &&
+            (event_is_in_force(event, late.from_ns) || event_is_in_force(event, late.to_ns)))
             return true;
     return false;
+}
+
+const char *explain_isolation(const struct spec *spec, const struct host_spec *host, int64_t count)
+{
+    for (int32_t i = 0; i < MIN(host->zone_count, count); i++)
+        if (is_isolated_late(spec, host->zones[i]))
+            return " It runs in the zone that is cut off.";
+    return "";
 }
 
 /* A slow broker is short of capacity, and is no outage. */
@@ -35,8 +44,11 @@ bool outage_reaches_end(const struct evidence *evidence)
     double stall_s = fmax(measured(&cluster, "produce_stall_max_ms"),
                           measured(&cluster, "consume_stall_max_ms")) /
                      1000;
-    return ns_to_s(late.from_ns - fault_ns) <= stall_s + measured(&cluster, "below_min_isr_s") ||
-           zone_is_isolated_within(evidence->spec, late);
+    /* A zone's clients are cut off with it, while others may keep every partition busy. */
+    for (int32_t zone = 0; zone < evidence->spec->network.zone_count; zone++)
+        if (is_isolated_late(evidence->spec, zone))
+            return true;
+    return ns_to_s(late.from_ns - fault_ns) <= stall_s + measured(&cluster, "below_min_isr_s");
 }
 
 bool began_with_faults(const struct subject *subject, const char *metric_name)

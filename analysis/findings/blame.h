@@ -10,6 +10,9 @@ bool outage_reaches_end(const struct evidence *evidence);
 /* Whether a metric of the subject stayed at 0 until the first fault. False without one. */
 bool began_with_faults(const struct subject *subject, const char *metric_name);
 
+/* A sentence if one of a client's `count` instances is in a zone that is isolated late; else "". */
+const char *explain_isolation(const struct spec *spec, const struct host_spec *host, int64_t count);
+
 /* " after the crash of broker-2 at 30 s", or "" if there was no fault or it is not to blame. */
 static inline const char *after_faults_if(const struct evidence *evidence, bool are_to_blame)
 {

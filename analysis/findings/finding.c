@@ -91,6 +91,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
          "A producer ends with far more pending records than its latency explains"},
     [FINDING_UNDER_REPLICATED] = {"under_replicated", SEVERITY_RISK,
                                   "Partitions lack an in-sync replica at the end"},
+    [FINDING_BROKER_DOWN] = {"broker_down", SEVERITY_RISK,
+                             "A broker is down at the end, though the controller lists no "
+                             "partition as short of replicas"},
     [FINDING_UNCLEAN_ELECTIONS] = {"unclean_elections", SEVERITY_RISK,
                                    "A replica that may have lacked records became leader"},
     [FINDING_AUTOSCALER_UNSETTLED] = {"autoscaler_unsettled", SEVERITY_RISK,

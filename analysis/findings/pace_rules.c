@@ -259,9 +259,11 @@ static void report_behind(const struct subject *group, const struct pace *pace)
                group->name, format_count(unread, "record").text, age.text,
                format_rate(gain_per_s, "record").text, format_duration(unread / gain_per_s).text);
     else
-        REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread%s.", group->name,
+        REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread%s.%s", group->name,
                age.text, format_count(unread, "record").text,
-               after_faults_if(group->evidence, group->evidence->outage_reaches_end));
+               after_faults_if(group->evidence, group->evidence->outage_reaches_end),
+               explain_isolation(group->evidence->spec, &group_of(group)->host,
+                                 group_of(group)->count));
 }
 
 /* The longest that neither the settings nor the first join explain, or 0. The members get as long

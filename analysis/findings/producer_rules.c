@@ -73,10 +73,12 @@ static void examine_backlog(const struct subject *producer)
                producer->name, format_rate(growth, "record").text, format_number(pending).text,
                cause);
     else if (ends_behind(producer))
-        REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending%s: %s of its traffic.",
+        REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending%s: %s of its traffic.%s",
                producer->name, format_count(pending, "record").text,
                after_faults_if(producer->evidence, producer->evidence->outage_reaches_end),
-               format_duration(pending / producer_of(producer)->records_per_s).text);
+               format_duration(pending / producer_of(producer)->records_per_s).text,
+               explain_isolation(producer->evidence->spec, &producer_of(producer)->host,
+                                 producer_of(producer)->count));
     if (buffer_wait <= BUFFER_WAIT_NOTICEABLE)
         return;
     bool is_from_fault = growth == 0 && began_with_faults(producer, "buffer_wait_ratio");
@@ -177,16 +179,22 @@ static bool faults_explain_timeouts(const struct subject *producer)
 static void report_timeouts(const struct subject *producer, double timeouts)
 {
     bool is_from_fault = faults_explain_timeouts(producer);
-    bool was_fenced = has_kind(producer->evidence->results->timeline, "broker_fenced");
+    const struct evidence *evidence = producer->evidence;
+    const GArray *timeline = evidence->results->timeline;
+    bool broker_vanished = !evidence->outage_reaches_end && has_kind(timeline, "broker_fenced") &&
+                           (last_of_kind(timeline, "power_loss") ||
+                            last_of_kind(timeline, "isolate") || last_of_kind(timeline, "pause"));
     REPORT(producer, is_from_fault ? FINDING_TIMEOUT_BY_FAULT : FINDING_REQUEST_TIMEOUT,
-           "%s closed %s after waiting out its %s of %s.%s", producer->name,
+           "%s closed %s after waiting out its %s of %s%s.%s", producer->name,
            format_count(timeouts, "connection").text,
            producer_of(producer)->is_librdkafka ? "message.timeout.ms, or its socket.timeout.ms"
                                                 : "request.timeout.ms",
            format_duration(ns_to_s(producer_of(producer)->request_timeout_ns)).text,
-           is_from_fault && was_fenced ? " A broker that vanishes resets no connection, so a lower "
-                                         "timeout finds the new leader sooner."
-                                       : "");
+           after_faults_if(evidence, is_from_fault && !broker_vanished),
+           is_from_fault && broker_vanished
+               ? " A broker that goes silent resets no connection, so a lower "
+                 "timeout finds the new leader sooner."
+               : "");
 }
 
 static void examine_retries(const struct subject *producer)

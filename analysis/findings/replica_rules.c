@@ -81,13 +81,15 @@ static bool examine_min_isr(const struct subject *cluster)
     double below = measured(cluster, "below_min_isr_s") > 0
                        ? measured(cluster, "under_min_isr_partitions")
                        : 0;
+    double offline_s = measured(cluster, "offline_s"); /* which counts as below it too */
     if (below > 0)
         REPORT(cluster, FINDING_BELOW_MIN_ISR,
                "The run ends with %s below min.insync.replicas%s. Writes with acks=all are "
                "refused there.%s",
                format_count(below, "partition").text, evidence->after_faults,
                cure_for_min_isr(evidence));
-    else if (measured(cluster, "below_min_isr_s") > measured(cluster, "offline_s"))
+    else if (measured(cluster, "below_min_isr_s") >
+             (offline_s > 0 ? offline_s + NOTICEABLE_WAIT_S : 0))
         REPORT(cluster, FINDING_WAS_BELOW_MIN_ISR,
                "For %s some partitions were below min.insync.replicas, and took no writes with "
                "acks=all.%s",
@@ -115,6 +117,13 @@ static void examine_recovery(const struct subject *cluster)
         return;
     }
     const GPtrArray *faults = evidence->faults;
+    if (faults->len > 0 && some_broker_is_down(evidence)) {
+        REPORT(cluster, FINDING_BROKER_DOWN,
+               "The run ends with a broker down%s. Either it holds no replica, or the controller "
+               "has yet to fence it.",
+               evidence->after_faults);
+        return;
+    }
     if (faults->len == 0 || measured(cluster, "under_replicated_s") == 0 ||
         (faults->len == 1 && is_kind(faults->pdata[0], "rolling_restart")))
         return;
@@ -154,6 +163,21 @@ static void examine_shrinks(const struct subject *cluster)
                 : "");
 }
 
+/* A last leader that returns from a crash counts as unclean too, whatever the settings. That is
+ * no risk that anyone chose, so it matters only if records went. */
+static void examine_elections(const struct subject *cluster)
+{
+    const struct spec *spec = cluster->evidence->spec;
+    bool matters = measured(cluster, "records_lost") > 0;
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        matters = matters || spec->topics[i].elects_uncleanly;
+    double unclean = measured(cluster, "unclean_elections");
+    if (unclean > 0 && matters)
+        REPORT(cluster, FINDING_UNCLEAN_ELECTIONS,
+               "%s chose a leader that was not known to have every acknowledged record.",
+               format_count(unclean, "unclean election").text);
+}
+
 void examine_replicas(const struct subject *cluster)
 {
     examine_controller(cluster);
@@ -161,10 +185,5 @@ void examine_replicas(const struct subject *cluster)
     if (!ends_offline && !examine_min_isr(cluster))
         examine_recovery(cluster);
     examine_shrinks(cluster);
-    double unclean = measured(cluster, "unclean_elections");
-    if (unclean > 0)
-        REPORT(cluster, FINDING_UNCLEAN_ELECTIONS,
-               "%s made a leader of a replica that was not known to be complete. Whatever it "
-               "lacked is gone.",
-               format_count(unclean, "unclean election").text);
+    examine_elections(cluster);
 }

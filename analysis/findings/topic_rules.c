@@ -121,13 +121,17 @@ static void examine_stall(const struct subject *topic)
     double ordinary_s = NOTICEABLE_WAIT_S + longest_linger_s(topic);
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
     double longest_s = measured(topic, "produce_latency_max_ms") / 1000;
-    if (stall_s > ordinary_s)
+    /* Behind a slow broker, writes trickle on while their queue grows. */
+    bool trickled = has_kind(topic->evidence->results->timeline, "slow") &&
+                    longest_s > 2 * stall_s + ordinary_s;
+    if (stall_s > ordinary_s && !trickled)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s%s.%s",
                topic->name, format_duration(stall_s).text,
                after_faults_if(topic->evidence,
                                has_kind(topic->evidence->results->timeline, "writes_resumed")),
                outcome, explain_stall(topic->evidence, stall_s));
-    else if (longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
+    else if (trickled ||
+             longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.%s", topic->name,
                format_duration(longest_s).text, outcome, explain_stall(topic->evidence, longest_s));
 }

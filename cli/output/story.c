@@ -34,11 +34,11 @@ static const struct telling tellings[] = {
     {"isolate", "{who} was {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"reconnect", "{who} was {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"power_loss", "{who} {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
-    {"start", "{who} was set running", WEIGHT_ESSENTIAL, FOLD_NEVER},
+    {"start", "{who} is running", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"slow", "{who}: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"fail_disk", "{who}: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"replace_disk", "{who}: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
-    {"disk_full", "{who} is full: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
+    {"disk_full", "{who} filled and went offline", WEIGHT_ESSENTIAL, FOLD_REPEATS},
     {"scale", "{who} scaled {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"quorum_lost", "controllers: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"writes_resumed", "writes resumed: {detail}", WEIGHT_ESSENTIAL, FOLD_WAITS},
@@ -52,14 +52,25 @@ static const struct telling tellings[] = {
     {"broker_fenced", "{who} was fenced: {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"handover", "{who} {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"replicas_offline", "{who} {detail}", WEIGHT_USEFUL, FOLD_NEVER},
-    {"broker_exited", "{who} exited: {detail}", WEIGHT_USEFUL, FOLD_NEVER},
+    {"broker_exited", "{who} exited: {detail}", WEIGHT_USEFUL, FOLD_REPEATS},
     {"controller_elected", "{who} {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"unclean_election", "{who} {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"isr_shrink", "followers left the ISR of {who}", WEIGHT_USEFUL, FOLD_PARTITIONS},
     {"request_timeout", "{who} {detail}", WEIGHT_USEFUL, FOLD_REPEATS},
+    {"session_expired", "{who} was {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"isr_expand", "followers rejoined the ISR of {who}", WEIGHT_DETAIL, FOLD_PARTITIONS},
-    {"broker_ready", "{who} {detail}", WEIGHT_DETAIL, FOLD_NEVER},
+    {"broker_ready", "{who} {detail}", WEIGHT_DETAIL, FOLD_REPEATS},
     {"preferred_election", "{who} {detail}", WEIGHT_DETAIL, FOLD_NEVER},
+};
+
+/* For a line that names several brokers, or that would not fit. */
+static const char *const rewordings[][2] = {
+    {"brokers was", "brokers were"},
+    {"brokers is", "brokers are"},
+    {"brokers lost its", "brokers lost their"},
+    {"brokers: its", "brokers: their"},
+    {"brokers scaled", "scaled"},
+    {": its heartbeats stopped;", ":"},
 };
 
 static const struct telling any_other = {NULL, "{who} {kind}: {detail}", WEIGHT_USEFUL, FOLD_NEVER};
@@ -152,7 +163,7 @@ static GArray *fold(const GArray *timeline, int64_t warmup_ns)
             continue;
         add_event(lines, chapter, telling, event);
         if (is_about_cluster(event) && telling->weight <= WEIGHT_ESSENTIAL &&
-            !is_kind(event, "recovered"))
+            telling->folding == FOLD_NEVER && !is_kind(event, "recovered"))
             chapter = lines->len;
         if (event == rollout)
             rollout_chapter = chapter;
@@ -217,11 +228,11 @@ static char *tell(const struct line *line)
     if (until)
         *until = '\0';
     GString *text = g_string_new(line->telling->words);
-    if (g_str_equal(subject, "brokers"))
-        g_string_replace(text, "{who} was", "{who} were", 1);
     g_string_replace(text, "{kind}", line->event->kind, 1);
     g_string_replace(text, "{detail}", detail, 1);
     g_string_replace(text, "{who}", subject, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++)
+        g_string_replace(text, rewordings[i][0], rewordings[i][1], 1);
     if (line->event_count > 1 && (folding == FOLD_WAITS || folding == FOLD_REPEATS))
         g_string_append_printf(text, " (and %u more)", line->event_count - 1);
     else if (line->last_ns - line->event->time_ns > NS_PER_S)

@@ -116,7 +116,7 @@ static const struct example examples[] = {
      "",
      {{SCOPE_CLUSTER, "below_min_isr_s", 5}, {SCOPE_CLUSTER, "under_min_isr_partitions", 1}}},
     {"under_replicated unclean_elections",
-     "",
+     "topics.unclean.leader.election.enable=true",
      {{SCOPE_CLUSTER, "ailing_partitions", 1}, {SCOPE_CLUSTER, "unclean_elections", 1}}},
     {"recovered leaders_not_returned",
      "",
@@ -288,8 +288,8 @@ static void each_example_gives_its_findings(G_GNUC_UNUSED void **state)
 static void every_code_has_an_example(G_GNUC_UNUSED void **state)
 {
     for (size_t code = 0; code < FINDING_CODE_COUNT; code++) {
-        /* It takes a second broker, so the tests of the program have its example. */
-        bool seen = code == FINDING_EMPTY_BROKERS;
+        /* These take a second broker, so the tests of the program have their examples. */
+        bool seen = code == FINDING_EMPTY_BROKERS || code == FINDING_BROKER_DOWN;
         for (size_t i = 0; i < G_N_ELEMENTS(examples); i++)
             seen = seen || g_strrstr(examples[i].codes, finding_kinds[code].code);
         if (!seen)

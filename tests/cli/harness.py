@@ -1,6 +1,7 @@
 """Drives the program named by $BROKERSIM in a fresh folder."""
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import tempfile
@@ -114,3 +115,15 @@ class IncidentCase(CommandTest):
     def assert_between(self, value: float, low: float, high: float) -> None:
         self.assertGreaterEqual(value, low)
         self.assertLessEqual(value, high)
+
+    def verdict(self) -> str:
+        return str(self.latest("verdict", "runs")[0][0])
+
+    def times_of(self, kind: str) -> list[float]:
+        return [time_s for time_s, in self.latest("time_s", "events", f"AND kind = '{kind}'")]
+
+
+def section(label: str, screen: str) -> str:
+    """What stands beside a label of the screen, with its lines joined; "" if it is absent."""
+    found = re.search(rf"^{label} (.*(?:\n {{12}}.*)*)", screen, re.MULTILINE)
+    return " ".join(found[1].split()) if found else ""
