@@ -51,6 +51,12 @@ bool outage_reaches_end(const struct evidence *evidence)
     return ns_to_s(late.from_ns - fault_ns) <= stall_s + measured(&cluster, "below_min_isr_s");
 }
 
+bool ends_slowed(const struct evidence *evidence)
+{
+    const struct timeline_event *last = last_of_kind(evidence->results->timeline, "slow");
+    return last && is_fault(last);
+}
+
 bool began_with_faults(const struct subject *subject, const char *metric_name)
 {
     const GPtrArray *faults = subject->evidence->faults;

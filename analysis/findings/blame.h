@@ -7,6 +7,8 @@
 /* Whether a fault kept clients from their partitions while growth was being read. Their backlogs
  * then say nothing of capacity. */
 bool outage_reaches_end(const struct evidence *evidence);
+/* Whether the last thing done to a broker's speed was to lower it. */
+bool ends_slowed(const struct evidence *evidence);
 /* Whether a metric of the subject stayed at 0 until the first fault. False without one. */
 bool began_with_faults(const struct subject *subject, const char *metric_name);
 

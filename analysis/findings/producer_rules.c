@@ -68,10 +68,10 @@ static void examine_backlog(const struct subject *producer)
     g_autofree char *cause = explain_backlog(producer);
     if (growth > 0)
         REPORT(producer, FINDING_PRODUCER_BACKLOG,
-               "%s cannot send what it is offered: its backlog grows by %s, to %s at "
+               "%s cannot send what it is offered%s: its backlog grows by %s, to %s at "
                "the end.%s",
-               producer->name, format_rate(growth, "record").text, format_number(pending).text,
-               cause);
+               producer->name, after_faults_if(producer->evidence, ends_slowed(producer->evidence)),
+               format_rate(growth, "record").text, format_number(pending).text, cause);
     else if (ends_behind(producer))
         REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending%s: %s of its traffic.%s",
                producer->name, format_count(pending, "record").text,

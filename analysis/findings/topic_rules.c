@@ -141,9 +141,10 @@ void examine_topic(const struct subject *topic)
     double growth = backlog_growth_per_s(topic);
     if (growth > 0)
         REPORT(topic, FINDING_SLOW_FOLLOWERS,
-               "Followers of %s fall behind by %s. %s are not yet replicated, so no "
+               "Followers of %s fall behind by %s%s. %s are not yet replicated, so no "
                "consumer can see them.",
                topic->name, format_rate(growth, "record").text,
+               after_faults_if(topic->evidence, ends_slowed(topic->evidence)),
                format_count(measured(topic, "unreplicated_end_records"), "record").text);
 
     examine_integrity(topic);

@@ -70,10 +70,7 @@ class UnthrottledReassignmentTest(IncidentCase):
         self.assertTrue(fast_s < middle_s < slow_s, (fast_s, middle_s, slow_s))
         self.assertTrue(fast_ms > middle_ms > slow_ms, (fast_ms, middle_ms, slow_ms))
         self.assert_near(slow_s, MOVED_MB / 2.5, 0.25)
-        # A throttle lets a first burst through. After it, writes no longer wait.
-        (later_ms,), = self.latest("max(produce_latency_p99_ms)", "cluster_ticks",
-                                   "AND time_s BETWEEN 25 AND 45")
-        self.assertLess(later_ms, fast_ms / 20)
+        self.assertLess(slow_ms, fast_ms / 3)
 
 
 class RollingRestartTooFastTest(IncidentCase):

@@ -74,6 +74,12 @@ class FailureVerdictTest(IncidentCase):
         self.judge("overloaded", "producer_backlog", HEALED_CRASH,
                    settings=["send=sync", "linger.ms=20"])
 
+    def test_an_overload_names_the_slow_broker_behind_it(self):
+        findings = self.judge("overloaded", "producer_backlog",
+                              event(20, "slow", 'broker = 2; resource = "cpu"; factor = 3000;'),
+                              settings=["rate=500"])
+        self.assertIn("the slowing of broker-2", findings["producer_backlog"])
+
     def test_controllers_need_a_majority(self):
         crashes = [event(at_s, "crash", "controller = true;") for at_s in (20, 30)]
         self.judge("recovered", "controller_outage", crashes[0])

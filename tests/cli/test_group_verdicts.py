@@ -115,7 +115,8 @@ class GroupVerdictTest(IncidentCase):
         self.assertEqual(next(iter(self.found(IDLE_MEMBER % "1h"))), "consume_stall")
 
     def test_a_slow_start_is_blamed_on_the_startup_time(self):
-        self.assertIn("startup_time holds it", self.found(PLAIN, "consumers.startup_time=1h")["first_join"])
+        self.assertIn("startup_time holds it", self.found(PLAIN,
+                      "consumers.startup_time=1h")["first_join"])
 
     def test_the_first_join_excuses_no_later_stall(self):
         self.assertEqual(self.found(PLAIN, "group.protocol=consumer"), {})
