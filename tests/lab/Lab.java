@@ -18,6 +18,8 @@ import org.apache.kafka.clients.producer.*;
 import org.apache.kafka.common.*;
 import org.apache.kafka.common.quota.*;
 import org.apache.kafka.common.serialization.*;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.tools.reassign.ReassignPartitionsCommand;
 
 /**
  * One process of a lab run: `Lab ROLE FILE.properties`. Keys starting with "lab." are for this
@@ -322,7 +324,7 @@ public class Lab
 
     /**
      * Orders: brokers | create TOPIC 1,2,3/2,3,1 [K=V ...] | delete TOPIC | lag GROUP TOPIC
-     * PARTITIONS | coordinator GROUP.
+     * PARTITIONS | coordinator GROUP | quota CLIENT NAME VALUE | reassign BYTES_PER_S JSON.
      */
     static void administer() throws Exception
     {
@@ -338,6 +340,7 @@ public class Lab
                         yield 0;
                     }
                     case "quota" -> setQuota(admin, order[1], order[2], order[3]);
+                    case "reassign" -> reassign(admin, order[1], order[2]);
                     case "lag" -> lag(admin, order[1], order[2], Integer.parseInt(order[3]));
                     case "coordinator" ->
                         admin.describeConsumerGroups(List.of(order[1]))
@@ -366,6 +369,20 @@ public class Lab
                            .map(s -> s.split("="))
                            .collect(Collectors.toMap(s -> s[0], s -> s[1]));
         admin.createTopics(List.of(new NewTopic(order[1], replicas).configs(settings))).all().get();
+        return 0;
+    }
+
+    /** Runs kafka-reassign-partitions --execute --throttle; a throttle of -1 is none. */
+    static int reassign(Admin admin, String throttle, String plan) throws Exception
+    {
+        PrintStream answers = System.out;
+        System.setOut(System.err); // the command prints JSON of its own
+        try {
+            ReassignPartitionsCommand.executeAssignment(
+                admin, false, plan, Long.parseLong(throttle), -1L, 10_000L, Time.SYSTEM);
+        } finally {
+            System.setOut(answers);
+        }
         return 0;
     }
 

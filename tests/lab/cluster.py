@@ -5,6 +5,7 @@ import signal
 import subprocess
 import threading
 import time
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,12 @@ def seconds(quantity: str) -> float:
         if quantity.endswith("ms")
         else float(quantity.removesuffix("s"))
     )
+
+
+def bytes_per_s(quantity: str) -> float:
+    number = quantity.removesuffix("B/s")
+    scale = {"k": 1e3, "M": 1e6, "G": 1e9}.get(number[-1])
+    return float(number[:-1]) * scale if scale else float(number)
 
 
 def kafka_settings(entry: Entry) -> Entry:
@@ -48,6 +55,7 @@ def compile_tools(build: Path) -> None:
         "log4j.appender.err.Target=System.err\n"
         "log4j.appender.err.layout=org.apache.log4j.PatternLayout\n"
         "log4j.appender.err.layout.ConversionPattern=%d %p %m%n\n"
+        "log4j.logger.kafka.server.BrokerLifecycleManager=INFO\n"
     )
 
 
@@ -67,8 +75,10 @@ class Process:
         memory = ["-Xms768m", "-Xmx768m", "-Xmn128m"] if role == "node" else ["-Xmx768m", "-Xmn32m"]
         jit = [] if full_jit else ["-XX:TieredStopAtLevel=1"]
         self.rows = file.with_suffix(".rows")
+        self.log = file.with_suffix(".log")
         self.lock = threading.Lock()
-        with open(file.with_suffix(".log"), "a") as log:
+        self.started = datetime.now()
+        with open(self.log, "a") as log:
             self.child = subprocess.Popen(
                 java(build, *memory, *jit, "Lab", role, file),
                 text=True,
@@ -86,12 +96,21 @@ class Process:
         for line in self.child.stdout:
             if line.startswith("{"):
                 return dict(json.loads(line))
-        raise RuntimeError(f"process ended; see {self.rows.with_suffix('.log')}")
+        raise RuntimeError(f"process ended; see {self.log}")
 
     def ask(self, order: str) -> Entry:
         with self.lock:
             self.tell(order)
             return self.answer()
+
+    def logged_after_s(self, words: str) -> float:
+        """The time from this process's start until it first logged the words, or NaN."""
+        delays = (
+            (datetime.strptime(line[:23], "%Y-%m-%d %H:%M:%S,%f") - self.started).total_seconds()
+            for line in self.log.read_text().splitlines()
+            if words in line
+        )
+        return next((delay for delay in delays if delay > 0), float("nan"))
 
     def signal(self, number: signal.Signals) -> None:
         self.child.send_signal(number)
@@ -107,17 +126,22 @@ class Cluster:
     def __init__(
         self, build: Path, folder: Path, port: int, scenario: Entry, full_jit: bool
     ) -> None:
-        self.build, self.folder, self.full_jit = build, folder, full_jit
+        self.build, self.folder, self.port, self.full_jit = build, folder, port, full_jit
         brokers, network = scenario["brokers"], scenario["network"]
         self.ids = range(1, brokers["count"] + 1)
         front = port + 20 if network.get("window") == "unlimited" else port
         self.bootstrap = ",".join(f"127.0.0.1:{front + i}" for i in self.ids)
         one_way_us = round((seconds(network["rtt"]) - RELAY_OVERHEAD_S) * 5e5)
-        self.relays = [
-            subprocess.Popen([build / "delay", str(one_way_us), str(front + i), str(port + i)])
-            for i in self.ids
+        self.relay = (
+            subprocess.Popen(
+                [build / "delay", *map(str, (one_way_us, front, port, len(self.ids)))],
+                text=True,
+                bufsize=1,
+                stdin=subprocess.PIPE,
+            )
             if front != port
-        ]
+            else None
+        )
         common = {
             "controller.quorum.voters": f"0@127.0.0.1:{port}",
             "controller.listener.names": "CONTROLLER",
@@ -172,6 +196,12 @@ class Cluster:
             self.build, "node", self.folder / f"node-{node}.properties", self.full_jit and node > 0
         )
 
+    def limit_inflow(self, broker: int, rate: float) -> None:
+        """In bytes per second, from clients and leaders together; 0 lifts the limit."""
+        if not self.relay:
+            raise ValueError('a slow network needs the relay: set network.window to "unlimited"')
+        print(broker, round(rate), file=self.relay.stdin)
+
     def client(self, role: str, name: str, settings: Entry) -> Process:
         file = self.folder / f"{name}.properties"
         base = {"bootstrap.servers": self.bootstrap, "lab.rows": file.with_suffix(".rows")}
@@ -191,6 +221,6 @@ class Cluster:
     def close(self) -> None:
         for process in (self.admin, *self.nodes.values()):
             process.kill()
-        for relay in self.relays:
-            relay.kill()
-            relay.wait()
+        if self.relay:
+            self.relay.kill()
+            self.relay.wait()

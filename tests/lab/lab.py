@@ -11,22 +11,29 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 import measure
-from cluster import Cluster, Entry, Process, compile_tools, kafka_settings, seconds
+from cluster import Cluster, Entry, Process, bytes_per_s, compile_tools, kafka_settings, seconds
 from events import write_sample
+from replicas import Watch, in_sync
 
 HEARTBEAT_INTERVAL_S = 5  # of the consumer protocol
+NIC_PAYLOAD_SHARE = 0.94  # the rest is packet headers
+STARTUP_MARKS = {
+    "broker_registered_s": "Successfully registered broker",
+    "broker_unfenced_s": "The broker has been unfenced",
+}
 QUOTAS = {"producer_byte_rate", "consumer_byte_rate", "request_percentage"}
 
 
 class Run:
     """One scenario with one topic. Every client, replacements too, is warmed before time 0."""
 
-    def __init__(self, cluster: Cluster, scenario: Entry) -> None:
+    def __init__(self, cluster: Cluster, scenario: Entry, coordinator: int | None) -> None:
         self.cluster, self.scenario = cluster, scenario
         self.prefix = uuid.uuid4().hex[:6]
         (self.topic,) = scenario["topics"]
@@ -38,6 +45,22 @@ class Run:
         self.members: dict[str, Process] = {}
         self.lags: list[int] = []
         self.zero_ns = 0
+        self.group_ids = {
+            entry["name"]: self.choose_group_id(entry["name"], coordinator)
+            for entry in scenario.get("consumers", [])
+        }
+        self.watch = Watch(cluster) if hurts_brokers(scenario) else None
+        self.background = ThreadPoolExecutor()
+        self.operations: list[Future[Entry]] = []
+        self.restarted: list[Process] = []
+
+    def choose_group_id(self, name: str, coordinator: int | None) -> str:
+        if coordinator is None:
+            return self.prefix + name
+        for group_id in (f"{self.prefix}{name}-{i}" for i in range(100)):
+            if self.cluster.admin.ask(f"coordinator {group_id}").get("value") == coordinator:
+                return group_id
+        raise RuntimeError(f"broker {coordinator} coordinates no group; see {self.cluster.folder}")
 
     def at_ns(self, time_s: float) -> int:
         return self.zero_ns + int(time_s * 1e9)
@@ -88,7 +111,7 @@ class Run:
         commit = entry.get("commit", "auto")
         startup = entry.get("startup_time", {"min": "0s", "max": "0s"})
         own = {
-            "group.id": self.prefix + entry["name"],
+            "group.id": self.group_ids[entry["name"]],
             "enable.auto.commit": commit == "auto",
             "lab.commit": commit,
             "lab.startup_s": random.uniform(seconds(startup["min"]), seconds(startup["max"])),
@@ -99,6 +122,66 @@ class Run:
         self.members[name] = self.launch("consumer", entry, own, start_s)
         self.groups.setdefault(entry["name"], []).append(self.members[name])
 
+    def signal_broker(self, broker: int, number: signal.Signals) -> None:
+        assert self.watch
+        self.watch.avoid(broker)
+        self.cluster.nodes[broker].signal(number)
+
+    def restart_broker(self, broker: int) -> None:
+        self.cluster.start(broker)
+        self.restarted.append(self.cluster.nodes[broker])
+
+    def since_s(self, event: Entry) -> float:
+        return (time.monotonic_ns() - self.at_ns(seconds(event["at"]))) / 1e9
+
+    def roll_brokers(self, event: Entry) -> Entry:
+        assert self.watch
+        exits_s: list[float] = []
+        for broker in self.cluster.ids:
+            time.sleep(seconds(event["gap"]) if exits_s else 0)
+            signalled_s = time.monotonic()
+            self.signal_broker(broker, signal.SIGKILL if event.get("kill") else signal.SIGTERM)
+            self.cluster.nodes[broker].child.wait(self.duration_s)
+            exits_s.append(time.monotonic() - signalled_s)
+            time.sleep(seconds(event["down"]))
+            self.restart_broker(broker)
+            if event.get("wait_for_isr") or broker == self.cluster.ids[-1]:
+                # A killed broker stays in the ISR until it is fenced.
+                self.watch.wait_until(lambda topics: not in_sync(topics))
+                self.watch.wait_until(in_sync)
+        return {"rolling_restart_s": self.since_s(event), "broker_exit_s": mean(exits_s)}
+
+    def reassign(self, event: Entry) -> Entry:
+        assert self.watch
+        moves = [move | {"topic": self.prefix} for move in event["plan"]]
+        plan = json.dumps({"version": 1, "partitions": moves}, separators=(",", ":"))
+        throttle = round(bytes_per_s(event["throttle"])) if "throttle" in event else -1
+        if not self.cluster.admin.ask(f"reassign {throttle} {plan}"):
+            raise RuntimeError(f"could not reassign; see {self.cluster.folder}")
+        command_s = self.since_s(event)
+        self.watch.wait_until(
+            lambda topics: in_sync({self.prefix: topics[self.prefix]})
+            and all(topics[self.prefix][m["partition"]].replicas == m["replicas"] for m in moves)
+        )
+        return {"reassignment_s": self.since_s(event), "reassign_command_s": command_s}
+
+    def plan_operation(self, operation: Callable[[Entry], Entry], event: Entry) -> None:
+        """An operation waits for the cluster, so it runs beside the timed steps."""
+        self.steps.append(
+            (
+                seconds(event["at"]),
+                lambda: self.operations.append(self.background.submit(operation, event)),
+            )
+        )
+
+    def plan_slow_network(self, event: Entry, at_s: float, back_s: float | None) -> None:
+        if event["resource"] != "network":
+            raise ValueError(f"the lab cannot slow a broker's {event['resource']}")
+        rate = NIC_PAYLOAD_SHARE * bytes_per_s(self.scenario["brokers"]["nic"]) / event["factor"]
+        self.steps.append((at_s, partial(self.cluster.limit_inflow, event["broker"], rate)))
+        if back_s is not None:
+            self.steps.append((back_s, partial(self.cluster.limit_inflow, event["broker"], 0)))
+
     def plan_event(self, event: Entry) -> None:
         at_s, action = seconds(event["at"]), event["action"]
         back_s = at_s + seconds(event["for"]) if "for" in event else None
@@ -106,6 +189,17 @@ class Run:
         entry: Entry = next(
             (e for e in self.scenario.get("consumers", []) if e["name"] == group), {}
         )
+        if action == "slow":
+            self.plan_slow_network(event, at_s, back_s)
+            return
+        if action == "reassign":
+            self.plan_operation(self.reassign, event)
+            return
+        if action == "rolling_restart" and "broker" in event:
+            if event["broker"] != "all":
+                raise ValueError('the lab rolls only broker = "all"')
+            self.plan_operation(self.roll_brokers, event)
+            return
         if action == "rolling_restart":
             step_s = seconds(event["down"]) + seconds(event["gap"])
             for i in range(entry["count"]):
@@ -125,7 +219,10 @@ class Run:
         member = self.members.get(event.get("consumer", ""))
 
         def send(number: signal.Signals) -> None:
-            (member or self.cluster.nodes[event["broker"]]).signal(number)
+            if member:
+                member.signal(number)
+            else:
+                self.signal_broker(event["broker"], number)
 
         signals = {"crash": signal.SIGKILL, "stop": signal.SIGTERM, "pause": signal.SIGSTOP}
         self.steps.append(
@@ -143,14 +240,25 @@ class Run:
         elif member:
             self.add_consumer(entry, event["consumer"], back_s)
         else:
-            self.steps.append((back_s, partial(self.cluster.start, event["broker"])))
+            self.steps.append((back_s, partial(self.restart_broker, event["broker"])))
 
     def sample_lag(self) -> None:
         answers = [
-            self.cluster.admin.ask(f"lag {self.prefix}{group} {self.prefix} {self.partitions}")
-            for group in self.groups
+            self.cluster.admin.ask(f"lag {group_id} {self.prefix} {self.partitions}")
+            for group_id in self.group_ids.values()
         ]
         self.lags += [sum(a["value"] for a in answers)] if all(answers) else []
+
+    def measure_operations(self, watch: Watch, window: measure.Window) -> Entry:
+        watch.ended.set()
+        factor = len(self.topic["assignment"][0])
+        result = measure.replication(watch.history, self.prefix, factor, window)
+        for operation in self.operations:
+            result |= operation.result()
+        if self.restarted:
+            for name, words in STARTUP_MARKS.items():
+                result[name] = mean(broker.logged_after_s(words) for broker in self.restarted)
+        return result
 
     def play(self, score: list[str]) -> Entry:
         self.cluster.create_topic(self.prefix, self.topic)
@@ -193,8 +301,9 @@ class Run:
             return [(snaps[0][p], snaps[1][p]) for p in processes if p in watched]
 
         window = (self.at_ns(self.warmup_s), self.at_ns(self.duration_s))
+        result = self.measure_operations(self.watch, window) if self.watch else {}
         sent = [measure.load(p.rows) for p in self.producers]
-        result = measure.producers(sent, snapshots(self.producers), window, self.partitions)
+        result |= measure.producers(sent, snapshots(self.producers), window, self.partitions)
         if consumers:
             received = [[measure.load(p.rows) for p in members] for members in self.groups.values()]
             result |= measure.consumers(
@@ -218,11 +327,11 @@ class Run:
 
 
 def hurts_brokers(scenario: Entry) -> bool:
-    return any("broker" in event for event in scenario.get("events", []))
+    return any("broker" in event or "plan" in event for event in scenario.get("events", []))
 
 
 def play(cluster: Cluster, case: Entry) -> None:
-    measured = Run(cluster, case["scenario"]).play(case["score"])
+    measured = Run(cluster, case["scenario"], case.get("coordinator")).play(case["score"])
     sys.stdout.write(json.dumps({"id": case["id"], "measured": measured}) + "\n")
     sys.stdout.flush()
 

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cluster import Entry
+from replicas import History
 
 Rows = NDArray[np.int64]
 Window = tuple[int, int]
@@ -145,6 +146,22 @@ def brokers(snapshots: Snapshots, window: Window) -> Entry:
             f"{name}_cores": growth(snapshots, word) / 1e9 / span_s
             for name, word in threads.items()
         },
+    }
+
+
+def replication(history: History, topic: str, factor: int, window: Window) -> Entry:
+    times = np.clip([*(at_ns for at_ns, _ in history), window[1]], *window)
+    states = [topics.get(topic, {}) for _, topics in history]
+    short = [any(len(p.isr) < factor for p in state.values()) for state in states]
+    return {
+        "under_replicated_s": np.diff(times)[short].sum() / 1e9,
+        # A replica that a reassignment removes has not fallen out of the ISR.
+        "isr_shrinks": sum(
+            bool(set(old.isr) & set(after[index].replicas) - set(after[index].isr))
+            for at_ns, before, after in zip(times[1:], states, states[1:])
+            if window[0] < at_ns < window[1]
+            for index, old in before.items()
+        ),
     }
 
 
