@@ -96,7 +96,8 @@ struct broker *broker_new(const struct broker_context *context, int32_t index,
     lifecycle_init(broker);
     broker->throttled_in = broker->throttled_out =
         (struct windowed_rate){.window_count = spec->replication_quota_window_count,
-                               .window_ns = spec->replication_quota_window_ns};
+                               .window_ns = spec->replication_quota_window_ns,
+                               .least_windows = 1};
     return broker;
 }
 
@@ -133,8 +134,8 @@ static void slow_down(struct broker *broker, enum slow_resource resource, double
         broker->storage.slowdown *= factor;
         break;
     case SLOW_NETWORK:
-        broker->host.nic_in.ns_per_byte *= factor;
-        broker->host.nic_out.ns_per_byte *= factor;
+        wire_set_pace(&broker->host.nic_in, broker->host.nic_in.ns_per_byte * factor);
+        wire_set_pace(&broker->host.nic_out, broker->host.nic_out.ns_per_byte * factor);
         break;
     case SLOW_CPU:
         broker->host.cpu.slowdown *= factor;

@@ -144,7 +144,7 @@ struct process {
     enum process_state state;
     int32_t epoch;
     bool is_paused, is_powered_off, exited_for_disks;
-    bool wants_shutdown, restarts_on_exit, last_exit_was_clean;
+    bool wants_shutdown, has_asked_to_go, restarts_on_exit, last_exit_was_clean;
 
     struct timer step; /* ends a state that takes a known time */
     struct thread heartbeat_thread, metadata_thread;

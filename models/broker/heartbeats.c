@@ -2,7 +2,7 @@
  * so a long pause of the process holds them up (C2, R6). */
 #include "models/broker/broker_parts.h"
 
-/* While it waits to be let go. */
+/* After its first request to be let go. */
 #define HURRIED_INTERVAL_NS (50 * NS_PER_MS)
 
 static void send_heartbeat(struct broker *broker)
@@ -19,9 +19,10 @@ static void send_heartbeat(struct broker *broker)
                                   .offline_partitions = process->offline_partitions,
                               });
     isr_repeat_proposals(broker);
-    timer_set_after(&process->heartbeat, process->wants_shutdown
-                                             ? HURRIED_INTERVAL_NS
-                                             : broker->spec->heartbeat_interval_ns);
+    bool hurries = process->wants_shutdown && !process->has_asked_to_go;
+    process->has_asked_to_go = process->wants_shutdown;
+    timer_set_after(&process->heartbeat,
+                    hurries ? HURRIED_INTERVAL_NS : broker->spec->heartbeat_interval_ns);
 }
 
 static void plan_isr_check(struct broker *broker)

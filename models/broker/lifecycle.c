@@ -3,6 +3,9 @@
 
 /* After which Kafka stops waiting for the controller to let it go. */
 #define SHUTDOWN_PATIENCE_NS (300 * NS_PER_S)
+/* Its threads are stopped in turn, and some first sit out a wait. Measured: see docs/accuracy.md.
+ */
+#define THREADS_STOP_NS (700 * NS_PER_MS)
 #define QUIET_CHECK_NS (10 * NS_PER_MS)
 
 static void enter(struct broker *broker, enum process_state state, int64_t for_ns)
@@ -65,7 +68,7 @@ static void close_logs(struct broker *broker)
     if (broker->process.state < PROCESS_JOINING)
         exit_process(broker);
     else
-        halt(broker, PROCESS_CLOSING, storage_sync(&broker->storage));
+        halt(broker, PROCESS_CLOSING, THREADS_STOP_NS + storage_sync(&broker->storage));
 }
 
 static void finish_loading(struct broker *broker)

@@ -19,7 +19,8 @@ struct quota *quota_for(struct broker *broker, const struct client_socket *socke
     quota->spec = spec;
     quota->bytes = quota->thread_seconds =
         (struct windowed_rate){.window_count = broker->spec->quota_window_count,
-                               .window_ns = broker->spec->quota_window_ns};
+                               .window_ns = broker->spec->quota_window_ns,
+                               .least_windows = broker->spec->quota_window_count - 1};
     return sparse_map_add(&broker->quotas, &broker->sim->arena, socket->client_id, quota);
 }
 

@@ -11,7 +11,6 @@ void rate_record(struct windowed_rate *rate, int64_t now_ns, double amount)
     rate->samples[rate->current].last_ns = now_ns;
 }
 
-/* The window is never taken to be much shorter than in full, so a new client can burst. */
 int64_t rate_excess_ns(struct windowed_rate *rate, int64_t now_ns, double limit_per_s)
 {
     int64_t window_ns = rate->window_ns;
@@ -25,6 +24,6 @@ int64_t rate_excess_ns(struct windowed_rate *rate, int64_t now_ns, double limit_
         span_ns = greatest(span_ns, now_ns - sample->start_ns);
         total += sample->amount;
     }
-    span_ns += greatest(windows - 1 - span_ns / window_ns, 0) * window_ns;
+    span_ns += greatest(rate->least_windows - span_ns / window_ns, 0) * window_ns;
     return greatest(ns_from_double(total / limit_per_s * (double)NS_PER_S) - span_ns, 0);
 }

@@ -13,6 +13,8 @@ struct windowed_rate {
     struct sample samples[MAX_QUOTA_WINDOWS + 1];
     int64_t count, current;
     int64_t window_count, window_ns;
+    /* That the samples are taken to span. The more, the longer a newcomer can burst. */
+    int64_t least_windows;
 };
 
 void rate_record(struct windowed_rate *rate, int64_t now_ns, double amount);

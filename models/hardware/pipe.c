@@ -1,9 +1,7 @@
 #include "models/hardware/pipe.h"
 
-/* Large messages take turns on an interface in pieces of this size, as with TCP offload. */
-#define LARGEST_SEGMENT_BYTES (64 * KIB)
-
 static void pump(void *owner);
+static void deliver(void *owner);
 
 void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end writer,
                struct pipe_end reader, int64_t open_ns)
@@ -22,48 +20,66 @@ void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end write
     timer_init(&pipe->pump, network->sim, pump, pipe);
 }
 
-static struct segment *new_segment(struct pipe *pipe, int64_t end_byte, int64_t arrival_ns)
+static struct segment *new_segment(struct pipe *pipe, int64_t arrival_ns, int64_t bytes)
 {
     struct segment *segment = pool_take(&pipe->network->segments);
-    *segment = (struct segment){.pipe = pipe, .end_byte = end_byte, .arrival_ns = arrival_ns};
+    segment->pipe = pipe;
+    segment->bytes = bytes;
+    segment->arrival_ns = arrival_ns;
     return segment;
+}
+
+/* A connection books one turn at a time, so that busy ones share the interface equally. */
+static void take_turn(struct pipe *pipe, int64_t start_ns)
+{
+    struct sim *sim = pipe->network->sim;
+    struct wire *nic = &pipe->reader.host->nic_in;
+    const struct segment *segment = fifo_first(&pipe->landed);
+    pipe->turn_bytes = least(segment->bytes, nic->turn_bytes);
+    int64_t done_ns = wire_book(nic, start_ns, pipe->turn_bytes);
+    if (done_ns > sim->now_ns)
+        sim_at(sim, done_ns, deliver, pipe);
+    else
+        deliver(pipe);
 }
 
 static void deliver(void *owner)
 {
-    struct segment *segment = owner;
-    struct pipe *pipe = segment->pipe;
-    pipe->arrived = segment->end_byte;
-    pool_give(&pipe->network->segments, segment);
+    struct pipe *pipe = owner;
+    struct segment *segment = fifo_first(&pipe->landed);
+    pipe->arrived += pipe->turn_bytes;
+    segment->bytes -= pipe->turn_bytes;
+    if (!segment->bytes)
+        pool_give(&pipe->network->segments, fifo_pop(&pipe->landed));
+    if (!fifo_is_empty(&pipe->landed))
+        take_turn(pipe, pipe->network->sim->now_ns);
     pipe->reader.notify(pipe->reader.owner);
     if (pipe->writer_waits)
         pump(pipe);
 }
 
 /* The receiving interface is booked on arrival, so that a far sender cannot hold up a near one.
- * It takes bytes as they come, and so adds time only when they meet others. */
+ * It takes bytes as they come, and so adds time only if it is the slower, or they meet others. */
 static void arrive(void *owner)
 {
     struct segment *segment = owner;
     struct pipe *pipe = segment->pipe;
     if (G_UNLIKELY(!network_reaches(pipe->network, pipe->writer.host, pipe->reader.host))) {
+        segment->arrival_ns = SIM_NEVER;
         network_hold(pipe->network, pipe->writer.host, pipe->reader.host, arrive, segment);
         return;
     }
-    struct sim *sim = pipe->network->sim;
-    struct wire *nic = &pipe->reader.host->nic_in;
-    int64_t start_ns = sim->now_ns - wire_time_ns(nic, segment->bytes);
-    int64_t done_ns = wire_book(nic, start_ns, segment->bytes);
-    if (done_ns > sim->now_ns)
-        sim_at(sim, done_ns, deliver, segment);
-    else
-        deliver(segment);
+    bool is_first = fifo_is_empty(&pipe->landed);
+    fifo_push(&pipe->landed, &segment->link);
+    if (is_first)
+        take_turn(pipe, least(segment->arrival_ns, pipe->network->sim->now_ns));
 }
 
 /* 0 while the window has too little room. Two segments fit in it, so that they overlap. */
 static int64_t sendable_bytes(const struct pipe *pipe)
 {
-    int64_t largest_bytes = least(LARGEST_SEGMENT_BYTES, (pipe->window_bytes + 1) / 2);
+    int64_t largest_bytes =
+        least(pipe->writer.host->nic_out.turn_bytes, (pipe->window_bytes + 1) / 2);
     int64_t wanted_bytes = least(pipe->written - pipe->sent, largest_bytes);
     int64_t room_bytes = pipe->window_bytes - (pipe->sent - pipe->known_read);
     if (room_bytes >= wanted_bytes)
@@ -74,15 +90,18 @@ static int64_t sendable_bytes(const struct pipe *pipe)
 static void send_segment(struct pipe *pipe, int64_t bytes)
 {
     struct sim *sim = pipe->network->sim;
-    int64_t left_ns = wire_book(&pipe->writer.host->nic_out, sim->now_ns, bytes);
-    if (pipe->route->link)
-        left_ns = greatest(left_ns, wire_book(pipe->route->link, sim->now_ns, bytes));
+    struct wire *nic = &pipe->writer.host->nic_out, *link = pipe->route->link;
+    int64_t began_ns = wire_start_ns(nic, sim->now_ns);
+    int64_t left_ns = wire_book(nic, began_ns, bytes);
+    if (link) {
+        began_ns = wire_start_ns(link, began_ns);
+        left_ns = greatest(left_ns, wire_book(link, sim->now_ns, bytes));
+    }
     pipe->sent += bytes;
     if (pipe->sent < pipe->written)
         pipe->next_segment_ns = left_ns;
-    struct segment *segment = new_segment(pipe, pipe->sent, left_ns + pipe->route->one_way_ns);
-    segment->bytes = bytes;
-    sim_at(sim, segment->arrival_ns, arrive, segment);
+    struct segment *segment = new_segment(pipe, began_ns + pipe->route->one_way_ns, bytes);
+    sim_at(sim, left_ns + pipe->route->one_way_ns, arrive, segment);
 }
 
 /* Window updates are not events: they are counted when the writer next looks. */
@@ -91,7 +110,7 @@ static void take_window_updates(struct pipe *pipe)
     struct segment *update = NULL;
     while ((update = fifo_first(&pipe->window_updates)) &&
            update->arrival_ns <= pipe->network->sim->now_ns) {
-        pipe->known_read = update->end_byte;
+        pipe->known_read += update->bytes;
         pool_give(&pipe->network->segments, fifo_pop(&pipe->window_updates));
     }
 }
@@ -145,9 +164,10 @@ struct message *pipe_read(struct pipe *pipe)
     if (pipe->read == pipe->arrived)
         return NULL;
     const struct message *message = fifo_first(&pipe->messages);
-    pipe->read = least(pipe->arrived, message->end_byte);
+    int64_t bytes = least(pipe->arrived, message->end_byte) - pipe->read;
+    pipe->read += bytes;
     int64_t known_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
-    fifo_push(&pipe->window_updates, &new_segment(pipe, pipe->read, known_ns)->link);
+    fifo_push(&pipe->window_updates, &new_segment(pipe, known_ns, bytes)->link);
     plan_pump(pipe);
     return pipe->read == message->end_byte ? fifo_pop(&pipe->messages) : NULL;
 }

@@ -14,7 +14,8 @@ struct message {
 struct segment {
     struct fifo_link link;
     struct pipe *pipe;
-    int64_t bytes, end_byte, arrival_ns;
+    int64_t bytes;      /* that have yet to be delivered */
+    int64_t arrival_ns; /* of its first byte */
 };
 
 struct pipe_end {
@@ -32,6 +33,8 @@ struct pipe {
     bool writer_waits;
     struct network *network;
     const struct route *route;
+    int64_t turn_bytes; /* that are passing the reader's interface */
+    struct fifo landed; /* segments at that interface */
     struct fifo messages, window_updates;
     struct pipe_end writer, reader;
     struct timer pump;

@@ -58,6 +58,7 @@ struct partition_account {
     struct log_point start;
     int64_t high_watermark, stable_offset;
     int64_t unstable_since_ns; /* while those two differ */
+    int64_t risen_ns;          /* when the high watermark last rose */
 
     int64_t unsettled_batches, unsettled_since_ns;
     int32_t outage_rounds[2]; /* the last that each outage counted it in */

@@ -86,4 +86,6 @@ void witness_committed(struct ledger *ledger, struct partition_account *account)
 enum { OUTAGE_OF_WRITES, OUTAGE_OF_READS };
 #define NOTICEABLE_STALL_NS (500 * NS_PER_MS)
 void outages_init(struct ledger *ledger);
+/* Whether a fault may be behind a wait that began then. */
+bool outage_explains(const struct ledger *ledger, int64_t since_ns);
 void outage_note_stall(struct outage *outage, struct partition_account *account, int64_t since_ns);

@@ -20,6 +20,18 @@ static void note_stall(struct ledger *ledger, struct reader_meters meters,
         meter_peak(meters.each[i], PEAK_CONSUME_STALL_NS, waited_ns);
 }
 
+/* A fault can keep records from a reader long before the high watermark reaches them. */
+static int64_t awaited_since_ns(const struct ledger *ledger,
+                                const struct partition_account *account)
+{
+    int64_t now_ns = ledger->sim->now_ns;
+    if (ledger->first_fault_ns > now_ns || now_ns - account->risen_ns <= NOTICEABLE_STALL_NS)
+        return now_ns;
+    struct offset_range next = {account->high_watermark, account->high_watermark + 1};
+    int64_t since_ns = greatest(record_log_wanted(account->log, next).first_ns, account->risen_ns);
+    return outage_explains(ledger, since_ns) ? greatest(since_ns, ledger->first_fault_ns) : now_ns;
+}
+
 void ledger_high_watermark(struct ledger *ledger, int32_t partition, const struct record_log *log)
 {
     if (partition >= ledger->partition_count)
@@ -32,6 +44,8 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, const struc
     SIM_REQUIRE(ledger->sim, offset <= account->log->end.offset);
     if (account->stable_offset == account->high_watermark)
         account->unstable_since_ns = ledger->sim->now_ns;
+    int64_t since_ns = awaited_since_ns(ledger, account);
+    account->risen_ns = ledger->sim->now_ns;
     account->high_watermark = offset;
     witness_committed(ledger, account);
     for (int32_t i = 0; i < account->reading_count; i++) {
@@ -39,7 +53,7 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, const struc
         if (reading->dormant)
             continue;
         count_read(meters_of(ledger, reading), LAG_RECORDS, records);
-        reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);
+        reading->waiting_since_ns = least(reading->waiting_since_ns, since_ns);
     }
 }
 

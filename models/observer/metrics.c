@@ -129,7 +129,8 @@ const struct metric metrics[] = {
      PEAK_UNSTABLE_NS,
      .meaning = "Longest that an open transaction held a partition's last stable offset still"},
     {"consume_stall_max_ms", "ms", READERS, PREFER_LOWER, FORMULA_PEAK, PEAK_CONSUME_STALL_NS,
-     .meaning = "Longest that a partition had records waiting and none delivered"},
+     .meaning = "Longest that a partition had records waiting and none delivered. Those that a "
+                "broker's fault holds up wait from their sending"},
 
     /* The ledger */
     {"records_offered", "records", WRITERS, PREFER_NEITHER, FORMULA_TOTAL, OFFERED_RECORDS,

@@ -9,6 +9,11 @@ void ledger_note_fault(struct ledger *ledger)
     ledger->first_fault_ns = least(ledger->first_fault_ns, ledger->last_fault_ns);
 }
 
+bool outage_explains(const struct ledger *ledger, int64_t since_ns)
+{
+    return ledger->last_fault_ns >= since_ns - QUIET_NS;
+}
+
 static void report(void *owner)
 {
     struct outage *outage = owner;
@@ -25,7 +30,7 @@ void outage_note_stall(struct outage *outage, struct partition_account *account,
 {
     const struct ledger *ledger = outage->ledger;
     int64_t waited_ns = ledger->sim->now_ns - greatest(since_ns, ledger->first_fault_ns);
-    if (ledger->last_fault_ns < since_ns - QUIET_NS || waited_ns <= NOTICEABLE_STALL_NS)
+    if (!outage_explains(ledger, since_ns) || waited_ns <= NOTICEABLE_STALL_NS)
         return;
     int32_t *round = &account->outage_rounds[outage - ledger->outages];
     outage->partitions += *round != outage->round;
