@@ -8,7 +8,7 @@
 #include "sim/units.h"
 
 /* Lines that are not essential fill the first two, for clients alone and for the cluster. */
-enum { CLIENT_LINES = 5, CLUSTER_LINES = 8, MOST_LINES = 12, WAITS_IN_A_CHAPTER = 2 };
+enum { CLIENT_LINES = 5, CLUSTER_LINES = 8, MOST_LINES = 12, WAITS_IN_A_CHAPTER = 2, ECHO_S = 2 };
 
 enum weight {
     WEIGHT_OUTCOME, /* how an operation ended, and the last recovery: never left out */
@@ -210,6 +210,17 @@ static int by_time(const void *left, const void *right)
     return (a_s > b_s) - (a_s < b_s);
 }
 
+/* Reads that resume along with writes tell little more. */
+static void play_down_echoes(GArray *lines)
+{
+    for (size_t i = 0; i < lines->len; i++)
+        for (size_t k = 0; is_kind(line_at(lines, i)->event, "reads_resumed") && k < lines->len;
+             k++)
+            if (is_kind(line_at(lines, k)->event, "writes_resumed") &&
+                ABS(time_s(line_at(lines, i)) - time_s(line_at(lines, k))) < ECHO_S)
+                line_at(lines, i)->weight = WEIGHT_DETAIL;
+}
+
 static char *who(const struct line *line)
 {
     enum folding folding = line->telling->folding;
@@ -244,6 +255,7 @@ void print_story(const GArray *timeline, int64_t warmup_ns)
 {
     g_autoptr(GArray) lines = fold(timeline, warmup_ns);
     g_array_sort(lines, by_time);
+    play_down_echoes(lines);
     guint left_out = choose(lines);
     struct table *table = table_with_margin("Timeline", "rl");
     for (size_t i = 0; i < lines->len; i++) {
