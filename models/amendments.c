@@ -19,6 +19,7 @@ struct spec *spec_copy(struct arena *arena, const struct spec *base)
 {
     struct spec *copy = ARENA_NEW(arena, struct spec, 1);
     *copy = *base;
+    copy->broker_entries = ARENA_COPY(arena, base->broker_entries, base->broker_entry_count);
     copy->topics = ARENA_COPY(arena, base->topics, base->topic_count);
     copy->producers = ARENA_COPY(arena, base->producers, base->producer_count);
     copy->groups = ARENA_COPY(arena, base->groups, base->group_count);

@@ -17,6 +17,21 @@ struct cluster {
     const struct progress *progress;
 };
 
+static void scale_costs(struct host_spec *host, const struct spec *spec)
+{
+    host->costs = unit_costs_at_speed(spec->unit_costs, host->cpu_speed);
+}
+
+static void scale_all_costs(struct spec *spec)
+{
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        scale_costs(&spec->broker_entries[i].host, spec);
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        scale_costs(&spec->producers[i].host, spec);
+    for (int32_t i = 0; i < spec->group_count; i++)
+        scale_costs(&spec->groups[i].host, spec);
+}
+
 static void build_clients(struct cluster *cluster)
 {
     const struct spec *spec = cluster->spec;
@@ -58,6 +73,7 @@ struct results *cluster_simulate(const struct spec *base, uint64_t seed,
 {
     struct sim *sim = sim_new(seed);
     struct spec *spec = spec_copy(&sim->arena, base);
+    scale_all_costs(spec);
     sim_at(sim, spec->duration_ns, sim_stop, sim);
     const struct metadata *metadata = controller_create_topics(sim, spec);
     struct cluster cluster = {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "models/hardware/costs.h"
 #include "sim/distribution.h"
 #include "sim/units.h"
 
@@ -44,8 +45,10 @@ struct host_spec {
     double nic_bytes_per_s;
     int64_t rmem_max_bytes, wmem_max_bytes;         /* net.core.rmem_max, wmem_max */
     int64_t tcp_rmem_max_bytes, tcp_wmem_max_bytes; /* last of net.ipv4.tcp_rmem, tcp_wmem */
-    bool tls;               /* a client's connections use it if either end says so */
-    double tls_bytes_per_s; /* what one core can encrypt or decrypt */
+    bool tls;                /* a client's connections use it if either end says so */
+    double tls_bytes_per_s;  /* what one core can encrypt or decrypt */
+    double cpu_speed;        /* of a core; 1 for the reference core of the unit costs */
+    struct unit_costs costs; /* on those cores. Only a run's own copy of the spec has them. */
 };
 
 struct disk_spec {
@@ -442,6 +445,7 @@ struct spec {
     int64_t kafka_version;
     int64_t duration_ns, warmup_ns, tick_ns; /* the warm-up is shorter than the duration */
     struct network_spec network;
+    const struct unit_costs *unit_costs; /* on the reference core */
 
     int32_t broker_entry_count;
     struct broker_spec *broker_entries;

@@ -220,8 +220,8 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
     cleaner->kept_bytes = thinned_bytes(&cleaner->result, segments->start.bytes, to.bytes);
     cleaner->done_bytes = cleaner->written_bytes = 0;
-    cleaner->cpu_byte_ns =
-        unit_costs.append.byte_ns + (double)broker->spec->cleaner_record_ns * records_per_byte;
+    cleaner->cpu_byte_ns = broker->spec->host.costs.append.byte_ns +
+                           (double)broker->spec->cleaner_record_ns * records_per_byte;
     cleaner->dirty_since_ns = from.appended_ns;
     take_step(cleaner);
 }

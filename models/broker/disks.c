@@ -126,7 +126,7 @@ static int64_t load_ns(struct broker *broker, struct disk *disk)
     const struct broker_spec *spec = broker->spec;
     double threads = fmin((double)spec->recovery_threads_per_disk,
                           (double)spec->host.cores / (double)spec->disks.count);
-    double cpu_ns = cost_ns(&unit_costs.load_log, work) * broker->host.cpu.slowdown;
+    double cpu_ns = cost_ns(&spec->host.costs.load_log, work) * broker->host.cpu.slowdown;
     usage_add(&broker->host.cpu.cores.usage, ns_from_double(cpu_ns));
     return greatest(reading_ns,
                     ns_from_double(cpu_ns / fmin(threads, fmax((double)work.partitions, 1))));

@@ -110,7 +110,7 @@ static void complete(struct fetch_session *session, struct handler *handler)
     response->bytes = FETCH_RESPONSE_BYTES + listed * FETCH_RESPONSE_PARTITION_BYTES + work.bytes;
     response->fetch.session_is_cached = session->cached;
 
-    double cpu_ns = cost_ns(&unit_costs.read_log, work);
+    double cpu_ns = cost_ns(&channel->broker->spec->host.costs.read_log, work);
     if (session->parked)
         cpu_ns += fetch_scan_cpu_ns(channel);
     channel->broker->meter->counts[PARKED_FETCHES] -= session->parked;
@@ -320,7 +320,8 @@ static void apply_change(struct fetch_session *session, const struct fetch_part 
 double fetch_scan_cpu_ns(const struct channel *channel)
 {
     int32_t partitions = channel->session ? channel->session->listed_count : 0;
-    return cost_ns(&unit_costs.scan_session, (struct work){.partitions = partitions});
+    return cost_ns(&channel->broker->spec->host.costs.scan_session,
+                   (struct work){.partitions = partitions});
 }
 
 /* On arrival a fetch counts what it has read, and its first batch is whole above any limit. */

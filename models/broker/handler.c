@@ -7,7 +7,8 @@ static void start(struct handler *handler, struct channel *channel)
     channel->handler = handler;
     channel->phase_start_ns[PHASE_LOCAL] = handler->broker->sim->now_ns;
     channel->response_work = (struct work){0};
-    double cpu_ns = unit_costs.handle_request.fixed_ns;
+    const struct unit_costs *costs = &handler->broker->spec->host.costs;
+    double cpu_ns = costs->handle_request.fixed_ns;
     switch (channel->request->api) {
     case API_PRODUCE:
         thread_run(&handler->thread, cpu_ns, produce_handle);
@@ -16,7 +17,7 @@ static void start(struct handler *handler, struct channel *channel)
         thread_run(&handler->thread, cpu_ns + fetch_scan_cpu_ns(channel), fetch_handle);
         break;
     default:
-        cpu_ns += unit_costs.scan_session.partition_ns * channel->request->described_partitions;
+        cpu_ns += costs->scan_session.partition_ns * channel->request->described_partitions;
         thread_run(&handler->thread, cpu_ns, control_handle);
     }
 }

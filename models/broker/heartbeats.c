@@ -49,7 +49,7 @@ static void wake_for(struct broker *broker, bool *is_due)
 {
     *is_due = true;
     if (!thread_is_awake(&broker->process.heartbeat_thread))
-        thread_run(&broker->process.heartbeat_thread, unit_costs.change_role.fixed_ns,
+        thread_run(&broker->process.heartbeat_thread, broker->spec->host.costs.change_role.fixed_ns,
                    do_what_is_due);
 }
 

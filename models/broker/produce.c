@@ -35,7 +35,8 @@ static void release(struct produce_part *part, enum kafka_error error, struct ha
         return;
     timer_cancel(&channel->expiry);
     handler->broker->meter->counts[PARKED_PRODUCES]--;
-    handler_owe_completion(handler, channel, unit_costs.complete_produce.fixed_ns);
+    handler_owe_completion(handler, channel,
+                           handler->broker->spec->host.costs.complete_produce.fixed_ns);
 }
 
 /* R8. */
@@ -186,8 +187,10 @@ static void append_locked(struct handler *handler)
 {
     const struct record_batch *batch = &current_part(handler)->batch;
     struct work work = {.batches = 1, .records = batch->records, .bytes = batch->bytes};
-    double admission_ns = admission_cpu_ns(replica_of(handler, current_part(handler)), batch);
-    thread_run(&handler->thread, cost_ns(&unit_costs.append, work) + admission_ns, write_batch);
+    const struct host_spec *host = &handler->broker->spec->host;
+    double admission_ns =
+        admission_cpu_ns(replica_of(handler, current_part(handler)), batch) / host->cpu_speed;
+    thread_run(&handler->thread, cost_ns(&host->costs.append, work) + admission_ns, write_batch);
 }
 
 static void append_next(struct handler *handler)

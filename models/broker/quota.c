@@ -38,8 +38,8 @@ static int64_t charge_threads(struct channel *channel)
     struct broker *broker = channel->broker;
     struct quota *quota = channel->quota;
     int64_t local_ns = channel->phase_start_ns[PHASE_REMOTE] - channel->phase_start_ns[PHASE_LOCAL];
-    double network_ns =
-        channel->read_cpu_ns + cost_ns(&unit_costs.network_write, channel->response_work);
+    double network_ns = channel->read_cpu_ns +
+                        cost_ns(&broker->spec->host.costs.network_write, channel->response_work);
     rate_record(&quota->thread_seconds, broker->sim->now_ns,
                 ((double)local_ns + network_ns) / (double)NS_PER_S);
     return least(

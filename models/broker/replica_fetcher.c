@@ -170,7 +170,9 @@ static void take_response(void *owner, struct request *response)
     fetcher->lag_records = 0;
     runtime_allocate(&broker->runtime, response->bytes);
     double decrypt_ns = fetcher->connection->client_tls_byte_ns * (double)response->bytes;
-    thread_run(&fetcher->thread, cost_ns(&unit_costs.replicate, work) + decrypt_ns, append_parts);
+    thread_run(&fetcher->thread,
+               cost_ns(&fetcher->broker->spec->host.costs.replicate, work) + decrypt_ns,
+               append_parts);
 }
 
 /* Through its thread, which a pause holds up. */

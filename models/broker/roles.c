@@ -146,7 +146,8 @@ static void begin_applying(struct broker *broker)
         work.partitions += state && replica_on(state, broker->index) &&
                            (!replica || replica->leader_epoch != state->leader_epoch);
     }
-    thread_run(&process->metadata_thread, cost_ns(&unit_costs.change_role, work), finish_applying);
+    thread_run(&process->metadata_thread, cost_ns(&broker->spec->host.costs.change_role, work),
+               finish_applying);
 }
 
 static void take_metadata(void *owner, const struct metadata *metadata)

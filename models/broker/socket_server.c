@@ -55,9 +55,10 @@ static void start_reading(struct processor *processor, struct channel *channel)
 {
     const struct request *request = channel->request;
     struct work work = {.partitions = request->part_count, .bytes = request->bytes};
+    const struct unit_costs *costs = &processor->broker->spec->host.costs;
     processor->channel = channel;
     channel->read_bytes = request->bytes;
-    channel->read_cpu_ns = cost_ns(&unit_costs.network_read, work) +
+    channel->read_cpu_ns = cost_ns(&costs->network_read, work) +
                            channel->connection->server_tls_byte_ns * (double)request->bytes;
     thread_run(&processor->thread, channel->read_cpu_ns, finish_reading);
     runtime_allocate(&processor->broker->runtime, request->bytes);
@@ -130,13 +131,14 @@ static void write_response(void *owner)
 {
     struct processor *processor = owner;
     const struct channel *channel = processor->channel;
+    const struct unit_costs *costs = &processor->broker->spec->host.costs;
     const struct cost *cost =
-        channel->request->bytes ? &unit_costs.network_write : &unit_costs.network_unmute;
+        channel->request->bytes ? &costs->network_write : &costs->network_unmute;
     double cpu_ns = cost_ns(cost, channel->response_work);
     /* B8: with no sendfile(), the thread copies the records in before it encrypts them. */
     double tls_byte_ns = channel->connection->server_tls_byte_ns;
     if (tls_byte_ns > 0)
-        cpu_ns += (tls_byte_ns + unit_costs.network_read.byte_ns) * (double)channel->request->bytes;
+        cpu_ns += (tls_byte_ns + costs->network_read.byte_ns) * (double)channel->request->bytes;
     thread_run(&processor->thread, cpu_ns, finish_writing);
 }
 

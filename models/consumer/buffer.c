@@ -126,7 +126,7 @@ static int64_t most_per_poll(const struct group_spec *spec)
         return spec->max_poll_records;
     if (!application->workers && (spec->commit == COMMIT_SYNC || spec->commit == COMMIT_ASYNC))
         return 1;
-    double record_ns = unit_costs.hand_over.record_ns + (double)application->poll_ns +
+    double record_ns = spec->host.costs.hand_over.record_ns + (double)application->poll_ns +
                        distribution_mean(&application->processing_ns);
     if (application->slow_every_records)
         record_ns += (double)application->slow_ns / (double)application->slow_every_records;

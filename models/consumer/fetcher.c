@@ -47,7 +47,7 @@ static void send_fetch(struct consumer *consumer, struct source *source)
     source->in_flight = source->has_session = true;
     source->is_answered = false;
     if (!spec->is_librdkafka)
-        consumer->fetcher.owed_cpu_ns += unit_costs.send_fetch.fixed_ns;
+        consumer->fetcher.owed_cpu_ns += consumer->spec->host.costs.send_fetch.fixed_ns;
     connection_send(source_connection(source), request, fetch_request_bytes(listed));
 }
 
@@ -171,13 +171,13 @@ static void buffer_response(struct consumer *consumer, struct request *response)
         offsets_list(consumer, LOOKUP_RESET);
 }
 
-static double parsing_ns(const struct request *response)
+static double parsing_ns(const struct consumer *consumer, const struct request *response)
 {
     struct work work = {.partitions = response->part_count, .bytes = response->bytes};
-    double cpu_ns = cost_ns(&unit_costs.handle_fetch_response, work) +
+    double cpu_ns = cost_ns(&consumer->spec->host.costs.handle_fetch_response, work) +
                     response->connection->client_tls_byte_ns * (double)response->bytes;
     for (int32_t i = 0; i < response->part_count; i++)
-        cpu_ns += response->fetch_parts[i].decompress_ns;
+        cpu_ns += response->fetch_parts[i].decompress_ns / consumer->spec->host.cpu_speed;
     return cpu_ns;
 }
 
@@ -186,7 +186,7 @@ void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
     struct fifo *responses = &consumer->fetcher.responses;
     const struct request *response = NULL;
     while ((response = fifo_first(responses)) && response->answered_ns <= arrived_by_ns) {
-        consumer->fetcher.owed_cpu_ns += parsing_ns(response);
+        consumer->fetcher.owed_cpu_ns += parsing_ns(consumer, response);
         buffer_response(consumer, fifo_pop(responses));
     }
 }
@@ -214,6 +214,8 @@ void fetcher_take_response(struct consumer *consumer, struct request *response)
         return;
     }
     source->parsing = response;
-    sim_after(consumer->sim, (int64_t)(parsing_ns(response) + unit_costs.send_fetch.fixed_ns),
-              finish_parsing, source);
+    sim_after(
+        consumer->sim,
+        (int64_t)(parsing_ns(consumer, response) + consumer->spec->host.costs.send_fetch.fixed_ns),
+        finish_parsing, source);
 }

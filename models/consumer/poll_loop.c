@@ -166,7 +166,7 @@ static void return_from_poll(void *owner)
         count_polls(consumer);
         membership_note_poll_returned(consumer);
         consumer->fetcher.owed_cpu_ns +=
-            unit_costs.hand_over.record_ns * (double)records +
+            spec->host.costs.hand_over.record_ns * (double)records +
             (double)spec->application.poll_ns * (double)(spec->is_librdkafka ? records : 1);
         if (spec->commit_point == COMMIT_AFTER_POLL)
             commit_by_hand(consumer);

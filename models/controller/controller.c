@@ -109,8 +109,9 @@ static void advance_commits(void *owner)
                             : controller->committed->brokers;
     controller->brokers_changed = false;
     controller->committing = snapshot;
-    timer_set_after(&controller->commit, (int64_t)cost_ns(&unit_costs.decide, work) + SYNC_NS +
-                                             quorum_round_trip_ns(controller));
+    timer_set_after(&controller->commit,
+                    (int64_t)cost_ns(&controller->transport->spec->unit_costs->decide, work) +
+                        SYNC_NS + quorum_round_trip_ns(controller));
 }
 
 static void append(struct controller *controller, const struct partition_state *state)

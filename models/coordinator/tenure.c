@@ -68,7 +68,8 @@ void coordinator_load(struct coordinator *coordinator, const struct partition_st
     struct work work = {
         .records = log->end.offset -
                    record_log_cut(log, greatest(log->end.bytes - MOST_REPLAYED_BYTES, 0)).offset};
-    int64_t load_ns = work.records ? (int64_t)cost_ns(&unit_costs.load_state, work) : 0;
+    int64_t load_ns =
+        work.records ? (int64_t)cost_ns(&coordinator->host.spec->host.costs.load_state, work) : 0;
     *tenure = (struct tenure){coordinator, state->leader_epoch, coordinator->sim->now_ns + load_ns};
     change_hands(coordinator->shared, state->partition, coordinator);
 }

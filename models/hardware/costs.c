@@ -1,6 +1,8 @@
 #include "models/hardware/costs.h"
 
-const struct unit_costs unit_costs = {
+#include <glib.h>
+
+const struct unit_costs fitted_unit_costs = {
     .wake_ns = 15000,
 
     /* A broker's network thread. Only partitions that carry records count. */
@@ -39,3 +41,11 @@ const struct unit_costs unit_costs = {
     .handle_fetch_response = {.fixed_ns = 22000, .partition_ns = 5000, .byte_ns = 0.55},
     .hand_over = {.record_ns = 100, .byte_ns = 0.1},
 };
+
+struct unit_costs unit_costs_at_speed(const struct unit_costs *reference, double cpu_speed)
+{
+    union cost_vector costs = {*reference};
+    for (size_t i = 0; i < G_N_ELEMENTS(costs.ns); i++)
+        costs.ns[i] /= cpu_speed;
+    return costs.table;
+}

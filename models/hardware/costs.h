@@ -12,7 +12,7 @@ struct cost {
 };
 
 struct unit_costs {
-    int64_t wake_ns; /* from signalling a sleeping thread until it runs; no CPU time */
+    double wake_ns; /* from signalling a sleeping thread until it runs; no CPU time */
 
     struct cost network_read, network_write, network_unmute;
     struct cost handle_request, append, scan_session, read_log, complete_produce;
@@ -23,7 +23,16 @@ struct unit_costs {
     struct cost send_fetch, handle_fetch_response, hand_over;
 };
 
-extern const struct unit_costs unit_costs;
+/* On the reference core. */
+extern const struct unit_costs fitted_unit_costs;
+
+/* Every field is a double, so that the table can also be taken as a vector. */
+union cost_vector {
+    struct unit_costs table;
+    double ns[sizeof(struct unit_costs) / sizeof(double)];
+};
+
+struct unit_costs unit_costs_at_speed(const struct unit_costs *reference, double cpu_speed);
 
 static inline double cost_ns(const struct cost *cost, struct work work)
 {

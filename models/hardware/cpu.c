@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-#include "models/hardware/costs.h"
-
 /* A step varies as if it were made of independent pieces of this mean length, so short steps vary
  * most. Real latencies are skewed likewise, and equal steps would hold threads in lockstep. */
 #define PIECE_NS 20000
@@ -28,7 +26,7 @@ static int64_t wake(struct thread *thread)
     if (thread_is_awake(thread))
         return 0;
     struct server *cores = &thread->cpu->cores;
-    int64_t delay_ns = server_has_idle_unit(cores) ? unit_costs.wake_ns : 0;
+    int64_t delay_ns = server_has_idle_unit(cores) ? thread->cpu->wake_ns : 0;
     usage_begin(&thread->usage, cores->sim->now_ns + delay_ns);
     usage_add(&cores->usage, -delay_ns);
     return delay_ns;

@@ -8,7 +8,7 @@ struct cpu {
     struct server cores;
     struct stream noise;
     double slowdown;
-    int64_t context_switch_ns;
+    int64_t wake_ns, context_switch_ns;
     struct thread *threads; /* a list */
     int64_t last_unblock_ns;
 };

@@ -23,6 +23,7 @@ void host_init(struct host *host, struct sim *sim, const struct host_spec *spec,
         .nic_out = wire_new(spec->nic_bytes_per_s),
     };
     cpu_init(&host->cpu, sim, spec->cores, name);
+    host->cpu.wake_ns = (int64_t)spec->costs.wake_ns;
 }
 
 /* Linux caps an explicit size and doubles it, and bookkeeping takes about half of any buffer. */

@@ -37,12 +37,14 @@ static struct call next_call(struct producer *producer, int64_t append_ns)
         workload_record(producer->workload, producer->record_key, application->next_record);
     int64_t body_bytes = record_body_bytes(producer->spec->key_bytes, record.value_bytes);
     double compress_byte_ns =
-        producer->spec->is_librdkafka ? 0 : producer->spec->compression.compress_byte_ns;
+        producer->spec->is_librdkafka
+            ? 0
+            : producer->spec->compression.compress_byte_ns / producer->spec->host.cpu_speed;
     int64_t called_ns = application->called_ns >= 0 ? application->called_ns : append_ns;
     return (struct call){
         .record = record,
         .body_bytes = body_bytes,
-        .cpu_ns = (int64_t)(cost_ns(&unit_costs.send_call,
+        .cpu_ns = (int64_t)(cost_ns(&producer->spec->host.costs.send_call,
                                     (struct work){.records = 1, .bytes = body_bytes}) +
                             compress_byte_ns * (double)body_bytes),
         .wanted_ns = application->unlimited
@@ -283,7 +285,7 @@ void application_note_settled(struct producer *producer)
     enum sending_state state = producer->application.state;
     if (state == SENDING_BLOCKED ||
         (state == SENDING_AWAITING_ACK && producer->buffered_records == 0)) {
-        enter(producer, SENDING, unit_costs.wake_ns);
+        enter(producer, SENDING, producer->host.cpu.wake_ns);
         wake(producer);
     }
     if (producer->application.flushes && producer->buffered_records == 0)

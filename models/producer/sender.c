@@ -28,7 +28,7 @@ void sender_note_new_batch(const struct destination *destination)
     if (!producer->spec->linger_ns || thread_is_awake(&sender->thread) ||
         now_ns < sender->noticing_until_ns)
         return;
-    sender->noticing_until_ns = now_ns + (int64_t)unit_costs.notice_batch.fixed_ns;
+    sender->noticing_until_ns = now_ns + (int64_t)producer->spec->host.costs.notice_batch.fixed_ns;
     usage_add(&sender->thread.usage, sender->noticing_until_ns - now_ns);
 }
 
@@ -46,7 +46,8 @@ void sender_consider(struct destination *destination)
     destination->queued = true;
     fifo_push(&destination->sender->ready, &destination->link);
     if (!thread_is_awake(&destination->sender->thread))
-        thread_run(&destination->sender->thread, unit_costs.notice_batch.fixed_ns, take_next_task);
+        thread_run(&destination->sender->thread, producer->spec->host.costs.notice_batch.fixed_ns,
+                   take_next_task);
 }
 
 void sender_finish(struct flight *flight)
@@ -179,8 +180,8 @@ static void drain(struct producer *producer, struct destination *destination)
     destination->sender->flight = flight;
     double encrypt_ns = destination->connection->client_tls_byte_ns * (double)flight->work.bytes;
     thread_run(&destination->sender->thread,
-               cost_ns(&unit_costs.send_request, flight->work) + compressing_ns(producer, flight) +
-                   encrypt_ns,
+               cost_ns(&producer->spec->host.costs.send_request, flight->work) +
+                   compressing_ns(producer, flight) / producer->spec->host.cpu_speed + encrypt_ns,
                write_request);
 }
 
@@ -209,8 +210,10 @@ static void take_next_task(void *owner)
         sender_consider(destination);
     } else if (!fifo_is_empty(&sender->settling)) {
         sender->flight = fifo_pop(&sender->settling);
-        thread_run(&sender->thread,
-                   cost_ns(&unit_costs.handle_acknowledgement, sender->flight->work), settle);
+        thread_run(
+            &sender->thread,
+            cost_ns(&producer->spec->host.costs.handle_acknowledgement, sender->flight->work),
+            settle);
     } else {
         thread_sleep(&sender->thread);
     }

@@ -70,9 +70,9 @@ static void ask(struct producer *producer, enum api api, guint from, guint to)
             part->partition = g_array_index(own->partitions, int32_t, i);
     }
     own->is_asking = true;
-    usage_add(
-        &producer->senders->thread.usage,
-        (int64_t)(unit_costs.send_request.fixed_ns + unit_costs.handle_acknowledgement.fixed_ns));
+    const struct unit_costs *costs = &producer->spec->host.costs;
+    usage_add(&producer->senders->thread.usage,
+              (int64_t)(costs->send_request.fixed_ns + costs->handle_acknowledgement.fixed_ns));
     connection_send_control(own->coordinator, request);
 }
 

@@ -13,7 +13,7 @@ static double appends_per_s(const struct results *run, double extra_ns)
 {
     double bytes = of_cluster(run, "batch_size_avg_bytes");
     struct work work = {.batches = 1, .records = (int64_t)(bytes / 18), .bytes = (int64_t)bytes};
-    return 1e9 / (cost_ns(&unit_costs.append, work) + extra_ns);
+    return 1e9 / (cost_ns(&fitted_unit_costs.append, work) + extra_ns);
 }
 
 static void one_partition_takes_one_append_at_a_time(G_GNUC_UNUSED void **state)
@@ -28,7 +28,7 @@ static void one_io_thread_serves_requests_in_turn(G_GNUC_UNUSED void **state)
 {
     RESULTS run = simulate(SATURATED, "num.io.threads = 1;", 1);
     assert_metric(run, "produce_requests_per_s",
-                  appends_per_s(run, unit_costs.handle_request.fixed_ns), 0.02);
+                  appends_per_s(run, fitted_unit_costs.handle_request.fixed_ns), 0.02);
     /* B2: each connection has one request there at most. */
     assert_between("queue", of_entity(run, SCOPE_BROKER, "broker-1", "request_queue_size"), 40, 47);
 }

@@ -22,7 +22,7 @@ static void tls_costs_each_end_and_takes_zero_copy_from_each_reader(G_GNUC_UNUSE
     const char *scenario = LOAD "consumers = ({ name = a; }, { name = b; });";
     RESULTS plain = simulate(scenario, "");
     RESULTS secure = simulate(scenario, "tls = true; tls_throughput = 500MB/s;");
-    double cores = 10e6 * (3 * 2 + 2 * unit_costs.network_read.byte_ns) / 1e9;
+    double cores = 10e6 * (3 * 2 + 2 * fitted_unit_costs.network_read.byte_ns) / 1e9;
     assert_near("broker", network_cores(secure) - network_cores(plain), cores, cores * 0.03);
     assert_near("producer",
                 of_cluster(secure, "sender_thread_busy") - of_cluster(plain, "sender_thread_busy"),
@@ -30,6 +30,18 @@ static void tls_costs_each_end_and_takes_zero_copy_from_each_reader(G_GNUC_UNUSE
     assert_near("consumer",
                 of_cluster(secure, "poll_loop_busy") - of_cluster(plain, "poll_loop_busy"), 0.01,
                 0.0005);
+}
+
+static void faster_cores_shorten_only_their_own_work(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = LOAD "consumers = { name = a; cpu_speed = %d; };";
+    RESULTS usual = simulate(scenario, "", 1);
+    RESULTS broker = simulate(scenario, "cpu_speed = 2;", 1);
+    RESULTS consumer = simulate(scenario, "", 4);
+    double polling = of_cluster(usual, "poll_loop_busy");
+    assert_near("broker", network_cores(broker) / network_cores(usual), 0.5, 0.02);
+    assert_metric(broker, "poll_loop_busy", polling, 0.03);
+    assert_metric(consumer, "poll_loop_busy", polling / 4, 0.03);
 }
 
 static void threads_beyond_the_cores_pay_for_context_switches(G_GNUC_UNUSED void **state)
@@ -152,7 +164,7 @@ static void many_partitions_cost_scans_and_scattered_writes(G_GNUC_UNUSED void *
     RESULTS many = simulate(scenario, 2000);
     /* A parked fetch examines its thousand partitions twice, and write-back visits each file
      * every 35 s. */
-    double scan_ms = 1000 * unit_costs.scan_session.partition_ns / 1e6;
+    double scan_ms = 1000 * fitted_unit_costs.scan_session.partition_ns / 1e6;
     assert_between("scan",
                    of_cluster(many, "replica_fetch_local_time_avg_ms") -
                        of_cluster(few, "replica_fetch_local_time_avg_ms"),
@@ -165,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tls_costs_each_end_and_takes_zero_copy_from_each_reader),
+        cmocka_unit_test(faster_cores_shorten_only_their_own_work),
         cmocka_unit_test(threads_beyond_the_cores_pay_for_context_switches),
         cmocka_unit_test(collections_follow_allocation_and_stop_every_thread),
         cmocka_unit_test(a_larger_heap_leaves_less_cache_for_a_reader_that_is_behind),

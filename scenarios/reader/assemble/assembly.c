@@ -85,6 +85,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .assumed = g_hash_table_new(g_str_hash, g_str_equal),
     };
     assemble_run(&assembly);
+    spec->unit_costs = &fitted_unit_costs;
     assemble_brokers(&assembly);
     assemble_topics(&assembly);
     assemble_groups(&assembly);

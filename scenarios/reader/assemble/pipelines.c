@@ -110,6 +110,8 @@ void prepare_relay(struct assembly *assembly, struct entry *entry, struct produc
         relay->host.zones = group->host.zones;
         relay->host.zone_count = group->host.zone_count;
     }
+    if (!entry_has(entry, "cpu_speed"))
+        relay->host.cpu_speed = group->host.cpu_speed;
     for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
         if (share_read_by(group, &assembly->spec->producers[i]) > 0) {
             /* Its fields, as its spec may have a key that only stands for none. */
