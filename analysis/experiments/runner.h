@@ -1,0 +1,21 @@
+/* Does independent tasks, such as simulations, side by side on threads. */
+#pragma once
+
+#include <glib.h>
+
+#include "models/cluster.h"
+
+struct tasks {
+    size_t count;
+    void *context;
+    /* On a thread of the pool. It reports how far this one task is. */
+    void (*work)(void *context, size_t index, const struct progress *progress);
+    /* May be NULL. On the caller's thread, in order, as each is done. No more than `jobs` tasks are
+     * then begun and not yet collected, which bounds their memory. */
+    bool (*collect)(void *context, size_t index, GError **error);
+};
+
+/* Nothing but the time taken depends on `jobs`. `progress` is called on the caller's thread. Once
+ * `collect` fails, no more are begun or collected, but those under way are waited for. */
+bool run_tasks(const struct tasks *tasks, size_t jobs, const struct progress *progress,
+               GError **error);

@@ -1,0 +1,66 @@
+/* Trials are simulated side by side and stored, in order, by the caller's thread. */
+#include "analysis/experiments/experiment.h"
+
+#include "analysis/experiments/runner.h"
+#include "analysis/store/store.h"
+
+struct simulation {
+    struct trial *trial;
+    struct store *store;
+    struct results *results; /* until they are stored */
+};
+
+static void simulate(void *context, size_t index, const struct progress *progress)
+{
+    struct simulation *simulation = (struct simulation *)context + index;
+    struct trial *trial = simulation->trial;
+    const struct spec *spec = &trial->variant->scenario->spec;
+    simulation->results = cluster_simulate(spec, trial->seed, progress);
+    trial->outcome = outcome_assess(spec, simulation->results);
+}
+
+static void clear_simulation(void *item)
+{
+    g_clear_pointer(&((struct simulation *)item)->results, results_free);
+}
+
+static bool store_results(void *context, size_t index, GError **error)
+{
+    struct simulation *simulation = (struct simulation *)context + index;
+    bool ok = store_add_run(simulation->store, simulation->trial, simulation->results, error);
+    clear_simulation(simulation);
+    return ok;
+}
+
+/* Gives the trial a stored run if there is one to reuse, and a simulation otherwise. */
+static bool plan(struct trial *trial, struct store *store, GArray *simulations, GError **error)
+{
+    if (trial->variant->stored_run_id && !store_find_outcome(store, trial, error))
+        return false;
+    if (trial->outcome)
+        return store_add_reused_run(store, trial, error);
+    struct simulation simulation = {.trial = trial, .store = store};
+    g_array_append_val(simulations, simulation);
+    return true;
+}
+
+bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
+                    const struct progress *progress, GError **error)
+{
+    GArray *trials = experiment->trials;
+    g_autoptr(GArray) simulations = g_array_new(FALSE, FALSE, sizeof(struct simulation));
+    g_array_set_clear_func(simulations, clear_simulation);
+    if (!store_add_experiment(store, experiment, error))
+        return false;
+    for (size_t i = 0; i < trials->len; i++)
+        if (!plan(&g_array_index(trials, struct trial, i), store, simulations, error))
+            return false;
+    const struct tasks tasks = {simulations->len, simulations->data, simulate, store_results};
+    if (!run_tasks(&tasks, (size_t)jobs, progress, error))
+        return false;
+    for (size_t i = 0; i < trials->len; i++) {
+        const struct trial *trial = &g_array_index(trials, struct trial, i);
+        g_ptr_array_add(trial->variant->outcomes, trial->outcome);
+    }
+    return true;
+}
