@@ -1,6 +1,6 @@
 add_library(reader STATIC
   list_settings.c offered.c reading.c resolved_text.c scenario.c
-  text/files.c text/names.c text/properties_syntax.c text/quantity.c text/rate_csv.c
+  text/csv.c text/files.c text/names.c text/properties_syntax.c text/quantity.c text/rate_csv.c
   text/scenario_syntax.c text/tokens.c text/value.c
   settings/arrivals_type.c settings/broker_feature_names.c settings/broker_names.c
   settings/broker_tables.c settings/client_names.c settings/codec_tables.c

@@ -1,0 +1,126 @@
+#include "scenarios/reader/text/csv.h"
+
+#include "scenarios/reader/text/quantity.h"
+#include "sim/units.h"
+
+/* As seconds this would be 3,000 years, and as milliseconds since 1970 it is 1973. */
+#define LEAST_EPOCH_MS 1e11
+
+/* Without quotes, the spaces around them, or empty cells at the end. */
+static GPtrArray *split_cells(const char *line, char separator)
+{
+    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    bool is_quoted = false;
+    guint filled = 0;
+    for (const char *letter = line; letter == line || letter[-1]; letter++) {
+        if (*letter == '"') {
+            is_quoted = !is_quoted;
+        } else if (*letter && (is_quoted || *letter != separator)) {
+            g_string_append_c(cell, *letter);
+        } else {
+            char *text = g_strstrip(g_strdup(cell->str));
+            g_ptr_array_add(cells, text);
+            filled = *text ? cells->len : filled;
+            g_string_truncate(cell, 0);
+        }
+    }
+    g_ptr_array_set_size(cells, (gint)filled);
+    return cells;
+}
+
+static bool read_time(const char *text, double *us)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
+    double number = 0;
+    if (date)
+        *us = (double)g_date_time_to_unix(date) * 1e6 + g_date_time_get_microsecond(date);
+    else if (!quantity_parse(text, DIMENSION_NONE, &number))
+        *us = number * (number < LEAST_EPOCH_MS ? 1e6 : 1e3);
+    else if (!quantity_parse(text, DIMENSION_TIME, &number))
+        *us = number / NS_PER_US;
+    else
+        return false;
+    return true;
+}
+
+/* Titles and the header have no time or number in them. */
+static bool is_heading(const GPtrArray *cells)
+{
+    double us = 0;
+    for (guint i = 0; i < cells->len; i++) {
+        g_autofree char *cell = g_strdelimit(g_strdup(cells->pdata[i]), ",", '.');
+        if (read_time(cell, &us))
+            return false;
+    }
+    return true;
+}
+
+bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *problem)
+{
+    g_autofree char *start = g_utf8_substring(cell, 0, MIN(g_utf8_strlen(cell, -1), 40));
+    note_mistake(csv->reading, csv->source, "\"%s\" %s", clean_text(csv->reading->arena, start),
+                 problem);
+    return false;
+}
+
+/* Where semicolons part the cells, a comma is the decimal mark, and a dot may mark thousands. */
+static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells)
+{
+    for (guint i = 0; i < cells->len; i++) {
+        char *cell = cells->pdata[i];
+        if (strchr(cell, '.') && g_regex_match_simple("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell, 0, 0))
+            return csv_refuse_cell(csv, cell,
+                                   "is ambiguous among semicolons; write it as in 1000 or 0,5");
+        g_strdelimit(cell, ",", '.');
+    }
+    return true;
+}
+
+/* A spreadsheet may save a date as days since 1900, which would pass for seconds. */
+static bool is_day_number(const struct csv *csv, const char *time, double us)
+{
+    double first_s = (csv->row_count > 0 ? csv->first_us : us) / 1e6;
+    return first_s > 40000 && first_s < 60000 && g_regex_match_simple("\\.\\d+$", time, 0, 0);
+}
+
+bool csv_read_time(struct csv *csv, const char *cell, double *us)
+{
+    if (!read_time(cell, us))
+        return csv_refuse_cell(csv, cell,
+                               "is not a clear time; write seconds, a time as in 5m, a date as in "
+                               "2025-03-31 14:00:00, or milliseconds since 1970");
+    if (is_day_number(csv, cell, *us))
+        return csv_refuse_cell(
+            csv, cell,
+            "may be days or seconds; format the column as dates, or add the unit s or d");
+    if (csv->row_count++ == 0)
+        csv->first_us = *us;
+    return true;
+}
+
+static bool read_line(struct csv *csv, const char *line)
+{
+    const char *mark = strpbrk(line, ";\t");
+    char separator = *(mark ? mark : ",");
+    g_autoptr(GPtrArray) cells = split_cells(line, separator);
+    if (cells->len == 0 || *line == '#')
+        return true;
+    if (csv->row_count == 0 && is_heading(cells)) {
+        csv->take_heading(csv, cells);
+        return true;
+    }
+    return (separator != ';' || use_decimal_points(csv, cells)) && csv->take_row(csv, cells);
+}
+
+bool csv_read(struct csv *csv, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (size_t i = 0; lines[i]; i++) {
+        csv->source = arena_printf(csv->reading->arena, "%s:%zu", csv->path, i + 1);
+        if (!read_line(csv, lines[i]))
+            return false;
+    }
+    return true;
+}
