@@ -48,10 +48,12 @@ static void print_differences(const struct variant *baseline, const struct varia
     table_print_and_free(table);
 }
 
-/* A share of the baseline, unless that is zero. */
-static struct formatted format_amount(double amount, double baseline)
+/* A share of the baseline, unless the change dwarfs that. */
+static struct formatted format_amount(double amount, const struct change *change)
 {
-    return baseline == 0 ? format_number(amount) : format_percent(amount / baseline);
+    double baseline = change->baseline.mean;
+    double reach = fabs(change->difference.mean) + fmax(change->difference.margin, 0);
+    return reach >= 10 * fabs(baseline) ? format_number(amount) : format_percent(amount / baseline);
 }
 
 static enum style style_of(enum reading reading)
@@ -77,10 +79,9 @@ static void add_change_row(struct table *table, const struct change *change)
     g_autoptr(GString) amount = g_string_new(NULL), margin = g_string_new(NULL);
     if (change->reading != READING_SAME && change->reading != READING_NO_SAMPLES) {
         g_string_printf(amount, "%c%s", difference.mean < 0 ? '-' : '+',
-                        format_amount(fabs(difference.mean), change->baseline.mean).text);
+                        format_amount(fabs(difference.mean), change).text);
         if (!isnan(difference.margin))
-            g_string_printf(margin, "±%s",
-                            format_amount(difference.margin, change->baseline.mean).text);
+            g_string_printf(margin, "±%s", format_amount(difference.margin, change).text);
     }
     table_add_row(table, name, before, after, amount->str, margin->str,
                   reading_name(change->reading), NULL);

@@ -150,7 +150,7 @@ struct process {
     struct thread heartbeat_thread, metadata_thread;
     struct timer heartbeat;
     bool heartbeat_is_due, isr_check_is_due;
-    const struct metadata *newest, *applying;
+    const struct metadata *newest, *applying; /* clients are told of the second */
     GArray *offline_partitions;
 };
 

@@ -105,7 +105,7 @@ void control_handle(void *handler)
     switch (request->api) {
     case API_METADATA:
     case API_FIND_COORDINATOR:
-        request->metadata = broker->metadata;
+        request->metadata = broker->process.applying;
         respond(request);
         break;
     case API_LIST_OFFSETS:

@@ -9,7 +9,7 @@ static void list_as_offline(struct broker *broker, struct replica *replica)
 
 static void take_offline(struct broker *broker, struct replica *replica)
 {
-    if (!replica->file.disk->has_failed || replica->leader_epoch == NO_EPOCH)
+    if (!replica->file.disk->has_failed)
         return;
     roles_resign(broker, replica, ERROR_KAFKA_STORAGE_ERROR);
     replica->segments.cleaner = NULL;

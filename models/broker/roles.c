@@ -118,9 +118,12 @@ static void finish_applying(void *owner)
     const struct metadata *before = broker->metadata;
     broker->metadata = broker->process.applying;
     if (broker->process.state >= PROCESS_JOINING) {
-        for (int32_t version = before->version; version < broker->metadata->version; version++)
-            if (change_after(broker->metadata, version))
-                apply(broker, change_after(broker->metadata, version));
+        for (int32_t version = before->version; version < broker->metadata->version; version++) {
+            const struct partition_state *state = change_after(broker->metadata, version);
+            if (state &&
+                state->leader_epoch == state_of(broker->metadata, state->partition)->leader_epoch)
+                apply(broker, state);
+        }
         if (before->brokers != broker->metadata->brokers)
             replicas_visit(broker, isr_reconsider);
         set_threads_going(broker);
@@ -129,7 +132,8 @@ static void finish_applying(void *owner)
     begin_applying(broker);
 }
 
-/* Only a change of leader costs a replica much. */
+/* Only a change of leader costs a replica much. Kafka goes through them in turn and starts its
+ * fetchers last, so a partition that it gives up may wait for all the others. */
 static void begin_applying(struct broker *broker)
 {
     struct process *process = &broker->process;
@@ -142,10 +146,13 @@ static void begin_applying(struct broker *broker)
     for (int32_t version = broker->metadata->version;
          process->state >= PROCESS_JOINING && version < process->applying->version; version++) {
         const struct partition_state *state = change_after(process->applying, version);
-        const struct replica *replica = state ? broker->replicas[state->partition] : NULL;
+        struct replica *replica = state ? broker->replicas[state->partition] : NULL;
         work.partitions += state && replica_on(state, broker->index) &&
                            (!replica || replica->leader_epoch != state->leader_epoch);
+        if (replica && replica->leads && replica->leader_epoch != state->leader_epoch)
+            roles_resign(broker, replica, ERROR_NOT_LEADER_OR_FOLLOWER);
     }
+    timer_thread_run(broker);
     thread_run(&process->metadata_thread, cost_ns(&broker->spec->host.costs.change_role, work),
                finish_applying);
 }
@@ -175,7 +182,7 @@ void roles_clear(struct broker *broker)
     for (int32_t partition = 0; partition < broker->metadata->partition_count; partition++)
         if (broker->replicas[partition])
             forget_role(broker, broker->replicas[partition]);
-    broker->process.newest = broker->metadata;
+    broker->process.newest = broker->process.applying = broker->metadata;
 }
 
 enum kafka_error roles_refusal(const struct broker *broker, int32_t partition, int32_t leader_epoch)
@@ -195,7 +202,7 @@ enum kafka_error roles_refusal(const struct broker *broker, int32_t partition, i
 
 const struct partition_state *roles_hint(const struct broker *broker, int32_t partition)
 {
-    const struct partition_state *state = state_of(broker->metadata, partition);
+    const struct partition_state *state = state_of(broker->process.applying, partition);
     return broker->transport->spec->kafka_version >= KAFKA_VERSION(3, 7) &&
                    state->leader != NO_BROKER
                ? state
@@ -204,7 +211,7 @@ const struct partition_state *roles_hint(const struct broker *broker, int32_t pa
 
 void roles_init(struct broker *broker)
 {
-    broker->process.newest = broker->metadata;
+    broker->process.newest = broker->process.applying = broker->metadata;
     thread_init(&broker->process.metadata_thread, &broker->host.cpu, broker);
     controller_subscribe(broker->context->controller, broker->index, take_metadata, broker);
 }

@@ -107,7 +107,7 @@ static void refresh(void *owner)
     counts[UNMOVED_BYTES] = is_under_way(operations) ? count_left_bytes(operations) : 0;
 }
 
-/* By its pace over the later half, since a throttle lets a first burst through. */
+/* By its pace over the later half, since it may have slowed. */
 static void tell_if_unfinished(void *owner)
 {
     const struct operations *operations = owner;

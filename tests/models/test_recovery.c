@@ -96,7 +96,9 @@ static void a_follower_catches_up_at_its_spare_bandwidth(G_GNUC_UNUSED void **st
                            "topics = { assignment = ([1, 2, 3]); };"
                            "producers = { rate = 200; record_size = 10000; linger.ms = 20; };"
                            "events = ({ at = 10s; action = stop; broker = 3; for = 39s; });");
-    assert_near("caught up", event_time_s(run, "recovered", 0) - 50, 40 * 2 / (6 * 0.94 - 2), 1);
+    /* The interface idles while each response is appended. */
+    double least_s = 40 * 2 / (6 * 0.94 - 2);
+    assert_between("caught up", event_time_s(run, "recovered", 0) - 50, least_s, 1.1 * least_s);
 }
 
 static void a_network_that_recovers_is_fast_again_at_once(G_GNUC_UNUSED void **state)
