@@ -13,7 +13,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-adds would make one seed give different results on different processors.
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno)
 if(BROKERSIM_WERROR)
   add_compile_options(-Werror)
 endif()

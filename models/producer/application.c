@@ -7,15 +7,6 @@ struct run {
     int64_t until_ns;
 };
 
-/* A call to send that is being worked out. */
-struct call {
-    struct record record;
-    int64_t body_bytes;
-    int64_t cpu_ns;
-    int64_t wanted_ns, called_ns;
-    int64_t append_ns; /* later than `called_ns` if it was blocked */
-};
-
 /* When the thread can append a record, if each before it takes `cpu_ns`. */
 static int64_t append_time_ns(struct producer *producer, int64_t records_on, int64_t cpu_ns)
 {
@@ -30,29 +21,36 @@ static int64_t append_time_ns(struct producer *producer, int64_t records_on, int
     return has_begun || free_ns < producer->spec->stop_ns ? free_ns : SIM_NEVER;
 }
 
-static struct call next_call(struct producer *producer, int64_t append_ns)
+static void shape_call(struct producer *producer, struct call *call)
+{
+    const struct producer_spec *spec = producer->spec;
+    struct record record = workload_record(producer->workload, producer->record_key,
+                                           producer->application.next_record);
+    bool is_priced = call->body_bytes && record.value_bytes == call->record.value_bytes;
+    call->record = record;
+    if (is_priced)
+        return;
+    call->body_bytes = record_body_bytes(spec->key_bytes, record.value_bytes);
+    double compress_byte_ns =
+        spec->is_librdkafka ? 0 : spec->compression.compress_byte_ns / spec->host.cpu_speed;
+    call->cpu_ns = (int64_t)(cost_ns(&spec->host.costs.send_call,
+                                     (struct work){.records = 1, .bytes = call->body_bytes}) +
+                             compress_byte_ns * (double)call->body_bytes);
+}
+
+/* Valid until it is called again. */
+static const struct call *next_call(struct producer *producer, int64_t append_ns)
 {
     struct application *application = &producer->application;
-    struct record record =
-        workload_record(producer->workload, producer->record_key, application->next_record);
-    int64_t body_bytes = record_body_bytes(producer->spec->key_bytes, record.value_bytes);
-    double compress_byte_ns =
-        producer->spec->is_librdkafka
-            ? 0
-            : producer->spec->compression.compress_byte_ns / producer->spec->host.cpu_speed;
-    int64_t called_ns = application->called_ns >= 0 ? application->called_ns : append_ns;
-    return (struct call){
-        .record = record,
-        .body_bytes = body_bytes,
-        .cpu_ns = (int64_t)(cost_ns(&producer->spec->host.costs.send_call,
-                                    (struct work){.records = 1, .bytes = body_bytes}) +
-                            compress_byte_ns * (double)body_bytes),
-        .wanted_ns = application->unlimited
-                         ? called_ns
-                         : arrivals_time_ns(&application->arrivals, application->next_record),
-        .called_ns = called_ns,
-        .append_ns = append_ns,
-    };
+    struct call *call = &application->call;
+    if (!application->appends_in_runs || !call->body_bytes)
+        shape_call(producer, call);
+    call->append_ns = append_ns;
+    call->called_ns = application->called_ns >= 0 ? application->called_ns : append_ns;
+    call->wanted_ns = application->unlimited
+                          ? call->called_ns
+                          : arrivals_time_ns(&application->arrivals, application->next_record);
+    return call;
 }
 
 /* The first value that takes one byte more as a varint. */
@@ -220,8 +218,7 @@ void application_catch_up(struct producer *producer)
         int64_t append_ns = append_time_ns(producer, 0, 0);
         if (append_ns > producer->sim->now_ns)
             return;
-        struct call call = next_call(producer, append_ns);
-        send(producer, &call);
+        send(producer, next_call(producer, append_ns));
     }
 }
 
@@ -232,11 +229,11 @@ static int64_t next_noticeable_ns(struct producer *producer)
     if (!producer->application.appends_in_runs || append_ns >= SIM_NEVER)
         return append_ns;
     const struct lane *lane = producer->topics[0].sticky;
-    struct call call = next_call(producer, append_ns);
-    int64_t added_bytes = lane ? accumulator_fit_bytes(lane, call.body_bytes, append_ns) : 0;
+    const struct call *call = next_call(producer, append_ns);
+    int64_t added_bytes = lane ? accumulator_fit_bytes(lane, call->body_bytes, append_ns) : 0;
     if (!added_bytes || partitioner_sticky_room_bytes(producer, lane->topic) <= 0)
         return append_ns;
-    struct run run = longest_run(producer, lane, added_bytes, &call);
+    struct run run = longest_run(producer, lane, added_bytes, call);
     if (run.most_records <= 0 || run.until_ns < append_ns)
         return append_ns;
     const struct batch *batch = fifo_last(&lane->batches);
@@ -244,7 +241,7 @@ static int64_t next_noticeable_ns(struct producer *producer)
         (batch->size_factor == 1 &&
          batch->plain_bytes + run.most_records * added_bytes == batch->capacity_bytes) ||
         batch->records + run.most_records == producer->spec->batch_records;
-    return least(append_time_ns(producer, run.most_records - fills_exactly, call.cpu_ns),
+    return least(append_time_ns(producer, run.most_records - fills_exactly, call->cpu_ns),
                  run.until_ns + 1);
 }
 
@@ -317,8 +314,7 @@ void application_note_metadata(struct producer *producer)
         int64_t gives_up_ns = append_time_ns(producer, 0, 0) + producer->spec->max_block_ns;
         if (gives_up_ns >= producer->sim->now_ns)
             break;
-        struct call call = next_call(producer, gives_up_ns);
-        refuse(producer, &call);
+        refuse(producer, next_call(producer, gives_up_ns));
     }
     enter(producer, SENDING, 0);
     wake(producer);

@@ -27,7 +27,7 @@ static void place_block(const struct arrival_times *arrivals, struct arrival_blo
     block->end = end;
     block->start_ns = time_after_gaps_ns(arrivals, (double)start / STEPS_PER_GAP);
     block->end_ns = time_after_gaps_ns(arrivals, (double)end / STEPS_PER_GAP);
-    block->steps_per_sum = 0;
+    block->is_drawn = false;
 }
 
 static void step_block(const struct arrival_times *arrivals, struct arrival_block *block,
@@ -43,19 +43,28 @@ static void step_block(const struct arrival_times *arrivals, struct arrival_bloc
 static void draw_block(const struct arrival_times *arrivals, struct arrival_block *block)
 {
     struct stream stream = stream_at(arrivals->key, 2 * (uint64_t)block->index + 1);
-    double sum = 0;
+    double sums[BLOCK_RECORDS], sum = 0;
     for (int i = 0; i < BLOCK_RECORDS; i++)
-        block->sums[i] = sum += stream_exponential(&stream);
-    block->steps_per_sum = (double)(block->end - block->start) / sum;
+        sums[i] = sum += stream_exponential(&stream);
+    double first_gaps = (double)block->start / STEPS_PER_GAP;
+    double gaps_per_sum = (double)(block->end - block->start) / sum / STEPS_PER_GAP;
+    int64_t *restrict times_ns = block->times_ns;
+    for (int i = 0; i < BLOCK_RECORDS; i++)
+        times_ns[i] = time_after_gaps_ns(arrivals, first_gaps + sums[i] * gaps_per_sum);
+    /* Rounding may have put the last few past the block's end. */
+    for (int i = BLOCK_RECORDS - 1; i >= 0 && times_ns[i] > block->end_ns; i--)
+        times_ns[i] = block->end_ns;
+    for (int i = BLOCK_RECORDS - 1; i >= 0 && times_ns[i] >= arrivals->stop_ns; i--)
+        times_ns[i] = SIM_NEVER;
+    block->is_drawn = true;
 }
 
-static inline int64_t time_in_block_ns(const struct arrival_times *arrivals,
-                                       struct arrival_block *block, int64_t record)
+static const int64_t *take_in_hand(struct arrival_times *arrivals, struct arrival_block *block)
 {
-    if (G_UNLIKELY(block->steps_per_sum == 0))
+    if (!block->is_drawn)
         draw_block(arrivals, block);
-    double steps = (double)block->start + block->sums[record] * block->steps_per_sum;
-    return least(time_after_gaps_ns(arrivals, steps / STEPS_PER_GAP), block->end_ns);
+    arrivals->first_at_hand = block->index * BLOCK_RECORDS;
+    return arrivals->at_hand_ns = block->times_ns;
 }
 
 /* Leaves the recent block as it is, and starts the other one from the same place. */
@@ -102,6 +111,7 @@ void arrivals_init(struct arrival_times *arrivals, const struct rate_curve *curv
     bool is_steady = !spec->rate_shape.point_count && !spec->bursts.every_ns;
     *arrivals = (struct arrival_times){
         .kind = spec->arrivals,
+        .first_at_hand = SIM_NEVER,
         .key = key,
         .start_ns = spec->start_ns,
         .stop_ns = spec->stop_ns,
@@ -119,15 +129,12 @@ static int64_t even_time_ns(const struct arrival_times *arrivals, int64_t record
     return time_after_gaps_ns(arrivals, (double)record + arrivals->phase);
 }
 
-int64_t arrivals_time_ns(struct arrival_times *arrivals, int64_t record)
+int64_t arrivals_find_time_ns(struct arrival_times *arrivals, int64_t record)
 {
-    int64_t time_ns = 0;
-    if (arrivals->kind == ARRIVALS_EVEN) {
-        time_ns = even_time_ns(arrivals, record);
-    } else {
-        struct arrival_block *block = block_with_index(arrivals, record / BLOCK_RECORDS);
-        time_ns = time_in_block_ns(arrivals, block, record % BLOCK_RECORDS);
-    }
+    if (arrivals->kind != ARRIVALS_EVEN)
+        return take_in_hand(
+            arrivals, block_with_index(arrivals, record / BLOCK_RECORDS))[record % BLOCK_RECORDS];
+    int64_t time_ns = even_time_ns(arrivals, record);
     return time_ns < arrivals->stop_ns ? time_ns : SIM_NEVER;
 }
 
@@ -145,10 +152,9 @@ int64_t arrivals_count_by(struct arrival_times *arrivals, int64_t time_ns)
             count++;
         return count;
     }
-    struct arrival_block *block = block_at_time(arrivals, time_ns);
+    const int64_t *times_ns = take_in_hand(arrivals, block_at_time(arrivals, time_ns));
     int64_t count = 0;
     for (int64_t half = BLOCK_RECORDS / 2; half; half /= 2)
-        count += half * (time_in_block_ns(arrivals, block, count + half - 1) <= time_ns);
-    return block->index * BLOCK_RECORDS + count +
-           (time_in_block_ns(arrivals, block, count) <= time_ns);
+        count += half * (times_ns[count + half - 1] <= time_ns);
+    return arrivals->first_at_hand + count + (times_ns[count] <= time_ns);
 }

@@ -102,6 +102,15 @@ enum sending_state {
 
 /* The thread that calls send. It is worked out in arrears: a run of records is appended in one go
  * whenever the accumulator is about to be looked at, or a batch is due to open or fill. */
+/* A call to send that is being worked out. */
+struct call {
+    struct record record;
+    int64_t body_bytes;
+    int64_t cpu_ns;
+    int64_t wanted_ns, called_ns;
+    int64_t append_ns; /* later than `called_ns` if it was blocked */
+};
+
 struct application {
     enum sending_state state;
     int64_t next_record;
@@ -111,6 +120,7 @@ struct application {
     bool appends_in_runs;
     bool held; /* in initTransactions, commitTransaction or abortTransaction */
     bool flushes;
+    struct call call; /* the latest */
     struct arrival_times arrivals;
     struct timer wake;
     struct usage usage, blocked;

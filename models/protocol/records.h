@@ -68,7 +68,9 @@ struct record_batch {
 
 static inline int64_t varint_bytes(int64_t value)
 {
-    return (64 - __builtin_clzll((uint64_t)value << 1 | 1) + 6) / 7;
+    /* Seven bits to a byte: 9/64 is near enough to 1/7, and needs no division. */
+    int64_t highest_bit = 63 ^ __builtin_clzll((uint64_t)value << 1 | 1);
+    return (9 * highest_bit + 73) >> 6;
 }
 
 /* Key, value, their lengths and an empty list of headers. */
