@@ -9,10 +9,18 @@ void histogram_init(struct histogram *histogram, struct arena *arena)
     *histogram = (struct histogram){.min = INT64_MAX, .arena = arena};
 }
 
-/* Row 0 holds the values below HISTOGRAM_ROW_BUCKETS; each later row holds one power of two. */
+/* Counted over all rows. Row 0 holds the values below HISTOGRAM_ROW_BUCKETS, and each later row one
+ * power of two. */
+static uint64_t bucket_of(uint64_t value)
+{
+    uint64_t width_bits =
+        (63 ^ (uint64_t)__builtin_clzll(value | HISTOGRAM_ROW_BUCKETS)) - HISTOGRAM_ROW_BITS;
+    return width_bits * HISTOGRAM_ROW_BUCKETS + (value >> width_bits);
+}
+
 static int row_of(int64_t value)
 {
-    return 64 - HISTOGRAM_ROW_BITS - __builtin_clzll((uint64_t)value | (HISTOGRAM_ROW_BUCKETS - 1));
+    return (int)(bucket_of((uint64_t)value) / HISTOGRAM_ROW_BUCKETS);
 }
 
 static int bucket_width_bits(int row)
@@ -38,14 +46,14 @@ G_GNUC_NO_INLINE static void add_beyond_known(struct histogram *histogram, int64
 
 void histogram_add(struct histogram *histogram, int64_t value, int64_t weight)
 {
-    int row = row_of(value);
-    int64_t bucket = (value >> bucket_width_bits(row)) & (HISTOGRAM_ROW_BUCKETS - 1);
+    uint64_t place = bucket_of((uint64_t)value);
+    uint64_t row = place / HISTOGRAM_ROW_BUCKETS, bucket = place % HISTOGRAM_ROW_BUCKETS;
     histogram->sum += (__int128)value * weight;
     histogram->weight += weight;
     if (G_LIKELY(histogram->min <= value && value <= histogram->max && histogram->rows[row]))
         histogram->rows[row][bucket] += weight;
     else
-        add_beyond_known(histogram, value, row, bucket, weight);
+        add_beyond_known(histogram, value, (int)row, (int64_t)bucket, weight);
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *from)

@@ -9,6 +9,11 @@ struct sim *sim_new(uint64_t seed)
 {
     struct sim *sim = g_new0(struct sim, 1);
     sim->seed = seed;
+    for (uint32_t bit = 0; bit < G_N_ELEMENTS(sim->levels_by_bit); bit++) {
+        uint32_t level = bit / WHEEL_LEVEL_BITS;
+        sim->levels_by_bit[bit] =
+            (struct wheel_level){level * WHEEL_LEVEL_BITS, level * WHEEL_LEVEL_SLOTS};
+    }
     return sim;
 }
 
@@ -37,10 +42,9 @@ __attribute__((noinline)) static void grow_and_add(struct sim *sim, struct wheel
 static inline void enqueue(struct sim *sim, struct event event)
 {
     uint64_t time = (uint64_t)event.time_ns;
-    unsigned highest_bit = 63 ^ (unsigned)__builtin_clzll((time ^ (uint64_t)sim->now_ns) | 1);
-    unsigned level = highest_bit / WHEEL_LEVEL_BITS;
-    uint64_t index = (uint64_t)level * WHEEL_LEVEL_SLOTS +
-                     (time >> (level * WHEEL_LEVEL_BITS)) % WHEEL_LEVEL_SLOTS;
+    uint64_t highest_bit = 63 ^ (uint64_t)__builtin_clzll((time ^ (uint64_t)sim->now_ns) | 1);
+    const struct wheel_level *level = &sim->levels_by_bit[highest_bit];
+    uint64_t index = level->first_slot + (time >> level->shift) % WHEEL_LEVEL_SLOTS;
     sim->slots_in_use[index / 64] |= UINT64_C(1) << index % 64;
     sim->words_in_use |= UINT64_C(1) << index / 64;
     struct wheel_slot *slot = &sim->slots[index];

@@ -22,6 +22,10 @@ enum {
     WHEEL_SLOTS = 7 * WHEEL_LEVEL_SLOTS
 };
 
+struct wheel_level {
+    uint32_t shift, first_slot;
+};
+
 struct wheel_slot {
     struct event *events;
     uint32_t count, capacity;
@@ -35,6 +39,7 @@ struct sim {
     int64_t events_fired;
     bool stopped;
     struct arena arena;
+    struct wheel_level levels_by_bit[63];
     uint64_t words_in_use; /* a bit for each word below */
     uint64_t slots_in_use[WHEEL_SLOTS / 64];
     struct wheel_slot slots[WHEEL_SLOTS]; /* level by level */

@@ -66,6 +66,7 @@ gsl_rng stream_as_gsl(struct stream *stream)
 #define ZIGGURAT_TAIL 7.69711747013105
 
 double ziggurat_widths[ZIGGURAT_LAYERS + 1];
+static double ziggurat_heights[ZIGGURAT_LAYERS + 1];
 
 __attribute__((constructor)) static void build_ziggurat(void)
 {
@@ -76,6 +77,8 @@ __attribute__((constructor)) static void build_ziggurat(void)
         double width = ziggurat_widths[layer];
         ziggurat_widths[layer + 1] = -log(exp(-width) + area / width);
     }
+    for (int layer = 0; layer <= ZIGGURAT_LAYERS; layer++)
+        ziggurat_heights[layer] = exp(-ziggurat_widths[layer]);
 }
 
 /* For the 2% of draws that fall in the tail, or where the density's curve crosses their layer. */
@@ -83,8 +86,7 @@ double ziggurat_edge(struct stream *stream, unsigned layer, double x)
 {
     if (layer == 0)
         return ZIGGURAT_TAIL - log(1 - stream_uniform(stream));
-    double bottom = exp(-ziggurat_widths[layer]);
-    double top = exp(-ziggurat_widths[layer + 1]);
+    double bottom = ziggurat_heights[layer], top = ziggurat_heights[layer + 1];
     if (bottom + stream_uniform(stream) * (top - bottom) < exp(-x))
         return x;
     return -log(1 - stream_uniform(stream)); /* a rejected draw starts afresh, by any method */

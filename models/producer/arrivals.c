@@ -48,7 +48,7 @@ static void draw_block(const struct arrival_times *arrivals, struct arrival_bloc
         sums[i] = sum += stream_exponential(&stream);
     double first_gaps = (double)block->start / STEPS_PER_GAP;
     double gaps_per_sum = (double)(block->end - block->start) / sum / STEPS_PER_GAP;
-    int64_t *restrict times_ns = block->times_ns;
+    int64_t *times_ns = block->times_ns;
     for (int i = 0; i < BLOCK_RECORDS; i++)
         times_ns[i] = time_after_gaps_ns(arrivals, first_gaps + sums[i] * gaps_per_sum);
     /* Rounding may have put the last few past the block's end. */
