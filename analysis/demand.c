@@ -49,6 +49,19 @@ static double needed_for_topic(const struct traffic *traffic, enum demand_kind k
            (running_followers(&traffic->placement, index) + (double)flow->reading_groups);
 }
 
+/* A rate or count of 0 is no limit. */
+static double io_bytes_per_s(double bytes_per_s, double iops, int64_t operation_bytes)
+{
+    return fmin(bytes_per_s > 0 ? bytes_per_s : INFINITY,
+                iops > 0 ? iops * (double)operation_bytes : INFINITY);
+}
+
+static double disks_bytes_per_s(const struct disk_spec *disks)
+{
+    return (double)disks->count *
+           io_bytes_per_s(disks->bytes_per_s, disks->iops, disks->operation_bytes);
+}
+
 static struct demand demand_on_broker(const struct traffic *traffic, enum demand_kind kind,
                                       int32_t index)
 {
@@ -59,16 +72,21 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
     for (int32_t i = 0; i < spec->topic_count; i++)
         needed += needed_for_topic(traffic, kind, index, i);
 
-    double available;
-    if (kind == DEMAND_DISK_SPACE)
-        available = (double)disks->count * (double)disks->capacity_bytes;
-    else if (kind == DEMAND_DISK_WRITES)
-        available = (double)disks->count * disks->bytes_per_s /
-                    scheduled_slowdown(spec, index, SLOW_DISK, traffic->span);
-    else
-        available = broker.entry->host.nic_bytes_per_s /
-                    scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span);
-    return demand_of(kind, broker.entry->name, needed, available);
+    struct demand demand = demand_of(kind, broker.entry->name, needed, 0);
+    if (kind == DEMAND_DISK_SPACE) {
+        demand.available = (double)disks->count * (double)disks->capacity_bytes;
+    } else if (kind == DEMAND_DISK_WRITES) {
+        double link_bytes_per_s =
+            io_bytes_per_s(disks->link.bytes_per_s, disks->link.iops, disks->operation_bytes);
+        if (link_bytes_per_s < disks_bytes_per_s(disks))
+            demand.resource = "storage link";
+        demand.available = fmin(disks_bytes_per_s(disks), link_bytes_per_s) /
+                           scheduled_slowdown(spec, index, SLOW_DISK, traffic->span);
+    } else {
+        demand.available = broker.entry->host.nic_bytes_per_s /
+                           scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span);
+    }
+    return demand;
 }
 
 /* Each leader grants the quota anew. */

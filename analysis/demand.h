@@ -1,5 +1,5 @@
 /* What traffic asks of disks, networks, quotas and consumers, by arithmetic alone. Like the
- * traffic, these are lower bounds. */
+ * traffic, these are lower bounds. They are set against baselines, since bursts end. */
 #pragma once
 
 #include <glib.h>

@@ -2,6 +2,7 @@
 
 #include "models/amendments.h"
 #include "models/controller/controller.h"
+#include "models/observer/bill.h"
 #include "models/observer/routes.h"
 #include "models/timeline.h"
 
@@ -84,6 +85,7 @@ struct results *cluster_simulate(const struct spec *base, uint64_t seed,
     cluster.actors.operations = operations_new(&cluster.transport, cluster.ledger);
     build_clients(&cluster);
     ledger_start(cluster.ledger);
+    bill_watch(cluster.observer);
     observer_start(cluster.observer);
     timeline_plan(cluster.observer, &cluster.actors, spec, base);
     if (progress)

@@ -18,6 +18,9 @@
 #define WINDOW_FROM_SOCKET_BUFFERS 0
 #define WINDOW_UNLIMITED (INT64_C(1) << 60)
 
+/* Prices are in US dollars, or this. */
+#define PRICE_UNKNOWN (-1)
+
 enum { MAX_REPLICATION_FACTOR = 32, MAX_QUOTA_WINDOWS = 64 };
 
 struct link_spec {
@@ -32,17 +35,25 @@ struct network_spec {
     const char **zone_names;
     int64_t rtt_ns, cross_zone_rtt_ns;
     int64_t window_bytes;
+    double cross_zone_price_per_gib, replication_price_per_gib; /* of clients; of brokers */
     int32_t link_count;
     struct link_spec *links; /* complete: what a link left out is copied from above */
 };
 
 /* The machines of one entry. */
 struct host_spec {
-    int32_t zone_count; /* at least 1; instance i sits in zones[i % zone_count] */
+    const char *machine; /* its preset, as a label; may be NULL */
+    int32_t zone_count;  /* at least 1; instance i sits in zones[i % zone_count] */
     int32_t *zones;
     int64_t cores;
     int64_t memory_bytes;
-    double nic_bytes_per_s;
+    double nic_bytes_per_s;       /* its baseline */
+    double nic_burst_bytes_per_s; /* above that; 0 for no burst */
+    int64_t nic_burst_ns;         /* for which full credit keeps up that rate */
+    double flow_bytes_per_s;      /* of one connection; 0 for no limit */
+    int64_t mtu_bytes;
+    double credit_share; /* of each of its buckets, at time 0 */
+    double price_per_hour;
     int64_t rmem_max_bytes, wmem_max_bytes;         /* net.core.rmem_max, wmem_max */
     int64_t tcp_rmem_max_bytes, tcp_wmem_max_bytes; /* last of net.ipv4.tcp_rmem, tcp_wmem */
     bool tls;                /* a client's connections use it if either end says so */
@@ -51,13 +62,29 @@ struct host_spec {
     struct unit_costs costs; /* on those cores. Only a run's own copy of the spec has them. */
 };
 
+struct io_burst {
+    double bytes_per_s, iops; /* each above its baseline, or 0 for no burst */
+    int64_t lasts_ns;         /* on full credit, at those rates */
+};
+
+/* What all of a machine's disks share. */
+struct storage_link_spec {
+    double bytes_per_s, iops; /* baselines; 0 for no limit */
+    struct io_burst burst;
+};
+
 struct disk_spec {
+    const char *type; /* its preset, as a label; may be NULL */
     int64_t count;
     double bytes_per_s;
     double iops; /* 0 for no limit */
-    int64_t latency_ns;
-    int64_t capacity_bytes; /* of each; 0 if not stated */
-    int64_t stall_ns;       /* 0 for none */
+    struct io_burst burst;
+    struct storage_link_spec link;
+    int64_t operation_bytes;             /* a larger transfer counts as several operations */
+    int64_t latency_ns, read_latency_ns; /* the first is of a sync */
+    double price_per_gib_month, price_per_month; /* of each; the second is never unknown */
+    int64_t capacity_bytes;                      /* of each; 0 if not stated */
+    int64_t stall_ns;                            /* 0 for none */
     int64_t stall_every_ns; /* the mean time between a disk's stalls; above `stall_ns` */
 };
 
@@ -444,6 +471,7 @@ struct spec {
     uint64_t seed;
     int64_t kafka_version;
     int64_t duration_ns, warmup_ns, tick_ns; /* the warm-up is shorter than the duration */
+    double credit_share;                     /* as in each host */
     struct network_spec network;
     const struct unit_costs *unit_costs; /* on the reference core */
 

@@ -1,4 +1,5 @@
 #include "models/broker/broker_parts.h"
+#include "models/observer/credits.h"
 
 static void set_disk_counts(struct meter *meter, const struct disk *totals)
 {
@@ -38,21 +39,35 @@ static void refresh(void *owner)
     isr_note_peaks(broker);
 }
 
+static void watch_demand(struct observer *observer, struct meter *meter, enum resource resource,
+                         const struct io_queue *queue)
+{
+    if (!queue)
+        return;
+    observer_watch(observer, meter, resource, &queue->byte_demand, 1);
+    observer_watch(observer, meter, resource, &queue->operation_demand, 1);
+}
+
 static void watch_disks(struct broker *broker)
 {
     struct observer *observer = broker->ledger->observer;
+    struct io_queue *link = broker->storage.link;
     broker->disk_meters = SIM_NEW(broker->sim, struct meter *, broker->spec->disks.count);
     for (int i = 0; i < broker->spec->disks.count; i++) {
-        const struct disk *disk = &broker->storage.disks[i];
-        g_autofree char *name = g_strdup_printf("%s/disk-%d", broker->name, i + 1);
+        struct disk *disk = &broker->storage.disks[i];
+        const char *name = arena_printf(&broker->sim->arena, "%s/disk-%d", broker->name, i + 1);
         broker->disk_meters[i] = observer_add_entity(observer, SCOPE_DISK, name);
+        io_queue_watch_credits(observer, &disk->queue, name, "disk");
         struct meter *const meters[] = {broker->meter, broker->disk_meters[i]};
         for (size_t j = 0; j < G_N_ELEMENTS(meters); j++) {
             observer_watch(observer, meters[j], RESOURCE_DISK, &disk->usage, 1);
-            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->byte_demand, 1);
-            observer_watch(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->operation_demand, 1);
+            watch_demand(observer, meters[j], RESOURCE_DISK_DEMAND, &disk->queue);
+            watch_demand(observer, meters[j], RESOURCE_DISK_DEMAND, link);
         }
     }
+    watch_demand(observer, broker->meter, RESOURCE_STORAGE_LINK_DEMAND, link);
+    if (link)
+        io_queue_watch_credits(observer, link, broker->name, "storage link");
 }
 
 struct broker *broker_new(const struct broker_context *context, int32_t index,

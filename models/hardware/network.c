@@ -13,14 +13,26 @@ struct parcel {
     void *owner;
 };
 
+static struct wire nic_new(struct sim *sim, const struct host_spec *spec)
+{
+    if (spec->nic_burst_bytes_per_s == 0)
+        return wire_new(spec->nic_bytes_per_s, spec->mtu_bytes);
+    struct wire nic = wire_new(spec->nic_burst_bytes_per_s, spec->mtu_bytes);
+    nic.credit = SIM_NEW(sim, struct credit, 1);
+    *nic.credit = credit_new(spec->nic_bytes_per_s, spec->nic_burst_bytes_per_s, spec->nic_burst_ns,
+                             spec->credit_share);
+    return nic;
+}
+
 void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
                const char *name)
 {
     *host = (struct host){
         .spec = spec,
+        .name = name,
         .zone = spec->zones[instance % spec->zone_count],
-        .nic_in = wire_new(spec->nic_bytes_per_s),
-        .nic_out = wire_new(spec->nic_bytes_per_s),
+        .nic_in = nic_new(sim, spec),
+        .nic_out = nic_new(sim, spec),
     };
     cpu_init(&host->cpu, sim, spec->cores, name);
     host->cpu.wake_ns = (int64_t)spec->costs.wake_ns;
@@ -52,7 +64,7 @@ static void lay_link(struct network *network, const struct link_spec *link, int 
     *route = (struct route){.one_way_ns = link->rtt_ns / 2, .window_bytes = link->window_bytes};
     if (link->bytes_per_s > 0) {
         route->link = SIM_NEW(network->sim, struct wire, 1);
-        *route->link = wire_new(link->bytes_per_s);
+        *route->link = wire_new(link->bytes_per_s, ETHERNET_MTU_BYTES);
     }
 }
 

@@ -7,6 +7,7 @@
 
 struct host {
     const struct host_spec *spec;
+    const char *name;
     int32_t zone;
     int32_t isolations; /* while it has any, it reaches no other */
     struct cpu cpu;
@@ -32,7 +33,7 @@ struct network {
     struct fifo held;   /* parcels that TCP keeps sending until they get through */
 };
 
-/* `instance` counts from 0 within the entry. */
+/* `instance` counts from 0 within the entry. `name` must last for the run. */
 void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
                const char *name);
 

@@ -1,7 +1,16 @@
 #include "models/hardware/pipe.h"
 
+#include <math.h>
+
 static void pump(void *owner);
 static void deliver(void *owner);
+
+static double flow_ns_per_byte(const struct host *host)
+{
+    const struct host_spec *spec = host->spec;
+    return spec->flow_bytes_per_s > 0 ? payload_ns_per_byte(spec->flow_bytes_per_s, spec->mtu_bytes)
+                                      : 0;
+}
 
 void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end writer,
                struct pipe_end reader, int64_t open_ns)
@@ -12,6 +21,7 @@ void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end write
     *pipe = (struct pipe){
         .window_bytes = least(writer.buffer_bytes, reader.buffer_bytes),
         .next_segment_ns = open_ns,
+        .flow_ns_per_byte = fmax(flow_ns_per_byte(writer.host), flow_ns_per_byte(reader.host)),
         .network = network,
         .route = route,
         .writer = writer,
@@ -96,6 +106,11 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
     if (link) {
         began_ns = wire_start_ns(link, began_ns);
         left_ns = greatest(left_ns, wire_book(link, sim->now_ns, bytes));
+    }
+    if (G_UNLIKELY(pipe->flow_ns_per_byte > 0)) {
+        began_ns = greatest(began_ns, pipe->flow_free_ns);
+        pipe->flow_free_ns = began_ns + ns_from_double(pipe->flow_ns_per_byte * (double)bytes);
+        left_ns = greatest(left_ns, pipe->flow_free_ns);
     }
     pipe->sent += bytes;
     if (pipe->sent < pipe->written)

@@ -30,6 +30,8 @@ struct pipe {
     int64_t written, sent, arrived, read, known_read;
     int64_t window_bytes;
     int64_t next_segment_ns;
+    double flow_ns_per_byte; /* 0 unless a machine limits a single connection (H4) */
+    int64_t flow_free_ns;
     bool writer_waits;
     struct network *network;
     const struct route *route;

@@ -2,69 +2,76 @@
 
 /* Write-back queues this much at a time, so that reads get their turns. */
 #define WRITE_BACK_BYTES MIB
-/* Block devices count a larger transfer as several operations. */
-#define OPERATION_BYTES (256 * KIB)
-/* A sync must wait for the writes that the device has queued: Linux's 128 requests. */
-#define DEVICE_QUEUE_BYTES (128 * OPERATION_BYTES)
+/* A sync must wait for the writes that the device has queued: Linux's 128 requests of 256 KiB. */
+#define DEVICE_QUEUE_BYTES (32 * MIB)
 /* Linux reads eight pages of swap at a time. */
 #define SWAP_CLUSTER_BYTES (32 * KIB)
 /* However far past the limit, writers crawl on: Linux pauses them for a bounded time. */
 #define SLOWEST_PACE 0.01
 
-static int64_t slowed_ns(const struct storage *storage, double seconds)
+static int64_t slowed_ns(const struct storage *storage, int64_t ns)
 {
-    return ns_from_double(seconds * storage->slowdown * (double)NS_PER_S);
+    return ns_from_double((double)ns * storage->slowdown);
 }
 
-static int64_t transfer_ns(const struct storage *storage, int64_t bytes)
+static struct io_work work_of(const struct disk *disk, int64_t bytes, double operations)
 {
-    return slowed_ns(storage, (double)bytes / storage->spec->bytes_per_s);
+    double slowdown = disk->storage->slowdown;
+    return (struct io_work){(double)bytes * slowdown, operations * slowdown};
 }
 
-static int64_t operations_ns(const struct storage *storage, double operations)
+static double operations_in(const struct disk *disk, int64_t bytes)
 {
-    return storage->spec->iops > 0 ? slowed_ns(storage, operations / storage->spec->iops) : 0;
+    return (double)bytes / (double)disk->storage->spec->operation_bytes;
 }
 
-static int64_t latency_ns(const struct storage *storage)
+static int64_t service_ns(const struct disk *disk, struct io_work work)
 {
-    return slowed_ns(storage, ns_to_s(storage->spec->latency_ns));
+    const struct io_queue *link = disk->storage->link;
+    return greatest(io_queue_time_ns(&disk->queue, work), link ? io_queue_time_ns(link, work) : 0);
 }
 
-static double operations_in(int64_t bytes)
+static int64_t transfer_ns(const struct disk *disk, int64_t bytes)
 {
-    return (double)bytes / (double)OPERATION_BYTES;
+    return service_ns(disk, work_of(disk, bytes, operations_in(disk, bytes)));
 }
 
-/* Returns the time that this work occupies the disk. */
-static int64_t add_demand(struct disk *disk, int64_t bytes, double operations)
+static void add_demand(struct disk *disk, struct io_work work)
 {
-    int64_t by_bytes_ns = transfer_ns(disk->storage, bytes);
-    int64_t by_operations_ns = operations_ns(disk->storage, operations);
-    usage_add(&disk->byte_demand, by_bytes_ns);
-    usage_add(&disk->operation_demand, by_operations_ns);
-    return greatest(by_bytes_ns, by_operations_ns);
+    io_queue_add_demand(&disk->queue, work);
+    if (disk->storage->link)
+        io_queue_add_demand(disk->storage->link, work);
 }
 
-static void occupy(struct disk *disk, int64_t busy_ns)
+static int64_t next_free_ns(const struct disk *disk)
 {
-    disk->free_ns = least(greatest(disk->free_ns, disk->storage->sim->now_ns) + busy_ns, SIM_NEVER);
-    usage_add(&disk->usage, busy_ns);
+    return greatest(disk->queue.free_ns, disk->storage->sim->now_ns);
+}
+
+/* The link is booked at once, so that one disk's long queue does not hold up the others. */
+static void occupy(struct disk *disk, struct io_work work)
+{
+    const struct storage *storage = disk->storage;
+    int64_t start_ns = next_free_ns(disk);
+    int64_t done_ns = io_queue_book(&disk->queue, start_ns, work);
+    if (storage->link)
+        done_ns = greatest(done_ns, io_queue_book(storage->link, storage->sim->now_ns, work));
+    disk->queue.free_ns = done_ns;
+    usage_add(&disk->usage, done_ns - start_ns);
 }
 
 static void queue_write(struct disk *disk, int64_t bytes, double files)
 {
     disk->dirty_files = fmax(disk->dirty_files - files, 0);
-    occupy(disk, greatest(transfer_ns(disk->storage, bytes),
-                          operations_ns(disk->storage, operations_in(bytes) + files)));
+    occupy(disk, work_of(disk, bytes, operations_in(disk, bytes) + files));
 }
 
-/* The latency overlaps other transfers, so it delays the caller without occupying the disk. */
-static int64_t block_until_done(struct disk *disk, int64_t extra_ns)
+/* A latency overlaps other transfers, so it delays the caller without occupying the disk. */
+static int64_t block_until_done(struct disk *disk, int64_t latency_ns, int64_t extra_ns)
 {
     struct storage *storage = disk->storage;
     int64_t wait_ns =
-        greatest(disk->free_ns - storage->sim->now_ns, 0) + latency_ns(storage) + extra_ns;
+        next_free_ns(disk) - storage->sim->now_ns + slowed_ns(storage, latency_ns) + extra_ns;
     usage_add(&storage->blocked_threads, wait_ns);
     return wait_ns;
 }
@@ -101,7 +108,7 @@ static void start_write_back(struct disk *disk)
         least(is_over_threshold ? dirty_bytes : due_bytes(disk), WRITE_BACK_BYTES);
     queue_write(disk, disk->writing_bytes,
                 disk->dirty_files * (double)disk->writing_bytes / (double)dirty_bytes);
-    sim_at(disk->storage->sim, disk->free_ns, finish_write_back, disk);
+    sim_at(disk->storage->sim, disk->queue.free_ns, finish_write_back, disk);
 }
 
 static void finish_write_back(void *owner)
@@ -139,9 +146,21 @@ static void plan_stall(struct disk *disk)
 static void stall(void *owner)
 {
     struct disk *disk = owner;
-    occupy(disk, disk->storage->spec->stall_ns);
-    usage_add(&disk->byte_demand, disk->storage->spec->stall_ns);
+    int64_t stall_ns = disk->storage->spec->stall_ns;
+    disk->queue.free_ns = least(next_free_ns(disk) + stall_ns, SIM_NEVER);
+    usage_add(&disk->usage, stall_ns);
+    usage_add(&disk->queue.byte_demand, stall_ns);
     plan_stall(disk);
+}
+
+static struct io_queue *link_new(struct sim *sim, const struct broker_spec *broker)
+{
+    const struct storage_link_spec *spec = &broker->disks.link;
+    if (spec->bytes_per_s == 0 && spec->iops == 0)
+        return NULL;
+    struct io_queue *link = SIM_NEW(sim, struct io_queue, 1);
+    *link = io_queue_new(spec->bytes_per_s, spec->iops, &spec->burst, broker->host.credit_share);
+    return link;
 }
 
 void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
@@ -153,6 +172,7 @@ void storage_init(struct storage *storage, struct sim *sim, const struct broker_
         .memory = &spec->virtual_memory,
         .slowdown = 1,
         .disks = SIM_NEW(sim, struct disk, spec->disks.count),
+        .link = link_new(sim, spec),
         .cache_bytes = greatest(spec->host.memory_bytes - spec->heap_bytes, CACHE_MARKS),
         .evicted_before_ns = -SIM_NEVER,
     };
@@ -161,7 +181,12 @@ void storage_init(struct storage *storage, struct sim *sim, const struct broker_
     uint64_t key = stream_key(sim->seed, broker_name, "disk stalls");
     for (int64_t i = 0; i < spec->disks.count; i++) {
         storage->disks[i] = (struct disk){
-            .storage = storage, .dirty_since_ns = SIM_NEVER, .stalls = stream_at(key, (uint64_t)i)};
+            .storage = storage,
+            .queue = io_queue_new(spec->disks.bytes_per_s, spec->disks.iops, &spec->disks.burst,
+                                  spec->host.credit_share),
+            .dirty_since_ns = SIM_NEVER,
+            .stalls = stream_at(key, (uint64_t)i),
+        };
         if (spec->disks.stall_ns)
             plan_stall(&storage->disks[i]);
     }
@@ -209,7 +234,7 @@ static void fill_cache(struct storage *storage, int64_t bytes)
 
 /* Linux's balance_dirty_pages(): past halfway to the limit, writers are held to a multiple of the
  * disk's rate that falls along a cubic from 2, through 1, to 0 at the limit. */
-static int64_t throttle_ns(struct disk *disk, int64_t service_ns)
+static int64_t throttle_ns(struct disk *disk, struct io_work work)
 {
     struct storage *storage = disk->storage;
     int64_t limit_bytes = storage->memory->dirty_limit_bytes;
@@ -221,7 +246,8 @@ static int64_t throttle_ns(struct disk *disk, int64_t service_ns)
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
     int64_t now_ns = storage->sim->now_ns;
     int64_t turn_ns = greatest(disk->next_write_ns, now_ns);
-    disk->next_write_ns = least(turn_ns + ns_from_double((double)service_ns / pace), SIM_NEVER);
+    disk->next_write_ns =
+        least(turn_ns + ns_from_double((double)service_ns(disk, work) / pace), SIM_NEVER);
     usage_add(&storage->blocked_threads, turn_ns - now_ns);
     return turn_ns - now_ns;
 }
@@ -235,7 +261,7 @@ int64_t file_append(struct file *file, int64_t bytes)
 {
     struct disk *disk = file->disk;
     struct storage *storage = disk->storage;
-    double operations = operations_in(bytes);
+    double operations = operations_in(disk, bytes);
     if (is_clean(file)) {
         *file = (struct file){disk, disk->appended_bytes, 0};
         disk->dirty_files++;
@@ -248,7 +274,9 @@ int64_t file_append(struct file *file, int64_t bytes)
     storage->dirty_bytes += bytes;
     fill_cache(storage, bytes);
     start_write_back(disk);
-    return throttle_ns(disk, add_demand(disk, bytes, operations));
+    struct io_work work = work_of(disk, bytes, operations);
+    add_demand(disk, work);
+    return throttle_ns(disk, work);
 }
 
 int64_t file_unwritten_bytes(const struct file *file)
@@ -280,7 +308,7 @@ int64_t storage_sync(struct storage *storage)
     for (struct disk *disk = storage->disks; disk < storage->disks + storage->spec->count; disk++) {
         queue_write(disk, unwritten_bytes(disk), disk->dirty_files);
         note_written(disk, unwritten_bytes(disk));
-        longest_ns = greatest(longest_ns, block_until_done(disk, 0));
+        longest_ns = greatest(longest_ns, block_until_done(disk, storage->spec->latency_ns, 0));
     }
     return longest_ns;
 }
@@ -288,7 +316,8 @@ int64_t storage_sync(struct storage *storage)
 int64_t disk_barrier(struct disk *disk)
 {
     int64_t queued_bytes = disk->writing_bytes ? least(due_bytes(disk), DEVICE_QUEUE_BYTES) : 0;
-    return block_until_done(disk, transfer_ns(disk->storage, greatest(queued_bytes, 0)));
+    return block_until_done(disk, disk->storage->spec->latency_ns,
+                            transfer_ns(disk, greatest(queued_bytes, 0)));
 }
 
 int64_t file_sync(struct file *file)
@@ -307,22 +336,24 @@ int64_t file_sync_in_background(struct file *file)
         greatest(disk->overdue_until_bytes, disk->written_bytes + disk->writing_bytes);
     disk->overdue_until_bytes = least(from_bytes + take_unsynced_bytes(file), disk->appended_bytes);
     start_write_back(disk);
-    return transfer_ns(disk->storage, disk->overdue_until_bytes - disk->written_bytes) +
-           latency_ns(disk->storage);
+    return transfer_ns(disk, disk->overdue_until_bytes - disk->written_bytes) +
+           slowed_ns(disk->storage, disk->storage->spec->latency_ns);
 }
 
 int64_t disk_read(struct disk *disk, int64_t bytes)
 {
-    occupy(disk, add_demand(disk, bytes, ceil(operations_in(bytes))));
+    struct io_work work = work_of(disk, bytes, ceil(operations_in(disk, bytes)));
+    add_demand(disk, work);
+    occupy(disk, work);
     disk->read_bytes += bytes;
     fill_cache(disk->storage, bytes);
-    return block_until_done(disk, 0);
+    return block_until_done(disk, disk->storage->spec->read_latency_ns, 0);
 }
 
 int64_t storage_paging_ns(const struct storage *storage, int64_t bytes, int64_t parallel)
 {
     double reads = (double)bytes / (double)SWAP_CLUSTER_BYTES;
-    int64_t waiting_ns = ns_from_double(reads / (double)parallel * (double)latency_ns(storage));
-    return greatest(waiting_ns,
-                    greatest(transfer_ns(storage, bytes), operations_ns(storage, reads)));
+    int64_t waiting_ns = ns_from_double(reads / (double)parallel *
+                                        (double)slowed_ns(storage, storage->spec->read_latency_ns));
+    return greatest(waiting_ns, service_ns(storage->disks, work_of(storage->disks, bytes, reads)));
 }

@@ -2,13 +2,12 @@
  * catch up in the background, and writers slow down when they cannot. */
 #pragma once
 
-#include "models/spec.h"
+#include "models/hardware/io_queue.h"
 #include "sim/timer.h"
-#include "sim/usage.h"
 
 struct disk {
     struct storage *storage;
-    int64_t free_ns;       /* when it will have served its queue */
+    struct io_queue queue;
     int64_t next_write_ns; /* the pace of throttled writers */
     int64_t appended_bytes, written_bytes, read_bytes;
     int64_t rewritten_bytes; /* those of the appended that are compaction's copies */
@@ -20,7 +19,7 @@ struct disk {
     int64_t file_count;
     bool has_failed, is_replaced; /* the second until its broker next starts */
     struct stream stalls;
-    struct usage usage, byte_demand, operation_demand;
+    struct usage usage;
 };
 
 /* One replica's log. Write-back takes files whole, in the order in which they became dirty. */
@@ -38,6 +37,7 @@ struct storage {
     const struct virtual_memory_spec *memory;
     double slowdown;
     struct disk *disks;
+    struct io_queue *link; /* NULL unless the disks share one */
     int64_t cache_bytes, dirty_bytes;
     /* The cache keeps the newest bytes. A mark is the time at which each share of it was filled. */
     int64_t bytes_since_mark, mark_count;

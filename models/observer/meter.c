@@ -98,6 +98,7 @@ static double highest_load(const struct meter *meter, enum resource resource, bo
                            enum window window, int64_t now_ns)
 {
     const struct watches *watches = &meter->watches[resource];
+    bool is_demand = resource == RESOURCE_DISK_DEMAND || resource == RESOURCE_STORAGE_LINK_DEMAND;
     double highest = 0;
     int64_t busy_ns = 0;
     int64_t units = 0;
@@ -107,12 +108,12 @@ static double highest_load(const struct meter *meter, enum resource resource, bo
         units += watch->units;
         if (pooled && i + 1 < watches->count && watch[1].owner == watch->owner)
             continue;
-        highest = fmax(highest, (double)busy_ns / (double)units);
+        double load = (double)busy_ns / (double)units / (double)(now_ns - meter->start_ns[window]);
+        /* A queue's work is counted when it is booked, which can be ahead of the window's end. */
+        highest = fmax(highest, is_demand ? load : fmin(load, 1 + watch->burst_excess));
         busy_ns = units = 0;
     }
-    double load = highest / (double)(now_ns - meter->start_ns[window]);
-    /* A queue's work is counted when it is booked, which can be ahead of the window's end. */
-    return resource == RESOURCE_DISK_DEMAND ? load : fmin(load, 1);
+    return highest;
 }
 
 static double growth(const struct meter *meter, int counter, enum window window)
@@ -152,6 +153,10 @@ static double raw_value(const struct meter *meter, const struct metric *metric, 
         return 1 - highest_load(meter, (enum resource)source, true, window, now_ns);
     case FORMULA_GROWTH:
         return window == WINDOW_RUN ? trend_growth_per_s(&meter->trends[source], span_s) : NAN;
+    case FORMULA_AMOUNT:
+        return window == WINDOW_RUN && meter->counts[source] != AMOUNT_UNKNOWN
+                   ? (double)meter->counts[source]
+                   : NAN;
     }
     g_assert_not_reached();
 }

@@ -13,6 +13,7 @@ enum window { WINDOW_TICK, WINDOW_RUN, WINDOW_COUNT };
 struct watch {
     const struct usage *usage;
     int64_t units;
+    double burst_excess;       /* by how much a burst can take its load past 1 */
     const struct meter *owner; /* the watches of one owner form a pool */
     int64_t busy_at_start_ns[WINDOW_COUNT];
 };

@@ -34,6 +34,16 @@ enum {
 #define SECONDS(name, formula, source, text) \
     {name, "s", CLUSTER, PREFER_LOWER, formula, source, .factor = 1e-9, .meaning = (text)}
 
+#define COST(part, source, text)    \
+    {"cost_" part "_usd_per_month", \
+     "USD/month",                   \
+     CLUSTER,                       \
+     PREFER_LOWER,                  \
+     FORMULA_AMOUNT,                \
+     source,                        \
+     .factor = 1e-6,                \
+     .meaning = (text)}
+
 #define ERROR_COUNTER(name, error)                                 \
     {"errors_" name,                                               \
      "errors",                                                     \
@@ -522,9 +532,13 @@ const struct metric metrics[] = {
     {"cpu_busy", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST, RESOURCE_CPU,
      .meaning = "Load of a broker's cores; for the cluster, the busiest broker's"},
     {"nic_in_busy", "ratio", CLUSTER | BROKER | PRODUCER | GROUP, PREFER_LOWER, FORMULA_BUSIEST,
-     RESOURCE_NIC_IN, .meaning = "Incoming load of the busiest network interface"},
+     RESOURCE_NIC_IN,
+     .meaning = "Incoming load of the busiest network interface, against its baseline; passes 1 in "
+                "a burst"},
     {"nic_out_busy", "ratio", CLUSTER | BROKER | PRODUCER | GROUP, PREFER_LOWER, FORMULA_BUSIEST,
-     RESOURCE_NIC_OUT, .meaning = "Outgoing load of the busiest network interface"},
+     RESOURCE_NIC_OUT,
+     .meaning = "Outgoing load of the busiest network interface, against its baseline; passes 1 in "
+                "a burst"},
     {"producers_bytes_per_s", "bytes/s", ROUTE, PREFER_NEITHER, FORMULA_RATE, PRODUCERS_BYTES,
      .meaning = "Requests and responses of producers"},
     {"consumers_bytes_per_s", "bytes/s", ROUTE, PREFER_NEITHER, FORMULA_RATE, CONSUMERS_BYTES,
@@ -541,7 +555,10 @@ const struct metric metrics[] = {
      .meaning = "Share of time that the busiest disk was reading or writing back"},
     {"disk_demand", "ratio", CLUSTER | BROKER | DISK, PREFER_LOWER, FORMULA_BUSIEST,
      RESOURCE_DISK_DEMAND,
-     .meaning = "Load of the busiest disk if the page cache absorbed no writes; may pass 1"},
+     .meaning = "Load of the busiest disk or its storage link, against the baseline, if the page "
+                "cache absorbed no writes; may pass 1"},
+    {"storage_link_demand", "ratio", CLUSTER | BROKER, PREFER_LOWER, FORMULA_BUSIEST,
+     RESOURCE_STORAGE_LINK_DEMAND, .meaning = "The same for the busiest storage link alone"},
     {"compactions", "logs", CLUSTER | BROKER, PREFER_NEITHER, FORMULA_COUNT, COMPACTIONS,
      .meaning = "Times that a replica's log was compacted"},
     {"cleaner_bytes_per_s", "bytes/s", CLUSTER | BROKER, PREFER_LOWER, FORMULA_RATE, CLEANER_BYTES,
@@ -557,6 +574,12 @@ const struct metric metrics[] = {
      .jmx_name = SERVER_JMX("KafkaServer", "linux-disk-read-bytes")},
     {"dirty_bytes", "bytes", BROKER | DISK, PREFER_NEITHER, FORMULA_LEVEL, DIRTY_BYTES,
      .meaning = "Bytes in the page cache that are not yet on disk at the end"},
+    COST("machines", MACHINE_MICRODOLLARS,
+         "Price of the brokers that the cluster has at the end, and of clients that have a price"),
+    COST("storage", STORAGE_MICRODOLLARS, "Price of those brokers' disks"),
+    COST("transfer", TRANSFER_MICRODOLLARS, "Price of the traffic between zones, at its mean rate"),
+    COST("total", TOTAL_MICRODOLLARS,
+         "The sum of those three. Each is NULL if a price that it needs is unknown"),
 };
 
 const size_t metric_count = G_N_ELEMENTS(metrics);

@@ -36,7 +36,10 @@ enum formula {
     FORMULA_BUSIEST,  /* the highest load among resources of a kind */
     FORMULA_IDLE,     /* one less their mean load; for the cluster, the lowest broker's */
     FORMULA_GROWTH,   /* a backlog's lasting rise per second; in the summary only */
+    FORMULA_AMOUNT,   /* a counter's value at the end, or AMOUNT_UNKNOWN; in the summary only */
 };
+
+enum { AMOUNT_UNKNOWN = -1 };
 
 enum preference { PREFER_NEITHER, PREFER_LOWER, PREFER_HIGHER };
 
@@ -66,5 +69,5 @@ static inline bool metric_has_scope(const struct metric *metric, enum scope scop
 
 static inline bool metric_is_per_tick(const struct metric *metric)
 {
-    return metric->formula != FORMULA_GROWTH;
+    return metric->formula != FORMULA_GROWTH && metric->formula != FORMULA_AMOUNT;
 }

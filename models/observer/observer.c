@@ -1,5 +1,7 @@
 #include "models/observer/observer.h"
 
+#include "models/observer/credits.h"
+
 /* Past this many values, a table that can have very many entities keeps only every nth tick. */
 #define MOST_VALUES_PER_TABLE 2000000
 
@@ -41,19 +43,38 @@ void observer_add_refresher(struct observer *observer, event_fn *refresh, void *
     g_array_append_val(observer->refreshers, refresher);
 }
 
-void observer_watch(struct observer *observer, struct meter *meter, enum resource resource,
-                    const struct usage *usage, int64_t units)
+static void add_watch(struct observer *observer, struct meter *meter, enum resource resource,
+                      struct watch watch)
 {
-    struct watch watch = {.usage = usage, .units = units, .owner = meter};
+    watch.owner = meter;
     if (meter)
         meter_watch(meter, &observer->sim->arena, resource, watch);
     meter_watch(observer->cluster, &observer->sim->arena, resource, watch);
 }
 
+void observer_watch(struct observer *observer, struct meter *meter, enum resource resource,
+                    const struct usage *usage, int64_t units)
+{
+    add_watch(observer, meter, resource, (struct watch){.usage = usage, .units = units});
+}
+
+static struct watch watch_of_nic(struct observer *observer, const struct host *host,
+                                 const struct wire *nic, const char *part)
+{
+    struct watch watch = {.usage = &nic->usage, .units = 1};
+    if (nic->credit) {
+        watch.burst_excess = nic->credit->speedup - 1;
+        credit_watch(observer, nic->credit, host->name, part);
+    }
+    return watch;
+}
+
 void observer_watch_nics(struct observer *observer, struct meter *meter, const struct host *host)
 {
-    observer_watch(observer, meter, RESOURCE_NIC_IN, &host->nic_in.usage, 1);
-    observer_watch(observer, meter, RESOURCE_NIC_OUT, &host->nic_out.usage, 1);
+    add_watch(observer, meter, RESOURCE_NIC_IN,
+              watch_of_nic(observer, host, &host->nic_in, "network in"));
+    add_watch(observer, meter, RESOURCE_NIC_OUT,
+              watch_of_nic(observer, host, &host->nic_out, "network out"));
 }
 
 void observer_event(struct observer *observer, const char *kind, const char *entity,

@@ -10,7 +10,7 @@ static void refresh(void *owner)
     const struct routes *routes = owner;
     int32_t zone_count = routes->network->zone_count;
     int64_t *crossing = routes->observer->cluster->counts;
-    crossing[CROSSING_BYTES] = crossing[CONSUMERS_BYTES] = 0;
+    crossing[CROSSING_BYTES] = crossing[CONSUMERS_BYTES] = crossing[BROKERS_BYTES] = 0;
     for (int32_t i = 0; i < zone_count * zone_count; i++) {
         const int64_t *bytes = routes->network->routes[i].carried_bytes;
         bool crosses = i / zone_count != i % zone_count;
@@ -20,6 +20,7 @@ static void refresh(void *owner)
             crossing[CROSSING_BYTES] += crosses * bytes[kind];
         }
         crossing[CONSUMERS_BYTES] += crosses * bytes[TRAFFIC_CONSUMERS];
+        crossing[BROKERS_BYTES] += crosses * bytes[TRAFFIC_BROKERS];
     }
 }
 

@@ -11,6 +11,8 @@ add_library(reader STATIC
   settings/quota_tables.c settings/rate_type.c settings/scenario_tables.c settings/sections.c
   settings/system_tables.c settings/transaction_tables.c settings/types.c
   settings/varying_types.c
+  settings/hardware_tables.c assemble/bursts.c assemble/presets.c
+  presets/machine_table.c presets/machines.c presets/preset.c presets/sources.c presets/volumes.c
   draft/assign.c draft/bind.c draft/dialect.c draft/draft.c draft/entry.c draft/give.c
   draft/load.c
   assemble/applications.c assemble/event_targets.c assemble/group_protocols.c assemble/growth.c

@@ -59,6 +59,7 @@ static void complete_draft(struct draft *draft, const struct scenario_overrides 
         for (int32_t i = 0; i < draft_count(draft, id); i++)
             entry_give_properties(draft->reading, draft_entry(draft, id, i));
     draft_relays(draft, true);
+    draft_presets(draft);
 }
 
 static void read_into(struct scenario *scenario, const char *text, const char *label,

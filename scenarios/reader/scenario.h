@@ -15,6 +15,10 @@ enum setting_status {
     SETTING_NOT_KAFKAS,   /* an unknown name in a properties file */
 };
 
+/* The source of a preset's value is "preset NAME", and then the mark if it is a guess. */
+#define PRESET_SOURCE "preset "
+#define ASSUMED_MARK " (assumed)"
+
 /* One for each applied setting of each entry, defaults included, and one for everything else
  * that the user gave. Secrets are never among the values. */
 struct setting_in_effect {
@@ -22,7 +26,7 @@ struct setting_in_effect {
     const char *entity; /* the entry's name */
     const char *name;   /* dotted */
     const char *value;  /* in Kafka's own unit */
-    const char *source; /* "default", "FILE:LINE" or "--set" */
+    const char *source; /* "default", "FILE:LINE", "--set" or a preset */
     enum setting_status status;
     const char *remark; /* why it is not applied, and the nearest real name; else NULL */
 };

@@ -11,6 +11,20 @@
 #define TLS "brokers.tls = true;"
 #define THROTTLED "brokers.producer_byte_rate = 5kB/s;"
 #define SMALL_CACHE "brokers.memory = 64MiB; brokers.heap = 56MiB;" BUSY
+#define BURSTING(section) section ".nic = 10kB/s;" section ".nic_burst = 10MB/s;"
+#define MACHINE_CASES(section)                                                                    \
+    {section ".machine=m5.large", AT_EASE}, {section ".nic_burst=20MB/s", BURSTING(section)},     \
+        {section ".nic_burst_time=1ms", BURSTING(section)}, {section ".nic_flow=1MB/s", AT_EASE}, \
+        {section ".mtu=9001", AT_EASE},                                                           \
+        {section ".price_per_hour=2", "brokers.price_per_hour = 1;"}
+#define SYNCING "topics.flush.messages = 1;"
+#define IO_BURSTING(part) part " = { throughput = 100kB/s; burst_throughput = 10MB/s; };" SYNCING
+#define IO_BURST_CASES(part)                                 \
+    {part ".burst_throughput=20MB/s", IO_BURSTING(part)},    \
+        {part ".burst_time=1ms", IO_BURSTING(part)},         \
+    {                                                        \
+        part ".burst_iops=5000", part ".iops = 100;" SYNCING \
+    }
 #define SWAPPING "brokers.swap = 1GiB;" SMALL_CACHE
 #define QUICK_WRITEBACK "brokers.vm.dirty_writeback_centisecs = 10;"
 #define SHORT_SEGMENTS "brokers.log.roll.ms = 200;"
@@ -125,6 +139,21 @@ const struct sensitivity_case cases[] = {
     {"brokers.memory=64MiB", BUSY},
     {"brokers.heap=60MiB", "brokers.memory = 64MiB;" BUSY},
     {"brokers.nic=10MB/s", AT_EASE},
+    MACHINE_CASES("brokers"),
+    MACHINE_CASES("producers"),
+    MACHINE_CASES("consumers"),
+    IO_BURST_CASES("brokers.disks"),
+    IO_BURST_CASES("brokers.storage_link"),
+    {"burst_credit=0", BURSTING("brokers")},
+    {"brokers.storage_link.throughput=1MB/s", SYNCING},
+    {"brokers.storage_link.iops=100", SYNCING},
+    {"brokers.disks.type=gp3", SYNCING},
+    {"brokers.disks.read_latency=50ms", "topics.backlog = 100MB;" SMALL_CACHE},
+    {"brokers.disks.operation_size=4KiB", "brokers.disks.iops = 100;" SYNCING},
+    {"brokers.disks.price_per_gib_month=1", "brokers.disks.capacity = 1TB;"},
+    {"brokers.disks.price_per_month=1", "brokers.disks.price_per_gib_month = 0;"},
+    {"network.cross_zone_price_per_gib=1", TWO_ZONES},
+    {"network.replication_price_per_gib=0", TWO_ZONES "network.cross_zone_price_per_gib = 1;"},
     {"brokers.disks.count=2", SMALL_CACHE},
     {"brokers.log.dirs=/a,/b", SMALL_CACHE},
     {"brokers.disks.throughput=5MB/s", SMALL_CACHE},

@@ -92,6 +92,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     assemble_producers(&assembly);
     assemble_compaction(&assembly);
     settle_brokers_tls_throughput(&assembly);
+    settle_burst_credit(&assembly);
     assemble_past_records(&assembly);
     assemble_controllers(&assembly);
     assemble_network(&assembly);

@@ -21,7 +21,7 @@ struct assembly {
     struct spec *spec;
 
     const struct cluster_fields *cluster;
-    bool has_tls_client;
+    bool has_tls_client, has_burst;
     GHashTable *broker_ids;   /* a set */
     GHashTable *topic_ranges; /* by the names of topics, and of their entries */
     GHashTable *assumed;      /* a set: the settings whose defaults were noted as assumptions */
@@ -116,6 +116,15 @@ void settle_system(struct assembly *assembly, struct entry *entry, struct broker
 void settle_log_defaults(struct assembly *assembly, struct entry *entry);
 void settle_compaction(struct assembly *assembly, struct entry *entry, struct topic_fields *fields);
 void settle_log(struct assembly *assembly, struct entry *entry, struct topic_fields *fields);
+
+/* Hardware. */
+
+/* Comes last of what adds to a draft, so that all else wins over a preset. */
+void draft_presets(struct draft *draft);
+void settle_nic_burst(struct assembly *assembly, struct entry *entry, struct host_spec *host);
+void settle_disk_bursts(struct assembly *assembly, struct entry *entry, struct disk_spec *disks);
+/* Once every machine is known. */
+void settle_burst_credit(struct assembly *assembly);
 
 /* TLS. */
 

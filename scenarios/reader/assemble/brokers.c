@@ -57,12 +57,17 @@ static void size_storage(struct assembly *assembly, struct entry *entry, struct 
 {
     struct value directories = entry_list(assembly->reading, entry, "log.dirs");
     if (entry_has(entry, "disks.count"))
-        entry_overrule(entry, "log.dirs", "disks.count is given, and wins");
+        entry_overrule(entry, "log.dirs",
+                       entry_given(entry, "disks.count")->is_implied
+                           ? "the machine's drives are counted"
+                           : "disks.count is given, and wins");
     else
         broker->disks.count = (int64_t)MAX(directories.count, 1);
     if (broker->disks.count > MAX_DISKS)
         note_mistake(assembly->reading, directories.source,
                      "log.dirs is over the limit of %d disks; list fewer", MAX_DISKS);
+    if (!entry_has(entry, "disks.read_latency"))
+        broker->disks.read_latency_ns = broker->disks.latency_ns;
 
     if (!entry_has(entry, "heap"))
         broker->heap_bytes = MIN(6 * GIB, broker->host.memory_bytes / 4);
@@ -206,6 +211,8 @@ static struct broker_spec assemble_broker(struct assembly *assembly, struct entr
     fields->spec.initial_count = fields->spec.count;
     place_broker(assembly, entry, fields);
     size_storage(assembly, entry, &fields->spec);
+    settle_nic_burst(assembly, entry, &fields->spec.host);
+    settle_disk_bursts(assembly, entry, &fields->spec.disks);
     check_stalls(assembly, entry, &fields->spec.disks);
     settle_system(assembly, entry, fields);
     settle_broker_tls(entry, fields);

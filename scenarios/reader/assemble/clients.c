@@ -100,6 +100,7 @@ void settle_client(struct assembly *assembly, struct entry *entry, struct client
     struct value zones = entry_list(assembly->reading, entry, "zones");
     place_host(assembly, host, &zones);
     host->cores = client->cores;
+    settle_nic_burst(assembly, entry, host);
     settle_client_tls(assembly, entry, client, host);
     inherit_quotas(&assembly->cluster->quota, entry, &client->quota);
     client->kafka_version = entry->kafka_version;

@@ -86,8 +86,12 @@ void assemble_network(struct assembly *assembly)
 {
     struct draft *draft = assembly->draft;
     struct network_spec *network = &assembly->spec->network;
-    const struct network_spec *fields =
-        bind_entry(assembly, draft_entry(draft, SECTION_NETWORK, 0));
+    struct entry *entry = draft_entry(draft, SECTION_NETWORK, 0);
+    struct network_spec *fields = bind_entry(assembly, entry);
+    if (!entry_has(entry, "replication_price_per_gib"))
+        fields->replication_price_per_gib = fields->cross_zone_price_per_gib;
+    network->cross_zone_price_per_gib = fields->cross_zone_price_per_gib;
+    network->replication_price_per_gib = fields->replication_price_per_gib;
     network->rtt_ns = fields->rtt_ns;
     network->cross_zone_rtt_ns = fields->cross_zone_rtt_ns;
     network->window_bytes = fields->window_bytes;

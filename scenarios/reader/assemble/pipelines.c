@@ -13,25 +13,17 @@ static bool forwards(const struct entry *group)
     return topic && !value_is_unset(&topic->value);
 }
 
-static void imply(struct reading *reading, struct entry *relay, const char *name,
-                  const struct value *value)
-{
-    if (entry_given(relay, name))
-        return;
-    entry_give(reading, relay, name, value);
-    entry_given(relay, name)->is_implied = true;
-}
-
 static void complete_relay(struct reading *reading, const struct entry *group, struct entry *relay)
 {
-    static const char *const shared[] = {"client", "kafka_version", "tls", "security.protocol"};
+    static const char *const shared[] = {"machine", "client", "kafka_version", "tls",
+                                         "security.protocol"};
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
         if (entry_given(group, shared[i]))
-            imply(reading, relay, shared[i], &entry_given(group, shared[i])->value);
+            entry_imply(reading, relay, shared[i], &entry_given(group, shared[i])->value);
     const struct given *commit = entry_given(group, "commit");
     if (commit && g_ascii_strcasecmp(commit->value.text, "transaction") == 0)
-        imply(reading, relay, "transactional.id",
-              &(struct value){.source = commit->value.source, .text = group->name});
+        entry_imply(reading, relay, "transactional.id",
+                    &(struct value){.source = commit->value.source, .text = group->name});
 }
 
 void draft_relays(struct draft *draft, bool completes)

@@ -11,7 +11,7 @@ struct given {
     struct standing standing;
     bool is_hidden;  /* the value may be a secret, and was dropped */
     bool is_read;    /* it was valid, and its field holds it */
-    bool is_implied; /* by another entry, so a scenario's text need not say it */
+    bool is_implied; /* by a preset or another entry, so a scenario's text need not say it */
 };
 
 struct entry {
@@ -28,6 +28,9 @@ struct entry {
 /* Replaces what an earlier file gave. */
 void entry_give(struct reading *reading, struct entry *entry, const char *name,
                 const struct value *value);
+/* Gives a value that another setting implies, unless the entry has its own. */
+void entry_imply(struct reading *reading, struct entry *entry, const char *name,
+                 const struct value *value);
 /* Adds what the entry's properties file has, and the entry has not. */
 void entry_give_properties(struct reading *reading, struct entry *entry);
 /* Makes the fields, from the given values and the defaults of the entry's Kafka version. */

@@ -131,6 +131,15 @@ void entry_give(struct reading *reading, struct entry *entry, const char *name,
     }
 }
 
+void entry_imply(struct reading *reading, struct entry *entry, const char *name,
+                 const struct value *value)
+{
+    if (entry_given(entry, name))
+        return;
+    entry_give(reading, entry, name, value);
+    entry_given(entry, name)->is_implied = true;
+}
+
 /* Properties files */
 
 /* A line of a key or a password that lost its backslash reads as a name. */

@@ -37,7 +37,7 @@ static const struct setting broker_rows[] = {
     {.name = "disks.count",
      .type = &count_type,
      .offset = BROKER(spec.disks.count),
-     .derived = "the entries of log.dirs, or 1",
+     .derived = "the machine's drives, the entries of log.dirs, or 1",
      .min = "1",
      .max = "256",
      .help = "Each disk is one log directory."},
@@ -61,7 +61,7 @@ static const struct setting broker_rows[] = {
      .offset = BROKER(spec.disks.latency_ns),
      .fallback = "0.5ms",
      .max = "10s",
-     .help = "Of one operation."},
+     .help = "Of one sync, and of one read unless disks.read_latency is given."},
     {.name = "disks.capacity",
      .type = &size_type,
      .offset = BROKER(spec.disks.capacity_bytes),
@@ -84,7 +84,6 @@ static const struct setting broker_rows[] = {
      .max = LONGEST_RUN,
      .words = never_word,
      .help = "The mean time between a disk's stalls, which come at random."},
-    {.name = "disks.type", .excuse = NO_DISK_TYPES},
 };
 const struct setting_table broker_table = SCENARIO_TABLE(broker_rows);
 

@@ -44,15 +44,12 @@ const struct standing excuses[EXCUSE_COUNT] = {
     [NO_CUSTOM_PARTITIONERS] = {SETTING_NOT_MODELLED,
                                 "the built-in partitioner is simulated; give each partition's "
                                 "share, as in keys = [0.5, 0.3, 0.2]"},
-    [NO_DISK_TYPES] = {SETTING_NOT_MODELLED,
-                       "the disk is what its throughput, iops and latency say"},
     [NO_EARLY_ELIGIBLE_REPLICAS] = {SETTING_NOT_MODELLED,
                                     "from 4.0 on, give eligible_leader_replicas"},
     [NO_GIVING_UP] = {SETTING_NOT_MODELLED, "a broker waits for the controller without a limit"},
     [NO_HOUSEKEEPING] = {SETTING_NOT_MODELLED, "this background work costs nothing"},
     [NO_LIBRDKAFKA_DETAIL] = {SETTING_NOT_MODELLED,
                               "librdkafka is simulated with its default for this"},
-    [NO_MACHINES] = {SETTING_NOT_MODELLED, "the machine is what cores, memory, nic and disks say"},
     [NO_METADATA_REFRESH] =
         {SETTING_NOT_MODELLED,
          "clients know every broker, and ask for leaders after an error or at metadata.max.age.ms"},

@@ -77,7 +77,6 @@ static const struct setting host_rows[] = {
     {.name = "properties",
      .type = &file_type,
      .help = "A .properties file of Kafka's settings. The entry wins over it."},
-    {.name = "machine", .excuse = NO_MACHINES},
 };
 const struct setting_table host_table = SCENARIO_TABLE(host_rows);
 

@@ -33,7 +33,7 @@ struct section {
     const char *noun;  /* for one entry, and its name if it is given none */
     enum section_form form;
     size_t fields_bytes;
-    struct section_table tables[20]; /* ends with a NULL table */
+    struct section_table tables[24]; /* ends with a NULL table */
 };
 
 extern const struct section sections[SECTION_COUNT];

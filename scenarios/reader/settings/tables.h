@@ -13,6 +13,8 @@ extern const struct word protocol_words[];
 /* Settings that are read. */
 extern const struct setting_table scenario_table, network_table, link_table, event_table;
 extern const struct setting_table host_table, sysctl_table, client_table, client_kafka_table;
+extern const struct word unknown_price_word[];
+extern const struct setting_table machine_table, volume_table;
 extern const struct setting_table broker_system_table, client_system_table;
 extern const struct setting_table broker_table, broker_kafka_table, cluster_kafka_table;
 extern const struct setting_table topic_table, topic_kafka_table;
