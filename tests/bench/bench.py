@@ -5,11 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation
+from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
+LARGE = "tests/bench/scenarios/bench-large.cfg"
 ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
+CRASH = "events=({at=25s;action=crash;broker=2;for=15s;})"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
 # Each is timed on both sizes, and "none" is what to hold it against.
@@ -40,6 +42,9 @@ FEATURES = {
     "workers": "workers=8",
     "slow-records": "slow_record_every=10000 slow_record_time=50ms",
     "librdkafka-consumer": "consumers.client=librdkafka",
+    "broker-crash": CRASH,
+    "broker-roll": "events=({at=31s;action=rolling_restart;broker=all;down=1s;gap=1s;})",
+    "reassign": "events=({at=31s;action=scale;broker=all;count=6;},{at=40s;action=reassign;})",
     "followers": "brokers.zones=[a,b,c] consumers.zones=[a,b,c] consumers.client.rack=own"
     " replica.selector.class=RackAwareReplicaSelector",
 }
@@ -58,7 +63,8 @@ CASES: dict[str, Case] = {
     "hold-1m": Hold(1_000_000, skip=("Calendar", "List"), repeats=1),  # those two take minutes
     "mid": Simulation(MID, min_speed=25, max_memory_mb=100),
     "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}"),
-    "large": Simulation("tests/bench/scenarios/bench-large.cfg"),
+    "large": Simulation(LARGE),
+    "large-crash": Slowdown(LARGE, f"{LARGE} --set {CRASH}", at_most=2),
     "day": Simulation("tests/bench/scenarios/bench-day.cfg"),
     "pipeline": Simulation("scenarios/pipeline.cfg"),
     **{

@@ -111,6 +111,20 @@ class Simulation:
 
 
 @dataclass(frozen=True)
+class Slowdown:
+    """One run's CPU time against another's."""
+
+    baseline: str
+    arguments: str
+    at_most: float
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        before = Simulation(self.baseline).measure(bench)[0]
+        after = Simulation(self.arguments).measure(bench)[0]
+        return [after, Figure(after.value / before.value, "times as long", at_most=self.at_most)]
+
+
+@dataclass(frozen=True)
 class Profile:
     """The share of a run's time samples that have some source files anywhere on their stack."""
 
@@ -164,4 +178,4 @@ class Command:
         return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
 
 
-Case = Hold | Simulation | Profile | Command
+Case = Hold | Simulation | Slowdown | Profile | Command

@@ -13,8 +13,10 @@ static struct value scalar_of(struct arena *arena, const json_t *json, const cha
     struct value value = {.source = source, .text = ""};
     if (json_is_string(json))
         value.text = clean_text(arena, json_string_value(json));
-    else if (json_is_integer(json))
-        value.text = arena_printf(arena, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
+    else if (json_is_number(json))
+        value.text = arena_printf(arena, "%.17g", json_number_value(json));
+    else if (json_is_null(json))
+        value.text = "null";
     return value;
 }
 
