@@ -17,6 +17,16 @@ static void a_bare_key_finds_its_section(void **state)
     assert_string_equal(setting_of(scenario, "producer", "linger.ms")->source, "--set");
 }
 
+static void events_are_replaced_as_a_whole(void **state)
+{
+    const char *text = TOPIC "events = ({ at = 5s; action = stop; broker = 1; });";
+    const struct spec *spec =
+        &read_with(state, text, SETS("events={ at = 9s; action = crash; broker = 2; }"))->spec;
+    assert_int_equal(spec->event_count, 1);
+    assert_int_equal(spec->events[0].action, ACTION_CRASH);
+    assert_int_equal(read_with(state, text, SETS("events=()"))->spec.event_count, 0);
+}
+
 static void a_bare_key_goes_where_it_has_an_effect(void **state)
 {
     const struct scenario *scenario = read_with(state, TWO_PRODUCERS, SETS("client.rack=a"));
@@ -94,6 +104,7 @@ int main(void)
         READER_TEST(values_may_be_lists_and_groups),
         READER_TEST(requirements_add_to_those_of_the_file),
         READER_TEST(mistakes_say_what_to_write),
+        READER_TEST(events_are_replaced_as_a_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -154,6 +154,8 @@ void draft_override(struct draft *draft, const char *assignment)
         return;
     }
     const struct value *value = parse_override(draft->reading, parts[1]);
-    if (value)
+    if (value && value->kind != VALUE_TEXT && section_with_key(parts[0]) == SECTION_EVENTS)
+        draft_load_section(draft, SECTION_EVENTS, value);
+    else if (value)
         draft_assign(draft, clean_text(draft->reading->arena, parts[0]), value);
 }

@@ -26,6 +26,7 @@ const char *draft_suggest(const struct draft *draft, enum section_id id, const c
 
 /* Adds a scenario's text, after the files that it extends. False if any could not be parsed. */
 bool draft_load(struct draft *draft, const char *text, const char *file);
+void draft_load_section(struct draft *draft, enum section_id id, const struct value *value);
 /* Gives a value to whichever entries a key such as "producers.web.linger.ms" picks. */
 void draft_assign(struct draft *draft, const char *key, const struct value *value);
 /* Applies one "KEY=VALUE" of --set. */

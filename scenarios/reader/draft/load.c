@@ -73,7 +73,7 @@ static bool is_links(enum section_id id, const struct value *member)
     return id == SECTION_NETWORK && names_match(member->name, "links");
 }
 
-static void load_section(struct draft *draft, enum section_id id, const struct value *value)
+void draft_load_section(struct draft *draft, enum section_id id, const struct value *value)
 {
     const struct value *groups = value->kind == VALUE_LIST ? value->items : value;
     size_t count = value->kind == VALUE_LIST ? value->count : 1;
@@ -101,9 +101,9 @@ static void load_member(struct draft *draft, const struct value *member)
     enum section_id id = section_with_key(member->name);
     const struct value *links = id == SECTION_NETWORK ? value_member(member, "links") : NULL;
     if (links)
-        load_section(draft, SECTION_LINKS, links);
+        draft_load_section(draft, SECTION_LINKS, links);
     if (id != SECTION_SCENARIO)
-        load_section(draft, id, member);
+        draft_load_section(draft, id, member);
     else if (section_leading(member->name) != SECTION_SCENARIO)
         draft_assign(draft, member->name, member);
     else if (!names_match(member->name, "extends"))
