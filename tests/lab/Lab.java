@@ -1,5 +1,6 @@
 import java.io.*;
 import java.lang.management.*;
+import java.lang.reflect.InvocationTargetException;
 import java.math.BigInteger;
 import java.nio.*;
 import java.nio.channels.FileChannel;
@@ -351,7 +352,7 @@ public class Lab
                             .id();
                     default -> throw new IllegalArgumentException(order[0]);
                 }));
-            } catch (ExecutionException e) {
+            } catch (ExecutionException | InvocationTargetException e) {
                 e.printStackTrace();
                 answer(Map.of());
             }
@@ -378,8 +379,12 @@ public class Lab
         PrintStream answers = System.out;
         System.setOut(System.err); // the command prints JSON of its own
         try {
-            ReassignPartitionsCommand.executeAssignment(
-                admin, false, plan, Long.parseLong(throttle), -1L, 10_000L, Time.SYSTEM);
+            // Later releases take one more flag.
+            Object[] arguments = {admin, false,   plan,        Long.parseLong(throttle),
+                                  -1L,   10_000L, Time.SYSTEM, false};
+            for (var method : ReassignPartitionsCommand.class.getMethods())
+                if (method.getName().equals("executeAssignment"))
+                    method.invoke(null, Arrays.copyOf(arguments, method.getParameterCount()));
         } finally {
             System.setOut(answers);
         }

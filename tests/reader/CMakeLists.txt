@@ -1,7 +1,7 @@
 add_library(reader_test_support STATIC support.c)
 target_link_libraries(reader_test_support PUBLIC reader PkgConfig::CMOCKA)
 
-foreach(subject syntax values defaults files overrides conflicts reports rates keys delivery
+foreach(subject syntax values defaults definitions files overrides conflicts reports rates keys delivery
     codecs events logs brokers librdkafka applications groups operations pipelines failures
     presets)
   add_cmocka_test(test_reader_${subject} reader_test_support)

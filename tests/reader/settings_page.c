@@ -17,9 +17,7 @@ static void print_name(struct arena *arena, const struct setting *row)
     printf("`%s`", row->name);
     if (row->alias)
         printf(" or `%s`", row->alias);
-    if (row->since > NEWEST_KAFKA)
-        printf(" (unreleased)");
-    else if (row->since && row->removed)
+    if (row->since && row->removed)
         printf(" (from %s, before %s)", show_version(arena, row->since),
                show_version(arena, row->removed));
     else if (row->since)

@@ -6,7 +6,7 @@ static void the_shortest_scenario_is_a_topic_and_a_producer(void **state)
     const struct spec *spec = read_spec(state, "topics = {}; producers = {};");
     assert_string_equal(spec->name, "s");
     assert_int_equal(spec->seed, 1);
-    assert_int_equal(spec->kafka_version, KAFKA_VERSION(4, 3));
+    assert_int_equal(spec->kafka_version, KAFKA_VERSION(4, 4));
     assert_int_equal(spec->duration_ns, 60 * NS_PER_S);
     assert_int_equal(spec->warmup_ns, 10 * NS_PER_S);
     assert_int_equal(spec->tick_ns, NS_PER_S);

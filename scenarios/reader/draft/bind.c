@@ -27,10 +27,7 @@ static struct standing standing_in(struct arena *arena, const struct given *give
     if (setting_exists_in(row, kafka_version))
         return excuses[is_what_is_simulated(arena, given) ? NO_EXCUSE : row->excuse];
     struct standing standing = {.status = SETTING_REMOVED};
-    if (row->since > NEWEST_KAFKA)
-        standing.remark = arena_printf(arena, "no Kafka release up to %s has it",
-                                       show_version(arena, NEWEST_KAFKA));
-    else if (kafka_version < row->since)
+    if (kafka_version < row->since)
         standing.remark =
             arena_printf(arena, "Kafka has it only from %s on", show_version(arena, row->since));
     else

@@ -44,6 +44,8 @@ const struct standing excuses[EXCUSE_COUNT] = {
     [NO_CUSTOM_PARTITIONERS] = {SETTING_NOT_MODELLED,
                                 "the built-in partitioner is simulated; give each partition's "
                                 "share, as in keys = [0.5, 0.3, 0.2]"},
+    [NO_DECOMPRESSED_LIMIT] = {SETTING_NOT_MODELLED,
+                               "leaders limit only the size of a batch as it is sent"},
     [NO_EARLY_ELIGIBLE_REPLICAS] = {SETTING_NOT_MODELLED,
                                     "from 4.0 on, give eligible_leader_replicas"},
     [NO_GIVING_UP] = {SETTING_NOT_MODELLED, "a broker waits for the controller without a limit"},

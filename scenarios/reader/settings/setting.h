@@ -7,7 +7,7 @@
 #include "scenarios/reader/text/quantity.h"
 #include "scenarios/reader/text/value.h"
 
-enum { OLDEST_KAFKA = KAFKA_VERSION(2, 6), NEWEST_KAFKA = KAFKA_VERSION(4, 3) };
+enum { OLDEST_KAFKA = KAFKA_VERSION(2, 6), NEWEST_KAFKA = KAFKA_VERSION(4, 4) };
 
 struct setting;
 
