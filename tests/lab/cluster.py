@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from datetime import datetime
@@ -68,19 +69,23 @@ def write_properties(path: Path, settings: Entry) -> Path:
     return path
 
 
-class Process:
-    """One JVM running a role of Lab.java."""
+def java_role(build: Path, role: str, full_jit: bool) -> list[str]:
+    memory = ["-Xms768m", "-Xmx768m", "-Xmn128m"] if role == "node" else ["-Xmx768m", "-Xmn32m"]
+    jit = [] if full_jit else ["-XX:TieredStopAtLevel=1"]
+    return java(build, *memory, *jit, "Lab", role)
 
-    def __init__(self, build: Path, role: str, file: Path, full_jit: bool = False) -> None:
-        memory = ["-Xms768m", "-Xmx768m", "-Xmn128m"] if role == "node" else ["-Xmx768m", "-Xmn32m"]
-        jit = [] if full_jit else ["-XX:TieredStopAtLevel=1"]
+
+class Process:
+    """One that plays a role of Lab.java."""
+
+    def __init__(self, command: list[str], file: Path) -> None:
         self.rows = file.with_suffix(".rows")
         self.log = file.with_suffix(".log")
         self.lock = threading.Lock()
         self.started = datetime.now()
         with open(self.log, "a") as log:
             self.child = subprocess.Popen(
-                java(build, *memory, *jit, "Lab", role, file),
+                [*command, file],
                 text=True,
                 bufsize=1,
                 stdin=subprocess.PIPE,
@@ -193,7 +198,8 @@ class Cluster:
 
     def start(self, node: int) -> None:
         self.nodes[node] = Process(
-            self.build, "node", self.folder / f"node-{node}.properties", self.full_jit and node > 0
+            java_role(self.build, "node", self.full_jit and node > 0),
+            self.folder / f"node-{node}.properties",
         )
 
     def limit_inflow(self, broker: int, rate: float) -> None:
@@ -202,15 +208,14 @@ class Cluster:
             raise ValueError('a slow network needs the relay: set network.window to "unlimited"')
         print(broker, round(rate), file=self.relay.stdin)
 
-    def client(self, role: str, name: str, settings: Entry) -> Process:
+    def client(self, role: str, name: str, settings: Entry, library: str = "java") -> Process:
         file = self.folder / f"{name}.properties"
         base = {"bootstrap.servers": self.bootstrap, "lab.rows": file.with_suffix(".rows")}
-        return Process(
-            self.build,
-            role,
-            write_properties(file, base | settings),
-            self.full_jit and role != "admin",
-        )
+        commands = {
+            "java": java_role(self.build, role, self.full_jit and role != "admin"),
+            "librdkafka": [sys.executable, str(HERE / "librdkafka.py"), role],
+        }
+        return Process(commands[library], write_properties(file, base | settings))
 
     def create_topic(self, name: str, topic: Entry) -> None:
         replicas = "/".join(",".join(map(str, ids)) for ids in topic["assignment"])

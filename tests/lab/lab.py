@@ -79,6 +79,7 @@ class Run:
             role,
             f"{self.prefix}-{uuid.uuid4().hex[:6]}",
             window | own | {"lab.topic": self.prefix} | kafka_settings(entry),
+            entry.get("client", "java"),
         )
         stop_s = seconds(entry["stop"]) if "stop" in entry else self.duration_s
         self.steps.append(

@@ -63,7 +63,7 @@ def growth(snapshots: Snapshots, word: str) -> float:
 
 
 def mean(snapshots: Snapshots, key: str) -> float:
-    return float(np.mean([after[key] for _, after in snapshots]))
+    return float(np.mean([after.get(key, np.nan) for _, after in snapshots]))
 
 
 def producers(sent: list[Rows], snapshots: Snapshots, window: Window, partitions: int) -> Entry:
