@@ -9,6 +9,11 @@
 /* A mean has no tail of its own, but a few very late records move it as they do the p99. */
 #define TAIL_SHARE_OF_MEAN 0.01
 
+static void clear_measured(void *item)
+{
+    g_free(((struct measured *)item)->text);
+}
+
 struct outcome *outcome_new(const struct spec *spec, uint64_t seed)
 {
     struct outcome *outcome = g_new0(struct outcome, 1);
@@ -18,6 +23,8 @@ struct outcome *outcome_new(const struct spec *spec, uint64_t seed)
     for (size_t i = 0; i < metric_count; i++)
         outcome->cluster[i] = NAN;
     outcome->findings = findings_new();
+    outcome->measured = g_array_new(FALSE, FALSE, sizeof(struct measured));
+    g_array_set_clear_func(outcome->measured, clear_measured);
     return outcome;
 }
 
@@ -44,6 +51,7 @@ void outcome_free(struct outcome *outcome)
         return;
     g_free(outcome->cluster);
     g_array_unref(outcome->findings);
+    g_array_unref(outcome->measured);
     g_clear_pointer(&outcome->loads, g_array_unref);
     g_clear_pointer(&outcome->timeline, g_array_unref);
     g_free(outcome);
@@ -105,4 +113,45 @@ bool outcome_can_trust(const struct outcome *outcome, const struct metric *metri
     double samples = outcome_value(outcome, rate) * outcome->measured_s;
     double tail_share = metric->formula == FORMULA_MEAN ? TAIL_SHARE_OF_MEAN : 1 - metric->quantile;
     return records_left_out(outcome, latency, value) <= samples * tail_share;
+}
+
+void outcome_take_measures(struct outcome *outcome, const struct scenario *scenario,
+                           const struct results *results)
+{
+    for (guint i = 0; i < scenario->measures->len; i++) {
+        const struct measure *measure = &g_array_index(scenario->measures, struct measure, i);
+        const struct excerpt_spec *excerpt = &scenario->spec.excerpts[i];
+        const struct outcome part = {.cluster = results->excerpts->pdata[i],
+                                     .measured_s =
+                                         excerpt->from_ns == AS_SUMMARY
+                                             ? outcome->measured_s
+                                             : ns_to_s(excerpt->to_ns - excerpt->from_ns)};
+        struct measured measured = {g_strdup(measure->text),
+                                    part.cluster[measure->metric - metrics],
+                                    outcome_can_trust(&part, measure->metric)};
+        g_array_append_val(outcome->measured, measured);
+    }
+}
+
+struct measured outcome_measure(const struct outcome *outcome, const struct measure *measure)
+{
+    if (measure->excerpt == NO_EXCERPT)
+        return (struct measured){.value = outcome->cluster[measure->metric - metrics],
+                                 .is_trusted = outcome_can_trust(outcome, measure->metric)};
+    for (guint i = 0; i < outcome->measured->len; i++)
+        if (g_str_equal(g_array_index(outcome->measured, struct measured, i).text, measure->text))
+            return g_array_index(outcome->measured, struct measured, i);
+    return (struct measured){.value = NAN};
+}
+
+struct measured outcomes_mean(const GPtrArray *outcomes, const struct measure *measure)
+{
+    struct measured mean = {.is_trusted = true};
+    for (guint i = 0; i < outcomes->len; i++) {
+        struct measured each = outcome_measure(outcomes->pdata[i], measure);
+        mean.value += each.value;
+        mean.is_trusted &= each.is_trusted;
+    }
+    mean.value /= outcomes->len;
+    return mean;
 }

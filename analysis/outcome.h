@@ -3,7 +3,14 @@
 
 #include "analysis/findings/finding.h"
 #include "models/observer/results.h"
-#include "models/spec.h"
+#include "scenarios/reader/scenario.h"
+
+/* What a run gave for a measure. */
+struct measured {
+    char *text;
+    double value;
+    bool is_trusted; /* see outcome_can_trust() */
+};
 
 struct outcome {
     int64_t run_id; /* 0 until it is stored */
@@ -11,6 +18,7 @@ struct outcome {
     double measured_s; /* the duration less the warm-up */
     double *cluster;   /* the cluster's summary, indexed as metrics[] is; NAN where it has none */
     GArray *findings;  /* struct finding, ranked */
+    GArray *measured;  /* struct measured, for the scenario's measures */
 
     /* An outcome that was read back from a database lacks the rest. */
     GArray *loads;    /* struct load */
@@ -21,10 +29,16 @@ struct outcome {
 /* With no values and no findings yet. */
 struct outcome *outcome_new(const struct spec *spec, uint64_t seed);
 struct outcome *outcome_assess(const struct spec *spec, const struct results *results);
+void outcome_take_measures(struct outcome *outcome, const struct scenario *scenario,
+                           const struct results *results);
 void outcome_free(struct outcome *outcome);
 
 /* The metric must exist. */
 double outcome_value(const struct outcome *outcome, const char *metric_name);
+/* The measure may be another scenario's, if this run's had the same. */
+struct measured outcome_measure(const struct outcome *outcome, const struct measure *measure);
+/* Trusted only if each is. */
+struct measured outcomes_mean(const GPtrArray *outcomes, const struct measure *measure);
 /* That of the finding that matters most. */
 enum severity outcome_severity(const struct outcome *outcome);
 

@@ -2,42 +2,64 @@
 
 #include <math.h>
 
-static bool within_bound(const struct requirement *requirement, double value)
+static bool within_bound(enum comparator comparator, double value, double bound)
 {
-    switch (requirement->comparator) {
+    switch (comparator) {
     case BELOW:
-        return value < requirement->bound;
+        return value < bound;
     case AT_MOST:
-        return value <= requirement->bound;
+        return value <= bound;
     case EQUAL:
-        return value == requirement->bound;
+        return value == bound;
     case NOT_EQUAL:
-        return value != requirement->bound;
+        return value != bound;
     case AT_LEAST:
-        return value >= requirement->bound;
+        return value >= bound;
     case ABOVE:
-        return value > requirement->bound;
+        return value > bound;
     }
     g_assert_not_reached();
+}
+
+static struct requirement_check judge(const struct requirement *requirement,
+                                      const struct outcome *outcome, struct measured measured,
+                                      double bound)
+{
+    struct requirement_check check = {REQUIREMENT_MET, outcome, measured.value, bound};
+    if (isnan(measured.value) || isnan(bound))
+        check.status = REQUIREMENT_NO_SAMPLES;
+    else if (!within_bound(requirement->comparator, measured.value, bound))
+        check.status = REQUIREMENT_MISSED;
+    else if (!measured.is_trusted)
+        check.status = REQUIREMENT_UNRELIABLE;
+    return check;
 }
 
 static struct requirement_check check_run(const struct requirement *requirement,
                                           const struct outcome *outcome)
 {
-    struct requirement_check check = {REQUIREMENT_MET, outcome,
-                                      outcome_value(outcome, requirement->metric->name)};
-    if (isnan(check.value))
-        check.status = REQUIREMENT_NO_SAMPLES;
-    else if (!within_bound(requirement, check.value))
-        check.status = REQUIREMENT_MISSED;
-    else if (!outcome_can_trust(outcome, requirement->metric))
-        check.status = REQUIREMENT_UNRELIABLE;
-    return check;
+    return judge(requirement, outcome, outcome_measure(outcome, &requirement->measure),
+                 requirement->bound);
+}
+
+static struct requirement_check check_means(const struct requirement *requirement,
+                                            const GPtrArray *outcomes, const GPtrArray *baseline)
+{
+    struct measured mean = outcomes_mean(outcomes, &requirement->measure);
+    if (!baseline)
+        return (struct requirement_check){REQUIREMENT_NO_BASELINE, outcomes->pdata[0], mean.value,
+                                          NAN};
+    return judge(requirement, outcomes->pdata[0], mean,
+                 requirement->baseline_factor *
+                         outcomes_mean(baseline, &requirement->measure).value +
+                     requirement->bound);
 }
 
 struct requirement_check requirement_check(const struct requirement *requirement,
-                                           const GPtrArray *outcomes)
+                                           const GPtrArray *outcomes, const GPtrArray *baseline)
 {
+    if (requirement->is_relative)
+        return check_means(requirement, outcomes, baseline);
     for (size_t i = 0; i < outcomes->len; i++) {
         struct requirement_check check = check_run(requirement, outcomes->pdata[i]);
         if (check.status != REQUIREMENT_MET)
@@ -53,6 +75,7 @@ const char *requirement_status_name(enum requirement_status status)
         [REQUIREMENT_MISSED] = "missed",
         [REQUIREMENT_NO_SAMPLES] = "no samples",
         [REQUIREMENT_UNRELIABLE] = "unreliable",
+        [REQUIREMENT_NO_BASELINE] = "no baseline",
     };
     return names[status];
 }

@@ -65,6 +65,7 @@ static enum exit_status execute(const struct options *options)
     g_autoptr(GError) error = NULL;
     g_autoptr(experiment_handle) experiment =
         experiment_new("compare", (int64_t)options->replications);
+    experiment->has_baseline = true;
     if (!add_sides(experiment, options, &error))
         return fail(error);
     g_autoptr(store_handle) store = conduct(experiment, options, &error);

@@ -21,8 +21,32 @@ struct scenario_overrides overrides_from(const struct options *options)
                                        options->has_seed ? &options->seed : NULL};
 }
 
+/* One in a file may be meant for another command, but a gate that was typed must not pass unseen.
+ */
+static bool can_check(const struct experiment *experiment, const struct options *options,
+                      GError **error)
+{
+    const GArray *requirements =
+        ((struct variant *)experiment->variants->pdata[0])->scenario->requirements;
+    guint typed = options->requirements && !experiment->has_baseline
+                      ? g_strv_length(options->requirements)
+                      : 0;
+    for (guint i = requirements->len - typed; i < requirements->len; i++) {
+        const struct requirement *requirement = &g_array_index(requirements, struct requirement, i);
+        if (requirement->is_relative) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "--require: %s has no baseline for \"%s\"; use compare, or give a number",
+                        experiment->command, requirement->text);
+            return false;
+        }
+    }
+    return true;
+}
+
 struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
 {
+    if (!can_check(experiment, options, error))
+        return NULL;
     g_autoptr(store_handle) store = store_open_to_write(options->database, error);
     if (!store)
         return NULL;
@@ -46,11 +70,11 @@ enum exit_status conclude(const struct experiment *experiment, const struct opti
     for (size_t v = 0; v < experiment->variants->len; v++) {
         const struct variant *variant = experiment->variants->pdata[v];
         const GArray *requirements = variant->scenario->requirements;
-        for (size_t i = 0; i < requirements->len; i++) {
+        for (guint i = 0; i < requirements->len; i++) {
             const struct requirement *requirement =
                 &g_array_index(requirements, struct requirement, i);
-            struct requirement_check check = requirement_check(requirement, variant->outcomes);
-            if (check.status == REQUIREMENT_MET)
+            struct requirement_check check = variant_check(variant, i);
+            if (!requirement_is_missed(check.status))
                 continue;
             status = EXIT_REQUIREMENT_MISSED;
             if (options->quiet || options->json)

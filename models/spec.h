@@ -466,6 +466,15 @@ struct event_spec {
     struct amendment *amendments;
 };
 
+#define AS_SUMMARY (-1)
+
+/* One entity's metrics, to be measured apart. */
+struct excerpt_spec {
+    int32_t scope; /* enum scope */
+    const char *entity;
+    int64_t from_ns, to_ns; /* within the run; both AS_SUMMARY for the summary's window */
+};
+
 struct spec {
     const char *name, *description;
     uint64_t seed;
@@ -493,4 +502,6 @@ struct spec {
     struct group_spec *groups;
     int32_t event_count;
     struct event_spec *events;
+    int32_t excerpt_count;
+    struct excerpt_spec *excerpts;
 };

@@ -5,6 +5,7 @@ static void free_variant(void *item)
     struct variant *variant = item;
     g_free(variant->label);
     g_free(variant->origin);
+    g_strfreev(variant->point.assignments);
     scenario_free(variant->scenario);
     g_ptr_array_unref(variant->outcomes);
     g_free(variant);
@@ -32,6 +33,7 @@ void experiment_free(struct experiment *experiment)
 {
     g_array_unref(experiment->trials);
     g_ptr_array_unref(experiment->variants);
+    g_free(experiment->fingerprint);
     g_free(experiment);
 }
 
@@ -56,17 +58,13 @@ static char *text_with_seed(const struct variant *variant, uint64_t seed, GError
     return text;
 }
 
-bool experiment_add(struct experiment *experiment, struct scenario *scenario, const char *origin,
-                    int64_t stored_run_id, GError **error)
+static bool add_variant(struct experiment *experiment, struct variant draft, GError **error)
 {
-    struct variant *variant = g_new(struct variant, 1);
-    *variant = (struct variant){label_for(experiment->variants->len), g_strdup(origin), scenario,
-                                stored_run_id, g_ptr_array_new()};
+    struct variant *variant = g_memdup2(&draft, sizeof draft);
+    variant->outcomes = g_ptr_array_new();
     g_ptr_array_add(experiment->variants, variant);
-
-    const struct variant *baseline = experiment->variants->pdata[0];
-    for (int64_t i = 0; i < experiment->replications; i++) {
-        uint64_t seed = baseline->scenario->spec.seed + (uint64_t)i;
+    for (int64_t i = 0; i < variant->point.replications; i++) {
+        uint64_t seed = variant->point.first_seed + (uint64_t)i;
         char *text = text_with_seed(variant, seed, error);
         if (!text)
             return false;
@@ -74,6 +72,67 @@ bool experiment_add(struct experiment *experiment, struct scenario *scenario, co
         g_array_append_val(experiment->trials, trial);
     }
     return true;
+}
+
+static bool ask_of_baseline(const struct variant *baseline, const struct scenario *scenario,
+                            GError **error)
+{
+    for (guint i = 0; i < scenario->requirements->len; i++) {
+        const struct requirement *each =
+            &g_array_index(scenario->requirements, struct requirement, i);
+        if (each->is_relative &&
+            !scenario_add_measure(baseline->scenario, each->measure.text, baseline->origin,
+                                  &(struct measure){0}, error))
+            return false;
+    }
+    return true;
+}
+
+bool experiment_add(struct experiment *experiment, struct scenario *scenario, const char *origin,
+                    int64_t stored_run_id, GError **error)
+{
+    const struct variant *first = experiment->variants->len ? experiment->variants->pdata[0] : NULL;
+    struct variant variant = {
+        .label = label_for(experiment->variants->len),
+        .origin = g_strdup(origin),
+        .scenario = scenario,
+        .stored_run_id = stored_run_id,
+        .point = {.first_seed = (first ? first->scenario : scenario)->spec.seed,
+                  .replications = experiment->replications},
+        .baseline = experiment->has_baseline ? first : NULL,
+    };
+    return add_variant(experiment, variant, error) &&
+           (!variant.baseline || ask_of_baseline(variant.baseline, scenario, error));
+}
+
+const struct variant *experiment_add_point(struct experiment *experiment, struct scenario *scenario,
+                                           struct point point, GError **error)
+{
+    point.assignments = g_strdupv(point.assignments);
+    struct variant variant = {
+        .label = g_strdup_printf("%" G_GINT64_FORMAT, point.number),
+        .origin = g_strjoinv(" ", point.assignments),
+        .scenario = scenario,
+        .point = point,
+    };
+    return add_variant(experiment, variant, error)
+               ? experiment->variants->pdata[experiment->variants->len - 1]
+               : NULL;
+}
+
+struct requirement_check variant_check(const struct variant *variant, guint requirement)
+{
+    return requirement_check(
+        &g_array_index(variant->scenario->requirements, struct requirement, requirement),
+        variant->outcomes, variant->baseline ? variant->baseline->outcomes : NULL);
+}
+
+const struct requirement *variant_first_miss(const struct variant *variant)
+{
+    for (guint i = 0; i < variant->scenario->requirements->len; i++)
+        if (requirement_is_missed(variant_check(variant, i).status))
+            return &g_array_index(variant->scenario->requirements, struct requirement, i);
+    return NULL;
 }
 
 const struct outcome *variant_worst_outcome(const struct variant *variant)

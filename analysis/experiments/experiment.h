@@ -1,18 +1,29 @@
 /* Runs some scenarios with the same series of seeds, side by side, and stores every run. */
 #pragma once
 
-#include "analysis/outcome.h"
+#include "analysis/requirements.h"
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 
 struct store;
 
+/* Where a variant stands in a sweep or a search. */
+struct point {
+    int64_t number;     /* from 1; 0 for a variant that is no point */
+    const char *stage;  /* static text: what it was run for */
+    char **assignments; /* "KEY=VALUE" of what was varied; ends with NULL */
+    uint64_t first_seed;
+    int64_t replications;
+};
+
 struct variant {
-    char *label;  /* "A", "B", ... */
+    char *label;  /* "A", "B", ..., or a point's number */
     char *origin; /* how the user named it */
     struct scenario *scenario;
     int64_t stored_run_id; /* if it came from a stored run, runs already made are reused; else 0 */
     GPtrArray *outcomes;   /* one for each seed, once the experiment has run */
+    struct point point;
+    const struct variant *baseline; /* of relative requirements; may be NULL */
 };
 
 /* One variant with one seed. */
@@ -31,6 +42,9 @@ struct experiment {
     int64_t replications;
     GPtrArray *variants; /* the first is the baseline; seeds count up from its seed */
     GArray *trials;      /* by variant, then by seed: the order in which runs are stored */
+    guint finished_trials, reused_trials;
+    bool has_baseline; /* for relative requirements: the first variant */
+    char *fingerprint; /* if not NULL, it carries on from a stored one that has the same */
 };
 
 struct experiment *experiment_new(const char *command, int64_t replications);
@@ -40,7 +54,11 @@ void experiment_free(struct experiment *experiment);
 bool experiment_add(struct experiment *experiment, struct scenario *scenario, const char *origin,
                     int64_t stored_run_id, GError **error);
 
-/* Nothing but the time taken depends on `jobs`, which is also the most runs held in memory.
+/* Likewise. It copies the assignments. Returns the variant, or NULL. */
+const struct variant *experiment_add_point(struct experiment *experiment, struct scenario *scenario,
+                                           struct point point, GError **error);
+
+/* Runs what has been added since the last call. Nothing but the time taken depends on `jobs`.
  * `progress` is called on the caller's thread. */
 bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
                     const struct progress *progress, GError **error);
@@ -49,6 +67,9 @@ bool experiment_run(struct experiment *experiment, struct store *store, int64_t 
 const struct outcome *variant_worst_outcome(const struct variant *variant);
 /* Whether outcome_can_trust() holds with every seed. */
 bool variant_can_trust(const struct variant *variant, const struct metric *metric);
+struct requirement_check variant_check(const struct variant *variant, guint requirement);
+/* The first of its requirements that it misses, or NULL. */
+const struct requirement *variant_first_miss(const struct variant *variant);
 /* A cluster metric for each seed. Free the result with g_free(). */
 double *variant_values(const struct variant *variant, const struct metric *metric);
 

@@ -56,7 +56,8 @@ bool run_tasks(const struct tasks *tasks, size_t jobs, const struct progress *pr
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     struct runner runner = {tasks, each, finished};
     GThreadPool *pool = g_thread_pool_new(work, &runner, (int)jobs, FALSE, NULL);
-    size_t most_ahead = tasks->collect ? jobs : tasks->count;
+    /* So that a slow task, or the collecting, does not leave the other threads idle. */
+    size_t most_ahead = tasks->collect ? 4 * jobs - 3 : tasks->count;
     bool ok = true;
     for (size_t oldest = 0, begun = 0; ok && oldest < tasks->count; oldest++) {
         for (; begun < MIN(oldest + most_ahead, tasks->count); begun++) {

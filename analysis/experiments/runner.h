@@ -10,7 +10,7 @@ struct tasks {
     void *context;
     /* On a thread of the pool. It reports how far this one task is. */
     void (*work)(void *context, size_t index, const struct progress *progress);
-    /* May be NULL. On the caller's thread, in order, as each is done. No more than `jobs` tasks are
+    /* May be NULL. On the caller's thread, in order, as each is done. Under four tasks a job are
      * then begun and not yet collected, which bounds their memory. */
     bool (*collect)(void *context, size_t index, GError **error);
 };

@@ -17,6 +17,7 @@ static void simulate(void *context, size_t index, const struct progress *progres
     const struct spec *spec = &trial->variant->scenario->spec;
     simulation->results = cluster_simulate(spec, trial->seed, progress);
     trial->outcome = outcome_assess(spec, simulation->results);
+    outcome_take_measures(trial->outcome, trial->variant->scenario, simulation->results);
 }
 
 static void clear_simulation(void *item)
@@ -35,6 +36,10 @@ static bool store_results(void *context, size_t index, GError **error)
 /* Gives the trial a stored run if there is one to reuse, and a simulation otherwise. */
 static bool plan(struct trial *trial, struct store *store, GArray *simulations, GError **error)
 {
+    if (trial->experiment->fingerprint && !store_find_own_outcome(store, trial, error))
+        return false;
+    if (trial->outcome)
+        return true;
     if (trial->variant->stored_run_id && !store_find_outcome(store, trial, error))
         return false;
     if (trial->outcome)
@@ -50,17 +55,19 @@ bool experiment_run(struct experiment *experiment, struct store *store, int64_t 
     GArray *trials = experiment->trials;
     g_autoptr(GArray) simulations = g_array_new(FALSE, FALSE, sizeof(struct simulation));
     g_array_set_clear_func(simulations, clear_simulation);
-    if (!store_add_experiment(store, experiment, error))
+    if (!experiment->id && !store_add_experiment(store, experiment, error))
         return false;
-    for (size_t i = 0; i < trials->len; i++)
+    for (size_t i = experiment->finished_trials; i < trials->len; i++)
         if (!plan(&g_array_index(trials, struct trial, i), store, simulations, error))
             return false;
+    experiment->reused_trials += trials->len - experiment->finished_trials - simulations->len;
     const struct tasks tasks = {simulations->len, simulations->data, simulate, store_results};
     if (!run_tasks(&tasks, (size_t)jobs, progress, error))
         return false;
-    for (size_t i = 0; i < trials->len; i++) {
+    for (size_t i = experiment->finished_trials; i < trials->len; i++) {
         const struct trial *trial = &g_array_index(trials, struct trial, i);
         g_ptr_array_add(trial->variant->outcomes, trial->outcome);
     }
+    experiment->finished_trials = trials->len;
     return true;
 }

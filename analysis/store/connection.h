@@ -12,3 +12,5 @@ struct store {
 
 /* Returns whether every statement so far has worked. */
 bool store_check(const struct store *store, GError **error);
+/* The run that the trial's own experiment already has for it, or 0. */
+int64_t store_run_of(struct store *store, const struct trial *trial);

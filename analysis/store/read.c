@@ -91,6 +91,54 @@ static void read_findings(struct sql *sql, struct outcome *outcome)
     }
 }
 
+static void read_measures(struct sql *sql, struct outcome *outcome)
+{
+    g_autoptr(sqlite3_stmt) query =
+        sql_prepare(sql, "SELECT measure, value, is_reliable FROM measures WHERE run_id = ?",
+                    SQL_VALUES(sql_integer(outcome->run_id)));
+    while (sql_next_row(sql, query)) {
+        struct measured measured = {g_strdup(sql_column_text(query, 0)), sql_column_real(query, 1),
+                                    sqlite3_column_int(query, 2)};
+        g_array_append_val(outcome->measured, measured);
+    }
+}
+
+static bool has_measures(struct sql *sql, int64_t run_id, const GArray *measures)
+{
+    for (guint i = 0; i < measures->len; i++)
+        if (!sql_once(sql, "SELECT 1 FROM measures WHERE run_id = ? AND measure = ?",
+                      SQL_VALUES(sql_integer(run_id),
+                                 sql_text(g_array_index(measures, struct measure, i).text))))
+            return false;
+    return true;
+}
+
+static bool read_outcome(struct store *store, struct trial *trial, int64_t run_id, GError **error)
+{
+    if (run_id && has_measures(&store->sql, run_id, trial->variant->scenario->measures)) {
+        trial->outcome = outcome_new(&trial->variant->scenario->spec, trial->seed);
+        trial->outcome->run_id = run_id;
+        read_summary(&store->sql, trial->outcome);
+        read_findings(&store->sql, trial->outcome);
+        read_measures(&store->sql, trial->outcome);
+    }
+    return store_check(store, error);
+}
+
+int64_t store_run_of(struct store *store, const struct trial *trial)
+{
+    return sql_once(&store->sql,
+                    "SELECT run_id FROM experiment_runs WHERE experiment_id = ? AND variant = ? "
+                    "AND replication = ?",
+                    SQL_VALUES(sql_integer(trial->experiment->id), sql_text(trial->variant->label),
+                               sql_integer(trial->replication)));
+}
+
+bool store_find_own_outcome(struct store *store, struct trial *trial, GError **error)
+{
+    return read_outcome(store, trial, store_run_of(store, trial), error);
+}
+
 bool store_find_outcome(struct store *store, struct trial *trial, GError **error)
 {
     /* Of several equal runs, the one that the user named. */
@@ -100,11 +148,5 @@ bool store_find_outcome(struct store *store, struct trial *trial, GError **error
         "AND scenario = ? ORDER BY run_id = ? DESC, run_id",
         SQL_VALUES(sql_text(BROKERSIM_VERSION), sql_integer((int64_t)trial->seed),
                    sql_text(trial->scenario_text), sql_integer(trial->variant->stored_run_id)));
-    if (run_id) {
-        trial->outcome = outcome_new(&trial->variant->scenario->spec, trial->seed);
-        trial->outcome->run_id = run_id;
-        read_summary(&store->sql, trial->outcome);
-        read_findings(&store->sql, trial->outcome);
-    }
-    return store_check(store, error);
+    return read_outcome(store, trial, run_id, error);
 }

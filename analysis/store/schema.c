@@ -42,12 +42,81 @@ static const char fixed_tables[] =
     "  run_id INTEGER REFERENCES runs, rank INTEGER, severity TEXT, code TEXT, entity TEXT,\n"
     "  message TEXT, PRIMARY KEY (run_id, rank));"
 
+    "CREATE TABLE IF NOT EXISTS measures (\n"
+    "  run_id INTEGER REFERENCES runs, measure TEXT, value REAL, is_reliable INTEGER,\n"
+    "  PRIMARY KEY (run_id, measure));"
+
     "CREATE TABLE IF NOT EXISTS thinned_tables (\n"
     "  run_id INTEGER REFERENCES runs, name TEXT, ticks_per_row INTEGER,\n"
     "  PRIMARY KEY (run_id, name));"
 
     "CREATE TABLE IF NOT EXISTS metrics (\n"
     "  name TEXT PRIMARY KEY, unit TEXT, meaning TEXT, jmx_name TEXT);";
+
+static const char search_tables[] =
+    "CREATE TABLE IF NOT EXISTS sweeps (\n"
+    "  experiment_id INTEGER PRIMARY KEY REFERENCES experiments, fingerprint TEXT UNIQUE);"
+
+    "CREATE TABLE IF NOT EXISTS points (\n"
+    "  experiment_id INTEGER REFERENCES experiments, point INTEGER, stage TEXT, settings TEXT,\n"
+    "  PRIMARY KEY (experiment_id, point));"
+
+    "CREATE TABLE IF NOT EXISTS point_values (\n"
+    "  experiment_id INTEGER REFERENCES experiments, point INTEGER, place INTEGER, name TEXT,\n"
+    "  value NUMERIC, PRIMARY KEY (experiment_id, point, place));"
+
+    "CREATE TABLE IF NOT EXISTS conclusions (\n"
+    "  experiment_id INTEGER REFERENCES experiments, kind TEXT, point INTEGER, detail TEXT);"
+
+    "CREATE VIEW IF NOT EXISTS point_summary AS\n"
+    "  SELECT p.experiment_id, point, scope, entity, metric, avg(value) AS value, count(*) AS "
+    "seeds\n"
+    "  FROM points p JOIN experiment_runs r\n"
+    "    ON r.experiment_id = p.experiment_id AND r.variant = CAST(point AS TEXT)\n"
+    "  JOIN summary USING (run_id) GROUP BY p.experiment_id, point, scope, entity, metric";
+
+enum { VIEWED_VALUES = 6 };
+
+static const char *const viewed_metrics[] = {
+    "offered_records_per_s",
+    "produced_records_per_s",
+    "produced_bytes_per_s",
+    "consumed_records_per_s",
+    "produce_latency_p50_ms",
+    "produce_latency_p99_ms",
+    "e2e_latency_p50_ms",
+    "e2e_latency_p99_ms",
+    "produce_requests_per_s",
+    "batch_size_avg_bytes",
+    "cpu_busy",
+    "disk_demand",
+    "lag_max_records",
+    "records_failed",
+    "records_lost",
+    "cost_total_usd_per_month",
+};
+
+static void create_sweep_view(struct sql *sql)
+{
+    g_autoptr(GString) text = g_string_new("CREATE VIEW IF NOT EXISTS sweep_points AS\n"
+                                           "  SELECT p.experiment_id, point, stage, settings,\n");
+    for (int place = 1; place <= VIEWED_VALUES; place++)
+        g_string_append_printf(
+            text,
+            "    (SELECT value FROM point_values v WHERE v.experiment_id = p.experiment_id\n"
+            "      AND v.point = p.point AND place = %d) AS value_%d,\n",
+            place, place);
+    for (size_t i = 0; i < G_N_ELEMENTS(viewed_metrics); i++)
+        g_string_append_printf(text, "    avg(value) FILTER (WHERE metric = '%s') AS %s,\n",
+                               viewed_metrics[i], viewed_metrics[i]);
+    g_string_append(
+        text,
+        "    count(DISTINCT run_id) AS seeds\n"
+        "  FROM points p JOIN experiment_runs r\n"
+        "    ON r.experiment_id = p.experiment_id AND r.variant = CAST(point AS TEXT)\n"
+        "  JOIN summary USING (run_id) WHERE scope = 'cluster' GROUP BY p.experiment_id, point");
+    sql_script(sql, text->str);
+}
 
 /* An entity there is GROUP/TOPIC-NUMBER, and no name has a slash. */
 static const char views[] =
@@ -131,5 +200,7 @@ void schema_complete(struct sql *sql)
         add_missing_columns(sql, table, scope);
     }
     sql_script(sql, views);
+    sql_script(sql, search_tables);
+    create_sweep_view(sql);
     describe_metrics(sql);
 }

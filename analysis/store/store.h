@@ -27,6 +27,17 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
 bool store_add_reused_run(struct store *store, const struct trial *trial, GError **error);
 bool store_add_comparison(struct store *store, const struct comparison *comparison, GError **error);
 
+/* A point that a sweep or search singles out. */
+struct conclusion {
+    const char *kind; /* such as "pareto" or "knee" */
+    const struct variant *variant;
+    const char *detail;
+};
+
+/* They replace any that a sweep had when it was less complete. */
+bool store_set_conclusions(struct store *store, const struct experiment *experiment,
+                           const GArray *conclusions, GError **error);
+
 struct stored_run {
     int64_t run_id, experiment_id, replication;
     uint64_t seed;
@@ -40,6 +51,8 @@ GArray *store_list_runs(struct store *store, GError **error);
 char *store_read_scenario(struct store *store, int64_t run_id, char **version, GError **error);
 /* Sets the trial's outcome if this version has already run its scenario with its seed. */
 bool store_find_outcome(struct store *store, struct trial *trial, GError **error);
+/* The same, among the runs of the experiment that the trial's carries on. */
+bool store_find_own_outcome(struct store *store, struct trial *trial, GError **error);
 
 typedef struct store store_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(store_handle, store_close)

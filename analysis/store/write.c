@@ -18,12 +18,48 @@ static bool commit(struct store *store, GError **error)
 
 bool store_add_experiment(struct store *store, struct experiment *experiment, GError **error)
 {
+    struct sql *sql = &store->sql;
     begin(store);
-    experiment->id = sql_once(&store->sql,
-                              "INSERT INTO experiments (command, created_at) "
-                              "VALUES (?, " NOW ") RETURNING experiment_id",
-                              SQL_VALUES(sql_text(experiment->command)));
+    experiment->id = sql_once(sql, "SELECT experiment_id FROM sweeps WHERE fingerprint = ?",
+                              SQL_VALUES(sql_text(experiment->fingerprint)));
+    if (!experiment->id)
+        experiment->id = sql_once(sql,
+                                  "INSERT INTO experiments (command, created_at) "
+                                  "VALUES (?, " NOW ") RETURNING experiment_id",
+                                  SQL_VALUES(sql_text(experiment->command)));
+    if (experiment->fingerprint)
+        sql_once(sql, "INSERT OR IGNORE INTO sweeps (experiment_id, fingerprint) VALUES (?, ?)",
+                 SQL_VALUES(sql_integer(experiment->id), sql_text(experiment->fingerprint)));
     return commit(store, error);
+}
+
+static void insert_point(struct sql *sql, const struct trial *trial)
+{
+    const struct point *point = &trial->variant->point;
+    struct sql_value id = sql_integer(trial->experiment->id), number = sql_integer(point->number);
+    sql_once(
+        sql,
+        "INSERT OR IGNORE INTO points (experiment_id, point, stage, settings) VALUES (?, ?, ?, ?)",
+        SQL_VALUES(id, number, sql_text(point->stage), sql_text(trial->variant->origin)));
+    for (int place = 0; point->assignments[place]; place++) {
+        g_auto(GStrv) parts = g_strsplit(point->assignments[place], "=", 2);
+        sql_once(
+            sql,
+            "INSERT OR IGNORE INTO point_values (experiment_id, point, place, name, value) VALUES "
+            "(?, ?, ?, ?, ?)",
+            SQL_VALUES(id, number, sql_integer(place + 1), sql_text(parts[0]), sql_text(parts[1])));
+    }
+}
+
+static void insert_measures(struct sql *sql, const struct outcome *outcome)
+{
+    for (guint i = 0; i < outcome->measured->len; i++) {
+        const struct measured *each = &g_array_index(outcome->measured, struct measured, i);
+        sql_once(sql,
+                 "INSERT INTO measures (run_id, measure, value, is_reliable) VALUES (?, ?, ?, ?)",
+                 SQL_VALUES(sql_integer(outcome->run_id), sql_text(each->text),
+                            sql_real(each->value), sql_integer(each->is_trusted)));
+    }
 }
 
 static int64_t insert_run(struct sql *sql, const struct trial *trial, const struct results *results)
@@ -200,8 +236,14 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
 {
     struct sql *sql = &store->sql;
     begin(store);
-    int64_t run_id = insert_run(sql, trial, results);
-    trial->outcome->run_id = run_id;
+    /* Another process may be at work on the same sweep. */
+    trial->outcome->run_id = store_run_of(store, trial);
+    if (trial->outcome->run_id)
+        return commit(store, error);
+    int64_t run_id = trial->outcome->run_id = insert_run(sql, trial, results);
+    if (trial->variant->point.number)
+        insert_point(sql, trial);
+    insert_measures(sql, trial->outcome);
     insert_experiment_run(sql, trial);
     insert_settings(sql, trial);
     insert_summary(sql, run_id, results);
@@ -235,6 +277,22 @@ bool store_add_comparison(struct store *store, const struct comparison *comparis
                             sql_real(difference.mean - difference.margin),
                             sql_real(difference.mean + difference.margin),
                             sql_text(reading_name(change->reading))));
+    }
+    return commit(store, error);
+}
+
+bool store_set_conclusions(struct store *store, const struct experiment *experiment,
+                           const GArray *conclusions, GError **error)
+{
+    struct sql_value id = sql_integer(experiment->id);
+    begin(store);
+    sql_once(&store->sql, "DELETE FROM conclusions WHERE experiment_id = ?", &id);
+    for (guint i = 0; i < conclusions->len; i++) {
+        const struct conclusion *each = &g_array_index(conclusions, struct conclusion, i);
+        sql_once(&store->sql,
+                 "INSERT INTO conclusions (experiment_id, kind, point, detail) VALUES (?, ?, ?, ?)",
+                 SQL_VALUES(id, sql_text(each->kind), sql_integer(each->variant->point.number),
+                            sql_text(each->detail)));
     }
     return commit(store, error);
 }

@@ -80,14 +80,15 @@ static json_t *requirements_json(const struct variant *variant)
 {
     const GArray *requirements = variant->scenario->requirements;
     json_t *list = json_array();
-    for (size_t i = 0; i < requirements->len; i++) {
+    for (guint i = 0; i < requirements->len; i++) {
         const struct requirement *requirement = &g_array_index(requirements, struct requirement, i);
-        struct requirement_check check = requirement_check(requirement, variant->outcomes);
+        struct requirement_check check = variant_check(variant, i);
         json_array_append_new(
-            list, JSON_OBJECT({"text", text_json(requirement->text)},
-                              {"status", text_json(requirement_status_name(check.status))},
-                              {"run_id", json_integer(check.outcome->run_id)},
-                              {"value", number_json(check.value)}));
+            list,
+            JSON_OBJECT({"text", text_json(requirement->text)},
+                        {"status", text_json(requirement_status_name(check.status))},
+                        {"run_id", json_integer(check.outcome->run_id)},
+                        {"value", number_json(check.value)}, {"bound", number_json(check.bound)}));
     }
     return list;
 }

@@ -76,27 +76,29 @@ void print_verdict(const char *label, const struct variant *variant, size_t most
         print_paragraph("", "(%zu more in the table `findings`)", findings->len - most_findings);
 }
 
-static void print_requirement(const char *label, const struct requirement *requirement,
-                              const struct variant *variant)
+static void print_requirement(const char *label, const struct variant *variant, guint index)
 {
-    struct requirement_check check = requirement_check(requirement, variant->outcomes);
-    bool met = check.status == REQUIREMENT_MET;
+    const struct requirement *requirement =
+        &g_array_index(variant->scenario->requirements, struct requirement, index);
+    struct requirement_check check = variant_check(variant, index);
     g_autoptr(GString) evidence = g_string_new(
         check.status == REQUIREMENT_NO_SAMPLES ? "no samples" : format_number(check.value).text);
-    if (variant->outcomes->len > 1)
+    if (requirement->is_relative && !isnan(check.bound))
+        g_string_append_printf(evidence, " against %s", format_number(check.bound).text);
+    else if (!requirement->is_relative && variant->outcomes->len > 1)
         g_string_append_printf(evidence, " in run %" G_GINT64_FORMAT, check.outcome->run_id);
     if (check.status == REQUIREMENT_UNRELIABLE)
         g_string_append(evidence, ", but failed, refused or overdue records outnumber its tail");
-    print_paragraph(label, "%s %s (%s)", met ? "met:" : "MISSED:", requirement->text,
-                    evidence->str);
+    const char *verdict = requirement_is_missed(check.status) ? "MISSED:" : "met:";
+    print_paragraph(label, "%s %s (%s)",
+                    check.status == REQUIREMENT_NO_BASELINE ? "no baseline:" : verdict,
+                    requirement->text, evidence->str);
 }
 
 void print_requirements(const char *label, const struct variant *variant)
 {
-    const GArray *requirements = variant->scenario->requirements;
-    for (size_t i = 0; i < requirements->len; i++)
-        print_requirement(i == 0 ? label : "", &g_array_index(requirements, struct requirement, i),
-                          variant);
+    for (guint i = 0; i < variant->scenario->requirements->len; i++)
+        print_requirement(i == 0 ? label : "", variant, i);
 }
 
 void print_caveat(void)

@@ -8,8 +8,10 @@ static void equip_for(struct meter *meter, struct arena *arena, const struct met
     switch (metric->formula) {
     case FORMULA_PEAK:
     case FORMULA_TROUGH:
-        if (!meter->peaks)
-            meter->peaks = arena_alloc(arena, PEAK_COUNT, sizeof *meter->peaks);
+        if (meter->peaks)
+            break;
+        meter->peaks = arena_alloc(arena, PEAK_COUNT, sizeof *meter->peaks);
+        meter->fresh_peaks = ARENA_NEW(arena, int64_t, PEAK_COUNT);
         break;
     case FORMULA_MEAN:
     case FORMULA_QUANTILE: {
@@ -42,6 +44,7 @@ struct meter *meter_new(struct arena *arena, const GPtrArray *columns)
 {
     struct meter *meter = ARENA_NEW(arena, struct meter, 1);
     meter->counter_count = PARTITION_COUNTERS;
+    meter->twin = meter;
     for (guint i = 0; i < columns->len; i++)
         equip_for(meter, arena, columns->pdata[i]);
     meter->counts = ARENA_NEW(arena, int64_t, meter->counter_count * (1 + WINDOW_COUNT));
@@ -50,16 +53,38 @@ struct meter *meter_new(struct arena *arena, const GPtrArray *columns)
     return meter;
 }
 
-void meter_watch(struct meter *meter, struct arena *arena, enum resource resource,
-                 struct watch watch)
+static struct meter *next_in_ring(const struct meter *each, const struct meter *first)
 {
-    struct watches *watches = &meter->watches[resource];
+    return each->twin == first ? NULL : each->twin;
+}
+
+static void add_watch(struct watches *watches, struct arena *arena, struct watch watch)
+{
     if (watches->count == watches->capacity) {
         watches->capacity = MAX(1, 2 * watches->capacity);
         watches->items =
             arena_resize(arena, watches->items, (size_t)watches->capacity, sizeof watch);
     }
     watches->items[watches->count++] = watch;
+}
+
+void meter_watch(struct meter *meter, struct arena *arena, enum resource resource,
+                 struct watch watch)
+{
+    for (struct meter *each = meter; each; each = next_in_ring(each, meter))
+        add_watch(&each->watches[resource], arena, watch);
+}
+
+struct meter *meter_new_twin(struct meter *meter, struct arena *arena, const GPtrArray *columns)
+{
+    struct meter *twin = meter_new(arena, columns);
+    twin->counts = meter->counts;
+    twin->fresh_peaks = meter->fresh_peaks;
+    for (enum resource resource = 0; meter->watches && resource < RESOURCE_COUNT; resource++)
+        for (int32_t i = 0; i < meter->watches[resource].count; i++)
+            add_watch(&twin->watches[resource], arena, meter->watches[resource].items[i]);
+    twin->twin = meter->twin;
+    return meter->twin = twin;
 }
 
 void meter_collect(struct meter *meter, struct meter *total)
@@ -70,18 +95,32 @@ void meter_collect(struct meter *meter, struct meter *total)
             continue;
         if (total)
             histogram_merge(&total->latencies[kind]->fresh, &latency->fresh);
-        for (enum window window = 0; window < WINDOW_COUNT; window++)
-            histogram_merge(&latency->windows[window], &latency->fresh);
+        for (struct meter *each = meter; each; each = next_in_ring(each, meter))
+            for (enum window window = 0; window < WINDOW_COUNT; window++)
+                histogram_merge(&each->latencies[kind]->windows[window], &latency->fresh);
         histogram_clear(&latency->fresh);
     }
+}
+
+static int64_t peak_in(const struct meter *meter, int peak, enum window window)
+{
+    return MAX(meter->peaks[peak][window], meter->fresh_peaks[peak]);
+}
+
+static void restart_peak(struct meter *meter, int peak, enum window restarted)
+{
+    for (struct meter *each = meter; each; each = next_in_ring(each, meter))
+        for (enum window window = 0; window < WINDOW_COUNT; window++)
+            each->peaks[peak][window] = peak_in(each, peak, window);
+    meter->peaks[peak][restarted] = meter->fresh_peaks[peak] = 0;
 }
 
 void meter_restart(struct meter *meter, enum window window, int64_t now_ns)
 {
     meter->start_ns[window] = now_ns;
     memcpy(meter->counts_at_start[window], meter->counts, meter->counter_count * sizeof(int64_t));
-    for (enum peak peak = 0; meter->peaks && peak < PEAK_COUNT; peak++)
-        meter->peaks[peak][window] = 0;
+    for (int peak = 0; meter->peaks && peak < PEAK_COUNT; peak++)
+        restart_peak(meter, peak, window);
     for (enum latency kind = 0; kind < LATENCY_COUNT; kind++)
         if (meter->latencies[kind])
             histogram_clear(&meter->latencies[kind]->windows[window]);
@@ -140,9 +179,10 @@ static double raw_value(const struct meter *meter, const struct metric *metric, 
     case FORMULA_LEVEL:
         return (double)meter->counts[source];
     case FORMULA_PEAK:
-        return (double)meter->peaks[source][window];
+        return (double)peak_in(meter, source, window);
     case FORMULA_TROUGH:
-        return meter->peaks[source][window] ? (double)as_trough(meter->peaks[source][window]) : NAN;
+        return peak_in(meter, source, window) ? (double)as_trough(peak_in(meter, source, window))
+                                              : NAN;
     case FORMULA_MEAN:
         return histogram_mean(&meter->latencies[source]->windows[window]);
     case FORMULA_QUANTILE:

@@ -32,24 +32,25 @@ struct latency_meter {
 /* Each part exists only at the scopes that have a metric on it. */
 struct meter {
     int64_t *counts, *counts_at_start[WINDOW_COUNT];
-    int64_t (*peaks)[WINDOW_COUNT];
+    int64_t *fresh_peaks, (*peaks)[WINDOW_COUNT]; /* as with latencies */
     struct latency_meter *latencies[LATENCY_COUNT];
     struct watches *watches; /* by enum resource */
     struct trend *trends;    /* by enum backlog */
     size_t counter_count;
     int64_t start_ns[WINDOW_COUNT];
+    struct meter *twin; /* a ring of those that see the same samples */
 };
 
 /* `columns` are the metrics of its scope. */
 struct meter *meter_new(struct arena *arena, const GPtrArray *columns);
+/* One that is told all that `meter` is from now on, and has windows of its own. */
+struct meter *meter_new_twin(struct meter *meter, struct arena *arena, const GPtrArray *columns);
 void meter_watch(struct meter *meter, struct arena *arena, enum resource resource,
                  struct watch watch);
 
 static inline void meter_peak(struct meter *meter, enum peak peak, int64_t value)
 {
-    int64_t *peaks = meter->peaks[peak];
-    peaks[WINDOW_TICK] = MAX(peaks[WINDOW_TICK], value);
-    peaks[WINDOW_RUN] = MAX(peaks[WINDOW_RUN], value);
+    meter->fresh_peaks[peak] = MAX(meter->fresh_peaks[peak], value);
 }
 
 /* A lowest value is kept as a peak of this, so that 0 can still mean no sample. */

@@ -1,6 +1,7 @@
 #include "models/observer/observer.h"
 
 #include "models/observer/credits.h"
+#include "models/observer/excerpts.h"
 
 /* Past this many values, a table that can have very many entities keeps only every nth tick. */
 #define MOST_VALUES_PER_TABLE 2000000
@@ -98,7 +99,7 @@ static void refresh(struct observer *observer)
 }
 
 /* The cluster's latencies are those of all brokers, producers and groups, so it comes last. */
-static void collect(struct observer *observer)
+void observer_collect(struct observer *observer)
 {
     refresh(observer);
     static const enum scope scopes[] = {SCOPE_BROKER, SCOPE_TOPIC, SCOPE_PRODUCER, SCOPE_GROUP};
@@ -145,7 +146,7 @@ static void tick(void *owner)
 {
     struct observer *observer = owner;
     observer->ticks_taken++;
-    collect(observer);
+    observer_collect(observer);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         if (observer->ticks_taken % observer->results->scopes[scope].ticks_per_row == 0) {
             write_rows(observer, scope, WINDOW_TICK);
@@ -157,7 +158,7 @@ static void tick(void *owner)
 
 static void end_warmup(void *owner)
 {
-    collect(owner);
+    observer_collect(owner);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         restart(owner, scope, WINDOW_RUN);
 }
@@ -207,16 +208,18 @@ void observer_start(struct observer *observer)
     for (int probe = 0; probe < TREND_PROBES; probe++)
         sim_at(observer->sim, spec->warmup_ns + step_ns / 2 + probe * step_ns, probe_backlogs,
                observer);
+    excerpts_start(observer);
     plan_tick(observer);
 }
 
 struct results *observer_finish(struct observer *observer)
 {
-    collect(observer);
+    observer_collect(observer);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         write_rows(observer, scope, WINDOW_TICK);
         write_rows(observer, scope, WINDOW_RUN);
     }
+    excerpts_finish(observer);
     observer->results->kernel_events = observer->sim->events_fired;
     return observer->results;
 }

@@ -20,6 +20,7 @@ struct observer {
     struct meter *cluster;
     GPtrArray *meters[SCOPE_COUNT];
     GArray *refreshers;
+    struct excerpt *excerpts;
     int64_t ticks_taken;
     int probes_taken;
 };
@@ -34,6 +35,8 @@ void observer_watch(struct observer *observer, struct meter *meter, enum resourc
                     const struct usage *usage, int64_t units);
 void observer_watch_nics(struct observer *observer, struct meter *meter, const struct host *host);
 void observer_start(struct observer *observer);
+/* Brings every meter up to date, so that it can be read. */
+void observer_collect(struct observer *observer);
 /* Called at the run's end. The caller then owns the results. */
 struct results *observer_finish(struct observer *observer);
 

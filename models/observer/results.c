@@ -12,6 +12,7 @@ struct results *results_new(uint64_t seed)
     struct results *results = g_new0(struct results, 1);
     results->seed = seed;
     results->timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_event));
+    results->excerpts = g_ptr_array_new_with_free_func(g_free);
     g_array_set_clear_func(results->timeline, clear_timeline_event);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         struct scope_results *part = &results->scopes[scope];
@@ -37,6 +38,7 @@ void results_free(struct results *results)
         metric_table_clear(&part->ticks);
     }
     g_array_unref(results->timeline);
+    g_ptr_array_unref(results->excerpts);
     g_free(results);
 }
 

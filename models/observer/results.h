@@ -26,6 +26,9 @@ struct results {
     int64_t kernel_events;
     struct scope_results scopes[SCOPE_COUNT];
     GArray *timeline; /* struct timeline_event, in order of time */
+    /* For each of the spec's, values indexed as metrics[] is. Those that its entity lacks are the
+     * cluster's, or NAN. */
+    GPtrArray *excerpts;
 };
 
 struct results *results_new(uint64_t seed);

@@ -21,7 +21,7 @@ add_library(reader STATIC
   assemble/assembly.c assemble/brokers.c assemble/clients.c assemble/codecs.c
   assemble/compaction.c assemble/delivery.c
   assemble/events.c assemble/groups.c assemble/librdkafka.c assemble/logs.c
-  assemble/measurements.c assemble/network.c
+  assemble/measurements.c assemble/measures.c assemble/network.c
   assemble/partitioning.c assemble/past_records.c assemble/producers.c
   assemble/rates.c assemble/requirements.c assemble/system.c assemble/tls.c assemble/topics.c)
 target_link_libraries(reader PUBLIC models PRIVATE compression PkgConfig::JANSSON PkgConfig::LIBCONFIG)

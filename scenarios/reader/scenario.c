@@ -18,6 +18,7 @@ static struct scenario *scenario_new(void)
     struct scenario *scenario = g_new0(struct scenario, 1);
     scenario->settings = g_array_new(FALSE, FALSE, sizeof(struct setting_in_effect));
     scenario->requirements = g_array_new(FALSE, FALSE, sizeof(struct requirement));
+    scenario->measures = g_array_new(FALSE, FALSE, sizeof(struct measure));
     scenario->warnings = g_ptr_array_new_with_free_func(g_free);
     scenario->assumptions = g_ptr_array_new_with_free_func(g_free);
     scenario->storage = g_new0(struct scenario_storage, 1);
@@ -36,6 +37,7 @@ void scenario_free(struct scenario *scenario)
         return;
     g_array_unref(scenario->settings);
     g_array_unref(scenario->requirements);
+    g_array_unref(scenario->measures);
     g_ptr_array_unref(scenario->warnings);
     g_ptr_array_unref(scenario->assumptions);
     g_ptr_array_unref(scenario->storage->reading.mistakes);
@@ -75,7 +77,7 @@ static void read_into(struct scenario *scenario, const char *text, const char *l
     if (draft_load(&draft, text, file)) {
         complete_draft(&draft, overrides);
         assemble_spec(&draft, &scenario->spec);
-        assemble_requirements(&draft, overrides->requirements, scenario->requirements);
+        assemble_requirements(&draft, overrides->requirements, scenario);
     }
     if (reading->mistakes->len == 0) {
         list_settings(&draft, scenario->settings);
@@ -110,6 +112,16 @@ struct scenario *scenario_read_text(const char *text, const char *label,
     g_autofree char *plain = plain_text(text);
     read_into(scenario, plain, label, overrides);
     return finish(scenario, error);
+}
+
+bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,
+                          struct measure *measure, GError **error)
+{
+    struct reading *reading = &scenario->storage->reading;
+    if (read_measure(reading, scenario, clean_text(reading->arena, text), source, measure))
+        return true;
+    report_mistakes(reading, error);
+    return false;
 }
 
 const char *setting_status_name(enum setting_status status)

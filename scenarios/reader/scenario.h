@@ -33,18 +33,29 @@ struct setting_in_effect {
 
 enum comparator { BELOW, AT_MOST, EQUAL, NOT_EQUAL, AT_LEAST, ABOVE };
 
-/* On a metric at cluster scope. */
+enum { NO_EXCERPT = -1 };
+
+/* A number that a run gives, as in "billing.lag_max_records[60s:120s]". */
+struct measure {
+    const char *text; /* equal measures have equal text */
+    const struct metric *metric;
+    int32_t excerpt; /* among the spec's; NO_EXCERPT for the cluster's summary */
+};
+
 struct requirement {
     const char *text;
-    const struct metric *metric;
+    struct measure measure;
     enum comparator comparator;
     double bound;
+    bool is_relative; /* then this many times the baseline's value is added to the bound */
+    double baseline_factor;
 };
 
 struct scenario {
     struct spec spec;
     GArray *settings;       /* struct setting_in_effect */
     GArray *requirements;   /* struct requirement */
+    GArray *measures;       /* struct measure: one for each of the spec's excerpts */
     GPtrArray *warnings;    /* text: settings that run but conflict, each with its place and fix */
     GPtrArray *assumptions; /* text, likewise: guesses that the results depend on */
     const char *resolved_text; /* needs no other file, and reads back to the same spec */
@@ -65,6 +76,9 @@ struct scenario *scenario_read_file(const char *path, const struct scenario_over
 struct scenario *scenario_read_text(const char *text, const char *label,
                                     const struct scenario_overrides *overrides, GError **error);
 void scenario_free(struct scenario *scenario);
+/* Has the scenario's runs take one more measure. `source` stands for the text in messages. */
+bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,
+                          struct measure *measure, GError **error);
 
 /* "applied", "not modelled", ... */
 const char *setting_status_name(enum setting_status status);

@@ -35,8 +35,9 @@ static void spoil(const GPtrArray *outcomes, const char *name, double value)
 static enum requirement_status status_of(const GPtrArray *outcomes, const char *name,
                                          enum comparator comparator, double bound)
 {
-    struct requirement requirement = {"", metric_find(name), comparator, bound};
-    return requirement_check(&requirement, outcomes).status;
+    struct requirement requirement = {
+        "", {name, metric_find(name), NO_EXCERPT}, comparator, .bound = bound};
+    return requirement_check(&requirement, outcomes, NULL).status;
 }
 
 static enum requirement_status under_50(const GPtrArray *outcomes, const char *name)

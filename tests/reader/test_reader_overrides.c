@@ -19,7 +19,7 @@ static void a_bare_key_finds_its_section(void **state)
 
 static void events_are_replaced_as_a_whole(void **state)
 {
-    const char *text = TOPIC "events = ({ at = 5s; action = stop; broker = 1; });";
+    const char *text = MINIMAL "events = ({ at = 5s; action = stop; broker = 1; });";
     const struct spec *spec =
         &read_with(state, text, SETS("events={ at = 9s; action = crash; broker = 2; }"))->spec;
     assert_int_equal(spec->event_count, 1);
@@ -68,7 +68,7 @@ static void requirements_add_to_those_of_the_file(void **state)
         read_with(state, MINIMAL "require = \"records_failed == 0\";", &overrides)->requirements;
     assert_int_equal(requirements->len, 2);
     const struct requirement *added = &g_array_index(requirements, struct requirement, 1);
-    assert_ptr_equal(added->metric, metric_find("rebalances"));
+    assert_ptr_equal(added->measure.metric, metric_find("rebalances"));
     assert_int_equal(added->comparator, AT_LEAST);
     assert_true(added->bound == 1.5);
 }
@@ -79,7 +79,7 @@ static void mistakes_say_what_to_write(void **state G_GNUC_UNUSED)
         {"send.buffer.bytes=1024",
          "write producers.send.buffer.bytes or consumers.send.buffer.bytes"},
         {"lingr.ms=5", "did you mean linger.ms?"},
-        {"events=()", "events is a section; name one of its settings"},
+        {"topics=()", "topics is a section; name one of its settings"},
         {"producer.count=5", "did you mean producers.count?"},
         {"producers.wbe.linger.ms=5", "did you mean web?"},
         {"producers.web.lingr.ms=5", "did you mean linger.ms?"},

@@ -30,8 +30,11 @@ struct assembly {
 };
 
 void assemble_spec(struct draft *draft, struct spec *spec);
-/* Adds the scenario's, then `extra` (may be NULL), to an array of struct requirement. */
-void assemble_requirements(struct draft *draft, char **extra, GArray *requirements);
+/* Adds the draft's, then `extra` (may be NULL), to a scenario that has its spec. */
+void assemble_requirements(struct draft *draft, char **extra, struct scenario *scenario);
+/* Gives the spec the excerpt that the measure needs. False after a mistake. */
+bool read_measure(struct reading *reading, struct scenario *scenario, const char *text,
+                  const char *source, struct measure *measure);
 
 void assemble_run(struct assembly *assembly);
 void assemble_brokers(struct assembly *assembly);

@@ -7,53 +7,61 @@ static const struct word comparators[] = {
     {.text = ">", .value = ABOVE},      {0},
 };
 
-/* NULL after a mistake. */
-static const struct metric *find_metric(struct reading *reading, const char *name,
-                                        const char *source)
+static bool read_number(char *text, double *number)
 {
-    struct nearest nearest = {.typed = name};
-    for (size_t i = 0; i < metric_count; i++)
-        if (metric_has_scope(&metrics[i], SCOPE_CLUSTER))
-            nearest_offer(&nearest, metrics[i].name);
-    if (names_match(nearest.name, name))
-        return metric_find(nearest.name);
-    note_mistake(reading, source, "the cluster has no metric \"%s\"; did you mean %s?", name,
-                 nearest.name);
-    return NULL;
+    return !*g_strstrip(text) || !quantity_parse(text, DIMENSION_NONE, number);
+}
+
+/* A number, or "baseline" with any factor before or after it, and any amount added. */
+static bool read_bound(char *text, struct requirement *requirement)
+{
+    enum { BEFORE = 1, AFTER, SIGN, AMOUNT, PARTS };
+    g_autofree char *closed = g_strconcat(text, ";", NULL);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(?:([^*]+)\\*\\s*)?baseline\\s*(?:\\*([^+-]+))?(?:([+-])(.+))?(;)$",
+                             closed, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) < PARTS)
+        return !quantity_parse(text, DIMENSION_NONE, &requirement->bound);
+    double before = 1, after = 1;
+    bool ok = read_number(parts[BEFORE], &before) && read_number(parts[AFTER], &after) &&
+              read_number(parts[AMOUNT], &requirement->bound);
+    requirement->is_relative = true;
+    requirement->baseline_factor = before * after;
+    requirement->bound *= *parts[SIGN] == '-' ? -1 : 1;
+    return ok;
 }
 
 static void add_requirement(struct reading *reading, const struct value *value,
-                            GArray *requirements)
+                            struct scenario *scenario)
 {
     enum { NAME = 1, COMPARATOR, BOUND, PARTS = 5 };
     static const struct setting comparator_row = {.name = "comparison", .words = comparators};
     struct requirement requirement = {.text = value->text};
     g_auto(GStrv) parts =
-        g_regex_split_simple("^([\\w.-]+)\\s*([<>=!]+)\\s*([^<>=!\\s].*)$", value->text, 0, 0);
-    if (g_strv_length(parts) != PARTS ||
-        quantity_parse(parts[BOUND], DIMENSION_NONE, &requirement.bound)) {
+        g_regex_split_simple("^([^<>=!]+)([<>=!]+)\\s*([^<>=!\\s].*)$", value->text, 0, 0);
+    if (g_strv_length(parts) != PARTS || !read_bound(parts[BOUND], &requirement)) {
         note_mistake(
             reading, value->source,
             "\"%s\" is not a requirement; write a metric, a comparison and a number in the "
-            "metric's own unit, as in \"produce_latency_p99_ms < 50\"",
+            "metric's own unit, as in \"produce_latency_p99_ms < 50\" or \"... < 1.1 * baseline\"",
             value->text);
         return;
     }
     const struct value comparator = {.source = value->source, .text = parts[COMPARATOR]};
-    requirement.metric = find_metric(reading, parts[NAME], value->source);
+    read_measure(reading, scenario, parts[NAME], value->source, &requirement.measure);
     if (choice_type.parse(reading, &comparator_row, &comparator, &requirement.comparator))
-        g_array_append_val(requirements, requirement);
+        g_array_append_val(scenario->requirements, requirement);
 }
 
-void assemble_requirements(struct draft *draft, char **extra, GArray *requirements)
+void assemble_requirements(struct draft *draft, char **extra, struct scenario *scenario)
 {
     struct reading *reading = draft->reading;
     struct value listed = entry_list(reading, draft_entry(draft, SECTION_SCENARIO, 0), "require");
     for (size_t i = 0; i < listed.count; i++)
-        add_requirement(reading, &listed.items[i], requirements);
+        add_requirement(reading, &listed.items[i], scenario);
     for (char **text = extra; text && *text; text++) {
         const struct value value = {.source = "--require",
                                     .text = clean_text(reading->arena, *text)};
-        add_requirement(reading, &value, requirements);
+        add_requirement(reading, &value, scenario);
     }
 }
