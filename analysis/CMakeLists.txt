@@ -1,8 +1,9 @@
 add_library(analysis STATIC
-  demand.c faults.c format.c loads.c outcome.c placement.c requirements.c schedule.c traffic.c
+  assumed.c demand.c faults.c format.c loads.c outcome.c placement.c requirements.c schedule.c traffic.c
   experiments/comparison.c experiments/differences.c experiments/experiment.c
   experiments/runner.c experiments/statistics.c experiments/trials.c
   findings/autoscaler_rules.c findings/backlogs.c findings/blame.c findings/broker_rules.c
+  findings/burst_rules.c
   findings/finding.c findings/group_rules.c findings/history.c findings/integrity_rules.c
   findings/load_rules.c findings/membership_rules.c findings/operation_rules.c
   findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c findings/replica_rules.c

@@ -28,7 +28,11 @@ static const struct {
 static struct demand demand_of(enum demand_kind kind, const char *entity, double needed,
                                double available)
 {
-    return (struct demand){entity, kinds[kind].resource, kinds[kind].unit, needed, available};
+    return (struct demand){.entity = entity,
+                           .resource = kinds[kind].resource,
+                           .unit = kinds[kind].unit,
+                           .needed = needed,
+                           .available = available};
 }
 
 static double needed_for_topic(const struct traffic *traffic, enum demand_kind kind, int32_t broker,
@@ -49,17 +53,49 @@ static double needed_for_topic(const struct traffic *traffic, enum demand_kind k
            (running_followers(&traffic->placement, index) + (double)flow->reading_groups);
 }
 
-/* A rate or count of 0 is no limit. */
-static double io_bytes_per_s(double bytes_per_s, double iops, int64_t operation_bytes)
+static struct rate_limit limit_of(const struct host_spec *host, double baseline, double burst,
+                                  int64_t burst_ns, double scale)
 {
-    return fmin(bytes_per_s > 0 ? bytes_per_s : INFINITY,
-                iops > 0 ? iops * (double)operation_bytes : INFINITY);
+    return (struct rate_limit){baseline * scale, burst * scale,
+                               ns_to_s(burst_ns) * host->credit_share};
 }
 
-static double disks_bytes_per_s(const struct disk_spec *disks)
+static struct demand demand_on_nic(enum demand_kind kind, const char *entity, double needed,
+                                   const struct host_spec *host, double slowdown)
 {
-    return (double)disks->count *
-           io_bytes_per_s(disks->bytes_per_s, disks->iops, disks->operation_bytes);
+    struct demand demand = demand_of(kind, entity, needed, host->nic_bytes_per_s / slowdown);
+    demand.limits[0] = limit_of(host, host->nic_bytes_per_s, host->nic_burst_bytes_per_s,
+                                host->nic_burst_ns, 1 / slowdown);
+    return demand;
+}
+
+/* At best, every operation is as large as one can be. */
+static struct demand demand_on_disks(const struct broker_spec *broker, double needed,
+                                     double slowdown)
+{
+    const struct disk_spec *disks = &broker->disks;
+    const struct host_spec *host = &broker->host;
+    const struct storage_link_spec *link = &disks->link;
+    double all = (double)disks->count / slowdown, operation_bytes = (double)disks->operation_bytes;
+    const struct rate_limit limits[MOST_RATE_LIMITS] = {
+        limit_of(host, disks->bytes_per_s, disks->burst.bytes_per_s, disks->burst.lasts_ns, all),
+        limit_of(host, disks->iops, disks->burst.iops, disks->burst.lasts_ns,
+                 all * operation_bytes),
+        limit_of(host, link->bytes_per_s, link->burst.bytes_per_s, link->burst.lasts_ns,
+                 1 / slowdown),
+        limit_of(host, link->iops, link->burst.iops, link->burst.lasts_ns,
+                 operation_bytes / slowdown),
+    };
+    struct demand demand = demand_of(DEMAND_DISK_WRITES, broker->name, needed, INFINITY);
+    for (int i = 0; i < MOST_RATE_LIMITS; i++) {
+        demand.limits[i] = limits[i];
+        if (limits[i].baseline == 0 || limits[i].baseline >= demand.available)
+            continue;
+        demand.available = limits[i].baseline;
+        if (i >= MOST_RATE_LIMITS / 2)
+            demand.resource = "storage link";
+    }
+    return demand;
 }
 
 static struct demand demand_on_broker(const struct traffic *traffic, enum demand_kind kind,
@@ -72,21 +108,14 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
     for (int32_t i = 0; i < spec->topic_count; i++)
         needed += needed_for_topic(traffic, kind, index, i);
 
-    struct demand demand = demand_of(kind, broker.entry->name, needed, 0);
-    if (kind == DEMAND_DISK_SPACE) {
-        demand.available = (double)disks->count * (double)disks->capacity_bytes;
-    } else if (kind == DEMAND_DISK_WRITES) {
-        double link_bytes_per_s =
-            io_bytes_per_s(disks->link.bytes_per_s, disks->link.iops, disks->operation_bytes);
-        if (link_bytes_per_s < disks_bytes_per_s(disks))
-            demand.resource = "storage link";
-        demand.available = fmin(disks_bytes_per_s(disks), link_bytes_per_s) /
-                           scheduled_slowdown(spec, index, SLOW_DISK, traffic->span);
-    } else {
-        demand.available = broker.entry->host.nic_bytes_per_s /
-                           scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span);
-    }
-    return demand;
+    if (kind == DEMAND_DISK_SPACE)
+        return demand_of(kind, broker.entry->name, needed,
+                         (double)disks->count * (double)disks->capacity_bytes);
+    if (kind == DEMAND_DISK_WRITES)
+        return demand_on_disks(broker.entry, needed,
+                               scheduled_slowdown(spec, index, SLOW_DISK, traffic->span));
+    return demand_on_nic(kind, broker.entry->name, needed, &broker.entry->host,
+                         scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span));
 }
 
 /* Each leader grants the quota anew. */
@@ -105,8 +134,8 @@ static struct demand demand_on_producer(const struct traffic *traffic, enum dema
     const struct producer_spec *producer = &traffic->spec->producers[index];
     double bytes_per_s = traffic->sent_bytes_per_s[index];
     if (kind == DEMAND_PRODUCER_OUT)
-        return demand_of(kind, producer->name, bytes_per_s / (double)producer->count,
-                         producer->host.nic_bytes_per_s);
+        return demand_on_nic(kind, producer->name, bytes_per_s / (double)producer->count,
+                             &producer->host, 1);
     int64_t partitions = 0;
     for (int32_t i = 0; i < producer->topic_count; i++)
         partitions += traffic->spec->topics[producer->topics[i]].partitions;
@@ -126,8 +155,7 @@ static struct demand demand_on_group(const struct traffic *traffic, enum demand_
         return demand_of(kind, group->name, 0, 0);
     struct topic_traffic read = traffic_to_group(traffic, group);
     if (kind == DEMAND_GROUP_IN)
-        return demand_of(kind, group->name, read.stored_bytes_per_s / members,
-                         group->host.nic_bytes_per_s);
+        return demand_on_nic(kind, group->name, read.stored_bytes_per_s / members, &group->host, 1);
     if (kind == DEMAND_GROUP_QUOTA)
         return demand_on_quota(traffic, kind, group->name, &group->quota, read.stored_bytes_per_s,
                                partitions);
@@ -148,6 +176,26 @@ struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, in
 double demand_load(struct demand demand)
 {
     return demand.available > 0 ? demand.needed / demand.available : 0;
+}
+
+bool demand_can_burst(const struct demand *demand)
+{
+    return demand_burst_s(demand, 1 + 1e-6) > 0;
+}
+
+double demand_burst_s(const struct demand *demand, double load)
+{
+    double rate = load * demand->available, shortest_s = INFINITY;
+    for (const struct rate_limit *limit = demand->limits; limit < demand->limits + MOST_RATE_LIMITS;
+         limit++) {
+        if (limit->baseline == 0 || rate <= limit->baseline)
+            continue;
+        if (rate > limit->burst)
+            return 0;
+        double credit_bytes = (limit->burst - limit->baseline) * limit->burst_s;
+        shortest_s = fmin(shortest_s, credit_bytes / (rate - limit->baseline));
+    }
+    return isinf(shortest_s) ? 0 : shortest_s;
 }
 
 static void clear_traffic(void *item)

@@ -22,18 +22,32 @@ enum demand_kind {
 
 enum demand_unit { DEMAND_BYTES_PER_S, DEMAND_BYTES, DEMAND_CONSUMERS };
 
+/* One limit on a rate, in bytes per second. */
+struct rate_limit {
+    double baseline, burst; /* 0 for no limit; 0 for no burst */
+    double burst_s;         /* on the credit of time 0 */
+};
+
+/* Those of a disk and of its link, each in bytes and in operations. */
+enum { MOST_RATE_LIMITS = 4 };
+
 struct demand {
     const char *entity; /* an entry of the spec; the figures are for one machine */
     const char *resource;
     enum demand_unit unit;
-    double needed;    /* disk space may be INFINITY */
-    double available; /* 0 if it is not stated */
+    double needed;                              /* disk space may be INFINITY */
+    double available;                           /* 0 if it is not stated */
+    struct rate_limit limits[MOST_RATE_LIMITS]; /* the lowest baseline is what is available */
 };
 
 /* `index` is that of a broker among all, or of a producer or group entry, as the kind needs. */
 struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, int32_t index);
 /* Needed over available; 0 where either is. */
 double demand_load(struct demand demand);
+/* Whether credit lets it pass what is available. */
+bool demand_can_burst(const struct demand *demand);
+/* How long the credit of time 0 covers such a load; 0 if it does not, or need not. */
+double demand_burst_s(const struct demand *demand, double load);
 
 /* An array of struct demand, which points into the spec: for each entry and resource, the highest
  * load that lasts, on its busiest machine. */

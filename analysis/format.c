@@ -19,6 +19,12 @@ G_GNUC_PRINTF(1, 2) static struct formatted formatted(const char *format, ...)
     return result;
 }
 
+double to_digits(double value, int digits)
+{
+    return isfinite(value) ? g_ascii_strtod(formatted("%.*e", digits - 1, value).text, NULL)
+                           : value;
+}
+
 /* Where %g would turn to an exponent. */
 static struct formatted tiny_number(double value)
 {
@@ -45,6 +51,15 @@ struct formatted format_number(double value)
     return formatted("%s%s", value < 0 ? "-" : "", digits->str);
 }
 
+struct formatted format_compact(double value)
+{
+    if (!(fabs(value) >= 1e6 && fabs(value) < 1e15))
+        return format_number(value);
+    int millions_on = (int)(log10(fabs(value)) / 3) - 2;
+    return formatted("%s%c", format_number(value / pow(1000, millions_on + 2)).text,
+                     "MGTP"[millions_on]);
+}
+
 struct formatted format_count(double count, const char *noun)
 {
     struct formatted number = format_number(count);
@@ -54,7 +69,7 @@ struct formatted format_count(double count, const char *noun)
 
 struct formatted format_rate(double per_s, const char *noun)
 {
-    return formatted("%s/s", format_count(per_s, noun).text);
+    return formatted("%s/s", format_count(to_digits(per_s, PLAIN_DIGITS), noun).text);
 }
 
 struct formatted format_percent(double ratio)
@@ -65,12 +80,16 @@ struct formatted format_percent(double ratio)
     return formatted("%s%%", format_number(round(percent)).text);
 }
 
-static struct formatted in_best_unit(double value, const struct unit *units, size_t unit_count)
+/* With 0 `digits`, as many as format_number() gives. */
+static struct formatted in_best_unit(double value, const struct unit *units, size_t unit_count,
+                                     int digits)
 {
     const struct unit *unit = units;
     while (unit < &units[unit_count - 1] && fabs(value) >= unit->used_below)
         unit++;
-    return formatted("%s %s", format_number(value / unit->size).text, unit->name);
+    double number = value / unit->size;
+    return formatted("%s %s", format_number(digits ? to_digits(number, digits) : number).text,
+                     unit->name);
 }
 
 struct formatted format_bytes(double bytes)
@@ -79,14 +98,24 @@ struct formatted format_bytes(double bytes)
         {"B", 1, 1e3},     {"kB", 1e3, 1e6},       {"MB", 1e6, 1e9},
         {"GB", 1e9, 1e12}, {"TB", 1e12, INFINITY},
     };
-    return in_best_unit(bytes, units, G_N_ELEMENTS(units));
+    return in_best_unit(bytes, units, G_N_ELEMENTS(units), 0);
 }
 
-struct formatted format_duration(double seconds)
+static struct formatted in_time_unit(double seconds, int digits)
 {
     static const struct unit units[] = {
         {"ms", 1e-3, 1},           {"s", 1, 120}, {"min", 60, 2 * 3600}, {"h", 3600, 2 * 86400},
         {"days", 86400, INFINITY},
     };
-    return in_best_unit(seconds, units, G_N_ELEMENTS(units));
+    return in_best_unit(seconds, units, G_N_ELEMENTS(units), digits);
+}
+
+struct formatted format_duration(double seconds)
+{
+    return in_time_unit(seconds, 0);
+}
+
+struct formatted format_rough_duration(double seconds)
+{
+    return in_time_unit(seconds, PREDICTED_DIGITS);
 }

@@ -1,6 +1,12 @@
 /* Numbers for people: three significant digits, with every digit of a whole number kept. */
 #pragma once
 
+/* Predictions err by tenths, so their third digit would mean nothing. */
+enum { PREDICTED_DIGITS = 2, PLAIN_DIGITS = 3 };
+
+/* Rounded to that many significant digits. */
+double to_digits(double value, int digits);
+
 /* Returned by value, so that `format_number(x).text` can be an argument to printf. */
 struct formatted {
     char text[48];
@@ -8,9 +14,11 @@ struct formatted {
 
 /* "0.0123", "12.3", "1,234,567"; "-" for NAN. */
 struct formatted format_number(double value);
+/* For narrow columns: the same up to 999,999, and then "1.2M" or "330G". */
+struct formatted format_compact(double value);
 /* "1 rebalance", "2 rebalances" */
 struct formatted format_count(double count, const char *noun);
-/* "1 record/s", "2 batches/s" */
+/* "1 record/s", "12,300 batches/s" */
 struct formatted format_rate(double per_s, const char *noun);
 /* "0.4%", "85%" */
 struct formatted format_percent(double ratio);
@@ -18,3 +26,5 @@ struct formatted format_percent(double ratio);
 struct formatted format_bytes(double bytes);
 /* "250 ms", "44.5 s", "3 min", "2.2 days" */
 struct formatted format_duration(double seconds);
+/* The same to two digits, for a prediction. */
+struct formatted format_rough_duration(double seconds);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/assumed.h"
 #include "analysis/demand.h"
 #include "analysis/format.h"
 #include "cli/output/json.h"
@@ -23,6 +24,12 @@ static bool is_default(const struct setting_in_effect *setting)
 static bool is_given_and_applied(const struct setting_in_effect *setting)
 {
     return setting->status == SETTING_APPLIED && !is_default(setting);
+}
+
+/* What a preset only assumes is listed with the other assumptions. */
+static bool is_applied_and_known(const struct setting_in_effect *setting)
+{
+    return is_given_and_applied(setting) && !g_str_has_suffix(setting->source, ASSUMED_MARK);
 }
 
 static bool is_given_in_vain(const struct setting_in_effect *setting)
@@ -151,11 +158,35 @@ static void print_demands(const GArray *demands)
         table_add_row(table, name, needed, available,
                       load > 0 && isfinite(load) ? format_percent(load).text : "-",
                       load > 1 ? excess : "", NULL);
+        if (demand_burst_s(demand, load) > 0)
+            table_add_line(table, "    Burst credit hides that for at most %s.",
+                           format_rough_duration(demand_burst_s(demand, load)).text);
     }
     table_add_line(table,
-                   "  For one machine: rates at their sustained peak, and space once retention "
+                   "  For one machine: rates at their sustained peak against baselines, and space "
+                   "once retention "
                    "holds it steady. Bytes are keys and values, compressed in full batches "
                    "and spread evenly, with no producer at rate \"max\"; a run will need more.");
+    putchar('\n');
+    table_print_and_free(table);
+}
+
+/* Entries with the same value share a row. */
+static void print_assumed_inputs(const struct scenario *scenario)
+{
+    g_autoptr(GPtrArray) settings = assumed_settings(scenario);
+    if (settings->len == 0)
+        return;
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct table *table = table_new("lll");
+    table_add_heading(table, "Assumed", "Value", "From", NULL);
+    for (guint i = 0; i < settings->len; i++) {
+        const struct setting_in_effect *setting = settings->pdata[i];
+        g_autofree char *name = g_strdup_printf("  %s: %s", setting->scope, setting->name);
+        g_autofree char *source = g_strndup(setting->source, strcspn(setting->source, "("));
+        if (g_hash_table_add(listed, g_strconcat(name, setting->value, source, NULL)))
+            table_add_row(table, name, setting->value, g_strchomp(source), NULL);
+    }
     putchar('\n');
     table_print_and_free(table);
 }
@@ -177,13 +208,14 @@ static void print_screen(const struct scenario *scenario, const GArray *demands,
                     format_number(count_settings(scenario, is_irrelevant)).text,
                     format_count(count_settings(scenario, is_default), "default").text,
                     all_settings ? "" : " --all lists the last two kinds as well.");
-    print_settings(scenario, "Applied", is_given_and_applied);
+    print_settings(scenario, "Applied", is_applied_and_known);
     print_settings(scenario, "Without effect", is_given_in_vain);
     if (all_settings) {
         print_settings(scenario, "Irrelevant", is_irrelevant);
         print_settings(scenario, "Defaults", is_default);
     }
     print_demands(demands);
+    print_assumed_inputs(scenario);
     print_each("Assumed", scenario->assumptions);
     print_each("Warning", scenario->warnings);
 }
@@ -205,24 +237,19 @@ static json_t *demand_json(const void *item)
     const struct demand *demand = item;
     double needed = isinf(demand->needed) ? NAN : demand->needed;
     double available = demand->available > 0 ? demand->available : NAN;
+    double burst_s = demand_burst_s(demand, demand_load(*demand));
     return JSON_OBJECT({"entity", text_json(demand->entity)},
                        {"resource", text_json(demand->resource)},
                        {"unit", text_json(units[demand->unit])}, {"needed", number_json(needed)},
-                       {"available", number_json(available)});
-}
-
-static json_t *texts_json(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < texts->len; i++)
-        json_array_append_new(list, text_json(texts->pdata[i]));
-    return list;
+                       {"available", number_json(available)},
+                       {"burst_s", number_json(burst_s > 0 ? burst_s : NAN)});
 }
 
 static void print_as_json(const struct scenario *scenario, GArray *demands)
 {
     print_json(JSON_OBJECT({"name", text_json(scenario->spec.name)},
                            {"settings", list_json(scenario->settings, setting_json)},
+                           {"assumed", assumed_json(scenario)},
                            {"assumptions", texts_json(scenario->assumptions)},
                            {"warnings", texts_json(scenario->warnings)},
                            {"arithmetic", list_json(demands, demand_json)}));

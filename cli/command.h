@@ -21,4 +21,5 @@ struct command {
     enum exit_status (*execute)(const struct options *options);
 };
 
+extern const struct command machines_command;
 extern const struct command run_command, compare_command, check_command, runs_command;

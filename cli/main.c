@@ -6,7 +6,7 @@
 #include "scenarios/reader/text/names.h"
 
 static const struct command *const commands[] = {&run_command, &compare_command, &check_command,
-                                                 &runs_command};
+                                                 &runs_command, &machines_command};
 
 static void print_usage(FILE *stream)
 {
@@ -14,7 +14,7 @@ static void print_usage(FILE *stream)
           "Usage:\n  brokersim COMMAND [OPTION...]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nSee also `brokersim COMMAND --help` and `brokersim --version`.\n"
           "Exit status: 0 done, 1 could not run or store, 2 bad input, 3 a requirement\n"
           "was missed.\n",

@@ -35,9 +35,9 @@ static void print_as_table(const GArray *runs)
         g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, run->seed);
         g_autofree char *minute = g_strndup(run->created_at, sizeof "2000-01-01T00:00" - 1);
         table_add_row(table, id, run->name, run->variant, seed,
-                      format_number(run->produced_records_per_s).text,
-                      format_number(run->produce_latency_p99_ms).text, run->verdict,
-                      g_strdelimit(minute, "T", ' '), NULL);
+                      format_number(to_digits(run->produced_records_per_s, PLAIN_DIGITS)).text,
+                      format_number(to_digits(run->produce_latency_p99_ms, PREDICTED_DIGITS)).text,
+                      run->verdict, g_strdelimit(minute, "T", ' '), NULL);
     }
     table_print_and_free(table);
 }

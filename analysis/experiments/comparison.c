@@ -60,6 +60,14 @@ static const struct compared_metric failure_metrics[] = {
 /* What clients feel of those, and so is shown with them. */
 static const struct compared_metric write_stall = {"produce_stall_max_ms", false};
 
+/* These too are compared only if above 0, which takes prices. */
+static const struct compared_metric cost_metrics[] = {
+    {"cost_machines_usd_per_month", true},
+    {"cost_storage_usd_per_month", true},
+    {"cost_transfer_usd_per_month", true},
+    {"cost_total_usd_per_month", false},
+};
+
 const char *reading_name(enum reading reading)
 {
     static const char *const names[] = {
@@ -143,7 +151,8 @@ static struct change change_in(const struct compared_metric *compared,
 struct comparison comparison_make(const struct experiment *experiment)
 {
     const struct compared_metric
-        *shown[G_N_ELEMENTS(compared_metrics) + G_N_ELEMENTS(failure_metrics) + 1];
+        *shown[G_N_ELEMENTS(compared_metrics) + G_N_ELEMENTS(failure_metrics) + 1 +
+               G_N_ELEMENTS(cost_metrics)];
     size_t shown_count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(compared_metrics); i++)
         if (any_run_exceeds(experiment, compared_metrics[i].name, -INFINITY))
@@ -154,6 +163,9 @@ struct comparison comparison_make(const struct experiment *experiment)
             shown[shown_count++] = &failure_metrics[i];
     if (shown_count > ordinary_count)
         shown[shown_count++] = &write_stall;
+    for (size_t i = 0; i < G_N_ELEMENTS(cost_metrics); i++)
+        if (any_run_exceeds(experiment, cost_metrics[i].name, 0))
+            shown[shown_count++] = &cost_metrics[i];
 
     const GPtrArray *variants = experiment->variants;
     size_t interval_count = shown_count * (variants->len - 1);

@@ -99,6 +99,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_AUTOSCALER_UNSETTLED] = {"autoscaler_unsettled", SEVERITY_RISK,
                                       "An autoscaler keeps adding back the members that it "
                                       "removed, though traffic has not risen"},
+    [FINDING_ON_BURST_CREDIT] =
+        {"on_burst_credit", SEVERITY_RISK,
+         "An interface, storage link or disk runs above its baseline; says how long credit lasts"},
     [FINDING_EXPIRY_AHEAD] =
         {"expiry_ahead", SEVERITY_RISK,
          "When the unread records of a group that falls behind will reach retention"},
@@ -131,7 +134,7 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                              "Followers fell out of the ISR, and no fault explains it"},
     [FINDING_RATE_UNSUSTAINABLE] =
         {"rate_unsustainable", SEVERITY_RISK,
-         "A producer at rate max went faster than the disks can keep up"},
+         "A producer at rate max went faster than the disks or an interface can keep up"},
     [FINDING_PASSING_OVERLOAD] =
         {"passing_overload", SEVERITY_RISK,
          "A disk was asked for more than it can do, but no longer is at the end"},
@@ -170,6 +173,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                           "The rate that a producer at rate max reached, and what was busiest"},
     [FINDING_REASSIGNMENT_FINISHED] = {"reassignment_finished", SEVERITY_NOTE,
                                        "A reassignment finished; says in what time"},
+    [FINDING_STORAGE_LINK_LIMIT] =
+        {"storage_link_limit", SEVERITY_NOTE,
+         "A broker's storage link is at least 85% busy, and busier than its disks"},
     [FINDING_EMPTY_BROKERS] = {"empty_brokers", SEVERITY_NOTE,
                                "New brokers hold no partition, because none was reassigned"},
     [FINDING_LEADERS_NOT_RETURNED] = {"leaders_not_returned", SEVERITY_NOTE,

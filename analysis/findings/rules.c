@@ -28,6 +28,7 @@ void rules_apply(const struct spec *spec, const struct results *results, const G
     evidence.some_backlog_grows = some_backlog_grows(&evidence);
     evidence.busiest_partitions = find_busiest_partitions(&evidence);
     examine_loads(&evidence);
+    examine_bursts(&evidence);
     examine_brokers(&evidence);
     examine_each(&evidence, SCOPE_CLUSTER, 1, examine_replicas);
     examine_each(&evidence, SCOPE_CLUSTER, 1, examine_operations);

@@ -132,5 +132,7 @@ void examine_pace(const struct subject *group, enum hindrance hindrance);
 void examine_expiry(const struct subject *group, double slip);
 void examine_quota(const struct subject *client);
 void examine_loads(const struct evidence *evidence);
+/* Comes after examine_loads(), and adds to what that found. */
+void examine_bursts(const struct evidence *evidence);
 void examine_disk_room(const struct evidence *evidence);
 void examine_brokers(const struct evidence *evidence);

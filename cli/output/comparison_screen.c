@@ -53,7 +53,9 @@ static struct formatted format_amount(double amount, const struct change *change
 {
     double baseline = change->baseline.mean;
     double reach = fabs(change->difference.mean) + fmax(change->difference.margin, 0);
-    return reach >= 10 * fabs(baseline) ? format_number(amount) : format_percent(amount / baseline);
+    return reach >= 10 * fabs(baseline)
+               ? format_compact(to_digits(amount, PREDICTED_DIGITS))
+               : format_percent(to_digits(amount / baseline, PREDICTED_DIGITS));
 }
 
 static enum style style_of(enum reading reading)
@@ -70,12 +72,19 @@ static enum style style_of(enum reading reading)
     }
 }
 
-static void add_change_row(struct table *table, const struct change *change)
+static char *show_side(const struct variant *variant, const struct change *change)
+{
+    struct side side = variant == change->variant ? change->changed : change->baseline;
+    return starred(variant, change->metric, side.mean, side.trusted);
+}
+
+static void add_change_row(struct table *table, const struct variant *baseline,
+                           const struct change *change)
 {
     struct estimate difference = change->difference;
     g_autofree char *name = g_strconcat("  ", change->metric->name, NULL);
-    g_autofree char *before = starred(change->baseline.mean, change->baseline.trusted);
-    g_autofree char *after = starred(change->changed.mean, change->changed.trusted);
+    g_autofree char *before = show_side(baseline, change);
+    g_autofree char *after = show_side(change->variant, change);
     g_autoptr(GString) amount = g_string_new(NULL), margin = g_string_new(NULL);
     if (change->reading != READING_SAME && change->reading != READING_NO_SAMPLES) {
         g_string_printf(amount, "%c%s", difference.mean < 0 ? '-' : '+',
@@ -104,7 +113,7 @@ static void print_changes(const struct comparison *comparison, const struct vari
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         if (change->variant != variant)
             continue;
-        add_change_row(table, change);
+        add_change_row(table, baseline, change);
         any_star = any_star || has_star(change->baseline) || has_star(change->changed);
     }
     if (comparison->experiment->replications > 1)
@@ -127,8 +136,8 @@ static bool list_means(const struct comparison *comparison, const struct metric 
         if (change->metric != metric)
             continue;
         if (cells->len == 1)
-            g_ptr_array_add(cells, starred(change->baseline.mean, change->baseline.trusted));
-        g_ptr_array_add(cells, starred(change->changed.mean, change->changed.trusted));
+            g_ptr_array_add(cells, show_side(comparison->experiment->variants->pdata[0], change));
+        g_ptr_array_add(cells, show_side(change->variant, change));
         differ |= change->reading >= READING_UNRELIABLE || change->reading == READING_ONE_SEED;
     }
     return differ;
@@ -181,5 +190,5 @@ void print_comparison_screen(const struct comparison *comparison, const char *da
         print_requirements("", variant);
     }
     putchar('\n');
-    print_caveat();
+    print_assumed((const struct variant *const *)variants->pdata, variants->len);
 }

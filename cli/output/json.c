@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/assumed.h"
 #include "analysis/experiments/differences.h"
 #include "analysis/requirements.h"
 
@@ -92,6 +93,21 @@ static json_t *requirements_json(const struct variant *variant)
     return list;
 }
 
+json_t *texts_json(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < texts->len; i++)
+        json_array_append_new(list, text_json(texts->pdata[i]));
+    return list;
+}
+
+json_t *assumed_json(const struct scenario *scenario)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    add_assumed_names(scenario, names);
+    return texts_json(names);
+}
+
 json_t *variant_json(const struct variant *variant)
 {
     json_t *runs = json_array();
@@ -100,6 +116,7 @@ json_t *variant_json(const struct variant *variant)
     return JSON_OBJECT({"variant", text_json(variant->label)},
                        {"name", text_json(variant->scenario->spec.name)},
                        {"verdict", verdict_json(variant_worst_outcome(variant))},
+                       {"assumed", assumed_json(variant->scenario)},
                        {"requirements", requirements_json(variant)}, {"runs", runs});
 }
 

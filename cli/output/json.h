@@ -19,6 +19,9 @@ json_t *list_json(GArray *items, json_t *(*item_json)(const void *item));
 json_t *text_json(const char *text);
 json_t *number_json(double number);
 
+json_t *texts_json(const GPtrArray *texts);
+/* The short names of its assumed inputs. */
+json_t *assumed_json(const struct scenario *scenario);
 json_t *variant_json(const struct variant *variant);
 json_t *comparison_json(const struct comparison *comparison);
 

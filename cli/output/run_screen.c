@@ -7,6 +7,7 @@
 #include "analysis/faults.h"
 #include "analysis/format.h"
 #include "analysis/loads.h"
+#include "cli/output/precision.h"
 #include "cli/output/sections.h"
 #include "cli/output/story.h"
 #include "cli/output/table.h"
@@ -21,6 +22,13 @@ static struct formatted shown(const struct outcome *outcome, const char *metric_
     return format_number(outcome_value(outcome, metric_name));
 }
 
+/* Of the run that the screen shows. */
+static double rounded(const struct variant *variant, const char *metric_name)
+{
+    return supported(variant, metric_find(metric_name),
+                     outcome_value(variant_worst_outcome(variant), metric_name));
+}
+
 static void print_heading(const struct variant *variant, const struct outcome *outcome,
                           const char *database)
 {
@@ -32,7 +40,7 @@ static void print_heading(const struct variant *variant, const struct outcome *o
                     format_duration(ns_to_s(spec->warmup_ns)).text);
 }
 
-static void print_throughput(const struct outcome *outcome, bool has_consumers)
+static void print_throughput(const struct variant *variant, bool has_consumers)
 {
     static const char *const stages[] = {"offered", "produced", "consumed"};
     struct table *table = table_new("lrr");
@@ -41,23 +49,25 @@ static void print_throughput(const struct outcome *outcome, bool has_consumers)
         g_autofree char *label = g_strconcat("  ", stages[i], NULL);
         g_autofree char *records = g_strconcat(stages[i], "_records_per_s", NULL);
         g_autofree char *bytes = g_strconcat(stages[i], "_bytes_per_s", NULL);
-        table_add_row(table, label, shown(outcome, records).text,
-                      format_number(outcome_value(outcome, bytes) / 1e6).text, NULL);
+        table_add_row(table, label, format_number(rounded(variant, records)).text,
+                      format_number(rounded(variant, bytes) / 1e6).text, NULL);
     }
     table_print_and_free(table);
 }
 
 /* Returns whether any value got a star. */
-static bool add_latency_row(struct table *table, const struct outcome *outcome, const char *label,
+static bool add_latency_row(struct table *table, const struct variant *variant, const char *label,
                             const char *prefix)
 {
     static const char *const statistics[] = {"avg", "p50", "p99", "p999", "max"};
+    const struct outcome *outcome = variant_worst_outcome(variant);
     char *cells[G_N_ELEMENTS(statistics)];
     bool has_star = false;
     for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
         g_autofree char *name = g_strdup_printf("%s_latency_%s_ms", prefix, statistics[i]);
-        cells[i] =
-            starred(outcome_value(outcome, name), outcome_can_trust(outcome, metric_find(name)));
+        const struct metric *metric = metric_find(name);
+        cells[i] = starred(variant, metric, outcome_value(outcome, name),
+                           outcome_can_trust(outcome, metric));
         has_star = has_star || g_str_has_suffix(cells[i], "*");
     }
     table_add_row(table, label, cells[0], cells[1], cells[2], cells[3], cells[4], NULL);
@@ -66,13 +76,13 @@ static bool add_latency_row(struct table *table, const struct outcome *outcome, 
     return has_star;
 }
 
-static void print_latency(const struct outcome *outcome, bool has_consumers)
+static void print_latency(const struct variant *variant, bool has_consumers)
 {
     struct table *table = table_new("lrrrrr");
     table_add_heading(table, "Latency, ms", "mean", "p50", "p99", "p99.9", "max", NULL);
-    bool has_star = add_latency_row(table, outcome, "  produce", "produce");
+    bool has_star = add_latency_row(table, variant, "  produce", "produce");
     if (has_consumers)
-        has_star |= add_latency_row(table, outcome, "  end to end", "e2e");
+        has_star |= add_latency_row(table, variant, "  end to end", "e2e");
     if (has_star)
         table_add_line(table, "  " STAR_MEANING);
     table_print_and_free(table);
@@ -98,27 +108,37 @@ static void print_ledger(const struct outcome *outcome)
                     shown(outcome, "records_expired_unread").text, others->str);
 }
 
-static void print_lag(const struct outcome *outcome)
+static void print_lag(const struct variant *variant)
 {
+    const struct outcome *outcome = variant_worst_outcome(variant);
+    print_paragraph("Lag", "%s at the peak, %s at the end",
+                    format_count(rounded(variant, "lag_max_records"), "uncommitted record").text,
+                    format_number(rounded(variant, "lag_end_records")).text);
     print_paragraph(
-        "Lag", "%s at the peak, %s at the end",
-        format_count(outcome_value(outcome, "lag_max_records"), "uncommitted record").text,
-        shown(outcome, "lag_end_records").text);
-    print_paragraph("", "%s unread at the end; longest stall %s; %s%s",
-                    shown(outcome, "unread_end_records").text,
-                    format_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
-                    format_count(outcome_value(outcome, "rebalances"), "rebalance").text,
-                    has_kind(outcome->timeline, "rebalance_unfinished") ? ", and one under way"
-                                                                        : "");
+        "", "%s unread at the end; longest stall %s; %s%s",
+        format_number(rounded(variant, "unread_end_records")).text,
+        format_rough_duration(outcome_value(outcome, "consume_stall_max_ms") / 1000).text,
+        format_count(outcome_value(outcome, "rebalances"), "rebalance").text,
+        has_kind(outcome->timeline, "rebalance_unfinished") ? ", and one under way" : "");
 }
 
-static void print_loads(const GArray *loads)
+/* A disk's load is that of its link, if that is higher. */
+static const char *name_of(const struct load *load, const struct outcome *outcome)
 {
+    bool is_link = load->kind->arithmetic == DEMAND_DISK_WRITES &&
+                   outcome_value(outcome, "storage_link_demand") >= load->ratio;
+    return is_link ? "storage link" : load->kind->name;
+}
+
+static void print_loads(const struct outcome *outcome)
+{
+    const GArray *loads = outcome->loads;
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < MIN(loads->len, LOADS_SHOWN); i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        g_autofree char *item = g_strdup_printf("%s%s %s %s", i > 0 ? ", " : "", load->entity,
-                                                load->kind->name, format_percent(load->ratio).text);
+        g_autofree char *item =
+            g_strdup_printf("%s%s %s %s", i > 0 ? ", " : "", load->entity, name_of(load, outcome),
+                            format_percent(load->ratio).text);
         if (i > 0 && load->ratio < LOAD_WORTH_A_LINE &&
             LABEL_COLUMNS + line->len + strlen(item) > SCREEN_COLUMNS)
             break;
@@ -164,6 +184,44 @@ static void print_replicas(const struct outcome *outcome)
         add_item(list, "%s unclean", shown(outcome, "unclean_elections").text);
     if (list->len > 0)
         print_paragraph("Replicas", "%s", list->str);
+}
+
+static const char *what_storage_cost_needs(const struct spec *spec)
+{
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        if (spec->broker_entries[i].disks.price_per_gib_month == PRICE_UNKNOWN)
+            return "disks.type or disks.price_per_gib_month";
+    return "disks.capacity";
+}
+
+static void print_cost(const struct variant *variant)
+{
+    const struct {
+        const char *words, *metric, *remedy;
+    } parts[] = {
+        {"machines", "cost_machines_usd_per_month", "price_per_hour"},
+        {"storage", "cost_storage_usd_per_month",
+         what_storage_cost_needs(&variant->scenario->spec)},
+        {"between zones", "cost_transfer_usd_per_month", "network.cross_zone_price_per_gib"},
+    };
+    g_autoptr(GString) known = g_string_new(NULL), missing = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        double dollars = rounded(variant, parts[i].metric);
+        if (isnan(dollars))
+            add_item(missing, "%s", parts[i].remedy);
+        else if (dollars > 0)
+            add_item(known, "%s $%s", parts[i].words, format_number(dollars).text);
+    }
+    if (known->len == 0)
+        return;
+    if (missing->len == 0) {
+        print_paragraph("Cost", "$%s a month: %s",
+                        format_number(rounded(variant, "cost_total_usd_per_month")).text,
+                        known->str);
+        return;
+    }
+    print_paragraph("Cost", "a month: %s", known->str);
+    print_paragraph("", "A total needs %s.", missing->str);
 }
 
 #define ERROR_PREFIX "errors_"
@@ -221,8 +279,10 @@ static void print_spread(const struct variant *variant)
         if (isnan(estimate.mean))
             continue;
         g_autofree char *label = g_strconcat("  ", names[i], NULL);
-        g_autofree char *mean = starred(estimate.mean, variant_can_trust(variant, metric));
-        g_autofree char *margin = g_strconcat("±", format_number(estimate.margin).text, NULL);
+        g_autofree char *mean =
+            starred(variant, metric, estimate.mean, variant_can_trust(variant, metric));
+        g_autofree char *margin = g_strconcat(
+            "±", format_number(to_digits(estimate.margin, PREDICTED_DIGITS)).text, NULL);
         table_add_row(table, label, mean, margin, NULL);
     }
     table_print_and_free(table);
@@ -236,20 +296,21 @@ void print_run_screen(const struct variant *variant, const char *database)
     bool has_consumers = spec->group_count > 0;
     print_heading(variant, outcome, database);
     putchar('\n');
-    print_throughput(outcome, has_consumers);
+    print_throughput(variant, has_consumers);
     putchar('\n');
-    print_latency(outcome, has_consumers);
+    print_latency(variant, has_consumers);
     print_ledger(outcome);
     if (has_consumers)
-        print_lag(outcome);
-    print_loads(outcome->loads);
+        print_lag(variant);
+    print_loads(outcome);
     print_replicas(outcome);
     print_errors(outcome);
+    print_cost(variant);
     print_story(outcome->timeline, spec->warmup_ns);
     putchar('\n');
     if (variant->outcomes->len > 1)
         print_spread(variant);
     print_verdict("Verdict", variant, FINDINGS_SHOWN);
     print_requirements("Required", variant);
-    print_caveat();
+    print_assumed(&variant, 1);
 }

@@ -1,9 +1,12 @@
 #include "cli/output/sections.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "analysis/assumed.h"
 #include "analysis/format.h"
 #include "analysis/requirements.h"
+#include "cli/output/precision.h"
 #include "cli/output/terminal.h"
 
 char *setting_owner(const struct setting_in_effect *setting)
@@ -36,9 +39,11 @@ char *describe_runs(const struct variant *variant)
     return g_string_free(text, FALSE);
 }
 
-char *starred(double value, bool trusted)
+char *starred(const struct variant *variant, const struct metric *metric, double value,
+              bool trusted)
 {
-    return g_strconcat(format_number(value).text, trusted || isnan(value) ? "" : "*", NULL);
+    return g_strconcat(format_compact(supported(variant, metric, value)).text,
+                       trusted || isnan(value) ? "" : "*", NULL);
 }
 
 static enum style style_of(enum severity severity)
@@ -99,7 +104,21 @@ void print_requirements(const char *label, const struct variant *variant)
                           variant);
 }
 
-void print_caveat(void)
+void print_assumed(const struct variant *const *variants, size_t count)
 {
-    puts("Hardware and unit costs are assumptions: trust changes more than digits.");
+    static const char rest[] = " and 99 more in `check`";
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++)
+        add_assumed_names(variants[i]->scenario, names);
+    guint total = names->len, named = total;
+    g_ptr_array_add(names, NULL);
+    g_autofree char *line = g_strjoinv(", ", (char **)names->pdata);
+    while (LABEL_COLUMNS + strlen(line) + (named < total ? strlen(rest) : 0) > SCREEN_COLUMNS) {
+        *strrchr(line, ',') = '\0';
+        named--;
+    }
+    if (named < total)
+        print_paragraph("Assumed", "%s and %u more in `check`", line, total - named);
+    else
+        print_paragraph("Assumed", "%s", total > 0 ? line : "no inputs");
 }

@@ -8,11 +8,14 @@ char *setting_owner(const struct setting_in_effect *setting);
 /* "run 3", "runs 3-7" or "runs 3, 9-12". Free the result with g_free(). */
 char *describe_runs(const struct variant *variant);
 
-/* A value, with a star if it is a latency that leaves too many records out. */
-char *starred(double value, bool trusted);
+/* A value to its supported digits, with a star if it is a latency that leaves too many records out.
+ */
+char *starred(const struct variant *variant, const struct metric *metric, double value,
+              bool trusted);
 #define STAR_MEANING "* Too low: failed, refused or overdue records outnumber its tail."
 
 /* The gravest verdict over the seeds, with that run's first findings. */
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings);
 void print_requirements(const char *label, const struct variant *variant);
-void print_caveat(void);
+/* One line that names the assumed inputs of all these variants. */
+void print_assumed(const struct variant *const *variants, size_t count);

@@ -39,6 +39,7 @@ static const struct telling tellings[] = {
     {"fail_disk", "{who}: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"replace_disk", "{who}: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"disk_full", "{who} filled and went offline", WEIGHT_ESSENTIAL, FOLD_REPEATS},
+    {"credit_spent", "{who} is out of credit: {detail}", WEIGHT_ESSENTIAL, FOLD_REPEATS},
     {"scale", "{who} scaled {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"quorum_lost", "controllers: {detail}", WEIGHT_ESSENTIAL, FOLD_NEVER},
     {"writes_resumed", "writes resumed: {detail}", WEIGHT_ESSENTIAL, FOLD_WAITS},

@@ -9,7 +9,7 @@
 
 struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
-    GPtrArray *mistakes, *warnings, *assumptions;
+    GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
 };
 
 /* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */

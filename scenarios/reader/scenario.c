@@ -20,12 +20,14 @@ static struct scenario *scenario_new(void)
     scenario->requirements = g_array_new(FALSE, FALSE, sizeof(struct requirement));
     scenario->warnings = g_ptr_array_new_with_free_func(g_free);
     scenario->assumptions = g_ptr_array_new_with_free_func(g_free);
+    scenario->assumed_names = g_ptr_array_new();
     scenario->storage = g_new0(struct scenario_storage, 1);
     scenario->storage->reading = (struct reading){
         .arena = &scenario->storage->arena,
         .mistakes = g_ptr_array_new_with_free_func(g_free),
         .warnings = scenario->warnings,
         .assumptions = scenario->assumptions,
+        .assumed_names = scenario->assumed_names,
     };
     return scenario;
 }
@@ -38,6 +40,7 @@ void scenario_free(struct scenario *scenario)
     g_array_unref(scenario->requirements);
     g_ptr_array_unref(scenario->warnings);
     g_ptr_array_unref(scenario->assumptions);
+    g_ptr_array_unref(scenario->assumed_names);
     g_ptr_array_unref(scenario->storage->reading.mistakes);
     arena_clear(&scenario->storage->arena);
     g_free(scenario->storage);

@@ -47,6 +47,7 @@ struct scenario {
     GArray *requirements;   /* struct requirement */
     GPtrArray *warnings;    /* text: settings that run but conflict, each with its place and fix */
     GPtrArray *assumptions; /* text, likewise: guesses that the results depend on */
+    GPtrArray *assumed_names;  /* of the settings that would replace those guesses */
     const char *resolved_text; /* needs no other file, and reads back to the same spec */
     struct scenario_storage *storage;
 };

@@ -17,6 +17,19 @@ static void numbers_have_three_digits_or_are_whole(G_GNUC_UNUSED void **state)
     assert_string_equal(format_number(NAN).text, "-");
 }
 
+static void predictions_keep_only_their_first_digits(G_GNUC_UNUSED void **state)
+{
+    assert_string_equal(format_number(to_digits(123456, 2)).text, "120,000");
+    assert_string_equal(format_number(to_digits(0.04368, 2)).text, "0.044");
+    assert_string_equal(format_number(to_digits(-9.96, 2)).text, "-10");
+    assert_string_equal(format_number(to_digits(NAN, 2)).text, "-");
+    assert_string_equal(format_rough_duration(4.46 * 3600).text, "4.5 h");
+    assert_string_equal(format_rate(19873, "record").text, "19,900 records/s");
+    assert_string_equal(format_compact(999999).text, "999,999");
+    assert_string_equal(format_compact(1e6).text, "1M");
+    assert_string_equal(format_compact(-3.3e11).text, "-330G");
+}
+
 static void quantities_take_a_fitting_unit(G_GNUC_UNUSED void **state)
 {
     assert_string_equal(format_bytes(10.32e6).text, "10.3 MB");
@@ -36,6 +49,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_have_three_digits_or_are_whole),
+        cmocka_unit_test(predictions_keep_only_their_first_digits),
         cmocka_unit_test(quantities_take_a_fitting_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -81,8 +81,9 @@ class CommandTest(unittest.TestCase):
         return {metric: value for scope, _, metric, value in self.summary(run_id)
                 if scope == "cluster"}
 
-    def assert_printed(self, text: str, value: float) -> None:
-        """To three significant digits, or to the nearest whole number."""
+    def assert_printed(self, text: str, value: float, digits: int = 0) -> None:
+        """To that many significant digits; without any, to three or to a whole number."""
+        value = float(f"{value:.{digits}g}") if digits else value
         self.assertEqual(text, f"{value:,.0f}" if value >= 100 else f"{value:.3g}")
 
     def cells_after(self, label: str, screen: str) -> list[str]:

@@ -24,8 +24,9 @@ class CompareTest(CommandTest):
         rows = self.query("SELECT metric, baseline_mean, variant_mean, reading FROM comparisons")
         for metric, before, after, reading in rows:
             cells = self.cells_after(metric, screen)
-            self.assert_printed(cells[0], before)
-            self.assert_printed(cells[1], after)
+            digits = {"produced": 3, "consumed": 3, "records": 0}.get(metric.split("_")[0], 2)
+            self.assert_printed(cells[0], before, digits)
+            self.assert_printed(cells[1], after, digits)
             self.assertTrue(" ".join(cells).endswith(reading))
         stored = {row[0]: row[1:] for row in rows}
         self.assertEqual(stored["produce_latency_p50_ms"][2], "worse")

@@ -7,17 +7,16 @@ class RunTest(CommandTest):
         stored = self.cluster(1)
         for stage in ("offered", "produced", "consumed"):
             records, megabytes = self.cells_after(stage, screen)
-            self.assert_printed(records, stored[f"{stage}_records_per_s"])
-            self.assert_printed(megabytes, stored[f"{stage}_bytes_per_s"] / 1e6)
+            self.assert_printed(records, stored[f"{stage}_records_per_s"], 3)
+            self.assert_printed(megabytes, stored[f"{stage}_bytes_per_s"] / 1e6, 3)
         for label, prefix in (("produce ", "produce"), ("end to end", "e2e")):
             cells = self.cells_after(label, screen)
             for i, statistic in enumerate(("avg", "p50", "p99", "p999", "max")):
-                self.assert_printed(cells[i], stored[f"{prefix}_latency_{statistic}_ms"])
+                self.assert_printed(cells[i], stored[f"{prefix}_latency_{statistic}_ms"], 2)
         for count in ("offered", "acked", "failed", "refused", "pending", "reprocessed"):
             self.assertIn(f"{stored[f'records_{count}']:,.0f} {count}", " ".join(screen.split()))
-        self.assert_printed(self.cells_after("Lag", screen)[0], stored["lag_max_records"])
+        self.assert_printed(self.cells_after("Lag", screen)[0], stored["lag_max_records"], 2)
         self.assertIn("billing-2", self.cells_after("Timeline", screen))
-        self.assertIn("assumptions", screen)
 
     def test_json_holds_the_stored_summary(self):
         run, = self.json("run", "light.cfg", "--seed", "7")["runs"]

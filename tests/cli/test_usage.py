@@ -44,7 +44,7 @@ class UsageTest(CommandTest):
     def test_every_command_and_option_in_the_help_is_documented(self):
         page = (ROOT / "docs/commands.md").read_text()
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
-        self.assertEqual(commands, ["run", "compare", "check", "runs"])
+        self.assertEqual(commands, ["run", "compare", "check", "runs", "machines"])
         for command in commands:
             self.assertIn(f"## {command}\n", page)
             for option in re.findall(r"--[a-z]+", self.screen(command, "--help")):
@@ -68,7 +68,7 @@ class UsageTest(CommandTest):
         subprocess.run([PROGRAM, "run", "light.cfg"], cwd=self.folder, stdout=terminal, check=True,
                        env=os.environ | {"TERM": "xterm", "NO_COLOR": no_color})
         shown = b""
-        while b"assumptions" not in shown:
+        while b"Assumed" not in shown:
             shown += os.read(controller, 4096)
         return shown
 

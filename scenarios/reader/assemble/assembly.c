@@ -18,10 +18,12 @@ void depend_on(struct assembly *assembly, struct entry *entry, const char *name,
     if (!is_on)
         entry_overrule(entry, name, why_off);
     else if (row->is_assumed && !entry_given(entry, name) &&
-             g_hash_table_add(assembly->assumed, (char *)row->name))
+             g_hash_table_add(assembly->assumed, (char *)row->name)) {
+        g_ptr_array_add(assembly->reading->assumed_names, (char *)row->name);
         note_assumption(assembly->reading, entry->source,
                         "%s is assumed to be %s, which no measurement backs; give your own", name,
                         row->fallback);
+    }
 }
 
 int32_t find_entry(const struct draft *draft, enum section_id id, const char *name)

@@ -45,6 +45,7 @@ static struct compression_spec assume(const struct ratio_source *source,
                                       struct compressor compressor)
 {
     struct compression_spec assumed = compression_of_typical_json(compressor);
+    g_ptr_array_add(source->assembly->reading->assumed_names, "compression_ratio");
     note_assumption(source->assembly->reading, entry_source(source->entry, "compression.type"),
                     "%s is assumed to shrink the records of %s to %.2f of their size, as it does "
                     "typical JSON; give a sample or a compression_ratio",

@@ -22,7 +22,8 @@ static const struct machine *machine_of(struct reading *reading, const struct en
         entry_given(entry, "machine")->value.text = machine->name;
     else if (name)
         refuse_value(reading, entry_given(entry, "machine")->row, name,
-                     "no such preset; did you mean %s? `brokersim machines` lists them",
+                     "no such preset; did you mean %s? See `brokersim machines`, or give cores, "
+                     "memory and nic instead",
                      nearest_machine(name->text));
     return machine;
 }
@@ -82,7 +83,8 @@ static void apply_volume(struct reading *reading, struct entry *entry, const str
     const struct volume *volume = volume_find(type->text);
     if (!volume) {
         refuse_value(reading, given->row, type,
-                     "no such preset; did you mean %s? `brokersim machines` lists them",
+                     "no such preset; did you mean %s? See `brokersim machines`, or give "
+                     "disks.throughput instead",
                      nearest_disk_type(type->text));
         return;
     }
@@ -142,6 +144,8 @@ static void apply_to_network(struct draft *draft, const struct machine *machine)
 {
     struct preset preset = {.arena = draft->reading->arena, .name = machine->name};
     machine_add_transfer_prices(&preset, machine);
+    for (struct preset_value *value = preset.values; value < preset.values + preset.count; value++)
+        value->setting = name_after(value->setting, sections[SECTION_NETWORK].key);
     apply(draft->reading, draft_entry(draft, SECTION_NETWORK, 0), &preset);
 }
 

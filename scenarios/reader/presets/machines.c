@@ -114,8 +114,8 @@ void machine_add_transfer_prices(struct preset *preset, const struct machine *ma
 {
     const struct provider *provider = machine->family->provider;
     if (provider->is_aws)
-        preset_add(preset, "cross_zone_price_per_gib", AWS_CROSS_ZONE_PRICE_PER_GIB, "",
+        preset_add(preset, "network.cross_zone_price_per_gib", AWS_CROSS_ZONE_PRICE_PER_GIB, "",
                    &msk_sizing);
     if (provider->is_managed)
-        preset_add(preset, "replication_price_per_gib", 0, "", &msk_sizing);
+        preset_add(preset, "network.replication_price_per_gib", 0, "", &msk_sizing);
 }
