@@ -79,7 +79,7 @@ static void mistakes_say_what_to_write(void **state G_GNUC_UNUSED)
         {"send.buffer.bytes=1024",
          "write producers.send.buffer.bytes or consumers.send.buffer.bytes"},
         {"lingr.ms=5", "did you mean linger.ms?"},
-        {"topics=()", "topics is a section; name one of its settings"},
+        {"brokers=()", "brokers is a section; name one of its settings"},
         {"producer.count=5", "did you mean producers.count?"},
         {"producers.wbe.linger.ms=5", "did you mean web?"},
         {"producers.web.lingr.ms=5", "did you mean linger.ms?"},
