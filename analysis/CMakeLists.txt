@@ -8,6 +8,9 @@ add_library(analysis STATIC
   findings/load_rules.c findings/membership_rules.c findings/operation_rules.c
   findings/pace_rules.c findings/producer_rules.c findings/quota_rules.c findings/replica_rules.c
   findings/retention_rules.c findings/rules.c findings/standing.c findings/topic_rules.c
+  search/axis.c search/campaign.c search/capacity.c search/capacity_probe.c
+  search/capacity_reading.c search/screening.c search/surrogate.c search/sweep.c search/tune.c
+  search/usual_values.c durability.c store/merge.c
   store/read.c store/schema.c store/sql.c store/store.c store/write.c)
 target_compile_definitions(analysis PUBLIC BROKERSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(analysis PUBLIC reader PRIVATE PkgConfig::SQLITE)

@@ -22,4 +22,5 @@ struct command {
 };
 
 extern const struct command machines_command;
+extern const struct command sweep_command, merge_command, capacity_command, tune_command;
 extern const struct command run_command, compare_command, check_command, runs_command;

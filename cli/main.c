@@ -5,8 +5,9 @@
 #include "cli/output/terminal.h"
 #include "scenarios/reader/text/names.h"
 
-static const struct command *const commands[] = {&run_command, &compare_command, &check_command,
-                                                 &runs_command, &machines_command};
+static const struct command *const commands[] = {
+    &run_command,  &compare_command, &check_command, &sweep_command,   &capacity_command,
+    &tune_command, &merge_command,   &runs_command,  &machines_command};
 
 static void print_usage(FILE *stream)
 {

@@ -4,11 +4,11 @@
 
 #define DEFAULT_DATABASE "brokersim.db"
 
-enum { MAX_REPLICATIONS = 10000, MAX_JOBS = 1024 };
+enum { MAX_REPLICATIONS = 10000, MAX_JOBS = 1024, MAX_SHARDS = 10000, MAX_BUDGET = 500 };
 
 /* As typed, until they are checked. */
 struct numbers {
-    char *seed, *replications, *jobs;
+    char *seed, *replications, *jobs, *shard, *budget;
 };
 
 struct option {
@@ -23,6 +23,26 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
     const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionArg flag = G_OPTION_ARG_NONE;
     const struct option all[] = {
+        {OPTIONS_SEARCH,
+         {"vary", 0, 0, texts, &options->varied, "A setting to vary; may be repeated",
+          "KEY[=VALUES]"}},
+        {OPTIONS_SEARCH,
+         {"minimize", 0, 0, texts, &options->minimized, "A metric that should be low", "METRIC"}},
+        {OPTIONS_SEARCH,
+         {"maximize", 0, 0, texts, &options->maximized, "A metric that should be high", "METRIC"}},
+        {OPTIONS_SWEEP, {"show", 0, 0, texts, &options->shown, "Another metric to show", "METRIC"}},
+        {OPTIONS_SWEEP,
+         {"shard", 0, 0, text, &numbers->shard, "Run only the Ith of N equal parts", "I/N"}},
+        {OPTIONS_TUNE,
+         {"budget", 0, 0, text, &numbers->budget, "How many candidates to screen", "N"}},
+        {OPTIONS_TUNE,
+         {"weaken-durability", 0, 0, flag, &options->weaken_durability,
+          "Allow fewer acks, replicas and the like", NULL}},
+        {OPTIONS_CAPACITY,
+         {"producer", 0, 0, texts, &options->producers, "Scale only this one; may be repeated",
+          "NAME"}},
+        {OPTIONS_OUTPUT, {"output", 'o', 0, text, &options->output, "The file to write", "FILE"}},
+        {OPTIONS_OUTPUT, {"force", 0, 0, flag, &options->force, "Replace it if it exists", NULL}},
         {OPTIONS_SCENARIO,
          {"set", 0, 0, texts, &options->sets, "Change a setting; may be repeated", "KEY=VALUE"}},
         {OPTIONS_SCENARIO,
@@ -63,6 +83,20 @@ static bool read_number(const char *name, const char *text, uint64_t min, uint64
     return false;
 }
 
+static bool read_shard(struct options *options, const char *text, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text ? text : "1/1", "/", 2);
+    if (g_strv_length(parts) == 2 &&
+        g_ascii_string_to_unsigned(parts[1], 10, 1, MAX_SHARDS, &options->shard_count, NULL) &&
+        g_ascii_string_to_unsigned(parts[0], 10, 1, options->shard_count, &options->shard_number,
+                                   NULL))
+        return true;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "--shard takes I/N, with I from 1 to N and N up to %d, not \"%s\"", MAX_SHARDS,
+                text);
+    return false;
+}
+
 static bool read_numbers(struct options *options, const struct numbers *numbers, GError **error)
 {
     options->has_seed = numbers->seed != NULL;
@@ -70,7 +104,9 @@ static bool read_numbers(struct options *options, const struct numbers *numbers,
                        error) &&
            read_number("replications", numbers->replications, 1, MAX_REPLICATIONS,
                        &options->replications, error) &&
-           read_number("jobs", numbers->jobs, 1, MAX_JOBS, &options->jobs, error);
+           read_number("jobs", numbers->jobs, 1, MAX_JOBS, &options->jobs, error) &&
+           read_number("budget", numbers->budget, 1, MAX_BUDGET, &options->budget, error) &&
+           read_shard(options, numbers->shard, error);
 }
 
 static bool count_arguments(struct options *options, const struct command *command, GError **error)
@@ -116,6 +152,8 @@ bool options_parse(struct options *options, const struct command *command, char 
     g_free(numbers.seed);
     g_free(numbers.replications);
     g_free(numbers.jobs);
+    g_free(numbers.shard);
+    g_free(numbers.budget);
     return ok;
 }
 
@@ -125,5 +163,11 @@ void options_clear(struct options *options)
     g_free(options->database);
     g_strfreev(options->sets);
     g_strfreev(options->requirements);
+    g_free(options->output);
+    g_strfreev(options->varied);
+    g_strfreev(options->minimized);
+    g_strfreev(options->maximized);
+    g_strfreev(options->shown);
+    g_strfreev(options->producers);
     g_free(options->help);
 }

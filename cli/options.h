@@ -13,6 +13,11 @@ enum option_set {
     OPTIONS_SCENARIO = 1 << 1,
     OPTIONS_EXPERIMENT = 1 << 2,
     OPTIONS_ALL_SETTINGS = 1 << 3,
+    OPTIONS_OUTPUT = 1 << 8,
+    OPTIONS_SEARCH = 1 << 9,
+    OPTIONS_SWEEP = 1 << 10,
+    OPTIONS_TUNE = 1 << 11,
+    OPTIONS_CAPACITY = 1 << 12,
 };
 
 struct options {
@@ -24,6 +29,9 @@ struct options {
     uint64_t seed;
     uint64_t replications, jobs;
     gboolean json, quiet, all_settings;
+    char *output, **varied, **minimized, **maximized, **shown, **producers;
+    uint64_t shard_number, shard_count, budget;
+    gboolean force, weaken_durability;
     char *help; /* the command's help, if it was asked for */
 };
 

@@ -26,6 +26,8 @@ struct scenario_overrides overrides_from(const struct options *options)
 static bool can_check(const struct experiment *experiment, const struct options *options,
                       GError **error)
 {
+    if (experiment->variants->len == 0)
+        return true;
     const GArray *requirements =
         ((struct variant *)experiment->variants->pdata[0])->scenario->requirements;
     guint typed = options->requirements && !experiment->has_baseline
@@ -43,16 +45,22 @@ static bool can_check(const struct experiment *experiment, const struct options 
     return true;
 }
 
+struct store *prepare(const struct experiment *experiment, const struct options *options,
+                      GError **error)
+{
+    struct store *store = can_check(experiment, options, error)
+                              ? store_open_to_write(options->database, error)
+                              : NULL;
+    if (store && !options->quiet)
+        note_settings(experiment);
+    return store;
+}
+
 struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
 {
-    if (!can_check(experiment, options, error))
-        return NULL;
-    g_autoptr(store_handle) store = store_open_to_write(options->database, error);
+    g_autoptr(store_handle) store = prepare(experiment, options, error);
     if (!store)
         return NULL;
-    if (!options->quiet)
-        note_settings(experiment);
-
     struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
     bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
                              &(struct progress){progress_bar_report, &bar}, error);

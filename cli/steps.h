@@ -9,7 +9,10 @@ enum exit_status fail(const GError *error);
 
 struct scenario_overrides overrides_from(const struct options *options);
 
-/* Says what the scenarios set in vain, then simulates and stores them. Returns the store, open. */
+/* Opens the store, and says what the scenarios set in vain. */
+struct store *prepare(const struct experiment *experiment, const struct options *options,
+                      GError **error);
+/* Prepares, then simulates and stores them. Returns the store, open. */
 struct store *conduct(struct experiment *experiment, const struct options *options, GError **error);
 
 /* The exit status that the requirements give. Says which were missed if no screen did. */

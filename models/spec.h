@@ -92,6 +92,7 @@ struct disk_spec {
 struct virtual_memory_spec {
     /* Of the page cache, from vm.dirty_*_ratio or _bytes; 0 <= background < limit. */
     int64_t dirty_background_bytes, dirty_limit_bytes;
+    int64_t dirty_at_start_bytes;
     int64_t dirty_expire_ns;
     int64_t dirty_writeback_ns; /* above 0; SIM_NEVER if it is off */
     int64_t swappiness;         /* 0 to 200 */

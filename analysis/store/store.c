@@ -57,3 +57,8 @@ void store_close(struct store *store)
     g_free(store->path);
     g_free(store);
 }
+
+bool store_has_tables(const struct store *store)
+{
+    return store->has_tables;
+}

@@ -17,6 +17,7 @@ struct store *store_open_to_write(const char *path, GError **error);
 /* Creates and changes nothing. A file that does not exist reads as one with no runs. */
 struct store *store_open_to_read(const char *path, GError **error);
 void store_close(struct store *store);
+bool store_has_tables(const struct store *store);
 
 /* Sets the experiment's id. */
 bool store_add_experiment(struct store *store, struct experiment *experiment, GError **error);
@@ -37,6 +38,13 @@ struct conclusion {
 /* They replace any that a sweep had when it was less complete. */
 bool store_set_conclusions(struct store *store, const struct experiment *experiment,
                            const GArray *conclusions, GError **error);
+
+struct merged {
+    int64_t added_runs, known_runs;
+};
+
+/* Adds the runs of a results database that it does not have yet. That file is only read. */
+bool store_merge(struct store *store, const char *path, struct merged *merged, GError **error);
 
 struct stored_run {
     int64_t run_id, experiment_id, replication;

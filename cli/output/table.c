@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMNS = 10, GAP_COLUMNS = 2 };
+enum { MAX_COLUMNS = 26, GAP_COLUMNS = 2 };
 
 struct row {
     char *line; /* if it runs across the columns; else it has cells */

@@ -47,13 +47,15 @@ size_t columns_of(const char *printable_text)
 /* At the last space that fits, or within a word that is longer than a line. */
 static const char *end_of_line(const char *start, size_t columns)
 {
-    const char *last_space = NULL, *at = start;
+    const char *last_space = NULL, *last_joint = NULL, *at = start;
     for (size_t used = 0; *at; at = g_utf8_next_char(at)) {
         if (*at == ' ')
             last_space = at;
+        if (at > start && strchr("_.", at[-1]) && g_ascii_isalpha(*at))
+            last_joint = at;
         used += character_columns(at);
         if (used > columns && at > start)
-            return last_space ? last_space : at;
+            return last_space ? last_space : last_joint ? last_joint : at;
     }
     return at;
 }

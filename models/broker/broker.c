@@ -4,7 +4,8 @@
 static void set_disk_counts(struct meter *meter, const struct disk *totals)
 {
     meter->counts[LOG_BYTES] = totals->stored_bytes;
-    meter->counts[DISK_APPENDED_BYTES] = totals->appended_bytes - totals->rewritten_bytes;
+    meter->counts[DISK_APPENDED_BYTES] =
+        totals->appended_bytes - totals->rewritten_bytes - totals->inherited_bytes;
     meter->counts[DISK_WRITE_BYTES] = totals->written_bytes;
     meter->counts[DIRTY_BYTES] = totals->appended_bytes - totals->written_bytes;
     meter->counts[DISK_READ_BYTES] = totals->read_bytes;
@@ -24,6 +25,7 @@ static void refresh(void *owner)
         set_disk_counts(broker->disk_meters[i], disk);
         sum.appended_bytes += disk->appended_bytes;
         sum.rewritten_bytes += disk->rewritten_bytes;
+        sum.inherited_bytes += disk->inherited_bytes;
         sum.written_bytes += disk->written_bytes;
         sum.read_bytes += disk->read_bytes;
         sum.stored_bytes += disk->stored_bytes;

@@ -163,6 +163,18 @@ static struct io_queue *link_new(struct sim *sim, const struct broker_spec *brok
     return link;
 }
 
+/* They are older than anything that the run appends, and so are written first. */
+static void inherit_dirty_pages(struct disk *disk)
+{
+    struct storage *storage = disk->storage;
+    const struct virtual_memory_spec *memory = storage->memory;
+    disk->appended_bytes = disk->inherited_bytes =
+        least(memory->dirty_at_start_bytes, memory->dirty_background_bytes) / storage->spec->count;
+    storage->dirty_bytes += disk->inherited_bytes;
+    if (disk->inherited_bytes)
+        disk->dirty_since_ns = -memory->dirty_expire_ns / 2;
+}
+
 void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
                   const char *broker_name)
 {
@@ -187,6 +199,7 @@ void storage_init(struct storage *storage, struct sim *sim, const struct broker_
             .dirty_since_ns = SIM_NEVER,
             .stalls = stream_at(key, (uint64_t)i),
         };
+        inherit_dirty_pages(&storage->disks[i]);
         if (spec->disks.stall_ns)
             plan_stall(&storage->disks[i]);
     }

@@ -11,6 +11,7 @@ struct disk {
     int64_t next_write_ns; /* the pace of throttled writers */
     int64_t appended_bytes, written_bytes, read_bytes;
     int64_t rewritten_bytes; /* those of the appended that are compaction's copies */
+    int64_t inherited_bytes; /* and those that were dirty at time 0 */
     int64_t stored_bytes;
     int64_t dirty_since_ns;
     int64_t overdue_until_bytes; /* of `appended_bytes`: written back whatever the dirty share */

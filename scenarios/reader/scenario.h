@@ -29,6 +29,7 @@ struct setting_in_effect {
     const char *source; /* "default", "FILE:LINE", "--set" or a preset */
     enum setting_status status;
     const char *remark; /* why it is not applied, and the nearest real name; else NULL */
+    bool is_kafkas;     /* applied, and a line that its .properties file takes */
 };
 
 enum comparator { BELOW, AT_MOST, EQUAL, NOT_EQUAL, AT_LEAST, ABOVE };

@@ -1,0 +1,160 @@
+/* The scenario of one probe: steady traffic on a cluster that has long been carrying it. */
+#include <math.h>
+
+#include "analysis/format.h"
+#include "analysis/search/capacity.h"
+#include "scenarios/reader/text/names.h"
+
+/* By then a group has joined, so that it starts with no backlog to work off. */
+#define TRAFFIC_START_NS (8 * NS_PER_S)
+#define LEAST_WARMUP_NS (2 * TRAFFIC_START_NS)
+#define MEASURED_NS (30 * NS_PER_S)
+/* Where a producer at "max" starts from. */
+#define UNSTATED_RECORDS_PER_S 10000
+/* Below the reader's limit on what a scenario may offer. */
+#define MOST_RECORDS_PER_S 2e7
+
+static bool has_own_rate(const struct spec *spec, const struct producer_spec *producer)
+{
+    return !producer->is_relay && producer->start_ns < spec->duration_ns;
+}
+
+static bool is_scaled(const struct capacity *capacity, const struct producer_spec *producer)
+{
+    return !capacity->producers ||
+           g_strv_contains((const char *const *)capacity->producers, producer->name);
+}
+
+/* Bursts stay as they are, so it is their mean. */
+static double steady_records_per_s(const struct producer_spec *producer)
+{
+    struct producer_spec without_bursts = *producer;
+    without_bursts.bursts = (struct bursts){0};
+    return isinf(producer->records_per_s) ? UNSTATED_RECORDS_PER_S
+                                          : peak_records_per_s(&without_bursts);
+}
+
+bool capacity_choose_producers(struct capacity *capacity, GError **error)
+{
+    const struct spec *spec = &capacity->campaign->base->spec;
+    for (char **name = capacity->producers; name && *name; name++) {
+        struct nearest nearest = {.typed = *name};
+        for (int32_t i = 0; i < spec->producer_count; i++)
+            if (has_own_rate(spec, &spec->producers[i]))
+                nearest_offer(&nearest, spec->producers[i].name);
+        if (nearest.name && !g_str_equal(nearest.name, *name)) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "--producer: none with a rate is called \"%s\"; did you mean %s?", *name,
+                        nearest.name);
+            return false;
+        }
+    }
+    capacity->is_relative = true;
+    for (const struct producer_spec *each = spec->producers;
+         each < spec->producers + spec->producer_count; each++) {
+        if (has_own_rate(spec, each) && is_scaled(capacity, each)) {
+            capacity->records_per_s += steady_records_per_s(each);
+            capacity->is_relative &= !isinf(each->records_per_s);
+        }
+    }
+    if (capacity->records_per_s == 0)
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s: no producer sends anything to scale; give one a rate",
+                    capacity->campaign->path);
+    return capacity->records_per_s > 0;
+}
+
+static void add_rates(const struct capacity *capacity, double factor, int64_t start_ns, GPtrArray *varied, GPtrArray *fixed)
+{
+    const struct spec *spec = &capacity->campaign->base->spec;
+    for (const struct producer_spec *each = spec->producers;
+         each < spec->producers + spec->producer_count; each++) {
+        bool scales = is_scaled(capacity, each);
+        if (!has_own_rate(spec, each) || steady_records_per_s(each) == 0)
+            continue;
+        if (scales || !isinf(each->records_per_s))
+            g_ptr_array_add(scales ? varied : fixed,
+                            g_strdup_printf("producers.%s.rate=%.12g", each->name,
+                                            scales ? to_digits(factor * steady_records_per_s(each),
+                                                               PLAIN_DIGITS + 1)
+                                                   : steady_records_per_s(each)));
+        g_ptr_array_add(fixed, g_strdup_printf("producers.%s.start=%" G_GINT64_FORMAT "ns", each->name, start_ns));
+        g_ptr_array_add(fixed, g_strdup_printf("producers.%s.stop=never", each->name));
+    }
+}
+
+static const struct setting_in_effect *find_setting(const struct scenario *scenario, const char *name)
+{
+    for (guint i = 0; i < scenario->settings->len; i++)
+        if (g_str_equal(g_array_index(scenario->settings, struct setting_in_effect, i).name, name))
+            return &g_array_index(scenario->settings, struct setting_in_effect, i);
+    return NULL;
+}
+
+/* Returns the warm-up. Times that the user has set, or that a window counts on, are kept. */
+static int64_t add_times(const struct scenario *base, GPtrArray *fixed)
+{
+    const struct setting_in_effect *duration = find_setting(base, "duration");
+    bool are_kept = duration && g_str_equal(duration->source, "--set");
+    for (int32_t i = 0; i < base->spec.excerpt_count; i++)
+        are_kept |= base->spec.excerpts[i].from_ns != AS_SUMMARY;
+    if (are_kept)
+        return base->spec.warmup_ns;
+    int64_t warmup_ns = CLAMP(base->spec.warmup_ns, LEAST_WARMUP_NS, MEASURED_NS);
+    g_ptr_array_add(fixed, g_strdup_printf("warmup=%" G_GINT64_FORMAT "ns", warmup_ns));
+    g_ptr_array_add(fixed, g_strdup_printf("duration=%" G_GINT64_FORMAT "ns", warmup_ns + MEASURED_NS));
+    g_ptr_array_add(fixed, g_strdup("tick=1s"));
+    for (int32_t i = 0; i < base->spec.group_count; i++) {
+        g_ptr_array_add(fixed, g_strdup_printf("consumers.%s.start=0s", base->spec.groups[i].name));
+        g_ptr_array_add(fixed, g_strdup_printf("consumers.%s.stop=never", base->spec.groups[i].name));
+    }
+    return warmup_ns;
+}
+
+/* Halfway between two of the times that Linux writes old pages back. */
+static double lasting_dirty_bytes(const struct spec *spec)
+{
+    struct traffic traffic = traffic_over(spec, measured_span(spec));
+    double bytes_per_s = demand_on(&traffic, DEMAND_DISK_WRITES, 0).needed;
+    traffic_clear(&traffic);
+    return bytes_per_s * ns_to_s(spec->broker_entries->virtual_memory.dirty_expire_ns) / 2;
+}
+
+static int by_factor(const void *left, const void *right)
+{
+    const struct probe *a = left, *b = right;
+    return (a->factor > b->factor) - (a->factor < b->factor);
+}
+
+bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double factor,
+                        GError **error)
+{
+    struct campaign *campaign = capacity->campaign;
+    if (factor * capacity->records_per_s > MOST_RECORDS_PER_S)
+        return true;
+    g_autoptr(GPtrArray) varied = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) fixed = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    add_rates(capacity, factor, least(add_times(campaign->base, fixed) / 2, TRAFFIC_START_NS), varied, fixed);
+    g_ptr_array_add(fixed, g_strdup(limit->events));
+    g_ptr_array_add(fixed, g_strdup("topics.backlog=0"));
+    g_ptr_array_add(fixed, g_strdup("burst_credit=0"));
+    struct scenario *fresh =
+        campaign_read(campaign, (char **)varied->pdata, (char **)fixed->pdata, error);
+    if (!fresh)
+        return false;
+    /* Or the user would be told that it has no effect. */
+    if (find_setting(fresh, "burst_credit")->status != SETTING_APPLIED)
+        g_ptr_array_remove_index(fixed, fixed->len - 1);
+    g_ptr_array_add(fixed, g_strdup_printf("brokers.dirty_at_start=%.0f",
+                                           fmin(lasting_dirty_bytes(&fresh->spec), 1e12)));
+    scenario_free(fresh);
+    struct scenario *scenario =
+        campaign_read(campaign, (char **)varied->pdata, (char **)fixed->pdata, error);
+    struct point point = {.stage = limit->words, .assignments = (char **)varied->pdata};
+    struct probe probe = {factor, scenario ? campaign_add(campaign, scenario, point, error) : NULL};
+    if (!probe.variant)
+        return false;
+    g_array_append_val(limit->probes, probe);
+    g_array_sort(limit->probes, by_factor);
+    return true;
+}

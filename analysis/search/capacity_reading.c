@@ -1,0 +1,96 @@
+#include <math.h>
+
+#include "analysis/search/capacity.h"
+
+#define SATURATED_LOAD 0.9
+#define FULL_LOAD 0.999
+/* Further than this many times the limit, a straight line says little. */
+#define FURTHEST_EXTRAPOLATION 10
+
+static const struct load *load_at(const struct probe *probe, guint index)
+{
+    return &g_array_index(probe_outcome(probe)->loads, struct load, index);
+}
+
+/* Beyond the limit several may be full, so it is the one that was fullest just below. */
+static const struct load *first_saturated(const struct limit *limit)
+{
+    const GArray *loads = probe_outcome(&limit->broken)->loads;
+    const struct probe *below = limit->held.variant ? &limit->held : &limit->broken;
+    for (guint i = 0; i < probe_outcome(below)->loads->len; i++)
+        for (guint k = 0; k < loads->len; k++)
+            if (load_at(&limit->broken, k)->kind == load_at(below, i)->kind &&
+                load_at(&limit->broken, k)->ratio >= SATURATED_LOAD)
+                return load_at(&limit->broken, k);
+    return NULL;
+}
+
+/* A short run may end before a slight excess shows as a backlog. */
+static bool holds(const struct probe *probe)
+{
+    const struct outcome *outcome = probe_outcome(probe);
+    return variant_holds(probe->variant) &&
+           (outcome->loads->len == 0 || load_at(probe, 0)->ratio < FULL_LOAD);
+}
+
+void limit_review(struct limit *limit)
+{
+    limit->held = limit->broken = (struct probe){0};
+    for (guint i = limit->probes->len; i-- > 0 && !limit->held.variant;)
+        *(holds(probe_at(limit, i)) ? &limit->held : &limit->broken) = *probe_at(limit, i);
+    limit->first = limit->broken.variant ? first_saturated(limit) : NULL;
+}
+
+/* Kleinrock's: past it, latency rises by a larger share than the rate does. */
+static struct probe find_knee(const struct limit *limit)
+{
+    struct probe knee = {0};
+    double most_power = 0;
+    for (guint i = 0; i < limit->probes->len && probe_at(limit, i)->factor <= limit->held.factor;
+         i++) {
+        const struct outcome *outcome = probe_outcome(probe_at(limit, i));
+        double latency_ms = fmax(outcome_value(outcome, "produce_latency_p99_ms"),
+                                 outcome_value(outcome, "e2e_latency_p99_ms"));
+        if (probe_at(limit, i)->factor / latency_ms > most_power) {
+            knee = *probe_at(limit, i);
+            most_power = knee.factor / latency_ms;
+        }
+    }
+    return knee;
+}
+
+static double ratio_of(const struct probe *probe, const struct resource_kind *kind)
+{
+    for (guint i = 0; i < probe_outcome(probe)->loads->len; i++)
+        if (load_at(probe, i)->kind == kind)
+            return load_at(probe, i)->ratio;
+    return 0;
+}
+
+/* By the line through each resource's loads at the limit and at about half of it. */
+static void find_second(struct capacity *capacity, const struct limit *limit)
+{
+    const struct probe *high = &limit->held, *low = probe_at(limit, 0);
+    for (guint i = 0; probe_at(limit, i)->factor < 0.6 * high->factor; i++)
+        low = probe_at(limit, i);
+    capacity->second_factor = FURTHEST_EXTRAPOLATION * high->factor;
+    for (guint i = 0; i < probe_outcome(high)->loads->len; i++) {
+        const struct load *load = load_at(high, i);
+        double slope = (load->ratio - ratio_of(low, load->kind)) / (high->factor - low->factor);
+        double full_factor = high->factor + (1 - load->ratio) / slope;
+        if (slope > 0 && full_factor < capacity->second_factor &&
+            !(limit->first && limit->first->kind == load->kind)) {
+            capacity->second = load;
+            capacity->second_factor = full_factor;
+        }
+    }
+}
+
+void capacity_review(struct capacity *capacity)
+{
+    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
+    if (!whole->held.variant)
+        return;
+    capacity->knee = find_knee(whole);
+    find_second(capacity, whole);
+}

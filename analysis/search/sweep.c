@@ -1,0 +1,184 @@
+#include "analysis/search/sweep.h"
+
+#include <math.h>
+
+/* Smaller differences than this share decide nothing, and tell no points apart. */
+#define NEGLIGIBLE_SHARE 0.02
+
+enum { MOST_GOALS_SHOWN = 4 };
+
+/* It is equal for the shards of one sweep, and for a sweep that is given again. */
+static GChecksum *begin_fingerprint(const struct campaign *campaign, const GArray *axes)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, BROKERSIM_VERSION "\n%" G_GINT64_FORMAT,
+                    campaign->experiment->replications);
+    for (guint i = 0; i < campaign->base->measures->len; i++)
+        g_string_append_printf(text, "\n%s",
+                               g_array_index(campaign->base->measures, struct measure, i).text);
+    for (guint i = 0; i < axes->len; i++)
+        g_string_append_printf(text, "\n%s %u", axis_at(axes, i)->key,
+                               axis_at(axes, i)->values->len);
+    GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, (const guchar *)text->str, -1);
+    return checksum;
+}
+
+struct plan_so_far {
+    bool is_used[MOST_AXES][MOST_AXIS_VALUES];
+    const char *refusals[MOST_AXES][MOST_AXIS_VALUES]; /* the latest of a point with that value */
+    GChecksum *checksum;                               /* of every valid point's scenario too */
+};
+
+static bool plan_point(struct campaign *campaign, const GArray *axes, int64_t index, bool is_own,
+                       struct plan_so_far *plan, GPtrArray *refusals, GError **error)
+{
+    int places[MOST_AXES];
+    axes_places(axes, index, places);
+    g_auto(GStrv) assignments = axes_assignments(axes, places);
+    g_autoptr(GError) mistake = NULL;
+    struct scenario *scenario = campaign_read(campaign, assignments, NULL, &mistake);
+    if (!scenario) {
+        g_autofree char *settings = g_strjoinv(" ", assignments);
+        g_ptr_array_add(refusals,
+                        g_strdup_printf("with %s: %s", settings, g_strchomp(mistake->message)));
+        for (guint i = 0; i < axes->len; i++)
+            plan->refusals[i][places[i]] = refusals->pdata[refusals->len - 1];
+        return true;
+    }
+    for (guint i = 0; i < axes->len; i++)
+        plan->is_used[i][places[i]] = true;
+    g_checksum_update(plan->checksum, (const guchar *)scenario->resolved_text, -1);
+    if (is_own)
+        return campaign_add(campaign, scenario,
+                            (struct point){index + 1, "grid", assignments, 0, 0}, error);
+    scenario_free(scenario);
+    return true;
+}
+
+/* The refusal of a value that no valid point has, or NULL. */
+static const char *refusal_of_unused(const GArray *axes, const struct plan_so_far *plan)
+{
+    for (guint i = 0; i < axes->len; i++)
+        for (guint k = 0; k < axis_at(axes, i)->values->len; k++)
+            if (!plan->is_used[i][k])
+                return plan->refusals[i][k];
+    return NULL;
+}
+
+bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shard,
+                GPtrArray *refusals, GError **error)
+{
+    double size = axes_size(axes);
+    if (size > MOST_SWEEP_POINTS ||
+        size * (double)campaign->experiment->replications > MOST_SWEEP_RUNS) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "--vary makes %.0f points, and the limit is %d, in %d runs; take fewer values, "
+                    "or use tune",
+                    size, MOST_SWEEP_POINTS, MOST_SWEEP_RUNS);
+        return false;
+    }
+    g_autoptr(GChecksum) checksum = begin_fingerprint(campaign, axes);
+    g_autofree struct plan_so_far *plan = g_new0(struct plan_so_far, 1);
+    plan->checksum = checksum;
+    for (int64_t index = 0; index < (int64_t)size; index++)
+        if (!plan_point(campaign, axes, index, (uint64_t)index % shard.count + 1 == shard.number,
+                        plan, refusals, error))
+            return false;
+    const char *refusal = refusal_of_unused(axes, plan);
+    if (refusal)
+        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, refusal);
+    campaign->experiment->fingerprint = g_strdup(g_checksum_get_string(checksum));
+    return !refusal;
+}
+
+static bool is_negligible(double a, double b)
+{
+    return fabs(a - b) <= NEGLIGIBLE_SHARE * fmax(fabs(a), fabs(b));
+}
+
+/* NAN if no point has a value. */
+static double spread_of(const struct experiment *experiment, const struct measure *measure)
+{
+    double lowest = NAN, highest = NAN;
+    for (guint i = 0; i < experiment->variants->len; i++) {
+        const struct variant *variant = experiment->variants->pdata[i];
+        double value = outcomes_mean(variant->outcomes, measure).value;
+        lowest = fmin(lowest, value);
+        highest = fmax(highest, value);
+    }
+    return highest == 0 ? 0 : 1 - lowest / highest;
+}
+
+void sweep_choose_goals(struct campaign *campaign)
+{
+    /* Each is shown only if it spreads by at least that share. */
+    static const struct {
+        const char *name;
+        enum preference prefer;
+        double least_spread;
+    } usual[] = {
+        {"records_lost", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"records_failed", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"reassignment_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"rolling_restart_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"below_min_isr_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"produced_records_per_s", PREFER_HIGHER, NEGLIGIBLE_SHARE},
+        {"cost_total_usd_per_month", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"produce_latency_p99_ms", PREFER_LOWER, 0},
+        {"e2e_latency_p99_ms", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"paused_partition_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"consumed_records_per_s", PREFER_NEITHER, 5 * NEGLIGIBLE_SHARE},
+        {"cpu_busy", PREFER_LOWER, 0},
+    };
+    for (guint i = 0; i < campaign->goals->len; i++)
+        if (goal_at(campaign, i)->prefer != PREFER_NEITHER)
+            return;
+    for (size_t i = 0; i < G_N_ELEMENTS(usual) && campaign->goals->len < MOST_GOALS_SHOWN; i++) {
+        struct goal goal = {{usual[i].name, metric_find(usual[i].name), NO_EXCERPT},
+                            usual[i].prefer};
+        bool is_shown = false;
+        for (guint k = 0; k < campaign->goals->len; k++)
+            is_shown |= g_str_equal(goal_at(campaign, k)->measure.text, goal.measure.text);
+        if (!is_shown && spread_of(campaign->experiment, &goal.measure) >= usual[i].least_spread)
+            g_array_append_val(campaign->goals, goal);
+    }
+}
+
+static bool can_compete(const struct campaign *campaign, const struct variant *variant)
+{
+    for (guint i = 0; i < campaign->goals->len; i++)
+        if (goal_at(campaign, i)->prefer != PREFER_NEITHER &&
+            !outcomes_mean(variant->outcomes, &goal_at(campaign, i)->measure).is_trusted)
+            return false;
+    return variant_holds(variant);
+}
+
+static bool beats(const struct campaign *campaign, const struct variant *rival,
+                  const struct variant *variant)
+{
+    bool is_better = false;
+    for (guint i = 0; i < campaign->goals->len; i++) {
+        const struct goal *goal = goal_at(campaign, i);
+        double theirs = outcomes_mean(rival->outcomes, &goal->measure).value;
+        double own = outcomes_mean(variant->outcomes, &goal->measure).value;
+        if (goal->prefer == PREFER_NEITHER || is_negligible(theirs, own))
+            continue;
+        if ((theirs > own) != (goal->prefer == PREFER_HIGHER))
+            return false;
+        is_better = true;
+    }
+    return is_better;
+}
+
+bool sweep_is_on_front(const struct campaign *campaign, const struct variant *variant)
+{
+    if (!can_compete(campaign, variant))
+        return false;
+    for (guint i = 0; i < campaign->experiment->variants->len; i++) {
+        const struct variant *rival = campaign->experiment->variants->pdata[i];
+        if (beats(campaign, rival, variant) && can_compete(campaign, rival))
+            return false;
+    }
+    return true;
+}

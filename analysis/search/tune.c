@@ -1,0 +1,174 @@
+#include "analysis/search/tune.h"
+
+#include <math.h>
+
+enum { FINALISTS = 3, SCREENED_AT_LEAST = 10, SCREENED_FOR_EACH_AXIS = 6, SHORTENING = 8 };
+
+#define LEAST_MEASURED_NS (5 * NS_PER_S)
+
+/* Whether the run's first part speaks for all of it. */
+static bool is_steady(const struct spec *spec)
+{
+    bool steady = spec->event_count == 0;
+    for (int32_t i = 0; i < spec->excerpt_count; i++)
+        steady &= spec->excerpts[i].from_ns == AS_SUMMARY;
+    for (const struct producer_spec *each = spec->producers;
+         each < spec->producers + spec->producer_count; each++)
+        steady &= !each->rate_shape.point_count && !each->bursts.every_ns && each->start_ns == 0 &&
+                  each->stop_ns >= spec->duration_ns;
+    for (int32_t i = 0; i < spec->group_count; i++)
+        steady &= spec->groups[i].start_ns == 0 && spec->groups[i].stop_ns >= spec->duration_ns;
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        steady &= spec->topics[i].backlog_records == 0;
+    return steady;
+}
+
+static char **shortening_of(const struct spec *spec)
+{
+    int64_t measured_ns =
+        greatest((spec->duration_ns - spec->warmup_ns) / SHORTENING, LEAST_MEASURED_NS);
+    if (!is_steady(spec) || spec->warmup_ns + measured_ns >= spec->duration_ns ||
+        spec->tick_ns > measured_ns)
+        return NULL;
+    char **assignments = g_new0(char *, 3);
+    assignments[0] = g_strdup_printf("warmup=%" G_GINT64_FORMAT "ns", spec->warmup_ns);
+    assignments[1] =
+        g_strdup_printf("duration=%" G_GINT64_FORMAT "ns", spec->warmup_ns + measured_ns);
+    return assignments;
+}
+
+bool tuning_plan(struct tuning *tuning, GError **error)
+{
+    struct campaign *campaign = tuning->campaign;
+    tuning->candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    tuning->exclusions = g_ptr_array_new_with_free_func(g_free);
+    tuning->shortening = shortening_of(&campaign->base->spec);
+    if (!tuning->budget)
+        tuning->budget = SCREENED_AT_LEAST + SCREENED_FOR_EACH_AXIS * tuning->axes->len;
+    campaign->expected_trials = (guint)(fmin((double)tuning->budget, axes_size(tuning->axes)) +
+                                        FINALISTS + 2 * (double)campaign->experiment->replications);
+    return screening_plan(tuning, error);
+}
+
+/* Those that hold by their loss, then the others by how nearly they do, then the refused. */
+static int by_rank(const void *left, const void *right, void *context)
+{
+    const struct tuning *tuning = context;
+    const struct variant *a = ((const struct candidate *)left)->variant,
+                         *b = ((const struct candidate *)right)->variant;
+    if (!a || !b)
+        return !a - !b;
+    double a_key = -slack_of(tuning, a), b_key = -slack_of(tuning, b);
+    if (a_key < 0 && b_key < 0) {
+        a_key = loss_of(tuning, a);
+        b_key = loss_of(tuning, b);
+    }
+    return (a_key > b_key) - (a_key < b_key);
+}
+
+static const struct variant *add_in_full(struct campaign *campaign, struct point point,
+                                         GError **error)
+{
+    struct scenario *scenario = campaign_read(campaign, point.assignments, NULL, error);
+    return scenario ? campaign_add(campaign, scenario, point, error) : NULL;
+}
+
+/* Runs a few in full, from the `first`, and ranks them again. */
+static bool hold_final(struct tuning *tuning, guint first, guint count, GError **error)
+{
+    if (!tuning->shortening)
+        return true;
+    for (struct candidate *each = candidate_at(tuning, first);
+         each < candidate_at(tuning, first) + count; each++) {
+        struct point point = {0, "final", each->variant->point.assignments,
+                              tuning->campaign->base->spec.seed, 1};
+        if (!(each->variant = add_in_full(tuning->campaign, point, error)))
+            return false;
+    }
+    if (!campaign_run(tuning->campaign, error))
+        return false;
+    g_qsort_with_data(candidate_at(tuning, first), (int)count, sizeof(struct candidate), by_rank,
+                      tuning);
+    return true;
+}
+
+static const struct variant *add_on_fresh_seeds(struct tuning *tuning, const char *stage,
+                                                char **assignments, GError **error)
+{
+    struct campaign *campaign = tuning->campaign;
+    return add_in_full(campaign,
+                       (struct point){0, stage, assignments, campaign->base->spec.seed + 1,
+                                      campaign->experiment->replications},
+                       error);
+}
+
+static bool confirm(struct tuning *tuning, const struct candidate *candidate, GError **error)
+{
+    if (slack_of(tuning, candidate->variant) <= 0)
+        return true;
+    const struct variant *confirmation =
+        add_on_fresh_seeds(tuning, "confirmation", candidate->variant->point.assignments, error);
+    if (!confirmation || !campaign_run(tuning->campaign, error))
+        return false;
+    *(slack_of(tuning, confirmation) > 0 ? &tuning->winner : &tuning->closest) = confirmation;
+    return true;
+}
+
+static void judge_winner(struct tuning *tuning)
+{
+    const struct goal *goal = goal_at(tuning->campaign, 0);
+    guint count = tuning->winner->outcomes->len;
+    g_autofree double *changes = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        changes[i] = outcome_measure(tuning->winner->outcomes->pdata[i], &goal->measure).value -
+                     outcome_measure(tuning->baseline->outcomes->pdata[i], &goal->measure).value;
+    tuning->change = estimate_mean(changes, count, 1);
+    double gain = goal->prefer == PREFER_HIGHER ? tuning->change.mean : -tuning->change.mean;
+    tuning->is_improvement =
+        slack_of(tuning, tuning->baseline) <= 0 || gain > tuning->change.margin;
+}
+
+const struct variant *tuning_choice(const struct tuning *tuning)
+{
+    if (tuning->is_improvement)
+        return tuning->winner;
+    return slack_of(tuning, tuning->baseline) > 0 ? tuning->baseline : NULL;
+}
+
+bool tuning_find(struct tuning *tuning, GError **error)
+{
+    if (!screening_run(tuning, error))
+        return false;
+    g_array_sort_with_data(tuning->candidates, by_rank, tuning);
+    guint holding = 0;
+    while (holding < tuning->screened &&
+           slack_of(tuning, candidate_at(tuning, holding)->variant) > 0)
+        holding++;
+    tuning->baseline = add_on_fresh_seeds(tuning, "baseline", (char *[]){NULL}, error);
+    if (!tuning->baseline)
+        return false;
+    for (guint first = 0; first < holding && !tuning->winner; first += FINALISTS) {
+        guint count = MIN(FINALISTS, holding - first);
+        if (!hold_final(tuning, first, count, error))
+            return false;
+        for (guint i = first; i < first + count && !tuning->winner; i++)
+            if (!confirm(tuning, candidate_at(tuning, i), error))
+                return false;
+    }
+    if (!campaign_run(tuning->campaign, error))
+        return false;
+    if (tuning->winner)
+        judge_winner(tuning);
+    else if (!tuning->closest)
+        tuning->closest = candidate_at(tuning, 0)->variant;
+    campaign_conclude(tuning->campaign, "winner", tuning_choice(tuning),
+                      goal_at(tuning->campaign, 0)->measure.text);
+    return true;
+}
+
+void tuning_clear(struct tuning *tuning)
+{
+    g_array_unref(tuning->candidates);
+    g_ptr_array_unref(tuning->exclusions);
+    g_strfreev(tuning->shortening);
+}

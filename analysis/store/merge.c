@@ -1,0 +1,117 @@
+/* Copies another database's experiments and runs in, under new ids. Tables are found by their
+ * columns, so a new one needs no change here. */
+#include "analysis/store/connection.h"
+
+/* An experiment is already here if it is the same sweep, or else began at the same time and has
+ * the same runs. */
+static const char match_experiments[] =
+    "CREATE TEMP TABLE experiment_ids AS SELECT e.experiment_id AS old, coalesce("
+    "  (SELECT m.experiment_id FROM main.sweeps m JOIN source_sweeps s USING (fingerprint)"
+    "    WHERE s.experiment_id = e.experiment_id),"
+    "  (SELECT m.experiment_id FROM main.experiments m"
+    "    WHERE m.command = e.command AND m.created_at = e.created_at"
+    "    AND e.experiment_id NOT IN (SELECT experiment_id FROM source_sweeps)"
+    "    AND (SELECT group_concat(version || scenario) FROM main.experiment_runs x"
+    "      JOIN main.runs USING (run_id) WHERE x.experiment_id = m.experiment_id)"
+    "    IS (SELECT group_concat(version || scenario) FROM source.experiment_runs x"
+    "      JOIN source.runs USING (run_id) WHERE x.experiment_id = e.experiment_id))) AS new"
+    "  FROM source.experiments e;"
+    "ALTER TABLE experiment_ids ADD COLUMN is_copied;"
+
+    "CREATE TEMP TABLE run_ids AS SELECT r.run_id AS old,"
+    "  (SELECT m.run_id FROM main.experiment_runs m JOIN experiment_ids ON m.experiment_id = new"
+    "    WHERE old = r.experiment_id AND m.variant = r.variant"
+    "    AND m.replication = r.replication) AS new"
+    "  FROM source.runs r;"
+    "ALTER TABLE run_ids ADD COLUMN is_copied;"
+    "CREATE INDEX temp.run_ids_by_old ON run_ids (old)";
+
+static void number_new_ones(struct sql *sql, const char *kind)
+{
+    g_autofree char *text = g_strdup_printf(
+        "UPDATE %s_ids SET is_copied = 1, new = rank + coalesce("
+        "  (SELECT seq FROM main.sqlite_sequence WHERE name = '%ss'), 0)"
+        "FROM (SELECT old AS id, row_number() OVER (ORDER BY old) AS rank FROM %s_ids"
+        "  WHERE new IS NULL) WHERE old = id",
+        kind, kind, kind);
+    sql_script(sql, text);
+}
+
+static GPtrArray *texts_of(struct sql *sql, const char *text, const struct sql_value *values)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(sqlite3_stmt) query = sql_prepare(sql, text, values);
+    while (sql_next_row(sql, query))
+        g_ptr_array_add(texts, g_strdup(sql_column_text(query, 0)));
+    return texts;
+}
+
+/* A run's rows come with it. A sweep's rows are added to those that are here, except for what it
+ * concluded from a part of its points. */
+static const char *rows_wanted(const char *table, bool has_run, bool has_experiment)
+{
+    if (has_run && !g_str_equal(table, "experiment_runs"))
+        return "run_id IN (SELECT old FROM run_ids WHERE is_copied)";
+    if (has_experiment && !has_run && !g_str_has_prefix(table, "point"))
+        return "experiment_id IN (SELECT old FROM experiment_ids WHERE is_copied)";
+    return has_experiment ? "1" : NULL;
+}
+
+static void copy_table(struct sql *sql, const char *table, const char *path)
+{
+    g_autoptr(GPtrArray) columns = texts_of(sql, "SELECT name FROM pragma_table_info(?, 'source')",
+                                            SQL_VALUES(sql_text(table)));
+    g_autoptr(GString) names = g_string_new(NULL), values = g_string_new(NULL);
+    bool has_run = false, has_experiment = false, is_known = true;
+    for (guint i = 0; i < columns->len; i++) {
+        const char *column = columns->pdata[i], *comma = i ? ", " : "";
+        bool is_run = g_str_equal(column, "run_id"),
+             is_experiment = g_str_equal(column, "experiment_id");
+        has_run |= is_run;
+        has_experiment |= is_experiment;
+        is_known &= sqlite3_table_column_metadata(sql->connection, "main", table, column, NULL,
+                                                  NULL, NULL, NULL, NULL) == SQLITE_OK;
+        char *quoted = sqlite3_mprintf("\"%w\"", column);
+        g_string_append_printf(names, "%s%s", comma, quoted);
+        if (is_run || is_experiment)
+            g_string_append_printf(values, "%s(SELECT new FROM %ss WHERE old = %s)", comma, column,
+                                   column);
+        else
+            g_string_append_printf(values, "%s%s", comma, quoted);
+        sqlite3_free(quoted);
+    }
+    const char *wanted = rows_wanted(table, has_run, has_experiment);
+    if (wanted && !is_known)
+        sql_fail(sql,
+                 "%s has more in its table %s than this brokersim knows; upgrade, or remove that",
+                 path, table);
+    char *text = sqlite3_mprintf(
+        "INSERT OR IGNORE INTO main.\"%w\" (%s) SELECT %s FROM source.\"%w\" WHERE %s", table,
+        names->str, values->str, table, wanted);
+    if (wanted)
+        sql_script(sql, text);
+    sqlite3_free(text);
+}
+
+bool store_merge(struct store *store, const char *path, struct merged *merged, GError **error)
+{
+    struct sql *sql = &store->sql;
+    sql_once(sql, "ATTACH ? AS source", SQL_VALUES(sql_text(path)));
+    sql_script(sql, "BEGIN IMMEDIATE");
+    g_autoptr(GPtrArray) tables =
+        texts_of(sql, "SELECT name FROM source.sqlite_master WHERE type = 'table'", NULL);
+    sql_script(sql, g_ptr_array_find_with_equal_func(tables, "sweeps", g_str_equal, NULL)
+                        ? "CREATE TEMP TABLE source_sweeps AS SELECT * FROM source.sweeps"
+                        : "CREATE TEMP TABLE source_sweeps (experiment_id, fingerprint)");
+    sql_script(sql, match_experiments);
+    number_new_ones(sql, "experiment");
+    number_new_ones(sql, "run");
+    for (guint i = 0; i < tables->len; i++)
+        copy_table(sql, tables->pdata[i], path);
+    merged->added_runs = sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied", NULL);
+    merged->known_runs =
+        sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied IS NULL", NULL);
+    sql_script(sql, "DROP TABLE source_sweeps; DROP TABLE experiment_ids; DROP TABLE run_ids; "
+                    "COMMIT; DETACH source");
+    return store_check(store, error);
+}
