@@ -172,6 +172,8 @@ static void settle_batch(struct producer *producer, struct batch *batch,
         routing_follow(producer, lane, answer->hint);
     if (lane->depth)
         accumulator_note_change(producer, lane);
+    if (error) /* the lane may have moved, and its new leader have waited for just this answer */
+        sender_consider(lane->destination);
 }
 
 static void count_response(struct producer *producer, const struct flight *flight)

@@ -134,6 +134,10 @@ static const char *broken_promise(const char *scenario, const struct results *ru
         return "idempotence left duplicates or reordering";
     if (!may_lose(scenario) && of_cluster(run, "records_lost") > 0)
         return "acks=all lost records";
+    if (says(scenario, "one failure") &&
+        !says(scenario, "timeout.ms = 6000|transactional.id = x") &&
+        of_cluster(run, "records_failed") > 0)
+        return "records expired, though the fault was far shorter than delivery.timeout.ms";
     bool reads_all = !may_lose(scenario) && is_idempotent &&
                      !says(scenario, "retention.ms|compact|backlog|transactional.id = x");
     double processed = of_entity(run, SCOPE_GROUP, "g", "records_processed") +
