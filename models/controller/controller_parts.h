@@ -97,7 +97,7 @@ void elections_report(struct controller *controller, const char *kind, const cha
                       const char *what);
 
 /* reassignment.c */
-/* C8: drops the leavers if the newcomers are all in `*isr`. */
+/* C8: drops the leavers if the others are all in `*isr`. */
 void reassignment_finish_if_done(struct partition_state *next, replica_set *isr);
 
 /* health.c */

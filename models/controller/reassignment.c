@@ -18,12 +18,12 @@ static replica_set all_of(int32_t count)
     return count ? UINT64_MAX >> (64 - count) : 0;
 }
 
-/* The leavers are the last of the list. */
+/* The leavers are the last of the list. A new order of the same replicas waits for none of them. */
 void reassignment_finish_if_done(struct partition_state *next, replica_set *isr)
 {
-    if (next->newcomers & ~next->leavers & ~*isr || !(*isr & ~next->leavers))
+    replica_set kept = all_of(next->replica_count) & ~next->leavers;
+    if ((next->newcomers | next->leavers && kept & ~*isr) || !(*isr & kept))
         return;
-    replica_set kept = ~next->leavers;
     *isr &= kept;
     next->isr &= kept;
     next->eligible &= kept;

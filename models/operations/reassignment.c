@@ -125,6 +125,9 @@ static void tell_if_unfinished(void *owner)
     if (is_too_soon)
         observer_event(operations->observer, "reassign_unfinished", "brokers",
                        "has %.0f MB left, and has run too briefly for a forecast", left_mb);
+    else if (left_mb == 0)
+        observer_event(operations->observer, "reassign_stuck", "brokers",
+                       "has nothing left to copy, but waits for a replica that is out of sync");
     else if (gain_mb_per_s > 0)
         observer_event(operations->observer, "reassign_unfinished", "brokers",
                        "has %.0f MB left, and at this pace needs %.0f s more", left_mb,

@@ -97,6 +97,29 @@ static void traffic_that_is_in_sync_counts_towards_a_throttle(G_GNUC_UNUSED void
     assert_metric(stuck, "produced_bytes_per_s", 600e3, 0.01);
 }
 
+static struct results *move_while_one_is_down(const char *replicas, const char *outage)
+{
+    return simulate("duration = 80s; brokers = { count = 4; startup_time = 1s; };"
+                    "topics = { name = t; assignment = ([1, 2, 3]); }; producers = { rate = 20; };"
+                    "events = ({ at = 10s; action = stop; broker = 2; %s }, { at = 20s; action ="
+                    "  reassign; plan = ({ topic = t; partition = 0; replicas = [%s]; }); });",
+                    outage, replicas);
+}
+
+/* C8. Or else it would drop a replica that is in sync while one that stays is not. */
+static void a_move_waits_for_all_of_its_target_replicas(G_GNUC_UNUSED void **state)
+{
+    RESULTS back_at_50_s = move_while_one_is_down("1, 2, 4", "for = 40s;");
+    RESULTS never_back = move_while_one_is_down("1, 2, 4", "");
+    RESULTS away_from_it = move_while_one_is_down("1, 4, 3", "");
+    RESULTS reordered = move_while_one_is_down("3, 2, 1", "");
+    assert_between("finished", event_time_s(back_at_50_s, "reassign", 1), 51, 53);
+    assert_string_equal(event_detail(never_back, "reassign_stuck", 0),
+                        "has nothing left to copy, but waits for a replica that is out of sync");
+    assert_between("finished", event_time_s(away_from_it, "reassign", 1), 20, 22);
+    assert_between("finished", event_time_s(reordered, "reassign", 1), 20, 20.2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +129,7 @@ int main(void)
         cmocka_unit_test(a_rolling_restart_brings_back_a_broker_that_is_being_drained),
         cmocka_unit_test(a_throttle_sets_the_pace_from_the_start),
         cmocka_unit_test(traffic_that_is_in_sync_counts_towards_a_throttle),
+        cmocka_unit_test(a_move_waits_for_all_of_its_target_replicas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
