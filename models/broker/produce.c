@@ -99,6 +99,9 @@ static void finish_appends(struct handler *handler)
             continue;
         struct replica *replica = replica_of(handler, &request->produce_parts[i]);
         fetch_wake(replica, READER_FOLLOWER, handler);
+        /* R4: an outsider that held the high watermark up may have lagged for too long by now. */
+        if (G_UNLIKELY(replica->isr_size <= replica->follower_count) && replica->leads)
+            replica_commit(replica, handler);
         if (replica->isr_size == 1) {
             produce_release_replicated(replica, handler);
             fetch_wake_consumers(replica, handler);

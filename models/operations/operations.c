@@ -65,6 +65,13 @@ void operations_act_beside_brokers(struct operations *operations, const struct e
     }
 }
 
+static void write_off_unread(void *owner)
+{
+    const struct operations *operations = owner;
+    transport_write_off(operations->context.transport,
+                        controller_metadata(operations->context.controller));
+}
+
 /* Rolling restarts */
 
 static bool is_rolled(void *owner, const struct event_spec *event, int32_t broker)
@@ -212,5 +219,6 @@ struct operations *operations_new(struct transport *transport, struct ledger *le
     audit_start(operations);
     observer_add_refresher(operations->observer, refresh, operations);
     sim_at(sim, spec->duration_ns - 1, tell_if_unfinished, operations);
+    sim_at(sim, spec->duration_ns - 1, write_off_unread, operations);
     return operations;
 }

@@ -21,12 +21,32 @@ void transport_init(struct transport *transport, struct sim *sim, const struct s
     network_init(&transport->network, sim, &spec->network);
 }
 
+static void note_cut_off(struct connection *connection)
+{
+    if (!pipe_is_flushed(&connection->requests))
+        connection->cut_off_at_byte = connection->requests.written;
+}
+
 static void report_lost(struct connection *connection)
 {
     for (const struct request *request = fifo_first(&connection->requests.messages);
          request && connection->socket->on_lost; request = fifo_next(&request->message.link))
         if (request->message.end_byte != connection->cut_off_at_byte)
             connection->socket->on_lost(connection->client, request);
+}
+
+/* One that has lost both of its ends has been reported. */
+void transport_write_off(struct transport *transport, const struct metadata *metadata)
+{
+    for (struct connection *connection = g_steal_pointer(&transport->watched); connection;
+         connection = connection->next_watched) {
+        if (connection->server ? metadata->brokers[connection->broker].status != BROKER_FENCED
+                               : connection->closed)
+            continue;
+        if (!connection->closed)
+            note_cut_off(connection);
+        report_lost(connection);
+    }
 }
 
 static void fail(void *owner)
@@ -147,6 +167,10 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
                                       .listener = listener,
                                       .client = client,
                                       .broker = broker};
+    if (socket->on_lost) {
+        connection->next_watched = transport->watched;
+        transport->watched = connection;
+    }
     if (listener->is_listening)
         connection->server = listener->accept(listener->broker, connection);
 
@@ -214,8 +238,7 @@ void connection_close(struct connection *connection)
     if (!connection || connection->closed)
         return;
     connection->closed = true;
-    if (!pipe_is_flushed(&connection->requests))
-        connection->cut_off_at_byte = connection->requests.written;
+    note_cut_off(connection);
     if (!connection->server)
         report_lost(connection);
     network_carry(&connection->transport->network, connection->socket->host,

@@ -24,6 +24,7 @@ struct transport {
     int32_t broker_count;
     struct listener *listeners;
     int32_t next_producer_id;
+    struct connection *watched;            /* the newest of those whose sockets have an `on_lost` */
     const struct metadata *first_metadata; /* whose brokers clients are configured with */
 };
 
@@ -44,6 +45,7 @@ struct client_socket {
 };
 
 struct connection {
+    struct connection *next_watched;
     struct transport *transport;
     const struct client_socket *socket;
     const struct listener *listener;
@@ -62,6 +64,8 @@ struct connection {
 
 void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,
                     const struct metadata *metadata);
+/* For the end of the run: reports as lost what waits for a dead process or a fenced broker. */
+void transport_write_off(struct transport *transport, const struct metadata *metadata);
 
 /* Requests can be sent at once; they leave when the handshakes are over. */
 struct connection *connection_open(struct transport *transport, int32_t broker,

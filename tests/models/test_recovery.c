@@ -43,6 +43,16 @@ static void a_failed_disk_takes_its_replicas_and_the_last_its_broker(G_GNUC_UNUS
     assert_metric(only, "serving_brokers", 2, 0);
 }
 
+/* R4. Its broker is not fenced, so leaders wait for it until it has lagged, and look at each write.
+ */
+static void a_follower_on_a_failed_disk_holds_writes_up_for_the_lag_time(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 70s; brokers = { disks.count = 2; };"
+                           "topics = { assignment = ([1, 2, 3]); }; producers = { rate = 100; };"
+                           "events = ({ at = 20s; action = fail_disk; broker = 2; });");
+    assert_metric_between(run, "produce_stall_max_ms", 30000, 30500);
+}
+
 static double starting_s(const char *action, int partitions, int threads, const char *topic)
 {
     RESULTS run =
@@ -116,16 +126,52 @@ static void a_network_that_recovers_is_fast_again_at_once(G_GNUC_UNUSED void **s
     }
 }
 
+/* Its partitions have new leaders by the time that the old one wakes and refuses their batches. */
+static void a_late_refusal_is_retried_at_the_new_leader(G_GNUC_UNUSED void **state)
+{
+    for (int seed = 1; seed <= 8; seed++) {
+        RESULTS run = simulate(
+            "seed = %d; duration = 50s; brokers = { zones = [a, b, c]; };"
+            "topics = { partitions = 6; replication_factor = 3; min.insync.replicas = 2; };"
+            "producers = { rate = 100; keys = uniform; linger.ms = 50; };"
+            "events = ({ at = 20s; action = pause; broker = 2; for = 20s; });",
+            seed);
+        assert_metric_between(run, "produce_stall_max_ms", 19900, 21500);
+        assert_metric_between(run, "records_pending", 0, 30);
+    }
+}
+
+/* At the lower rate the socket's buffers never fill, so the producer never notices. */
+static void what_acks_0_writes_into_silence_is_lost(G_GNUC_UNUSED void **state)
+{
+    static const char *const actions[] = {"pause", "isolate", "power_loss"};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(actions); i++) {
+        RESULTS run = simulate("duration = 70s; topics = { name = t; assignment = ([1, 2, 3]); };"
+                               "producers = { rate = %d; record_size = 1000; arrivals = even;"
+                               "  acks = 0; stop = 65s; };"
+                               "consumers = { name = g; };"
+                               "events = ({ at = 20s; action = %s; broker = 1; });",
+                               i % 2 ? 1 : 50, actions[i / 2]);
+        double missing = of_cluster(run, "records_acked") -
+                         of_entity(run, SCOPE_GROUP, "g", "records_processed");
+        assert_between("missing", missing, 40, 1000);
+        assert_metric_between(run, "records_lost", missing - 1, missing);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_loss_of_power_loses_the_page_cache),
         cmocka_unit_test(a_failed_disk_takes_its_replicas_and_the_last_its_broker),
+        cmocka_unit_test(a_follower_on_a_failed_disk_holds_writes_up_for_the_lag_time),
         cmocka_unit_test(a_start_takes_longer_with_more_partitions),
         cmocka_unit_test(after_a_crash_a_start_checks_the_active_segments),
         cmocka_unit_test(elections_take_longer_with_more_partitions),
         cmocka_unit_test(a_follower_catches_up_at_its_spare_bandwidth),
         cmocka_unit_test(a_network_that_recovers_is_fast_again_at_once),
+        cmocka_unit_test(a_late_refusal_is_retried_at_the_new_leader),
+        cmocka_unit_test(what_acks_0_writes_into_silence_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
