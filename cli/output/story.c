@@ -8,7 +8,8 @@
 #include "sim/units.h"
 
 /* Lines that are not essential fill the first two, for clients alone and for the cluster. */
-enum { CLIENT_LINES = 5, CLUSTER_LINES = 8, MOST_LINES = 12, WAITS_IN_A_CHAPTER = 2, ECHO_S = 2 };
+enum { CLIENT_LINES = 5, CLUSTER_LINES = 8, MOST_LINES = 12, WAITS_IN_A_CHAPTER = 2 };
+#define ECHO_S 2.0
 
 enum weight {
     WEIGHT_OUTCOME, /* how an operation ended, and the last recovery: never left out */
@@ -59,6 +60,7 @@ static const struct telling tellings[] = {
     {"isr_shrink", "followers left the ISR of {who}", WEIGHT_USEFUL, FOLD_PARTITIONS},
     {"request_timeout", "{who} {detail}", WEIGHT_USEFUL, FOLD_REPEATS},
     {"session_expired", "{who} was {detail}", WEIGHT_USEFUL, FOLD_NEVER},
+    {"rebalance_unfinished", "{who}'s rebalance {detail}", WEIGHT_USEFUL, FOLD_NEVER},
     {"isr_expand", "followers rejoined the ISR of {who}", WEIGHT_DETAIL, FOLD_PARTITIONS},
     {"broker_ready", "{who} {detail}", WEIGHT_DETAIL, FOLD_REPEATS},
     {"preferred_election", "{who} {detail}", WEIGHT_DETAIL, FOLD_NEVER},

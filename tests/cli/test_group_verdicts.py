@@ -41,7 +41,9 @@ class GroupVerdictTest(IncidentCase):
             found = self.found(text, f"duration={duration}")
             self.assertEqual(list(found), ["rebalance_unfinished"])
             self.assertRegex(found["rebalance_unfinished"], f"for {age}, .* waits for g-1")
-        self.assertIn("0 rebalances, and one under way", self.shown("duration=70s"))
+        shown = self.shown("duration=70s")
+        self.assertIn("0 rebalances, and one under way", shown)
+        self.assertIn("g's rebalance still waits for g-1", shown)
 
     def test_a_rebalance_that_has_just_begun_is_no_trouble(self):
         scale = "events = { at = 119s; action = scale; group = g; count = 4; };"

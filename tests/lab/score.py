@@ -40,7 +40,8 @@ def libconfig(value: Any) -> str:
     return json.dumps(value)
 
 
-def summarise(program: str, folder: Path, case: dict[str, Any], seeds: int) -> dict[str, list[float]]:
+def summarise(program: str, folder: Path, case: dict[str, Any],
+              seeds: int) -> dict[str, list[float]]:
     """The cluster's summary metrics, with a value for each seed that has one."""
     file = folder / f"{case['id']}.cfg"
     file.write_text(

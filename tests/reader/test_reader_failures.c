@@ -50,6 +50,13 @@ static void added_brokers_get_free_ids_that_earlier_events_in_the_file_can_name(
     assert_covers(&spec->events[1], 2, 1);
 }
 
+static void a_throttle_on_a_scale_that_only_adds_brokers_is_pointed_out(void **state)
+{
+    assert_warned(
+        read_with(state, EVENT("action = scale; broker = a; count = 3; throttle = 1MB/s;"), NULL),
+        "its throttle does nothing");
+}
+
 static void controllers_are_dealt_over_the_brokers_zones_unless_placed(void **state)
 {
     const struct controller_spec *controller = &read_spec(state, CLUSTER)->controller;
@@ -166,6 +173,7 @@ int main(void)
         READER_TEST(brokers_are_named_by_id_by_entry_or_all),
         READER_TEST(only_brokers_wait_for_the_isr_by_default),
         READER_TEST(added_brokers_get_free_ids_that_earlier_events_in_the_file_can_name),
+        READER_TEST(a_throttle_on_a_scale_that_only_adds_brokers_is_pointed_out),
         READER_TEST(controllers_are_dealt_over_the_brokers_zones_unless_placed),
         READER_TEST(defaults_follow_the_version),
         READER_TEST(a_request_timeout_without_a_section_is_the_producers),

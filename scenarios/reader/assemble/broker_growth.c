@@ -83,6 +83,10 @@ void check_broker_scaling(struct assembly *assembly)
                          spec->broker_entries->name);
             continue;
         }
+        if (event->count >= sizes[index] && entry_has(entry, "throttle"))
+            note_warning(assembly->reading, entry_source(entry, "throttle"),
+                         "this scale drains no broker, so its throttle does nothing; to fill new "
+                         "brokers, add a reassign event with the throttle");
         total += event->count - sizes[index];
         sizes[index] = event->count;
         if (total < replicas && entry_has(entry, "count"))
