@@ -41,9 +41,15 @@ static int32_t choose_leader(struct controller *controller, struct partition_sta
     int32_t leader = first_fit(controller, next, next->isr & replica_on(next, next->leader));
     if (leader == NO_BROKER)
         leader = first_fit(controller, next, next->isr);
-    if (leader == NO_BROKER && (leader = first_fit(controller, next, next->eligible)) != NO_BROKER)
+    if (leader != NO_BROKER)
+        return leader;
+    leader = first_fit(controller, next, next->eligible);
+    if (leader != NO_BROKER) {
         set_isr(controller, next, replica_on(next, leader));
-    if (leader == NO_BROKER && (leader = choose_uncleanly(controller, next)) != NO_BROKER) {
+        return leader;
+    }
+    leader = choose_uncleanly(controller, next);
+    if (leader != NO_BROKER) {
         next->isr = replica_on(next, leader);
         next->eligible = 0;
         next->unclean_epoch = next->leader_epoch + 1;

@@ -16,7 +16,7 @@ void health_count_time(struct controller *controller)
     struct meter *cluster = controller->observer->cluster;
     int64_t now_ns = controller->sim->now_ns, passed_ns = now_ns - health->counted_until_ns;
     for (enum ailment ailment = 0; ailment < AILMENT_COUNT; ailment++)
-        cluster->counts[UNDER_REPLICATED_NS + ailment] +=
+        cluster->counts[UNDER_REPLICATED_NS + (int)ailment] +=
             health->partitions[ailment] ? passed_ns : 0;
     cluster->counts[NO_CONTROLLER_NS] += controller->is_active ? 0 : passed_ns;
     health->counted_until_ns = now_ns;

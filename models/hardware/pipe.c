@@ -3,7 +3,6 @@
 #include <math.h>
 
 static void pump(void *owner);
-static void deliver(void *owner);
 
 static double flow_ns_per_byte(const struct host *host)
 {
@@ -39,18 +38,14 @@ static struct segment *new_segment(struct pipe *pipe, int64_t arrival_ns, int64_
     return segment;
 }
 
-/* A connection books one turn at a time, so that busy ones share the interface equally. */
-static void take_turn(struct pipe *pipe, int64_t start_ns)
+/* A connection books one turn at a time, so that busy ones share the interface equally. Returns
+ * when the turn ends. */
+static int64_t book_turn(struct pipe *pipe, int64_t start_ns)
 {
-    struct sim *sim = pipe->network->sim;
     struct wire *nic = &pipe->reader.host->nic_in;
     const struct segment *segment = fifo_first(&pipe->landed);
     pipe->turn_bytes = least(segment->bytes, nic->turn_bytes);
-    int64_t done_ns = wire_book(nic, start_ns, pipe->turn_bytes);
-    if (done_ns > sim->now_ns)
-        sim_at(sim, done_ns, deliver, pipe);
-    else
-        deliver(pipe);
+    return wire_book(nic, start_ns, pipe->turn_bytes);
 }
 
 static void deliver(void *owner)
@@ -62,7 +57,7 @@ static void deliver(void *owner)
     if (!segment->bytes)
         pool_give(&pipe->network->segments, fifo_pop(&pipe->landed));
     if (!fifo_is_empty(&pipe->landed))
-        take_turn(pipe, pipe->network->sim->now_ns);
+        sim_at(pipe->network->sim, book_turn(pipe, pipe->network->sim->now_ns), deliver, pipe);
     pipe->reader.notify(pipe->reader.owner);
     if (pipe->writer_waits)
         pump(pipe);
@@ -81,8 +76,14 @@ static void arrive(void *owner)
     }
     bool is_first = fifo_is_empty(&pipe->landed);
     fifo_push(&pipe->landed, &segment->link);
-    if (is_first)
-        take_turn(pipe, least(segment->arrival_ns, pipe->network->sim->now_ns));
+    if (!is_first)
+        return;
+    struct sim *sim = pipe->network->sim;
+    int64_t done_ns = book_turn(pipe, least(segment->arrival_ns, sim->now_ns));
+    if (done_ns > sim->now_ns)
+        sim_at(sim, done_ns, deliver, pipe);
+    else
+        deliver(pipe);
 }
 
 /* 0 while the window has too little room. Two segments fit in it, so that they overlap. */

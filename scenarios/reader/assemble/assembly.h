@@ -86,7 +86,7 @@ const struct entry *entry_of_event(const struct assembly *assembly, const struct
 /* Events on brokers. */
 
 /* Before any event is aimed, since it changes the brokers' places. */
-void make_room_for_brokers(struct assembly *assembly, const struct entry *event);
+void make_room_for_brokers(struct assembly *assembly, const struct entry *entry);
 /* `name` may be NULL. */
 bool names_every_broker(const struct draft *draft, const char *name);
 /* Its place among all brokers, or NO_ENTRY. */
