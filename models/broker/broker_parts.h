@@ -205,7 +205,7 @@ static inline void broker_count(struct broker *broker, int counter, int64_t amou
 
 static inline void broker_count_error(struct broker *broker, enum kafka_error error)
 {
-    broker_count(broker, ERRORS + (int)error, 1);
+    broker_count(broker, COUNTER_OF(error), 1);
 }
 
 /* Whether its timers may act. */

@@ -50,7 +50,7 @@ enum {
      CLUSTER | BROKER,                                             \
      PREFER_LOWER,                                                 \
      FORMULA_COUNT,                                                \
-     ERRORS + (int)ERROR_##error,                                  \
+     COUNTER_OF(ERROR_##error),                                    \
      .meaning = "Answers with " #error ", one for each partition", \
      .jmx_name = "kafka.network:type=RequestMetrics,name=ErrorsPerSec,request=*,error=" #error}
 
@@ -490,7 +490,7 @@ const struct metric metrics[] = {
     ERROR_COUNTER("illegal_generation", ILLEGAL_GENERATION),
     ERROR_COUNTER("rebalance_in_progress", REBALANCE_IN_PROGRESS),
     {"errors_network_exception", "errors", CLUSTER | PRODUCER, PREFER_LOWER, FORMULA_COUNT,
-     ERRORS + (int)ERROR_DISCONNECTED,
+     COUNTER_OF(ERROR_DISCONNECTED),
      .meaning = "Connections of producers that a broker reset or refused"},
 
     /* Logs and hardware */

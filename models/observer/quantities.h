@@ -151,6 +151,8 @@ enum counter {
     COUNTER_COUNT = ERRORS + ERROR_COUNT
 };
 
+#define COUNTER_OF(error) (ERRORS + (int)(error))
+
 enum peak {
     PEAK_LAG_RECORDS,
     PEAK_CONSUME_STALL_NS,

@@ -97,7 +97,7 @@ static void take_response(void *owner, struct request *response)
         return;
     }
     if (response->error) { /* the broker has gone, or has hung up (W4) */
-        producer_count(destination->producer, ERRORS + (int)ERROR_DISCONNECTED, 1);
+        producer_count(destination->producer, COUNTER_OF(ERROR_DISCONNECTED), 1);
         lose_connection(destination);
     } else {
         take_metadata(destination, response->metadata);
