@@ -6,7 +6,7 @@
 #include "analysis/schedule.h"
 
 /* It ends when what holds and what does not are this close. */
-#define CLOSE_RATIO 1.035
+#define CLOSE_RATIO 1.025
 #define LONGEST_STRIDE 8.0
 #define LOWEST_FACTOR 0.002
 
@@ -40,7 +40,7 @@ static bool choose_next(const struct limit *limit, double factors[2])
         factors[0] = high / 2;
         factors[1] = high / LONGEST_STRIDE;
     } else if (isinf(high)) {
-        factors[0] = low * (guess < low * CLOSE_RATIO ? 1.03 : 3);
+        factors[0] = low * (guess < low * CLOSE_RATIO ? 1.02 : 3);
         factors[1] = low * (guess < low * CLOSE_RATIO ? 1.5 : LONGEST_STRIDE);
     } else {
         factors[0] = low * cbrt(high / low);

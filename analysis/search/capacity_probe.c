@@ -8,7 +8,10 @@
 /* By then a group has joined, so that it starts with no backlog to work off. */
 #define TRAFFIC_START_NS (8 * NS_PER_S)
 #define LEAST_WARMUP_NS (2 * TRAFFIC_START_NS)
-#define MEASURED_NS (30 * NS_PER_S)
+#define LONGEST_WARMUP_NS (30 * NS_PER_S)
+/* A probe measures for long enough that chance moves its rate by half a percent. */
+#define ENOUGH_RECORDS 40000
+enum { LEAST_MEASURED_S = 30, MOST_MEASURED_S = 900, TICKS = 50 };
 /* Where a producer at "max" starts from. */
 #define UNSTATED_RECORDS_PER_S 10000
 /* Below the reader's limit on what a scenario may offer. */
@@ -64,7 +67,8 @@ bool capacity_choose_producers(struct capacity *capacity, GError **error)
     return capacity->records_per_s > 0;
 }
 
-static void add_rates(const struct capacity *capacity, double factor, int64_t start_ns, GPtrArray *varied, GPtrArray *fixed)
+static void add_rates(const struct capacity *capacity, double factor, int64_t start_ns,
+                      GPtrArray *varied, GPtrArray *fixed)
 {
     const struct spec *spec = &capacity->campaign->base->spec;
     for (const struct producer_spec *each = spec->producers;
@@ -78,12 +82,14 @@ static void add_rates(const struct capacity *capacity, double factor, int64_t st
                                             scales ? to_digits(factor * steady_records_per_s(each),
                                                                PLAIN_DIGITS + 1)
                                                    : steady_records_per_s(each)));
-        g_ptr_array_add(fixed, g_strdup_printf("producers.%s.start=%" G_GINT64_FORMAT "ns", each->name, start_ns));
+        g_ptr_array_add(fixed, g_strdup_printf("producers.%s.start=%" G_GINT64_FORMAT "ns",
+                                               each->name, start_ns));
         g_ptr_array_add(fixed, g_strdup_printf("producers.%s.stop=never", each->name));
     }
 }
 
-static const struct setting_in_effect *find_setting(const struct scenario *scenario, const char *name)
+static const struct setting_in_effect *find_setting(const struct scenario *scenario,
+                                                    const char *name)
 {
     for (guint i = 0; i < scenario->settings->len; i++)
         if (g_str_equal(g_array_index(scenario->settings, struct setting_in_effect, i).name, name))
@@ -92,7 +98,7 @@ static const struct setting_in_effect *find_setting(const struct scenario *scena
 }
 
 /* Returns the warm-up. Times that the user has set, or that a window counts on, are kept. */
-static int64_t add_times(const struct scenario *base, GPtrArray *fixed)
+static int64_t add_times(const struct scenario *base, double records_per_s, GPtrArray *fixed)
 {
     const struct setting_in_effect *duration = find_setting(base, "duration");
     bool are_kept = duration && g_str_equal(duration->source, "--set");
@@ -100,13 +106,17 @@ static int64_t add_times(const struct scenario *base, GPtrArray *fixed)
         are_kept |= base->spec.excerpts[i].from_ns != AS_SUMMARY;
     if (are_kept)
         return base->spec.warmup_ns;
-    int64_t warmup_ns = CLAMP(base->spec.warmup_ns, LEAST_WARMUP_NS, MEASURED_NS);
+    int64_t warmup_ns = CLAMP(base->spec.warmup_ns, LEAST_WARMUP_NS, LONGEST_WARMUP_NS);
+    int64_t measured_s =
+        (int64_t)CLAMP(ENOUGH_RECORDS / records_per_s, LEAST_MEASURED_S, MOST_MEASURED_S);
     g_ptr_array_add(fixed, g_strdup_printf("warmup=%" G_GINT64_FORMAT "ns", warmup_ns));
-    g_ptr_array_add(fixed, g_strdup_printf("duration=%" G_GINT64_FORMAT "ns", warmup_ns + MEASURED_NS));
-    g_ptr_array_add(fixed, g_strdup("tick=1s"));
+    g_ptr_array_add(fixed, g_strdup_printf("duration=%" G_GINT64_FORMAT "ns",
+                                           warmup_ns + measured_s * NS_PER_S));
+    g_ptr_array_add(fixed, g_strdup_printf("tick=%" G_GINT64_FORMAT "s", 1 + measured_s / TICKS));
     for (int32_t i = 0; i < base->spec.group_count; i++) {
         g_ptr_array_add(fixed, g_strdup_printf("consumers.%s.start=0s", base->spec.groups[i].name));
-        g_ptr_array_add(fixed, g_strdup_printf("consumers.%s.stop=never", base->spec.groups[i].name));
+        g_ptr_array_add(fixed,
+                        g_strdup_printf("consumers.%s.stop=never", base->spec.groups[i].name));
     }
     return warmup_ns;
 }
@@ -134,7 +144,8 @@ bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double f
         return true;
     g_autoptr(GPtrArray) varied = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     g_autoptr(GPtrArray) fixed = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    add_rates(capacity, factor, least(add_times(campaign->base, fixed) / 2, TRAFFIC_START_NS), varied, fixed);
+    int64_t warmup_ns = add_times(campaign->base, factor * capacity->records_per_s, fixed);
+    add_rates(capacity, factor, least(warmup_ns / 2, TRAFFIC_START_NS), varied, fixed);
     g_ptr_array_add(fixed, g_strdup(limit->events));
     g_ptr_array_add(fixed, g_strdup("topics.backlog=0"));
     g_ptr_array_add(fixed, g_strdup("burst_credit=0"));

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "models/observer/bill.h"
+
 enum { FINALISTS = 3, SCREENED_AT_LEAST = 10, SCREENED_FOR_EACH_AXIS = 6, SHORTENING = 8 };
 
 #define LEAST_MEASURED_NS (5 * NS_PER_S)
@@ -47,7 +49,15 @@ bool tuning_plan(struct tuning *tuning, GError **error)
         tuning->budget = SCREENED_AT_LEAST + SCREENED_FOR_EACH_AXIS * tuning->axes->len;
     campaign->expected_trials = (guint)(fmin((double)tuning->budget, axes_size(tuning->axes)) +
                                         FINALISTS + 2 * (double)campaign->experiment->replications);
-    return screening_plan(tuning, error);
+    if (!screening_plan(tuning, error))
+        return false;
+    const struct variant *first = campaign->experiment->variants->pdata[0];
+    const char *missing = bill_missing_price(&first->scenario->spec);
+    if (!missing || !g_str_has_prefix(goal_at(campaign, 0)->measure.metric->name, "cost_total"))
+        return true;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                "%s: a price is unknown; give the brokers %s", campaign->path, missing);
+    return false;
 }
 
 /* Those that hold by their loss, then the others by how nearly they do, then the refused. */

@@ -68,8 +68,8 @@ static void print_curve(const struct capacity *capacity)
 {
     const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
     struct table *table = table_new("rrrrrll");
-    table_add_heading(table, "", "", "Produce, ms", "", "End to end", "", "", NULL);
-    table_add_heading(table, "records/s", "MB/s", "p50", "p99", "p99", "Busiest", "", NULL);
+    table_add_heading(table, "", "", "Produce", "", "End to end", "", "", NULL);
+    table_add_heading(table, "records/s", "MB/s", "p50, ms", "p99", "p99", "Busiest", "", NULL);
     double last = 0;
     for (guint i = 0; i < whole->probes->len; i++) {
         const struct probe *probe = probe_at(whole, i);
@@ -127,9 +127,8 @@ void print_capacity_screen(const struct capacity *capacity, const char *database
     const struct experiment *experiment = capacity->campaign->experiment;
     const struct variant *first = experiment->variants->pdata[0];
     print_campaign_title(capacity->campaign, "Capacity", database);
-    print_paragraph(NULL, "%s of %s: steady traffic, write-back under way and no burst credit",
-                    format_count(experiment->trials->len, "run").text,
-                    format_duration(ns_to_s(first->scenario->spec.duration_ns)).text);
+    print_paragraph(NULL, "%s of steady traffic, with write-back under way and no burst credit",
+                    format_count(experiment->trials->len, "run").text);
     putchar('\n');
     print_curve(capacity);
     putchar('\n');

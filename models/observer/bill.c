@@ -102,6 +102,18 @@ static void refresh(void *owner)
     counts[TOTAL_MICRODOLLARS] = as_amount(machines + storage + transfer);
 }
 
+const char *bill_missing_price(const struct spec *spec)
+{
+    for (int32_t i = 0; i < spec->broker_entry_count; i++) {
+        const struct broker_spec *brokers = &spec->broker_entries[i];
+        if (brokers->host.price_per_hour == PRICE_UNKNOWN)
+            return "a machine or a price_per_hour";
+        if (isnan(disk_cost(&brokers->disks)))
+            return "a disks.capacity, and a disks.type or a disks.price_per_gib_month";
+    }
+    return NULL;
+}
+
 void bill_watch(struct observer *observer)
 {
     observer_add_refresher(observer, refresh, observer);

@@ -4,7 +4,8 @@ from harness import IncidentCase, sets
 CLUSTER = """
 brokers = { count = 3; offsets.topic.num.partitions = 1; };
 topics = { name = "t"; partitions = 6; replication_factor = 3; };
-producers = { name = "p"; rate = 20; record_size = 100000; keys = "uniform"; };
+producers = { name = "p"; rate = 1000; record_size = 4000; keys = "uniform";
+              linger.ms = 100; batch.size = "256KiB"; };
 """
 PAYLOAD_SHARE = 1448 / 1538
 
@@ -14,50 +15,50 @@ class CapacityTest(IncidentCase):
         self.write("cluster.cfg", text)
         return self.json("capacity", "cluster.cfg", *sets(*assignments), *words, status=status)
 
-    def assert_limit(self, limit, records_per_s, resource, rate=20):
-        self.assert_near(limit["holds"]["factor"] * rate, records_per_s, 0.05)
+    def assert_limit(self, limit, records_per_s, resource):
+        self.assert_near(limit["holds"]["factor"] * 1000, records_per_s, 0.05)
         self.assertEqual(limit["first"]["resource"], resource)
 
     def test_disks_set_the_limit_although_the_page_cache_hides_it(self):
         document = self.find("disks.throughput=5MB/s", "brokers.nic=40MB/s")
         whole, one_down = document["limits"]
-        self.assert_limit(whole, 50, "disk")
-        self.assert_limit(one_down, 50, "disk")
+        self.assert_limit(whole, 1250, "disk")
+        self.assert_limit(one_down, 1250, "disk")
         self.assertIn(document["second"]["resource"], ("network in", "network out"))
         self.assert_near(document["second"]["bytes_per_s"], 40e6 * PAYLOAD_SHARE, 0.1)
 
     def test_a_burst_is_no_capacity(self):
         whole, = self.find("brokers.count=1", "topics.replication_factor=1", "brokers.nic=5MB/s",
                            "brokers.nic_burst=1GB/s")["limits"]
-        self.assert_limit(whole, 50 * PAYLOAD_SHARE, "network in")
+        self.assert_limit(whole, 1250 * PAYLOAD_SHARE, "network in")
 
     def test_a_thread_holds_what_a_producer_at_max_reaches(self):
-        slow = ("brokers.count=1", "topics.replication_factor=1", "brokers.cpu_speed=0.005",
-                "num.network.threads=1", "producers.count=4", "topics.partitions=1")
+        slow = ("brokers.count=1", "topics.replication_factor=1", "brokers.cpu_speed=0.01",
+                "num.network.threads=1", "producers.count=4")
         summary, _ = self.play(CLUSTER, *slow, "rate=max")
         whole, = self.find(*slow)["limits"]
         self.assertIn("thread", whole["first"]["resource"])
-        self.assert_near(whole["holds"]["factor"] * 20, summary["produced_records_per_s"], 0.05)
+        self.assert_near(whole["holds"]["factor"] * 1000, summary["produced_records_per_s"], 0.05)
 
     def test_consumers_set_the_limit_and_latency_turns_before_it(self):
-        document = self.find("record_size=100", "linger.ms=20",
-                             text=CLUSTER + 'consumers = { count = 2; processing_time = "20ms"; };')
-        self.assert_limit(document["limits"][0], 2 / 0.02, "poll loop")
-        self.assert_between(document["knee"]["factor"] * 20, 40, 90)
+        document = self.find("record_size=100",
+                             text=CLUSTER + 'consumers = { count = 2; processing_time = "1ms"; };')
+        self.assert_limit(document["limits"][0], 2 / 0.001, "poll loop")
+        self.assert_between(document["knee"]["factor"] * 1000, 800, 1900)
 
     def test_fewer_brokers_hold_less(self):
         rows = "[1,2,3],[2,3,1],[3,1,2]"
         whole, one_down = self.find(f"assignment=({rows})", "topics.partitions=3", "acks=1",
-                                    "brokers.nic=10MB/s", "record_size=100000",
+                                    "brokers.nic=10MB/s",
                                     text=CLUSTER + "consumers = ({ name = a; }, { name = b; });"
                                     )["limits"]
         # A leader sends each byte to two groups and its followers. Broker 2 takes over.
-        self.assert_limit(whole, 100 * PAYLOAD_SHARE / (4 / 3), "network out")
-        self.assert_limit(one_down, 100 * PAYLOAD_SHARE / (3 * 2 / 3), "network out")
+        self.assert_limit(whole, 2500 * PAYLOAD_SHARE / (4 / 3), "network out")
+        self.assert_limit(one_down, 2500 * PAYLOAD_SHARE / (3 * 2 / 3), "network out")
 
     def test_a_zone_is_taken_down_too_and_one_copy_does_not_survive_it(self):
-        limits = self.find("brokers.count=4", "brokers.zones=[a,b]", "topics.replication_factor=1",
-                           "disks.throughput=1MB/s")["limits"]
+        limits = self.find("brokers.count=4", "brokers.zones=[a,b]", "controller_zones=[b]",
+                           "topics.replication_factor=1", "disks.throughput=2MB/s")["limits"]
         self.assertEqual([(limit["condition"], limit["holds"] is None) for limit in limits],
                          [("all up", False), ("broker-1 down", True), ("zone a down", True)])
         self.assertIn("offline", limits[2]["cause"])
@@ -65,7 +66,7 @@ class CapacityTest(IncidentCase):
     def test_a_requirement_lowers_the_limit_or_leaves_none(self):
         single = ("brokers.count=1", "topics.replication_factor=1", "disks.throughput=5MB/s")
         whole, = self.find(*single, words=("--require", "disk_demand < 0.5"))["limits"]
-        self.assert_near(whole["holds"]["records_per_s"], 25, 0.05)
+        self.assert_near(whole["holds"]["records_per_s"], 625, 0.05)
         self.assertIn("disk_demand < 0.5", whole["cause"])
         self.find(*single, words=("--require", "produce_latency_p99_ms < 0.01"), status=3)
 
