@@ -100,11 +100,24 @@ static double records_left_out(const struct outcome *outcome, enum latency laten
     return records;
 }
 
+/* A cluster that falls behind carries less between zones, and so only seems cheaper. */
+static bool cost_covers_the_traffic(const struct outcome *outcome, const struct metric *metric)
+{
+    if (metric->source < TRANSFER_MICRODOLLARS ||
+        outcome_value(outcome, "cost_transfer_usd_per_month") == 0)
+        return true;
+    return records_left_out(outcome, LATENCY_PRODUCE, outcome->measured_s * 1000) <=
+               outcome_value(outcome, "records_offered") * TAIL_SHARE_OF_MEAN &&
+           !(outcome_value(outcome, "unread_growth_records_per_s") > 0);
+}
+
 bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric)
 {
     double value = outcome->cluster[metric - metrics];
     if (isnan(value))
         return false;
+    if (metric->formula == FORMULA_AMOUNT)
+        return cost_covers_the_traffic(outcome, metric);
     if (metric->formula != FORMULA_QUANTILE && metric->formula != FORMULA_MEAN)
         return true;
 

@@ -43,5 +43,6 @@ struct measured outcomes_mean(const GPtrArray *outcomes, const struct measure *m
 enum severity outcome_severity(const struct outcome *outcome);
 
 /* Whether a latency speaks for the records that were offered. It does not if it has no samples,
- * or if failed, refused and overdue records outnumber its tail. Other metrics need only a value. */
+ * or if failed, refused and overdue records outnumber its tail. Nor does a cost of
+ * traffic that was not all carried. Other metrics need only a value. */
 bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric);

@@ -31,20 +31,20 @@ static struct burst read_burst(struct subject owner, const struct resource_kind 
 {
     const struct evidence *evidence = owner.evidence;
     struct demand end = demand_on(&evidence->end_traffic, kind->arithmetic, (int32_t)owner.index);
-    double expected =
+    double mean =
         demand_load(demand_on(&evidence->mean_traffic, kind->arithmetic, (int32_t)owner.index));
-    double mean = load_of(evidence->results, kind, owner.index);
+    double measured_mean = load_of(evidence->results, kind, owner.index);
     /* Small writes load a disk with operations, which its limits in bytes do not describe. */
     if (kind->arithmetic == DEMAND_DISK_WRITES && end.available > 0)
-        mean = measured(&owner, "disk_appended_bytes_per_s") / end.available;
+        measured_mean = measured(&owner, "disk_appended_bytes_per_s") / end.available;
     bool is_flat_out = is_driven_flat_out(&owner, measured_span(evidence->spec));
     return (struct burst){
         .owner = owner,
         .kind = kind,
         .demand = end,
-        .load = is_flat_out ? mean : carried_to_end(mean, expected, demand_load(end)),
+        .load = is_flat_out ? measured_mean : carried_to_end(measured_mean, mean, demand_load(end)),
         .is_flat_out = is_flat_out,
-        .is_lasting = mean < USUAL_OVERHEAD * expected || !may_catch_up(evidence->spec),
+        .is_lasting = measured_mean < USUAL_OVERHEAD * mean || !may_catch_up(evidence->spec),
     };
 }
 

@@ -157,7 +157,7 @@ static void print_side_by_side(const struct comparison *comparison)
         names[i + 1] = variant->scenario->spec.name;
     }
     table_add_cells(table, STYLE_BOLD, labels);
-    if (!g_str_equal(names[1], names[2]))
+    if (g_strcmp0(names[1], names[2]) != 0)
         table_add_cells(table, STYLE_BOLD, names);
     for (size_t i = 0; i < comparison->changes->len / (variants->len - 1); i++) {
         const struct metric *metric = g_array_index(comparison->changes, struct change, i).metric;

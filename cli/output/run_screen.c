@@ -218,6 +218,9 @@ static void print_cost(const struct variant *variant)
         print_paragraph("Cost", "$%s a month: %s",
                         format_number(rounded(variant, "cost_total_usd_per_month")).text,
                         known->str);
+        if (!outcome_can_trust(variant_worst_outcome(variant),
+                               metric_find("cost_total_usd_per_month")))
+            print_paragraph("", "Too low: the cluster did not carry all of its traffic.");
         return;
     }
     print_paragraph("Cost", "a month: %s", known->str);

@@ -72,6 +72,17 @@ class PresetRunTest(CommandTest):
                          ["495", "990", "+100%", "±0.0%", "worse"])
         self.assertNotIn("cost_", self.screen("compare", "light.cfg", *sets("linger.ms=5")))
 
+    def test_a_cluster_that_falls_behind_is_not_called_cheaper(self):
+        self.write("far.cfg", BURSTING + """brokers.zones = ["a"]; producers.zones = ["b"];
+            brokers.price_per_hour = 0; brokers.disks.price_per_gib_month = 0;
+            network.cross_zone_price_per_gib = 0.02;""")
+        screen = self.screen("compare", "far.cfg", *sets("burst_credit=0"))
+        self.assertEqual(self.cells_after("cost_total_usd_per_month", screen)[-1], "unreliable")
+        bound = ("--require", "cost_total_usd_per_month < 1000")
+        self.assertNotIn("Too low", self.screen("run", "far.cfg", *bound))
+        behind = self.screen("run", "far.cfg", *bound, *sets("burst_credit=0"), status=3)
+        self.assertIn("Too low", section("Cost", behind))
+
 
 class AssumedTest(CommandTest):
     def assumed(self, *assignments):
@@ -81,8 +92,7 @@ class AssumedTest(CommandTest):
         line = self.screen("run", "light.cfg").splitlines()[-1]
         self.assertTrue(line.startswith("Assumed     disks, nic, cores, memory, rtt"), line)
         many = self.screen("run", "light.cfg", *sets("producers.compression.type=lz4", "swap=1GB"))
-        named, more = re.fullmatch(r"Assumed +(.*) and (\d+) more in `check`",
-                                   many.splitlines()[-1]).groups()
+        (named, more), = re.findall(r"Assumed +(.*) and (\d+) more in `check`\n", many)
         self.assertEqual(len(named.split(", ")) + int(more),
                          len(self.assumed("producers.compression.type=lz4", "swap=1GB")))
 
@@ -114,7 +124,7 @@ class BurstVerdictTest(IncidentCase):
         summary, findings = self.play(BURSTING)
         self.assertAlmostEqual(summary["produced_bytes_per_s"], 4e6, delta=4e4)
         self.assertIn("network_saturated", findings)
-        minutes = float(re.search(r"about (\S+) min", findings["on_burst_credit"])[1])
+        minutes = float(re.findall(r"about (\S+) min", findings["on_burst_credit"])[0])
         self.assertAlmostEqual(minutes * 60, 800 / (4 / 0.9415 - 2), delta=10)
         row, = [row for row in self.json("check", "incident.cfg")["arithmetic"] if row["burst_s"]]
         self.assertEqual((row["available"], row["burst_s"]), (2e6, 400))
