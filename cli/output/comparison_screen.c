@@ -159,8 +159,11 @@ static void print_side_by_side(const struct comparison *comparison)
     table_add_cells(table, STYLE_BOLD, labels);
     if (g_strcmp0(names[1], names[2]) != 0)
         table_add_cells(table, STYLE_BOLD, names);
-    for (size_t i = 0; i < comparison->changes->len / (variants->len - 1); i++) {
-        const struct metric *metric = g_array_index(comparison->changes, struct change, i).metric;
+    for (size_t i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = &g_array_index(comparison->changes, struct change, i);
+        if (change->variant != variants->pdata[1])
+            break;
+        const struct metric *metric = change->metric;
         g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(cells, g_strconcat("  ", metric->name, NULL));
         if (list_means(comparison, metric, cells))
