@@ -18,6 +18,13 @@ struct subject disk_of(const struct subject *broker, int64_t place)
 bool some_broker_is_down(const struct evidence *evidence)
 {
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
+    /* Those still being drained serve without being members, and would hide one in the count. */
+    bool is_moving = measured(&cluster, "reassigning_partitions") > 0;
+    for (size_t i = 0; is_moving && i < entity_count(evidence, SCOPE_BROKER); i++) {
+        struct subject broker = subject_at(evidence, SCOPE_BROKER, i);
+        if (measured(&broker, "serving_brokers") == 0 && measured(&broker, "partition_count") > 0)
+            return true;
+    }
     return measured(&cluster, "serving_brokers") < evidence->end_traffic.placement.member_count;
 }
 

@@ -133,8 +133,9 @@ static void refuse(struct handler *handler, enum kafka_error error)
     if (handler->channel->request->produce.acks != ACKS_NONE)
         return;
     ledger_dropped(handler->broker->ledger, &part->batch);
-    if (is_about_leader(error) && handler->channel->connection->server)
-        connection_reset(handler->channel->connection);
+    struct connection *connection = handler->channel->connection;
+    if (is_about_leader(error) && connection && connection->server)
+        connection_reset(connection);
 }
 
 /* Returns how long the disk holds the thread up. */

@@ -30,6 +30,12 @@ class FailureVerdictTest(IncidentCase):
                          findings)
         return findings
 
+    def test_a_drain_that_waits_for_a_dead_broker_says_so(self):
+        findings = self.judge("behind", "reassignment_stuck", event(15, "crash", "broker = 2;"),
+                              event(30, "scale", 'broker = "kafka"; count = 3;'),
+                              settings=["brokers.count=5"])
+        self.assertIn("one of its brokers is down", findings["reassignment_stuck"])
+
     def test_a_healed_crash_is_a_recovery_and_no_shrink(self):
         findings = self.judge("recovered", "recovered", HEALED_CRASH)
         self.assertIn("the crash of broker-2 at 20 s", findings["produce_stall"])
