@@ -94,17 +94,39 @@ void table_style_last_cell(struct table *table, enum style style)
     row->styles[table->column_count - 1] = style;
 }
 
+/* Of what is not a heading. */
+static size_t body_width(const struct table *table, size_t column)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < table->rows->len; i++) {
+        const struct row *row = &g_array_index(table->rows, struct row, i);
+        if (row->cells[column] && row->styles[column] != STYLE_BOLD)
+            width = MAX(width, columns_of(row->cells[column]));
+    }
+    return width;
+}
+
+/* Headings wrap before values do. */
 static void narrow_to_screen(struct table *table)
 {
+    enum { NARROWEST_HEADING = 8 };
     size_t total = (table->label ? LABEL_COLUMNS : 0) + GAP_COLUMNS * (table->column_count - 1);
-    for (size_t i = 0; i < table->column_count; i++)
+    size_t needed[MAX_COLUMNS];
+    for (size_t i = 0; i < table->column_count; i++) {
         total += table->widths[i];
+        needed[i] = MAX(body_width(table, i), NARROWEST_HEADING);
+    }
     for (; total > SCREEN_COLUMNS; total--) {
-        size_t widest = 0;
-        for (size_t i = 1; i < table->column_count; i++)
-            if (table->widths[i] >= table->widths[widest])
+        size_t widest = 0, most = 0;
+        for (size_t i = 0; i < table->column_count; i++) {
+            size_t claim = table->widths[i] + (table->widths[i] > needed[i] ? G_MAXINT : 0);
+            if (claim >= most) {
                 widest = i;
-        table->widths[widest]--;
+                most = claim;
+            }
+        }
+        if (table->widths[widest] > 1)
+            table->widths[widest]--;
     }
 }
 
