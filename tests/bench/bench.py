@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
+from searches import AgainstGrid, Claims, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
 LARGE = "tests/bench/scenarios/bench-large.cfg"
@@ -75,6 +76,23 @@ CASES: dict[str, Case] = {
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
+    "capacity": Command(f"capacity {ORDERS} --db {{db}}", repeats=1),
+    "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
+    "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),
+    "search-cpu": AgainstGrid(
+        "scenarios/tuning/steady.cfg --set duration=80s --set rate=300 --vary linger.ms"
+        " --vary fetch.min.bytes --vary fetch.max.wait.ms --require e2e_latency_p99_ms<80",
+        "minimize", "cpu_busy"),
+    "search-cost": AgainstGrid(
+        "tests/bench/scenarios/bench-bill.cfg --vary brokers.count=3..8 --vary brokers.machine"
+        " --vary disks.throughput=125MB/s,250MB/s,500MB/s",
+        "minimize", "cost_total_usd_per_month"),
+    "search-rate": AgainstGrid(
+        "scenarios/tuning/far.cfg --set duration=60s --set record_size=4000 --vary batch.size"
+        " --vary max.in.flight.requests.per.connection --vary topics.partitions=1..6"
+        " --require request_latency_avg_ms<120",
+        "maximize", "produced_records_per_s"),
+    "search-claims": Claims(trials=100),
     **{
         f"feature-{size}-{name}": Simulation(" --set ".join([scenario, *settings.split()]))
         for size, scenario in SIZES.items()

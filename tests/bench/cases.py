@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Protocol
 
 ROOT = Path(__file__).resolve().parents[2]
 NS3_SCHEDULERS = ("PriorityQueue", "Heap", "Map", "Calendar", "List")
@@ -178,4 +179,5 @@ class Command:
         return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
 
 
-Case = Hold | Simulation | Slowdown | Profile | Command
+class Case(Protocol):
+    def measure(self, bench: Bench) -> list[Figure]: ...
