@@ -48,8 +48,8 @@ static int32_t broker_with_id(const struct creation *creation, int32_t id)
 static int32_t *place(struct sim *sim, const struct metadata *metadata, const bool *is_wanted,
                       const struct topic_spec *spec)
 {
-    g_autofree int32_t *brokers = g_new(int32_t, (gsize)metadata->broker_count);
-    g_autofree int32_t *zones = g_new(int32_t, (gsize)metadata->broker_count);
+    int32_t *brokers = g_new(int32_t, (gsize)metadata->broker_count);
+    int32_t *zones = g_new(int32_t, (gsize)metadata->broker_count);
     int32_t active = 0, count = 0;
     for (int32_t i = 0; i < metadata->broker_count; i++)
         active += is_wanted[i] && metadata->brokers[i].status == BROKER_ACTIVE;
@@ -66,6 +66,8 @@ static int32_t *place(struct sim *sim, const struct metadata *metadata, const bo
                    (int32_t)spec->replication_factor, replicas);
     for (int64_t i = 0; i < spec->most_partitions * spec->replication_factor; i++)
         replicas[i] = brokers[replicas[i]];
+    g_free(brokers);
+    g_free(zones);
     return replicas;
 }
 

@@ -65,10 +65,11 @@ bool read_plan_json(struct reading *reading, const struct value *file, struct va
                      root ? "it lists no \"partitions\"" : clean_text(arena, error.text));
         return false;
     }
-    g_autofree struct value *items = g_new(struct value, count);
+    struct value *items = g_new(struct value, count);
     for (size_t i = 0; i < count; i++)
         items[i] = move_of(arena, json_array_get(partitions, i),
                            arena_printf(arena, "%s: entry %zu", path, i + 1));
     *moves = value_of_items(arena, VALUE_LIST, NULL, items, count);
+    g_free(items);
     return true;
 }
