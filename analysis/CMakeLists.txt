@@ -1,5 +1,8 @@
 add_library(analysis STATIC
   assumed.c demand.c faults.c format.c loads.c outcome.c placement.c requirements.c schedule.c traffic.c
+  calibration/calibration.c calibration/descent.c calibration/fit.c calibration/hardware.c
+  calibration/miniature.c calibration/objective.c calibration/predictor.c calibration/sensitivity.c
+  calibration/leaps.c calibration/test_plan.c
   experiments/comparison.c experiments/differences.c experiments/experiment.c
   experiments/runner.c experiments/statistics.c experiments/trials.c
   findings/autoscaler_rules.c findings/backlogs.c findings/blame.c findings/broker_rules.c

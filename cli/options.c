@@ -41,14 +41,17 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
         {OPTIONS_CAPACITY,
          {"producer", 0, 0, texts, &options->producers, "Scale only this one; may be repeated",
           "NAME"}},
+        {OPTIONS_CALIBRATION,
+         {"hold-out", 0, 0, texts, &options->held_out,
+          "Only predict a file's runs, or runs such as 2,5", "RUNS"}},
         {OPTIONS_OUTPUT, {"output", 'o', 0, text, &options->output, "The file to write", "FILE"}},
         {OPTIONS_OUTPUT, {"force", 0, 0, flag, &options->force, "Replace it if it exists", NULL}},
-        {OPTIONS_SCENARIO,
+        {OPTIONS_SETTINGS,
          {"set", 0, 0, texts, &options->sets, "Change a setting; may be repeated", "KEY=VALUE"}},
-        {OPTIONS_SCENARIO,
+        {OPTIONS_REQUIREMENTS,
          {"require", 0, 0, texts, &options->requirements,
           "Add a requirement, such as 'records_failed == 0'", "TEST"}},
-        {OPTIONS_SCENARIO,
+        {OPTIONS_SETTINGS,
          {"seed", 0, 0, text, &numbers->seed, "The first seed, in place of the scenario's", "N"}},
         {OPTIONS_EXPERIMENT,
          {"replications", 0, 0, text, &numbers->replications, "How many seeds to run", "N"}},
@@ -169,5 +172,6 @@ void options_clear(struct options *options)
     g_strfreev(options->maximized);
     g_strfreev(options->shown);
     g_strfreev(options->producers);
+    g_strfreev(options->held_out);
     g_free(options->help);
 }

@@ -10,9 +10,12 @@ struct command;
 /* Which options a command takes, beyond --json, --quiet and --help. */
 enum option_set {
     OPTIONS_DATABASE = 1 << 0,
-    OPTIONS_SCENARIO = 1 << 1,
+    OPTIONS_SETTINGS = 1 << 1,
     OPTIONS_EXPERIMENT = 1 << 2,
     OPTIONS_ALL_SETTINGS = 1 << 3,
+    OPTIONS_REQUIREMENTS = 1 << 4,
+    OPTIONS_SCENARIO = OPTIONS_SETTINGS | OPTIONS_REQUIREMENTS,
+    OPTIONS_CALIBRATION = 1 << 5,
     OPTIONS_OUTPUT = 1 << 8,
     OPTIONS_SEARCH = 1 << 9,
     OPTIONS_SWEEP = 1 << 10,
@@ -29,11 +32,15 @@ struct options {
     uint64_t seed;
     uint64_t replications, jobs;
     gboolean json, quiet, all_settings;
-    char *output, **varied, **minimized, **maximized, **shown, **producers;
+    char *output, **varied, **minimized, **maximized, **shown, **producers, **held_out;
     uint64_t shard_number, shard_count, budget;
     gboolean force, weaken_durability;
     char *help; /* the command's help, if it was asked for */
 };
+
+/* Sets an error in the use of options, and is false. */
+#define REFUSE(error, ...) \
+    (g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), false)
 
 /* `words` starts with the command's name. Clear the options whether or not this succeeds. */
 bool options_parse(struct options *options, const struct command *command, char **words,

@@ -7,9 +7,6 @@
 
 #include "cli/output/terminal.h"
 
-#define REFUSE(error, ...) \
-    (g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), false)
-
 bool is_same_file(const char *one, const char *other)
 {
     struct stat a, b;

@@ -18,7 +18,7 @@ enum exit_status fail(const GError *error)
 struct scenario_overrides overrides_from(const struct options *options)
 {
     return (struct scenario_overrides){options->sets, options->requirements,
-                                       options->has_seed ? &options->seed : NULL};
+                                       .seed = options->has_seed ? &options->seed : NULL};
 }
 
 /* One in a file may be meant for another command, but a gate that was typed must not pass unseen.

@@ -59,6 +59,7 @@ struct host_spec {
     bool tls;                /* a client's connections use it if either end says so */
     double tls_bytes_per_s;  /* what one core can encrypt or decrypt */
     double cpu_speed;        /* of a core; 1 for the reference core of the unit costs */
+    int64_t cold_start_ns;   /* until a client's new JVM is at full speed; 0 if it starts so */
     struct unit_costs costs; /* on those cores. Only a run's own copy of the spec has them. */
 };
 
@@ -292,6 +293,7 @@ struct producer_spec {
     bool sync_send;
     struct bursts bursts;
     struct distribution record_bytes;
+    int64_t record_ns; /* to make one, on the reference core */
     int64_t key_bytes; /* 0 without keys */
     struct keys_spec keys;
     /* A relay sends what a group forwards, one instance for each member. Its rate only says what to

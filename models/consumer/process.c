@@ -113,6 +113,7 @@ struct consumer *consumer_start(struct seat *seat)
         .cursors = arena_array(&sim->arena, sizeof(struct cursor *)),
         .fetcher.by_broker = SIM_NEW(sim, struct source *, transport->broker_count + 1),
     };
+    host_start_client(&seat->host);
     thread_init(&consumer->thread, &seat->host.cpu, consumer);
     timer_init(&consumer->commit_timer, sim, loop_note_commit_due, consumer);
     timer_init(&consumer->lookup_retry, sim, retry_lookup, consumer);

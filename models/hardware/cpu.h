@@ -26,6 +26,13 @@ struct thread {
 
 void cpu_init(struct cpu *cpu, struct sim *sim, int64_t cores, const char *machine);
 
+/* Replaces one of the factors of its slowdown. */
+static inline void cpu_change_slowdown(struct cpu *cpu, double *factor, double slowdown)
+{
+    cpu->slowdown *= slowdown / *factor;
+    *factor = slowdown;
+}
+
 /* Puts all its threads to sleep. None may begin a step until those under way have run out. */
 void cpu_kill_threads(struct cpu *cpu);
 bool cpu_is_quiet(const struct cpu *cpu);

@@ -1,7 +1,7 @@
 /* Machines, and the routes between their zones. */
 #pragma once
 
-#include "models/hardware/cpu.h"
+#include "models/hardware/jit.h"
 #include "models/hardware/wire.h"
 #include "models/spec.h"
 
@@ -12,6 +12,7 @@ struct host {
     int32_t isolations; /* while it has any, it reaches no other */
     struct cpu cpu;
     struct wire nic_in, nic_out;
+    struct jit client_jit;
 };
 
 enum traffic_kind { TRAFFIC_PRODUCERS, TRAFFIC_CONSUMERS, TRAFFIC_BROKERS, TRAFFIC_KINDS };
@@ -36,6 +37,12 @@ struct network {
 /* `instance` counts from 0 within the entry. `name` must last for the run. */
 void host_init(struct host *host, struct sim *sim, const struct host_spec *spec, int64_t instance,
                const char *name);
+
+/* A client's process begins. */
+static inline void host_start_client(struct host *host)
+{
+    jit_start(&host->client_jit, &host->cpu, host->spec->cold_start_ns, CLIENT_JIT_SLOWDOWN);
+}
 
 /* What a socket buffer of this configured size holds on this machine (W3). */
 int64_t host_send_buffer_bytes(const struct host *host, int64_t configured_bytes);

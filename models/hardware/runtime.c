@@ -1,6 +1,5 @@
 #include "models/hardware/runtime.h"
 
-#define JIT_STEPS 64
 /* The load above which Linux's ondemand governor goes to full speed. */
 #define UP_THRESHOLD 0.8
 #define MOST_SWAPPINESS 200
@@ -54,23 +53,6 @@ void runtime_collect(struct runtime *runtime)
     }
 }
 
-static void set_slowdown(struct runtime *runtime, double *applied, double slowdown)
-{
-    runtime->cpu->slowdown *= slowdown / *applied;
-    *applied = slowdown;
-}
-
-/* The slowdown falls by the same factor in each step, to 1 at the end of the warm-up. */
-static void compile(void *owner)
-{
-    struct runtime *runtime = owner;
-    const struct runtime_spec *spec = &runtime->spec->runtime;
-    double left = fmax(1 - (double)runtime->sim->now_ns / (double)spec->jit_warmup_ns, 0);
-    set_slowdown(runtime, &runtime->jit_slowdown, pow(spec->jit_slowdown, left));
-    if (left > 0)
-        sim_after(runtime->sim, spec->jit_warmup_ns / JIT_STEPS + 1, compile, runtime);
-}
-
 /* The speed follows the load of the last interval, so a sudden load meets a slow clock. */
 static void govern(void *owner)
 {
@@ -82,7 +64,7 @@ static void govern(void *owner)
                   (double)(spec->governor_interval_ns * cores->units);
     runtime->busy_ns_seen = busy_ns;
     double speed = load > UP_THRESHOLD ? 1 : spec->lowest_speed + load * (1 - spec->lowest_speed);
-    set_slowdown(runtime, &runtime->clock_slowdown, 1 / speed);
+    cpu_change_slowdown(runtime->cpu, &runtime->clock_slowdown, 1 / speed);
     sim_after(runtime->sim, spec->governor_interval_ns, govern, runtime);
 }
 
@@ -96,14 +78,12 @@ void runtime_init(struct runtime *runtime, const struct broker_spec *spec, struc
         .storage = storage,
         /* Brokers do not collect in step. */
         .young_free_bytes = (int64_t)((double)young_bytes(spec) * stream_uniform(&cpu->noise)),
-        .jit_slowdown = 1,
         .clock_slowdown = 1,
     };
     cpu->context_switch_ns = spec->runtime.context_switch_ns;
-    if (spec->runtime.jit_warmup_ns)
-        compile(runtime);
+    jit_start(&runtime->jit, cpu, spec->runtime.jit_warmup_ns, spec->runtime.jit_slowdown);
     if (spec->runtime.governor == GOVERNOR_ONDEMAND)
         govern(runtime);
     else if (spec->runtime.governor == GOVERNOR_POWERSAVE)
-        set_slowdown(runtime, &runtime->clock_slowdown, 1 / spec->runtime.lowest_speed);
+        cpu_change_slowdown(cpu, &runtime->clock_slowdown, 1 / spec->runtime.lowest_speed);
 }

@@ -2,7 +2,7 @@
  * and clock speed. */
 #pragma once
 
-#include "models/hardware/cpu.h"
+#include "models/hardware/jit.h"
 #include "models/hardware/storage.h"
 
 struct runtime {
@@ -15,7 +15,8 @@ struct runtime {
     int64_t collections, collection_ns;
     int64_t swapped_bytes, evicted_bytes_seen;
 
-    double jit_slowdown, clock_slowdown; /* as now applied to the cores */
+    struct jit jit;
+    double clock_slowdown; /* as now applied to the cores */
     int64_t busy_ns_seen;
 };
 

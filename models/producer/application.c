@@ -26,16 +26,19 @@ static void shape_call(struct producer *producer, struct call *call)
     const struct producer_spec *spec = producer->spec;
     struct record record = workload_record(producer->workload, producer->record_key,
                                            producer->application.next_record);
-    bool is_priced = call->body_bytes && record.value_bytes == call->record.value_bytes;
+    bool is_priced = call->slowdown == producer->host.cpu.slowdown &&
+                     record.value_bytes == call->record.value_bytes;
     call->record = record;
     if (is_priced)
         return;
     call->body_bytes = record_body_bytes(spec->key_bytes, record.value_bytes);
-    double compress_byte_ns =
-        spec->is_librdkafka ? 0 : spec->compression.compress_byte_ns / spec->host.cpu_speed;
-    call->cpu_ns = (int64_t)(cost_ns(&spec->host.costs.send_call,
-                                     (struct work){.records = 1, .bytes = call->body_bytes}) +
-                             compress_byte_ns * (double)call->body_bytes);
+    call->slowdown = producer->host.cpu.slowdown;
+    double compress_byte_ns = spec->is_librdkafka ? 0 : spec->compression.compress_byte_ns;
+    double cpu_ns = cost_ns(&spec->host.costs.send_call,
+                            (struct work){.records = 1, .bytes = call->body_bytes}) +
+                    ((double)spec->record_ns + compress_byte_ns * (double)call->body_bytes) /
+                        spec->host.cpu_speed;
+    call->cpu_ns = (int64_t)(cpu_ns * call->slowdown);
 }
 
 /* Valid until it is called again. */
@@ -43,7 +46,7 @@ static const struct call *next_call(struct producer *producer, int64_t append_ns
 {
     struct application *application = &producer->application;
     struct call *call = &application->call;
-    if (!application->appends_in_runs || !call->body_bytes)
+    if (!application->appends_in_runs || call->slowdown != producer->host.cpu.slowdown)
         shape_call(producer, call);
     call->append_ns = append_ns;
     call->called_ns = application->called_ns >= 0 ? application->called_ns : append_ns;

@@ -69,6 +69,7 @@ static void start(void *owner)
     resume(producer);
     if (application->state != SENDING_DOWN)
         return;
+    host_start_client(&producer->host);
     application_start(producer);
     producer->offered.records = application->next_record;
     routing_bootstrap(producer);

@@ -107,6 +107,7 @@ struct call {
     struct record record;
     int64_t body_bytes;
     int64_t cpu_ns;
+    double slowdown; /* of the cores when that was worked out; 0 until then */
     int64_t wanted_ns, called_ns;
     int64_t append_ns; /* later than `called_ns` if it was blocked */
 };

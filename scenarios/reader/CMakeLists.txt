@@ -13,6 +13,9 @@ add_library(reader STATIC
   settings/varying_types.c
   settings/hardware_tables.c assemble/bursts.c assemble/presets.c
   presets/machine_table.c presets/machines.c presets/preset.c presets/sources.c presets/volumes.c
+  measured/command_line.c measured/dashboard_csv.c measured/dashboard_runs.c measured/jmx_names.c
+  measured/measured.c measured/openmessaging.c measured/perf_test_log.c
+  measured/perf_test_options.c measured/replay.c
   draft/assign.c draft/bind.c draft/dialect.c draft/draft.c draft/entry.c draft/give.c
   draft/load.c
   assemble/applications.c assemble/event_targets.c assemble/group_protocols.c assemble/growth.c
@@ -22,6 +25,6 @@ add_library(reader STATIC
   assemble/compaction.c assemble/delivery.c
   assemble/events.c assemble/groups.c assemble/librdkafka.c assemble/logs.c
   assemble/measurements.c assemble/measures.c assemble/network.c
-  assemble/partitioning.c assemble/past_records.c assemble/producers.c
+  assemble/partitioning.c assemble/past_records.c assemble/perf_test.c assemble/producers.c
   assemble/rates.c assemble/requirements.c assemble/system.c assemble/tls.c assemble/topics.c)
 target_link_libraries(reader PUBLIC models PRIVATE compression PkgConfig::JANSSON PkgConfig::LIBCONFIG)

@@ -7,3 +7,4 @@
 void list_settings(const struct draft *draft, GArray *settings);
 /* What was given, with the name, seed and Kafka version that were in effect. */
 const char *write_resolved_text(const struct draft *draft, const struct scenario *scenario);
+const char *write_set_text(const struct draft *draft);

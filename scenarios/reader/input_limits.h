@@ -18,6 +18,8 @@ enum {
     MAX_TICKS = 100000,
     MAX_EVENT_REPEATS = 100000,
     MAX_RATE_POINTS = 50000,
+    MAX_MEASURED_RUNS = 100,
+    MAX_DASHBOARD_COLUMNS = 2000,
     MAX_RECORDS_PER_S = 100000000,
     MAX_GIGABYTES_PER_S = 100,
     /* Of history and backlog. With every replica counted, this is still far from 2^63. */

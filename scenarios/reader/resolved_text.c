@@ -78,3 +78,27 @@ const char *write_resolved_text(const struct draft *draft, const struct scenario
             write_section(out, draft, id);
     return keep_text(arena, g_string_free(out, FALSE));
 }
+
+static void write_sets(GString *out, const struct entry *entry)
+{
+    const struct section *section = entry->section;
+    for (guint i = 0; i < entry->givens->len; i++) {
+        const struct given *given = entry->givens->pdata[i];
+        if (given->is_hidden || given->is_implied || !g_str_equal(given->value.source, "--set"))
+            continue;
+        if (section != &sections[SECTION_SCENARIO])
+            g_string_append_printf(out, "%s.", section->key);
+        if (section->form != FORM_SINGLE)
+            g_string_append_printf(out, "%s.", entry->name);
+        write_setting(out, "", given->name, given->inlined ? given->inlined : &given->value);
+    }
+}
+
+const char *write_set_text(const struct draft *draft)
+{
+    GString *out = g_string_new(NULL);
+    for (enum section_id id = 0; id < SECTION_COUNT; id++)
+        for (int32_t i = 0; i < draft_count(draft, id); i++)
+            write_sets(out, draft_entry(draft, id, i));
+    return keep_text(draft->reading->arena, g_string_free(out, FALSE));
+}

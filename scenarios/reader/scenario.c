@@ -6,6 +6,7 @@
 
 #include "scenarios/reader/assemble/assembly.h"
 #include "scenarios/reader/describe.h"
+#include "scenarios/reader/measured/replay.h"
 #include "scenarios/reader/text/files.h"
 
 struct scenario_storage {
@@ -52,6 +53,8 @@ void scenario_free(struct scenario *scenario)
 static void complete_draft(struct draft *draft, const struct scenario_overrides *overrides)
 {
     draft_ensure_brokers(draft);
+    if (overrides->replay)
+        draft_replay(draft, overrides->replay);
     for (char **assignment = overrides->sets; assignment && *assignment; assignment++) {
         draft_relays(draft, false);
         draft_override(draft, *assignment);
@@ -85,6 +88,7 @@ static void read_into(struct scenario *scenario, const char *text, const char *l
     if (reading->mistakes->len == 0) {
         list_settings(&draft, scenario->settings);
         scenario->resolved_text = write_resolved_text(&draft, scenario);
+        scenario->set_text = write_set_text(&draft);
     }
     draft_clear(&draft);
 }

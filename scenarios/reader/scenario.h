@@ -61,6 +61,7 @@ struct scenario {
     GPtrArray *assumptions; /* text, likewise: guesses that the results depend on */
     GPtrArray *assumed_names;  /* of the settings that would replace those guesses */
     const char *resolved_text; /* needs no other file, and reads back to the same spec */
+    const char *set_text;      /* what --set gave, as lines for a file that extends this one */
     struct scenario_storage *storage;
 };
 
@@ -68,7 +69,8 @@ struct scenario {
 struct scenario_overrides {
     char **sets; /* "KEY=VALUE" */
     char **requirements;
-    const uint64_t *seed; /* NULL keeps the scenario's */
+    const uint64_t *seed;        /* NULL keeps the scenario's */
+    const struct replay *replay; /* NULL keeps its traffic; else it comes before the others */
 };
 
 /* On bad input these return NULL, and the error's message has a line for each mistake:

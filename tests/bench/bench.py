@@ -12,6 +12,7 @@ LARGE = "tests/bench/scenarios/bench-large.cfg"
 ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
 CRASH = "events=({at=25s;action=crash;broker=2;for=15s;})"
+PERF_TEST = "tests/lab/perf-test"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
 # Each is timed on both sizes, and "none" is what to hold it against.
@@ -75,6 +76,11 @@ CASES: dict[str, Case] = {
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
+    "calibrate": Command(
+        f"calibrate {PERF_TEST}/cluster.cfg "
+        + " ".join(f"{PERF_TEST}/calibrate-{number}.txt" for number in range(1, 6)),
+        repeats=1,
+    ),
     **{
         f"feature-{size}-{name}": Simulation(" --set ".join([scenario, *settings.split()]))
         for size, scenario in SIZES.items()

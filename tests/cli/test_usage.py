@@ -42,11 +42,12 @@ class UsageTest(CommandTest):
         self.assertEqual(self.database.read_bytes(), before)
 
     def test_every_command_and_option_in_the_help_is_documented(self):
-        page = (ROOT / "docs/commands.md").read_text()
+        page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("commands", "searching"))
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
-        self.assertEqual(commands, ["run", "compare", "check", "runs", "machines"])
+        self.assertEqual(commands, ["run", "compare", "check", "sweep", "capacity", "tune",
+                                    "calibrate", "merge", "runs", "machines"])
         for command in commands:
-            self.assertIn(f"## {command}\n", page)
+            self.assertIn(f"[`brokersim {command}", page)
             for option in re.findall(r"--[a-z]+", self.screen(command, "--help")):
                 self.assertIn(option, page)
 

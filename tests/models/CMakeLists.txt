@@ -3,7 +3,7 @@ target_link_libraries(model_runs PUBLIC reader statistical_checks)
 
 foreach(name applications assignors broker churn compaction compression consumer elections events groups
         hardware librdkafka librdkafka_consumer logs machine maintenance
-        observer operations pipelines
+        observer operations perf_test pipelines
         placement producer protocol quotas random_faults random_scenarios rebalances recovery retries traffic
         transactions zones bill bursts)
   add_cmocka_test(test_${name} model_runs)

@@ -7,6 +7,11 @@ foreach(subject syntax values defaults definitions files overrides conflicts rep
   add_cmocka_test(test_reader_${subject} reader_test_support)
 endforeach()
 
+add_library(results_test_support STATIC results_support.c)
+target_link_libraries(results_test_support PUBLIC reader_test_support)
+add_cmocka_test(test_results_exports results_test_support)
+add_cmocka_test(test_results_perf_test results_test_support)
+
 # To bring the page up to date: DIR/tests/reader/settings_page > docs/settings.md
 add_executable(settings_page settings_page.c)
 target_link_libraries(settings_page PRIVATE reader)

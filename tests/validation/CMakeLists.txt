@@ -12,3 +12,7 @@ foreach(subject steady holdout compression quotas transactions groups faults ope
   add_lab_test(${subject} score.py)
 endforeach()
 add_lab_test(consumer-protocol overlap.py)
+
+add_test(NAME calibration COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/calibration.py
+         ${PROJECT_BINARY_DIR}/brokersim)
+set_tests_properties(calibration PROPERTIES LABELS validation PROCESSORS 2)

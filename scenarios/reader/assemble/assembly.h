@@ -163,6 +163,9 @@ void settle_compression(struct assembly *assembly, struct entry *entry,
                         struct producer_fields *fields);
 void settle_rate(struct assembly *assembly, const struct entry *entry,
                  struct producer_fields *fields);
+void settle_perf_test(struct entry *entry, struct producer_fields *fields);
+/* Of the records that it makes itself. */
+double perf_test_compression_ratio(const struct producer_spec *producer, enum codec codec);
 /* In records per second. */
 double rate_of_level(struct assembly *assembly, const char *source,
                      const struct producer_spec *producer, struct rate_level level);

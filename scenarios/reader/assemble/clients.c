@@ -101,6 +101,7 @@ void settle_client(struct assembly *assembly, struct entry *entry, struct client
     place_host(assembly, host, &zones);
     host->cores = client->cores;
     settle_nic_burst(assembly, entry, host);
+    host->cold_start_ns = client->cold_start_ns;
     settle_client_tls(assembly, entry, client, host);
     inherit_quotas(&assembly->cluster->quota, entry, &client->quota);
     client->kafka_version = entry->kafka_version;

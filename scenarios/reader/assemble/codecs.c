@@ -13,9 +13,10 @@
 struct ratio_source {
     struct assembly *assembly;
     const struct entry *entry;
-    double stated;                     /* 0 if none is */
-    struct measurements *measurements; /* NULL without a sample */
-    struct compressor first;           /* that the records meet, which `stated` is about */
+    double stated;                         /* 0 if none is */
+    struct measurements *measurements;     /* NULL without a sample */
+    const struct producer_spec *perf_test; /* NULL unless it is that tool */
+    struct compressor first;               /* that the records meet, which `stated` is about */
     double first_ratio;
 };
 
@@ -66,6 +67,9 @@ static struct compression_spec compress(struct ratio_source *source, struct comp
                                  : equivalent_ratio(source->first, source->stated, compressor));
     else if (source->measurements)
         result = measurements_get(source->measurements, compressor);
+    else if (source->perf_test)
+        result = compression_at_ratio(
+            compressor, perf_test_compression_ratio(source->perf_test, compressor.codec));
     else
         result = assume(source, compressor);
     if (is_first) {
@@ -132,6 +136,8 @@ void settle_compression(struct assembly *assembly, struct entry *entry,
     struct given *sample = entry_given(entry, "sample");
     if (entry_has(entry, "compression_ratio"))
         source.stated = fmin(fields->compression_ratio, 1 / fields->compression_ratio);
+    if (fields->application == APPLICATION_PERF_TEST)
+        source.perf_test = producer;
     if (sample)
         source.measurements = measurements_open(assembly->reading, sample->row, &sample->value);
     if (source.measurements && !entry_has(entry, "record_size"))

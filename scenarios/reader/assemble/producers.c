@@ -116,6 +116,7 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
         settle_relay(assembly, entry, fields);
     else
         settle_rate(assembly, entry, fields);
+    settle_perf_test(entry, fields);
     /* An application that sends flat out must wait and try again when librdkafka's queue is full.
      */
     if (producer->is_librdkafka && (producer->is_relay || isinf(producer->records_per_s)))

@@ -33,6 +33,8 @@ void entry_imply(struct reading *reading, struct entry *entry, const char *name,
                  const struct value *value);
 /* Adds what the entry's properties file has, and the entry has not. */
 void entry_give_properties(struct reading *reading, struct entry *entry);
+void entry_give_listed_properties(struct reading *reading, struct entry *entry,
+                                  const struct value *properties, size_t count);
 /* Makes the fields, from the given values and the defaults of the entry's Kafka version. */
 void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_version);
 

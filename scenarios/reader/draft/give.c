@@ -204,17 +204,24 @@ static const struct value *read_properties(struct reading *reading, const struct
     return text ? parse_properties_syntax(reading, text, path) : NULL;
 }
 
-void entry_give_properties(struct reading *reading, struct entry *entry)
+void entry_give_listed_properties(struct reading *reading, struct entry *entry,
+                                  const struct value *properties, size_t count)
 {
-    const struct given *path = entry_given(entry, "properties");
-    const struct value *properties = path ? read_properties(reading, &path->value) : NULL;
     gint first = (gint)entry->givens->len;
     /* Backwards, because the last line with a name wins. */
-    for (size_t i = properties ? properties->count : 0; i-- > 0;) {
-        struct given given = identify_property(reading->arena, entry, &properties->items[i]);
+    for (size_t i = count; i-- > 0;) {
+        struct given given = identify_property(reading->arena, entry, &properties[i]);
         if (given.standing.status == SETTING_NOT_KAFKAS)
             g_ptr_array_insert(entry->strays, 0, keep_given(reading->arena, &given));
         else if (!entry_given(entry, given.name) && check_property(reading, &given))
             g_ptr_array_insert(entry->givens, first, keep_given(reading->arena, &given));
     }
+}
+
+void entry_give_properties(struct reading *reading, struct entry *entry)
+{
+    const struct given *path = entry_given(entry, "properties");
+    const struct value *properties = path ? read_properties(reading, &path->value) : NULL;
+    if (properties)
+        entry_give_listed_properties(reading, entry, properties->items, properties->count);
 }

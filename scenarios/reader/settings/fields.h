@@ -83,11 +83,12 @@ struct client_fields {
     enum client_library library;
     int64_t kafka_version;
     int64_t cores;
-    int64_t start_ns, stop_ns;
+    int64_t start_ns, stop_ns, cold_start_ns;
     enum security_protocol protocol;
     struct quota_fields quota;
 };
 
+enum producing_application { APPLICATION_OWN, APPLICATION_PERF_TEST };
 enum send_mode { SEND_ASYNC, SEND_SYNC };
 
 /* librdkafka's `partitioner` is an enum key_hash, with at most one of these. */
@@ -104,6 +105,7 @@ struct producer_fields {
     struct librdkafka_fields librdkafka;
     struct rate rate;
     struct arrival_pattern arrivals;
+    enum producing_application application;
     enum send_mode send;
     struct codec_fields compression;
     double compression_ratio;

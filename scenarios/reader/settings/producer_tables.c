@@ -9,6 +9,12 @@ static const struct word send_words[] = {
     {0},
 };
 
+static const struct word application_words[] = {
+    {.text = "own", .value = APPLICATION_OWN},
+    {.text = "perf-test", .value = APPLICATION_PERF_TEST},
+    {0},
+};
+
 static const struct word failure_words[] = {
     {.text = "drop", .value = ON_FAILURE_DROP},
     {.text = "resend", .value = ON_FAILURE_RESEND},
@@ -52,6 +58,18 @@ static const struct setting producer_rows[] = {
      .fallback = "100",
      .max = "1GiB",
      .help = "Of a record's value."},
+    {.name = "record_time",
+     .type = &time_type,
+     .offset = PRODUCER(spec.record_ns),
+     .derived = "0, or perf-test's",
+     .max = "1s",
+     .help = "The CPU that the sending thread needs to make a record, at a cpu_speed of 1."},
+    {.name = "application",
+     .type = &choice_type,
+     .offset = PRODUCER(application),
+     .fallback = "own",
+     .words = application_words,
+     .help = "With perf-test, records are made and spaced as by kafka-producer-perf-test."},
     {.name = "keys",
      .type = &keys_type,
      .offset = PRODUCER(spec.keys),

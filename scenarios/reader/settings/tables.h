@@ -6,6 +6,7 @@
 #define JAVA_LONG_MAX "9223372036854775807"
 #define JAVA_INT_MAX "2147483647"
 #define LONGEST_RUN "366d"
+#define PERF_TEST_COLD_START_NS (5 * NS_PER_S)
 
 extern const struct word never_word[], unlimited_word[], autotuned_word[], codec_words[];
 extern const struct word protocol_words[];

@@ -1,0 +1,14 @@
+/* One series of a dashboard's export. */
+#pragma once
+
+#include "scenarios/reader/measured/measured_parts.h"
+
+struct reading_at {
+    double us, value; /* in the metric's unit */
+};
+
+struct column {
+    const struct metric *metric; /* NULL if it is of no use */
+    const char *heading, *file;
+    GArray *readings; /* struct reading_at */
+};

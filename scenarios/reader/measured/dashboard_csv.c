@@ -1,0 +1,187 @@
+/* A panel of Grafana's, saved as CSV: a column of times, and one for each series. */
+#include "scenarios/reader/measured/dashboard_column.h"
+
+#include <math.h>
+
+#include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/measured/jmx_names.h"
+#include "scenarios/reader/text/csv.h"
+#include "scenarios/reader/text/quantity.h"
+
+struct panel {
+    GArray *columns; /* one for each cell of the header */
+    guint time_column;
+    const char *header_source;
+};
+
+/* A legend may name only the broker, but Grafana names the file after the panel. */
+static const struct metric *metric_of_column(const char *heading, const char *path)
+{
+    const struct metric *metric = metric_of_heading(heading);
+    g_autofree char *base = g_filename_display_basename(path);
+    g_autofree char *both = g_strconcat(base, " ", heading, NULL);
+    bool names_another =
+        g_regex_match_simple("kafka[._][a-z]+[._:]|PerSec|TimeMs", heading, G_REGEX_CASELESS, 0) &&
+        !g_regex_match_simple("TimeMs", base, G_REGEX_CASELESS, 0);
+    return metric || names_another ? metric : metric_of_heading(both);
+}
+
+static void take_heading(struct csv *csv, const GPtrArray *cells)
+{
+    struct panel *panel = csv->context;
+    struct arena *arena = csv->reading->arena;
+    if (cells->len < 2)
+        return;
+    g_array_set_size(panel->columns, 0);
+    panel->header_source = csv->source;
+    panel->time_column = 0;
+    for (guint i = 0; i < MIN(cells->len, MAX_DASHBOARD_COLUMNS + 1); i++) {
+        bool is_time =
+            g_regex_match_simple("^(time|timestamp|date)$", cells->pdata[i], G_REGEX_CASELESS, 0);
+        struct column column = {is_time ? NULL : metric_of_column(cells->pdata[i], csv->path),
+                                clean_text(arena, cells->pdata[i]),
+                                arena_printf(arena, "%s", csv->path),
+                                arena_array(arena, sizeof(struct reading_at))};
+        g_array_append_val(panel->columns, column);
+        panel->time_column = is_time ? i : panel->time_column;
+    }
+    g_array_index(panel->columns, struct column, panel->time_column).metric = NULL;
+}
+
+/* Grafana's "formatted data" has units, and shortens large counts. NAN if it is none of these. */
+static double read_value(const char *cell, const struct metric *metric)
+{
+    char *unit = NULL;
+    double number = g_ascii_strtod(cell, &unit);
+    if (unit == cell)
+        return NAN;
+    unit += strspn(unit, " ");
+    if (!*unit)
+        return number;
+    if (g_str_equal(metric->unit, "ratio"))
+        return g_str_equal(unit, "%") ? number / 100 : NAN;
+    if (g_str_equal(metric->unit, "ms"))
+        return quantity_parse(cell, DIMENSION_TIME, &number) ? NAN : number / NS_PER_MS;
+    if (g_str_has_prefix(metric->unit, "bytes") &&
+        (!quantity_parse(cell, DIMENSION_BYTE_RATE, &number) ||
+         !quantity_parse(cell, DIMENSION_SIZE, &number)))
+        return number;
+    if (!g_regex_match_simple("^(Mil|[KkM])? ?((ops|req|msg|c|rec|records)/s|[mr]ps)?$", unit, 0,
+                              0))
+        return NAN;
+    return number * (*unit == 'M' ? 1e6 : strchr("Kk", *unit) ? 1e3 : 1);
+}
+
+static bool take_value(const struct csv *csv, const struct column *column, const char *cell,
+                       double us)
+{
+    if (g_regex_match_simple("^(|-|null|nan|undefined|n/a|no data)$", cell, G_REGEX_CASELESS, 0))
+        return true;
+    struct reading_at reading = {us, read_value(cell, column->metric)};
+    if (!isfinite(reading.value) || reading.value < 0)
+        return csv_refuse_cell(
+            csv, cell,
+            arena_printf(csv->reading->arena,
+                         "is not a clear number of %s; export with \"Formatted data\" off",
+                         column->metric->unit));
+    g_array_append_val(column->readings, reading);
+    return true;
+}
+
+static bool has_metric(const struct panel *panel)
+{
+    for (guint i = 0; i < panel->columns->len; i++)
+        if (g_array_index(panel->columns, struct column, i).metric)
+            return true;
+    return false;
+}
+
+static bool take_row(struct csv *csv, const GPtrArray *cells)
+{
+    const struct panel *panel = csv->context;
+    double us = 0;
+    if (!has_metric(panel))
+        return false;
+    if (cells->len > panel->columns->len || panel->columns->len > MAX_DASHBOARD_COLUMNS) {
+        note_mistake(csv->reading, csv->source,
+                     "the row has more cells than the header, or than the limit of %d; export "
+                     "it again, as \"Series joined by time\"",
+                     MAX_DASHBOARD_COLUMNS);
+        return false;
+    }
+    if (!csv_read_time(csv, panel->time_column < cells->len ? cells->pdata[panel->time_column] : "",
+                       &us))
+        return false;
+    for (guint i = 0; i < cells->len; i++) {
+        const struct column *column = &g_array_index(panel->columns, struct column, i);
+        if (column->metric && !take_value(csv, column, cells->pdata[i], us))
+            return false;
+    }
+    return true;
+}
+
+/* NULL, or "cause; fix". */
+static const char *find_flaw(const struct column *column)
+{
+    const struct reading_at *readings = (const struct reading_at *)column->readings->data;
+    guint rises = 0, falls = 0;
+    double highest = 0;
+    for (guint i = 0; i < column->readings->len; i++) {
+        double change =
+            i ? (readings[i].value - readings[i - 1].value) * (readings[i].us - readings[i - 1].us)
+              : 0;
+        rises += change > 0;
+        falls += change < 0;
+        highest = fmax(highest, readings[i].value);
+    }
+    if (column->metric->formula == FORMULA_IDLE && highest > 1.05)
+        return "is above 1; export it as a share from 0 to 1, or with a % sign";
+    if (column->metric->formula == FORMULA_RATE && rises > 1 && falls == 0 &&
+        g_regex_match_simple("^(?!.*rate).*(_total|count)\\b", column->heading, G_REGEX_CASELESS,
+                             0))
+        return "is a counter; export its rate per second";
+    return NULL;
+}
+
+static void keep_columns(struct import *import, const struct panel *panel)
+{
+    struct reading *reading = &import->reading;
+    guint unused = 0;
+    const char *first_unused = NULL;
+    for (guint i = 0; i < panel->columns->len; i++) {
+        const struct column *column = &g_array_index(panel->columns, struct column, i);
+        const char *flaw = column->metric ? find_flaw(column) : NULL;
+        if (flaw)
+            note_mistake(reading, panel->header_source, "%.60s %s", column->heading, flaw);
+        else if (column->metric)
+            g_array_append_val(import->columns, *column);
+        else if (i != panel->time_column && unused++ == 0)
+            first_unused = column->heading;
+    }
+    if (unused > 0)
+        note_warning(reading, panel->header_source,
+                     "columns that are passed over: %u, such as \"%.80s\"; docs/calibration.md "
+                     "lists the metrics that are read",
+                     unused, first_unused);
+}
+
+void read_dashboard_columns(struct import *import, const char *text)
+{
+    struct reading *reading = &import->reading;
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(struct column));
+    struct panel panel = {.columns = columns};
+    struct csv csv = {reading, import->file->path, .context = &panel, .take_heading = take_heading,
+                      .take_row = take_row};
+    bool is_whole = csv_read(&csv, text);
+    if (!import->columns)
+        import->columns = arena_array(reading->arena, sizeof(struct column));
+    if (!has_metric(&panel))
+        note_mistake(reading, csv.path,
+                     "this is no result that can be read; give what perf-test printed, an "
+                     "OpenMessaging Benchmark's JSON, or a CSV whose header has Time and JMX "
+                     "names such as MessagesInPerSec");
+    else if (is_whole && csv.row_count == 0)
+        note_mistake(reading, panel.header_source, "no row follows the header; export it again");
+    else if (is_whole)
+        keep_columns(import, &panel);
+}

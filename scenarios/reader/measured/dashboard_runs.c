@@ -1,0 +1,197 @@
+/* Makes runs of a dashboard's series. The scenario's own clients stand for the traffic, at each of
+ * the few levels of load that the series show, and a figure is the median at that level. */
+#include "scenarios/reader/measured/dashboard_column.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+#include "models/protocol/compression.h"
+#include "scenarios/reader/offered.h"
+
+enum { MOST_LEVELS = 4 };
+#define IDLE_RESOLUTION 0.01
+#define LEAST_LEVEL_RATIO 1.3
+/* Loads this far below the peak are taken for a pause. */
+#define LEAST_SHARE_OF_PEAK 0.02
+/* A level with fewer of the rows is only on the way between two others. */
+#define LEAST_SHARE_OF_ROWS 0.05
+/* Panels that were saved one by one have times that differ a little. */
+#define MOST_SKEW_US 60e6
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct reading_at *first = left, *second = right;
+    return (first->us > second->us) - (first->us < second->us);
+}
+
+static bool is_of_a_topic(const struct column *column)
+{
+    return g_regex_match_simple("topic=\"?\\w", column->heading, G_REGEX_CASELESS, 0);
+}
+
+/* A series over all topics makes those of single topics count twice. */
+static GArray *gather(const GArray *columns, const struct metric *metric)
+{
+    GArray *readings = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
+    for (int of_topics = 0; of_topics < 2 && readings->len == 0; of_topics++) {
+        for (guint i = 0; i < columns->len; i++) {
+            const struct column *column = &g_array_index(columns, struct column, i);
+            if (column->metric == metric && is_of_a_topic(column) == of_topics)
+                g_array_append_vals(readings, column->readings->data, column->readings->len);
+        }
+    }
+    g_array_sort(readings, compare_times);
+    return readings;
+}
+
+/* The cluster's value at each time: the sum of rates, the lowest idle share, or else the mean. */
+static GArray *series_of(const GArray *columns, const struct metric *metric)
+{
+    g_autoptr(GArray) parts = gather(columns, metric);
+    const struct reading_at *part = (const struct reading_at *)parts->data;
+    GArray *series = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
+    for (guint from = 0, to = 0; from < parts->len; from = to) {
+        double sum = 0, lowest = INFINITY;
+        for (; to < parts->len && part[to].us == part[from].us; to++) {
+            sum += part[to].value;
+            lowest = fmin(lowest, part[to].value);
+        }
+        struct reading_at whole = {part[from].us, sum / (to - from)};
+        if (metric->formula == FORMULA_RATE || metric->formula == FORMULA_IDLE)
+            whole.value = metric->formula == FORMULA_RATE ? sum : lowest;
+        g_array_append_val(series, whole);
+    }
+    return series;
+}
+
+/* The loads above `low`, up to `high`. */
+struct level {
+    const GArray *loads; /* empty if no series gives the load: every row then counts */
+    double low, high;
+};
+
+static bool is_at(struct level level, double us)
+{
+    if (level.loads->len == 0)
+        return true;
+    const struct reading_at *loads = (const struct reading_at *)level.loads->data;
+    guint before = 0, after = level.loads->len - 1;
+    while (after - before > 1)
+        *(loads[(before + after) / 2].us <= us ? &before : &after) = (before + after) / 2;
+    const struct reading_at *load =
+        &loads[fabs(loads[before].us - us) <= fabs(loads[after].us - us) ? before : after];
+    return fabs(load->us - us) <= MOST_SKEW_US && load->value > level.low &&
+           load->value <= level.high;
+}
+
+/* NAN if too few of the readings are at that level. */
+static double median_at(const GArray *series, struct level level)
+{
+    g_autofree double *values = g_new(double, series->len);
+    size_t count = 0;
+    for (guint i = 0; i < series->len; i++)
+        if (is_at(level, g_array_index(series, struct reading_at, i).us))
+            values[count++] = g_array_index(series, struct reading_at, i).value;
+    return (double)count > LEAST_SHARE_OF_ROWS * series->len ? gsl_stats_median(values, 1, count)
+                                                             : NAN;
+}
+
+/* What the scenario's producers come to, as the metric counts it. */
+static double load_of_scenario(const struct spec *spec, const struct metric *metric)
+{
+    double load = 0;
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct producer_spec *producer = &spec->producers[i];
+        int64_t batch_bytes = producer->batch_size_bytes + KIB;
+        double stored_bytes = mean_payload_bytes(producer) *
+                              (double)compressed_batch_bytes(&producer->compression, batch_bytes) /
+                              (double)batch_bytes;
+        load += producer->records_per_s * (g_str_equal(metric->unit, "bytes/s") ? stored_bytes : 1);
+    }
+    return load;
+}
+
+static struct replay replay_at(struct import *import, const char *source, double scale)
+{
+    struct arena *arena = import->reading.arena;
+    const struct spec *spec = &import->cluster->spec;
+    struct replay replay = replay_new(arena, source, INHERIT_EVERY_CLIENT);
+    /* Long enough for the page cache to hide nothing. */
+    replay_set(arena, &replay, "duration", "20m");
+    replay_set(arena, &replay, "warmup", "5m");
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct producer_spec *producer = &spec->producers[i];
+        if (!producer->is_relay && isfinite(producer->records_per_s))
+            replay_set(arena, &replay, arena_printf(arena, "producers.%s.rate", producer->name),
+                       "%.6g", producer->records_per_s * scale);
+    }
+    return replay;
+}
+
+static void add_level(struct import *import, const GArray *columns, struct level level,
+                      double scale)
+{
+    struct measured_run run = {.tool = TOOL_DASHBOARD,
+                               .source = g_array_index(columns, struct column, 0).file};
+    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
+        g_autoptr(GArray) series = series_of(columns, metric);
+        double median = median_at(series, level);
+        /* A broker rounds each request's times to milliseconds. */
+        bool is_rounded = metric->formula == FORMULA_MEAN || metric->formula == FORMULA_QUANTILE;
+        if (metric->formula == FORMULA_IDLE)
+            add_figure(&run, metric->name, SPAN_WHOLE, 1 - MIN(1, median), IDLE_RESOLUTION);
+        else
+            add_figure(&run, metric->name, SPAN_WHOLE, median, is_rounded);
+    }
+    struct replay replay = replay_at(import, run.source, scale);
+    if (run.figure_count > 0)
+        add_run(import, run, &replay);
+}
+
+static void add_levels(struct import *import, const GArray *columns, const GArray *loads,
+                       double usual_load)
+{
+    double highest = 0, lowest = INFINITY;
+    for (guint i = 0; i < loads->len; i++) {
+        highest = fmax(highest, g_array_index(loads, struct reading_at, i).value);
+        lowest = fmin(lowest, g_array_index(loads, struct reading_at, i).value);
+    }
+    lowest = 0.99 * fmax(lowest, highest * LEAST_SHARE_OF_PEAK);
+    double ratio = fmax(LEAST_LEVEL_RATIO, pow(highest / lowest, 1.0 / MOST_LEVELS));
+    for (int i = MOST_LEVELS - 1; i >= 0; i--) {
+        struct level level = {loads, highest / pow(ratio, i + 1), highest / pow(ratio, i)};
+        double load = median_at(loads, level);
+        if (load > 0)
+            add_level(import, columns, level, load / usual_load);
+    }
+}
+
+void join_dashboard_columns(struct import *import)
+{
+    const GArray *columns = g_steal_pointer(&import->columns);
+    if (!columns || columns->len == 0)
+        return;
+    const char *file = g_array_index(columns, struct column, 0).file;
+    guint runs_before = import->runs->len;
+    const struct metric *gauge = metric_find("messages_in_per_s");
+    g_autoptr(GArray) loads = series_of(columns, gauge);
+    if (loads->len == 0) {
+        g_array_unref(loads);
+        gauge = metric_find("bytes_in_per_s");
+        loads = series_of(columns, gauge);
+    }
+    double usual_load = load_of_scenario(&import->cluster->spec, gauge);
+    if (loads->len > 0 && isfinite(usual_load) && !file_sets(import, "rate")) {
+        add_levels(import, columns, loads, usual_load);
+    } else {
+        if (loads->len == 0 && !file_sets(import, "rate"))
+            note_assumption(&import->reading, file,
+                            "no column has MessagesInPerSec or BytesInPerSec, so the load is "
+                            "assumed to be the scenario's; export one, or add rate=N after the "
+                            "file's name");
+        g_array_set_size(loads, 0);
+        add_level(import, columns, (struct level){.loads = loads}, 1);
+    }
+    if (import->runs->len == runs_before)
+        note_warning(&import->reading, file, "this is passed over: it shows no traffic");
+}

@@ -1,0 +1,70 @@
+#include "scenarios/reader/measured/jmx_names.h"
+
+#include <glib.h>
+
+#define P99 "99thPercentile|quantile\\W+0\\.990*(?!\\d)|(?<![a-z])p99(?![\\d.])"
+#define OTHER_STATISTIC "Percentile|quantile|(?<![a-z])(p\\d\\d+|count|max|min|stddev)(?![a-z])"
+
+static bool has(const char *heading, const char *pattern)
+{
+    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS, 0);
+}
+
+/* A client's rates are of one instance, and gauges and counts of events are too brief. */
+static bool is_comparable(const struct metric *metric)
+{
+    if (!metric->jmx_name || !g_str_has_prefix(metric->jmx_name, "kafka.") ||
+        !metric_has_scope(metric, SCOPE_CLUSTER))
+        return false;
+    if (metric->formula == FORMULA_RATE)
+        return strstr(metric->jmx_name, "PerSec");
+    return metric->formula == FORMULA_RATIO || metric->formula == FORMULA_MEAN ||
+           metric->formula == FORMULA_QUANTILE || metric->formula == FORMULA_IDLE;
+}
+
+/* As a whole word, with any or no mark between its parts. Exporters drop "PerSec". */
+static bool has_name(const char *heading, const char *name)
+{
+    g_autoptr(GString) pattern = g_string_new("(?<![a-z])");
+    for (const char *letter = name; *letter && *letter != ','; letter++) {
+        if (g_str_has_prefix(letter, "PerSec")) {
+            g_string_append(pattern, "(\\W?per\\W?sec)?");
+            break;
+        }
+        if (letter > name && !g_ascii_islower(*letter))
+            g_string_append(pattern, "[-_. ]?");
+        if (*letter != '-')
+            g_string_append_c(pattern, *letter);
+    }
+    g_string_append(pattern, "(?![a-z])");
+    return has(heading, pattern->str);
+}
+
+/* The length of the name by which the heading matches, or 0. */
+static size_t match(const char *heading, const struct metric *metric)
+{
+    const char *name = strstr(metric->jmx_name, "name=");
+    const char *request = strstr(metric->jmx_name, "request=");
+    bool is_timer = name && strstr(name, "TimeMs");
+    name = name ? name + strlen("name=") : strrchr(metric->jmx_name, ',') + 1;
+    if (!has_name(heading, name) || (request && !has_name(heading, request + strlen("request="))))
+        return 0;
+    if (metric->formula == FORMULA_QUANTILE ? !has(heading, P99)
+                                            : is_timer && has(heading, OTHER_STATISTIC "|Rate\\b"))
+        return 0;
+    return strcspn(name, ",");
+}
+
+const struct metric *metric_of_heading(const char *heading)
+{
+    const struct metric *best = NULL;
+    size_t best_length = 0;
+    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
+        size_t length = is_comparable(metric) ? match(heading, metric) : 0;
+        if (length > best_length) {
+            best = metric;
+            best_length = length;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,8 @@
+/* Finds the metric that a dashboard's column holds, by Kafka's name for it. */
+#pragma once
+
+#include "models/observer/metrics.h"
+
+/* The heading may have the MBean's name, a Prometheus exporter's spelling of it, or only its last
+ * part. NULL unless it is a metric of the cluster that says something of traffic or hardware. */
+const struct metric *metric_of_heading(const char *heading);

@@ -1,0 +1,31 @@
+/* What the readers of each kind of result share. */
+#pragma once
+
+#include "scenarios/reader/measured/measured.h"
+#include "scenarios/reader/measured/replay.h"
+
+struct import {
+    struct reading reading; /* its warnings and assumptions are the notes */
+    const struct scenario *cluster;
+    const struct result_file *file; /* that is being read */
+    GArray *runs;
+    GArray *columns; /* of the dashboards' files that are yet to be joined */
+};
+
+/* measured.c */
+void add_figure(struct measured_run *run, const char *metric_name, enum span span, double value,
+                double resolution);
+/* Gives the run its scenario and label, and adds it. NULL after a mistake. */
+const struct measured_run *add_run(struct import *import, struct measured_run run,
+                                   const struct replay *replay);
+bool file_sets(const struct import *import, const char *name);
+/* For a tool that does not say whether it was throttled: the likely rate, or INFINITY. */
+double guess_throttle(double records_per_s, double record_bytes, double median_latency_ms);
+
+/* One file has each of these. */
+bool is_perf_test_log(const char *text);
+void read_perf_test_log(struct import *import, const char *text);
+void read_openmessaging_result(struct import *import, const char *text);
+void read_dashboard_columns(struct import *import, const char *text);
+/* Makes runs of the columns that have been read since the last call. */
+void join_dashboard_columns(struct import *import);
