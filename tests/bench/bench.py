@@ -13,6 +13,7 @@ LARGE = "tests/bench/scenarios/bench-large.cfg"
 ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
 CRASH = "events=({at=25s;action=crash;broker=2;for=15s;})"
+PERF_TEST = "tests/lab/perf-test"
 UNIFORM_KEYS = "--set producers.keys=uniform --set producers.key_size=16"
 
 # Each is timed on both sizes, and "none" is what to hold it against.
@@ -93,6 +94,11 @@ CASES: dict[str, Case] = {
         " --require request_latency_avg_ms<120",
         "maximize", "produced_records_per_s"),
     "search-claims": Claims(trials=100),
+    "calibrate": Command(
+        f"calibrate {PERF_TEST}/cluster.cfg "
+        + " ".join(f"{PERF_TEST}/calibrate-{number}.txt" for number in range(1, 6)),
+        repeats=1,
+    ),
     **{
         f"feature-{size}-{name}": Simulation(" --set ".join([scenario, *settings.split()]))
         for size, scenario in SIZES.items()
