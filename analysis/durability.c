@@ -58,14 +58,19 @@ static const char *in_group(const struct group_spec *before, const struct group_
                : NULL;
 }
 
+static bool has_broker_in(const struct spec *spec, int32_t zone)
+{
+    for (int32_t i = 0; i < spec_broker_count(spec); i++)
+        if (spec_broker_at(spec, i).zone == zone)
+            return true;
+    return false;
+}
+
 static int count_broker_zones(const struct spec *spec)
 {
-    g_autofree bool *has_broker = g_new0(bool, (size_t)spec->network.zone_count);
     int count = 0;
-    for (int32_t i = 0; i < spec_broker_count(spec); i++) {
-        count += !has_broker[spec_broker_at(spec, i).zone];
-        has_broker[spec_broker_at(spec, i).zone] = true;
-    }
+    for (int32_t zone = 0; zone < spec->network.zone_count; zone++)
+        count += has_broker_in(spec, zone);
     return count;
 }
 

@@ -111,12 +111,30 @@ static bool cost_covers_the_traffic(const struct outcome *outcome, const struct 
            !(outcome_value(outcome, "unread_growth_records_per_s") > 0);
 }
 
+static bool has_finding(const struct outcome *outcome, enum finding_code code)
+{
+    for (guint i = 0; i < outcome->findings->len; i++)
+        if (g_array_index(outcome->findings, struct finding, i).code == code)
+            return true;
+    return false;
+}
+
+/* Its time is then only how long it has taken so far. */
+static bool is_unfinished(const struct outcome *outcome, const struct metric *metric)
+{
+    if (g_str_equal(metric->name, "reassignment_s"))
+        return outcome_value(outcome, "reassigning_partitions") > 0;
+    if (g_str_equal(metric->name, "recovery_max_s"))
+        return outcome_value(outcome, "ailing_partitions") > 0;
+    return g_str_equal(metric->name, "rolling_restart_s") && has_finding(outcome, FINDING_ROLLING_RESTART_UNFINISHED);
+}
+
 bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric)
 {
     double value = outcome->cluster[metric - metrics];
-    if (isnan(value))
+    if (isnan(value) || is_unfinished(outcome, metric))
         return false;
-    if (metric->formula == FORMULA_AMOUNT)
+    if (metric_is_cost(metric))
         return cost_covers_the_traffic(outcome, metric);
     if (metric->formula != FORMULA_QUANTILE && metric->formula != FORMULA_MEAN)
         return true;
@@ -135,6 +153,7 @@ void outcome_take_measures(struct outcome *outcome, const struct scenario *scena
         const struct measure *measure = &g_array_index(scenario->measures, struct measure, i);
         const struct excerpt_spec *excerpt = &scenario->spec.excerpts[i];
         const struct outcome part = {.cluster = results->excerpts->pdata[i],
+            .findings = outcome->findings,
                                      .measured_s =
                                          excerpt->from_ns == AS_SUMMARY
                                              ? outcome->measured_s

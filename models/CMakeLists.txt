@@ -16,7 +16,7 @@ add_library(models STATIC
   coordinator/tenure.c coordinator/transactions.c
   hardware/costs.c hardware/cpu.c hardware/network.c hardware/pipe.c hardware/runtime.c
   hardware/io_queue.c hardware/credit.c hardware/jit.c hardware/storage.c hardware/wire.c
-  observer/bill.c observer/credits.c observer/excerpts.c
+  observer/bill.c observer/catching_up.c observer/credits.c observer/excerpts.c
   observer/ledger.c observer/ledger_branches.c observer/ledger_order.c observer/ledger_owners.c
   observer/ledger_reads.c observer/ledger_writes.c observer/meter.c observer/metrics.c
   observer/observer.c observer/outages.c observer/results.c observer/routes.c observer/trend.c

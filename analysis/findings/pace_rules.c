@@ -257,7 +257,8 @@ static void report_behind(const struct subject *group, const struct pace *pace)
                "%s is working off a backlog: %s, %s behind. Gaining %s, it needs "
                "about %s more.",
                group->name, format_count(unread, "record").text, age.text,
-               format_rate(gain_per_s, "record").text, format_duration(unread / gain_per_s).text);
+               format_rate(gain_per_s, "record").text,
+               format_duration(fmax(unread / gain_per_s, measured(group, "catch_up_left_s"))).text);
     else
         REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread%s.%s", group->name,
                age.text, format_count(unread, "record").text,

@@ -49,8 +49,10 @@ static bool is_whole(const struct range *range)
 
 static double spread_value(const struct range *range, int index)
 {
-    if (index == 0 || index >= SPREAD_VALUES - 1)
-        return index == 0 ? range->from : index == SPREAD_VALUES - 1 ? range->to : INFINITY;
+    if (index >= SPREAD_VALUES)
+        return INFINITY;
+    if (index == 0 || index == SPREAD_VALUES - 1)
+        return index == 0 ? range->from : range->to;
     double share = (double)index / (SPREAD_VALUES - 1);
     bool is_wide = range->from > 0 && range->to >= WIDE_RANGE_RATIO * range->from;
     double value = is_wide ? range->from * pow(range->to / range->from, share)

@@ -123,6 +123,7 @@ void sweep_choose_goals(struct campaign *campaign)
         {"reassignment_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
         {"rolling_restart_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
         {"below_min_isr_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
+        {"catch_up_left_s", PREFER_LOWER, NEGLIGIBLE_SHARE},
         {"produced_records_per_s", PREFER_HIGHER, NEGLIGIBLE_SHARE},
         {"cost_total_usd_per_month", PREFER_LOWER, NEGLIGIBLE_SHARE},
         {"produce_latency_p99_ms", PREFER_LOWER, 0},

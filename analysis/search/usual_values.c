@@ -94,7 +94,7 @@ void add_usual_values(const char *key, const struct scenario *scenario, GPtrArra
 char **usual_keys(const struct scenario *scenario, const struct metric *objective)
 {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
-    if (g_str_has_prefix(objective->name, "cost_")) {
+    if (metric_is_cost(objective)) {
         g_strv_builder_add(keys, "brokers.count");
         if (present_value(scenario, "", "broker", "machine"))
             g_strv_builder_add(keys, "brokers.machine");

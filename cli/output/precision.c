@@ -28,7 +28,7 @@ static bool is_throughput(const struct metric *metric)
 /* Machines and disks are priced by arithmetic, and traffic as it was simulated. */
 static bool is_list_price(const struct variant *variant, const struct metric *metric)
 {
-    return metric->formula == FORMULA_AMOUNT &&
+    return metric_is_cost(metric) &&
            (metric->source == MACHINE_MICRODOLLARS || metric->source == STORAGE_MICRODOLLARS ||
             outcome_value(variant_worst_outcome(variant), "cost_transfer_usd_per_month") == 0);
 }

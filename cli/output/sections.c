@@ -93,7 +93,7 @@ static void print_requirement(const char *label, const struct variant *variant, 
     else if (!requirement->is_relative && variant->outcomes->len > 1)
         g_string_append_printf(evidence, " in run %" G_GINT64_FORMAT, check.outcome->run_id);
     if (check.status == REQUIREMENT_UNRELIABLE)
-        g_string_append(evidence, ", but failed, refused or overdue records outnumber its tail");
+        g_string_append(evidence, ", but that leaves out too much that failed or had not finished");
     const char *verdict = requirement_is_missed(check.status) ? "MISSED:" : "met:";
     print_paragraph(label, "%s %s (%s)",
                     check.status == REQUIREMENT_NO_BASELINE ? "no baseline:" : verdict,

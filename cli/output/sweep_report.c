@@ -55,6 +55,16 @@ static bool add_point(struct table *table, const struct sweep_report *report,
     return has_star;
 }
 
+static bool is_extrapolated(const struct campaign *campaign)
+{
+    bool is_shown = false, is_left = false;
+    for (guint i = 0; i < campaign->goals->len; i++)
+        is_shown |= g_str_has_prefix(goal_at(campaign, i)->measure.metric->name, "catch_up");
+    for (guint i = 0; i < campaign->experiment->trials->len; i++)
+        is_left |= outcome_value(g_array_index(campaign->experiment->trials, struct trial, i).outcome, "catch_up_left_s") != 0;
+    return is_shown && is_left;
+}
+
 static void print_points(const struct sweep_report *report)
 {
     const GPtrArray *variants = report->campaign->experiment->variants;
@@ -75,6 +85,9 @@ static void print_points(const struct sweep_report *report)
     table_print_and_free(table);
     if (shown < variants->len)
         print_paragraph(NULL, "(%u more in the view `sweep_points`)", variants->len - shown);
+    if (is_extrapolated(report->campaign))
+        print_paragraph(
+            NULL, "Past a run's end, catching up is extrapolated from its pace. - means never.");
     if (has_star)
         print_paragraph(NULL, STAR_MEANING);
     if (has_front)

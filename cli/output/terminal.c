@@ -54,8 +54,9 @@ static const char *end_of_line(const char *start, size_t columns)
         if (at > start && strchr("_.", at[-1]) && g_ascii_isalpha(*at))
             last_joint = at;
         used += character_columns(at);
+        const char *last_break = last_space ? last_space : last_joint;
         if (used > columns && at > start)
-            return last_space ? last_space : last_joint ? last_joint : at;
+            return last_break ? last_break : at;
     }
     return at;
 }

@@ -108,6 +108,7 @@ static void refresh(void *owner)
 void ledger_start(struct ledger *ledger)
 {
     observer_add_refresher(ledger->observer, refresh, ledger);
+    catching_up_watch(ledger);
 }
 
 static void add_latency(struct meter *const meters[2], enum latency kind, int64_t latency_ns,

@@ -78,6 +78,9 @@ static inline int64_t surviving_part(const struct partition_account *account,
 /* ledger_branches.c */
 void count_lost(struct ledger *ledger, struct partition_account *account);
 
+/* catching_up.c */
+void catching_up_watch(struct ledger *ledger);
+
 /* ledger_order.c */
 extern const size_t sighting_bytes;
 void witness_committed(struct ledger *ledger, struct partition_account *account);

@@ -186,6 +186,12 @@ const struct metric metrics[] = {
      .meaning = "Fetched lag: high watermark less the position that poll has reached, at the end"},
     {"unread_age_end_ms", "ms", READERS | CONSUMER | GROUP_PARTITION, PREFER_LOWER, FORMULA_LEVEL,
      UNREAD_AGE_NS, .meaning = "Time that the oldest of those has been in the log"},
+    {"catch_up_s", "s", CLUSTER | GROUP, PREFER_LOWER, FORMULA_AMOUNT, CATCH_UP_NS, .factor = 1e-9,
+     .meaning = "Length of a group's last spell of being over 2 s behind, with what is left of it. "
+                "NULL if it never ends"},
+    {"catch_up_left_s", "s", CLUSTER | GROUP, PREFER_LOWER, FORMULA_AMOUNT, CATCH_UP_LEFT_NS,
+     .factor = 1e-9,
+     .meaning = "The part of that after the run, extrapolated from the pace of the slowest member"},
     {"unreplicated_end_records", "records", CLUSTER | TOPIC | PARTITION, PREFER_LOWER,
      FORMULA_LEVEL, UNREPLICATED_RECORDS,
      .meaning = "Records above the high watermark at the end, which no consumer can see"},

@@ -71,3 +71,8 @@ static inline bool metric_is_per_tick(const struct metric *metric)
 {
     return metric->formula != FORMULA_GROWTH && metric->formula != FORMULA_AMOUNT;
 }
+
+static inline bool metric_is_cost(const struct metric *metric)
+{
+    return metric->formula == FORMULA_AMOUNT && metric->source >= MACHINE_MICRODOLLARS && metric->source <= TOTAL_MICRODOLLARS;
+}

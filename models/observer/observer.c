@@ -183,6 +183,8 @@ static void probe_backlogs(void *owner)
                           meter->counts[levels[kind]]);
         }
     }
+    if (observer->prober.refresh)
+        observer->prober.refresh(observer->prober.owner);
     observer->probes_taken++;
 }
 

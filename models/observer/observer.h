@@ -20,6 +20,7 @@ struct observer {
     struct meter *cluster;
     GPtrArray *meters[SCOPE_COUNT];
     GArray *refreshers;
+    struct refresher prober; /* is told of each probe of backlogs; may be empty */
     struct excerpt *excerpts;
     int64_t ticks_taken;
     int probes_taken;

@@ -82,6 +82,8 @@ enum counter {
     CONSUMERS_BYTES,
     BROKERS_BYTES,
     CROSSING_BYTES,
+    CATCH_UP_NS,
+    CATCH_UP_LEFT_NS,
     MACHINE_MICRODOLLARS, /* these four are for a month */
     STORAGE_MICRODOLLARS,
     TRANSFER_MICRODOLLARS,

@@ -92,12 +92,21 @@ static void records_never_read_spoil_only_end_to_end_latency(void **state)
     assert_int_equal(under_50(*state, "produce_latency_p99_ms"), REQUIREMENT_MET);
 }
 
+static void an_unfinished_operation_has_no_time_yet(void **state)
+{
+    spoil(*state, "reassignment_s", 20);
+    assert_int_equal(under_50(*state, "reassignment_s"), REQUIREMENT_MET);
+    spoil(*state, "reassigning_partitions", 1);
+    assert_int_equal(under_50(*state, "reassignment_s"), REQUIREMENT_UNRELIABLE);
+}
+
 #define WITH_RUNS(test) cmocka_unit_test_setup_teardown(test, make_runs, free_runs)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_RUNS(comparators_hold_on_the_right_side),
+        WITH_RUNS(an_unfinished_operation_has_no_time_yet),
         WITH_RUNS(one_bad_seed_misses),
         WITH_RUNS(failures_that_outnumber_the_tail_miss),
         WITH_RUNS(only_overdue_pending_records_count),

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
-from searches import AgainstGrid, Claims, TwoJobs
+from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
 LARGE = "tests/bench/scenarios/bench-large.cfg"
@@ -77,7 +77,7 @@ CASES: dict[str, Case] = {
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
-    "capacity": Command(f"capacity {ORDERS} --db {{db}}", repeats=1),
+    "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),
     "search-cpu": AgainstGrid(
@@ -109,7 +109,7 @@ CASES: dict[str, Case] = {
 
 def describe(figure: Figure) -> str:
     number = f"{figure.value:.3g}" if figure.value < 100 else f"{figure.value:,.0f}"
-    text = f"{number:>10} {figure.unit:24}"
+    text = f"{number:>10} {figure.unit:24} "
     if figure.at_least is not None:
         text += f"at least {figure.at_least:g}: "
     elif figure.at_most is not None:

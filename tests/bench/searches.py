@@ -1,10 +1,14 @@
 """How well sweeps, tuning and comparisons use their runs."""
 
 import json
+import re
+import shlex
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from dataclasses import dataclass
+from glob import glob
 from statistics import mean
 from typing import Any
 
@@ -25,6 +29,28 @@ def document_of(bench: Bench, arguments: str) -> Any:
     if done.returncode not in (0, MISSED_REQUIREMENT):
         raise CaseFailed(f"exit status {done.returncode}: {done.stderr.strip()}")
     return json.loads(done.stdout)
+
+
+@dataclass(frozen=True)
+class Questions:
+    """The wait for each command of a page."""
+
+    page: str
+    at_most_s: float
+
+    def wall_s(self, bench: Bench, line: str) -> float:
+        words = [found for word in shlex.split(line)
+                 for found in sorted(glob(word, root_dir=ROOT)) or [word]]
+        start_s = time.perf_counter()
+        document_of(bench, " ".join(word.replace(" ", "") for word in words))
+        return time.perf_counter() - start_s
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        lines = re.findall(r"^brokersim (.*)", (ROOT / self.page).read_text(), re.MULTILINE)
+        return [
+            Figure(self.wall_s(bench, line), f"s, {line[:40]}", at_most=self.at_most_s)
+            for line in lines
+        ]
 
 
 @dataclass(frozen=True)

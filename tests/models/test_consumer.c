@@ -151,6 +151,30 @@ static void asynchronous_commits_pile_up_until_they_time_out_unsent(G_GNUC_UNUSE
     assert_metric(run, "lag_end_records", 31000, 0.03);
 }
 
+static struct results *work_off(const char *duration, int rate, const char *keys)
+{
+    return simulate(
+        "duration = %s; warmup = 8s; brokers = { count = 1; };"
+        "topics = { partitions = 2; backlog = 20000; };"
+        "producers = { rate = %d; keys = %s; record_size = 10; linger.ms = 100; arrivals = even; };"
+        "consumers = { count = 2; processing_time = 10ms; max.poll.records = 20; };",
+        duration, rate, keys);
+}
+
+/* Each member takes 100 a second, from about 6 s on. The busier has three quarters of everything.
+ */
+static void
+catching_up_waits_for_the_slowest_member_and_can_be_extrapolated(G_GNUC_UNUSED void **state)
+{
+    RESULTS whole = work_off("300s", 40, "[3, 1]");
+    RESULTS cut_short = work_off("60s", 40, "[3, 1]");
+    RESULTS losing = work_off("60s", 160, "[3, 1]");
+    assert_metric(whole, "catch_up_s", 6 + (15000 + 6 * 30) / (100.0 - 30), 0.03);
+    assert_metric(whole, "catch_up_left_s", 0, 0);
+    assert_metric(cut_short, "catch_up_s", of_cluster(whole, "catch_up_s"), 0.05);
+    assert_true(isnan(of_cluster(losing, "catch_up_s")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +192,7 @@ int main(void)
         cmocka_unit_test(without_a_session_every_fetch_lists_every_partition),
         cmocka_unit_test(an_oversized_first_batch_counts_towards_the_minimum),
         cmocka_unit_test(asynchronous_commits_pile_up_until_they_time_out_unsent),
+        cmocka_unit_test(catching_up_waits_for_the_slowest_member_and_can_be_extrapolated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
