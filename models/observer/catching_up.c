@@ -5,12 +5,13 @@
 
 /* Beyond a fetch's own wait. */
 #define NOTICEABLE_AGE_NS (2 * NS_PER_S)
+#define ENOUGH_PACING_NS (30 * NS_PER_S)
 
 /* The latest in which the group was behind. */
 struct spell {
     int64_t began_ns, ended_ns; /* the second is SIM_NEVER while it lasts */
     int64_t most_unread;
-    int64_t paced_from_ns; /* when each reading's `unread_before` was noted */
+    int paced_probes; /* that the readings' sums cover */
 };
 
 struct catching_up {
@@ -24,7 +25,7 @@ static bool is_behind(const struct ledger *ledger, const struct meter *meter, in
            NOTICEABLE_AGE_NS + ledger->observer->spec->groups[group].fetch_max_wait_ns;
 }
 
-/* The pace is taken from the backlog's peak, or from the middle of the run if that is later. */
+/* The pace is taken from the backlog's peak, or from the middle of a long run if that is later. */
 static void follow_spell(const struct ledger *ledger, struct spell *spell, int32_t group)
 {
     const struct meter *meter = observer_meter(ledger->observer, SCOPE_GROUP, group);
@@ -38,9 +39,26 @@ static void follow_spell(const struct ledger *ledger, struct spell *spell, int32
         *spell = (struct spell){.began_ns =
                                     probe ? now_ns : ledger->observer->spec->groups[group].start_ns,
                                 .ended_ns = SIM_NEVER};
-    if (meter->counts[UNREAD_RECORDS] > spell->most_unread || probe == TREND_PROBES / 2)
-        spell->paced_from_ns = now_ns;
+    bool is_middle = probe == TREND_PROBES / 2 &&
+                     ledger->observer->spec->duration_ns - now_ns >= ENOUGH_PACING_NS;
+    if (meter->counts[UNREAD_RECORDS] > spell->most_unread || is_middle)
+        spell->paced_probes = 0;
+    spell->paced_probes++;
     spell->most_unread = greatest(spell->most_unread, meter->counts[UNREAD_RECORDS]);
+}
+
+/* For a line through all the probes, since each poll takes a step out of the backlog. */
+static void add_to_sums(struct reading *reading, int probes)
+{
+    double unread = (double)reading->own_meter->counts[UNREAD_RECORDS];
+    reading->unread_sum = (probes > 1 ? reading->unread_sum : 0) + unread;
+    reading->unread_moment = (probes > 1 ? reading->unread_moment : 0) + probes * unread;
+}
+
+static double gain_per_probe(const struct reading *reading, double probes)
+{
+    return 12 * (reading->unread_sum * (probes + 1) / 2 - reading->unread_moment) /
+           (probes * (probes * probes - 1));
 }
 
 static void probe(void *owner)
@@ -50,19 +68,18 @@ static void probe(void *owner)
     bool is_any_paced = false;
     for (int32_t group = 0; group < ledger->observer->spec->group_count; group++) {
         follow_spell(ledger, &catching_up->spells[group], group);
-        is_any_paced |= catching_up->spells[group].paced_from_ns == ledger->sim->now_ns;
+        is_any_paced |= catching_up->spells[group].ended_ns == SIM_NEVER;
     }
     for (int32_t partition = 0; is_any_paced && partition < ledger->partition_count; partition++) {
         const struct partition_account *account = &ledger->partitions[partition];
         for (struct reading *each = account->readings;
              each < account->readings + account->reading_count; each++)
-            if (catching_up->spells[each->group].paced_from_ns == ledger->sim->now_ns)
-                each->unread_before = each->own_meter->counts[UNREAD_RECORDS];
+            add_to_sums(each, catching_up->spells[each->group].paced_probes);
     }
 }
 
 struct member_backlog {
-    int64_t before, now;
+    double unread, gain_per_probe;
     bool is_behind;
 };
 
@@ -79,18 +96,18 @@ static int64_t time_left_ns(const struct ledger *ledger, const struct spell *spe
             if (each->group != group)
                 continue;
             struct member_backlog *member = &members[each->owner.meter ? each->owner.number : 0];
-            member->before += each->unread_before;
-            member->now += each->own_meter->counts[UNREAD_RECORDS];
+            member->gain_per_probe += gain_per_probe(each, spell->paced_probes);
+            member->unread += (double)each->own_meter->counts[UNREAD_RECORDS];
             member->is_behind |= is_behind(ledger, each->own_meter, group);
         }
     }
-    double paced_ns = (double)(ledger->sim->now_ns - spell->paced_from_ns), left_ns = 0;
+    const struct spec *spec = ledger->observer->spec;
+    double probe_ns = (double)(spec->duration_ns - spec->warmup_ns) / TREND_PROBES, left_ns = 0;
     for (const struct member_backlog *each = members; each <= members + member_count; each++)
         if (each->is_behind)
-            left_ns = fmax(left_ns,
-                           each->now < each->before
-                               ? paced_ns * (double)each->now / (double)(each->before - each->now)
-                               : INFINITY);
+            left_ns = fmax(left_ns, each->gain_per_probe > 0
+                                        ? probe_ns * each->unread / each->gain_per_probe
+                                        : INFINITY);
     return ns_from_double(left_ns);
 }
 

@@ -41,8 +41,8 @@ struct reading {
     /* Offsets that are processed, skipped or expired: all below the first, and these ranges. */
     int64_t settled_until;
     GArray *settled_beyond;
-    GArray *abandoned;     /* what was handed to a process that then died. Both may be NULL. */
-    int64_t unread_before; /* a while ago, for the pace of catching up */
+    GArray *abandoned; /* what was handed to a process that then died. Both may be NULL. */
+    double unread_sum, unread_moment; /* over recent probes, for the pace of catching up */
     struct owner owner;
     int64_t paused_since_ns; /* SIM_NEVER unless it is between owners */
 };

@@ -1,3 +1,5 @@
+import re
+
 from harness import CommandTest, sets
 
 
@@ -154,7 +156,11 @@ class VerdictTest(CommandTest):
     def test_a_group_that_works_off_a_backlog(self):
         found = self.assert_verdict("behind", "catching_up", "backlog=20000", "processing_time=4ms")
         # 20,000 + 20 s of 200/s - 15 s of 500/s are left, and it gains 300/s.
-        self.assertRegex(found["catching_up"], r"about 5\d(\.\d)? s more")
+        left_s, = re.findall(r"about ([\d.]+) s more", found["catching_up"])
+        whole, = self.json("run", "light.cfg", *sets("backlog=20000", "processing_time=4ms",
+                                                     "duration=100s"))["runs"]
+        self.assertAlmostEqual(whole["summary"]["catch_up_s"], 20 + 57, delta=3)
+        self.assertAlmostEqual(20 + float(left_s), whole["summary"]["catch_up_s"], delta=8)
         self.assertEqual(list(found), ["catching_up"])
 
     def test_the_time_until_unread_records_expire(self):
