@@ -325,7 +325,8 @@ public class Lab
 
     /**
      * Orders: brokers | create TOPIC 1,2,3/2,3,1 [K=V ...] | delete TOPIC | lag GROUP TOPIC
-     * PARTITIONS | coordinator GROUP | quota CLIENT NAME VALUE | reassign BYTES_PER_S JSON.
+     * PARTITIONS | coordinator GROUP | quota CLIENT NAME VALUE | reassign BYTES_PER_S JSON |
+     * elect.
      */
     static void administer() throws Exception
     {
@@ -340,6 +341,8 @@ public class Lab
                         admin.deleteTopics(List.of(order[1])).all().get();
                         yield 0;
                     }
+                    case "elect" ->
+                        admin.electLeaders(ElectionType.PREFERRED, null).partitions().get().size();
                     case "quota" -> setQuota(admin, order[1], order[2], order[3]);
                     case "reassign" -> reassign(admin, order[1], order[2]);
                     case "lag" -> lag(admin, order[1], order[2], Integer.parseInt(order[3]));

@@ -45,14 +45,14 @@ def java(build: Path, *args: Any) -> list[str]:
     ]
 
 
-def compile_tools(build: Path) -> None:
+def compile_tools(build: Path, log_level: str = "WARN") -> None:
     subprocess.run(
         ["javac", "-nowarn", "-cp", os.environ["KAFKA_CLASSPATH"], "-d", build, HERE / "Lab.java"],
         check=True,
     )
     subprocess.run(["cc", "-O2", "-pthread", "-o", build / "delay", HERE / "delay.c"], check=True)
     (build / "log4j.properties").write_text(
-        "log4j.rootLogger=WARN, err\nlog4j.appender.err=org.apache.log4j.ConsoleAppender\n"
+        f"log4j.rootLogger={log_level}, err\nlog4j.appender.err=org.apache.log4j.ConsoleAppender\n"
         "log4j.appender.err.Target=System.err\n"
         "log4j.appender.err.layout=org.apache.log4j.PatternLayout\n"
         "log4j.appender.err.layout.ConversionPattern=%d %p %m%n\n"

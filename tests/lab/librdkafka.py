@@ -27,6 +27,15 @@ def sleep_until(ns: float) -> None:
         time.sleep(max(0, ns - time.monotonic_ns()) / 1e9)
 
 
+def broker_threads_cpu_ns() -> int:
+    threads = Path("/proc/self/task").iterdir()
+    return sum(
+        int((thread / "schedstat").read_text().split()[0])
+        for thread in threads
+        if (thread / "comm").read_text().startswith("rdk:broker")
+    )
+
+
 class Client:
     def __init__(self, file: Path) -> None:
         lines = dict(line.split("=", 1) for line in file.read_text().splitlines())
@@ -60,9 +69,12 @@ class Client:
     def listen(self) -> None:
         for order, *numbers in map(str.split, sys.stdin):
             if order == "snap":
-                mean_bytes = self.batch_bytes / max(self.batches, 1)
+                gauges = {
+                    "batch-size-avg": self.batch_bytes / max(self.batches, 1),
+                    "cpu_ns:kafka-producer-network-thread": broker_threads_cpu_ns(),
+                }
                 self.batches = self.batch_bytes = 0
-                print(json.dumps(self.totals | {"batch-size-avg": mean_bytes}), flush=True)
+                print(json.dumps(self.totals | gauges), flush=True)
             else:
                 self.orders.put([*map(int, numbers)])
         os._exit(0)  # never outlive the runner
@@ -128,5 +140,6 @@ def wait_for_room(send: Callable[[], None]) -> None:
 
 
 if __name__ == "__main__":
+    os.nice(15)  # an idempotent producer's threads spin, and would starve the brokers
     client = Client(Path(sys.argv[2]))
     {"producer": client.produce, "consumer": client.consume}[sys.argv[1]]()
