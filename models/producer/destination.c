@@ -29,6 +29,14 @@ static void stop_asking(struct destination *destination)
         destination->producer->asked = NULL;
 }
 
+static void fail_unwritten(struct flight *flight)
+{
+    pool_give(&flight->destination->producer->transport->requests,
+              g_steal_pointer(&flight->request));
+    flight->disconnected = true;
+    sender_finish(flight);
+}
+
 void destination_disconnect(struct destination *destination)
 {
     struct producer *producer = destination->producer;
@@ -41,6 +49,8 @@ void destination_disconnect(struct destination *destination)
         flight->disconnected = true;
         sender_finish(flight);
     }
+    while (!fifo_is_empty(&destination->held))
+        fail_unwritten(fifo_pop(&destination->held));
     destination->usable_ns =
         producer->sim->now_ns + backoff_ns(&producer->jitter, producer->spec->reconnect_backoff_ns,
                                            producer->spec->reconnect_backoff_max_ns,
@@ -137,14 +147,11 @@ static int64_t expiry_of(const struct flight *flight)
 void destination_send(struct flight *flight)
 {
     struct destination *destination = flight->destination;
-    struct request *request = g_steal_pointer(&flight->request);
-    if (!destination->connection ||
-        destination->handshaking) { /* it failed while this request was being made */
-        pool_give(&destination->producer->transport->requests, request);
-        flight->disconnected = true;
-        sender_finish(flight);
+    if (!destination->connection || destination->handshaking) {
+        fail_unwritten(flight); /* it failed while this request was being made */
         return;
     }
+    struct request *request = g_steal_pointer(&flight->request);
     flight->sent_ns = destination->producer->sim->now_ns;
     flight->timeout_ns = flight->sent_ns + destination->producer->spec->request_timeout_ns;
     if (destination->producer->spec->is_librdkafka)

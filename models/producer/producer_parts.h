@@ -71,7 +71,8 @@ struct destination {
     int64_t hurried_ns; /* the same if nothing may linger */
     int64_t drained_ns;
     struct fifo unanswered; /* flights */
-    int64_t in_flight;      /* those, and the ones that wait for the sender thread */
+    struct fifo held;       /* flights that wait for one of those to end (L2) */
+    int64_t in_flight;      /* all those, and the ones that wait for the sender thread */
     int64_t unsent;         /* those that the socket has not yet taken whole */
     int64_t failed_connections;
     int64_t metadata_due_ns; /* SIM_NEVER unless it has been asked for that */

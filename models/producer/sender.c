@@ -5,11 +5,13 @@
 
 static void take_next_task(void *owner);
 
+/* L2: librdkafka makes a request before there is room for it in flight. */
 static bool can_send(struct destination *destination)
 {
+    const struct producer_spec *spec = destination->producer->spec;
     return !fifo_is_empty(&destination->lanes) && !destination->producer->paused &&
            !destination->producer->transactions.holds_sender &&
-           destination->in_flight < destination->producer->spec->max_in_flight_requests &&
+           destination->in_flight < spec->max_in_flight_requests + spec->unsent_requests &&
            destination_is_open(destination);
 }
 
@@ -76,6 +78,8 @@ static void settle(void *owner)
         struct destination *destination = flight->destination;
         settle_flight(producer, flight);
         free_flight(producer, flight);
+        if (!fifo_is_empty(&destination->held))
+            destination_send(fifo_pop(&destination->held));
         sender_consider(destination);
         if (producer->application.held)
             transactions_wake(producer);
@@ -88,8 +92,14 @@ static void write_request(void *owner)
     struct sender *sender = owner;
     struct flight *flight = g_steal_pointer(&sender->flight);
     if (flight) {
-        flight->destination->queued = false;
-        destination_send(flight);
+        struct destination *destination = flight->destination;
+        destination->queued = false;
+        if (destination->in_flight > sender->producer->spec->max_in_flight_requests) {
+            fifo_push(&destination->held, &flight->link);
+            sender_consider(destination);
+        } else {
+            destination_send(flight);
+        }
     }
     take_next_task(sender);
 }
