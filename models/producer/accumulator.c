@@ -9,6 +9,8 @@
 /* Batches of one size differ by about this much either way, as measured with zlib on JSON. Each
  * that is worse than the estimate sets it back ten steps, so it never quite settles. */
 #define RATIO_SPREAD 0.005
+/* L1: how often librdkafka's thread wakes between two requests that wait for room in flight. */
+#define WAKES_PER_REQUEST 4
 
 struct lane *accumulator_lane(struct producer *producer, struct topic_state *topic, int32_t number)
 {
@@ -216,12 +218,37 @@ static bool is_ripe(const struct producer *producer, const struct lane *lane)
     return lane_hurried_ns(producer, lane) + linger_ns <= producer->sim->now_ns;
 }
 
-/* L1. The lanes take turns, and one of them must be ripe. */
+/* L1. The turn moves on with each wake, and once a second, whether or not a batch can be made. So
+ * a stride that divides the number of partitions passes most of them over for seconds. */
+static const struct lane *lane_in_turn(struct destination *destination)
+{
+    const struct producer *producer = destination->producer;
+    destination->turn += WAKES_PER_REQUEST;
+    int64_t turn = destination->turn + producer->sim->now_ns / NS_PER_S;
+    const struct lane *nearest = NULL;
+    int64_t least_steps = INT64_MAX;
+    for (struct lane *lane = fifo_first(&destination->lanes); lane; lane = fifo_next(&lane->link)) {
+        if (lane->seated_at != destination)
+            lane->seat = destination->seats++;
+        lane->seated_at = destination;
+        int64_t seats = destination->seats, steps = (lane->seat + seats - turn % seats) % seats;
+        if (steps < least_steps && is_ripe(producer, lane)) {
+            least_steps = steps;
+            nearest = lane;
+        }
+    }
+    return nearest;
+}
+
+/* One of the lanes must be ripe. While there is room in flight, each is served as it ripens. */
 static void drain_one(struct destination *destination, struct flight *flight)
 {
     struct producer *producer = destination->producer;
+    const struct lane *chosen = destination->in_flight >= producer->spec->max_in_flight_requests
+                                    ? lane_in_turn(destination)
+                                    : NULL;
     struct lane *lane = fifo_pop(&destination->lanes);
-    for (; !is_ripe(producer, lane); lane = fifo_pop(&destination->lanes))
+    for (; chosen ? lane != chosen : !is_ripe(producer, lane); lane = fifo_pop(&destination->lanes))
         fifo_push(&destination->lanes, &lane->link);
     board(producer, lane, flight);
     if (lane->depth)

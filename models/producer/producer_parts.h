@@ -41,6 +41,8 @@ struct lane {
     int32_t leader_epoch;             /* the newest that it has heard of */
     int32_t epoch, transaction_epoch; /* the second is of the last transaction to write here */
     struct destination *destination;
+    const struct destination *seated_at; /* whose turns `seat` is a place in (L1) */
+    int64_t seat;
     struct topic_state *topic;
     int64_t in_flight; /* records */
     int64_t next_order, next_sequence, acked_sequence;
@@ -70,6 +72,7 @@ struct destination {
     int64_t ready_ns;   /* when the first of them has a batch to send (P4) */
     int64_t hurried_ns; /* the same if nothing may linger */
     int64_t drained_ns;
+    int64_t seats, turn;    /* in librdkafka, while it has no room in flight */
     struct fifo unanswered; /* flights */
     struct fifo held;       /* flights that wait for one of those to end (L2) */
     int64_t in_flight;      /* all those, and the ones that wait for the sender thread */

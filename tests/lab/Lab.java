@@ -341,8 +341,7 @@ public class Lab
                         admin.deleteTopics(List.of(order[1])).all().get();
                         yield 0;
                     }
-                    case "elect" ->
-                        admin.electLeaders(ElectionType.PREFERRED, null).partitions().get().size();
+                    case "elect" -> elect(admin);
                     case "quota" -> setQuota(admin, order[1], order[2], order[3]);
                     case "reassign" -> reassign(admin, order[1], order[2]);
                     case "lag" -> lag(admin, order[1], order[2], Integer.parseInt(order[3]));
@@ -392,6 +391,13 @@ public class Lab
             System.setOut(answers);
         }
         return 0;
+    }
+
+    /** Returns how many partitions went back to their preferred leader. */
+    static long elect(Admin admin) throws Exception
+    {
+        var errors = admin.electLeaders(ElectionType.PREFERRED, null).partitions().get().values();
+        return errors.stream().filter(Optional::isEmpty).count();
     }
 
     static int setQuota(Admin admin, String clientId, String name, String value) throws Exception

@@ -59,6 +59,10 @@ def play(cluster: Cluster, partitions: int, record_bytes: int) -> None:
         cluster.nodes[VICTIM].signal(number)
         cluster.nodes[VICTIM].child.wait()
 
+    def elect() -> None:
+        if cluster.admin.ask("elect").get("value") != partitions // 3:
+            raise RuntimeError("not every leader went back")
+
     watch = Watch(cluster)
     assignment = [[(p + i) % 3 + 1 for i in range(3)] for p in range(partitions)]
     cluster.create_topic("t", {"assignment": assignment})
@@ -67,7 +71,7 @@ def play(cluster: Cluster, partitions: int, record_bytes: int) -> None:
     for _ in range(2):
         report("stop", cpu_of(cluster, lambda: end(signal.SIGTERM)))
         report("clean start", restart(cluster, watch))
-        report("election", cpu_of(cluster, lambda: cluster.admin.ask("elect")))
+        report("election", cpu_of(cluster, elect))
     end(signal.SIGKILL)
     report("start after a crash", restart(cluster, watch))
     watch.ended.set()

@@ -43,6 +43,28 @@ static void idempotence_lets_one_batch_of_five_records_travel_at_a_time(G_GNUC_U
     assert_metric(plain, "records_refused", 0, 0);
 }
 
+#define ONE_IN_FLIGHT \
+    "max.in.flight = 1; keys = uniform; rate = 4000; }; network = { rtt = 20ms; };"
+
+/* A record waits half a round trip for its batch to be made, one for room, and one for the answer.
+ */
+static void a_request_is_made_before_there_is_room_for_it(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(LOAD(1) ONE_IN_FLIGHT);
+    assert_metric(run, "produce_latency_avg_ms", 2.5 * 20, 0.03);
+    assert_metric(run, "produce_requests_per_s", 50, 0.03);
+}
+
+/* Of eight partitions, two have the turn for a second, and then wait for three. */
+static void
+without_room_in_flight_turns_are_fair_only_among_an_odd_number(G_GNUC_UNUSED void **state)
+{
+    RESULTS seven = simulate(LOAD(7) ONE_IN_FLIGHT);
+    RESULTS eight = simulate(LOAD(8) ONE_IN_FLIGHT);
+    assert_metric(seven, "produce_latency_p50_ms", (7 / 2.0 + 2) * 20, 0.05);
+    assert_metric(eight, "produce_latency_max_ms", 3000, 0.05);
+}
+
 static void a_full_queue_refuses_at_once(G_GNUC_UNUSED void **state)
 {
     RESULTS run =
@@ -162,6 +184,8 @@ int main(void)
         cmocka_unit_test(records_without_keys_stick_for_twice_the_linger),
         cmocka_unit_test(a_batch_is_full_at_its_count_or_its_plain_size),
         cmocka_unit_test(idempotence_lets_one_batch_of_five_records_travel_at_a_time),
+        cmocka_unit_test(a_request_is_made_before_there_is_room_for_it),
+        cmocka_unit_test(without_room_in_flight_turns_are_fair_only_among_an_odd_number),
         cmocka_unit_test(a_full_queue_refuses_at_once),
         cmocka_unit_test(each_broker_has_a_thread_that_compresses),
         cmocka_unit_test(keys_are_placed_by_crc32),
