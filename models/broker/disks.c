@@ -115,6 +115,7 @@ static int64_t load_ns(struct broker *broker, struct disk *disk)
         if (broker->process.last_exit_was_clean)
             continue;
         int64_t bytes = replica->ends[READER_FOLLOWER].bytes - replica->segments.active_from_bytes;
+        work.batches += bytes > 0;
         work.bytes += bytes;
         if (bytes > 0 &&
             !storage_has_cached(

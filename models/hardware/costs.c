@@ -22,12 +22,12 @@ const struct unit_costs fitted_unit_costs = {
     .replicate = {.fixed_ns = 44000, .partition_ns = 400, .batch_ns = 18000, .byte_ns = 2.5},
 
     /* The controller, for a partition that it changes, and each broker that then has a replica. */
-    .decide = {.partition_ns = 20000},
+    .decide = {.partition_ns = 30000},
     .change_role = {.fixed_ns = 20000, .partition_ns = 300000},
 
-    /* A start opens each log, and after a crash checks bytes. A coordinator replays its partition.
-     */
-    .load_log = {.partition_ns = 2000000, .byte_ns = 5},
+    /* A start opens each log. After a crash it rebuilds the active segment's indexes, which counts
+     * as a batch, and checks its bytes. A coordinator replays its partition. */
+    .load_log = {.partition_ns = 3000000, .batch_ns = 6000000, .byte_ns = 2.6},
     .load_state = {.fixed_ns = 1000000, .record_ns = 1000},
 
     /* A producer's application thread, and its I/O thread. */
