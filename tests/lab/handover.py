@@ -13,7 +13,11 @@ import measure
 from cluster import Cluster, Entry, compile_tools
 from replicas import Watch, in_sync
 
-BROKERS = {"count": 3, "num.recovery.threads.per.data.dir": 1, "auto.leader.rebalance.enable": False}
+BROKERS = {
+    "count": 3,
+    "num.recovery.threads.per.data.dir": 1,
+    "auto.leader.rebalance.enable": False,
+}
 FILL_S = 10
 SETTLE_S = 4
 VICTIM = 3

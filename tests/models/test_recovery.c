@@ -72,6 +72,13 @@ static void a_start_takes_longer_with_more_partitions(G_GNUC_UNUSED void **state
     assert_between("on four threads", starting_s("stop", 1000, 4, "") / some_s, 0.25, 0.8);
 }
 
+/* Real Kafka took 3.0 to 3.8 s, and 8.6 to 9.7 s: tests/lab/handover.jsonl. */
+static void a_thousand_logs_load_as_slowly_as_real_ones(G_GNUC_UNUSED void **state)
+{
+    assert_between("after a stop", starting_s("stop", 1000, 1, "backlog = 1000;"), 3.0, 3.8);
+    assert_between("after a crash", starting_s("crash", 1000, 1, "backlog = 1000;"), 8.6, 9.7);
+}
+
 static void after_a_crash_a_start_checks_the_active_segments(G_GNUC_UNUSED void **state)
 {
     double crashed_s = starting_s("crash", 4, 1, "backlog = 2GB;");
@@ -166,6 +173,7 @@ int main(void)
         cmocka_unit_test(a_failed_disk_takes_its_replicas_and_the_last_its_broker),
         cmocka_unit_test(a_follower_on_a_failed_disk_holds_writes_up_for_the_lag_time),
         cmocka_unit_test(a_start_takes_longer_with_more_partitions),
+        cmocka_unit_test(a_thousand_logs_load_as_slowly_as_real_ones),
         cmocka_unit_test(after_a_crash_a_start_checks_the_active_segments),
         cmocka_unit_test(elections_take_longer_with_more_partitions),
         cmocka_unit_test(a_follower_catches_up_at_its_spare_bandwidth),
