@@ -16,7 +16,7 @@ static struct preset describe_machine(struct arena *arena, const struct machine 
     if (machine->drive)
         machine_add_drives(&preset, machine);
     machine_add_storage_link(&preset, machine);
-    machine_add_transfer_prices(&preset, machine);
+    machine_add_network(&preset, machine);
     return preset;
 }
 

@@ -14,6 +14,8 @@
 
 /* For a socket buffer, as in Kafka: the operating system tunes it. */
 #define SOCKET_BUFFER_AUTOTUNED (-1)
+/* For `gc_pause_ns`: the pause and the young generation follow from the broker's load. */
+#define GC_PAUSE_AS_G1 (-1)
 /* For `window_bytes`. */
 #define WINDOW_FROM_SOCKET_BUFFERS 0
 #define WINDOW_UNLIMITED (INT64_C(1) << 60)
@@ -109,7 +111,7 @@ struct runtime_spec {
     enum governor governor;
     double lowest_speed;          /* of a core, as a share of its highest; above 0 */
     int64_t governor_interval_ns; /* at least a millisecond */
-    int64_t gc_pause_ns;          /* of a young collection; may be 0 */
+    int64_t gc_pause_ns;          /* of a young collection; may be 0, or GC_PAUSE_AS_G1 */
     double young_share;           /* of the heap: what is allocated between collections; above 0 */
     int64_t jit_warmup_ns;        /* 0 for a warm JVM */
     double jit_slowdown;          /* at time 0; at least 1 */
@@ -372,6 +374,7 @@ struct group_spec {
     enum commit_mode commit;
     enum commit_point commit_point;
     bool commits_on_revoke;
+    bool commits_only_polled; /* only with COMMIT_ASYNC */
     enum group_protocol protocol;
     enum assignor assignor;
     enum client_rack rack;

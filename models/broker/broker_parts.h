@@ -44,7 +44,7 @@ struct processor {
     struct fifo_link link; /* while the request queue is full */
     struct broker *broker;
     struct thread thread;
-    struct fifo readable, answered; /* channels */
+    struct fifo readable, answered, part_written; /* channels */
     struct channel *channel;
 };
 
@@ -321,7 +321,7 @@ void stable_offset_note_append(struct broker *broker, struct replica *replica,
 void stable_offset_raise(struct broker *broker, struct replica *replica);
 
 /* fetch.c */
-double fetch_scan_cpu_ns(const struct channel *channel);
+double fetch_scan_session(const struct channel *channel);
 void fetch_handle(void *owner);
 /* Makes new records known to the sessions that read them. */
 void fetch_note_records(const struct replica *replica, enum reader_kind kind);

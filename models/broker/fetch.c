@@ -112,7 +112,7 @@ static void complete(struct fetch_session *session, struct handler *handler)
 
     double cpu_ns = cost_ns(&channel->broker->spec->host.costs.read_log, work);
     if (session->parked)
-        cpu_ns += fetch_scan_cpu_ns(channel);
+        cpu_ns += fetch_scan_session(channel);
     channel->broker->meter->counts[PARKED_FETCHES] -= session->parked;
     session->parked = false;
     timer_cancel(&session->max_wait);
@@ -317,11 +317,14 @@ static void apply_change(struct fetch_session *session, const struct fetch_part 
         redirect_if_near(session, slot);
 }
 
-double fetch_scan_cpu_ns(const struct channel *channel)
+/* Returns its CPU time. */
+double fetch_scan_session(const struct channel *channel)
 {
-    int32_t partitions = channel->session ? channel->session->listed_count : 0;
-    return cost_ns(&channel->broker->spec->host.costs.scan_session,
-                   (struct work){.partitions = partitions});
+    struct broker *broker = channel->broker;
+    int64_t partitions = channel->session ? channel->session->listed_count : 0;
+    runtime_allocate(&broker->runtime, partitions * SCANNED_PARTITION_GARBAGE_BYTES);
+    return scan_ns(&broker->spec->host.costs.scan_session, partitions,
+                   broker->meter->counts[REPLICA_COUNT]);
 }
 
 /* On arrival a fetch counts what it has read, and its first batch is whole above any limit. */

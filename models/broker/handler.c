@@ -14,7 +14,7 @@ static void start(struct handler *handler, struct channel *channel)
         thread_run(&handler->thread, cpu_ns, produce_handle);
         break;
     case API_FETCH:
-        thread_run(&handler->thread, cpu_ns + fetch_scan_cpu_ns(channel), fetch_handle);
+        thread_run(&handler->thread, cpu_ns + fetch_scan_session(channel), fetch_handle);
         break;
     default:
         cpu_ns += costs->scan_session.partition_ns * channel->request->described_partitions;

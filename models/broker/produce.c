@@ -195,6 +195,7 @@ static void append_locked(struct handler *handler)
     double admission_ns =
         admission_cpu_ns(replica_of(handler, current_part(handler)), batch) / host->cpu_speed;
     thread_run(&handler->thread, cost_ns(&host->costs.append, work) + admission_ns, write_batch);
+    runtime_allocate(&handler->broker->runtime, batch->records * RECORD_GARBAGE_BYTES);
 }
 
 static void append_next(struct handler *handler)

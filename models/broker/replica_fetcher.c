@@ -148,6 +148,19 @@ static void forget_connection(struct replica_fetcher *fetcher, int64_t retry_ns)
     rest_until(fetcher, retry_ns);
 }
 
+static double replicating_ns(struct replica_fetcher *fetcher, const struct request *response)
+{
+    const struct broker *broker = fetcher->broker;
+    const struct unit_costs *costs = &broker->spec->host.costs;
+    double byte_ns = costs->network_read.byte_ns + costs->append.byte_ns +
+                     fetcher->connection->client_tls_byte_ns;
+    return cost_ns(&costs->replicate, (struct work){.batches = response->part_count}) +
+           scan_ns(&costs->scan_followed, fetcher->partition_count,
+                   broker->meter->counts[REPLICA_COUNT]) +
+           byte_ns * (double)response->bytes -
+           pipe_read_early_ns(&fetcher->connection->responses, &fetcher->thread, response->bytes);
+}
+
 static void take_response(void *owner, struct request *response)
 {
     struct replica_fetcher *fetcher = owner;
@@ -163,16 +176,10 @@ static void take_response(void *owner, struct request *response)
         }
         return;
     }
-    struct work work = {.partitions = fetcher->partition_count,
-                        .batches = response->part_count,
-                        .bytes = response->bytes};
     fetcher->appended_parts = 0;
     fetcher->lag_records = 0;
-    runtime_allocate(&broker->runtime, response->bytes);
-    double decrypt_ns = fetcher->connection->client_tls_byte_ns * (double)response->bytes;
-    thread_run(&fetcher->thread,
-               cost_ns(&fetcher->broker->spec->host.costs.replicate, work) + decrypt_ns,
-               append_parts);
+    runtime_allocate(&broker->runtime, response->bytes + REQUEST_GARBAGE_BYTES);
+    thread_run(&fetcher->thread, replicating_ns(fetcher, response), append_parts);
 }
 
 /* Through its thread, which a pause holds up. */

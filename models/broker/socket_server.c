@@ -60,8 +60,10 @@ static void start_reading(struct processor *processor, struct channel *channel)
     channel->read_bytes = request->bytes;
     channel->read_cpu_ns = cost_ns(&costs->network_read, work) +
                            channel->connection->server_tls_byte_ns * (double)request->bytes;
-    thread_run(&processor->thread, channel->read_cpu_ns, finish_reading);
-    runtime_allocate(&processor->broker->runtime, request->bytes);
+    double early_ns =
+        pipe_read_early_ns(&channel->connection->requests, &processor->thread, request->bytes);
+    thread_run(&processor->thread, channel->read_cpu_ns - early_ns, finish_reading);
+    runtime_allocate(&processor->broker->runtime, request->bytes + REQUEST_GARBAGE_BYTES);
 }
 
 void socket_server_unblock(struct broker *broker)
@@ -142,6 +144,14 @@ static void write_response(void *owner)
     thread_run(&processor->thread, cpu_ns, finish_writing);
 }
 
+/* A large response is written a little at a time, and the thread's other connections get turns. */
+static void finish_cold_read(void *owner)
+{
+    struct processor *processor = owner;
+    fifo_push(&processor->part_written, &processor->channel->link);
+    take_next_task(processor);
+}
+
 /* sendfile() reads what the page cache lacks, and all of the thread's connections wait (B7). */
 static void read_cold_records(void *owner)
 {
@@ -158,7 +168,7 @@ static void read_cold_records(void *owner)
     part->cold = false;
     struct disk *disk = processor->broker->replicas[part->partition]->file.disk;
     thread_block(&processor->thread, disk ? disk_read(disk, part->sent_bytes) : 0,
-                 read_cold_records);
+                 finish_cold_read);
 }
 
 static void take_next_task(struct processor *processor)
@@ -169,6 +179,9 @@ static void take_next_task(struct processor *processor)
         read_cold_records(processor);
     } else if (!fifo_is_empty(&processor->readable)) {
         start_reading(processor, fifo_pop(&processor->readable));
+    } else if (!fifo_is_empty(&processor->part_written)) {
+        processor->channel = fifo_pop(&processor->part_written);
+        read_cold_records(processor);
     } else {
         thread_sleep(&processor->thread);
     }
@@ -233,7 +246,8 @@ void socket_server_clear(struct broker *broker)
             connection_reset(channel->connection);
     }
     for (int64_t i = 0; i < broker->spec->listener_count * broker->spec->num_network_threads; i++)
-        broker->processors[i].readable = broker->processors[i].answered = (struct fifo){0};
+        broker->processors[i].part_written = broker->processors[i].readable =
+            broker->processors[i].answered = (struct fifo){0};
     broker->blocked_processors = (struct fifo){0};
     broker->quotas = (struct sparse_map){0};
 }

@@ -23,6 +23,7 @@ struct cursor {
     int64_t start_offset, end_offset;    /* of its log, as last heard */
     int64_t stale_fetch;   /* the last of its source's that does not start from `fetched_to` */
     int64_t commit_offset; /* while a commit is being made */
+    int64_t last_commit_offset;
     enum lookup lookup;
     bool buffered, changed, is_outgoing;
 };

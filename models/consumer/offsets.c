@@ -152,7 +152,8 @@ static void hold_back_for(const struct consumer *consumer, const struct fifo *ta
     }
 }
 
-static void list_offsets_to_commit(const struct consumer *consumer, struct request *request)
+static void list_offsets_to_commit(const struct consumer *consumer, struct request *request,
+                                   bool only_moved)
 {
     for (guint i = 0; i < consumer->cursors->len; i++)
         cursor_at(consumer->cursors, i)->commit_offset = cursor_at(consumer->cursors, i)->position;
@@ -161,8 +162,10 @@ static void list_offsets_to_commit(const struct consumer *consumer, struct reque
         hold_back_for(consumer, &consumer->application.fresh);
     }
     for (guint i = 0; i < consumer->cursors->len; i++) {
-        const struct cursor *cursor = cursor_at(consumer->cursors, i);
-        if (cursor->commit_offset != NO_OFFSET)
+        struct cursor *cursor = cursor_at(consumer->cursors, i);
+        bool is_wanted = !only_moved || cursor->commit_offset != cursor->last_commit_offset;
+        cursor->last_commit_offset = cursor->commit_offset;
+        if (cursor->commit_offset != NO_OFFSET && is_wanted)
             request_add_group_part(&consumer->transport->requests, request,
                                    (struct group_part){.partition = cursor->partition,
                                                        .offset = cursor->commit_offset,
@@ -180,7 +183,7 @@ static void count_everywhere(const struct consumer *consumer, enum counter count
 bool offsets_commit(struct consumer *consumer, bool awaited)
 {
     struct request *request = membership_request(consumer, API_OFFSET_COMMIT);
-    list_offsets_to_commit(consumer, request);
+    list_offsets_to_commit(consumer, request, consumer->spec->commits_only_polled && !awaited);
     bool is_possible = request->part_count && consumer->membership.state == MEMBER_STABLE;
     if (is_possible && awaited && !consumer->membership.coordinator) {
         pool_give(&consumer->transport->requests, request);

@@ -155,6 +155,17 @@ static void count_polls(struct consumer *consumer)
     consumer->poll_start_ns = SIM_NEVER;
 }
 
+/* C12: each poll of the Java client goes through all the partitions that it has been assigned. */
+static double assignment_scan_ns(const struct consumer *consumer)
+{
+    const struct group_spec *spec = consumer->spec;
+    int64_t assigned = spec->is_librdkafka ? 0 : consumer->cursors->len;
+    double cpu_ns = scan_ns(&spec->host.costs.scan_assignment, assigned, assigned);
+    if (spec->kafka_version < KAFKA_VERSION(2, 7))
+        cpu_ns += scan_ns(&spec->host.costs.check_leaders, assigned, assigned);
+    return cpu_ns;
+}
+
 /* C2: the next fetches leave just before poll returns, and overlap the processing. */
 static void return_from_poll(void *owner)
 {
@@ -166,7 +177,7 @@ static void return_from_poll(void *owner)
         count_polls(consumer);
         membership_note_poll_returned(consumer);
         consumer->fetcher.owed_cpu_ns +=
-            spec->host.costs.hand_over.record_ns * (double)records +
+            assignment_scan_ns(consumer) + spec->host.costs.hand_over.record_ns * (double)records +
             (double)spec->application.poll_ns * (double)(spec->is_librdkafka ? records : 1);
         if (spec->commit_point == COMMIT_AFTER_POLL)
             commit_by_hand(consumer);

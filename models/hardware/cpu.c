@@ -61,8 +61,22 @@ void thread_block(struct thread *thread, int64_t wait_ns, event_fn *next)
 
 void thread_sleep(struct thread *thread)
 {
-    if (thread_is_awake(thread))
-        usage_end(&thread->usage, thread->cpu->cores.sim->now_ns);
+    if (!thread_is_awake(thread))
+        return;
+    thread->slept_ns = thread->cpu->cores.sim->now_ns;
+    usage_end(&thread->usage, thread->slept_ns);
+}
+
+double thread_did_while_idle(struct thread *thread, double cpu_ns)
+{
+    struct server *cores = &thread->cpu->cores;
+    if (thread_is_awake(thread) || !server_has_idle_unit(cores))
+        return 0;
+    int64_t busy_ns = least(ns_from_double(cpu_ns * thread->cpu->slowdown),
+                            cores->sim->now_ns - thread->slept_ns);
+    usage_add(&thread->usage, busy_ns);
+    usage_add(&cores->usage, busy_ns);
+    return (double)busy_ns / thread->cpu->slowdown;
 }
 
 static void note_end_of_step(void *owner)

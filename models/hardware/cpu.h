@@ -19,6 +19,7 @@ struct thread {
     struct cpu *cpu;
     struct thread *next;
     struct usage usage;
+    int64_t slept_ns;
     event_fn *frozen_next; /* what a frozen thread will go on with */
     void *owner;
     bool step_ended_while_frozen;
@@ -42,6 +43,9 @@ void thread_init(struct thread *thread, struct cpu *cpu, void *owner);
 void thread_run(struct thread *thread, double cpu_ns, event_fn *next);
 void thread_block(struct thread *thread, int64_t wait_ns, event_fn *next);
 void thread_sleep(struct thread *thread);
+/* Counts work as done since the thread last fell asleep, and returns how much of it fitted there.
+ */
+double thread_did_while_idle(struct thread *thread, double cpu_ns);
 
 static inline bool thread_is_awake(const struct thread *thread)
 {

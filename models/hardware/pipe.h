@@ -54,3 +54,13 @@ static inline bool pipe_is_flushed(const struct pipe *pipe)
 {
     return !pipe->writer_waits;
 }
+
+/* B10: all but a message's last window is read as it comes. Returns the CPU time already spent. */
+static inline double pipe_read_early_ns(const struct pipe *pipe, struct thread *reader,
+                                        int64_t bytes)
+{
+    if (bytes <= pipe->window_bytes)
+        return 0;
+    double byte_ns = pipe->reader.host->spec->costs.network_read.byte_ns;
+    return thread_did_while_idle(reader, byte_ns * (double)(bytes - pipe->window_bytes));
+}

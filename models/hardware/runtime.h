@@ -5,6 +5,13 @@
 #include "models/hardware/jit.h"
 #include "models/hardware/storage.h"
 
+/* What a broker allocates besides the bytes that it reads, as measured in the lab. */
+enum {
+    REQUEST_GARBAGE_BYTES = 19000,
+    RECORD_GARBAGE_BYTES = 130,
+    SCANNED_PARTITION_GARBAGE_BYTES = 750,
+};
+
 struct runtime {
     struct sim *sim;
     const struct broker_spec *spec;

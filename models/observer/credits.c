@@ -22,14 +22,20 @@ void credit_watch(struct observer *observer, struct credit *credit, const char *
     credit->owner = watch;
 }
 
+/* A bucket that refills within a second is only how a limit is enforced. */
+static bool is_news_when_spent(const struct credit *credit)
+{
+    return credit->full_ns > NS_PER_S;
+}
+
 void io_queue_watch_credits(struct observer *observer, struct io_queue *queue, const char *entity,
                             const char *part)
 {
     struct arena *arena = &observer->sim->arena;
-    if (credit_can_burst(&queue->byte_credit))
+    if (is_news_when_spent(&queue->byte_credit))
         credit_watch(observer, &queue->byte_credit, entity,
                      arena_printf(arena, "%s throughput", part));
-    if (credit_can_burst(&queue->operation_credit))
+    if (is_news_when_spent(&queue->operation_credit))
         credit_watch(observer, &queue->operation_credit, entity,
                      arena_printf(arena, "%s IOPS", part));
 }

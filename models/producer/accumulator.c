@@ -12,6 +12,14 @@
 /* L1: how often librdkafka's thread wakes between two requests that wait for room in flight. */
 #define WAKES_PER_REQUEST 4
 
+/* P18: each round of the Java client's loop looks at every partition of its topics. */
+static void scan_topic_too(struct producer *producer, const struct topic_state *topic)
+{
+    int64_t partitions = producer->scanned_partitions += topic->metadata->partition_count;
+    producer->scan_cpu_ns =
+        scan_ns(&producer->spec->host.costs.scan_queues, partitions, partitions);
+}
+
 struct lane *accumulator_lane(struct producer *producer, struct topic_state *topic, int32_t number)
 {
     int32_t partition = topic->metadata->partitions[number];
@@ -23,6 +31,8 @@ struct lane *accumulator_lane(struct producer *producer, struct topic_state *top
     lane->topic = topic;
     lane->leader_epoch = state_of(producer->metadata, partition)->leader_epoch;
     lane->destination = destination_for(producer, leader_of(producer->metadata, partition));
+    if (!topic->lane_count && !producer->spec->is_librdkafka)
+        scan_topic_too(producer, topic);
     partitioner_note_lane(producer, topic);
     return sparse_map_add(&producer->lanes, &producer->sim->arena, partition, lane);
 }
@@ -259,6 +269,39 @@ static void drain_one(struct destination *destination, struct flight *flight)
         accumulator_find_ready_time(destination);
 }
 
+static bool shares_scan(const struct producer *producer)
+{
+    return producer->spec->kafka_version < KAFKA_VERSION(3, 3);
+}
+
+static int32_t *scan_start(struct destination *destination)
+{
+    struct producer *producer = destination->producer;
+    return shares_scan(producer) ? &producer->scan_from : &destination->scan_from;
+}
+
+static uint32_t distance_to(gconstpointer lane, const int32_t *start)
+{
+    return (uint32_t)((*(struct lane *const *)lane)->partition - *start);
+}
+
+static int by_distance(gconstpointer one, gconstpointer other, gpointer start)
+{
+    return distance_to(one, start) < distance_to(other, start) ? -1 : 1;
+}
+
+/* P19: a drain goes round the partitions, whatever their batches' ages. The order tells only while
+ * requests cannot take them all, so only then is it worked out. */
+static void order_as_scanned(struct destination *destination)
+{
+    g_autoptr(GPtrArray) lanes = g_ptr_array_new();
+    while (!fifo_is_empty(&destination->lanes))
+        g_ptr_array_add(lanes, fifo_pop(&destination->lanes));
+    g_ptr_array_sort_with_data(lanes, by_distance, scan_start(destination));
+    for (guint i = 0; i < lanes->len; i++)
+        fifo_push(&destination->lanes, lanes->pdata[i]);
+}
+
 void accumulator_drain(struct destination *destination, struct flight *flight)
 {
     struct producer *producer = destination->producer;
@@ -266,6 +309,8 @@ void accumulator_drain(struct destination *destination, struct flight *flight)
         drain_one(destination, flight);
         return;
     }
+    if (destination->has_leftovers)
+        order_as_scanned(destination);
     struct fifo examined = {0};
     for (struct lane *lane = NULL; (lane = fifo_first(&destination->lanes));) {
         const struct batch *batch = fifo_first(&lane->batches);
@@ -279,6 +324,10 @@ void accumulator_drain(struct destination *destination, struct flight *flight)
         if (lane->depth)
             fifo_push(&examined, &lane->link);
     }
+    const struct lane *leftover = fifo_first(&destination->lanes);
+    destination->has_leftovers = leftover != NULL;
+    if (leftover) /* KAFKA-13834: the shared scan also passed over the batch that did not fit. */
+        *scan_start(destination) = leftover->partition + shares_scan(producer);
     fifo_append(&destination->lanes, &examined);
     destination->drained_ns = producer->sim->now_ns;
     accumulator_find_ready_time(destination);

@@ -144,6 +144,15 @@ static int64_t expiry_of(const struct flight *flight)
     return expiry_ns > flight->sent_ns ? expiry_ns : flight->sent_ns + LAST_CHANCE_NS;
 }
 
+/* P18: a round of the sender's loop fills the socket once, so a long scan slows large requests. */
+static void pace_by_scan(const struct destination *destination)
+{
+    struct pipe *pipe = &destination->connection->requests;
+    double ns_per_byte = destination->producer->scan_cpu_ns / (double)pipe->writer.buffer_bytes;
+    if (ns_per_byte > pipe->writer.host->nic_out.ns_per_byte)
+        pipe->flow_ns_per_byte = fmax(pipe->flow_ns_per_byte, ns_per_byte);
+}
+
 void destination_send(struct flight *flight)
 {
     struct destination *destination = flight->destination;
@@ -160,6 +169,7 @@ void destination_send(struct flight *flight)
     if (throttles_extend_timeouts(destination->producer))
         flight->timeout_ns += greatest(destination->usable_ns - flight->sent_ns, 0);
     fifo_push(&destination->unanswered, &flight->link);
+    pace_by_scan(destination);
     connection_send(destination->connection, request, request->bytes);
     plan_timeout(destination);
     if (pipe_is_flushed(&destination->connection->requests))

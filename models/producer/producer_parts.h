@@ -68,6 +68,8 @@ struct destination {
     int32_t broker;
     struct connection *connection; /* NULL between a timeout and reconnecting */
     bool queued, handshaking;
+    bool has_leftovers; /* its last request had no room for some lane */
+    int32_t scan_from;  /* the partition at which its next drain starts (P19) */
     struct fifo lanes;  /* the next to be drained first */
     int64_t ready_ns;   /* when the first of them has a batch to send (P4) */
     int64_t hurried_ns; /* the same if nothing may linger */
@@ -179,6 +181,9 @@ struct producer {
     struct stream partitioning, jitter;
 
     struct sparse_map lanes;           /* by partition */
+    int64_t scanned_partitions;        /* of the topics that it has written to */
+    double scan_cpu_ns;                /* that those cost each round of its loop (P18) */
+    int32_t scan_from;                 /* before 3.3, for all destinations (P19) */
     struct topic_state *topics;        /* by topic slot, and then the dead-letter topic */
     struct destination **destinations; /* by broker; NULL until first used */
     struct pool *batches, *flights;

@@ -21,6 +21,11 @@ static int64_t send_time_ns(const struct destination *destination)
                                                       : destination->ready_ns;
 }
 
+static double waking_ns(const struct producer *producer)
+{
+    return producer->spec->host.costs.notice_batch.fixed_ns + producer->scan_cpu_ns;
+}
+
 /* Each new batch wakes an idle sender, only to find that it lingers. That delays nothing. */
 void sender_note_new_batch(const struct destination *destination)
 {
@@ -30,7 +35,7 @@ void sender_note_new_batch(const struct destination *destination)
     if (!producer->spec->linger_ns || thread_is_awake(&sender->thread) ||
         now_ns < sender->noticing_until_ns)
         return;
-    sender->noticing_until_ns = now_ns + (int64_t)producer->spec->host.costs.notice_batch.fixed_ns;
+    sender->noticing_until_ns = now_ns + (int64_t)waking_ns(producer);
     usage_add(&sender->thread.usage, sender->noticing_until_ns - now_ns);
 }
 
@@ -48,8 +53,7 @@ void sender_consider(struct destination *destination)
     destination->queued = true;
     fifo_push(&destination->sender->ready, &destination->link);
     if (!thread_is_awake(&destination->sender->thread))
-        thread_run(&destination->sender->thread, producer->spec->host.costs.notice_batch.fixed_ns,
-                   take_next_task);
+        thread_run(&destination->sender->thread, waking_ns(producer), take_next_task);
 }
 
 void sender_finish(struct flight *flight)
@@ -176,7 +180,7 @@ static double compressing_ns(const struct producer *producer, const struct fligh
     return compression->compress_batch_ns * (double)flight->work.batches;
 }
 
-static void drain(struct producer *producer, struct destination *destination)
+static void drain(struct producer *producer, struct destination *destination, double owed_ns)
 {
     struct flight *flight = pool_take(producer->flights);
     *flight = (struct flight){.destination = destination};
@@ -190,7 +194,7 @@ static void drain(struct producer *producer, struct destination *destination)
     destination->sender->flight = flight;
     double encrypt_ns = destination->connection->client_tls_byte_ns * (double)flight->work.bytes;
     thread_run(&destination->sender->thread,
-               cost_ns(&producer->spec->host.costs.send_request, flight->work) +
+               owed_ns + cost_ns(&producer->spec->host.costs.send_request, flight->work) +
                    compressing_ns(producer, flight) / producer->spec->host.cpu_speed + encrypt_ns,
                write_request);
 }
@@ -207,23 +211,25 @@ static void take_next_task(void *owner)
 {
     struct sender *sender = owner;
     struct producer *producer = sender->producer;
+    double owed_ns = 0;
     if (fifo_is_empty(&sender->draining) && fifo_is_empty(&sender->settling)) {
+        owed_ns = producer->scan_cpu_ns;
         fifo_append(&sender->draining, &sender->ready);
         fifo_append(&sender->settling, &sender->finished);
     }
     struct destination *destination = fifo_pop(&sender->draining);
     if (destination && has_batch_to_drain(destination) && can_send(destination)) {
-        drain(producer, destination);
+        drain(producer, destination, owed_ns);
     } else if (destination) { /* a timeout came between */
         destination->queued = false;
         thread_run(&sender->thread, 0, take_next_task);
         sender_consider(destination);
     } else if (!fifo_is_empty(&sender->settling)) {
         sender->flight = fifo_pop(&sender->settling);
-        thread_run(
-            &sender->thread,
-            cost_ns(&producer->spec->host.costs.handle_acknowledgement, sender->flight->work),
-            settle);
+        thread_run(&sender->thread,
+                   owed_ns + cost_ns(&producer->spec->host.costs.handle_acknowledgement,
+                                     sender->flight->work),
+                   settle);
     } else {
         thread_sleep(&sender->thread);
     }

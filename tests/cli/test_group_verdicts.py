@@ -50,9 +50,8 @@ class GroupVerdictTest(IncidentCase):
         self.assertEqual(self.found(PLAIN + scale), {})
 
     def test_an_autoscaler_is_unsettled_only_if_it_reverses_of_itself(self):
-        code, message = next(iter(self.found(SPIRAL).items()))
-        self.assertEqual(code, "autoscaler_unsettled")
-        self.assertIn("between 4 and 12 members", message)
+        code = "autoscaler_unsettled"
+        self.assertIn("between 4 and 12 members", self.found(SPIRAL)[code])
         self.assertNotIn(code, self.found(SPIRAL, "events.event-1.max=4"))
         surges = SCALED + """events = (
             { at = 30s; action = autoscale; group = g; lag = 100; min = 3; max = 6;

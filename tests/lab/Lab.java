@@ -73,6 +73,7 @@ public class Lab
                 for (ThreadInfo thread : threads.dumpAllThreads(false, false, 0))
                     values.put("cpu_ns:" + thread.getThreadName(),
                                threads.getThreadCpuTime(thread.getThreadId()));
+                values.put("allocated_bytes", ((com.sun.management.ThreadMXBean)threads).getTotalThreadAllocatedBytes());
                 answer(values);
             }
         });

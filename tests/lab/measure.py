@@ -128,6 +128,7 @@ def consumers(
         fetches = growth(snapshots, "fetch-total")
         result |= {
             "fetch_requests_per_s": fetches / span_s,
+            "poll_thread_cores": growth(snapshots, "cpu_ns:main") / 1e9 / span_s,
             "fetch_size_avg_bytes": growth(snapshots, "bytes-consumed-total") / max(fetches, 1),
         }
     return result
@@ -141,6 +142,7 @@ def brokers(snapshots: Snapshots, window: Window) -> Entry:
         "replica_fetcher": "ReplicaFetcherThread",
     }
     return {
+        "allocated_bytes_per_s": growth(snapshots, "allocated_bytes") / span_s,
         "replica_fetch_requests_per_s": growth(snapshots, "requests:FetchFollower") / span_s,
         **{
             f"{name}_cores": growth(snapshots, word) / 1e9 / span_s

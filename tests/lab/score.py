@@ -40,13 +40,15 @@ def libconfig(value: Any) -> str:
     return json.dumps(value)
 
 
+def scenario_text(scenario: dict[str, Any]) -> str:
+    return "".join(f"{key} = {libconfig(value)};\n" for key, value in scenario.items())
+
+
 def summarise(program: str, folder: Path, case: dict[str, Any],
               seeds: int) -> dict[str, list[float]]:
     """The cluster's summary metrics, with a value for each seed that has one."""
     file = folder / f"{case['id']}.cfg"
-    file.write_text(
-        "".join(f"{key} = {libconfig(value)};\n" for key, value in case["scenario"].items())
-    )
+    file.write_text(scenario_text(case["scenario"]))
     values: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         store = f"{scratch}/results.db"

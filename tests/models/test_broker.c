@@ -42,9 +42,9 @@ static void a_full_request_queue_blocks_the_network_threads(G_GNUC_UNUSED void *
 
 static void more_threads_than_cores_gain_nothing(G_GNUC_UNUSED void **state)
 {
-    RESULTS few = simulate(SATURATED, "cores = 2; num.io.threads = 4;", 64);
-    RESULTS many = simulate(SATURATED, "cores = 2; num.io.threads = 32;", 64);
-    RESULTS wider = simulate(SATURATED, "cores = 4; num.io.threads = 32;", 64);
+    RESULTS few = simulate(SATURATED, "cores = 2; num.io.threads = 4; gc_pause = 0;", 64);
+    RESULTS many = simulate(SATURATED, "cores = 2; num.io.threads = 32; gc_pause = 0;", 64);
+    RESULTS wider = simulate(SATURATED, "cores = 4; num.io.threads = 32; gc_pause = 0;", 64);
     double rate = of_cluster(few, "produced_records_per_s");
     assert_metric(few, "cpu_busy", 1, 0.01);
     assert_metric(many, "produced_records_per_s", rate, 0.1);

@@ -132,7 +132,7 @@ static void rolls_make_spikes_whose_period_follows_throughput_until_3_7(G_GNUC_U
 {
     const char *scenario =
         "kafka_version = \"%s\"; duration = 62s; brokers = { count = 1;"
-        "  vm.dirty_expire_centisecs = 100000; disks = { throughput = 250MB/s; }; };"
+        "  gc_pause = 0; vm.dirty_expire_centisecs = 100000; disks = { throughput = 250MB/s; }; };"
         "topics = { name = t; partitions = 4; segment.bytes = 100MB; };"
         "producers = { rate = %dMB/s; record_size = 10000; keys = [1, 1, 1, 1]; };";
     int spikes[3] = {0};

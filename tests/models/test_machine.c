@@ -1,5 +1,5 @@
 /* The operating system and the JVM under a broker. */
-#include "models/hardware/costs.h"
+#include "models/hardware/runtime.h"
 #include "tests/models/runs.h"
 
 /* 10 MB/s, in a hundred requests a second. */
@@ -67,8 +67,9 @@ static void collections_follow_allocation_and_stop_every_thread(G_GNUC_UNUSED vo
 {
     RESULTS small = simulate(LOAD, "heap = 100MB; gc_young_share = 0.5; gc_pause = 200ms;");
     RESULTS large = simulate(LOAD, "heap = 200MB; gc_young_share = 0.5; gc_pause = 200ms;");
-    assert_metric(small, "gc_pauses_per_s", 10e6 / 50e6, 0.1);
-    assert_metric(large, "gc_pauses_per_s", 10e6 / 100e6, 0.2);
+    double allocated = 10e6 + 100 * REQUEST_GARBAGE_BYTES;
+    assert_metric(small, "gc_pauses_per_s", allocated / 50e6, 0.1);
+    assert_metric(large, "gc_pauses_per_s", allocated / 100e6, 0.2);
     assert_metric(small, "produce_latency_max_ms", 200, 0.02);
     /* Paused for 4% of the time, so the slowest 1% came in a pause's first quarter. */
     assert_metric(small, "produce_latency_p99_ms", 150, 0.1);
@@ -87,7 +88,7 @@ static void
 swappiness_trades_cache_for_long_collections_once_memory_is_full(G_GNUC_UNUSED void **state)
 {
     const char *memory = "memory = %s; heap = 200MB; gc_young_share = 0.25; swap = 1GB;"
-                         "swap_touch = 0.1; vm.swappiness = %d;";
+                         "gc_pause = 0; swap_touch = 0.1; vm.swappiness = %d;";
     g_autofree char *eager_text = g_strdup_printf(memory, "300MB", 60);
     g_autofree char *reluctant_text = g_strdup_printf(memory, "300MB", 1);
     g_autofree char *roomy_text = g_strdup_printf(memory, "8GB", 60);
@@ -164,7 +165,7 @@ static void many_partitions_cost_scans_and_scattered_writes(G_GNUC_UNUSED void *
     RESULTS many = simulate(scenario, 2000);
     /* A parked fetch examines its thousand partitions twice, and write-back visits each file
      * every 35 s. */
-    double scan_ms = 1000 * fitted_unit_costs.scan_session.partition_ns / 1e6;
+    double scan_ms = scan_ns(&fitted_unit_costs.scan_session, 1000, 2000) / 1e6;
     assert_between("scan",
                    of_cluster(many, "replica_fetch_local_time_avg_ms") -
                        of_cluster(few, "replica_fetch_local_time_avg_ms"),

@@ -416,6 +416,7 @@ const struct sensitivity_case cases[] = {
     {"consumers.worker_queue=5", WORKERS},
     {"consumers.commit_after=poll", COMMITTING WORKERS},
     {"consumers.commit_on_revoke=false", COMMITTING WORKERS MEMBER_RESTARTS},
+    {"consumers.commit_only_polled=true", "consumers.commit = async;"},
     {"consumers.forward_to=b", FORWARDING},
     {"consumers.forward_ratio=2", FORWARDING},
     {"consumers.partition.assignment.strategy=cooperative-sticky", MEMBER_RESTARTS},

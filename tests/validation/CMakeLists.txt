@@ -17,3 +17,10 @@ add_lab_test(consumer-protocol overlap.py)
 add_test(NAME calibration COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/calibration.py
          ${PROJECT_BINARY_DIR}/brokersim)
 set_tests_properties(calibration PROPERTIES LABELS validation PROCESSORS 2)
+
+add_test(NAME published_quick COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/score_cases.py
+         ${PROJECT_BINARY_DIR}/brokersim --quick)
+set_tests_properties(published_quick PROPERTIES PROCESSORS 2)
+
+add_executable(fit fit.c)
+target_link_libraries(fit PRIVATE reader PkgConfig::GSL PkgConfig::JANSSON)

@@ -50,6 +50,9 @@ static void settle_commit(struct assembly *assembly, struct entry *entry,
     if (!entry_has(entry, "commit_on_revoke"))
         group->commits_on_revoke = group->application.workers || group->is_librdkafka;
     settle_transactions(assembly, entry, group);
+    group->commits_only_polled &= group->commit == COMMIT_ASYNC;
+    depend_on(assembly, entry, "commit_only_polled", group->commit == COMMIT_ASYNC,
+              "commit is not async");
     bool auto_commit = group->commit == COMMIT_AUTO;
     if (entry_has(entry, "enable.auto.commit") && fields->auto_commit != auto_commit) {
         note_warning(assembly->reading, entry_source(entry, "enable.auto.commit"),

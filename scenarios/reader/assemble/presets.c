@@ -143,7 +143,7 @@ static void apply_to_brokers(struct reading *reading, struct entry *entry,
 static void apply_to_network(struct draft *draft, const struct machine *machine)
 {
     struct preset preset = {.arena = draft->reading->arena, .name = machine->name};
-    machine_add_transfer_prices(&preset, machine);
+    machine_add_network(&preset, machine);
     for (struct preset_value *value = preset.values; value < preset.values + preset.count; value++)
         value->setting = name_after(value->setting, sections[SECTION_NETWORK].key);
     apply(draft->reading, draft_entry(draft, SECTION_NETWORK, 0), &preset);

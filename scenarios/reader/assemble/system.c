@@ -54,9 +54,10 @@ static void settle_runtime(struct assembly *assembly, struct entry *entry,
               "cpu_governor is performance");
     depend_on(assembly, entry, "cpu_governor_interval", runtime->governor == GOVERNOR_ONDEMAND,
               "cpu_governor is not ondemand");
-    depend_on(assembly, entry, "gc_young_share",
-              runtime->gc_pause_ns > 0 || broker->virtual_memory.swap_bytes > 0,
-              "without gc_pause or swap, collections take no time");
+    if (runtime->gc_pause_ns != GC_PAUSE_AS_G1)
+        depend_on(assembly, entry, "gc_young_share",
+                  runtime->gc_pause_ns > 0 || broker->virtual_memory.swap_bytes > 0,
+                  "with gc_pause at 0 and no swap, collections take no time");
     depend_on(assembly, entry, "jit_slowdown", runtime->jit_warmup_ns > 0, "jit_warmup is 0");
 }
 

@@ -8,7 +8,7 @@ static const struct provider gcp = {"Google Cloud", &gcp_machine_types, .prices 
 static const struct provider azure = {"Azure", &azure_sizes, .prices = &price_tables};
 
 /* The speed of one vCPU, by processor. */
-#define SKYLAKE 1, NULL
+#define SKYLAKE 0.9, &published_fit
 #define GRAVITON_3 1, NULL
 #define CASCADE_LAKE 1, NULL
 #define ICE_LAKE 1, NULL

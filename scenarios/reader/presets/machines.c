@@ -6,10 +6,14 @@
 #define NIC_BURST_MINUTES_PER_CORE 3.25
 #define LINK_BURST_MINUTES 30
 #define EC2_FLOW_GBIT_PER_S 5
+#define EC2_RTT_MS 0.12
 #define EC2_MTU_BYTES 9001
 #define AWS_CROSS_ZONE_PRICE_PER_GIB 0.02
 #define DRIVE_READ_MS 0.125
-#define DRIVE_SYNC_MS 0.125
+#define DRIVE_SYNC_MS 0.2
+#define DRIVE_BURST_MB_PER_S 900
+#define DRIVE_BURST_MS 50
+#define WHOLE_DRIVE_GB 7500
 
 const struct machine *machine_find(const char *name)
 {
@@ -69,6 +73,17 @@ void machine_add_broker(struct preset *preset, const struct machine *machine)
         preset_add_text(preset, "disks.type", LOCAL_DRIVES, provider->specifications);
 }
 
+/* A smaller drive is a share of a whole one. Only its average rate is held down. */
+static void add_drive_burst(struct preset *preset, const struct drive *drive)
+{
+    if (drive->size_gb >= WHOLE_DRIVE_GB)
+        return;
+    preset_add(preset, "disks.burst_throughput", DRIVE_BURST_MB_PER_S, "MB/s", &published_fit)
+        ->yields_to = "disks.throughput";
+    preset_add(preset, "disks.burst_time", DRIVE_BURST_MS, "ms", NULL)->assumption =
+        "measurements show only that it covers a sync of some megabytes";
+}
+
 void machine_add_drives(struct preset *preset, const struct machine *machine)
 {
     const struct provider *provider = machine->family->provider;
@@ -80,9 +95,9 @@ void machine_add_drives(struct preset *preset, const struct machine *machine)
     if (!names_match(drive->measured_on, machine->name))
         rate->assumption = arena_printf(preset->arena, "scaled by size from the drives of an %s",
                                         drive->measured_on);
+    add_drive_burst(preset, drive);
     preset_add(preset, "disks.iops", drive->write_iops, "", provider->specifications);
-    preset_add(preset, "disks.latency", DRIVE_SYNC_MS, "ms", NULL)->assumption =
-        "no source gives the time of a sync, so it is that of a read";
+    preset_add(preset, "disks.latency", DRIVE_SYNC_MS, "ms", &published_fit);
     preset_add(preset, "disks.read_latency", DRIVE_READ_MS, "ms", &netflix_planning)->yields_to =
         "disks.latency";
     preset_add(preset, "disks.price_per_gib_month", 0, "", provider->prices);
@@ -110,12 +125,14 @@ void machine_add_storage_link(struct preset *preset, const struct machine *machi
         preset->values[i].assumption = "as on the EC2 instance of the same name";
 }
 
-void machine_add_transfer_prices(struct preset *preset, const struct machine *machine)
+void machine_add_network(struct preset *preset, const struct machine *machine)
 {
     const struct provider *provider = machine->family->provider;
-    if (provider->is_aws)
+    if (provider->is_aws) {
+        preset_add(preset, "network.rtt", EC2_RTT_MS, "ms", &published_fit);
         preset_add(preset, "network.cross_zone_price_per_gib", AWS_CROSS_ZONE_PRICE_PER_GIB, "",
                    &msk_sizing);
+    }
     if (provider->is_managed)
         preset_add(preset, "network.replication_price_per_gib", 0, "", &msk_sizing);
 }

@@ -51,7 +51,7 @@ void machine_add_host(struct preset *preset, const struct machine *machine);
 void machine_add_broker(struct preset *preset, const struct machine *machine);
 void machine_add_drives(struct preset *preset, const struct machine *machine);
 void machine_add_storage_link(struct preset *preset, const struct machine *machine);
-void machine_add_transfer_prices(struct preset *preset, const struct machine *machine);
+void machine_add_network(struct preset *preset, const struct machine *machine);
 
 /* The `disks.type` of a machine's own drives. */
 #define LOCAL_DRIVES "local"

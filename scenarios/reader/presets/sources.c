@@ -36,3 +36,6 @@ const struct source azure_sizes = {
     "https://github.com/MicrosoftDocs/azure-compute-docs/tree/1dc6d3b8a934"};
 const struct source price_tables = {"On-demand prices, second-hand: several public tables agree",
                                     "undated", NULL};
+const struct source published_fit = {
+    "Fitted to benchmarks of i3en.2xlarge by Confluent and StreamNative", "2020",
+    "https://github.com/streamnative/openmessaging-benchmark/tree/5e1cbd406908"};

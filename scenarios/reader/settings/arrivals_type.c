@@ -24,7 +24,7 @@ static const struct setting burst_rows[] = {
     {.name = "for",
      .type = &time_type,
      .offset = PATTERN(bursts.for_ns),
-     .min = "1ms",
+     .min = "10us",
      .max = LONGEST_RUN},
     {0},
 };

@@ -129,6 +129,12 @@ static const struct setting consumer_rows[] = {
      .derived = "poll with automatic commits, else processing",
      .words = commit_point_words,
      .help = "Whether a commit covers all that poll has returned, which a crash can then skip."},
+    {.name = "commit_only_polled",
+     .type = &boolean_type,
+     .offset = GROUP(spec.commits_only_polled),
+     .fallback = "false",
+     .help =
+         "An async commit lists only the partitions that it has just read, not all of its own."},
     {.name = "commit_on_revoke",
      .type = &boolean_type,
      .offset = GROUP(spec.commits_on_revoke),

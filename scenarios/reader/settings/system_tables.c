@@ -8,6 +8,8 @@
 static const struct word zero_word[] = {{.text = "0", .value = 0}, {0}};
 static const struct word off_word[] = {{.text = "0", .value = SIM_NEVER}, {0}};
 
+static const struct word pause_words[] = {{.text = "auto", .value = GC_PAUSE_AS_G1}, {0}};
+
 static const struct word governor_words[] = {
     {.text = "performance", .value = GOVERNOR_PERFORMANCE},
     {.text = "ondemand", .value = GOVERNOR_ONDEMAND},
@@ -120,9 +122,10 @@ static const struct setting broker_system_rows[] = {
     {.name = "gc_pause",
      .type = &time_type,
      .offset = RUNTIME(gc_pause_ns),
-     .fallback = "0",
+     .fallback = "auto",
      .max = "5s",
-     .help = "How long a young collection stops the JVM."},
+     .words = pause_words,
+     .help = "How long a young collection stops the JVM. With auto, as under Kafka's G1 options."},
     {.name = "gc_young_share",
      .type = &number_type,
      .offset = RUNTIME(young_share),
@@ -130,8 +133,8 @@ static const struct setting broker_system_rows[] = {
      .is_assumed = true,
      .min = "0.01",
      .max = "1",
-     .help = "The share of the heap that is allocated between collections. The default is G1's "
-             "largest."},
+     .help = "The share of the heap that is allocated between collections. With gc_pause at auto, "
+             "its upper limit."},
     {.name = "jit_warmup",
      .type = &time_type,
      .offset = RUNTIME(jit_warmup_ns),
