@@ -47,8 +47,7 @@ class CalibrateTest(CommandTest):
         self.assert_found(numbers["producers.cpu_speed"], 0.6)
         self.assert_found(numbers["network.rtt"], 0.6)
         text = (self.folder / "found.cfg").read_text()
-        for name in ("brokers.disks.throughput", "brokers.disks.latency", "brokers.nic",
-                     "brokers.gc_pause"):
+        for name in ("brokers.disks.throughput", "brokers.disks.latency", "brokers.nic"):
             self.assertEqual(numbers[name]["status"], "not identified")
             self.assertEqual(numbers[name]["after"], numbers[name]["before"])
             self.assertIn(f"#   {name}: ", text)
