@@ -41,6 +41,8 @@ struct lane {
     int32_t leader_epoch;             /* the newest that it has heard of */
     int32_t epoch, transaction_epoch; /* the second is of the last transaction to write here */
     struct destination *destination;
+    const struct destination *seated_at; /* whose turns `seat` is a place in (L1) */
+    int64_t seat;
     struct topic_state *topic;
     int64_t in_flight; /* records */
     int64_t next_order, next_sequence, acked_sequence;
@@ -66,12 +68,16 @@ struct destination {
     int32_t broker;
     struct connection *connection; /* NULL between a timeout and reconnecting */
     bool queued, handshaking;
+    bool has_leftovers; /* its last request had no room for some lane */
+    int32_t scan_from;  /* the partition at which its next drain starts (P19) */
     struct fifo lanes;  /* the next to be drained first */
     int64_t ready_ns;   /* when the first of them has a batch to send (P4) */
     int64_t hurried_ns; /* the same if nothing may linger */
     int64_t drained_ns;
+    int64_t seats, turn;    /* in librdkafka, while it has no room in flight */
     struct fifo unanswered; /* flights */
-    int64_t in_flight;      /* those, and the ones that wait for the sender thread */
+    struct fifo held;       /* flights that wait for one of those to end (L2) */
+    int64_t in_flight;      /* all those, and the ones that wait for the sender thread */
     int64_t unsent;         /* those that the socket has not yet taken whole */
     int64_t failed_connections;
     int64_t metadata_due_ns; /* SIM_NEVER unless it has been asked for that */
@@ -175,6 +181,9 @@ struct producer {
     struct stream partitioning, jitter;
 
     struct sparse_map lanes;           /* by partition */
+    int64_t scanned_partitions;        /* of the topics that it has written to */
+    double scan_cpu_ns;                /* that those cost each round of its loop (P18) */
+    int32_t scan_from;                 /* before 3.3, for all destinations (P19) */
     struct topic_state *topics;        /* by topic slot, and then the dead-letter topic */
     struct destination **destinations; /* by broker; NULL until first used */
     struct pool *batches, *flights;

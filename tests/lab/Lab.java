@@ -73,6 +73,7 @@ public class Lab
                 for (ThreadInfo thread : threads.dumpAllThreads(false, false, 0))
                     values.put("cpu_ns:" + thread.getThreadName(),
                                threads.getThreadCpuTime(thread.getThreadId()));
+                values.put("allocated_bytes", ((com.sun.management.ThreadMXBean)threads).getTotalThreadAllocatedBytes());
                 answer(values);
             }
         });
@@ -325,7 +326,8 @@ public class Lab
 
     /**
      * Orders: brokers | create TOPIC 1,2,3/2,3,1 [K=V ...] | delete TOPIC | lag GROUP TOPIC
-     * PARTITIONS | coordinator GROUP | quota CLIENT NAME VALUE | reassign BYTES_PER_S JSON.
+     * PARTITIONS | coordinator GROUP | quota CLIENT NAME VALUE | reassign BYTES_PER_S JSON |
+     * elect.
      */
     static void administer() throws Exception
     {
@@ -340,6 +342,7 @@ public class Lab
                         admin.deleteTopics(List.of(order[1])).all().get();
                         yield 0;
                     }
+                    case "elect" -> elect(admin);
                     case "quota" -> setQuota(admin, order[1], order[2], order[3]);
                     case "reassign" -> reassign(admin, order[1], order[2]);
                     case "lag" -> lag(admin, order[1], order[2], Integer.parseInt(order[3]));
@@ -389,6 +392,13 @@ public class Lab
             System.setOut(answers);
         }
         return 0;
+    }
+
+    /** Returns how many partitions went back to their preferred leader. */
+    static long elect(Admin admin) throws Exception
+    {
+        var errors = admin.electLeaders(ElectionType.PREFERRED, null).partitions().get().values();
+        return errors.stream().filter(Optional::isEmpty).count();
     }
 
     static int setQuota(Admin admin, String clientId, String name, String value) throws Exception

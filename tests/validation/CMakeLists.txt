@@ -8,7 +8,8 @@ function(add_lab_test subject script)
   set_tests_properties(lab_${subject} PROPERTIES LABELS validation PROCESSORS 2)
 endfunction()
 
-foreach(subject steady holdout compression quotas transactions groups faults operations)
+foreach(subject steady holdout compression quotas transactions groups faults operations
+    kafka-4-far librdkafka)
   add_lab_test(${subject} score.py)
 endforeach()
 add_lab_test(consumer-protocol overlap.py)
@@ -16,3 +17,10 @@ add_lab_test(consumer-protocol overlap.py)
 add_test(NAME calibration COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/calibration.py
          ${PROJECT_BINARY_DIR}/brokersim)
 set_tests_properties(calibration PROPERTIES LABELS validation PROCESSORS 2)
+
+add_test(NAME published_quick COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/score_cases.py
+         ${PROJECT_BINARY_DIR}/brokersim --quick)
+set_tests_properties(published_quick PROPERTIES PROCESSORS 2)
+
+add_executable(fit fit.c)
+target_link_libraries(fit PRIVATE reader PkgConfig::GSL PkgConfig::JANSSON)
