@@ -159,8 +159,9 @@ class VerdictTest(CommandTest):
         left_s, = re.findall(r"about ([\d.]+) s more", found["catching_up"])
         whole, = self.json("run", "light.cfg", *sets("backlog=20000", "processing_time=4ms",
                                                      "duration=100s"))["runs"]
-        self.assertAlmostEqual(whole["summary"]["catch_up_s"], 20 + 57, delta=3)
-        self.assertAlmostEqual(20 + float(left_s), whole["summary"]["catch_up_s"], delta=8)
+        # It counts as caught up once the last two polls are handed over, 3 s before they are done.
+        self.assertAlmostEqual(whole["summary"]["catch_up_s"], 20 + 57 - 3, delta=2)
+        self.assertAlmostEqual(float(left_s), 57, delta=7)
         self.assertEqual(list(found), ["catching_up"])
 
     def test_the_time_until_unread_records_expire(self):
