@@ -4,7 +4,7 @@ add_library(models STATIC
   broker/disks.c broker/fetch.c broker/fetch_read.c broker/handler.c broker/heartbeats.c
   broker/isr.c broker/lifecycle.c broker/produce.c broker/quota.c broker/replica.c
   broker/replica_fetcher.c broker/roles.c broker/segments.c broker/socket_server.c
-  broker/stable_offset.c broker/throttle.c broker/windowed_rate.c
+  broker/stable_offset.c broker/throttle.c broker/tracing.c broker/windowed_rate.c
   consumer/assignment.c consumer/autoscaler.c consumer/buffer.c consumer/classic_protocol.c
   consumer/consumer_protocol.c consumer/discovery.c consumer/fetcher.c consumer/fleet.c
   consumer/forwarding.c consumer/membership.c consumer/offsets.c consumer/poll_loop.c
@@ -17,6 +17,8 @@ add_library(models STATIC
   hardware/costs.c hardware/cpu.c hardware/network.c hardware/pipe.c hardware/runtime.c
   hardware/io_queue.c hardware/credit.c hardware/jit.c hardware/storage.c hardware/wire.c
   observer/bill.c observer/catching_up.c observer/credits.c observer/excerpts.c
+  observer/journey.c observer/journey_log.c observer/stage_tally.c observer/stages.c
+  observer/tracer.c
   observer/ledger.c observer/ledger_branches.c observer/ledger_order.c observer/ledger_owners.c
   observer/ledger_reads.c observer/ledger_writes.c observer/meter.c observer/metrics.c
   observer/observer.c observer/outages.c observer/results.c observer/routes.c observer/trend.c
@@ -24,7 +26,7 @@ add_library(models STATIC
   producer/accumulator.c producer/application.c producer/arrivals.c producer/destination.c
   producer/partitioner.c producer/producer.c producer/rate_curve.c producer/relay.c
   producer/routing.c producer/sender.c producer/settling.c producer/transactions.c
-  producer/workload.c
+  producer/tracing.c producer/workload.c
   protocol/assignor.c protocol/backoff.c protocol/compression.c protocol/connection.c
   protocol/hashes.c protocol/log_branches.c protocol/marker_index.c protocol/offset_ranges.c
   protocol/record_log.c protocol/request.c protocol/sticky_assignor.c protocol/thinning.c)

@@ -4,6 +4,7 @@
 #include "models/controller/controller.h"
 #include "models/observer/bill.h"
 #include "models/observer/routes.h"
+#include "models/observer/tracer.h"
 #include "models/timeline.h"
 
 #define PROGRESS_REPORTS 400
@@ -69,8 +70,15 @@ static void audit_ledger(const struct cluster *cluster)
     }
 }
 
-struct results *cluster_simulate(const struct spec *base, uint64_t seed,
-                                 const struct progress *progress)
+static void finish_tracing(const struct cluster *cluster)
+{
+    for (int32_t i = 0; i < cluster->spec->producer_count; i++)
+        producer_fleet_finish_tracing(cluster->actors.producers[i]);
+    tracer_finish(cluster->ledger->tracer);
+}
+
+static struct results *simulate(const struct spec *base, uint64_t seed, bool is_traced,
+                                const struct progress *progress)
 {
     struct sim *sim = sim_new(seed);
     struct spec *spec = spec_copy(&sim->arena, base);
@@ -80,6 +88,8 @@ struct results *cluster_simulate(const struct spec *base, uint64_t seed,
     struct cluster cluster = {
         .sim = sim, .spec = spec, .observer = observer_new(sim, spec), .progress = progress};
     cluster.ledger = ledger_new(cluster.observer, metadata);
+    if (is_traced)
+        cluster.ledger->tracer = tracer_new(cluster.ledger);
     transport_init(&cluster.transport, sim, spec, metadata);
     routes_watch(cluster.observer, &cluster.transport.network);
     cluster.actors.operations = operations_new(&cluster.transport, cluster.ledger);
@@ -95,8 +105,22 @@ struct results *cluster_simulate(const struct spec *base, uint64_t seed,
 
     struct results *results = observer_finish(cluster.observer);
     audit_ledger(&cluster);
+    if (is_traced)
+        finish_tracing(&cluster);
     if (progress)
         report_progress(&cluster);
     sim_free(sim);
     return results;
+}
+
+struct results *cluster_simulate(const struct spec *base, uint64_t seed,
+                                 const struct progress *progress)
+{
+    return simulate(base, seed, false, progress);
+}
+
+struct results *cluster_trace(const struct spec *base, uint64_t seed,
+                              const struct progress *progress)
+{
+    return simulate(base, seed, true, progress);
 }

@@ -14,3 +14,6 @@ struct progress {
  * spec's. `progress` may be NULL. Free the results with results_free(). */
 struct results *cluster_simulate(const struct spec *base, uint64_t seed,
                                  const struct progress *progress);
+/* The same results, with the breakdowns of latency besides. It takes longer. */
+struct results *cluster_trace(const struct spec *base, uint64_t seed,
+                              const struct progress *progress);

@@ -22,8 +22,9 @@ struct channel {
     struct request *request;
     struct handler *handler; /* until that lets go of the request */
     int64_t phase_start_ns[PHASE_TOTAL];
-    double completion_ns;    /* CPU still owed before the response is ready */
-    int64_t lookup_stall_ns; /* and time on disk */
+    int64_t unmuted_ns, taken_ns; /* when it was free for this request, and had all of it */
+    double completion_ns;         /* CPU still owed before the response is ready */
+    int64_t lookup_stall_ns;      /* and time on disk */
     struct work response_work;
     int32_t cold_parts;
     int counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
@@ -424,3 +425,7 @@ void replica_fetchers_drop(struct replica *replica);
 void replica_fetchers_start(struct broker *broker);
 void replica_fetchers_clear(struct broker *broker);
 int64_t replica_fetchers_max_lag(const struct broker *broker);
+
+/* tracing.c. These are for a traced run only. */
+void tracing_stamp_request(const struct channel *channel);
+void tracing_note_append(const struct channel *channel, const struct produce_part *part);

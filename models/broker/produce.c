@@ -161,6 +161,8 @@ static int64_t admit(struct handler *handler, struct replica *replica, struct pr
     int64_t blocked_ns = replica_append_as_leader(broker, replica, &part->batch);
     part->end_offset = replica->ends[READER_FOLLOWER].offset;
     part->log = replica->log;
+    if (G_UNLIKELY(broker->ledger->tracer))
+        tracing_note_append(handler->channel, part);
     if (acks == ACKS_NONE || part->batch.marker) /* no answer will say where these are */
         ledger_placed(
             broker->ledger, replica->partition, part->log,

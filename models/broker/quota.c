@@ -67,6 +67,9 @@ void quota_apply(struct channel *channel)
         return;
     response->throttle_ns = throttle_ns;
     channel->throttled_until_ns = broker->sim->now_ns + throttle_ns;
+    if (broker->ledger->tracer)
+        mutes_add(&channel->connection->mutes, &broker->sim->arena,
+                  (struct time_span){broker->sim->now_ns, channel->throttled_until_ns});
     if (response->api == API_PRODUCE)
         broker_count(broker, PRODUCE_THROTTLE_NS, throttle_ns);
     if (is_fetch) {

@@ -27,6 +27,7 @@ static void read_next_request(void *owner)
            is_abandoned(channel, channel->request))
         pool_give(&channel->broker->transport->requests, channel->request);
     if (channel->request) {
+        channel->taken_ns = channel->broker->sim->now_ns;
         fifo_push(&channel->processor->readable, &channel->link);
         kick(channel->processor);
     } else if (channel->closed && requests->read == requests->written) {
@@ -98,6 +99,7 @@ static void unmute(void *owner)
 {
     struct channel *channel = owner;
     channel->request = NULL;
+    channel->unmuted_ns = channel->broker->sim->now_ns;
     read_next_request(channel);
 }
 
@@ -120,6 +122,8 @@ static void finish_writing(void *owner)
     struct request *response = channel->request;
     struct pipe *responses = &channel->connection->responses;
     channel->broken = channel->broken || (channel->closed && response->bytes);
+    if (G_UNLIKELY(processor->broker->ledger->tracer))
+        tracing_stamp_request(channel);
     if (response->bytes)
         pipe_write(responses, &response->message, response->bytes);
     else

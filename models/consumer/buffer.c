@@ -1,5 +1,6 @@
 /* Fetched records, until poll hands them to the application (C3, C7-C9, L5, L6). */
 #include "models/consumer/consumer_parts.h"
+#include "models/observer/tracer.h"
 
 /* librdkafka hands over one record at a time. A run of them that takes no longer is one step. */
 #define RUN_OF_RECORDS_NS NS_PER_MS
@@ -111,6 +112,8 @@ static int64_t take_records(struct consumer *consumer, struct chunk *chunk, int6
     struct stretch stretch = {cursor->log, taken, chunk->kept_share};
     int64_t records =
         ledger_delivered(consumer->ledger, cursor->reading, consumer->seat->meter, stretch);
+    if (G_UNLIKELY(consumer->ledger->tracer))
+        tracer_delivered(consumer->ledger->tracer, cursor->reading, stretch, &chunk->leg);
     cursor->position = taken.to;
     note_lag(consumer, cursor);
     if (chunk->offsets)

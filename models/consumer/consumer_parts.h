@@ -35,6 +35,7 @@ struct chunk {
     int64_t end_offset;
     double kept_share;      /* of its offsets, when they were fetched */
     int64_t offsets, bytes; /* that are left; counted in librdkafka only */
+    struct last_leg leg;    /* in a traced run */
 };
 
 /* A broker that serves some of the assigned partitions. One more has those with no leader. */

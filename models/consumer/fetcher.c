@@ -1,5 +1,6 @@
 /* What a consumer asks of each broker, and when (C2, C4-C6, C10, F9, L5, L6). */
 #include "models/consumer/consumer_parts.h"
+#include "models/observer/tracer.h"
 #include "models/protocol/framing.h"
 
 static void list_cursor(struct pool *requests, struct request *request, const struct cursor *cursor)
@@ -162,6 +163,9 @@ static void buffer_response(struct consumer *consumer, struct request *response)
             has_errors = true;
         } else if (cursor) {
             buffer_add(consumer, cursor, part);
+            if (G_UNLIKELY(consumer->ledger->tracer))
+                ((struct chunk *)fifo_last(&consumer->fetcher.buffer))->leg =
+                    tracer_fetch_leg(response);
             record_bytes += part->record_bytes;
         }
     }

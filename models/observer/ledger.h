@@ -79,6 +79,7 @@ struct outage {
 struct ledger {
     struct sim *sim;
     struct observer *observer;
+    struct tracer *tracer; /* NULL unless the run is traced */
     const struct metadata *metadata;
     int32_t partition_count;
     struct partition_account *partitions;

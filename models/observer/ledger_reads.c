@@ -1,5 +1,6 @@
 /* The ledger from the high watermark to the applications and their commits. */
 #include "models/observer/ledger_parts.h"
+#include "models/observer/tracer.h"
 
 struct reading *ledger_reading(const struct ledger *ledger, int32_t group, int32_t partition)
 {
@@ -48,6 +49,8 @@ void ledger_high_watermark(struct ledger *ledger, int32_t partition, const struc
     account->risen_ns = ledger->sim->now_ns;
     account->high_watermark = offset;
     witness_committed(ledger, account);
+    if (G_UNLIKELY(ledger->tracer))
+        tracer_mark(ledger->tracer, partition, MARK_REPLICATED, offset);
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
         if (reading->dormant)
@@ -75,6 +78,8 @@ void ledger_stable_offset(struct ledger *ledger, int32_t partition, const struct
         note_unstable(ledger, account);
     account->stable_offset = offset;
     account->unstable_since_ns = ledger->sim->now_ns;
+    if (G_UNLIKELY(ledger->tracer))
+        tracer_mark(ledger->tracer, partition, MARK_STABLE, offset);
 }
 
 /* A new group has nothing to miss in what retention has already taken. */

@@ -7,6 +7,11 @@ static void clear_timeline_event(void *item)
     g_free(event->detail);
 }
 
+static void clear_breakdown(void *item)
+{
+    g_free(((struct breakdown *)item)->entity);
+}
+
 struct results *results_new(uint64_t seed)
 {
     struct results *results = g_new0(struct results, 1);
@@ -14,6 +19,8 @@ struct results *results_new(uint64_t seed)
     results->timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_event));
     results->excerpts = g_ptr_array_new_with_free_func(g_free);
     g_array_set_clear_func(results->timeline, clear_timeline_event);
+    results->breakdowns = g_array_new(FALSE, FALSE, sizeof(struct breakdown));
+    g_array_set_clear_func(results->breakdowns, clear_breakdown);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         struct scope_results *part = &results->scopes[scope];
         part->entities = g_ptr_array_new_with_free_func(g_free);
@@ -39,6 +46,7 @@ void results_free(struct results *results)
     }
     g_array_unref(results->timeline);
     g_ptr_array_unref(results->excerpts);
+    g_array_unref(results->breakdowns);
     g_free(results);
 }
 

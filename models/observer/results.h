@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "models/observer/metrics.h"
+#include "models/observer/stages.h"
 #include "sim/metric_table.h"
 
 struct scope_results {
@@ -29,6 +29,7 @@ struct results {
     /* For each of the spec's, values indexed as metrics[] is. Those that its entity lacks are the
      * cluster's, or NAN. */
     GPtrArray *excerpts;
+    GArray *breakdowns; /* struct breakdown, the cluster's first; empty unless the run was traced */
 };
 
 struct results *results_new(uint64_t seed);

@@ -52,7 +52,10 @@ int64_t accumulator_try_fit(struct producer *producer, const struct lane *lane, 
 {
     int64_t bytes = accumulator_fit_bytes(lane, body_bytes, now_ns);
     if (!bytes && lane->depth) {
-        ((struct batch *)fifo_last(&lane->batches))->full = true;
+        struct batch *batch = fifo_last(&lane->batches);
+        if (!batch->full)
+            batch->filled_ns = now_ns;
+        batch->full = true;
         accumulator_note_change(producer, lane);
     }
     return bytes;

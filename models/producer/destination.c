@@ -168,6 +168,8 @@ void destination_send(struct flight *flight)
     /* A throttle that came while this request was being made is read only after it is sent. */
     if (throttles_extend_timeouts(destination->producer))
         flight->timeout_ns += greatest(destination->usable_ns - flight->sent_ns, 0);
+    if (G_UNLIKELY(destination->producer->ledger->tracer))
+        tracing_note_sent(flight, request);
     fifo_push(&destination->unanswered, &flight->link);
     pace_by_scan(destination);
     connection_send(destination->connection, request, request->bytes);

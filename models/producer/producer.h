@@ -11,3 +11,5 @@ struct producer_fleet *producer_fleet_new(struct transport *transport, struct le
 void producer_fleet_act(struct producer_fleet *fleet, const struct event_spec *event);
 /* Records that are wanted but unsent, buffered or in flight, counted where they are. */
 int64_t producer_fleet_count_pending(struct producer_fleet *fleet);
+/* At the end of a traced run. */
+void producer_fleet_finish_tracing(struct producer_fleet *fleet);

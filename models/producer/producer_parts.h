@@ -31,6 +31,9 @@ struct batch {
     int64_t attempts, retry_ns;
     bool met_a_gap, is_a_piece;
     bool is_stranded; /* the leader lacks batches before it that were acknowledged */
+
+    /* For the tracer, and 0 until they are known. A new send by the application keeps them. */
+    int64_t opened_ns, filled_ns, first_tried_ns;
 };
 
 /* One partition's batches. It exists only once the producer has written there. */
@@ -56,7 +59,8 @@ struct flight {
     struct fifo batches;
     struct work work;
     int64_t sent_ns, timeout_ns;
-    struct request *request; /* until it is sent; then the response, if one comes */
+    struct request *request;   /* until it is sent; then the response, if one comes */
+    const struct mutes *mutes; /* of its connection, in a traced run */
     bool disconnected;
 };
 
@@ -360,3 +364,11 @@ void settle_flight(struct producer *producer, struct flight *flight);
 void settle_give_up(struct producer *producer, struct batch *batch);
 /* Fails the batch with no such second chance. */
 void settle_as_failed(struct producer *producer, struct batch *batch);
+
+/* tracing.c */
+/* The batch is being sent, or has been given up unsent. */
+void tracing_note_attempt(const struct producer *producer, struct batch *batch);
+/* These are for a traced run only. */
+void tracing_note_sent(struct flight *flight, struct request *request);
+void tracing_note_acknowledged(const struct flight *flight, const struct batch *batch);
+void tracing_note_memory(const struct batch *batch);

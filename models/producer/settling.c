@@ -3,6 +3,8 @@
 
 static void release(struct producer *producer, struct batch *batch)
 {
+    if (G_UNLIKELY(producer->ledger->tracer))
+        tracing_note_memory(batch);
     producer->free_memory_bytes += batch->reserved_bytes;
     producer->buffered_records -= batch->records;
     pool_give(producer->batches, batch);
@@ -20,6 +22,7 @@ void settle_as_failed(struct producer *producer, struct batch *batch)
 static void send_anew(struct producer *producer, struct batch *batch)
 {
     application_catch_up(producer);
+    tracing_note_attempt(producer, batch);
     batch->created_ns = producer->sim->now_ns;
     batch->sequence = UNNUMBERED;
     batch->attempts = batch->retry_ns = 0;
@@ -123,7 +126,7 @@ static void split(struct producer *producer, struct batch *whole)
     pool_give(producer->batches, whole);
 }
 
-static void acknowledge(struct producer *producer, struct batch *batch,
+static void acknowledge(struct producer *producer, const struct flight *flight, struct batch *batch,
                         const struct produce_part *answer)
 {
     if (answer->log)
@@ -139,12 +142,14 @@ static void acknowledge(struct producer *producer, struct batch *batch,
 
     };
     ledger_batch_acked(producer->ledger, producer->meter, &acknowledged);
+    if (G_UNLIKELY(producer->ledger->tracer))
+        tracing_note_acknowledged(flight, batch);
     release(producer, batch);
 }
 
 /* A batch that outlived delivery.timeout.ms in flight has failed, even if it is in the log. */
-static void settle_batch(struct producer *producer, struct batch *batch,
-                         const struct produce_part *answer)
+static void settle_batch(struct producer *producer, const struct flight *flight,
+                         struct batch *batch, const struct produce_part *answer)
 {
     struct lane *lane = batch->lane;
     enum kafka_error error = answer->error;
@@ -157,7 +162,7 @@ static void settle_batch(struct producer *producer, struct batch *batch,
     if (producer->sim->now_ns - batch->created_ns > producer->spec->delivery_timeout_ns)
         (error == ERROR_MESSAGE_TOO_LARGE ? give_up_for_good : settle_give_up)(producer, batch);
     else if (error == ERROR_NONE)
-        acknowledge(producer, batch, answer);
+        acknowledge(producer, flight, batch, answer);
     else if (error == ERROR_PRODUCER_FENCED)
         settle_as_failed(producer, batch);
     else if (error != ERROR_MESSAGE_TOO_LARGE)
@@ -194,7 +199,7 @@ void settle_flight(struct producer *producer, struct flight *flight)
     if (response)
         count_response(producer, flight);
     for (int32_t i = 0; !fifo_is_empty(&flight->batches); i++)
-        settle_batch(producer, fifo_pop(&flight->batches),
+        settle_batch(producer, flight, fifo_pop(&flight->batches),
                      response ? &response->produce_parts[i] : unanswered);
     application_note_settled(producer);
 }

@@ -1,6 +1,7 @@
 /* Connections from clients, followers among them, to brokers. They live as long as the run. */
 #pragma once
 
+#include "models/observer/journey.h"
 #include "models/protocol/request.h"
 
 /* How a broker can be reached. */
@@ -60,6 +61,7 @@ struct connection {
     double client_tls_byte_ns, server_tls_byte_ns; /* 0 in plain text */
     int64_t *request_tally, *response_tally;       /* of the bytes on their routes */
     struct pipe requests, responses;
+    struct mutes mutes; /* for the observer, in a traced run */
 };
 
 void transport_init(struct transport *transport, struct sim *sim, const struct spec *spec,

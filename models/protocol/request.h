@@ -170,6 +170,7 @@ struct request {
         struct group_part *group_parts;
         struct transaction_part *transaction_parts;
     };
+    struct request_trace *trace; /* for the observer, in a traced run */
 };
 
 struct request *request_new(struct pool *requests, enum api api);

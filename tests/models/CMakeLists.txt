@@ -5,6 +5,6 @@ foreach(name applications assignors broker churn compaction compression consumer
         hardware librdkafka librdkafka_consumer logs machine maintenance
         observer operations perf_test pipelines
         placement producer protocol quotas random_faults random_scenarios rebalances recovery retries traffic
-        transactions zones bill bursts scans)
+        stages transactions zones bill bursts scans)
   add_cmocka_test(test_${name} model_runs)
 endforeach()
