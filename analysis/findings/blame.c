@@ -34,6 +34,11 @@ static int64_t last_interruption_ns(const GArray *timeline)
     return NOT_YET;
 }
 
+bool had_outage(const struct evidence *evidence)
+{
+    return last_interruption_ns(evidence->results->timeline) != NOT_YET;
+}
+
 bool outage_reaches_end(const struct evidence *evidence)
 {
     int64_t fault_ns = last_interruption_ns(evidence->results->timeline);

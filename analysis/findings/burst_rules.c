@@ -48,28 +48,21 @@ static struct burst read_burst(struct subject owner, const struct resource_kind 
     };
 }
 
-static bool is_reported(const struct evidence *evidence, enum finding_code code)
-{
-    for (guint i = 0; i < evidence->findings->len; i++)
-        if (g_array_index(evidence->findings, struct finding, i).code == code)
-            return true;
-    return false;
-}
-
 /* Arithmetic alone misses an overload that comes of headers, skew or a producer at "max". */
 static void judge_interface(const struct burst *burst)
 {
     const struct subject *owner = &burst->owner;
-    if (is_reported(owner->evidence, FINDING_NETWORK_SATURATED))
+    if (findings_find(owner->evidence->findings, FINDING_NETWORK_SATURATED))
         return;
     struct formatted percent = format_percent(burst->load);
-    if (burst->is_flat_out && !is_reported(owner->evidence, FINDING_RATE_UNSUSTAINABLE))
+    if (burst->is_flat_out && !findings_find(owner->evidence->findings, FINDING_RATE_UNSUSTAINABLE))
         REPORT(owner, FINDING_RATE_UNSUSTAINABLE,
                "The rate reached asks %s of the baseline of %s %s. It lasts only on burst credit.",
                percent.text, owner->name, burst->kind->name);
     else if (!burst->is_flat_out && burst->is_lasting)
         REPORT(owner, FINDING_NETWORK_SATURATED, "%s is saturated: %s is at %s of its baseline.",
-               owner->name, burst->kind->name, percent.text);
+               owner->name, burst->kind->name, percent.text)
+            ->resource = burst->kind;
 }
 
 static double lasts_s(const struct burst *burst)

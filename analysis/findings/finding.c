@@ -37,6 +37,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                                 "Records above the high watermark keep piling up"},
     [FINDING_PRODUCER_BACKLOG] = {"producer_backlog", SEVERITY_OVERLOAD,
                                   "Records that are not yet acknowledged keep piling up"},
+    [FINDING_SIZE_LIMIT] =
+        {"size_limit", SEVERITY_FAILURE,
+         "Records, batches or requests are larger than a limit on their way; says which"},
     [FINDING_RECORDS_LOST] =
         {"records_lost", SEVERITY_FAILURE,
          "Acknowledged records are absent from the log; says the likely cause"},
@@ -138,8 +141,16 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_PASSING_OVERLOAD] =
         {"passing_overload", SEVERITY_RISK,
          "A disk was asked for more than it can do, but no longer is at the end"},
+    [FINDING_BUFFER_TOO_SMALL] = {"buffer_too_small", SEVERITY_RISK,
+                                  "Sends wait because buffer.memory has room for too few batches"},
     [FINDING_BUFFER_EXHAUSTED] = {"buffer_exhausted", SEVERITY_RISK,
                                   "Sends waited for buffer.memory for over 1% of the time"},
+    [FINDING_SOCKET_WINDOW] =
+        {"socket_window", SEVERITY_RISK,
+         "Connections need nearly all that their socket buffers carry in a round trip, or more"},
+    [FINDING_HOT_NETWORK_THREAD] =
+        {"hot_network_thread", SEVERITY_RISK,
+         "One network thread of a broker is nearly full, while its pool is half idle"},
     [FINDING_LITTLE_HEADROOM] = {"little_headroom", SEVERITY_RISK,
                                  "A resource is at least 85% busy"},
     [FINDING_WAS_OFFLINE] = {"was_offline", SEVERITY_DISRUPTION,
@@ -171,6 +182,17 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
                              "A quota sets the pace of a producer at rate max"},
     [FINDING_MAX_RATE] = {"max_rate", SEVERITY_LIMIT,
                           "The rate that a producer at rate max reached, and what was busiest"},
+    [FINDING_SLOW_BROKER] = {"slow_broker", SEVERITY_NOTE,
+                             "One broker takes far longer over a produce request than the others"},
+    [FINDING_TINY_BATCHES] =
+        {"tiny_batches", SEVERITY_NOTE,
+         "batch.size or linger.ms keeps batches so small that requests are many"},
+    [FINDING_IN_FLIGHT_LIMIT] =
+        {"in_flight_limit", SEVERITY_NOTE,
+         "A producer has all the requests in flight that it may, while brokers wait for more"},
+    [FINDING_REPLICATION_ROUND] =
+        {"replication_round", SEVERITY_NOTE,
+         "With acks=all, the wait for followers sets a producer's pace, or is over 10 ms"},
     [FINDING_REASSIGNMENT_FINISHED] = {"reassignment_finished", SEVERITY_NOTE,
                                        "A reassignment finished; says in what time"},
     [FINDING_STORAGE_LINK_LIMIT] =
@@ -184,6 +206,8 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_IDLE_CONSUMERS] = {"idle_consumers", SEVERITY_NOTE, "Members hold no partition"},
     [FINDING_UNEVEN_PARTITIONS] = {"uneven_partitions", SEVERITY_NOTE,
                                    "Keys give one partition over twice its share of a topic"},
+    [FINDING_UNSAFE_DURABILITY] = {"unsafe_durability", SEVERITY_NOTE,
+                                   "The settings let one failure lose acknowledged records"},
 };
 
 enum finding_code finding_code_find(const char *code)
@@ -192,6 +216,13 @@ enum finding_code finding_code_find(const char *code)
     while (found < FINDING_CODE_COUNT && !g_str_equal(finding_kinds[found].code, code))
         found++;
     return found;
+}
+
+void finding_restore_severity(struct finding *finding, const char *severity_name)
+{
+    for (enum finding_code code = 0; code < FINDING_CODE_COUNT; code++)
+        if (g_str_equal(severities[finding_kinds[code].severity].name, severity_name))
+            finding->ranks_as = code;
 }
 
 static void clear_finding(void *item)
@@ -208,23 +239,45 @@ GArray *findings_new(void)
     return findings;
 }
 
-void findings_add(GArray *findings, enum finding_code code, const char *entity, const char *format,
-                  ...)
+struct finding *findings_add(GArray *findings, enum finding_code code, const char *entity,
+                             const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    struct finding finding = {code, g_strdup(entity), g_strdup_vprintf(format, arguments)};
+    struct finding finding = {code, code, g_strdup(entity),
+                              .message = g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     g_array_append_val(findings, finding);
+    return &g_array_index(findings, struct finding, findings->len - 1);
 }
 
-static int by_code(const void *left, const void *right)
+struct finding *findings_find(const GArray *findings, enum finding_code code)
+{
+    for (guint i = 0; i < findings->len; i++)
+        if (g_array_index(findings, struct finding, i).code == code)
+            return &g_array_index(findings, struct finding, i);
+    return NULL;
+}
+
+/* Neither a full disk nor a full network is a symptom of the other, so their loads decide. */
+static int place_of(const struct finding *finding)
+{
+    return finding->ranks_as == FINDING_NETWORK_SATURATED ? FINDING_DISK_SATURATED
+                                                          : (int)finding->ranks_as;
+}
+
+static int graver_first(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
-    return (int)a->code - (int)b->code;
+    if (place_of(a) != place_of(b))
+        return place_of(a) - place_of(b);
+    bool a_is_cause = a->code != a->ranks_as, b_is_cause = b->code != b->ranks_as;
+    if (a_is_cause || b_is_cause)
+        return a_is_cause == b_is_cause ? (int)a->code - (int)b->code : b_is_cause - a_is_cause;
+    return (a->load < b->load) - (a->load > b->load);
 }
 
 void findings_rank(GArray *findings)
 {
-    g_array_sort(findings, by_code);
+    g_array_sort(findings, graver_first);
 }

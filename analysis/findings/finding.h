@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#include "models/observer/metrics.h"
+
 /* The gravest first. A run's verdict is that of its gravest finding. */
 enum severity {
     SEVERITY_OVERLOAD,
@@ -33,6 +35,7 @@ enum finding_code {
     FINDING_SLOW_COMMITS,
     FINDING_SLOW_FOLLOWERS,
     FINDING_PRODUCER_BACKLOG,
+    FINDING_SIZE_LIMIT,
     FINDING_RECORDS_LOST,
     FINDING_DISK_FULL,
     FINDING_NO_CONTROLLER,
@@ -76,7 +79,10 @@ enum finding_code {
     FINDING_ISR_SHRINKS,
     FINDING_RATE_UNSUSTAINABLE,
     FINDING_PASSING_OVERLOAD,
+    FINDING_BUFFER_TOO_SMALL,
     FINDING_BUFFER_EXHAUSTED,
+    FINDING_SOCKET_WINDOW,
+    FINDING_HOT_NETWORK_THREAD,
     FINDING_LITTLE_HEADROOM,
     FINDING_WAS_OFFLINE,
     FINDING_WAS_BELOW_MIN_ISR,
@@ -91,6 +97,10 @@ enum finding_code {
     FINDING_RECORDS_REPROCESSED,
     FINDING_QUOTA_LIMIT,
     FINDING_MAX_RATE,
+    FINDING_SLOW_BROKER,
+    FINDING_TINY_BATCHES,
+    FINDING_IN_FLIGHT_LIMIT,
+    FINDING_REPLICATION_ROUND,
     FINDING_REASSIGNMENT_FINISHED,
     FINDING_STORAGE_LINK_LIMIT,
     FINDING_EMPTY_BROKERS,
@@ -98,6 +108,7 @@ enum finding_code {
     FINDING_REBALANCES,
     FINDING_IDLE_CONSUMERS,
     FINDING_UNEVEN_PARTITIONS,
+    FINDING_UNSAFE_DURABILITY,
     FINDING_CODE_COUNT
 };
 
@@ -111,20 +122,39 @@ extern const struct finding_kind finding_kinds[FINDING_CODE_COUNT];
 
 struct finding {
     enum finding_code code;
+    enum finding_code ranks_as; /* its own code, or that of the symptom which it explains */
     char *entity, *message;
+
+    /* What the rule examined. A finding that was read back from a database lacks these. */
+    enum scope scope;
+    size_t index;
+    const struct resource_kind *resource; /* NULL unless it is about a load */
+    double load;
 };
+
+/* The cause takes that symptom's severity and comes just before it, unless it ranks higher. */
+static inline void finding_explains(struct finding *cause, enum finding_code symptom)
+{
+    cause->ranks_as = MIN(cause->ranks_as, symptom);
+}
 
 static inline enum severity finding_severity(const struct finding *finding)
 {
-    return finding_kinds[finding->code].severity;
+    return finding_kinds[finding->ranks_as].severity;
 }
 
 /* FINDING_CODE_COUNT if there is none. */
 enum finding_code finding_code_find(const char *code);
 
+/* For a stored finding, whose severity may be that of a symptom. */
+void finding_restore_severity(struct finding *finding, const char *severity_name);
+
 /* An array of struct finding. */
 GArray *findings_new(void);
+/* The result is valid until the next is added. */
 G_GNUC_PRINTF(4, 5)
-void findings_add(GArray *findings, enum finding_code code, const char *entity, const char *format,
-                  ...);
+struct finding *findings_add(GArray *findings, enum finding_code code, const char *entity,
+                             const char *format, ...);
+/* The first with that code, or NULL. */
+struct finding *findings_find(const GArray *findings, enum finding_code code);
 void findings_rank(GArray *findings);

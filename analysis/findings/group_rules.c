@@ -57,6 +57,7 @@ static void examine_isolation(const struct subject *group)
 void examine_group(const struct subject *group)
 {
     examine_pace(group, examine_membership(group));
+    examine_window(group);
     examine_quota(group);
     examine_autoscaler(group);
     examine_offsets(group);

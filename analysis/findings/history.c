@@ -1,23 +1,77 @@
 #include "analysis/findings/history.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
+static const struct scope_results *part_of(const struct subject *subject)
+{
+    return &subject->evidence->results->scopes[subject->scope];
+}
+
+static guint column_of(const struct subject *subject, const char *metric_name)
+{
+    guint column = 0;
+    if (!g_ptr_array_find(part_of(subject)->columns, metric_find(metric_name), &column))
+        g_assert_not_reached();
+    return column;
+}
+
+double first_tick_with(const struct subject *subject, const char *metric_name)
+{
+    const struct metric_table *ticks = &part_of(subject)->ticks;
+    guint column = column_of(subject, metric_name);
+    for (size_t tick = 0; tick < ticks->time_count; tick++)
+        if (metric_table_row(ticks, tick, subject->index)[column] > 0)
+            return ns_to_s(ticks->times_ns[tick]);
+    return NAN;
+}
+
+double median_tick(const struct subject *subject, const char *metric_name, const char *other_name,
+                   bool is_above)
+{
+    const struct metric_table *ticks = &part_of(subject)->ticks;
+    guint column = column_of(subject, metric_name), other = column_of(subject, other_name);
+    g_autofree double *values = g_new(double, ticks->time_count);
+    size_t count = 0;
+    for (size_t tick = 0; tick < ticks->time_count; tick++) {
+        const double *row = metric_table_row(ticks, tick, subject->index);
+        if ((row[other] > 0) == is_above && !isnan(row[column]))
+            values[count++] = row[column];
+    }
+    return count ? gsl_stats_median(values, 1, count) : NAN;
+}
+
+struct tick_totals {
+    double peak, sum, count;
+};
+
+static struct tick_totals totals_within(const struct subject *subject, const char *metric_name,
+                                        struct span span)
+{
+    const struct metric_table *ticks = &part_of(subject)->ticks;
+    guint column = column_of(subject, metric_name);
+    struct tick_totals totals = {0};
+    int64_t from_ns = 0;
+    for (size_t tick = 0; tick < ticks->time_count; tick++) {
+        double value = metric_table_row(ticks, tick, subject->index)[column];
+        if (from_ns >= span.from_ns && ticks->times_ns[tick] <= span.to_ns && !isnan(value))
+            totals = (struct tick_totals){fmax(totals.peak, value), totals.sum + value,
+                                          totals.count + 1};
+        from_ns = ticks->times_ns[tick];
+    }
+    return totals;
+}
+
 double peak_within(const struct subject *subject, const char *metric_name, struct span span)
 {
-    const struct scope_results *part = &subject->evidence->results->scopes[subject->scope];
-    guint column = 0;
-    if (!g_ptr_array_find(part->columns, metric_find(metric_name), &column))
-        g_assert_not_reached();
-    double peak = 0;
-    int64_t from_ns = 0;
-    for (size_t tick = 0; tick < part->ticks.time_count; tick++) {
-        int64_t to_ns = part->ticks.times_ns[tick];
-        if (from_ns >= span.from_ns && to_ns <= span.to_ns)
-            peak = fmax(peak, metric_table_row(&part->ticks, tick, subject->index)[column]);
-        from_ns = to_ns;
-    }
-    return peak;
+    return totals_within(subject, metric_name, span).peak;
+}
+
+double mean_within(const struct subject *subject, const char *metric_name, struct span span)
+{
+    struct tick_totals totals = totals_within(subject, metric_name, span);
+    return totals.sum / totals.count;
 }
 
 static bool names_group_or_member(const char *entity, const char *group)

@@ -6,6 +6,8 @@
 
 /* The share of all bytes that may move between topics before their placement counts as changed. */
 #define MIX_TOLERANCE 0.1
+/* Of its busiest thread's load, below which a pool's mean load shows that thread to stand out. */
+#define HOT_POOL_SHARE 0.55
 
 struct reading {
     struct subject owner;
@@ -125,6 +127,25 @@ static double shown_load(const struct reading *reading)
     return fmax(reading->fixed, fmax(reading->mean, reading->end));
 }
 
+/* B1: connections stay on the thread that they were dealt to. */
+static bool is_one_hot_thread(const struct reading *reading, const struct resource_kind *kind)
+{
+    return g_str_equal(kind->metric, "network_thread_busy") &&
+           1 - measured(&reading->owner, "network_processor_idle") < reading->mean * HOT_POOL_SHARE;
+}
+
+static void report_hot_thread(const struct reading *reading)
+{
+    const struct subject *broker = &reading->owner;
+    finding_explains(
+        REPORT(broker, FINDING_HOT_NETWORK_THREAD,
+               "One network thread of %s is %s busy, and its pool only %s. A connection stays on "
+               "one thread, so the busy ones must be spread.",
+               broker->name, format_percent(reading->mean).text,
+               format_percent(1 - measured(broker, "network_processor_idle")).text),
+        reading->code);
+}
+
 static void report(const struct reading *reading, const struct resource_kind *kind)
 {
     const struct subject *owner = &reading->owner;
@@ -174,8 +195,16 @@ static void examine_kind(const struct evidence *evidence, const struct resource_
         if (is_worse(&reading, &worst))
             worst = reading;
     }
-    if (worst.code != FINDING_CODE_COUNT)
+    if (worst.code == FINDING_CODE_COUNT)
+        return;
+    if (is_one_hot_thread(&worst, kind))
+        report_hot_thread(&worst);
+    else
         report(&worst, kind);
+    struct finding *finding =
+        &g_array_index(evidence->findings, struct finding, evidence->findings->len - 1);
+    finding->resource = kind;
+    finding->load = shown_load(&worst);
 }
 
 void examine_loads(const struct evidence *evidence)

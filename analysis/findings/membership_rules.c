@@ -73,31 +73,44 @@ static const char *find_endless_work(const struct subject *group, bool has_timed
                : NULL;
 }
 
+static bool records_vary(const struct application_spec *application)
+{
+    return application->slow_every_records ||
+           application->processing_ns.kind != DISTRIBUTION_CONSTANT;
+}
+
 /* Whatever the longest poll took beyond its records is taken to be needed by a smaller one too. */
-static void advise_poll_size(const struct subject *group, GString *message)
+double records_that_fit_a_poll(const struct subject *group)
 {
     const struct group_spec *spec = group_of(group);
     const struct application_spec *application = &spec->application;
     double record_s = distribution_mean(&application->processing_ns) / NS_PER_S;
-    if (application->workers || spec->max_poll_records == 1)
-        return;
-    if (application->slow_every_records ||
-        application->processing_ns.kind != DISTRIBUTION_CONSTANT) {
-        g_string_append(
-            message, " Records take varying times: lower max.poll.records, or raise the interval.");
-        return;
-    }
+    if (records_vary(application))
+        return 0;
     double rest_s =
         fmax(ns_to_s(application->poll_ns), measured(group, "poll_interval_max_ms") / 1000 -
                                                 (double)spec->max_poll_records * record_s);
     double margin_s = POLL_MARGIN_S + fmax(0, measured(group, "commit_latency_avg_ms")) / 1000;
     double room_s = ns_to_s(spec->max_poll_interval_ns) - rest_s - margin_s;
-    if (room_s >= record_s && room_s < (double)spec->max_poll_records * record_s)
-        g_string_append_printf(message, " At most %s fit: lower max.poll.records.",
-                               format_count(floor(room_s / record_s), "record").text);
+    return room_s >= record_s && room_s < (double)spec->max_poll_records * record_s
+               ? floor(room_s / record_s)
+               : 0;
 }
 
-static void report_loop(const struct subject *group, const char *endless_work)
+static void advise_poll_size(const struct subject *group, GString *message)
+{
+    const struct group_spec *spec = group_of(group);
+    if (spec->application.workers || spec->max_poll_records == 1)
+        return;
+    if (records_vary(&spec->application))
+        g_string_append(
+            message, " Records take varying times: lower max.poll.records, or raise the interval.");
+    else if (records_that_fit_a_poll(group) > 0)
+        g_string_append_printf(message, " At most %s fit: lower max.poll.records.",
+                               format_count(records_that_fit_a_poll(group), "record").text);
+}
+
+static void report_loop(const struct subject *group, const char *endless_work, guint evictions)
 {
     double rebalances = measured(group, "rebalances");
     double longest_s = measured(group, "poll_interval_max_ms") / 1000;
@@ -108,6 +121,8 @@ static void report_loop(const struct subject *group, const char *endless_work)
                                format_number(rebalances).text);
     else
         g_string_append(message, " cannot keep its members.");
+    if (evictions > 0)
+        g_string_append_printf(message, " It had %s.", format_count(evictions, "eviction").text);
     if (endless_work) {
         g_string_append_printf(message,
                                " Its max.poll.interval.ms of %s is too short for %s, so neither "
@@ -156,7 +171,7 @@ static enum hindrance examine_rebalances(const struct subject *group)
     const char *endless_work = find_endless_work(group, timeouts->len > 0);
     if (endless_work || timeouts_recur(group, timeouts) ||
         rebalances > most_rebalances_explained(group)) {
-        report_loop(group, endless_work);
+        report_loop(group, endless_work, timeouts->len);
         if (endless_work)
             return HINDRANCE_TOTAL;
         return still_times_out(group, timeouts) ? HINDRANCE_HALTING : HINDRANCE_NONE;

@@ -52,11 +52,13 @@ static double examine_hot_partitions(const struct subject *group)
         double records_per_s = busiest->records_per_s * standing_factor(&topic);
         highest = fmax(highest, records_per_s * processing_s(group));
         if (records_per_s * processing_s(group) > 1)
-            findings_add(group->evidence->findings, FINDING_HOT_PARTITION, busiest->name,
-                         "%s gets %s, and a member of %s can process %s. More members "
-                         "cannot share a partition.",
-                         busiest->name, format_rate(records_per_s, "record").text, group->name,
-                         format_number(1 / processing_s(group)).text);
+            finding_about(
+                group, findings_add(group->evidence->findings, FINDING_HOT_PARTITION, busiest->name,
+                                    "%s gets %s, and a member of %s can process %s. More members "
+                                    "cannot share a partition.",
+                                    busiest->name, format_rate(records_per_s, "record").text,
+                                    group->name, format_number(1 / processing_s(group)).text))
+                ->load = records_per_s * processing_s(group);
     }
     return highest;
 }
@@ -226,6 +228,16 @@ static double draining_records_per_s(const struct subject *group, const struct p
         measured(group, "consumed_records_per_s") * ns_to_s(spec->duration_ns - spec->warmup_ns);
     if (starts_with_backlog(group) && reading_s > 0 && read / reading_s > pace->arrivals_per_s)
         return read / reading_s;
+
+    /* A replay may be held back by disks or networks, which only its own pace shows. */
+    g_autoptr(GPtrArray) rewinds = events_of(group, "rewind");
+    if (rewinds->len > 0) {
+        const struct timeline_event *last = rewinds->pdata[rewinds->len - 1];
+        double late_per_s = mean_within(group, "consumed_records_per_s",
+                                        (struct span){last->time_ns, spec->duration_ns});
+        if (!isnan(late_per_s))
+            return late_per_s;
+    }
 
     /* The backlog arose during the run, so the mean says little: assume the members' full pace. */
     double sawtooth = pace->arrivals_per_s * (commit_interval_s(group) + NOTICEABLE_WAIT_S);

@@ -2,13 +2,11 @@
 
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
+#include "analysis/findings/connections.h"
 #include "analysis/findings/history.h"
 #include "models/amendments.h"
 
-#define BUFFER_WAIT_NOTICEABLE 0.01
-
-/* Consumers do not hold a producer back. NULL if nothing else did any work. */
-static const struct load *busiest_on_write_path(const struct evidence *evidence)
+const struct load *busiest_on_write_path(const struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->loads->len; i++) {
         const struct load *load = &g_array_index(evidence->loads, struct load, i);
@@ -16,6 +14,17 @@ static const struct load *busiest_on_write_path(const struct evidence *evidence)
             return load;
     }
     return NULL;
+}
+
+enum finding_code symptom_of_pace(const struct subject *producer)
+{
+    if (backlog_growth_per_s(producer) > 0)
+        return FINDING_PRODUCER_BACKLOG;
+    const struct load *busiest = busiest_on_write_path(producer->evidence);
+    bool waits = busiest && busiest->ratio < LOAD_HIGH && !is_throttled(producer);
+    return waits && is_driven_flat_out(producer, measured_span(producer->evidence->spec))
+               ? FINDING_MAX_RATE
+               : FINDING_CODE_COUNT;
 }
 
 static void report_max_rate(const struct subject *producer)
@@ -49,10 +58,8 @@ static char *explain_backlog(const struct subject *producer)
     const struct evidence *evidence = producer->evidence;
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
     double served_ms = measured(&cluster, "produce_total_time_avg_ms");
-    double connections = (double)producer_of(producer)->count *
-                         MAX(evidence->mean_traffic.placement.running_count, 1);
-    double busy = served_ms / 1000 * measured(producer, "produce_requests_per_s") / connections;
-    if (!(busy >= LOAD_HIGH && served_ms <= measured(producer, "request_latency_avg_ms")))
+    if (!(connection_busy(producer) >= LOAD_HIGH &&
+          served_ms <= measured(producer, "request_latency_avg_ms")))
         return g_strdup("");
     return g_strdup_printf(
         " A broker serves its requests one at a time, in %s each, of which %s is appending.",
@@ -83,8 +90,10 @@ static void examine_backlog(const struct subject *producer)
         return;
     bool is_from_fault = growth == 0 && began_with_faults(producer, "buffer_wait_ratio");
     REPORT(producer, is_from_fault ? FINDING_BLOCKED_BY_FAULT : FINDING_BUFFER_EXHAUSTED,
-           "%s was blocked on a full buffer.memory for %s of the time%s.", producer->name,
-           format_percent(buffer_wait).text, after_faults_if(producer->evidence, is_from_fault));
+           "%s was blocked on a full buffer.memory for %s of the time%s, first at %s s.",
+           producer->name, format_percent(buffer_wait).text,
+           after_faults_if(producer->evidence, is_from_fault),
+           format_number(first_tick_with(producer, "buffer_wait_ratio")).text);
 }
 
 /* When a member was last killed, or NOT_YET if sends also failed while none was being killed. */
@@ -227,4 +236,8 @@ void examine_producer(const struct subject *producer)
     examine_quota(producer);
     examine_errors(producer);
     examine_retries(producer);
+    examine_sizes(producer);
+    examine_batching(producer);
+    examine_window(producer);
+    examine_round_trips(producer);
 }

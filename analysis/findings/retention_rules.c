@@ -3,6 +3,7 @@
 
 #include "analysis/faults.h"
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/retention.h"
 
 #define FILLING_HORIZON_S (365 * 86400.0)
 
@@ -17,12 +18,6 @@ struct broker_growth {
     struct log_growth *topics;
     int32_t topic_count;
     double measured_bytes_per_s; /* what these shares of the topics came to during the run */
-};
-
-struct disk_room {
-    struct subject disk;
-    double capacity_bytes, steady_bytes;
-    double lasts_s; /* from the end of the run */
 };
 
 /* Nobody means to keep up a rate of "max" for days. */
@@ -96,7 +91,14 @@ static struct disk_room room_on(struct subject disk, const struct disk_spec *dis
     return room;
 }
 
-static struct disk_room first_disk_to_fill(const struct evidence *evidence)
+static bool is_tighter(const struct disk_room *room, const struct disk_room *than)
+{
+    if (!than->disk.evidence || room->lasts_s != than->lasts_s)
+        return room->lasts_s <= than->lasts_s;
+    return room->steady_bytes / room->capacity_bytes > than->steady_bytes / than->capacity_bytes;
+}
+
+struct disk_room tightest_disk(const struct evidence *evidence)
 {
     struct disk_room first = {.lasts_s = INFINITY};
     for (size_t i = 0; i < entity_count(evidence, SCOPE_BROKER); i++) {
@@ -107,7 +109,7 @@ static struct disk_room first_disk_to_fill(const struct evidence *evidence)
         struct broker_growth growth = growth_on(&broker);
         for (int64_t disk = 0; disk < disks->count; disk++) {
             struct disk_room room = room_on(disk_of(&broker, disk), disks, &growth);
-            if (room.lasts_s < first.lasts_s)
+            if (is_tighter(&room, &first))
                 first = room;
         }
         g_free(growth.topics);
@@ -138,19 +140,14 @@ void examine_disk_room(const struct evidence *evidence)
 {
     if (examine_full_disks(evidence))
         return;
-    struct disk_room room = first_disk_to_fill(evidence);
+    struct disk_room room = tightest_disk(evidence);
     const struct subject *disk = &room.disk;
-    if (disk->evidence)
+    if (isfinite(room.lasts_s))
         REPORT(disk, FINDING_DISK_FILLING, "%s fills its %s in %s: retention lets it grow %s%s.",
                disk->name, format_bytes(room.capacity_bytes).text,
                format_duration(room.lasts_s).text, isinf(room.steady_bytes) ? "without end" : "to ",
                isinf(room.steady_bytes) ? "" : format_bytes(room.steady_bytes).text);
 }
-
-struct retention_limit {
-    const char *topic, *setting;
-    double age_s; /* from which a record may be deleted */
-};
 
 static struct retention_limit limit_of(const struct subject *topic)
 {
@@ -170,7 +167,7 @@ static struct retention_limit limit_of(const struct subject *topic)
     return limit;
 }
 
-void examine_expiry(const struct subject *group, double slip)
+struct retention_limit first_retention_limit(const struct subject *group)
 {
     struct retention_limit first = {.age_s = INFINITY};
     for (int32_t i = 0; i < group_of(group)->topic_count; i++) {
@@ -179,6 +176,12 @@ void examine_expiry(const struct subject *group, double slip)
         if (limit.age_s < first.age_s)
             first = limit;
     }
+    return first;
+}
+
+void examine_expiry(const struct subject *group, double slip)
+{
+    struct retention_limit first = first_retention_limit(group);
     if (!first.topic || slip <= 0 || measured(group, "records_expired_unread") > 0)
         return;
     double left_s = (first.age_s - measured(group, "unread_age_end_ms") / 1000) / fmin(slip, 1);

@@ -11,6 +11,8 @@
 #define LOAD_SATURATED 0.95
 /* A wait beyond what the settings ask for is worth a finding from this length. */
 #define NOTICEABLE_WAIT_S 2.0
+/* Of the time, that send waits for memory. */
+#define BUFFER_WAIT_NOTICEABLE 0.01
 
 struct evidence {
     const struct spec *spec;
@@ -29,6 +31,11 @@ struct busiest_partition {
     double records_per_s;
     bool stands_out; /* keys give it well over its share */
 };
+
+/* `spec` is as it stands at the end. */
+struct evidence evidence_gather(const struct spec *spec, const struct results *results,
+                                const GArray *loads, GArray *findings);
+void evidence_clear(struct evidence *evidence);
 
 /* One entity under examination. */
 struct subject {
@@ -55,8 +62,22 @@ static inline double measured(const struct subject *subject, const char *metric_
     return results_summary(subject->evidence->results, subject->scope, subject->index, metric_name);
 }
 
+static inline struct finding *finding_about(const struct subject *subject, struct finding *finding)
+{
+    finding->scope = subject->scope;
+    finding->index = subject->index;
+    return finding;
+}
+
+/* Gives the finding, which is valid until the next. */
 #define REPORT(subject, code, ...) \
-    findings_add((subject)->evidence->findings, code, (subject)->name, __VA_ARGS__)
+    finding_about(subject,         \
+                  findings_add((subject)->evidence->findings, code, (subject)->name, __VA_ARGS__))
+
+static inline double cluster_measured(const struct evidence *evidence, const char *metric_name)
+{
+    return results_summary(evidence->results, SCOPE_CLUSTER, 0, metric_name);
+}
 
 static inline const struct producer_spec *producer_of(const struct subject *producer)
 {
@@ -109,6 +130,14 @@ double first_join_s(const struct subject *group);
 bool ends_in_first_join(const struct subject *group);
 /* Whether a quota delayed a producer or a group enough to matter. */
 bool is_throttled(const struct subject *client);
+/* Consumers do not hold a producer back. NULL if nothing else did any work. */
+const struct load *busiest_on_write_path(const struct evidence *evidence);
+/* The symptom that shows a producer to be held back, or FINDING_CODE_COUNT if it keeps up. */
+enum finding_code symptom_of_pace(const struct subject *producer);
+/* Whether something worse than a slowdown happened to brokers. */
+bool had_outage(const struct evidence *evidence);
+/* The most records that fit between two polls; 0 if records take varying times, or none fits. */
+double records_that_fit_a_poll(const struct subject *group);
 /* Free the result with g_free(). */
 struct busiest_partition *find_busiest_partitions(const struct evidence *evidence);
 
@@ -130,6 +159,12 @@ void examine_autoscaler(const struct subject *group);
 void examine_pace(const struct subject *group, enum hindrance hindrance);
 /* For a group that falls behind by `slip` seconds in each second. */
 void examine_expiry(const struct subject *group, double slip);
+/* These look for the causes of what the rules above find. */
+void examine_sizes(const struct subject *producer);
+void examine_batching(const struct subject *producer);
+void examine_round_trips(const struct subject *producer);
+void examine_window(const struct subject *client_or_cluster);
+void examine_durability(const struct evidence *evidence);
 void examine_quota(const struct subject *client);
 void examine_loads(const struct evidence *evidence);
 /* Comes after examine_loads(), and adds to what that found. */

@@ -81,13 +81,15 @@ static void read_summary(struct sql *sql, struct outcome *outcome)
 static void read_findings(struct sql *sql, struct outcome *outcome)
 {
     g_autoptr(sqlite3_stmt) query = sql_prepare(
-        sql, "SELECT code, entity, message FROM findings WHERE run_id = ? ORDER BY rank",
+        sql, "SELECT code, entity, message, severity FROM findings WHERE run_id = ? ORDER BY rank",
         SQL_VALUES(sql_integer(outcome->run_id)));
     while (sql_next_row(sql, query)) {
         enum finding_code code = finding_code_find(sql_column_text(query, 0));
         if (code < FINDING_CODE_COUNT)
-            findings_add(outcome->findings, code, sql_column_text(query, 1), "%s",
-                         sql_column_text(query, 2));
+            finding_restore_severity(findings_add(outcome->findings, code,
+                                                  sql_column_text(query, 1), "%s",
+                                                  sql_column_text(query, 2)),
+                                     sql_column_text(query, 3));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/store/schema.h"
 
+#include "analysis/store/explanations.h"
+
 enum {
     APPLICATION_ID = 0x4253494d, /* "BSIM" */
     /* Rises when an older release could no longer add to a file; new metrics do not need it to. */
@@ -200,6 +202,7 @@ void schema_complete(struct sql *sql)
         add_missing_columns(sql, table, scope);
     }
     sql_script(sql, views);
+    sql_script(sql, explanation_tables);
     sql_script(sql, search_tables);
     create_sweep_view(sql);
     describe_metrics(sql);

@@ -1,9 +1,11 @@
 /* The stages of a record's latency, and how a traced run's time was spread over them. */
 #pragma once
 
+#include <glib.h>
+
 #include "models/observer/metrics.h"
 
-/* In the order in which a record first meets them. */
+/* In the order in which a record first meets them. docs/explain.md says what each is. */
 enum stage {
     STAGE_UPSTREAM,
     STAGE_BLOCKED,
@@ -27,7 +29,7 @@ enum stage {
 };
 
 struct stage_words {
-    const char *name, *label, *meaning;
+    const char *name, *label;
 };
 
 extern const struct stage_words stage_words[STAGE_COUNT];
@@ -50,3 +52,5 @@ struct breakdown {
 };
 
 double stages_total_ms(const double stages_ms[STAGE_COUNT]);
+/* NULL if no record finished that path. */
+const struct breakdown *breakdown_of_cluster(const GArray *breakdowns, enum path path);

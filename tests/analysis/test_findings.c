@@ -232,6 +232,38 @@ static const struct example examples[] = {
      {{SCOPE_PRODUCER, "produce_throttle_time_avg_ms", 100},
       {SCOPE_PRODUCER, "produce_requests_per_s", 5}}},
 
+    {"size_limit records_refused",
+     "max.request.size=100",
+     {{SCOPE_PRODUCER, "records_refused", 9}}},
+    {"buffer_too_small buffer_exhausted",
+     "buffer.memory=64KiB",
+     {{SCOPE_PRODUCER, "buffer_wait_ratio", 0.1}}},
+    {"socket_window", "rtt=900ms", {{0}}},
+    {"hot_network_thread",
+     "",
+     {{SCOPE_BROKER, "network_thread_busy", 0.9}, {SCOPE_BROKER, "network_processor_idle", 0.7}}},
+    {"little_headroom",
+     "",
+     {{SCOPE_BROKER, "network_thread_busy", 0.9}, {SCOPE_BROKER, "network_processor_idle", 0.2}}},
+    {"tiny_batches", "linger.ms=0", {{SCOPE_PRODUCER, "produce_requests_per_s", 1000}}},
+    {"tiny_batches little_headroom",
+     "linger.ms=0",
+     {{SCOPE_PRODUCER, "produce_requests_per_s", 900}, {SCOPE_BROKER, "cpu_busy", 0.9}}},
+    {"", "linger.ms=0", {{SCOPE_PRODUCER, "produce_requests_per_s", 900}}},
+    {"in_flight_limit producer_backlog",
+     "",
+     {{SCOPE_PRODUCER, UNACKED_GROWTH, 50},
+      {SCOPE_PRODUCER, "produce_requests_per_s", 50},
+      {SCOPE_PRODUCER, "request_latency_avg_ms", 100}}},
+    {"replication_round",
+     "",
+     {{SCOPE_CLUSTER, "produce_remote_time_avg_ms", 40},
+      {SCOPE_CLUSTER, "produce_total_time_avg_ms", 41}}},
+    {"unsafe_durability", "acks=0", {{0}}},
+    {"network_saturated network_saturated disk_saturated",
+     "brokers.nic=50kB/s",
+     {{SCOPE_BROKER, "disk_demand", 1.1}}},
+
     {"", RAMP, {{SCOPE_PRODUCER, UNACKED_GROWTH, 5}, {SCOPE_PRODUCER, "records_pending", 15000}}},
     {"producer_backlog",
      RAMP,
@@ -295,7 +327,8 @@ static void every_code_has_an_example(G_GNUC_UNUSED void **state)
 {
     for (size_t code = 0; code < FINDING_CODE_COUNT; code++) {
         /* These take a second broker, so the tests of the program have their examples. */
-        bool seen = code == FINDING_EMPTY_BROKERS || code == FINDING_BROKER_DOWN;
+        bool seen = code == FINDING_EMPTY_BROKERS || code == FINDING_BROKER_DOWN ||
+                    code == FINDING_SLOW_BROKER;
         for (size_t i = 0; i < G_N_ELEMENTS(examples); i++)
             seen = seen || g_strrstr(examples[i].codes, finding_kinds[code].code);
         if (!seen)

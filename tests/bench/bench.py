@@ -76,6 +76,7 @@ CASES: dict[str, Case] = {
     "help": Command("--help"),
     "check": Command(f"check {ORDERS}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
+    "explain": Command(f"explain {ORDERS} --db {{db}}", repeats=1),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),

@@ -1,6 +1,6 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(part calibrate check compare database failure_incidents failure_scenarios failure_verdicts
+foreach(part calibrate check compare database explain failure_incidents failure_scenarios failure_verdicts
         group_incidents group_verdicts incidents presets run usage
         capacity merge requirements sweep tune tuning_guide verdicts)
   add_test(NAME cli_${part}

@@ -33,6 +33,16 @@ events = ( { at = "12s"; action = "crash"; consumer = "billing-2"; } );
 """
 
 
+# Notes on a scenario's settings, which most tests have no interest in.
+SETTING_NOTES = ("unsafe_durability", "replication_round")
+
+
+def messages_of(run: Any) -> dict[str, str]:
+    """A run's findings by code, in order, without those notes."""
+    return {finding["code"]: finding["message"] for finding in run["findings"]
+            if finding["code"] not in SETTING_NOTES or finding["severity"] != "note"}
+
+
 def sets(*assignments: str) -> list[str]:
     return [word for assignment in assignments for word in ("--set", assignment)]
 
@@ -97,7 +107,7 @@ class IncidentCase(CommandTest):
     def play(self, text: str, *assignments: str) -> tuple[dict[str, Any], dict[str, str]]:
         self.write("incident.cfg", text)
         run, = self.json("run", "incident.cfg", *sets(*assignments))["runs"]
-        return run["summary"], {finding["code"]: finding["message"] for finding in run["findings"]}
+        return run["summary"], messages_of(run)
 
     def latest(self, columns: str, table: str, rest: str = "") -> list[Any]:
         """Rows of the run that was played last."""

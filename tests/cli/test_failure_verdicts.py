@@ -81,7 +81,7 @@ class FailureVerdictTest(IncidentCase):
                    settings=["send=sync", "linger.ms=20"])
 
     def test_an_overload_names_the_slow_broker_behind_it(self):
-        findings = self.judge("overloaded", "producer_backlog",
+        findings = self.judge("overloaded", "slow_broker",
                               event(20, "slow", 'broker = 2; resource = "cpu"; factor = 3000;'),
                               settings=["rate=500"])
         self.assertIn("the slowing of broker-2", findings["producer_backlog"])

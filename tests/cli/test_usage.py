@@ -44,8 +44,8 @@ class UsageTest(CommandTest):
     def test_every_command_and_option_in_the_help_is_documented(self):
         page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("commands", "searching"))
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
-        self.assertEqual(commands, ["run", "compare", "check", "sweep", "capacity", "tune",
-                                    "calibrate", "merge", "runs", "machines"])
+        self.assertEqual(commands, ["run", "compare", "check", "explain", "sweep", "capacity",
+                                    "tune", "calibrate", "merge", "runs", "machines"])
         for command in commands:
             self.assertIn(f"[`brokersim {command}", page)
             for option in re.findall(r"--[a-z]+", self.screen(command, "--help")):

@@ -1,17 +1,17 @@
 import re
 
-from harness import CommandTest, sets
+from harness import CommandTest, messages_of, sets
 
 
 class VerdictTest(CommandTest):
     def assert_verdict(self, verdict, first_code, *assignments, scenario="light.cfg"):
         run, = self.json("run", scenario, *sets(*assignments))["runs"]
         codes = [finding["code"] for finding in run["findings"]]
-        self.assertEqual((run["verdict"], codes[:1]), (verdict, [first_code] if first_code else []),
-                         run["findings"])
+        self.assertEqual((run["verdict"], list(messages_of(run))[:1]),
+                         (verdict, [first_code] if first_code else []), run["findings"])
         self.assertEqual(self.query("SELECT code FROM findings WHERE run_id = ? ORDER BY rank",
                                     run["run_id"]), [(code,) for code in codes])
-        return {finding["code"]: finding["message"] for finding in run["findings"]}
+        return messages_of(run)
 
     def extended(self, text):
         self.write("more.cfg", 'extends = "light.cfg";' + text)

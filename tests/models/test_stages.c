@@ -93,7 +93,7 @@ static void stages_add_up_to_the_runs_own_latency_and_change_nothing(G_GNUC_UNUS
         "processing_time=5ms",
         "backlog=4000|processing_time=2ms",
         "producers.producer_byte_rate=4kB/s|buffer.memory=64KiB",
-        "consumers.consumer_byte_rate=4kB/s",
+        "consumers.consumer_byte_rate=10kB/s|duration=30s",
         "transactional.id=x|commit_every=200ms|isolation.level=read_committed",
         "max.message.bytes=2000|batch.size=4000|linger.ms=100|duration=200s",
         "duration=25s|acks=1|events={ at = 6s; action = crash; broker = 2; }",
@@ -139,7 +139,8 @@ static void a_batch_that_turns_a_record_away_was_batching_until_then(G_GNUC_UNUS
  * network twice. */
 static void network_and_replication_take_a_round_trip_each(G_GNUC_UNUSED void **state)
 {
-    RESULTS results = trace("partitions=1|rtt=40ms|rate=3|arrivals=even|replica.fetch.wait.max.ms=20000");
+    RESULTS results = trace("partitions=1|rtt=40ms|rate=3|arrivals=even|auto.commit.interval.ms="
+                            "60000|replica.fetch.wait.max.ms=20000");
     for (enum path path = 0; path < PATH_COUNT; path++) {
         assert_stage(results, path, STAGE_NETWORK, 40, 0.01);
         assert_stage(results, path, STAGE_REPLICATION, 40, 0.02);
@@ -185,8 +186,8 @@ static void records_wait_in_the_consumers_buffer_for_those_before(G_GNUC_UNUSED 
 /* Of 9 s of records, those of a 3 s pause wait for half of it. */
 static void a_pause_shows_where_the_records_waited(G_GNUC_UNUSED void **state)
 {
-    RESULTS results =
-        trace("arrivals=even|events={ at = 6s; action = pause; producer = p; for = 3s; }");
+    RESULTS results = trace(
+        "arrivals=even|linger.ms=0|events={ at = 6s; action = pause; producer = p; for = 3s; }");
     assert_stage(results, PATH_ACKNOWLEDGEMENT, STAGE_BLOCKED, 1500.0 / 3, 0.03);
     RESULTS reader =
         trace("arrivals=even|events={ at = 6s; action = pause; group = g; for = 3s; }");
