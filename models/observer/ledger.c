@@ -66,10 +66,18 @@ struct ledger *ledger_new(struct observer *observer, const struct metadata *meta
     outages_init(ledger);
     for (int32_t i = 0; i < spec->topic_count; i++)
         open_accounts(ledger, &metadata->topics[i], (int32_t)spec->topics[i].most_partitions);
-    for (int32_t i = 0; i < spec->producer_count; i++)
-        observer_add_entity(observer, SCOPE_PRODUCER, spec->producers[i].name);
-    for (int32_t i = 0; i < spec->group_count; i++)
+    for (int32_t i = 0; i < spec->producer_count; i++) {
+        const struct producer_spec *producer = &spec->producers[i];
+        struct meter *meter = observer_add_entity(observer, SCOPE_PRODUCER, producer->name);
+        if (producer->topic_count == 1 && producer->on_failure != ON_FAILURE_DEAD_LETTER)
+            meter->sole_topic = observer_meter(observer, SCOPE_TOPIC, producer->topics[0]);
+    }
+    for (int32_t i = 0; i < spec->group_count; i++) {
         open_readings(ledger, i);
+        if (spec->groups[i].topic_count == 1)
+            observer_meter(observer, SCOPE_GROUP, i)->sole_topic =
+                observer_meter(observer, SCOPE_TOPIC, spec->groups[i].topics[0]);
+    }
     return ledger;
 }
 
@@ -115,7 +123,8 @@ static void add_latency(struct meter *const meters[2], enum latency kind, int64_
                         int64_t records)
 {
     histogram_add(&meters[0]->latencies[kind]->fresh, latency_ns, records);
-    histogram_add(&meters[1]->latencies[kind]->fresh, latency_ns, records);
+    if (!meters[0]->sole_topic)
+        histogram_add(&meters[1]->latencies[kind]->fresh, latency_ns, records);
 }
 
 /* Given their number, Poisson arrivals between two others are uniform, so a uniform sample that is

@@ -93,6 +93,8 @@ void meter_collect(struct meter *meter, struct meter *total)
         struct latency_meter *latency = meter->latencies[kind];
         if (!latency || !latency->fresh.weight)
             continue;
+        if (meter->sole_topic)
+            histogram_merge(&meter->sole_topic->latencies[kind]->fresh, &latency->fresh);
         if (total)
             histogram_merge(&total->latencies[kind]->fresh, &latency->fresh);
         for (struct meter *each = meter; each; each = next_in_ring(each, meter))

@@ -38,7 +38,8 @@ struct meter {
     struct trend *trends;    /* by enum backlog */
     size_t counter_count;
     int64_t start_ns[WINDOW_COUNT];
-    struct meter *twin; /* a ring of those that see the same samples */
+    struct meter *sole_topic; /* of a client entry that has only one: it gets the same latencies */
+    struct meter *twin;       /* a ring of those that see the same samples */
 };
 
 /* `columns` are the metrics of its scope. */
@@ -59,7 +60,7 @@ static inline int64_t as_trough(int64_t value)
     return SIM_NEVER - value;
 }
 
-/* Moves fresh latencies into the windows, and copies them to `total` unless that is NULL. */
+/* Moves fresh latencies into the windows, and copies them to any sole topic and `total`. */
 void meter_collect(struct meter *meter, struct meter *total);
 void meter_restart(struct meter *meter, enum window window, int64_t now_ns);
 double meter_read(const struct meter *meter, const struct metric *metric, enum window window,

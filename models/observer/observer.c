@@ -102,7 +102,7 @@ static void refresh(struct observer *observer)
 void observer_collect(struct observer *observer)
 {
     refresh(observer);
-    static const enum scope scopes[] = {SCOPE_BROKER, SCOPE_TOPIC, SCOPE_PRODUCER, SCOPE_GROUP};
+    static const enum scope scopes[] = {SCOPE_BROKER, SCOPE_PRODUCER, SCOPE_GROUP, SCOPE_TOPIC};
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
         const GPtrArray *meters = observer->meters[scopes[i]];
         for (guint entity = 0; entity < meters->len; entity++)
