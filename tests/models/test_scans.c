@@ -93,7 +93,7 @@ static double shortest_pause_ms(int replicas, int cores)
 
 static void g1_shrinks_the_young_generation_to_meet_its_goal(G_GNUC_UNUSED void **state)
 {
-    double heaps_per_s = 100 * (100000.0 + REQUEST_GARBAGE_BYTES) / 100e6;
+    double heaps_per_s = 100.0 * (100000 + REQUEST_GARBAGE_BYTES) / 100e6;
     RESULTS within = with_replicas(10, 8);
     assert_metric(within, "gc_pause_avg_ms", 2 * shortest_pause_ms(10, 8), 0.05);
     assert_metric(within, "gc_pauses_per_s", heaps_per_s / 0.6, 0.15);

@@ -78,7 +78,7 @@ def published_case(row: dict[str, Any], shortened: bool) -> Case:
     if shortened:
         settings |= SHORT_RUNS[row["load"]] | {"group.initial.rebalance.delay.ms": 0}
     return Case(
-        *(row[key] for key in ("id", "study", "part", "load")),
+        **{key: row[key] for key in ("id", "study", "part", "load")},
         file=HERE / "published" / row["scenario"],
         settings=row["set"],
         sets=[f"{key}={value}" for key, value in settings.items()],

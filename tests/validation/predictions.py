@@ -45,7 +45,8 @@ class Prediction:
 def predict(program: str, case: Case) -> list[Prediction]:
     sets = [word for each in (*case.sets, "tick=1h") for word in ("--set", each)]
     with tempfile.TemporaryDirectory() as scratch:
-        command = [program, "run", str(case.file), "--json", "--db", f"{scratch}/r.db", *sets]
+        command = [program, "run", str(case.file), "--json", "--quiet", *sets]
+        command += ["--db", f"{scratch}/results.db"]
         output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     summary = json.loads(output)["runs"][0]["summary"]
     return [
