@@ -20,6 +20,8 @@ static const char *in_producer(const struct producer_spec *before,
         return "transactions";
     if (before->on_failure != after->on_failure && after->on_failure == ON_FAILURE_DROP)
         return "on_failure";
+    if (after->max_block_ns < before->max_block_ns)
+        return "the wait for a full buffer";
     return after->retries < before->retries ||
                    after->delivery_timeout_ns < before->delivery_timeout_ns
                ? "retries"
@@ -37,6 +39,8 @@ static const char *in_topic(const struct topic_spec *before, const struct topic_
     if (after->log.flush_messages > before->log.flush_messages ||
         after->log.flush_ns > before->log.flush_ns)
         return "flushing";
+    if (after->compaction.is_on && !before->compaction.is_on)
+        return "retention, by compaction";
     return after->log.retention_ns < before->log.retention_ns ||
                    after->log.retention_bytes < before->log.retention_bytes
                ? "retention"
@@ -48,10 +52,20 @@ static bool can_skip(const struct group_spec *group)
     return group->application.workers > 0 && group->commit_point == COMMIT_AFTER_POLL;
 }
 
+/* How far back it reads when it has no offset. */
+static int64_t reset_reach_ns(const struct group_spec *group)
+{
+    if (group->auto_offset_reset == OFFSET_RESET_BY_TIME)
+        return group->reset_by_ns;
+    return group->auto_offset_reset == OFFSET_RESET_LATEST ? 0 : INT64_MAX;
+}
+
 static const char *in_group(const struct group_spec *before, const struct group_spec *after)
 {
     if (before->reads_committed && !after->reads_committed)
         return "the isolation level";
+    if (reset_reach_ns(after) < reset_reach_ns(before))
+        return "the offset reset";
     return (can_skip(after) && !can_skip(before)) ||
                    (before->commit == COMMIT_TRANSACTION && after->commit != COMMIT_TRANSACTION)
                ? "commits"

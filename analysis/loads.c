@@ -28,6 +28,15 @@ double load_of(const struct results *results, const struct resource_kind *kind, 
     return metric_find(kind->metric)->formula == FORMULA_IDLE ? 1 - value : value;
 }
 
+bool is_load_of_storage_link(const struct results *results, const struct resource_kind *kind,
+                             size_t entity)
+{
+    if (kind->arithmetic != DEMAND_DISK_WRITES)
+        return false;
+    double link = results_summary(results, kind->scope, entity, "storage_link_demand");
+    return link > 0 && link >= load_of(results, kind, entity);
+}
+
 static struct load busiest_of_kind(const struct results *results, const struct resource_kind *kind)
 {
     struct load busiest = {.kind = kind};
@@ -61,6 +70,9 @@ GArray *loads_rank(const struct results *results)
         struct load load = busiest_of_kind(results, &resource_kinds[i]);
         if (load.ratio == 0)
             continue;
+        load.name = is_load_of_storage_link(results, load.kind, load.entity_index)
+                        ? "storage link"
+                        : load.kind->name;
         load.entity =
             g_strdup(results->scopes[resource_kinds[i].scope].entities->pdata[load.entity_index]);
         g_array_append_val(loads, load);

@@ -17,9 +17,13 @@ extern const size_t resource_kind_count;
 
 /* Its mean after the warm-up, at one entity of the kind's scope. */
 double load_of(const struct results *results, const struct resource_kind *kind, size_t entity);
+/* Whether that load is not a disk's own but its storage link's, which is higher. */
+bool is_load_of_storage_link(const struct results *results, const struct resource_kind *kind,
+                             size_t entity);
 
 struct load {
     const struct resource_kind *kind;
+    const char *name; /* the kind's, or "storage link" */
     char *entity;
     size_t entity_index; /* in the kind's scope */
     double ratio;        /* of its capacity; a disk's may pass 1 */

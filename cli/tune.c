@@ -37,11 +37,14 @@ static enum exit_status write_winner(const struct tuning *tuning, const struct o
     g_autofree char *scenario = tuned_scenario(tuning), *properties = tuned_properties(tuning);
     g_autofree char *properties_path = properties_path_for(options->output);
     enum exit_status status = write_file(options, options->output, scenario);
-    if (status == EXIT_DONE && *properties)
-        status = write_file(options, properties_path, properties);
+    /* An earlier winner's lines must not stay beside this one. */
+    bool has_properties = *properties || g_file_test(properties_path, G_FILE_TEST_EXISTS);
+    if (status == EXIT_DONE && has_properties)
+        status = write_file(options, properties_path,
+                            *properties ? properties : "# No Kafka setting changes.\n");
     if (status == EXIT_DONE && !options->quiet && !options->json)
-        print_paragraph("Wrote", "%s%s%s", options->output, *properties ? " and " : "",
-                        *properties ? properties_path : "");
+        print_paragraph("Wrote", "%s%s%s", options->output, has_properties ? " and " : "",
+                        has_properties ? properties_path : "");
     return status;
 }
 

@@ -155,26 +155,32 @@ static void report(const struct reading *reading, const struct resource_kind *ki
     g_autofree char *when =
         g_strconcat(has_risen ? " by the end" : "",
                     after_faults_if(evidence, has_risen && owner->scope == SCOPE_BROKER), NULL);
+    bool is_link = is_load_of_storage_link(evidence->results, kind, owner->index);
+    const char *name = is_link ? "storage link" : kind->name;
+    const char *disk = is_link ? "The storage link" : "A disk";
     if (reading->code == FINDING_RATE_UNSUSTAINABLE)
         REPORT(owner, reading->code,
-               "The rate reached asks %s of a disk of %s. It lasts only while the page cache "
+               "The rate reached asks %s of %s of %s. It lasts only while the page cache "
                "absorbs the excess.",
-               percent.text, owner->name);
+               percent.text, is_link ? "the storage link" : "a disk", owner->name);
     else if (reading->code == FINDING_PASSING_OVERLOAD)
         REPORT(owner, reading->code,
-               "A disk of %s was asked for %s of what it can do, on average, and for %s at the "
+               "%s of %s was asked for %s of what it can do, on average, and for %s at the "
                "end.",
-               owner->name, percent.text, format_percent(reading->end).text);
+               disk, owner->name, percent.text, format_percent(reading->end).text);
+    else if (reading->code == FINDING_LITTLE_HEADROOM && shown_load(reading) > 1)
+        REPORT(owner, reading->code, "%s has no headroom: %s at %s of what it can keep up%s.",
+               owner->name, name, percent.text, when);
     else if (reading->code == FINDING_LITTLE_HEADROOM)
-        REPORT(owner, reading->code, "%s has little headroom: %s at %s%s.", owner->name, kind->name,
+        REPORT(owner, reading->code, "%s has little headroom: %s at %s%s.", owner->name, name,
                percent.text, when);
     else if (reading->code == FINDING_DISK_SATURATED && shown_load(reading) > 1)
         REPORT(owner, reading->code,
-               "A disk of %s is asked for %s of what it can do%s. The page cache hides that only "
+               "%s of %s is asked for %s of what it can do%s. The page cache hides that only "
                "until it fills.",
-               owner->name, percent.text, when);
+               disk, owner->name, percent.text, when);
     else
-        REPORT(owner, reading->code, "%s is saturated: %s %s %s%s.", owner->name, kind->name,
+        REPORT(owner, reading->code, "%s is saturated: %s %s %s%s.", owner->name, name,
                shown_load(reading) > 1 ? "is asked for" : "at", percent.text, when);
 }
 

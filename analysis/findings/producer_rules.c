@@ -44,7 +44,7 @@ static void report_max_rate(const struct subject *producer)
     REPORT(producer, FINDING_MAX_RATE, "%s reached %s (%s/s). Busiest: %s %s at %s%s.",
            producer->name, format_rate(measured(producer, "produced_records_per_s"), "record").text,
            format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
-           busiest->kind->name, format_percent(busiest->ratio).text,
+           busiest->name, format_percent(busiest->ratio).text,
            busiest->ratio < LOAD_HIGH && !is_throttled(producer)
                ? "; nothing is full, so waiting sets the pace"
                : "");

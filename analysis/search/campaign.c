@@ -64,6 +64,39 @@ struct scenario *campaign_read(const struct campaign *campaign, char **assignmen
     return scenario;
 }
 
+/* With the first value of every axis but one. NULL if that is no valid scenario. */
+static char *resolve(const struct campaign *campaign, const GArray *axes, guint axis, int place)
+{
+    int places[MOST_AXES] = {0};
+    places[axis] = place;
+    g_auto(GStrv) assignments = axes_assignments(axes, places);
+    struct scenario *scenario = campaign_read(campaign, assignments, NULL, NULL);
+    char *text = scenario ? g_strdup(scenario->resolved_text) : NULL;
+    scenario_free(scenario);
+    return text;
+}
+
+bool campaign_check_axes(const struct campaign *campaign, const GArray *axes, GError **error)
+{
+    g_autofree char *first = resolve(campaign, axes, 0, 0);
+    for (guint i = 0; first && i + 1 < axes->len; i++) {
+        int count = (int)axis_at(axes, i)->values->len;
+        bool is_overridden = count > 1;
+        for (int place = 1; is_overridden && place < count; place++) {
+            g_autofree char *other = resolve(campaign, axes, i, place);
+            is_overridden = g_strcmp0(first, other) == 0;
+        }
+        if (is_overridden) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "--vary %s gives the same scenario with every value; remove it, or the "
+                        "later --vary that sets it too",
+                        axis_at(axes, i)->key);
+            return false;
+        }
+    }
+    return true;
+}
+
 const struct variant *campaign_add(struct campaign *campaign, struct scenario *scenario,
                                    struct point point, GError **error)
 {

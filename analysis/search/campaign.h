@@ -2,6 +2,7 @@
  * experiment that grows as they learn what to try next. */
 #pragma once
 
+#include "analysis/search/axis.h"
 #include "analysis/store/store.h"
 
 enum { MOST_GOALS = 12 };
@@ -36,6 +37,8 @@ bool campaign_add_goal(struct campaign *campaign, const char *text, const char *
 /* The base with two lists of "KEY=VALUE", the second of which may be NULL. */
 struct scenario *campaign_read(const struct campaign *campaign, char **assignments, char **more,
                                GError **error);
+/* Refuses an axis that a later one overrides, as "producers.linger.ms" does "linger.ms". */
+bool campaign_check_axes(const struct campaign *campaign, const GArray *axes, GError **error);
 /* Takes the scenario. A point without a number gets the next, and one without replications the
  * experiment's, from the base's seed. */
 const struct variant *campaign_add(struct campaign *campaign, struct scenario *scenario,

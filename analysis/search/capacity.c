@@ -167,7 +167,7 @@ bool capacity_find(struct capacity *capacity, GError **error)
          limit++) {
         campaign_conclude(capacity->campaign, "limit", limit->held.variant, NULL);
         campaign_conclude(capacity->campaign, "gives_way", limit->broken.variant,
-                          limit->first ? limit->first->kind->name : NULL);
+                          limit->first ? limit->first->name : NULL);
     }
     return true;
 }

@@ -113,12 +113,16 @@ static int64_t add_times(const struct scenario *base, double records_per_s, GPtr
     g_ptr_array_add(fixed, g_strdup_printf("duration=%" G_GINT64_FORMAT "ns",
                                            warmup_ns + measured_s * NS_PER_S));
     g_ptr_array_add(fixed, g_strdup_printf("tick=%" G_GINT64_FORMAT "s", 1 + measured_s / TICKS));
+    return warmup_ns;
+}
+
+static void keep_groups_running(const struct scenario *base, GPtrArray *fixed)
+{
     for (int32_t i = 0; i < base->spec.group_count; i++) {
         g_ptr_array_add(fixed, g_strdup_printf("consumers.%s.start=0s", base->spec.groups[i].name));
         g_ptr_array_add(fixed,
                         g_strdup_printf("consumers.%s.stop=never", base->spec.groups[i].name));
     }
-    return warmup_ns;
 }
 
 /* Halfway between two of the times that Linux writes old pages back. */
@@ -146,6 +150,7 @@ bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double f
     g_autoptr(GPtrArray) fixed = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     int64_t warmup_ns = add_times(campaign->base, factor * capacity->records_per_s, fixed);
     add_rates(capacity, factor, least(warmup_ns / 2, TRAFFIC_START_NS), varied, fixed);
+    keep_groups_running(campaign->base, fixed);
     g_ptr_array_add(fixed, g_strdup(limit->events));
     g_ptr_array_add(fixed, g_strdup("topics.backlog=0"));
     g_ptr_array_add(fixed, g_strdup("burst_credit=0"));

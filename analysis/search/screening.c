@@ -42,9 +42,12 @@ double slack_of(const struct tuning *tuning, const struct variant *variant)
 static void exclude(struct tuning *tuning, char **assignments, const char *reason)
 {
     g_autofree char *settings = g_strjoinv(" ", assignments);
+    g_autofree char *ending = g_strdup_printf(": %.*s", (int)strcspn(reason, "\n"), reason);
+    for (guint i = 0; i < tuning->exclusions->len; i++)
+        if (assignments[1] && g_str_has_suffix(tuning->exclusions->pdata[i], ending))
+            return; /* One combination shows a reason well enough. */
     if (tuning->exclusions->len < EXCLUSIONS_KEPT)
-        g_ptr_array_add(tuning->exclusions,
-                        g_strdup_printf("%s: %.*s", settings, (int)strcspn(reason, "\n"), reason));
+        g_ptr_array_add(tuning->exclusions, g_strconcat(settings, ending, NULL));
 }
 
 /* NULL, with the reason in `error`, if it is no valid scenario or weakens durability. */

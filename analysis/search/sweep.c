@@ -78,6 +78,8 @@ bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shar
                     size, MOST_SWEEP_POINTS, MOST_SWEEP_RUNS);
         return false;
     }
+    if (!campaign_check_axes(campaign, axes, error))
+        return false;
     g_autoptr(GChecksum) checksum = begin_fingerprint(campaign, axes);
     g_autofree struct plan_so_far *plan = g_new0(struct plan_so_far, 1);
     plan->checksum = checksum;

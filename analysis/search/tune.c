@@ -25,12 +25,45 @@ static bool is_steady(const struct spec *spec)
     return steady;
 }
 
+/* A part of the run would miss a floor on a count that the whole meets. */
+static bool needs_whole_count(const struct requirement *requirement)
+{
+    enum formula formula = requirement->measure.metric->formula;
+    return (formula == FORMULA_COUNT || formula == FORMULA_TOTAL || formula == FORMULA_LEVEL) &&
+           requirement->comparator != BELOW && requirement->comparator != AT_MOST &&
+           requirement->bound > 0;
+}
+
+static bool stays_steady(const struct campaign *campaign, const struct axis *axis)
+{
+    const struct spec *base = &campaign->base->spec;
+    bool stays = true;
+    for (guint i = 0; stays && i < axis->values->len; i++) {
+        g_autofree char *assignment = g_strconcat(axis->key, "=", axis->values->pdata[i], NULL);
+        struct scenario *each = campaign_read(campaign, (char *[]){assignment, NULL}, NULL, NULL);
+        stays = !each || (is_steady(&each->spec) && each->spec.duration_ns == base->duration_ns &&
+                          each->spec.warmup_ns == base->warmup_ns);
+        scenario_free(each);
+    }
+    return stays;
+}
+
+static bool may_shorten(const struct tuning *tuning)
+{
+    const struct scenario *base = tuning->campaign->base;
+    bool may = is_steady(&base->spec);
+    for (guint i = 0; may && i < base->requirements->len; i++)
+        may = !needs_whole_count(&g_array_index(base->requirements, struct requirement, i));
+    for (guint i = 0; may && i < tuning->axes->len; i++)
+        may = stays_steady(tuning->campaign, axis_at(tuning->axes, i));
+    return may;
+}
+
 static char **shortening_of(const struct spec *spec)
 {
     int64_t measured_ns =
         greatest((spec->duration_ns - spec->warmup_ns) / SHORTENING, LEAST_MEASURED_NS);
-    if (!is_steady(spec) || spec->warmup_ns + measured_ns >= spec->duration_ns ||
-        spec->tick_ns > measured_ns)
+    if (spec->warmup_ns + measured_ns >= spec->duration_ns || spec->tick_ns > measured_ns)
         return NULL;
     char **assignments = g_new0(char *, 3);
     assignments[0] = g_strdup_printf("warmup=%" G_GINT64_FORMAT "ns", spec->warmup_ns);
@@ -44,12 +77,12 @@ bool tuning_plan(struct tuning *tuning, GError **error)
     struct campaign *campaign = tuning->campaign;
     tuning->candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     tuning->exclusions = g_ptr_array_new_with_free_func(g_free);
-    tuning->shortening = shortening_of(&campaign->base->spec);
+    tuning->shortening = may_shorten(tuning) ? shortening_of(&campaign->base->spec) : NULL;
     if (!tuning->budget)
         tuning->budget = SCREENED_AT_LEAST + SCREENED_FOR_EACH_AXIS * tuning->axes->len;
     campaign->expected_trials = (guint)(fmin((double)tuning->budget, axes_size(tuning->axes)) +
                                         FINALISTS + 2 * (double)campaign->experiment->replications);
-    if (!screening_plan(tuning, error))
+    if (!campaign_check_axes(campaign, tuning->axes, error) || !screening_plan(tuning, error))
         return false;
     const struct variant *first = campaign->experiment->variants->pdata[0];
     const char *missing = bill_missing_price(&first->scenario->spec);

@@ -96,7 +96,8 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
 bool store_merge(struct store *store, const char *path, struct merged *merged, GError **error)
 {
     struct sql *sql = &store->sql;
-    sql_once(sql, "ATTACH ? AS source", SQL_VALUES(sql_text(path)));
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL); /* as in sql_open() */
+    sql_once(sql, "ATTACH ? AS source", SQL_VALUES(sql_text(absolute)));
     sql_script(sql, "BEGIN IMMEDIATE");
     g_autoptr(GPtrArray) tables =
         texts_of(sql, "SELECT name FROM source.sqlite_master WHERE type = 'table'", NULL);

@@ -29,7 +29,7 @@ static double bytes_per_s(const struct probe *probe)
 static struct formatted format_at_most(double value)
 {
     double unit = pow(10, floor(log10(value)) + 1 - PREDICTED_DIGITS);
-    return format_number(value > 0 ? floor(value / unit * 1.005) * unit : 0);
+    return format_number(value > 0 ? floor(value / unit + 1e-9) * unit : 0);
 }
 
 static char *describe_rate(const struct probe *probe)
@@ -53,8 +53,7 @@ static void add_curve_row(struct table *table, const struct capacity *capacity,
                     *p99 = latency_cell(probe, "produce_latency_p99_ms");
     g_autofree char *e2e = latency_cell(probe, "e2e_latency_p99_ms");
     g_autofree char *busiest =
-        top ? g_strdup_printf("%s %s", top->kind->name, format_percent(top->ratio).text)
-            : g_strdup("");
+        top ? g_strdup_printf("%s %s", top->name, format_percent(top->ratio).text) : g_strdup("");
     const char *mark = probe->variant == capacity->knee.variant ? "knee" : "";
     if (probe->variant == whole->held.variant)
         mark = *mark ? "knee, limit" : "limit";
@@ -94,7 +93,7 @@ static char *describe_cause(const struct limit *limit)
     if (!limit->first || (objection && !variant_first_trouble(limit->broken.variant)))
         return objection;
     g_free(objection);
-    return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->kind->name);
+    return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->name);
 }
 
 static void print_limit(const struct capacity *capacity, const struct limit *limit)
@@ -137,7 +136,7 @@ void print_capacity_screen(const struct capacity *capacity, const char *database
             print_limit(capacity, &capacity->limits[condition]);
     if (capacity->second)
         print_paragraph("Next", "%s's %s, near %s MB/s by extrapolation.", capacity->second->entity,
-                        capacity->second->kind->name,
+                        capacity->second->name,
                         format_at_most(at_second(capacity, bytes_per_s) / 1e6).text);
     else if (capacity->limits->first && capacity->limits->held.variant)
         print_paragraph("Next", "Nothing else fills below ten times that rate, by extrapolation.");
@@ -170,7 +169,7 @@ static json_t *probe_json(const void *item)
 static json_t *load_json(const struct load *load)
 {
     return load ? JSON_OBJECT({"entity", text_json(load->entity)},
-                              {"resource", text_json(load->kind->name)})
+                              {"resource", text_json(load->name)})
                 : json_null();
 }
 

@@ -122,23 +122,14 @@ static void print_lag(const struct variant *variant)
         has_kind(outcome->timeline, "rebalance_unfinished") ? ", and one under way" : "");
 }
 
-/* A disk's load is that of its link, if that is higher. */
-static const char *name_of(const struct load *load, const struct outcome *outcome)
-{
-    bool is_link = load->kind->arithmetic == DEMAND_DISK_WRITES &&
-                   outcome_value(outcome, "storage_link_demand") >= load->ratio;
-    return is_link ? "storage link" : load->kind->name;
-}
-
 static void print_loads(const struct outcome *outcome)
 {
     const GArray *loads = outcome->loads;
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t i = 0; i < MIN(loads->len, LOADS_SHOWN); i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        g_autofree char *item =
-            g_strdup_printf("%s%s %s %s", i > 0 ? ", " : "", load->entity, name_of(load, outcome),
-                            format_percent(load->ratio).text);
+        g_autofree char *item = g_strdup_printf("%s%s %s %s", i > 0 ? ", " : "", load->entity,
+                                                load->name, format_percent(load->ratio).text);
         if (i > 0 && load->ratio < LOAD_WORTH_A_LINE &&
             LABEL_COLUMNS + line->len + strlen(item) > SCREEN_COLUMNS)
             break;

@@ -259,8 +259,11 @@ static int64_t throttle_ns(struct disk *disk, struct io_work work)
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
     int64_t now_ns = storage->sim->now_ns;
     int64_t turn_ns = greatest(disk->next_write_ns, now_ns);
-    disk->next_write_ns =
-        least(turn_ns + ns_from_double((double)service_ns(disk, work) / pace), SIM_NEVER);
+    int64_t paced_ns = turn_ns + ns_from_double((double)service_ns(disk, work) / pace);
+    /* Linux looks again after each short pause, so the slow pace ends when the excess is gone. */
+    int64_t excess_bytes = greatest((int64_t)(-distance * half_band_bytes), 0);
+    int64_t drained_ns = greatest(turn_ns, now_ns + transfer_ns(disk, excess_bytes));
+    disk->next_write_ns = least(least(paced_ns, drained_ns + service_ns(disk, work)), SIM_NEVER);
     usage_add(&storage->blocked_threads, turn_ns - now_ns);
     return turn_ns - now_ns;
 }

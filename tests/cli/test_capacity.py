@@ -47,6 +47,13 @@ class CapacityTest(IncidentCase):
         self.assert_limit(document["limits"][0], 2 / 0.001, "poll loop")
         self.assert_between(document["knee"]["factor"] * 1000, 800, 1900)
 
+    def test_a_late_group_is_no_limit_when_the_duration_is_given(self):
+        whole, = self.find("brokers.count=1", "topics.replication_factor=1", "rate=100",
+                           "duration=60s", "warmup=16s", "arrivals=even", "record_size=100",
+                           text=CLUSTER + 'consumers = { start = "50s"; processing_time = "5ms"; };'
+                           )["limits"]
+        self.assert_near(whole["holds"]["records_per_s"], 1 / 0.005, 0.05)
+
     def test_fewer_brokers_hold_less(self):
         rows = "[1,2,3],[2,3,1],[3,1,2]"
         whole, one_down = self.find(f"assignment=({rows})", "topics.partitions=3", "acks=1",
@@ -73,11 +80,11 @@ class CapacityTest(IncidentCase):
 
     def test_only_named_producers_are_scaled_and_others_stay_at_their_peak(self):
         self.write("two.cfg", """
-            brokers = { count = 1; disks.throughput = "5MB/s"; }; topics = { name = "t"; };
+            brokers = { count = 1; storage_link.throughput = "5MB/s"; }; topics = { name = "t"; };
             producers = ({ name = "web"; rate = 5; record_size = 100000; arrivals = "even"; },
                          { name = "job"; record_size = 100000; arrivals = "even";
                            rate = { shape = "ramp"; from = 0; to = 20; over = "10m"; }; });""")
-        self.assertIn("its disk", self.screen("capacity", "two.cfg", "--producer", "web"))
+        self.assertIn("storage link", self.screen("capacity", "two.cfg", "--producer", "web"))
         (rate,), = self.query("SELECT value FROM point_values JOIN conclusions "
                               "USING (experiment_id, point) WHERE kind = 'limit'")
         self.assert_near(rate, 50 - 20, 0.05)

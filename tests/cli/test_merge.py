@@ -19,19 +19,19 @@ class MergeTest(CommandTest):
         self.screen("run", "crash.cfg")
         crash = self.summary(1)
         self.screen("compare", "1", "--set", "linger.ms=5", "--replications", "2")
-        theirs = self.set_aside("it's.db")
+        theirs = self.set_aside("file:it's.db")
         self.screen("run", "light.cfg")
         ours = self.counts()
-        before = (self.folder / "it's.db").read_bytes()
+        before = (self.folder / "file:it's.db").read_bytes()
         for added in (4, 0):
-            merged, = self.json("merge", "it's.db")["files"]
+            merged, = self.json("merge", "file:it's.db")["files"]
             self.assertEqual((merged["added_runs"], merged["known_runs"]), (added, 4 - added))
             self.assertEqual(self.counts(), {name: ours[name] + theirs[name] for name in ours})
         self.assertEqual(self.summary(2), crash)
         self.assertEqual(self.query("SELECT experiment_id FROM experiment_runs WHERE run_id = 2"),
                          [(2,), (3,)])
         self.assertEqual(self.query("PRAGMA foreign_key_check"), [])
-        self.assertEqual((self.folder / "it's.db").read_bytes(), before)
+        self.assertEqual((self.folder / "file:it's.db").read_bytes(), before)
 
     def test_an_older_database_lacks_tables_and_columns(self):
         self.screen("run", "light.cfg")

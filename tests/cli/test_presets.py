@@ -142,6 +142,7 @@ class BurstVerdictTest(IncidentCase):
                                       "rate=1MB/s", "backlog=50MB")
         self.assertGreater(summary["nic_out_busy"], 1.5)
         self.assertFalse({"network_saturated", "on_burst_credit"} & set(findings))
+        self.assertIn("no headroom", findings["little_headroom"])
 
     def test_the_timeline_says_when_credit_ran_out(self):
         self.write("bursting.cfg", BURSTING)
@@ -151,10 +152,12 @@ class BurstVerdictTest(IncidentCase):
 
     def test_the_storage_link_is_named_when_it_is_the_limit(self):
         link = ("brokers.nic_burst=none", "brokers.nic=1GB/s", "storage_link.throughput=3MB/s")
-        self.assertLessEqual({"disk_saturated", "storage_link_limit"},
-                             set(self.play(BURSTING, *link)[1]))
-        self.assertNotIn("storage_link_limit",
-                         self.play(BURSTING, *link, "disks.throughput=2MB/s")[1])
+        _, findings = self.play(BURSTING, *link)
+        self.assertIn("storage_link_limit", findings)
+        self.assertIn("The storage link of broker-1", findings["disk_saturated"])
+        _, findings = self.play(BURSTING, *link, "disks.throughput=2MB/s")
+        self.assertNotIn("storage_link_limit", findings)
+        self.assertIn("A disk of broker-1", findings["disk_saturated"])
 
     def test_the_shipped_scenario_is_cured_by_a_larger_broker(self):
         text = f'extends = "{ROOT}/scenarios/msk-burst.cfg"; duration = "25s";'

@@ -74,6 +74,8 @@ class SweepTest(CommandTest):
         for words, message in ((("--vary", "acks=1,al"), "acks=al"),
                                (("--vary", "lingr.ms=1"), "linger.ms"),
                                (("--vary", "linger.ms=9..1"), "rising range"),
+                               (("--vary", "linger.ms=1,2", "--vary", "producers.linger.ms=3,4"),
+                                "same scenario"),
                                (("--vary", "rtt"), "needs values"),
                                (("--vary", "linger.ms=0..900000:1"), "limit"),
                                (("--vary", "linger.ms=1..200:1", "--vary", "rate=1..200:1"),

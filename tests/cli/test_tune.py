@@ -35,6 +35,28 @@ class TuneTest(CommandTest):
         self.assertEqual((self.folder / "best.properties").read_text(),
                          "# producer p\nlinger.ms=100\n")
         self.assertIn("--force", self.brokersim(*words, status=2).stderr)
+        self.screen(*FEWEST_REQUESTS, "--vary", "linger.ms=0", "-o", "best.cfg", "--force")
+        self.assertNotIn("linger", (self.folder / "best.properties").read_text())
+
+    def test_runs_stay_whole_where_a_part_would_mislead(self):
+        document = self.json(*FEWEST_REQUESTS, "--vary", "linger.ms=0,100",
+                             "--require", "records_acked > 1500")
+        self.assertEqual(document["winner"]["settings"], {"linger.ms": "100"})
+        self.json(*FEWEST_REQUESTS, "--vary", "producers.stop=10s,15s")
+        self.assertEqual(self.query("SELECT DISTINCT duration_s FROM runs"), [(20,)])
+
+    def test_settings_that_drop_or_skip_records_count_as_less_durable(self):
+        self.write("steady.cfg", STEADY + 'consumers = { auto.offset.reset = "earliest"; };')
+        document = self.json(*LOWEST_LATENCY, "--set", "keys={distribution=zipf;count=9;skew=0;}",
+                             "--vary", "max.block.ms=0,60000", "--vary",
+                             "cleanup.policy=compact,delete", "--vary",
+                             "auto.offset.reset=latest,earliest")
+        self.assertEqual(document["screened"], 1)
+
+    def test_an_invalid_value_is_reported_once(self):
+        document = self.json(*LOWEST_LATENCY, "--vary", "linger.ms=0,1,2",
+                             "--vary", "topics.replication_factor=3,4")
+        self.assertEqual(len(document["not_tried"]), 1)
 
     def test_losers_get_only_a_short_run_and_jobs_change_nothing(self):
         words = (*FEWEST_REQUESTS, "--vary", "linger.ms", "--vary", "batch.size", "--budget", "10")

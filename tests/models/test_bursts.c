@@ -110,6 +110,17 @@ static void disks_share_their_link_and_keep_their_own_limits(G_GNUC_UNUSED void 
     assert_metric(own, "storage_link_demand", 10.0 / 16, 0.03);
 }
 
+static void a_tiny_page_cache_still_keeps_the_link_busy(G_GNUC_UNUSED void **state)
+{
+    for (int disks = 1; disks <= 4; disks *= 4) {
+        RESULTS run = simulate("duration = 30s;" ONE_BROKER "memory = 528MiB; heap = 512MiB;"
+                               "disks.count = %d; storage_link.throughput = 16MB/s; };"
+                               "producers = { count = 4; rate = max;" LARGE "};",
+                               disks);
+        assert_metric(run, "produced_bytes_per_s", 16e6, 0.03);
+    }
+}
+
 static void a_link_counts_operations_too(G_GNUC_UNUSED void **state)
 {
     RESULTS run =
@@ -162,6 +173,7 @@ int main(void)
         cmocka_unit_test(each_connection_has_the_flow_limit_of_its_slower_end),
         cmocka_unit_test(jumbo_frames_leave_more_for_payload),
         cmocka_unit_test(disks_share_their_link_and_keep_their_own_limits),
+        cmocka_unit_test(a_tiny_page_cache_still_keeps_the_link_busy),
         cmocka_unit_test(a_link_counts_operations_too),
         cmocka_unit_test(storage_bursts_until_its_credit_is_spent),
         cmocka_unit_test(a_burst_does_not_hide_the_demand_on_a_baseline),
