@@ -147,8 +147,9 @@ bool capacity_plan(struct capacity *capacity, struct campaign *campaign, char **
     struct limit *whole = &capacity->limits[CONDITION_WHOLE];
     whole->words = g_strdup("all up");
     whole->events = g_strdup("events=()");
-    campaign->expected_trials = (guint)campaign->experiment->replications *
-                                (CONDITION_COUNT * TRIALS_OF_A_LIMIT + G_N_ELEMENTS(curve_shares));
+    campaign->expected_trials =
+        (guint)campaign->experiment->replications *
+        (CONDITION_COUNT * TRIALS_OF_A_LIMIT + (int)G_N_ELEMENTS(curve_shares));
     if (!capacity_choose_producers(capacity, error))
         return false;
     double first = fmin(1, 1e6 / capacity->records_per_s);

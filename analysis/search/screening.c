@@ -169,7 +169,7 @@ static double remoteness(const struct tuning *tuning, const double *at)
 static void reshape_losses(GArray *losses, double *best)
 {
     double least_size = INFINITY;
-    g_autofree double *values = g_new(double, losses->len);
+    double *values = g_new(double, losses->len);
     for (guint i = 0; i < losses->len; i++)
         least_size = fmin(least_size, fabs(g_array_index(losses, struct sighting, i).value));
     double unit = least_size > 0 ? least_size : 1;
@@ -178,6 +178,7 @@ static void reshape_losses(GArray *losses, double *best)
             asinh(g_array_index(losses, struct sighting, i).value / unit);
     *best = asinh(*best / unit);
     double ceiling = gsl_stats_median(values, 1, losses->len) + 1;
+    g_free(values);
     for (guint i = 0; i < losses->len; i++)
         g_array_index(losses, struct sighting, i).value =
             fmin(g_array_index(losses, struct sighting, i).value, ceiling);

@@ -81,13 +81,12 @@ bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shar
     if (!campaign_check_axes(campaign, axes, error))
         return false;
     g_autoptr(GChecksum) checksum = begin_fingerprint(campaign, axes);
-    g_autofree struct plan_so_far *plan = g_new0(struct plan_so_far, 1);
-    plan->checksum = checksum;
+    struct plan_so_far plan = {.checksum = checksum};
     for (int64_t index = 0; index < (int64_t)size; index++)
         if (!plan_point(campaign, axes, index, (uint64_t)index % shard.count + 1 == shard.number,
-                        plan, refusals, error))
+                        &plan, refusals, error))
             return false;
-    const char *refusal = refusal_of_unused(axes, plan);
+    const char *refusal = refusal_of_unused(axes, &plan);
     if (refusal)
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, refusal);
     campaign->experiment->fingerprint = g_strdup(g_checksum_get_string(checksum));

@@ -125,7 +125,8 @@ static bool hold_final(struct tuning *tuning, guint first, guint count, GError *
          each < candidate_at(tuning, first) + count; each++) {
         struct point point = {0, "final", each->variant->point.assignments,
                               tuning->campaign->base->spec.seed, 1};
-        if (!(each->variant = add_in_full(tuning->campaign, point, error)))
+        each->variant = add_in_full(tuning->campaign, point, error);
+        if (!each->variant)
             return false;
     }
     if (!campaign_run(tuning->campaign, error))
@@ -161,11 +162,12 @@ static void judge_winner(struct tuning *tuning)
 {
     const struct goal *goal = goal_at(tuning->campaign, 0);
     guint count = tuning->winner->outcomes->len;
-    g_autofree double *changes = g_new(double, count);
+    double *changes = g_new(double, count);
     for (guint i = 0; i < count; i++)
         changes[i] = outcome_measure(tuning->winner->outcomes->pdata[i], &goal->measure).value -
                      outcome_measure(tuning->baseline->outcomes->pdata[i], &goal->measure).value;
     tuning->change = estimate_mean(changes, count, 1);
+    g_free(changes);
     double gain = goal->prefer == PREFER_HIGHER ? tuning->change.mean : -tuning->change.mean;
     tuning->is_improvement =
         slack_of(tuning, tuning->baseline) <= 0 || gain > tuning->change.margin;

@@ -10,7 +10,7 @@ json_t *point_json(const struct variant *variant)
 {
     if (!variant)
         return json_null();
-    json_t *settings = json_object(), *measures = json_object(), *object = variant_json(variant);
+    json_t *settings = json_object(), *measures = json_object(), *details = variant_json(variant);
     for (char **each = variant->point.assignments; *each; each++) {
         g_autofree char *valid = g_utf8_make_valid(*each, -1);
         g_auto(GStrv) parts = g_strsplit(valid, "=", 2);
@@ -26,7 +26,7 @@ json_t *point_json(const struct variant *variant)
         JSON_OBJECT({"point", json_integer(variant->point.number)},
                     {"stage", text_json(variant->point.stage)}, {"settings", settings},
                     {"holds", json_boolean(variant_holds(variant))}, {"measures", measures});
-    json_object_update_new(point, object);
+    json_object_update_new(point, details);
     return point;
 }
 

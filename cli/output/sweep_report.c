@@ -61,7 +61,9 @@ static bool is_extrapolated(const struct campaign *campaign)
     for (guint i = 0; i < campaign->goals->len; i++)
         is_shown |= g_str_has_prefix(goal_at(campaign, i)->measure.metric->name, "catch_up");
     for (guint i = 0; i < campaign->experiment->trials->len; i++)
-        is_left |= outcome_value(g_array_index(campaign->experiment->trials, struct trial, i).outcome, "catch_up_left_s") != 0;
+        is_left |=
+            outcome_value(g_array_index(campaign->experiment->trials, struct trial, i).outcome,
+                          "catch_up_left_s") != 0;
     return is_shown && is_left;
 }
 

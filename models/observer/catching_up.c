@@ -87,8 +87,7 @@ struct member_backlog {
 static int64_t time_left_ns(const struct ledger *ledger, const struct spell *spell, int32_t group)
 {
     int64_t member_count = ledger->observer->spec->groups[group].most_members;
-    g_autofree struct member_backlog *members =
-        g_new0(struct member_backlog, (size_t)member_count + 1);
+    struct member_backlog *members = g_new0(struct member_backlog, (size_t)member_count + 1);
     for (int32_t partition = 0; partition < ledger->partition_count; partition++) {
         const struct partition_account *account = &ledger->partitions[partition];
         for (const struct reading *each = account->readings;
@@ -108,6 +107,7 @@ static int64_t time_left_ns(const struct ledger *ledger, const struct spell *spe
             left_ns = fmax(left_ns, each->gain_per_probe > 0
                                         ? probe_ns * each->unread / each->gain_per_probe
                                         : INFINITY);
+    g_free(members);
     return ns_from_double(left_ns);
 }
 
