@@ -147,8 +147,9 @@ bool capacity_plan(struct capacity *capacity, struct campaign *campaign, char **
     struct limit *whole = &capacity->limits[CONDITION_WHOLE];
     whole->words = g_strdup("all up");
     whole->events = g_strdup("events=()");
-    campaign->expected_trials = (guint)campaign->experiment->replications *
-                                (CONDITION_COUNT * TRIALS_OF_A_LIMIT + G_N_ELEMENTS(curve_shares));
+    campaign->expected_trials =
+        (guint)campaign->experiment->replications *
+        (CONDITION_COUNT * TRIALS_OF_A_LIMIT + (int)G_N_ELEMENTS(curve_shares));
     if (!capacity_choose_producers(capacity, error))
         return false;
     double first = fmin(1, 1e6 / capacity->records_per_s);
@@ -167,7 +168,7 @@ bool capacity_find(struct capacity *capacity, GError **error)
          limit++) {
         campaign_conclude(capacity->campaign, "limit", limit->held.variant, NULL);
         campaign_conclude(capacity->campaign, "gives_way", limit->broken.variant,
-                          limit->first ? limit->first->kind->name : NULL);
+                          limit->first ? limit->first->name : NULL);
     }
     return true;
 }

@@ -42,9 +42,12 @@ double slack_of(const struct tuning *tuning, const struct variant *variant)
 static void exclude(struct tuning *tuning, char **assignments, const char *reason)
 {
     g_autofree char *settings = g_strjoinv(" ", assignments);
+    g_autofree char *ending = g_strdup_printf(": %.*s", (int)strcspn(reason, "\n"), reason);
+    for (guint i = 0; i < tuning->exclusions->len; i++)
+        if (assignments[1] && g_str_has_suffix(tuning->exclusions->pdata[i], ending))
+            return; /* One combination shows a reason well enough. */
     if (tuning->exclusions->len < EXCLUSIONS_KEPT)
-        g_ptr_array_add(tuning->exclusions,
-                        g_strdup_printf("%s: %.*s", settings, (int)strcspn(reason, "\n"), reason));
+        g_ptr_array_add(tuning->exclusions, g_strconcat(settings, ending, NULL));
 }
 
 /* NULL, with the reason in `error`, if it is no valid scenario or weakens durability. */
@@ -166,7 +169,7 @@ static double remoteness(const struct tuning *tuning, const double *at)
 static void reshape_losses(GArray *losses, double *best)
 {
     double least_size = INFINITY;
-    g_autofree double *values = g_new(double, losses->len);
+    double *values = g_new(double, losses->len);
     for (guint i = 0; i < losses->len; i++)
         least_size = fmin(least_size, fabs(g_array_index(losses, struct sighting, i).value));
     double unit = least_size > 0 ? least_size : 1;
@@ -175,6 +178,7 @@ static void reshape_losses(GArray *losses, double *best)
             asinh(g_array_index(losses, struct sighting, i).value / unit);
     *best = asinh(*best / unit);
     double ceiling = gsl_stats_median(values, 1, losses->len) + 1;
+    g_free(values);
     for (guint i = 0; i < losses->len; i++)
         g_array_index(losses, struct sighting, i).value =
             fmin(g_array_index(losses, struct sighting, i).value, ceiling);
