@@ -16,6 +16,23 @@ static char *properties_path_for(const char *output)
     return g_strdup_printf("%.*s.properties", (int)stem, output);
 }
 
+/* Even --force spares a file that the scenario takes settings from. */
+static bool may_replace(const struct scenario *base, const struct options *options,
+                        const char *path, GError **error)
+{
+    for (guint i = 0; i < base->settings->len; i++) {
+        const char *source = g_array_index(base->settings, struct setting_in_effect, i).source;
+        g_autofree char *file =
+            g_strndup(source, strrchr(source, ':') ? (size_t)(strrchr(source, ':') - source) : 0);
+        if (is_same_file(file, path)) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        "%s is an input; give -o another name", path);
+            return false;
+        }
+    }
+    return may_write(options, path, error);
+}
+
 static bool can_start(const struct campaign *campaign, const struct options *options,
                       GError **error)
 {
@@ -28,8 +45,9 @@ static bool can_start(const struct campaign *campaign, const struct options *opt
     if (problem)
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, problem);
     g_autofree char *properties = options->output ? properties_path_for(options->output) : NULL;
-    return !problem && (!properties || (may_write(options, options->output, error) &&
-                                        may_write(options, properties, error)));
+    return !problem &&
+           (!properties || (may_replace(campaign->base, options, options->output, error) &&
+                            may_replace(campaign->base, options, properties, error)));
 }
 
 static enum exit_status write_winner(const struct tuning *tuning, const struct options *options)

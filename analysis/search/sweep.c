@@ -48,7 +48,11 @@ static bool plan_point(struct campaign *campaign, const GArray *axes, int64_t in
     }
     for (guint i = 0; i < axes->len; i++)
         plan->is_used[i][places[i]] = true;
-    g_checksum_update(plan->checksum, (const guchar *)scenario->resolved_text, -1);
+    /* Requirements change no run. */
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^require = .*\\n", scenario->resolved_text, G_REGEX_MULTILINE, 0);
+    for (char **part = parts; *part; part++)
+        g_checksum_update(plan->checksum, (const guchar *)*part, -1);
     if (is_own)
         return campaign_add(campaign, scenario,
                             (struct point){index + 1, "grid", assignments, 0, 0}, error);

@@ -63,6 +63,8 @@ class SweepTest(CommandTest):
         self.assertEqual((resumed["reused_runs"], len(self.query(ROWS))), (3, 6))
         self.assertTrue(all(point["measures"]["billing.lag_max_records[8s:9s]"] > 0
                             for point in resumed["points"]))
+        strict = self.json(*GRID, *shown, "--require", "records_acked < 1", status=3)
+        self.assertEqual(strict["reused_runs"], 6)
         self.assertEqual(self.json(*GRID, *shown, "--set", "rate=100")["reused_runs"], 0)
 
     def test_an_invalid_combination_is_left_out_and_an_invalid_value_refused(self):

@@ -104,6 +104,12 @@ class TuneTest(CommandTest):
         self.assertIn("No candidate holds", screen)
         self.assertFalse((self.folder / "best.cfg").exists())
 
+    def test_a_file_that_the_scenario_reads_is_never_replaced(self):
+        self.write("app.properties", "batch.size=4096\n")
+        done = self.brokersim(*LOWEST_LATENCY, "--set", "producers.properties=app.properties",
+                              "-o", "app.cfg", "--force", status=2)
+        self.assertIn("app.properties is an input", done.stderr)
+
     def test_mistakes(self):
         for words, message in ((("tune", "steady.cfg"), "--minimize"),
                                (("tune", "steady.cfg", "--minimize", "cpu_bsy"), "cpu_busy"),
