@@ -11,6 +11,7 @@
 struct panel {
     GArray *columns; /* one for each cell of the header */
     guint time_column;
+    bool has_time; /* by name, which no title has */
     const char *header_source;
 };
 
@@ -26,11 +27,20 @@ static const struct metric *metric_of_column(const char *heading, const char *pa
     return metric || names_another ? metric : metric_of_heading(both);
 }
 
+static bool has_metric(const struct panel *panel)
+{
+    for (guint i = 0; i < panel->columns->len; i++)
+        if (g_array_index(panel->columns, struct column, i).metric)
+            return true;
+    return false;
+}
+
+/* A row of units may follow the header. */
 static void take_heading(struct csv *csv, const GPtrArray *cells)
 {
     struct panel *panel = csv->context;
     struct arena *arena = csv->reading->arena;
-    if (cells->len < 2)
+    if (cells->len < 2 || (has_metric(panel) && panel->has_time))
         return;
     g_array_set_size(panel->columns, 0);
     panel->header_source = csv->source;
@@ -43,6 +53,7 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
                                 arena_printf(arena, "%s", csv->path),
                                 arena_array(arena, sizeof(struct reading_at))};
         g_array_append_val(panel->columns, column);
+        panel->has_time |= is_time;
         panel->time_column = is_time ? i : panel->time_column;
     }
     g_array_index(panel->columns, struct column, panel->time_column).metric = NULL;
@@ -75,8 +86,10 @@ static double read_value(const char *cell, const struct metric *metric)
 static bool take_value(const struct csv *csv, const struct column *column, const char *cell,
                        double us)
 {
-    if (g_regex_match_simple("^(|-|null|nan|undefined|n/a|no data)$", cell, G_REGEX_CASELESS, 0))
-        return true;
+    static const char *const gaps[] = {"", "-", "null", "nan", "undefined", "n/a", "no data"};
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+        if (g_ascii_strcasecmp(cell, gaps[i]) == 0)
+            return true;
     struct reading_at reading = {us, read_value(cell, column->metric)};
     if (!isfinite(reading.value) || reading.value < 0)
         return csv_refuse_cell(
@@ -86,14 +99,6 @@ static bool take_value(const struct csv *csv, const struct column *column, const
                          column->metric->unit));
     g_array_append_val(column->readings, reading);
     return true;
-}
-
-static bool has_metric(const struct panel *panel)
-{
-    for (guint i = 0; i < panel->columns->len; i++)
-        if (g_array_index(panel->columns, struct column, i).metric)
-            return true;
-    return false;
 }
 
 static bool take_row(struct csv *csv, const GPtrArray *cells)

@@ -156,9 +156,12 @@ static struct measured_runs *finish(struct import *import, struct measured_runs 
 
 static void read_file(struct import *import, const struct result_file *file)
 {
-    g_autofree char *text = read_plain_text(&import->reading, file->path, file->path);
-    if (!text)
+    g_autofree char *saved = read_plain_text(&import->reading, file->path, file->path);
+    if (!saved)
         return;
+    /* Text that is pasted from a web page has no-break spaces. */
+    g_auto(GStrv) parts = g_strsplit(saved, "\u00A0", -1);
+    g_autofree char *text = g_strjoinv(" ", parts);
     bool is_json = text[strspn(text, " \t\n")] == '{';
     bool is_log = !is_json && is_perf_test_log(text);
     if (import->file && (is_json || is_log || import->file->is_held_out != file->is_held_out))

@@ -12,7 +12,7 @@
     "(?<!\\d)(\\d+) records sent, " NUMBER " records/sec \\(" NUMBER " MB/sec\\), " NUMBER \
     " ms avg latency, " NUMBER " (?:ms )?max latency(?:, " NUMBER " ms 50th, " NUMBER      \
     " ms 95th, " NUMBER " ms 99th)?"
-#define DECIMAL "(\\d+[.,]\\d+)"
+#define DECIMAL "(\\d+[.,]\\d{4})"
 #define CONSUMER_LINE \
     "\\d, (\\d+|[^,]+), " DECIMAL ", " DECIMAL ", (\\d+), " DECIMAL ", (-?\\d+), (-?\\d+), "
 #define COMMAND_LINE                                                                      \
