@@ -209,8 +209,8 @@ static double size_of_error(const struct figure *figure, double predicted)
 struct median_errors calibration_errors(const struct calibration *calibration, bool left_out,
                                         enum figure_kind kind)
 {
-    g_autofree double *before = g_new(double, (size_t)calibration->runs->len *MAX_FIGURES);
-    g_autofree double *after = g_new(double, (size_t)calibration->runs->len *MAX_FIGURES);
+    double *before = g_new(double, (size_t)calibration->runs->len *MAX_FIGURES);
+    double *after = g_new(double, (size_t)calibration->runs->len *MAX_FIGURES);
     size_t count = 0;
     for (guint i = 0; i < calibration->runs->len; i++) {
         const struct checked_run *checked =
@@ -224,7 +224,11 @@ struct median_errors calibration_errors(const struct calibration *calibration, b
             }
         }
     }
-    return count ? (struct median_errors){count, gsl_stats_median(before, 1, count),
-                                          gsl_stats_median(after, 1, count)}
-                 : (struct median_errors){0, NAN, NAN};
+    struct median_errors errors = {count, NAN, NAN};
+    if (count > 0)
+        errors = (struct median_errors){count, gsl_stats_median(before, 1, count),
+                                        gsl_stats_median(after, 1, count)};
+    g_free(before);
+    g_free(after);
+    return errors;
 }

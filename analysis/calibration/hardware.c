@@ -53,8 +53,7 @@ const struct hardware_number hardware_numbers[NUMBER_COUNT] = {
                                                "storage_link.burst_throughput"},
                                 .shown_by = "a run that outlasts the page cache"},
     [NUMBER_DISK_LATENCY] = {"brokers.disks.latency", "disks.latency", DIMENSION_TIME, BROKERS, 0,
-                             10e9, .offset = 1e4, .doubt = 4, .scales_0 = true,
-                             .companions = {"disks.read_latency"},
+                             10e9, .offset = 1e4, .doubt = 4, .companions = {"disks.read_latency"},
                              .shown_by = "a topic with flush.messages=1"},
     [NUMBER_BROKER_NIC] = {NIC("brokers", BROKERS, SCOPE_BROKER)},
     [NUMBER_PRODUCER_NIC] = {NIC("producers", PRODUCERS, SCOPE_PRODUCER), .is_used = produces},
@@ -63,8 +62,7 @@ const struct hardware_number hardware_numbers[NUMBER_COUNT] = {
                     1e12, .doubt = 2, .is_used = encrypts,
                     .shown_by = "an unthrottled run of large records"},
     [NUMBER_GC_PAUSE] = {"brokers.gc_pause", "gc_pause", DIMENSION_TIME, BROKERS, 0, 5e9,
-                         .offset = 10e6, .doubt = 3, .scales_0 = true,
-                         .shown_by = "the brokers' GC log"},
+                         .offset = 10e6, .doubt = 3, .shown_by = "the brokers' GC log"},
     [NUMBER_COLD_START] = {"perf-test's cold_start", "cold_start", DIMENSION_TIME,
                            PRODUCERS | CONSUMERS, 0.1e9, 300e9, .doubt = 2},
 };
@@ -76,7 +74,7 @@ static const struct section *read_named(const struct setting_in_effect *setting,
     const struct hardware_number *number = &hardware_numbers[id];
     if (setting->status != SETTING_APPLIED || !g_str_equal(setting->name, name) ||
         quantity_parse(setting->value, number->dimension, value) ||
-        (*value == 0 && !number->scales_0) ||
+        (*value == 0 && number->offset == 0) ||
         (name != number->setting && g_str_equal(setting->source, "default")))
         return NULL;
     for (enum section_id i = 0; i < SECTION_COUNT; i++) {

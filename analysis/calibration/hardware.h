@@ -27,16 +27,15 @@ struct hardware_number {
     enum dimension dimension;
     unsigned sections; /* a bit for each enum section_id that has it */
     double least, most;
-    double offset; /* added before scaling, so that a number at 0 can grow */
+    double offset; /* added before scaling, so that 0 can grow. Without it, 0 means "absent". */
     double doubt;  /* the factor by which a scenario's value is often wrong */
-    bool scales_0; /* else an entry where it is 0 does not have it */
     const char
         *companions[3]; /* settings that scale with it, where a preset or the user gave them */
-    /* For a limit, which does nothing until it binds: the metrics that say how full it is. */
-    enum scope scope;
-    const char *fullness[2];
     bool (*is_used)(const struct spec *spec); /* NULL if it always is */
     const char *shown_by;                     /* what measurement would identify it */
+    /* For a limit, which does nothing until it binds: the metrics that say how full it is. */
+    const char *fullness[2];
+    enum scope scope;
 };
 
 extern const struct hardware_number hardware_numbers[NUMBER_COUNT];

@@ -42,9 +42,9 @@ static double miss_of(const struct figure *figure, double predicted)
     if (figure->is_only_shown)
         return 0;
     double measured = figure->value, margin = fmax(figure->resolution / 2, 1e-6);
-    double usual = metric->formula == FORMULA_RATE ? RATE_ERROR
-                   : metric->quantile > 0.5        ? TAIL_ERROR
-                                                   : LATENCY_ERROR;
+    double usual = metric->quantile > 0.5 ? TAIL_ERROR : LATENCY_ERROR;
+    if (metric->formula == FORMULA_RATE)
+        usual = RATE_ERROR;
     double rounding = figure->resolution / sqrt(12) / (measured + margin);
     double miss = log((predicted + margin) / (measured + margin)) / hypot(usual, rounding);
     return isnan(miss) ? WORST_MISS : CLAMP(miss, -WORST_MISS, WORST_MISS);

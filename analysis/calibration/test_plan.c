@@ -27,7 +27,7 @@ static double two_digits(double number)
 
 static struct test own_traffic(struct arena *arena, const struct producer_spec *producer)
 {
-    const char *acks = producer->acks == ACKS_ALL ? "all" : producer->acks == ACKS_NONE ? "0" : "1";
+    const char *acks = (const char *[]){"all", "0", "1"}[producer->acks - ACKS_ALL];
     double rate = producer->records_per_s / (double)producer->count;
     return (struct test){
         "Records and batches like the scenario's own",

@@ -1,6 +1,7 @@
 """Calibration on results that the simulator made, so that the right answer is known."""
 import os
 import subprocess
+from operator import itemgetter
 
 from harness import PROGRAM, CommandTest, sets
 from made_up_results import PerfTest, perf_test_log
@@ -70,7 +71,7 @@ class CalibrateTest(CommandTest):
         runs = ("one.txt", "two.txt")
         numbers, _ = self.calibrate(*runs)
         found, other = sorted((numbers["brokers.nic"], numbers["producers.nic"]),
-                              key=lambda number: number["after"])
+                              key=itemgetter("after"))
         self.assert_found(found, 25e6)
         self.assertEqual(other["remark"], f"cannot be told from {found['name']}")
         numbers, _ = self.calibrate(*runs, *sets("producers.nic=10Gbit/s"))

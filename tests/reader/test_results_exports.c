@@ -63,15 +63,13 @@ static void headings_are_matched_by_their_jmx_names(G_GNUC_UNUSED void **state)
 
 static void panels_are_joined_by_time_into_levels_of_load(void **state)
 {
-    const struct measured_runs *measured = read_results(
-        state,
-        FILES(
-            "MessagesInPerSec-data.csv",
-            "Time,broker-1,broker-2\n60,1 K,1 K\n120,1000,1000\n180,10 K,6 K\n240,0,0\n",
-            "rest.csv",
-            "sep=;\nTime;request-latency-avg;RequestHandlerAvgIdlePercent{a};"
-            "RequestHandlerAvgIdlePercent{b};Heap\n"
-            "65;2 ms;0,9;0,95;7\n125;4000 µs;90%;undefined;7\n185;9,5;0,7;0,6;7\n245;50;1;1;7\n"));
+    const char *load = "Time,broker-1,broker-2\n60,1 K,1 K\n120,1000,1000\n180,10 K,6 K\n240,0,0\n";
+    const char *rest = "sep=;\nTime;request-latency-avg;RequestHandlerAvgIdlePercent{a};"
+                       "RequestHandlerAvgIdlePercent{b};Heap\n"
+                       "65;2 ms;0,9;0,95;7\n125;4000 µs;90%;undefined;7\n"
+                       "185;9,5;0,7;0,6;7\n245;50;1;1;7\n";
+    const struct measured_runs *measured =
+        read_results(state, FILES("MessagesInPerSec-data.csv", load, "rest.csv", rest));
     assert_int_equal(measured->runs->len, 2);
     const struct measured_run *low = measured_run_at(measured, 0), *high = low + 1;
     assert_near(low->scenario->spec.producers->records_per_s, 2000, 0);

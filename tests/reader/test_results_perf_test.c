@@ -80,12 +80,13 @@ static void each_result_takes_the_command_and_windows_above_it(void **state)
 
 static void without_a_command_the_guesses_are_stated(void **state)
 {
+    const char *bare = TOTAL;
     assert_string_equal(read_one_run(state, THROTTLED_TOTAL)->label,
                         "1000 B at 10000/s, linger.ms=30");
     assert_noted(state, "there is no command line");
-    assert_true(isinf(producer_of(state, TOTAL)->records_per_s));
+    assert_true(isinf(producer_of(state, bare)->records_per_s));
     const struct measured_runs *told =
-        read_results(state, FILES("log", TOTAL, "rate=60000", "linger.ms=2"));
+        read_results(state, FILES("log", bare, "rate=60000", "linger.ms=2"));
     assert_string_equal(measured_run_at(told, 0)->label, "1000 B at 60000/s, linger.ms=2");
     assert_int_equal(told->notes->len, 0);
 }

@@ -80,7 +80,9 @@ static double read_value(const char *cell, const struct metric *metric)
     if (!g_regex_match_simple("^(Mil|[KkM])? ?((ops|req|msg|c|rec|records)/s|[mr]ps)?$", unit, 0,
                               0))
         return NAN;
-    return number * (*unit == 'M' ? 1e6 : strchr("Kk", *unit) ? 1e3 : 1);
+    if (*unit == 'M')
+        return number * 1e6;
+    return strchr("Kk", *unit) ? number * 1e3 : number;
 }
 
 static bool take_value(const struct csv *csv, const struct column *column, const char *cell,

@@ -87,13 +87,13 @@ static bool is_at(struct level level, double us)
 /* NAN if too few of the readings are at that level. */
 static double median_at(const GArray *series, struct level level)
 {
-    g_autofree double *values = g_new(double, series->len);
-    size_t count = 0;
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < series->len; i++)
         if (is_at(level, g_array_index(series, struct reading_at, i).us))
-            values[count++] = g_array_index(series, struct reading_at, i).value;
-    return (double)count > LEAST_SHARE_OF_ROWS * series->len ? gsl_stats_median(values, 1, count)
-                                                             : NAN;
+            g_array_append_val(values, g_array_index(series, struct reading_at, i).value);
+    if (values->len <= LEAST_SHARE_OF_ROWS * series->len)
+        return NAN;
+    return gsl_stats_median((double *)values->data, 1, values->len);
 }
 
 /* What the scenario's producers come to, as the metric counts it. */
@@ -157,7 +157,7 @@ static void add_levels(struct import *import, const GArray *columns, const GArra
         lowest = fmin(lowest, g_array_index(loads, struct reading_at, i).value);
     }
     lowest = 0.99 * fmax(lowest, highest * LEAST_SHARE_OF_PEAK);
-    double ratio = fmax(LEAST_LEVEL_RATIO, pow(highest / lowest, 1.0 / MOST_LEVELS));
+    double ratio = fmax(LEAST_LEVEL_RATIO, pow(highest / lowest, 1 / (double)MOST_LEVELS));
     for (int i = MOST_LEVELS - 1; i >= 0; i--) {
         struct level level = {loads, highest / pow(ratio, i + 1), highest / pow(ratio, i)};
         double load = median_at(loads, level);

@@ -132,8 +132,10 @@ static struct measured_runs *begin(struct import *import, const struct scenario 
     g_array_set_clear_func(measured->runs, clear_run);
     measured->notes = g_ptr_array_new_with_free_func(g_free);
     *import = (struct import){
-        .reading = {&measured->arena, g_ptr_array_new_with_free_func(g_free), measured->notes,
-                    measured->notes},
+        .reading = {.arena = &measured->arena,
+                    .mistakes = g_ptr_array_new_with_free_func(g_free),
+                    .warnings = measured->notes,
+                    .assumptions = measured->notes},
         .cluster = cluster,
         .runs = measured->runs,
     };
@@ -146,7 +148,8 @@ static struct measured_runs *finish(struct import *import, struct measured_runs 
     g_autoptr(GPtrArray) mistakes = import->reading.mistakes;
     /* Each result was then passed over, and a note says why. */
     if (mistakes->len == 0 && measured->runs->len == 0)
-        g_ptr_array_extend(mistakes, measured->notes, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+        for (guint i = 0; i < measured->notes->len; i++)
+            g_ptr_array_add(mistakes, g_strdup(measured->notes->pdata[i]));
     if (mistakes->len == 0)
         return measured;
     report_mistakes(&import->reading, error);

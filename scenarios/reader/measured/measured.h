@@ -20,9 +20,9 @@ struct figure {
 enum { MAX_FIGURES = 32 };
 
 struct measured_run {
-    enum tool tool;
     const char *source; /* "FILE:LINE" or "FILE" */
     const char *label;  /* its traffic and settings, in a few words. No secret is among them. */
+    enum tool tool;
     bool is_held_out;
     bool is_throttled; /* so its throughput only echoes what was asked for */
     size_t figure_count;
