@@ -14,7 +14,10 @@ producers = { name = "web"; };
 SMALL = "batch.size=1024 buffer.memory=65536 linger.ms=0"
 LARGE = "batch.size=65536 buffer.memory=1048576 linger.ms=5"
 ONE_AT_A_TIME = "max.in.flight.requests.per.connection=1 " + SMALL
-SLOW_RUN = ("6000 records sent, 199.9 records/sec (0.02 MB/sec), 9.00 ms avg latency, "
+# With these known, only the round trip is left to fit.
+KNOWN = sets("brokers.cpu_speed=1", "producers.cpu_speed=1", "brokers.nic=1GB/s",
+             "producers.nic=1GB/s", "disks.throughput=1GB/s", "disks.latency=1ms", "cold_start=5s")
+SLOW_RUN = ("400 records sent, 199.9 records/sec (0.02 MB/sec), 9.00 ms avg latency, "
             "300.00 ms max latency, 8 ms 50th, 9 ms 95th, 9 ms 99th, 20 ms 99.9th.\n")
 
 
@@ -99,7 +102,7 @@ class CalibrateTest(CommandTest):
                    "my.token=hunter4 hunter5 --topic hunter6")
         self.write("secret.txt", f"PASS=hunter7 kafka-producer-perf-test {secrets}\n{SLOW_RUN}")
         self.write("wrong.txt", f"kafka-producer-perf-test {secrets} --throughput x\n{SLOW_RUN}")
-        words = ("calibrate", "cluster.cfg", *sets("producers.ssl.key.password=hunter8"))
+        words = ("calibrate", "cluster.cfg", *sets("producers.ssl.key.password=hunter8"), *KNOWN)
         for done in (self.brokersim(*words, "secret.txt", "-o", "out.cfg"),
                      self.brokersim(*words, "secret.txt", "--json"),
                      self.brokersim(*words, "wrong.txt", status=2)):
@@ -108,7 +111,7 @@ class CalibrateTest(CommandTest):
 
     def test_the_file_extends_the_scenario_from_anywhere_and_replaces_nothing_unasked(self):
         (self.folder / "sub").mkdir()
-        words = ("calibrate", "cluster.cfg", "slow.txt", *sets("partitions=5"), "-o")
+        words = ("calibrate", "cluster.cfg", "slow.txt", *sets("partitions=5"), *KNOWN, "-o")
         self.brokersim(*words, "sub/out.cfg")
         settings = {setting["name"]: setting["value"]
                     for setting in self.json("check", "sub/out.cfg")["settings"]}
@@ -135,14 +138,15 @@ class CalibrateTest(CommandTest):
         """Stand-ins for Kafka's tools print nothing, but for the first run."""
         script = self.screen("calibrate", "cluster.cfg")
         self.assertIn("--throughput -1", script)
+        whole = SLOW_RUN.replace("400 records", "6000 records")
         for tool in ("topics", "producer-perf-test", "consumer-perf-test"):
             self.write(f"kafka-{tool}.sh",
-                       f"#!/bin/sh\ncase $* in *'--throughput 200 '*) echo '{SLOW_RUN}';; esac\n")
+                       f"#!/bin/sh\ncase $* in *'--throughput 200 '*) echo '{whole}';; esac\n")
             (self.folder / f"kafka-{tool}.sh").chmod(0o755)
         log = subprocess.run(["sh", "-c", script], text=True, check=True,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                              env={"PATH": f"{self.folder}:{os.defpath}", "BOOTSTRAP": "none"})
         self.write("results.txt", log.stdout)
-        _, report = self.calibrate("results.txt")
+        _, report = self.calibrate("results.txt", *KNOWN)
         self.assertEqual(report["notes"], [])
         self.assertEqual(report["runs"][0]["label"], "100 B at 200/s, acks=1, linger.ms=0")

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define CLUSTER                                                                                  \
-    "topics = ({ name = orders; partitions = 12; backlog = 100; }, { name = logs; partitions = " \
+    "topics = ({ name = orders; partitions = 12; backlog = 100; }, { name = logs; count = 3; partitions = " \
     "2; });"                                                                                     \
     "producers = { name = web; topic = orders; count = 4; rate = 8000; record_size = 500;"       \
     "              keys = uniform; linger.ms = 30; cpu_speed = 2; };"                            \

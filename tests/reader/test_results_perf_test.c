@@ -26,11 +26,12 @@ static const struct producer_spec *producer_of(void **state, const char *text)
 static void a_run_has_the_tools_traffic_on_the_scenarios_machines(void **state)
 {
     const struct measured_run *run = read_one_run(
-        state, FLAT_OUT("--topic logs --producer-props batch.size=65536 acks=1") TOTAL);
+        state, FLAT_OUT("--topic logs-2 --producer-props batch.size=65536 acks=1") TOTAL);
     const struct spec *spec = &run->scenario->spec;
     assert_int_equal(spec->duration_ns, 20 * NS_PER_S);
     assert_int_equal(spec->warmup_ns + spec->group_count + spec->event_count, 0);
     assert_int_equal(spec->topics[spec->producers->topics[0]].partitions, 2);
+    assert_int_equal(spec->topic_count, 1);
     assert_int_equal(spec->producers->count, 1);
     assert_int_equal(spec->producers->keys.kind, KEYS_NONE);
     assert_int_equal(spec->producers->linger_ns, 5 * NS_PER_MS);

@@ -49,7 +49,7 @@ static void follow_workload(struct arena *arena, const json_t *root, struct repl
         {"consumers.count",
          replay->group_count ? topics * number_of(root, "consumersPerTopic") : 0},
         {arena_printf(arena, "topics.%s.partitions", replay->topic), number_of(root, "partitions")},
-        {arena_printf(arena, "topics.%s.count", replay->topic), topics > 1 ? topics : 0},
+        {arena_printf(arena, "topics.%s.count", replay->topic), number_of(root, "topics")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (settings[i].value > 0)

@@ -127,6 +127,19 @@ static void add_client(struct draft *draft, enum section_id id, const char *name
                &(struct value){.source = replay->source, .text = replay->topic});
 }
 
+/* The scenario's other topics would only be idle, and can be thousands. */
+static void keep_one_topic(struct draft *draft, const struct replay *replay)
+{
+    for (int32_t i = draft_count(draft, SECTION_TOPICS); i-- > 0;)
+        if (!g_str_equal(draft_entry(draft, SECTION_TOPICS, i)->name, replay->topic))
+            draft_remove(draft, SECTION_TOPICS, draft_entry(draft, SECTION_TOPICS, i));
+    if (draft_count(draft, SECTION_TOPICS) == 0)
+        draft_add(draft, SECTION_TOPICS, arena_printf(draft->reading->arena, "%s", replay->topic),
+                  replay->source);
+    if (replay->inheritance != INHERIT_ALL)
+        forget(draft, SECTION_TOPICS, (const char *[]){"count", NULL});
+}
+
 static void replace_clients(struct draft *draft, const struct replay *replay)
 {
     struct arena *arena = draft->reading->arena;
@@ -136,8 +149,7 @@ static void replace_clients(struct draft *draft, const struct replay *replay)
                                   : bequest_of(draft, SECTION_PRODUCERS, INHERIT_MACHINE);
     draft_empty_section(draft, SECTION_PRODUCERS);
     draft_empty_section(draft, SECTION_CONSUMERS);
-    if (!draft_find(draft, SECTION_TOPICS, replay->topic))
-        draft_add(draft, SECTION_TOPICS, arena_printf(arena, "%s", replay->topic), replay->source);
+    keep_one_topic(draft, replay);
     add_client(draft, SECTION_PRODUCERS, "producer", replay, producers);
     for (int64_t i = 1; i <= replay->group_count; i++)
         add_client(draft, SECTION_CONSUMERS, arena_printf(arena, "group%" G_GINT64_FORMAT, i),
