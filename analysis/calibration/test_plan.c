@@ -8,6 +8,7 @@
 
 #define TOPIC "brokersim-test"
 #define RUN_S 30
+#define LONGEST_RUN_S 600
 /* Times the dirty data that Linux allows, so that the disks set the pace for most of a run. */
 #define DIRTY_LIMITS_WRITTEN 3
 
@@ -18,7 +19,7 @@ struct test {
     bool fills_disks, is_consumed;
 };
 
-enum { MOST_TESTS = 8 };
+enum { MOST_TESTS = 8, MOST_PARTITIONS = 120 };
 
 static double two_digits(double number)
 {
@@ -39,6 +40,14 @@ static struct test own_traffic(struct arena *arena, const struct producer_spec *
     };
 }
 
+/* Like the first producer's. More partitions than this show nothing more of the hardware. */
+static struct topic_spec test_topic(const struct spec *spec)
+{
+    struct topic_spec topic = spec->topics[spec->producers->topics[0]];
+    topic.partitions = MIN(topic.partitions, MOST_PARTITIONS);
+    return topic;
+}
+
 static size_t choose_tests(struct arena *arena, const struct spec *spec, struct test *tests)
 {
     size_t count = 0;
@@ -53,7 +62,7 @@ static size_t choose_tests(struct arena *arena, const struct spec *spec, struct 
                       "acks=1 linger.ms=10 batch.size=262144", .is_consumed = true};
     tests[count++] = (struct test){"Large records: network and disks", 10000, INFINITY,
                                    "acks=all linger.ms=10 batch.size=524288", .fills_disks = true};
-    if (spec->topics[spec->producers->topics[0]].replication_factor > 1)
+    if (test_topic(spec).replication_factor > 1)
         tests[count++] = (struct test){"Lone small requests, replicated: the way between brokers",
                                        100, 200, .properties = "acks=all linger.ms=0"};
     return count;
@@ -64,7 +73,14 @@ static struct scenario *scenario_of(struct arena *arena, const struct scenario *
                                     const struct test *test)
 {
     struct replay replay = replay_new(arena, "", INHERIT_MACHINE);
-    replay.topic = usual_topic(cluster);
+    struct topic_spec topic = test_topic(&cluster->spec);
+    replay.topic = TOPIC;
+    replay_set(arena, &replay, "topics.partitions", "%" G_GINT64_FORMAT, topic.partitions);
+    replay_set(arena, &replay, "topics.replication_factor", "%" G_GINT64_FORMAT,
+               topic.replication_factor);
+    if (topic.log.flush_messages < SIM_NEVER)
+        replay_set(arena, &replay, "topics.flush.messages", "%" G_GINT64_FORMAT,
+                   topic.log.flush_messages);
     replay_set(arena, &replay, "duration", "%ds", RUN_S);
     replay_set(arena, &replay, "warmup", "0");
     replay_set(arena, &replay, "producers.application", "perf-test");
@@ -153,7 +169,7 @@ static void ignore_progress(G_GNUC_UNUSED void *context, G_GNUC_UNUSED double si
 char *test_plan_for(const struct scenario *cluster, size_t jobs)
 {
     const struct spec *spec = &cluster->spec;
-    const struct topic_spec *topic = &spec->topics[spec->producers->topics[0]];
+    const struct topic_spec topic = test_topic(spec);
     struct arena arena = {0};
     struct test tests[MOST_TESTS];
     struct measured_run runs[MOST_TESTS];
@@ -174,12 +190,13 @@ char *test_plan_for(const struct scenario *cluster, size_t jobs)
     predictor_answer(predictor, queries, count);
 
     const struct spelling spelling = spelling_for(spec);
-    GString *script = begin_script(&spelling, topic);
+    GString *script = begin_script(&spelling, &topic);
     for (size_t i = 0; i < count; i++) {
         double records_per_s = queries[i].prediction->values[0];
         double records = RUN_S * records_per_s;
-        if (tests[i].fills_disks)
-            records = fmax(records, bytes_to_fill_disks(spec, topic) / tests[i].record_bytes);
+        double filling = bytes_to_fill_disks(spec, &topic) / tests[i].record_bytes;
+        if (tests[i].fills_disks && filling < LONGEST_RUN_S * records_per_s)
+            records = fmax(records, filling);
         if (records_per_s > 0)
             append_test(script, &spelling, &tests[i], two_digits(records),
                         two_digits(records) / records_per_s);

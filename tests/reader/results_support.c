@@ -3,12 +3,13 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#define CLUSTER                                                                                  \
-    "topics = ({ name = orders; partitions = 12; backlog = 100; }, { name = logs; count = 3; partitions = " \
-    "2; });"                                                                                     \
-    "producers = { name = web; topic = orders; count = 4; rate = 8000; record_size = 500;"       \
-    "              keys = uniform; linger.ms = 30; cpu_speed = 2; };"                            \
-    "consumers = { name = billing; topic = orders; count = 3; nic = 1Gbit/s; };"                 \
+#define CLUSTER                                                                                \
+    "topics = ({ name = orders; partitions = 12; backlog = 100; }, { name = logs; count = 3; " \
+    "partitions = "                                                                            \
+    "2; });"                                                                                   \
+    "producers = { name = web; topic = orders; count = 4; rate = 8000; record_size = 500;"     \
+    "              keys = uniform; linger.ms = 30; cpu_speed = 2; };"                          \
+    "consumers = { name = billing; topic = orders; count = 3; nic = 1Gbit/s; };"               \
     "events = { at = 20s; action = crash; consumer = billing-1; };"
 
 enum { MOST_FILES = 4 };
