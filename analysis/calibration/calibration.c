@@ -7,7 +7,7 @@
 #include "analysis/format.h"
 
 /* Only for the progress bar: what a fit usually takes. */
-#define SIMULATIONS_PER_RUN 120
+#define SIMULATIONS_PER_RUN 250
 enum { ONE_LEFT_OUT_IN = 3 };
 
 struct estimate_of_work {
@@ -148,11 +148,11 @@ struct calibration calibrate(const struct scenario *cluster, const struct measur
     const struct objective blank = {predictor, measured, fitted, .seed = cluster->spec.seed};
 
     struct objective objective = objective_of(&calibration, blank, false);
-    struct fit fit = fit_hardware(&objective, (struct hardware){0});
+    struct fit fit = fit_hardware(&objective);
     struct hardware checked = fit.hardware;
     if (calibration.is_refitted) {
         objective = objective_of(&calibration, blank, true);
-        fit = fit_hardware(&objective, fit.hardware);
+        fit = fit_hardware(&objective);
     }
     calibration.hardware = fit.hardware;
     describe_numbers(&calibration, &objective, &fit);

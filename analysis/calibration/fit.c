@@ -107,9 +107,9 @@ static void simplify(const struct objective *objective, struct fit *fit)
             fit->stands_in[id] = fit->sensitivity.likest[id];
 }
 
-struct fit fit_hardware(const struct objective *objective, struct hardware start)
+struct fit fit_hardware(const struct objective *objective)
 {
-    struct fit fit = {.hardware = start};
+    struct fit fit = {0};
     for (enum number_id id = 0; id < NUMBER_COUNT; id++)
         fit.stands_in[id] = NUMBER_COUNT;
     leap(objective, &fit.hardware, 0);

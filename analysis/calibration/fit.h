@@ -10,4 +10,4 @@ struct fit {
     enum number_id stands_in[NUMBER_COUNT];
 };
 
-struct fit fit_hardware(const struct objective *objective, struct hardware start);
+struct fit fit_hardware(const struct objective *objective);
