@@ -132,8 +132,10 @@ static struct measured_runs *begin(struct import *import, const struct scenario 
     g_array_set_clear_func(measured->runs, clear_run);
     measured->notes = g_ptr_array_new_with_free_func(g_free);
     *import = (struct import){
-        .reading = {&measured->arena, g_ptr_array_new_with_free_func(g_free), measured->notes,
-                    measured->notes},
+        .reading = {.arena = &measured->arena,
+                    .mistakes = g_ptr_array_new_with_free_func(g_free),
+                    .warnings = measured->notes,
+                    .assumptions = measured->notes},
         .cluster = cluster,
         .runs = measured->runs,
     };
@@ -146,7 +148,8 @@ static struct measured_runs *finish(struct import *import, struct measured_runs 
     g_autoptr(GPtrArray) mistakes = import->reading.mistakes;
     /* Each result was then passed over, and a note says why. */
     if (mistakes->len == 0 && measured->runs->len == 0)
-        g_ptr_array_extend(mistakes, measured->notes, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+        for (guint i = 0; i < measured->notes->len; i++)
+            g_ptr_array_add(mistakes, g_strdup(measured->notes->pdata[i]));
     if (mistakes->len == 0)
         return measured;
     report_mistakes(&import->reading, error);
@@ -156,9 +159,12 @@ static struct measured_runs *finish(struct import *import, struct measured_runs 
 
 static void read_file(struct import *import, const struct result_file *file)
 {
-    g_autofree char *text = read_plain_text(&import->reading, file->path, file->path);
-    if (!text)
+    g_autofree char *saved = read_plain_text(&import->reading, file->path, file->path);
+    if (!saved)
         return;
+    /* Text that is pasted from a web page has no-break spaces. */
+    g_auto(GStrv) parts = g_strsplit(saved, "\u00A0", -1);
+    g_autofree char *text = g_strjoinv(" ", parts);
     bool is_json = text[strspn(text, " \t\n")] == '{';
     bool is_log = !is_json && is_perf_test_log(text);
     if (import->file && (is_json || is_log || import->file->is_held_out != file->is_held_out))
