@@ -67,16 +67,19 @@ static inline void vacate_first_slot(struct sim *sim, unsigned word, struct whee
     sim->words_in_use &= sim->words_in_use - (sim->slots_in_use[word] == 0);
 }
 
+static inline void fire_event(struct sim *sim, struct event event)
+{
+    sim->now_ns = event.time_ns;
+    sim->events_fired++;
+    event.fire(event.owner);
+}
+
 /* A slot on level 0 holds a single instant, and firing its events may add to it. */
 static void fire_ties(struct sim *sim, unsigned word, struct wheel_slot *slot)
 {
-    sim->now_ns = slot->events[0].time_ns;
     uint32_t fired = 0;
-    while (fired < slot->count && !sim->stopped) {
-        struct event event = slot->events[fired++];
-        sim->events_fired++;
-        event.fire(event.owner);
-    }
+    while (fired < slot->count && !sim->stopped)
+        fire_event(sim, slot->events[fired++]);
     slot->count -= fired;
     if (slot->count)
         memmove(slot->events, slot->events + fired, slot->count * sizeof *slot->events);
@@ -108,15 +111,15 @@ void sim_run(struct sim *sim)
         unsigned index = 64 * word + (unsigned)__builtin_ctzll(sim->slots_in_use[word]);
         struct wheel_slot *slot = &sim->slots[index];
         uint32_t count = slot->count;
-        if (count > 1 && index < WHEEL_LEVEL_SLOTS) {
+        if (G_LIKELY(count == 1)) {
+            vacate_first_slot(sim, word, slot);
+            fire_event(sim, slot->events[0]);
+        } else if (index < WHEEL_LEVEL_SLOTS) {
             fire_ties(sim, word, slot);
-            continue;
+        } else {
+            vacate_first_slot(sim, word, slot);
+            fire_event(sim, take_earliest(sim, slot->events, count));
         }
-        vacate_first_slot(sim, word, slot);
-        struct event event = count == 1 ? slot->events[0] : take_earliest(sim, slot->events, count);
-        sim->now_ns = event.time_ns;
-        sim->events_fired++;
-        event.fire(event.owner);
     }
 }
 

@@ -20,8 +20,7 @@ static double predicted_factor(const struct probe *probe)
     const GArray *loads = probe_outcome(probe)->loads;
     for (guint i = 0; i < loads->len; i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        if (load->kind->arithmetic != DEMAND_NONE ||
-            load->kind->when_saturated == FINDING_SLOW_CONSUMERS)
+        if (grows_with_traffic(load))
             return probe->factor / load->ratio;
     }
     return INFINITY;

@@ -49,6 +49,13 @@ static inline const struct outcome *probe_outcome(const struct probe *probe)
     return variant_worst_outcome(probe->variant);
 }
 
+/* In proportion. A full thread can still take more, in larger batches. */
+static inline bool grows_with_traffic(const struct load *load)
+{
+    return load->kind->arithmetic != DEMAND_NONE ||
+           load->kind->when_saturated == FINDING_SLOW_CONSUMERS;
+}
+
 /* capacity_probe.c. A factor past what a scenario may offer adds nothing. */
 bool capacity_choose_producers(struct capacity *capacity, GError **error);
 bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double factor,

@@ -28,9 +28,10 @@ static const struct load *first_saturated(const struct limit *limit)
 /* A short run may end before a slight excess shows as a backlog. */
 static bool holds(const struct probe *probe)
 {
-    const struct outcome *outcome = probe_outcome(probe);
-    return variant_holds(probe->variant) &&
-           (outcome->loads->len == 0 || load_at(probe, 0)->ratio < FULL_LOAD);
+    for (guint i = 0; i < probe_outcome(probe)->loads->len; i++)
+        if (load_at(probe, i)->ratio >= FULL_LOAD && grows_with_traffic(load_at(probe, i)))
+            return false;
+    return variant_holds(probe->variant);
 }
 
 void limit_review(struct limit *limit)

@@ -123,12 +123,22 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
 /* Window updates are not events: they are counted when the writer next looks. */
 static void take_window_updates(struct pipe *pipe)
 {
+    int64_t now_ns = pipe->network->sim->now_ns;
     struct segment *update = NULL;
-    while ((update = fifo_first(&pipe->window_updates)) &&
-           update->arrival_ns <= pipe->network->sim->now_ns) {
-        pipe->known_read += update->bytes;
-        pool_give(&pipe->network->segments, fifo_pop(&pipe->window_updates));
+    while ((update = fifo_first(&pipe->earlier_updates)) && update->arrival_ns <= now_ns) {
+        pipe->known_read = update->bytes;
+        pool_give(&pipe->network->segments, fifo_pop(&pipe->earlier_updates));
     }
+    if (pipe->last_update_ns <= now_ns)
+        pipe->known_read = pipe->read;
+}
+
+static int64_t next_update_ns(const struct pipe *pipe)
+{
+    const struct segment *update = fifo_first(&pipe->earlier_updates);
+    if (update)
+        return update->arrival_ns;
+    return pipe->known_read < pipe->read ? pipe->last_update_ns : SIM_NEVER;
 }
 
 static bool overflows_buffers(const struct pipe *pipe)
@@ -137,15 +147,18 @@ static bool overflows_buffers(const struct pipe *pipe)
     return pipe->written - pipe->known_read - unread_bytes > pipe->writer.buffer_bytes;
 }
 
-static void plan_pump(struct pipe *pipe)
+G_GNUC_NO_INLINE static void set_pump(struct pipe *pipe)
 {
-    if (pipe->sent == pipe->written && !pipe->writer_waits)
-        return;
-    const struct segment *update = fifo_first(&pipe->window_updates);
-    int64_t pump_ns = update ? update->arrival_ns : SIM_NEVER;
+    int64_t pump_ns = next_update_ns(pipe);
     if (sendable_bytes(pipe))
         pump_ns = least(pump_ns, pipe->next_segment_ns);
     timer_set(&pipe->pump, greatest(pump_ns, pipe->network->sim->now_ns));
+}
+
+static inline void plan_pump(struct pipe *pipe)
+{
+    if (pipe->sent < pipe->written || pipe->writer_waits)
+        set_pump(pipe);
 }
 
 static void send_what_fits(struct pipe *pipe)
@@ -180,10 +193,11 @@ struct message *pipe_read(struct pipe *pipe)
     if (pipe->read == pipe->arrived)
         return NULL;
     const struct message *message = fifo_first(&pipe->messages);
-    int64_t bytes = least(pipe->arrived, message->end_byte) - pipe->read;
-    pipe->read += bytes;
-    int64_t known_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
-    fifo_push(&pipe->window_updates, &new_segment(pipe, known_ns, bytes)->link);
+    if (pipe->known_read < pipe->read)
+        fifo_push(&pipe->earlier_updates,
+                  &new_segment(pipe, pipe->last_update_ns, pipe->read)->link);
+    pipe->read = least(pipe->arrived, message->end_byte);
+    pipe->last_update_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
     plan_pump(pipe);
     return pipe->read == message->end_byte ? fifo_pop(&pipe->messages) : NULL;
 }

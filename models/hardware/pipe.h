@@ -14,7 +14,7 @@ struct message {
 struct segment {
     struct fifo_link link;
     struct pipe *pipe;
-    int64_t bytes;      /* that have yet to be delivered */
+    int64_t bytes;      /* that have yet to be delivered, or that had been read in all */
     int64_t arrival_ns; /* of its first byte */
 };
 
@@ -37,7 +37,10 @@ struct pipe {
     const struct route *route;
     int64_t turn_bytes; /* that are passing the reader's interface */
     struct fifo landed; /* segments at that interface */
-    struct fifo messages, window_updates;
+    /* The news of `read` reaches the writer at the first. Segments hold that of earlier reads. */
+    int64_t last_update_ns;
+    struct fifo earlier_updates;
+    struct fifo messages;
     struct pipe_end writer, reader;
     struct timer pump;
 };

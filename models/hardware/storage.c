@@ -97,10 +97,8 @@ static void note_written(struct disk *disk, int64_t bytes)
 
 static void finish_write_back(void *owner);
 
-static void start_write_back(struct disk *disk)
+G_GNUC_NO_INLINE static void write_back_a_part(struct disk *disk)
 {
-    if (disk->writing_bytes || due_bytes(disk) <= 0)
-        return;
     int64_t dirty_bytes = unwritten_bytes(disk);
     bool is_over_threshold =
         disk->storage->dirty_bytes > disk->storage->memory->dirty_background_bytes;
@@ -109,6 +107,12 @@ static void start_write_back(struct disk *disk)
     queue_write(disk, disk->writing_bytes,
                 disk->dirty_files * (double)disk->writing_bytes / (double)dirty_bytes);
     sim_at(disk->storage->sim, disk->queue.free_ns, finish_write_back, disk);
+}
+
+static inline void start_write_back(struct disk *disk)
+{
+    if (!disk->writing_bytes && due_bytes(disk) > 0)
+        write_back_a_part(disk);
 }
 
 static void finish_write_back(void *owner)

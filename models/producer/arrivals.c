@@ -48,9 +48,15 @@ static void draw_block(const struct arrival_times *arrivals, struct arrival_bloc
         sums[i] = sum += stream_exponential(&stream);
     double first_gaps = (double)block->start / STEPS_PER_GAP;
     double gaps_per_sum = (double)(block->end - block->start) / sum / STEPS_PER_GAP;
-    int64_t *times_ns = block->times_ns;
-    for (int i = 0; i < BLOCK_RECORDS; i++)
-        times_ns[i] = time_after_gaps_ns(arrivals, first_gaps + sums[i] * gaps_per_sum);
+    int64_t *restrict times_ns = block->times_ns;
+    /* The first loop is the second without its checks. */
+    if (arrivals->steady_gap_ns > 0 && block->end_ns < SIM_NEVER / 2)
+        for (int i = 0; i < BLOCK_RECORDS; i++)
+            times_ns[i] = arrivals->start_ns + (int64_t)((first_gaps + sums[i] * gaps_per_sum) *
+                                                         arrivals->steady_gap_ns);
+    else
+        for (int i = 0; i < BLOCK_RECORDS; i++)
+            times_ns[i] = time_after_gaps_ns(arrivals, first_gaps + sums[i] * gaps_per_sum);
     /* Rounding may have put the last few past the block's end. */
     for (int i = BLOCK_RECORDS - 1; i >= 0 && times_ns[i] > block->end_ns; i--)
         times_ns[i] = block->end_ns;

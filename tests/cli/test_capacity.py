@@ -34,8 +34,7 @@ class CapacityTest(IncidentCase):
 
     def test_a_thread_holds_what_a_producer_at_max_reaches(self):
         slow = ("brokers.count=1", "topics.replication_factor=1", "brokers.cpu_speed=0.01",
-                "num.network.threads=1", "producers.count=4", "gc_pause=0",
-                "linger.ms=1000")  # Full requests, or a busy thread would still gain by batching.
+                "num.network.threads=1", "producers.count=4", "gc_pause=0")
         summary, _ = self.play(CLUSTER, *slow, "rate=max")
         whole, = self.find(*slow)["limits"]
         self.assertIn("thread", whole["first"]["resource"])
