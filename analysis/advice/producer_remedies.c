@@ -112,7 +112,7 @@ void enlarge_buffer(struct adviser *adviser)
     propose(adviser, "Enlarge the buffer", "more heap in each producer");
     if (spec->is_librdkafka) {
         change(adviser, producer, "queue.buffering.max.messages=%" PRId64,
-               4 * spec->buffer_records);
+               round_up(4 * (double)spec->buffer_records));
         change(adviser, producer, "queue.buffering.max.kbytes=%" PRId64,
                4 * spec->buffer_memory_bytes / KIB);
         return;

@@ -43,7 +43,7 @@ struct effect effect_on(const struct symptom *symptom, const struct variant *bas
                         const struct variant *changed, struct sensitivity sensitivity)
 {
     guint seeds = changed->outcomes->len;
-    g_autofree double *gains = g_new(double, seeds);
+    double *gains = g_new(double, seeds);
     double sign = symptom->higher_is_better ? 1 : -1;
     struct effect effect = {0};
     bool trusts_before = true, trusts_after = true;
@@ -56,10 +56,11 @@ struct effect effect_on(const struct symptom *symptom, const struct variant *bas
         trusts_before &= before.is_trusted;
         trusts_after &= after.is_trusted;
     }
+    struct estimate estimate = estimate_mean(gains, seeds, sensitivity.claim_count);
+    g_free(gains);
     double gain = sign * (effect.after - effect.before);
     if (!(fabs(gain) > sensitivity.worthwhile_share * fabs(effect.before)))
         return effect;
-    struct estimate estimate = estimate_mean(gains, seeds, sensitivity.claim_count);
     if (gain > 0 && trusts_after)
         effect.shift = estimate.mean > estimate.margin ? SHIFT_BETTER : SHIFT_UNSURE;
     else if (gain < 0 && trusts_before && -estimate.mean > estimate.margin)

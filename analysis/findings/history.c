@@ -32,14 +32,16 @@ double median_tick(const struct subject *subject, const char *metric_name, const
 {
     const struct metric_table *ticks = &part_of(subject)->ticks;
     guint column = column_of(subject, metric_name), other = column_of(subject, other_name);
-    g_autofree double *values = g_new(double, ticks->time_count);
+    double *values = g_new(double, ticks->time_count);
     size_t count = 0;
     for (size_t tick = 0; tick < ticks->time_count; tick++) {
         const double *row = metric_table_row(ticks, tick, subject->index);
         if ((row[other] > 0) == is_above && !isnan(row[column]))
             values[count++] = row[column];
     }
-    return count ? gsl_stats_median(values, 1, count) : NAN;
+    double median = count ? gsl_stats_median(values, 1, count) : NAN;
+    g_free(values);
+    return median;
 }
 
 struct tick_totals {

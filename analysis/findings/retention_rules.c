@@ -142,7 +142,7 @@ void examine_disk_room(const struct evidence *evidence)
         return;
     struct disk_room room = tightest_disk(evidence);
     const struct subject *disk = &room.disk;
-    if (isfinite(room.lasts_s))
+    if (disk->evidence && isfinite(room.lasts_s))
         REPORT(disk, FINDING_DISK_FILLING, "%s fills its %s in %s: retention lets it grow %s%s.",
                disk->name, format_bytes(room.capacity_bytes).text,
                format_duration(room.lasts_s).text, isinf(room.steady_bytes) ? "without end" : "to ",

@@ -15,9 +15,9 @@ enum { MOST_ROWS = 7, COLUMNS = 2 * PATH_COUNT, OTHER = STAGE_COUNT };
 
 struct column {
     const double *stages_ms; /* NULL if no record finished that path */
-    bool is_trusted;
     double rows_ms[STAGE_COUNT + 1];
     int decimals;
+    bool is_trusted;
 };
 
 static double greatest_share(const struct column *columns, enum stage stage)

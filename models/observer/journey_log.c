@@ -85,9 +85,9 @@ void journey_log_append(struct journey_log *log, struct sim *sim, struct stream 
 void journey_log_mark(struct journey_log *log, enum mark mark, int64_t offset, int64_t now_ns)
 {
     guint *marked = mark == MARK_STABLE ? &log->stable : &log->replicated;
-    guint most = log->entries ? log->entries->len : 0;
-    if (mark == MARK_STABLE)
-        most = log->replicated;
+    if (!log->entries)
+        return;
+    guint most = mark == MARK_STABLE ? log->replicated : log->entries->len;
     for (; *marked < most && entry_at(log, *marked)->offsets.to <= offset; ++*marked)
         entry_at(log, *marked)->journey.marks_ns[mark] = now_ns;
 }

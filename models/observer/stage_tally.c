@@ -21,7 +21,8 @@ void stage_tally_add(struct stage_tally *tally, struct arena *arena,
     double fraction = frexp((double)greatest(total_ns, 1), &row); /* from a half to 1 */
     if (!tally->rows[row])
         tally->rows[row] = ARENA_NEW(arena, struct tally_bucket, ROW_BUCKETS);
-    struct tally_bucket *bucket = &tally->rows[row][(int)((2 * fraction - 1) * ROW_BUCKETS)];
+    struct tally_bucket *bucket =
+        &tally->rows[row][(int)((2 * fraction - 1) * (double)ROW_BUCKETS)];
     tally->records += records;
     bucket->records += records;
     for (enum stage stage = 0; stage < STAGE_COUNT; stage++)

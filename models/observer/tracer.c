@@ -129,7 +129,7 @@ void tracer_acknowledged(struct tracer *tracer, struct traced_batch batch,
         batch.journey.marks_ns[MARK_UNMUTED] = tracer->sim->now_ns; /* the socket took it */
     }
     struct party party = {
-        .passenger = {&batch.journey, &leg, PATH_ACKNOWLEDGEMENT},
+        .passenger = {&batch.journey, &leg, .path = PATH_ACKNOWLEDGEMENT},
         .records = batch.records,
         .last_rank = 1,
         .tallies = {&tracer->cluster[PATH_ACKNOWLEDGEMENT], &tracer->producers[batch.producer],
@@ -156,7 +156,8 @@ struct last_leg tracer_fetch_leg(const struct request *response)
 static struct logged_journey untraced(const struct record_log *log, struct offset_range offsets)
 {
     struct time_span wanted = record_log_wanted(log, offsets);
-    return (struct logged_journey){offsets, .journey = {wanted, wanted, wanted}};
+    return (struct logged_journey){
+        offsets, .journey = {.origin = wanted, .wanted = wanted, .joined = wanted}};
 }
 
 static double rank_in(struct offset_range offsets, int64_t offset)
@@ -180,7 +181,7 @@ void tracer_delivered(struct tracer *tracer, const struct reading *reading, stru
             entry.journey.marks_ns[MARK_STABLE] = 0;
         struct offset_range part = {offset, least(end, entry.offsets.to)};
         struct party party = {
-            .passenger = {&entry.journey, leg, PATH_END_TO_END},
+            .passenger = {&entry.journey, leg, .path = PATH_END_TO_END},
             .records = record_log_count_records(account->log, part, stretch.kept_share),
             .first_rank = rank_in(entry.offsets, part.from),
             .last_rank = rank_in(entry.offsets, part.to - 1),

@@ -67,7 +67,7 @@ class ExplainTest(ExplainCase):
             self.assertAlmostEqual(sum(row[column] for row in rows[:-1]), total)
         self.assert_printed(f"{rows[-1][0]:g}", self.query(
             "SELECT average_ms FROM breakdowns WHERE path = 'produce' AND scope = 'cluster'")[0][0])
-        advice = re.search(r"--set \S+", section("Try", screen))[0].split()
+        advice = re.findall(r"--set \S+", section("Try", screen))[0].split()
         self.assertIn("HEALTHY", self.screen("run", "shop.cfg", *SLOW, *advice))
 
     def test_the_database_holds_all_that_is_shown(self):

@@ -98,8 +98,8 @@ static void stages_add_up_to_the_runs_own_latency_and_change_nothing(G_GNUC_UNUS
         "max.message.bytes=2000|batch.size=4000|linger.ms=100|duration=200s",
         "duration=25s|acks=1|events={ at = 6s; action = crash; broker = 2; }",
         "events={ at = 10s; action = rewind; group = g; by = 8s; }",
-        "on_failure=resend|producers.request.timeout.ms=500|delivery.timeout.ms=1000|"
-        "events={ at = 6s; action = pause; broker = 2; for = 3s; }",
+        ("on_failure=resend|producers.request.timeout.ms=500|delivery.timeout.ms=1000|"
+         "events={ at = 6s; action = pause; broker = 2; for = 3s; }"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         check_whole(BASE, cases[i]);
