@@ -142,8 +142,7 @@ GArray *proposals_make(const struct variant *variant, const struct evidence *evi
     if (variant_first_miss(variant))
         treat_requirement(&adviser, variant_first_miss(variant));
     /* The rest can wait until nothing graver is left to treat. */
-    if (adviser.proposals->len == 0 ||
-        outcome_severity(variant->outcomes->pdata[0]) > SEVERITY_RISK)
+    if (adviser.proposals->len == 0)
         treat_findings(&adviser, SEVERITY_DISRUPTION, SEVERITY_LIMIT);
     if (adviser.proposals->len == 0 &&
         outcome_severity(variant->outcomes->pdata[0]) == SEVERITY_NOTE)
