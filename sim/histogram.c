@@ -48,7 +48,7 @@ void histogram_add(struct histogram *histogram, int64_t value, int64_t weight)
 {
     uint64_t place = bucket_of((uint64_t)value);
     uint64_t row = place / HISTOGRAM_ROW_BUCKETS, bucket = place % HISTOGRAM_ROW_BUCKETS;
-    histogram->sum += (__int128)value * weight;
+    histogram->sum += (unsigned __int128)(uint64_t)value * (uint64_t)weight;
     histogram->weight += weight;
     if (G_LIKELY(histogram->min <= value && value <= histogram->max && histogram->rows[row]))
         histogram->rows[row][bucket] += weight;
@@ -76,7 +76,8 @@ void histogram_clear(struct histogram *histogram)
     for (int row = row_of(histogram->min); row <= row_of(histogram->max); row++)
         if (histogram->rows[row])
             memset(histogram->rows[row], 0, HISTOGRAM_ROW_BUCKETS * sizeof(int64_t));
-    histogram->sum = histogram->weight = histogram->max = 0;
+    histogram->sum = 0;
+    histogram->weight = histogram->max = 0;
     histogram->min = INT64_MAX;
 }
 

@@ -11,7 +11,7 @@ enum {
 };
 
 struct histogram {
-    __int128 sum;
+    unsigned __int128 sum;
     int64_t weight, min, max;
     struct arena *arena;
     int64_t *rows[HISTOGRAM_ROWS]; /* one for each power of two, allocated at first use */

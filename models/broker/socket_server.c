@@ -87,12 +87,10 @@ static void count_phases(const struct channel *channel)
     int requests = channel->counted_as;
     struct latency_meter *const *latencies = &broker->meter->latencies[phase_latencies(requests)];
     broker_count(broker, requests, 1);
-    for (int phase = 0; phase < PHASE_COUNT; phase++) {
-        int64_t from_ns = channel->phase_start_ns[phase == PHASE_TOTAL ? 0 : phase];
-        int64_t to_ns =
-            phase < PHASE_RESPONSE_SEND ? channel->phase_start_ns[phase + 1] : broker->sim->now_ns;
-        histogram_add(&latencies[phase]->fresh, to_ns - from_ns, 1);
-    }
+    int64_t end_ns = broker->sim->now_ns;
+    histogram_add(&latencies[PHASE_TOTAL]->fresh, end_ns - channel->phase_start_ns[0], 1);
+    for (int phase = PHASE_RESPONSE_SEND; phase >= 0; end_ns = channel->phase_start_ns[phase--])
+        histogram_add(&latencies[phase]->fresh, end_ns - channel->phase_start_ns[phase], 1);
 }
 
 static void unmute(void *owner)

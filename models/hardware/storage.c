@@ -187,6 +187,9 @@ void storage_init(struct storage *storage, struct sim *sim, const struct broker_
         .spec = &spec->disks,
         .memory = &spec->virtual_memory,
         .slowdown = 1,
+        .free_run_bytes =
+            (spec->virtual_memory.dirty_background_bytes + spec->virtual_memory.dirty_limit_bytes) /
+            2,
         .disks = SIM_NEW(sim, struct disk, spec->disks.count),
         .link = link_new(sim, spec),
         .cache_bytes = greatest(spec->host.memory_bytes - spec->heap_bytes, CACHE_MARKS),
@@ -251,13 +254,11 @@ static void fill_cache(struct storage *storage, int64_t bytes)
 
 /* Linux's balance_dirty_pages(): past halfway to the limit, writers are held to a multiple of the
  * disk's rate that falls along a cubic from 2, through 1, to 0 at the limit. */
-static int64_t throttle_ns(struct disk *disk, struct io_work work)
+G_GNUC_NO_INLINE static int64_t throttle_ns(struct disk *disk, struct io_work work)
 {
     struct storage *storage = disk->storage;
-    int64_t limit_bytes = storage->memory->dirty_limit_bytes;
-    int64_t free_run_bytes = (storage->memory->dirty_background_bytes + limit_bytes) / 2;
-    if (storage->dirty_bytes <= free_run_bytes)
-        return 0;
+    int64_t limit_bytes = storage->memory->dirty_limit_bytes,
+            free_run_bytes = storage->free_run_bytes;
     double half_band_bytes = (double)(limit_bytes - free_run_bytes) / 2;
     double distance = 1 - (double)(storage->dirty_bytes - free_run_bytes) / half_band_bytes;
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
@@ -296,7 +297,7 @@ int64_t file_append(struct file *file, int64_t bytes)
     start_write_back(disk);
     struct io_work work = work_of(disk, bytes, operations);
     add_demand(disk, work);
-    return throttle_ns(disk, work);
+    return storage->dirty_bytes > storage->free_run_bytes ? throttle_ns(disk, work) : 0;
 }
 
 int64_t file_unwritten_bytes(const struct file *file)

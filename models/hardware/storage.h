@@ -40,6 +40,7 @@ struct storage {
     struct disk *disks;
     struct io_queue *link; /* NULL unless the disks share one */
     int64_t cache_bytes, dirty_bytes;
+    int64_t free_run_bytes; /* the dirty bytes up to which no writer is slowed */
     /* The cache keeps the newest bytes. A mark is the time at which each share of it was filled. */
     int64_t bytes_since_mark, mark_count;
     int64_t marks_ns[CACHE_MARKS];
