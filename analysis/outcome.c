@@ -126,7 +126,8 @@ static bool is_unfinished(const struct outcome *outcome, const struct metric *me
         return outcome_value(outcome, "reassigning_partitions") > 0;
     if (g_str_equal(metric->name, "recovery_max_s"))
         return outcome_value(outcome, "ailing_partitions") > 0;
-    return g_str_equal(metric->name, "rolling_restart_s") && has_finding(outcome, FINDING_ROLLING_RESTART_UNFINISHED);
+    return g_str_equal(metric->name, "rolling_restart_s") &&
+           has_finding(outcome, FINDING_ROLLING_RESTART_UNFINISHED);
 }
 
 bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric)
@@ -153,7 +154,7 @@ void outcome_take_measures(struct outcome *outcome, const struct scenario *scena
         const struct measure *measure = &g_array_index(scenario->measures, struct measure, i);
         const struct excerpt_spec *excerpt = &scenario->spec.excerpts[i];
         const struct outcome part = {.cluster = results->excerpts->pdata[i],
-            .findings = outcome->findings,
+                                     .findings = outcome->findings,
                                      .measured_s =
                                          excerpt->from_ns == AS_SUMMARY
                                              ? outcome->measured_s

@@ -46,15 +46,19 @@ static GPtrArray *texts_of(struct sql *sql, const char *text, const struct sql_v
     return texts;
 }
 
-/* A run's rows come with it. A sweep's rows are added to those that are here, except for what it
- * concluded from a part of its points. */
-static const char *rows_wanted(const char *table, bool has_run, bool has_experiment)
+/* A known run may have gained rows, as from `explain`. A sweep's rows are added to those that are
+ * here, except for what it concluded from a part of its points. Free the result with
+ * sqlite3_free(). */
+static char *rows_wanted(const char *table, bool has_run, bool has_experiment)
 {
-    if (has_run && !g_str_equal(table, "experiment_runs"))
-        return "run_id IN (SELECT old FROM run_ids WHERE is_copied)";
-    if (has_experiment && !has_run && !g_str_has_prefix(table, "point"))
-        return "experiment_id IN (SELECT old FROM experiment_ids WHERE is_copied)";
-    return has_experiment ? "1" : NULL;
+    if (g_str_equal(table, "experiment_runs") || g_str_has_prefix(table, "point"))
+        return sqlite3_mprintf("1");
+    if (has_experiment && !g_str_equal(table, "runs"))
+        return sqlite3_mprintf("experiment_id IN (SELECT old FROM experiment_ids WHERE is_copied)");
+    return has_run ? sqlite3_mprintf("run_id IN (SELECT old FROM run_ids WHERE NOT EXISTS "
+                                     "(SELECT 1 FROM main.\"%w\" WHERE run_id = new))",
+                                     table)
+                   : NULL;
 }
 
 static void copy_table(struct sql *sql, const char *table, const char *path)
@@ -80,7 +84,7 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
             g_string_append_printf(values, "%s%s", comma, quoted);
         sqlite3_free(quoted);
     }
-    const char *wanted = rows_wanted(table, has_run, has_experiment);
+    char *wanted = rows_wanted(table, has_run, has_experiment);
     if (wanted && !is_known)
         sql_fail(sql,
                  "%s has more in its table %s than this brokersim knows; upgrade, or remove that",
@@ -91,6 +95,7 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
     if (wanted)
         sql_script(sql, text);
     sqlite3_free(text);
+    sqlite3_free(wanted);
 }
 
 bool store_merge(struct store *store, const char *path, struct merged *merged, GError **error)

@@ -12,7 +12,8 @@ char *describe_runs(const struct variant *variant);
  */
 char *starred(const struct variant *variant, const struct metric *metric, double value,
               bool trusted);
-#define STAR_MEANING "* Too low: it leaves out too much that failed, was refused or had not finished."
+#define STAR_MEANING \
+    "* Too low: it leaves out too much that failed, was refused or had not finished."
 
 /* The gravest verdict over the seeds, with that run's first findings. */
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings);

@@ -74,5 +74,6 @@ static inline bool metric_is_per_tick(const struct metric *metric)
 
 static inline bool metric_is_cost(const struct metric *metric)
 {
-    return metric->formula == FORMULA_AMOUNT && metric->source >= MACHINE_MICRODOLLARS && metric->source <= TOTAL_MICRODOLLARS;
+    return metric->formula == FORMULA_AMOUNT && metric->source >= MACHINE_MICRODOLLARS &&
+           metric->source <= TOTAL_MICRODOLLARS;
 }

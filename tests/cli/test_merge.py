@@ -33,6 +33,17 @@ class MergeTest(CommandTest):
         self.assertEqual(self.query("PRAGMA foreign_key_check"), [])
         self.assertEqual((self.folder / "file:it's.db").read_bytes(), before)
 
+    def test_a_known_run_brings_what_it_has_gained(self):
+        self.screen("run", "light.cfg", "--db", "other.db")
+        self.screen("merge", "other.db")
+        self.screen("explain", "--db", "other.db", "--require", "produce_latency_p99_ms < 15",
+                    status=3)
+        self.screen("merge", "other.db")
+        merged = self.set_aside("merged.db")
+        (self.folder / "other.db").rename(self.database)
+        self.assertEqual(merged, self.counts())
+        self.assertGreater(merged["stages"] * merged["advice"], 0)
+
     def test_an_older_database_lacks_tables_and_columns(self):
         self.screen("run", "light.cfg")
         for statement in ("DROP TABLE sweeps", "DROP TABLE measures",
