@@ -21,7 +21,10 @@ if(BROKERSIM_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
-set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+# Optimising each test program whole would take longer than all the tests do.
+if(BROKERSIM_BENCH OR NOT BROKERSIM_TESTS)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
