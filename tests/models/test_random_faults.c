@@ -126,6 +126,13 @@ static bool may_lose(const char *scenario)
     return says(scenario, "power_loss|fail_disk|unclean");
 }
 
+/* Some scenarios offer more than their producer can ever send. */
+static bool fails_anyway(const char *scenario)
+{
+    RESULTS calm = simulate("%.*s", (int)(strstr(scenario, "events = (") - scenario), scenario);
+    return of_cluster(calm, "records_failed") > 0;
+}
+
 static const char *broken_promise(const char *scenario, const struct results *run)
 {
     bool is_idempotent = !says(scenario, "acks = [01]|idempotence = false");
@@ -136,7 +143,7 @@ static const char *broken_promise(const char *scenario, const struct results *ru
         return "acks=all lost records";
     if (says(scenario, "one failure") &&
         !says(scenario, "timeout.ms = 6000|transactional.id = x") &&
-        of_cluster(run, "records_failed") > 0)
+        of_cluster(run, "records_failed") > 0 && !fails_anyway(scenario))
         return "records expired, though the fault was far shorter than delivery.timeout.ms";
     bool reads_all = !may_lose(scenario) && is_idempotent &&
                      !says(scenario, "retention.ms|compact|backlog|transactional.id = x");
