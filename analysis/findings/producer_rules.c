@@ -151,11 +151,15 @@ static void report_failed(const struct subject *producer, double failed)
             : g_strdup_printf("%s of %s",
                               spec->is_librdkafka ? "message.timeout.ms" : "delivery.timeout.ms",
                               format_duration(ns_to_s(spec->delivery_timeout_ns)).text);
+    struct subject cluster = subject_at(producer->evidence, SCOPE_CLUSTER, 0);
+    bool is_outlasted = has_few_retries || measured(&cluster, "produce_stall_max_ms") >
+                                               0.9 * 1000 * ns_to_s(spec->delivery_timeout_ns);
     g_autofree char *cause =
         g_strdup_printf(" The outage outlasted its %s, and the application was told.", limit);
     REPORT(producer, FINDING_RECORDS_FAILED, "%s gave up on %s that send had accepted%s%s.%s",
            producer->name, format_count(failed, "record").text, is_from_fault ? "," : "",
-           after_faults_if(producer->evidence, is_from_fault), is_from_fault ? cause : "");
+           after_faults_if(producer->evidence, is_from_fault),
+           is_from_fault && is_outlasted ? cause : "");
 }
 
 static void examine_errors(const struct subject *producer)
