@@ -127,10 +127,12 @@ static bool may_lose(const char *scenario)
 }
 
 /* Some scenarios offer more than their producer can ever send. */
-static bool fails_anyway(const char *scenario)
+static bool is_overloaded_anyway(const char *scenario)
 {
-    RESULTS calm = simulate("%.*s", (int)(strstr(scenario, "events = (") - scenario), scenario);
-    return of_cluster(calm, "records_failed") > 0;
+    g_autoptr(GString) text = g_string_new_len(scenario, strstr(scenario, "events = (") - scenario);
+    g_string_replace(text, "warmup = 500s", "warmup = 1s", 1);
+    RESULTS calm = simulate("%s", text->str);
+    return of_cluster(calm, "produce_latency_max_ms") > 60000;
 }
 
 static const char *broken_promise(const char *scenario, const struct results *run)
@@ -143,7 +145,7 @@ static const char *broken_promise(const char *scenario, const struct results *ru
         return "acks=all lost records";
     if (says(scenario, "one failure") &&
         !says(scenario, "timeout.ms = 6000|transactional.id = x") &&
-        of_cluster(run, "records_failed") > 0 && !fails_anyway(scenario))
+        of_cluster(run, "records_failed") > 0 && !is_overloaded_anyway(scenario))
         return "records expired, though the fault was far shorter than delivery.timeout.ms";
     bool reads_all = !may_lose(scenario) && is_idempotent &&
                      !says(scenario, "retention.ms|compact|backlog|transactional.id = x");
