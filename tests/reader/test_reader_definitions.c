@@ -99,7 +99,7 @@ static const char *as_read(struct survey *survey, const struct definition *defin
                            const char *text)
 {
     const struct setting *row = definition->row;
-    g_autoptr(GPtrArray) mistakes = g_ptr_array_new();
+    g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
     struct reading reading = {.arena = &survey->arena, .mistakes = mistakes};
     g_autofree void *field = g_malloc0(definition->section->fields_bytes);
     if (!row->type->parse(&reading, row, &(struct value){.source = "", .text = text}, field))
