@@ -1,5 +1,4 @@
-add_library(sim STATIC
-  arena.c distribution.c histogram.c kernel.c metric_table.c random.c server.c sparse_map.c
-  timer.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(sim STATIC ${sources})
 target_include_directories(sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(sim PUBLIC PkgConfig::GLIB PkgConfig::GSL m)

@@ -1,8 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(part calibrate check compare database explain failure_incidents failure_scenarios failure_verdicts
-        group_incidents group_verdicts incidents presets run usage
-        capacity merge requirements sweep tune tuning_guide verdicts)
+file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+foreach(module ${modules})
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" part ${module})
   add_test(NAME cli_${part}
     COMMAND ${Python3_EXECUTABLE} -B -m unittest test_${part}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

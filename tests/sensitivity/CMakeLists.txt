@@ -1,2 +1,2 @@
-add_cmocka_test(test_sensitivity reader)
+add_cmocka_tests(reader)
 target_sources(test_sensitivity PRIVATE cases.c)
