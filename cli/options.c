@@ -44,6 +44,11 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
         {OPTIONS_CALIBRATION,
          {"hold-out", 0, 0, texts, &options->held_out,
           "Only predict a file's runs, or runs such as 2,5", "RUNS"}},
+        {OPTIONS_REPORT,
+         {"report", 0, 0, text, &options->report, "Write an HTML report too", "FILE"}},
+        {OPTIONS_MEASURED,
+         {"measured", 0, 0, texts, &options->measured,
+          "A Grafana CSV to draw over the run; may be repeated", "FILE"}},
         {OPTIONS_OUTPUT, {"output", 'o', 0, text, &options->output, "The file to write", "FILE"}},
         {OPTIONS_OUTPUT, {"force", 0, 0, flag, &options->force, "Replace it if it exists", NULL}},
         {OPTIONS_SETTINGS,
@@ -173,5 +178,7 @@ void options_clear(struct options *options)
     g_strfreev(options->shown);
     g_strfreev(options->producers);
     g_strfreev(options->held_out);
+    g_free(options->report);
+    g_strfreev(options->measured);
     g_free(options->help);
 }

@@ -16,6 +16,8 @@ enum option_set {
     OPTIONS_REQUIREMENTS = 1 << 4,
     OPTIONS_SCENARIO = OPTIONS_SETTINGS | OPTIONS_REQUIREMENTS,
     OPTIONS_CALIBRATION = 1 << 5,
+    OPTIONS_REPORT = 1 << 6,
+    OPTIONS_MEASURED = 1 << 7,
     OPTIONS_OUTPUT = 1 << 8,
     OPTIONS_SEARCH = 1 << 9,
     OPTIONS_SWEEP = 1 << 10,
@@ -33,6 +35,7 @@ struct options {
     uint64_t replications, jobs;
     gboolean json, quiet, all_settings;
     char *output, **varied, **minimized, **maximized, **shown, **producers, **held_out;
+    char *report, **measured;
     uint64_t shard_number, shard_count, budget;
     gboolean force, weaken_durability;
     char *help; /* the command's help, if it was asked for */
