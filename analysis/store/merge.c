@@ -37,15 +37,6 @@ static void number_new_ones(struct sql *sql, const char *kind)
     sql_script(sql, text);
 }
 
-static GPtrArray *texts_of(struct sql *sql, const char *text, const struct sql_value *values)
-{
-    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(sqlite3_stmt) query = sql_prepare(sql, text, values);
-    while (sql_next_row(sql, query))
-        g_ptr_array_add(texts, g_strdup(sql_column_text(query, 0)));
-    return texts;
-}
-
 /* A known run may have gained rows, as from `explain`. A sweep's rows are added to those that are
  * here, except for what it concluded from a part of its points. Free the result with
  * sqlite3_free(). */
@@ -63,8 +54,8 @@ static char *rows_wanted(const char *table, bool has_run, bool has_experiment)
 
 static void copy_table(struct sql *sql, const char *table, const char *path)
 {
-    g_autoptr(GPtrArray) columns = texts_of(sql, "SELECT name FROM pragma_table_info(?, 'source')",
-                                            SQL_VALUES(sql_text(table)));
+    g_autoptr(GPtrArray) columns = sql_texts(sql, "SELECT name FROM pragma_table_info(?, 'source')",
+                                             SQL_VALUES(sql_text(table)));
     g_autoptr(GString) names = g_string_new(NULL), values = g_string_new(NULL);
     bool has_run = false, has_experiment = false, is_known = true;
     for (guint i = 0; i < columns->len; i++) {
@@ -73,8 +64,7 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
              is_experiment = g_str_equal(column, "experiment_id");
         has_run |= is_run;
         has_experiment |= is_experiment;
-        is_known &= sqlite3_table_column_metadata(sql->connection, "main", table, column, NULL,
-                                                  NULL, NULL, NULL, NULL) == SQLITE_OK;
+        is_known &= sql_has_column(sql, table, column);
         char *quoted = sqlite3_mprintf("\"%w\"", column);
         g_string_append_printf(names, "%s%s", comma, quoted);
         if (is_run || is_experiment)
@@ -105,7 +95,7 @@ bool store_merge(struct store *store, const char *path, struct merged *merged, G
     sql_once(sql, "ATTACH ? AS source", SQL_VALUES(sql_text(absolute)));
     sql_script(sql, "BEGIN IMMEDIATE");
     g_autoptr(GPtrArray) tables =
-        texts_of(sql, "SELECT name FROM source.sqlite_master WHERE type = 'table'", NULL);
+        sql_texts(sql, "SELECT name FROM source.sqlite_master WHERE type = 'table'", NULL);
     sql_script(sql, g_ptr_array_find_with_equal_func(tables, "sweeps", g_str_equal, NULL)
                         ? "CREATE TEMP TABLE source_sweeps AS SELECT * FROM source.sweeps"
                         : "CREATE TEMP TABLE source_sweeps (experiment_id, fingerprint)");

@@ -163,16 +163,10 @@ static void create_tick_table(struct sql *sql, const char *table, enum scope sco
     sql_script(sql, text->str);
 }
 
-static bool has_column(struct sql *sql, const char *table, const char *column)
-{
-    return sqlite3_table_column_metadata(sql->connection, NULL, table, column, NULL, NULL, NULL,
-                                         NULL, NULL) == SQLITE_OK;
-}
-
 static void add_missing_columns(struct sql *sql, const char *table, enum scope scope)
 {
     for (size_t i = 0; i < metric_count && !sql->failure; i++) {
-        if (!is_tick_column(&metrics[i], scope) || has_column(sql, table, metrics[i].name))
+        if (!is_tick_column(&metrics[i], scope) || sql_has_column(sql, table, metrics[i].name))
             continue;
         g_autofree char *text =
             g_strdup_printf("ALTER TABLE %s ADD COLUMN %s REAL", table, metrics[i].name);
@@ -197,7 +191,7 @@ void schema_complete(struct sql *sql)
     sql_script(sql, identity);
     sql_script(sql, fixed_tables);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
-        g_autofree char *table = g_strconcat(scope_names[scope], "_ticks", NULL);
+        g_autofree char *table = tick_table_name(scope);
         create_tick_table(sql, table, scope);
         add_missing_columns(sql, table, scope);
     }

@@ -10,6 +10,11 @@ bool schema_recognise(struct sql *sql);
 /* Adds whichever tables, columns and descriptions of metrics are missing. */
 void schema_complete(struct sql *sql);
 
+static inline char *tick_table_name(enum scope scope)
+{
+    return g_strconcat(scope_names[scope], "_ticks", NULL);
+}
+
 static inline bool is_tick_column(const struct metric *metric, enum scope scope)
 {
     return metric_has_scope(metric, scope) && metric_is_per_tick(metric);

@@ -72,6 +72,12 @@ sqlite3_stmt *sql_prepare(struct sql *sql, const char *text, const struct sql_va
     return statement;
 }
 
+void sql_rebind(struct sql *sql, sqlite3_stmt *query, const struct sql_value *values)
+{
+    sqlite3_reset(query);
+    bind_values(sql, query, values);
+}
+
 bool sql_next_row(struct sql *sql, sqlite3_stmt *query)
 {
     if (sql->failure)
@@ -92,6 +98,22 @@ int64_t sql_once(struct sql *sql, const char *text, const struct sql_value *valu
 {
     g_autoptr(sqlite3_stmt) statement = sql_prepare(sql, text, values);
     return sql_next_row(sql, statement) ? sqlite3_column_int64(statement, 0) : 0;
+}
+
+GPtrArray *sql_texts(struct sql *sql, const char *text, const struct sql_value *values)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(sqlite3_stmt) query = sql_prepare(sql, text, values);
+    while (sql_next_row(sql, query))
+        g_ptr_array_add(texts, g_strdup(sql_column_text(query, 0)));
+    return texts;
+}
+
+bool sql_has_column(struct sql *sql, const char *table, const char *column)
+{
+    return sql->connection &&
+           sqlite3_table_column_metadata(sql->connection, "main", table, column, NULL, NULL, NULL,
+                                         NULL, NULL) == SQLITE_OK;
 }
 
 double sql_column_real(sqlite3_stmt *query, int column)

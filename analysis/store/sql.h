@@ -51,11 +51,17 @@ G_GNUC_PRINTF(2, 3) void sql_fail(struct sql *sql, const char *format, ...);
 void sql_script(struct sql *sql, const char *statements);
 /* `values` may be NULL, to bind them later. NULL after a failure, which the rest accept. */
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text, const struct sql_value *values);
+/* Starts a prepared query again, with other values. */
+void sql_rebind(struct sql *sql, sqlite3_stmt *query, const struct sql_value *values);
 bool sql_next_row(struct sql *sql, sqlite3_stmt *query);
 /* Runs a prepared statement that gives no rows, and leaves it ready to run again. */
 void sql_run(struct sql *sql, sqlite3_stmt *statement, const struct sql_value *values);
 /* Runs a statement once. Returns the first column of its first row, or 0 if it gives none. */
 int64_t sql_once(struct sql *sql, const char *text, const struct sql_value *values);
+/* The first column of every row. */
+GPtrArray *sql_texts(struct sql *sql, const char *text, const struct sql_value *values);
+/* Whether the file itself has that table, with that column. */
+bool sql_has_column(struct sql *sql, const char *table, const char *column);
 
 /* NAN for NULL. */
 double sql_column_real(sqlite3_stmt *query, int column);
