@@ -111,23 +111,14 @@ static bool cost_covers_the_traffic(const struct outcome *outcome, const struct 
            !(outcome_value(outcome, "unread_growth_records_per_s") > 0);
 }
 
-static bool has_finding(const struct outcome *outcome, enum finding_code code)
-{
-    for (guint i = 0; i < outcome->findings->len; i++)
-        if (g_array_index(outcome->findings, struct finding, i).code == code)
-            return true;
-    return false;
-}
-
 /* Its time is then only how long it has taken so far. */
 static bool is_unfinished(const struct outcome *outcome, const struct metric *metric)
 {
-    if (g_str_equal(metric->name, "reassignment_s"))
-        return outcome_value(outcome, "reassigning_partitions") > 0;
-    if (g_str_equal(metric->name, "recovery_max_s"))
-        return outcome_value(outcome, "ailing_partitions") > 0;
-    return g_str_equal(metric->name, "rolling_restart_s") &&
-           has_finding(outcome, FINDING_ROLLING_RESTART_UNFINISHED);
+    const char *sign = metric->unfinished_if;
+    if (!sign)
+        return false;
+    return metric_find(sign) ? outcome_value(outcome, sign) > 0
+                             : findings_find(outcome->findings, finding_code_find(sign)) != NULL;
 }
 
 bool outcome_can_trust(const struct outcome *outcome, const struct metric *metric)

@@ -15,12 +15,9 @@ static char *last_run(const struct options *options, GError **error)
 static bool add_subject(struct experiment *experiment, const struct options *options,
                         GError **error)
 {
-    if (options->replications < 2) {
-        g_set_error_literal(
-            error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-            "--replications: one seed cannot tell advice from chance; give 2 or more");
-        return false;
-    }
+    if (options->replications < 2)
+        return REFUSE(error,
+                      "--replications: one seed cannot tell advice from chance; give 2 or more");
     g_autofree char *argument =
         options->argument_count ? g_strdup(options->arguments[0]) : last_run(options, error);
     return argument && add_side(experiment, options, argument, options->sets, error);

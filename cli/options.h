@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "analysis/refusal.h"
+
 struct command;
 
 /* Which options a command takes, beyond --json, --quiet and --help. */
@@ -40,10 +42,6 @@ struct options {
     gboolean force, weaken_durability;
     char *help; /* the command's help, if it was asked for */
 };
-
-/* Sets an error in the use of options, and is false. */
-#define REFUSE(error, ...) \
-    (g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), false)
 
 /* `words` starts with the command's name. Clear the options whether or not this succeeds. */
 bool options_parse(struct options *options, const struct command *command, char **words,

@@ -24,11 +24,8 @@ static bool may_replace(const struct scenario *base, const struct options *optio
         const char *source = g_array_index(base->settings, struct setting_in_effect, i).source;
         g_autofree char *file =
             g_strndup(source, strrchr(source, ':') ? (size_t)(strrchr(source, ':') - source) : 0);
-        if (is_same_file(file, path)) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        "%s is an input; give -o another name", path);
-            return false;
-        }
+        if (is_same_file(file, path))
+            return REFUSE(error, "%s is an input; give -o another name", path);
     }
     return may_write(options, path, error);
 }

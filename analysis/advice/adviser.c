@@ -33,12 +33,8 @@ void change_key(struct adviser *adviser, const char *format, ...)
 /* An entry with a `count` makes the topics NAME-1, NAME-2 and so on. */
 static char *topic_entry(const struct scenario *scenario, const char *topic)
 {
-    for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
-        if (g_str_equal(setting->scope, "topic") && g_str_equal(setting->entity, topic))
-            return g_strdup(topic);
-    }
+    if (scenario_setting(scenario, "topic", topic, NULL))
+        return g_strdup(topic);
     const char *dash = strrchr(topic, '-');
     return dash ? g_strndup(topic, (size_t)(dash - topic)) : g_strdup(topic);
 }

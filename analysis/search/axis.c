@@ -4,15 +4,12 @@
 #include <string.h>
 
 #include "analysis/format.h"
+#include "analysis/refusal.h"
 #include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/quantity.h"
 
 /* A range without a step takes every whole number if they are few, and else this many values. */
 enum { FEW_WHOLE_NUMBERS = 20, SPREAD_VALUES = 6, WIDE_RANGE_RATIO = 20 };
-
-#define REFUSE(error, text, ...)                                                                \
-    (g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--vary " text, __VA_ARGS__), \
-     false)
 
 struct range {
     enum dimension dimension;
@@ -118,15 +115,15 @@ static bool add_listed(struct axis *axis, const char *list, GError **error)
         g_strstrip(item);
         bool is_range = g_ascii_isdigit(*item) && strstr(item, "..");
         if (is_range && !add_range(axis->values, item))
-            return REFUSE(
-                error,
-                "%s: \"%s\" is no rising range; write one as in 1..6, 0..100:20 or 16KiB..1MiB:x2",
-                axis->key, item);
+            return REFUSE(error,
+                          "--vary %s: \"%s\" is no rising range; write one as in 1..6, 0..100:20 "
+                          "or 16KiB..1MiB:x2",
+                          axis->key, item);
         if (!is_range && *item)
             add_value(axis->values, item);
         if (axis->values->len > MOST_AXIS_VALUES)
-            return REFUSE(error, "%s is over the limit of %d values; take larger steps", axis->key,
-                          MOST_AXIS_VALUES);
+            return REFUSE(error, "--vary %s is over the limit of %d values; take larger steps",
+                          axis->key, MOST_AXIS_VALUES);
     }
     return true;
 }
@@ -139,16 +136,16 @@ static bool add_axis(GArray *axes, const char *text, const struct scenario *scen
     g_array_append_val(axes, axis);
     for (guint i = 0; i + 1 < axes->len; i++)
         if (names_match(axis_at(axes, i)->key, axis.key))
-            return REFUSE(error, "%s is given twice; list all its values in one", axis.key);
+            return REFUSE(error, "--vary %s is given twice; list all its values in one", axis.key);
     if (axes->len > MOST_AXES)
-        return REFUSE(error, "is over the limit of %d settings; vary fewer", MOST_AXES);
+        return REFUSE(error, "--vary is over the limit of %d settings; vary fewer", MOST_AXES);
     const char *list = strchr(text, '=');
     if (!list)
         add_usual_values(axis.key, scenario, axis.values);
     else if (!add_listed(&axis, list + 1, error))
         return false;
     return axis.values->len > 0 ||
-           REFUSE(error, "%s needs values; write them as in %s=a,b,c or %s=1..6", axis.key,
+           REFUSE(error, "--vary %s needs values; write them as in %s=a,b,c or %s=1..6", axis.key,
                   axis.key, axis.key);
 }
 

@@ -33,12 +33,9 @@ bool campaign_add_goal(struct campaign *campaign, const char *text, const char *
                        enum preference prefer, GError **error)
 {
     struct goal goal = {.prefer = prefer};
-    if (campaign->goals->len == MOST_GOALS) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "%s: over the limit of %d metrics; query the database for more", source,
-                    MOST_GOALS);
-        return false;
-    }
+    if (campaign->goals->len == MOST_GOALS)
+        return REFUSE(error, "%s: over the limit of %d metrics; query the database for more",
+                      source, MOST_GOALS);
     if (!scenario_add_measure(campaign->base, text, source, &goal.measure, error))
         return false;
     g_array_append_val(campaign->goals, goal);
@@ -86,13 +83,11 @@ bool campaign_check_axes(const struct campaign *campaign, const GArray *axes, GE
             g_autofree char *other = resolve(campaign, axes, i, place);
             is_overridden = g_strcmp0(first, other) == 0;
         }
-        if (is_overridden) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        "--vary %s gives the same scenario with every value; remove it, or the "
-                        "later --vary that sets it too",
-                        axis_at(axes, i)->key);
-            return false;
-        }
+        if (is_overridden)
+            return REFUSE(error,
+                          "--vary %s gives the same scenario with every value; remove it, or the "
+                          "later --vary that sets it too",
+                          axis_at(axes, i)->key);
     }
     return true;
 }

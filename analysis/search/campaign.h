@@ -2,6 +2,7 @@
  * experiment that grows as they learn what to try next. */
 #pragma once
 
+#include "analysis/refusal.h"
 #include "analysis/search/axis.h"
 #include "analysis/store/store.h"
 

@@ -45,12 +45,9 @@ bool capacity_choose_producers(struct capacity *capacity, GError **error)
         for (int32_t i = 0; i < spec->producer_count; i++)
             if (has_own_rate(spec, &spec->producers[i]))
                 nearest_offer(&nearest, spec->producers[i].name);
-        if (nearest.name && !g_str_equal(nearest.name, *name)) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        "--producer: none with a rate is called \"%s\"; did you mean %s?", *name,
-                        nearest.name);
-            return false;
-        }
+        if (nearest.name && !g_str_equal(nearest.name, *name))
+            return REFUSE(error, "--producer: none with a rate is called \"%s\"; did you mean %s?",
+                          *name, nearest.name);
     }
     capacity->is_relative = true;
     for (const struct producer_spec *each = spec->producers;
@@ -60,11 +57,9 @@ bool capacity_choose_producers(struct capacity *capacity, GError **error)
             capacity->is_relative &= !isinf(each->records_per_s);
         }
     }
-    if (capacity->records_per_s == 0)
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "%s: no producer sends anything to scale; give one a rate",
-                    capacity->campaign->path);
-    return capacity->records_per_s > 0;
+    return capacity->records_per_s > 0 ||
+           REFUSE(error, "%s: no producer sends anything to scale; give one a rate",
+                  capacity->campaign->path);
 }
 
 static void add_rates(const struct capacity *capacity, double factor, int64_t start_ns,
@@ -88,19 +83,10 @@ static void add_rates(const struct capacity *capacity, double factor, int64_t st
     }
 }
 
-static const struct setting_in_effect *find_setting(const struct scenario *scenario,
-                                                    const char *name)
-{
-    for (guint i = 0; i < scenario->settings->len; i++)
-        if (g_str_equal(g_array_index(scenario->settings, struct setting_in_effect, i).name, name))
-            return &g_array_index(scenario->settings, struct setting_in_effect, i);
-    return NULL;
-}
-
 /* Returns the warm-up. Times that the user has set, or that a window counts on, are kept. */
 static int64_t add_times(const struct scenario *base, double records_per_s, GPtrArray *fixed)
 {
-    const struct setting_in_effect *duration = find_setting(base, "duration");
+    const struct setting_in_effect *duration = scenario_setting(base, "scenario", NULL, "duration");
     bool are_kept = duration && g_str_equal(duration->source, "--set");
     for (int32_t i = 0; i < base->spec.excerpt_count; i++)
         are_kept |= base->spec.excerpts[i].from_ns != AS_SUMMARY;
@@ -159,7 +145,7 @@ bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double f
     if (!fresh)
         return false;
     /* Or the user would be told that it has no effect. */
-    if (find_setting(fresh, "burst_credit")->status != SETTING_APPLIED)
+    if (scenario_setting(fresh, "scenario", NULL, "burst_credit")->status != SETTING_APPLIED)
         g_ptr_array_remove_index(fixed, fixed->len - 1);
     g_ptr_array_add(fixed, g_strdup_printf("brokers.dirty_at_start=%.0f",
                                            fmin(lasting_dirty_bytes(&fresh->spec), 1e12)));

@@ -75,13 +75,12 @@ bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shar
 {
     double size = axes_size(axes);
     if (size > MOST_SWEEP_POINTS ||
-        size * (double)campaign->experiment->replications > MOST_SWEEP_RUNS) {
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                    "--vary makes %.0f points, and the limit is %d, in %d runs; take fewer values, "
-                    "or use tune",
-                    size, MOST_SWEEP_POINTS, MOST_SWEEP_RUNS);
-        return false;
-    }
+        size * (double)campaign->experiment->replications > MOST_SWEEP_RUNS)
+        return REFUSE(
+            error,
+            "--vary makes %.0f points, and the limit is %d, in %d runs; take fewer values, "
+            "or use tune",
+            size, MOST_SWEEP_POINTS, MOST_SWEEP_RUNS);
     if (!campaign_check_axes(campaign, axes, error))
         return false;
     g_autoptr(GChecksum) checksum = begin_fingerprint(campaign, axes);
@@ -91,10 +90,8 @@ bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shar
                         &plan, refusals, error))
             return false;
     const char *refusal = refusal_of_unused(axes, &plan);
-    if (refusal)
-        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, refusal);
     campaign->experiment->fingerprint = g_strdup(g_checksum_get_string(checksum));
-    return !refusal;
+    return !refusal || REFUSE(error, "%s", refusal);
 }
 
 static bool is_negligible(double a, double b)

@@ -37,15 +37,13 @@ static bool names(const char *key, const char *name)
 static const char *present_value(const struct scenario *scenario, const char *key,
                                  const char *scope, const char *name)
 {
-    const char *value = NULL, *entry_and_name = strchr(key, '.');
-    for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *each =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
-        if (g_str_equal(each->scope, scope) && g_str_equal(each->name, name) &&
-            (!value || (entry_and_name && name_after(entry_and_name + 1, each->entity))))
-            value = each->value;
-    }
-    return value;
+    const char *after_section = strchr(key, '.'), *before_name = strrchr(key, '.');
+    g_autofree char *entry =
+        after_section == before_name
+            ? NULL
+            : g_strndup(after_section + 1, (size_t)(before_name - after_section - 1));
+    const struct setting_in_effect *setting = scenario_setting(scenario, scope, entry, name);
+    return setting ? setting->value : NULL;
 }
 
 /* From a quarter of it to four times, in whole `unit`s. */

@@ -79,12 +79,10 @@ static int64_t as_amount(double dollars)
     return isnan(dollars) ? AMOUNT_UNKNOWN : llround(fmin(dollars * 1e6, (double)SIM_NEVER));
 }
 
-static void refresh(void *owner)
+static void add_up(void *owner)
 {
     const struct observer *observer = owner;
     const struct spec *spec = observer->spec;
-    if (observer->sim->now_ns < spec->duration_ns)
-        return;
     double machines = clients_per_hour(observer) * HOURS_PER_MONTH, storage = 0;
     for (int32_t i = 0, first = 0; i < spec->broker_entry_count; i++) {
         const struct broker_spec *brokers = &spec->broker_entries[i];
@@ -116,5 +114,5 @@ const char *bill_missing_price(const struct spec *spec)
 
 void bill_watch(struct observer *observer)
 {
-    observer_add_refresher(observer, refresh, observer);
+    observer_add_finisher(observer, add_up, observer);
 }

@@ -4,7 +4,6 @@
 
 #include "models/observer/observer.h"
 
-/* Comes after the refreshers of routes and groups. */
 void bill_watch(struct observer *observer);
 /* What the brokers need for the total to be known, in words, or NULL. */
 const char *bill_missing_price(const struct spec *spec);

@@ -74,7 +74,8 @@ static void probe(void *owner)
         const struct partition_account *account = &ledger->partitions[partition];
         for (struct reading *each = account->readings;
              each < account->readings + account->reading_count; each++)
-            add_to_sums(each, catching_up->spells[each->group].paced_probes);
+            if (catching_up->spells[each->group].ended_ns == SIM_NEVER)
+                add_to_sums(each, catching_up->spells[each->group].paced_probes);
     }
 }
 
@@ -122,9 +123,7 @@ static void conclude(void *owner)
     const struct catching_up *catching_up = owner;
     const struct ledger *ledger = catching_up->ledger;
     int64_t now_ns = ledger->sim->now_ns, longest_ns = 0, most_left_ns = 0;
-    for (int32_t group = 0; now_ns == ledger->observer->spec->duration_ns &&
-                            group < ledger->observer->spec->group_count;
-         group++) {
+    for (int32_t group = 0; group < ledger->observer->spec->group_count; group++) {
         const struct spell *spell = &catching_up->spells[group];
         int64_t left_ns = spell->ended_ns == SIM_NEVER ? time_left_ns(ledger, spell, group) : 0;
         int64_t whole_ns = least(spell->ended_ns, now_ns) - spell->began_ns + left_ns;
@@ -141,5 +140,5 @@ void catching_up_watch(struct ledger *ledger)
     *catching_up = (struct catching_up){
         ledger, SIM_NEW(ledger->sim, struct spell, ledger->observer->spec->group_count)};
     ledger->observer->prober = (struct refresher){probe, catching_up};
-    observer_add_refresher(ledger->observer, conclude, catching_up);
+    observer_add_finisher(ledger->observer, conclude, catching_up);
 }

@@ -54,6 +54,9 @@ struct metric {
     double factor; /* into the unit; 0 for none, or for nanoseconds into "ms" */
     const char *meaning;
     const char *jmx_name; /* NULL where Kafka has no such metric */
+    /* For the time that something takes: the metric that is above 0, or the code of the finding
+     * that is made, if the run ends before it does. */
+    const char *unfinished_if;
 };
 
 extern const struct metric metrics[];

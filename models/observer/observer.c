@@ -12,6 +12,7 @@ static void release_lists(void *owner)
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         g_ptr_array_unref(observer->meters[scope]);
     g_array_unref(observer->refreshers);
+    g_array_unref(observer->finishers);
 }
 
 struct observer *observer_new(struct sim *sim, const struct spec *spec)
@@ -22,6 +23,7 @@ struct observer *observer_new(struct sim *sim, const struct spec *spec)
         .spec = spec,
         .results = results_new(sim->seed),
         .refreshers = g_array_new(FALSE, FALSE, sizeof(struct refresher)),
+        .finishers = g_array_new(FALSE, FALSE, sizeof(struct refresher)),
     };
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         observer->meters[scope] = g_ptr_array_new();
@@ -42,6 +44,12 @@ void observer_add_refresher(struct observer *observer, event_fn *refresh, void *
 {
     struct refresher refresher = {refresh, owner};
     g_array_append_val(observer->refreshers, refresher);
+}
+
+void observer_add_finisher(struct observer *observer, event_fn *finish, void *owner)
+{
+    struct refresher finisher = {finish, owner};
+    g_array_append_val(observer->finishers, finisher);
 }
 
 static void add_watch(struct observer *observer, struct meter *meter, enum resource resource,
@@ -89,11 +97,10 @@ void observer_event(struct observer *observer, const char *kind, const char *ent
     g_array_append_val(observer->results->timeline, event);
 }
 
-static void refresh(struct observer *observer)
+static void call_all(const GArray *refreshers)
 {
-    for (guint i = 0; i < observer->refreshers->len; i++) {
-        const struct refresher *refresher =
-            &g_array_index(observer->refreshers, struct refresher, i);
+    for (guint i = 0; i < refreshers->len; i++) {
+        const struct refresher *refresher = &g_array_index(refreshers, struct refresher, i);
         refresher->refresh(refresher->owner);
     }
 }
@@ -101,7 +108,7 @@ static void refresh(struct observer *observer)
 /* The cluster's latencies are those of all brokers, producers and groups, so it comes last. */
 void observer_collect(struct observer *observer)
 {
-    refresh(observer);
+    call_all(observer->refreshers);
     static const enum scope scopes[] = {SCOPE_BROKER, SCOPE_PRODUCER, SCOPE_GROUP, SCOPE_TOPIC};
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
         const GPtrArray *meters = observer->meters[scopes[i]];
@@ -172,7 +179,7 @@ static void probe_backlogs(void *owner)
         [BACKLOG_UNCOMMITTED] = LAG_RECORDS,
     };
     struct observer *observer = owner;
-    refresh(observer);
+    call_all(observer->refreshers);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         for (guint entity = 0; entity < observer->meters[scope]->len; entity++) {
             struct meter *meter = observer->meters[scope]->pdata[entity];
@@ -217,6 +224,7 @@ void observer_start(struct observer *observer)
 struct results *observer_finish(struct observer *observer)
 {
     observer_collect(observer);
+    call_all(observer->finishers);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         write_rows(observer, scope, WINDOW_TICK);
         write_rows(observer, scope, WINDOW_RUN);

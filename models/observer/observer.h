@@ -19,7 +19,7 @@ struct observer {
     struct results *results;
     struct meter *cluster;
     GPtrArray *meters[SCOPE_COUNT];
-    GArray *refreshers;
+    GArray *refreshers, *finishers;
     struct refresher prober; /* is told of each probe of backlogs; may be empty */
     struct excerpt *excerpts;
     int64_t ticks_taken;
@@ -31,6 +31,8 @@ struct observer *observer_new(struct sim *sim, const struct spec *spec);
 struct meter *observer_add_entity(struct observer *observer, enum scope scope, const char *name);
 /* Refreshers run in the order of adding. */
 void observer_add_refresher(struct observer *observer, event_fn *refresh, void *owner);
+/* For what is worked out once, at the run's end, after the last refresh. */
+void observer_add_finisher(struct observer *observer, event_fn *finish, void *owner);
 /* Has the resource count towards `meter`, unless that is NULL, and towards the cluster. */
 void observer_watch(struct observer *observer, struct meter *meter, enum resource resource,
                     const struct usage *usage, int64_t units);

@@ -8,6 +8,7 @@
 #include "scenarios/reader/describe.h"
 #include "scenarios/reader/measured/replay.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/names.h"
 
 struct scenario_storage {
     struct arena arena;
@@ -129,6 +130,19 @@ bool scenario_add_measure(struct scenario *scenario, const char *text, const cha
         return true;
     report_mistakes(reading, error);
     return false;
+}
+
+const struct setting_in_effect *scenario_setting(const struct scenario *scenario, const char *scope,
+                                                 const char *entity, const char *name)
+{
+    for (guint i = 0; i < scenario->settings->len; i++) {
+        const struct setting_in_effect *each =
+            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        if ((!name || g_str_equal(each->name, name)) && g_str_equal(each->scope, scope) &&
+            (!entity || names_match(each->entity, entity)))
+            return each;
+    }
+    return NULL;
 }
 
 const char *setting_status_name(enum setting_status status)

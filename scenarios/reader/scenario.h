@@ -84,5 +84,9 @@ void scenario_free(struct scenario *scenario);
 bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,
                           struct measure *measure, GError **error);
 
+/* The first with that scope, entity and name, or NULL. A NULL entity or name stands for any. */
+const struct setting_in_effect *scenario_setting(const struct scenario *scenario, const char *scope,
+                                                 const char *entity, const char *name);
+
 /* "applied", "not modelled", ... */
 const char *setting_status_name(enum setting_status status);

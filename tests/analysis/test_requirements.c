@@ -100,6 +100,13 @@ static void an_unfinished_operation_has_no_time_yet(void **state)
     assert_int_equal(under_50(*state, "reassignment_s"), REQUIREMENT_UNRELIABLE);
 }
 
+static void every_sign_of_being_unfinished_exists(G_GNUC_UNUSED void **state)
+{
+    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++)
+        if (metric->unfinished_if && !metric_find(metric->unfinished_if))
+            assert_int_not_equal(finding_code_find(metric->unfinished_if), FINDING_CODE_COUNT);
+}
+
 #define WITH_RUNS(test) cmocka_unit_test_setup_teardown(test, make_runs, free_runs)
 
 int main(void)
@@ -107,6 +114,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_RUNS(comparators_hold_on_the_right_side),
         WITH_RUNS(an_unfinished_operation_has_no_time_yet),
+        cmocka_unit_test(every_sign_of_being_unfinished_exists),
         WITH_RUNS(one_bad_seed_misses),
         WITH_RUNS(failures_that_outnumber_the_tail_miss),
         WITH_RUNS(only_overdue_pending_records_count),

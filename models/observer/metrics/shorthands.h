@@ -28,8 +28,8 @@ enum {
 
 #define CONTROLLER_JMX(name) "kafka.controller:type=KafkaController,name=" name
 
-#define SECONDS(name, formula, source, text) \
-    {name, "s", CLUSTER, PREFER_LOWER, formula, source, .factor = 1e-9, .meaning = (text)}
+#define SECONDS(name, formula, source, ...) \
+    {name, "s", CLUSTER, PREFER_LOWER, formula, source, .factor = 1e-9, .meaning = __VA_ARGS__}
 
 #define COST(part, source, text)    \
     {"cost_" part "_usd_per_month", \
