@@ -92,13 +92,18 @@ static struct formatted in_best_unit(double value, const struct unit *units, siz
                      unit->name);
 }
 
-struct formatted format_bytes(double bytes)
+static struct formatted in_byte_unit(double bytes, int digits)
 {
     static const struct unit units[] = {
         {"B", 1, 1e3},     {"kB", 1e3, 1e6},       {"MB", 1e6, 1e9},
         {"GB", 1e9, 1e12}, {"TB", 1e12, INFINITY},
     };
-    return in_best_unit(bytes, units, G_N_ELEMENTS(units), 0);
+    return in_best_unit(bytes, units, G_N_ELEMENTS(units), digits);
+}
+
+struct formatted format_bytes(double bytes)
+{
+    return in_byte_unit(bytes, 0);
 }
 
 static struct formatted in_time_unit(double seconds, int digits)
@@ -113,6 +118,21 @@ static struct formatted in_time_unit(double seconds, int digits)
 struct formatted format_duration(double seconds)
 {
     return in_time_unit(seconds, 0);
+}
+
+struct formatted format_rough_count(double count, const char *noun)
+{
+    return format_count(to_digits(count, PREDICTED_DIGITS), noun);
+}
+
+struct formatted format_rough_rate(double per_s, const char *noun)
+{
+    return format_rate(to_digits(per_s, PREDICTED_DIGITS), noun);
+}
+
+struct formatted format_rough_bytes(double bytes)
+{
+    return in_byte_unit(bytes, PREDICTED_DIGITS);
 }
 
 struct formatted format_rough_duration(double seconds)

@@ -26,5 +26,10 @@ struct formatted format_percent(double ratio);
 struct formatted format_bytes(double bytes);
 /* "250 ms", "44.5 s", "3 min", "2.2 days" */
 struct formatted format_duration(double seconds);
-/* The same to two digits, for a prediction. */
+
+/* The same to two digits, for predictions. What the scenario states keeps its three, and the
+ * account of records is exact. */
+struct formatted format_rough_count(double count, const char *noun);
+struct formatted format_rough_rate(double per_s, const char *noun);
+struct formatted format_rough_bytes(double bytes);
 struct formatted format_rough_duration(double seconds);

@@ -62,7 +62,7 @@ static enum exit_status execute(const struct options *options)
     if (options->json)
         print_json(explanation_json(&explanation));
     else if (!options->quiet)
-        print_explanation_screen(&explanation, options->database);
+        print_explanation_screen(&explanation, options->database, options->all_settings);
     return conclude(experiment, options);
 }
 
@@ -78,7 +78,7 @@ const struct command explain_command = {
                 "  brokersim explain orders.cfg --set processing_time=2ms\n"
                 "  brokersim explain orders.cfg --require 'produce_latency_p99_ms < 5'",
     .max_arguments = 1,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
     .default_replications = 3,
     .execute = execute,
 };

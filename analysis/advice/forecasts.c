@@ -25,11 +25,11 @@ static void forecast_downtime(const struct evidence *evidence, GArray *forecasts
     }
     if (!name)
         return;
-    struct forecast forecast = {
-        "downtime_s", g_strdup(name),
-        g_strdup_printf("Unread records can expire once %s has been down for %s (%s of %s).", name,
-                        format_rough_duration(first.age_s).text, first.setting, first.topic),
-        first.age_s};
+    struct forecast forecast = {"downtime_s", g_strdup(name),
+                                g_strdup_printf("%s can lose records after %s down (%s of %s).",
+                                                name, format_rough_duration(first.age_s).text,
+                                                first.setting, first.topic),
+                                first.age_s};
     g_array_append_val(forecasts, forecast);
 }
 

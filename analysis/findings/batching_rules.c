@@ -50,8 +50,8 @@ static void examine_batch_size(const struct subject *producer)
         return;
     finding_explains(REPORT(producer, FINDING_TINY_BATCHES,
                             "%s sends batches of only %s, in %s, because %s is %s.", producer->name,
-                            format_bytes(batch_bytes).text,
-                            format_rate(requests_per_s, "request").text,
+                            format_rough_bytes(batch_bytes).text,
+                            format_rough_rate(requests_per_s, "request").text,
                             is_capped ? "batch.size" : "linger.ms",
                             format_number(is_capped ? (double)spec->batch_size_bytes
                                                     : (double)spec->linger_ns / NS_PER_MS)

@@ -82,7 +82,7 @@ static void examine_cold_reads(const struct evidence *evidence)
            "%s of what %s serves has left the page cache: it reads %s/s from disk, with %s "
            "I/O wait. %s",
            format_percent(cache_misses(&broker)).text, broker.name,
-           format_bytes(measured(&broker, "disk_read_bytes_per_s")).text,
+           format_rough_bytes(measured(&broker, "disk_read_bytes_per_s")).text,
            format_percent(measured(&broker, "io_wait")).text, harm);
 }
 
@@ -110,8 +110,8 @@ static void examine_laggard(const struct evidence *evidence)
     struct finding *finding =
         REPORT(&broker, FINDING_SLOW_BROKER,
                "%s takes %s over a produce request%s, and no other broker more than %s.",
-               broker.name, format_duration(own_request_ms(&broker) / 1000).text,
-               evidence->after_faults, format_duration(others_ms / 1000).text);
+               broker.name, format_rough_duration(own_request_ms(&broker) / 1000).text,
+               evidence->after_faults, format_rough_duration(others_ms / 1000).text);
     if (evidence->some_backlog_grows &&
         cluster_measured(evidence, "unacked_growth_records_per_s") > 0)
         finding_explains(finding, FINDING_PRODUCER_BACKLOG);
@@ -136,10 +136,10 @@ static void examine_swap(const struct evidence *evidence)
     const struct broker_spec *entry = broker_of(&broker).entry;
     double pause_s = measured(&broker, "gc_pause_avg_ms") / 1000;
     g_autofree char *pauses = pause_s > 0 ? g_strdup_printf("Each collection pauses it for %s.",
-                                                            format_duration(pause_s).text)
+                                                            format_rough_duration(pause_s).text)
                                           : g_strdup("Its next collection must wait for the disk.");
     REPORT(&broker, FINDING_SWAPPING, "%s has %s of its heap in swap, at vm.swappiness=%d. %s",
-           broker.name, format_bytes(measured(&broker, "swapped_bytes")).text,
+           broker.name, format_rough_bytes(measured(&broker, "swapped_bytes")).text,
            (int)entry->virtual_memory.swappiness, pauses);
 }
 
@@ -157,7 +157,7 @@ static void examine_collections(const struct evidence *evidence)
                "%s is frozen for %s of the time, by collections of %s each. A larger heap makes "
                "them rarer.",
                broker.name, format_percent(collecting_share(&broker)).text,
-               format_duration(measured(&broker, "gc_pause_avg_ms") / 1000).text);
+               format_rough_duration(measured(&broker, "gc_pause_avg_ms") / 1000).text);
 }
 
 void examine_brokers(const struct evidence *evidence)

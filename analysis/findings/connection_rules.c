@@ -55,8 +55,9 @@ void examine_window(const struct subject *client_or_cluster)
         "A connection of %s carries at most %s/s: a socket window of %s in each round trip of %s. "
         "It is asked for %s/s.",
         subject->scope == SCOPE_CLUSTER ? "a follower" : subject->name,
-        format_bytes(limit.window_bytes / limit.rtt_s).text, format_bytes(limit.window_bytes).text,
-        format_duration(limit.rtt_s).text, format_bytes(limit.needed_bytes_per_s).text);
+        format_rough_bytes(limit.window_bytes / limit.rtt_s).text,
+        format_bytes(limit.window_bytes).text, format_duration(limit.rtt_s).text,
+        format_rough_bytes(limit.needed_bytes_per_s).text);
     /* At rate max a full window is a limit, and no risk. */
     finding->ranks_as = symptom == FINDING_CODE_COUNT ? finding->code : symptom;
 }
@@ -84,7 +85,8 @@ static void examine_in_flight(const struct subject *producer, enum finding_code 
                             "%s may have %s in flight on a connection. Each takes %s and carries "
                             "only %s, so brokers mostly wait.",
                             producer->name, format_count(most, "request").text,
-                            format_duration(latency_s).text, format_bytes(request_bytes).text),
+                            format_rough_duration(latency_s).text,
+                            format_rough_bytes(request_bytes).text),
                      symptom);
 }
 
@@ -105,13 +107,15 @@ static void examine_replication_round(const struct subject *producer, enum findi
             REPORT(producer, FINDING_REPLICATION_ROUND,
                    "Each request of %s waits %s for followers%s, and a broker serves one of a "
                    "connection at a time. That sets its pace.",
-                   producer->name, format_duration(remote_ms / 1000).text, evidence->after_faults),
+                   producer->name, format_rough_duration(remote_ms / 1000).text,
+                   evidence->after_faults),
             symptom);
     else if (remote_ms >= LONG_REPLICATION_MS)
         REPORT(producer, FINDING_REPLICATION_ROUND,
                "With acks=all, each request of %s waits %s for followers%s, and later ones wait "
                "behind it.",
-               producer->name, format_duration(remote_ms / 1000).text, evidence->after_faults);
+               producer->name, format_rough_duration(remote_ms / 1000).text,
+               evidence->after_faults);
 }
 
 void examine_round_trips(const struct subject *producer)

@@ -15,7 +15,7 @@ static void examine_offsets(const struct subject *group)
     if (measured(group, "commits_per_s") == 0 && measured(group, "consumed_records_per_s") > 0 &&
         lag > 0 && had_time_to_commit(group))
         REPORT(group, FINDING_NOT_COMMITTING, "%s reads but commits nothing: its lag ends at %s.",
-               group->name, format_count(lag, "record").text);
+               group->name, format_rough_count(lag, "record").text);
 
     double expired = measured(group, "records_expired_unread");
     if (expired > 0)
@@ -51,7 +51,7 @@ static void examine_isolation(const struct subject *group)
         REPORT(group, FINDING_OPEN_TRANSACTION,
                "%s reads only what is committed, and an open transaction held %s back for %s. More "
                "members cannot help.",
-               group->name, held, format_duration(longest_s).text);
+               group->name, held, format_rough_duration(longest_s).text);
 }
 
 void examine_group(const struct subject *group)

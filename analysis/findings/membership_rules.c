@@ -131,7 +131,8 @@ static void report_loop(const struct subject *group, const char *endless_work, g
     } else if (longest_s > allowed_s) {
         g_string_append_printf(
             message, " Its polls are up to %s apart, %s more than max.poll.interval.ms allows.",
-            format_duration(longest_s).text, format_duration(longest_s - allowed_s).text);
+            format_rough_duration(longest_s).text,
+            format_rough_duration(longest_s - allowed_s).text);
         advise_poll_size(group, message);
     }
     REPORT(group, FINDING_REBALANCE_LOOP, "%s", message->str);
@@ -193,8 +194,8 @@ static bool examine_open_rebalance(const struct subject *group, double open_s)
         return false;
     REPORT(group, FINDING_REBALANCE_UNFINISHED,
            "%s has been rebalancing for %s, with %s unread. It %s.", group->name,
-           format_duration(open_s).text,
-           format_count(measured(group, "unread_end_records"), "record").text,
+           format_rough_duration(open_s).text,
+           format_rough_count(measured(group, "unread_end_records"), "record").text,
            ((const struct timeline_event *)stories->pdata[0])->detail);
     const struct spec *spec = group->evidence->spec;
     return 2 * open_s >= fmin(measured(group, "unread_age_end_ms") / 1000,

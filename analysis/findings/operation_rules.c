@@ -8,11 +8,11 @@ static void examine_rolling_restart(const struct subject *cluster)
     double taken_s = measured(cluster, "rolling_restart_s");
     if (unfinished)
         REPORT(cluster, FINDING_ROLLING_RESTART_UNFINISHED,
-               "The rolling restart is unfinished after %s: it %s.", format_duration(taken_s).text,
-               unfinished->detail);
+               "The rolling restart is unfinished after %s: it %s.",
+               format_rough_duration(taken_s).text, unfinished->detail);
     else if (taken_s > 0)
         REPORT(cluster, FINDING_ROLLING_RESTART_FINISHED, "The rolling restart finished in %s%s.%s",
-               format_duration(taken_s).text,
+               format_rough_duration(taken_s).text,
                measured(cluster, "below_min_isr_s") == 0 ? ", never below min.insync.replicas" : "",
                measured(cluster, "records_lost") == 0 ? " No acknowledged record was lost." : "");
 }
@@ -55,14 +55,15 @@ static void examine_reassignment(const struct subject *cluster)
         report_stuck(cluster, stuck);
     else if (unfinished)
         REPORT(cluster, FINDING_REASSIGNMENT_UNFINISHED,
-               "The reassignment is unfinished after %s: it %s.", format_duration(taken_s).text,
-               unfinished->detail);
+               "The reassignment is unfinished after %s: it %s.",
+               format_rough_duration(taken_s).text, unfinished->detail);
     else if (taken_s > 0)
         REPORT(cluster, FINDING_REASSIGNMENT_FINISHED,
                "The reassignment finished in %s, %s%s%s. Over the run, produce p99 is %s.",
-               format_duration(taken_s).text, throttle > 0 ? "at a throttle of " : "unthrottled",
+               format_rough_duration(taken_s).text,
+               throttle > 0 ? "at a throttle of " : "unthrottled",
                throttle > 0 ? format_bytes(throttle).text : "", throttle > 0 ? "/s" : "",
-               format_duration(measured(cluster, "produce_latency_p99_ms") / 1000).text);
+               format_rough_duration(measured(cluster, "produce_latency_p99_ms") / 1000).text);
 }
 
 static bool is_new_and_empty(const struct subject *broker)

@@ -56,7 +56,7 @@ static double examine_hot_partitions(const struct subject *group)
                 group, findings_add(group->evidence->findings, FINDING_HOT_PARTITION, busiest->name,
                                     "%s gets %s, and a member of %s can process %s. More members "
                                     "cannot share a partition.",
-                                    busiest->name, format_rate(records_per_s, "record").text,
+                                    busiest->name, format_rough_rate(records_per_s, "record").text,
                                     group->name, format_number(1 / processing_s(group)).text))
                 ->load = records_per_s * processing_s(group);
     }
@@ -114,7 +114,7 @@ static bool examine_first_join(const struct subject *group, const struct pace *p
            "%s %s its first join when the run ends, with %s unread. "
            "%s holds it for up to %s: run for longer.",
            group->name, has_read ? "is only just past" : "is still in",
-           format_count(unread, "record").text, what_delays_joining(group),
+           format_rough_count(unread, "record").text, what_delays_joining(group),
            format_duration(joining_s(group)).text);
     return true;
 }
@@ -151,7 +151,7 @@ static char *describe_prefetch_cap(const struct subject *group, const struct pac
 static void report_growth(const struct subject *group, const struct pace *pace)
 {
     double busy = measured_busy(group);
-    struct formatted growth = format_rate(pace->growth_per_s, "record");
+    struct formatted growth = format_rough_rate(pace->growth_per_s, "record");
     g_autofree char *cap = describe_prefetch_cap(group, pace);
     const char *cause =
         cap ? cap : ": partitions lack a working member, or fetches bring too little";
@@ -174,7 +174,8 @@ static bool examine_capacity(const struct subject *group, const struct pace *pac
 {
     if (pace->able == 0 && measured(group, "unread_end_records") > 0)
         REPORT(group, FINDING_NO_CONSUMERS, "%s ends with no live member and %s unread.",
-               group->name, format_count(measured(group, "unread_end_records"), "record").text);
+               group->name,
+               format_rough_count(measured(group, "unread_end_records"), "record").text);
     else if (pace->able > 0 && pace->needed > pace->able)
         REPORT(group, FINDING_SLOW_CONSUMERS,
                "%s cannot keep up with %s: processing needs %s members' time, and %s "
@@ -257,23 +258,24 @@ static bool reads_compacted(const struct subject *group)
 static void report_behind(const struct subject *group, const struct pace *pace)
 {
     double unread = measured(group, "unread_end_records");
-    struct formatted age = format_duration(measured(group, "unread_age_end_ms") / 1000);
+    struct formatted age = format_rough_duration(measured(group, "unread_age_end_ms") / 1000);
     double gain_per_s = draining_records_per_s(group, pace) - pace->arrivals_per_s;
     if (gain_per_s > 0 && reads_compacted(group))
         REPORT(group, FINDING_CATCHING_UP,
                "%s is working off a backlog: %s, %s behind. Compaction may have left far fewer "
                "records.",
-               group->name, format_count(unread, "offset").text, age.text);
+               group->name, format_rough_count(unread, "offset").text, age.text);
     else if (gain_per_s > 0)
         REPORT(group, FINDING_CATCHING_UP,
                "%s is working off a backlog: %s, %s behind. Gaining %s, it needs "
                "about %s more.",
-               group->name, format_count(unread, "record").text, age.text,
-               format_rate(gain_per_s, "record").text,
-               format_duration(fmax(unread / gain_per_s, measured(group, "catch_up_left_s"))).text);
+               group->name, format_rough_count(unread, "record").text, age.text,
+               format_rough_rate(gain_per_s, "record").text,
+               format_rough_duration(fmax(unread / gain_per_s, measured(group, "catch_up_left_s")))
+                   .text);
     else
         REPORT(group, FINDING_GROUP_BEHIND, "%s ends %s behind, with %s unread%s.%s", group->name,
-               age.text, format_count(unread, "record").text,
+               age.text, format_rough_count(unread, "record").text,
                after_faults_if(group->evidence, group->evidence->outage_reaches_end),
                explain_isolation(group->evidence->spec, &group_of(group)->host,
                                  group_of(group)->count));
@@ -323,11 +325,11 @@ static void examine_waits(const struct subject *group, const struct pace *pace)
         report_behind(group, pace);
     else if (stall_s > 0)
         REPORT(group, FINDING_CONSUME_STALL, "%s stalled for %s%s, %s. Its lag peaked at %s.",
-               group->name, format_duration(stall_s).text,
+               group->name, format_rough_duration(stall_s).text,
                after_faults_if(group->evidence,
                                has_kind(group->evidence->results->timeline, "reads_resumed")),
                is_in_burst ? "and is still reading the last burst" : "then caught up",
-               format_count(measured(group, "lag_max_records"), "record").text);
+               format_rough_count(measured(group, "lag_max_records"), "record").text);
     examine_headroom(group, pace, stall_s);
 }
 
@@ -348,18 +350,19 @@ static void examine_commit_queue(const struct subject *group, const struct pace 
     /* Commits that wait past request.timeout.ms are dropped, so the lag levels off there. */
     bool has_levelled = is_large && latency_s > ordinary_s;
     g_autofree char *trend = growth > 0 ? g_strdup_printf(", and its lag grows by %s",
-                                                          format_rate(growth, "record").text)
+                                                          format_rough_rate(growth, "record").text)
                                         : g_strdup("");
     if (has_levelled || (growth > 0 && (is_large || is_smooth)))
         REPORT(group, FINDING_SLOW_COMMITS,
                "%s commits faster than its coordinator answers: a commit takes %s%s. A restart "
                "would repeat %s.",
-               group->name, format_duration(latency_s).text, trend,
-               format_count(uncommitted, "record").text);
+               group->name, format_rough_duration(latency_s).text, trend,
+               format_rough_count(uncommitted, "record").text);
     else if (is_large && !ends_behind(group))
         REPORT(group, FINDING_GROUP_BEHIND,
                "%s ends with %s read but not committed: a commit takes %s.", group->name,
-               format_count(uncommitted, "record").text, format_duration(latency_s).text);
+               format_rough_count(uncommitted, "record").text,
+               format_rough_duration(latency_s).text);
 }
 
 void examine_pace(const struct subject *group, enum hindrance hindrance)

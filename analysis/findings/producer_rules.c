@@ -42,8 +42,9 @@ static void report_max_rate(const struct subject *producer)
         return;
     }
     REPORT(producer, FINDING_MAX_RATE, "%s reached %s (%s/s). Busiest: %s %s at %s%s.",
-           producer->name, format_rate(measured(producer, "produced_records_per_s"), "record").text,
-           format_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
+           producer->name,
+           format_rough_rate(measured(producer, "produced_records_per_s"), "record").text,
+           format_rough_bytes(measured(producer, "produced_bytes_per_s")).text, busiest->entity,
            busiest->name, format_percent(busiest->ratio).text,
            busiest->ratio < LOAD_HIGH && !is_throttled(producer)
                ? "; nothing is full, so waiting sets the pace"
@@ -63,8 +64,8 @@ static char *explain_backlog(const struct subject *producer)
         return g_strdup("");
     return g_strdup_printf(
         " A broker serves its requests one at a time, in %s each, of which %s is appending.",
-        format_duration(served_ms / 1000).text,
-        format_duration(measured(&cluster, "produce_local_time_avg_ms") / 1000).text);
+        format_rough_duration(served_ms / 1000).text,
+        format_rough_duration(measured(&cluster, "produce_local_time_avg_ms") / 1000).text);
 }
 
 static void examine_backlog(const struct subject *producer)
@@ -78,12 +79,12 @@ static void examine_backlog(const struct subject *producer)
                "%s cannot send what it is offered%s: its backlog grows by %s, to %s at "
                "the end.%s",
                producer->name, after_faults_if(producer->evidence, ends_slowed(producer->evidence)),
-               format_rate(growth, "record").text, format_number(pending).text, cause);
+               format_rough_rate(growth, "record").text, format_number(pending).text, cause);
     else if (ends_behind(producer))
         REPORT(producer, FINDING_PRODUCER_BEHIND, "%s ends with %s pending%s: %s of its traffic.%s",
                producer->name, format_count(pending, "record").text,
                after_faults_if(producer->evidence, producer->evidence->outage_reaches_end),
-               format_duration(pending / producer_of(producer)->records_per_s).text,
+               format_rough_duration(pending / producer_of(producer)->records_per_s).text,
                explain_isolation(producer->evidence->spec, &producer_of(producer)->host,
                                  producer_of(producer)->count));
     if (buffer_wait <= BUFFER_WAIT_NOTICEABLE)
@@ -221,7 +222,7 @@ static void examine_retries(const struct subject *producer)
         REPORT(producer, FINDING_BATCH_SPLITS,
                "%s splits %s for being over a topic's size limit. Its batch.size "
                "is %s.",
-               producer->name, format_rate(splits_per_s, "batch").text,
+               producer->name, format_rough_rate(splits_per_s, "batch").text,
                format_bytes((double)producer_of(producer)->batch_size_bytes).text);
 
     double resent = measured(producer, "records_resent");

@@ -51,5 +51,6 @@ void examine_quota(const struct subject *client)
     else if (ends_behind(client))
         code = FINDING_QUOTA_BACKLOG;
     REPORT(client, code, "%s is held back by its quota: each %s is throttled for %s on average.",
-           client->name, is_group ? "fetch" : "request", format_duration(throttle_s(client)).text);
+           client->name, is_group ? "fetch" : "request",
+           format_rough_duration(throttle_s(client)).text);
 }

@@ -3,7 +3,7 @@
 
 static struct formatted measured_time(const struct subject *cluster, const char *metric_name)
 {
-    return format_duration(measured(cluster, metric_name));
+    return format_rough_duration(measured(cluster, metric_name));
 }
 
 static void examine_controller(const struct subject *cluster)

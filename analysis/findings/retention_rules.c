@@ -145,7 +145,8 @@ void examine_disk_room(const struct evidence *evidence)
     if (disk->evidence && isfinite(room.lasts_s))
         REPORT(disk, FINDING_DISK_FILLING, "%s fills its %s in %s: retention lets it grow %s%s.",
                disk->name, format_bytes(room.capacity_bytes).text,
-               format_duration(room.lasts_s).text, isinf(room.steady_bytes) ? "without end" : "to ",
+               format_rough_duration(room.lasts_s).text,
+               isinf(room.steady_bytes) ? "without end" : "to ",
                isinf(room.steady_bytes) ? "" : format_bytes(room.steady_bytes).text);
 }
 
@@ -188,7 +189,7 @@ void examine_expiry(const struct subject *group, double slip)
     if (left_s > 0)
         REPORT(group, FINDING_EXPIRY_AHEAD,
                "At this pace the unread records of %s reach the %s of %s in %s.", group->name,
-               first.setting, first.topic, format_duration(left_s).text);
+               first.setting, first.topic, format_rough_duration(left_s).text);
     else
         REPORT(group, FINDING_EXPIRY_AHEAD,
                "The unread records of %s are past the %s of %s, and go with their segment.",

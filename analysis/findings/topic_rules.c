@@ -126,14 +126,15 @@ static void examine_stall(const struct subject *topic)
                     longest_s > 2 * stall_s + ordinary_s;
     if (stall_s > ordinary_s && !trickled)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s%s.%s",
-               topic->name, format_duration(stall_s).text,
+               topic->name, format_rough_duration(stall_s).text,
                after_faults_if(topic->evidence,
                                has_kind(topic->evidence->results->timeline, "writes_resumed")),
                outcome, explain_stall(topic->evidence, stall_s));
     else if (trickled ||
              longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.%s", topic->name,
-               format_duration(longest_s).text, outcome, explain_stall(topic->evidence, longest_s));
+               format_rough_duration(longest_s).text, outcome,
+               explain_stall(topic->evidence, longest_s));
 }
 
 void examine_topic(const struct subject *topic)
@@ -143,9 +144,9 @@ void examine_topic(const struct subject *topic)
         REPORT(topic, FINDING_SLOW_FOLLOWERS,
                "Followers of %s fall behind by %s%s. %s are not yet replicated, so no "
                "consumer can see them.",
-               topic->name, format_rate(growth, "record").text,
+               topic->name, format_rough_rate(growth, "record").text,
                after_faults_if(topic->evidence, ends_slowed(topic->evidence)),
-               format_count(measured(topic, "unreplicated_end_records"), "record").text);
+               format_rough_count(measured(topic, "unreplicated_end_records"), "record").text);
 
     examine_integrity(topic);
     examine_stall(topic);

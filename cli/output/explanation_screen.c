@@ -3,15 +3,104 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/output/page.h"
 #include "cli/output/sections.h"
 #include "cli/output/stage_table.h"
-#include "cli/output/terminal.h"
 
-enum { FINDINGS_SHOWN = 3, ADVICE_SHOWN = 3, PRICES_SHOWN = 2, DROPPED_SHOWN = 3 };
+/* Of the producers' memory, and times an even share, from which one broker's part is told. */
+#define HOARDED_SHARE 0.6
+#define HOARDING_FACTOR 1.5
+
+enum { PRICES_SHOWN = 2, TITLE_AND_ASSUMED_LINES = 2, BLANK_LINES = 2 };
+
+/* What gets room on the screen first. */
+enum {
+    RANK_FALSE_CURE = RANK_ESSENTIAL + 1,
+    RANK_SECOND_FINDING,
+    RANK_FORECAST,
+    RANK_SECOND_ADVICE,
+    RANK_MET_REQUIREMENT,
+    RANK_FURTHER, /* findings and advice, turn about */
+    RANK_DROPPED = RANK_FURTHER + 2,
+};
 
 #define INDENT "   "
 
-static void print_sets(const GPtrArray *sets)
+static bool is_lopsided(const struct explanation *explanation, double share)
+{
+    double brokers = spec_broker_count(&explanation->variant->scenario->spec);
+    return share >= fmax(HOARDED_SHARE, HOARDING_FACTOR / brokers);
+}
+
+/* A broker's part of the memory matters only once send has had to wait for it. */
+static void add_sends(GArray *page, const struct explanation *explanation)
+{
+    const struct outcome *run = explained_run(explanation);
+    const struct breakdown *failed = breakdown_of_cluster(explanation->breakdowns, PATH_FAILURE);
+    const struct breakdown *refused = breakdown_of_cluster(explanation->breakdowns, PATH_REFUSAL);
+    g_autoptr(GString) text = g_string_new(NULL), hoarder = g_string_new(NULL);
+    if (failed)
+        g_string_append_printf(text, "%s failed",
+                               format_count(outcome_value(run, "records_failed"), "record").text);
+    for (guint i = 0; i < explanation->breakdowns->len; i++) {
+        const struct breakdown *each = &g_array_index(explanation->breakdowns, struct breakdown, i);
+        if (failed && each->path == PATH_FAILURE && each->scope == SCOPE_BROKER &&
+            is_lopsided(explanation, each->records / failed->records))
+            g_string_append_printf(text, ", %s of them for %s",
+                                   format_percent(each->records / failed->records).text,
+                                   each->entity);
+        if (is_lopsided(explanation, each->buffer_share) &&
+            (failed || outcome_value(run, "buffer_wait_ratio") > 0))
+            g_string_printf(hoarder, "Batches for %s held %s of the producers' memory in use.",
+                            each->entity, format_percent(each->buffer_share).text);
+    }
+    if (refused && refused->average_ms[STAGE_BLOCKED] >= 1)
+        g_string_append_printf(
+            text, "%s%s refused, on average after %s blocked in send", failed ? "; " : "",
+            format_count(refused->records, "record").text,
+            format_rough_duration(refused->average_ms[STAGE_BLOCKED] / 1000).text);
+    if (text->len > 0) {
+        page_begin(page, "Sends", "line", RANK_ESSENTIAL);
+        page_add(page, "%s.", text->str);
+    }
+    if (hoarder->len > 0) {
+        page_begin(page, "Buffer", "line", RANK_ESSENTIAL);
+        page_add(page, "%s", hoarder->str);
+    }
+}
+
+/* The first of a list is essential. */
+static int rank_in_list(guint index, int rank_of_second)
+{
+    if (index < 2)
+        return index ? rank_of_second : RANK_ESSENTIAL;
+    return RANK_FURTHER + (int)index - 2;
+}
+
+static void add_verdict(GArray *page, const struct outcome *run)
+{
+    g_autofree char *verdict = g_ascii_strup(severities[outcome_severity(run)].verdict, -1);
+    page_begin(page, "Verdict", "line", RANK_ESSENTIAL)->style =
+        verdict_style(outcome_severity(run));
+    page_add(page, "%s", verdict);
+    for (guint i = 0; i < run->findings->len; i++) {
+        page_begin(page, "Verdict", "finding", rank_in_list(i, RANK_SECOND_FINDING));
+        page_add(page, "%s", g_array_index(run->findings, struct finding, i).message);
+    }
+}
+
+static void add_requirements(GArray *page, const struct variant *variant, bool missed)
+{
+    for (guint i = 0; i < variant->scenario->requirements->len; i++) {
+        if (requirement_is_missed(variant_check(variant, i).status) != missed)
+            continue;
+        g_autofree char *text = describe_requirement(variant, i);
+        page_begin(page, "Required", "requirement", missed ? RANK_ESSENTIAL : RANK_MET_REQUIREMENT);
+        page_add(page, "%s", text);
+    }
+}
+
+static void add_sets(GArray *page, const GPtrArray *sets)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < sets->len; i++) {
@@ -20,12 +109,12 @@ static void print_sets(const GPtrArray *sets)
         g_autofree char *word = is_plain ? g_strdup(set) : g_shell_quote(set);
         if (line->len > 0 &&
             LABEL_COLUMNS + strlen(INDENT " --set ") + line->len + strlen(word) > SCREEN_COLUMNS) {
-            print_paragraph("", INDENT "%s", line->str);
+            page_add(page, INDENT "%s", line->str);
             g_string_truncate(line, 0);
         }
         g_string_append_printf(line, "%s--set %s", line->len > 0 ? " " : "", word);
     }
-    print_paragraph("", INDENT "%s", line->str);
+    page_add(page, INDENT "%s", line->str);
 }
 
 /* Two digits, unless they would hide the change. */
@@ -38,10 +127,9 @@ static void append_change(GString *text, const char *name, double before, double
                            format_number(to_digits(after, digits)).text);
 }
 
-static void print_effect(const struct advice *advice)
+static void append_effect(GString *text, const struct advice *advice)
 {
     const struct proposal *proposal = advice->proposal;
-    g_autoptr(GString) text = g_string_new(NULL);
     if (proposal->symptom.name)
         append_change(text, proposal->symptom.name, advice->effect.before, advice->effect.after);
     else
@@ -49,10 +137,9 @@ static void print_effect(const struct advice *advice)
     g_string_append_printf(text, "; then %s", severities[advice->severity].verdict);
     if (advice->severity <= SEVERITY_RISK)
         g_string_append_printf(text, " (%s)", finding_kinds[advice->worst_finding].code);
-    print_paragraph("", INDENT "%s", text->str);
 }
 
-static void print_price(const struct advice *advice)
+static void append_price(GString *effect, const struct advice *advice)
 {
     g_autoptr(GString) text =
         g_string_new(advice->weakens_durability ? "; WEAKER DURABILITY" : NULL);
@@ -63,74 +150,83 @@ static void print_price(const struct advice *advice)
     }
     if (advice->proposal->caveat)
         g_string_append_printf(text, "; %s", advice->proposal->caveat);
-    print_paragraph("", INDENT "Price: %s",
-                    text->len > 0 ? text->str + strlen("; ") : "none measured");
+    g_string_append_printf(effect, ". Price: %s",
+                           text->len > 0 ? text->str + strlen("; ") : "none measured");
 }
 
-/* Returns how many help. */
-static guint print_helpful(const GArray *all)
+/* Those that help come first. Returns how many they are. */
+static guint add_helpful(GArray *page, const GArray *all)
 {
     guint count = 0;
     for (; count < all->len && g_array_index(all, struct advice, count).status == ADVICE_HELPS;
          count++) {
         const struct advice *advice = &g_array_index(all, struct advice, count);
-        if (count >= ADVICE_SHOWN)
-            continue;
-        print_paragraph(count ? "" : "Try", "%u. %s (rerun with %u seeds)", count + 1,
-                        advice->proposal->action, advice->seeds);
-        print_sets(advice->proposal->sets);
-        print_effect(advice);
-        print_price(advice);
+        g_autoptr(GString) effect = g_string_new(INDENT);
+        append_effect(effect, advice);
+        append_price(effect, advice);
+        page_begin(page, "Try", "change", rank_in_list(count, RANK_SECOND_ADVICE));
+        page_add(page, "%u. %s (rerun with %u seeds)", count + 1, advice->proposal->action,
+                 advice->seeds);
+        add_sets(page, advice->proposal->sets);
+        page_add(page, "%s", effect->str);
     }
     return count;
 }
 
-/* Returns how many it named. */
-static guint print_dropped(const GArray *all)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    guint count = 0;
-    for (guint i = 0; i < all->len && count < DROPPED_SHOWN; i++) {
-        const struct advice *advice = &g_array_index(all, struct advice, i);
-        if (advice->status > ADVICE_UNCONFIRMED)
-            g_string_append_printf(text, "%s%s: %s.", count++ ? " " : "", advice->proposal->action,
-                                   advice_status_name(advice->status));
-    }
-    if (count > 0)
-        print_paragraph("Tried too", "%s", text->str);
-    return count;
-}
-
-static void print_advice(const struct explanation *explanation)
+static void add_advice(GArray *page, const struct explanation *explanation)
 {
     const GArray *all = explanation->advice;
-    guint helpful = print_helpful(all);
+    guint helpful = add_helpful(page, all);
     if (helpful == 0) {
         bool is_well = outcome_severity(explained_run(explanation)) == SEVERITY_NOTE &&
                        !variant_first_miss(explanation->variant);
         const char *reason = all->len > 0 ? "None of the changes that were rerun helps."
                                           : "No change to a setting is known to help with this.";
-        print_paragraph("Try", "%s", is_well ? "Nothing needs to change." : reason);
+        page_begin(page, "Try", "change", RANK_ESSENTIAL);
+        page_add(page, "%s", is_well ? "Nothing needs to change." : reason);
     }
-    guint named = MIN(helpful, ADVICE_SHOWN) + print_dropped(all);
-    if (named < all->len)
-        print_paragraph("", "(%u more in the table `advice`)", all->len - named);
+    /* What only seems to help is worth a warning. */
+    for (guint i = helpful, delaying = 0; i < all->len; i++) {
+        const struct advice *advice = &g_array_index(all, struct advice, i);
+        if (advice->status == ADVICE_UNCONFIRMED)
+            continue;
+        bool warns = advice->status == ADVICE_ONLY_DELAYS && delaying++ == 0;
+        page_begin(page, "Tried too", "change", warns ? RANK_FALSE_CURE : RANK_DROPPED);
+        page_add(page, "%s: %s.", advice->proposal->action, advice_status_name(advice->status));
+    }
+    for (guint i = helpful;
+         i < all->len && g_array_index(all, struct advice, i).status == ADVICE_UNCONFIRMED; i++) {
+        page_begin(page, "Tried too", "change", RANK_DROPPED);
+        page_add(page, "%s: helped with one seed.",
+                 g_array_index(all, struct advice, i).proposal->action);
+    }
 }
 
-void print_explanation_screen(const struct explanation *explanation, const char *database)
+void print_explanation_screen(const struct explanation *explanation, const char *database,
+                              bool shows_all)
 {
     const struct variant *variant = explanation->variant;
     const struct outcome *run = explained_run(explanation);
+    g_autoptr(GArray) page = page_new();
+    add_sends(page, explanation);
+    add_verdict(page, run);
+    add_requirements(page, variant, true);
+    add_requirements(page, variant, false);
+    add_advice(page, explanation);
+    for (guint i = 0; i < explanation->forecasts->len; i++) {
+        page_begin(page, "Forecast", "forecast", RANK_FORECAST);
+        page_add(page, "%s", g_array_index(explanation->forecasts, struct forecast, i).message);
+    }
+    int lines = (shows_all ? G_MAXINT : screen_lines()) - TITLE_AND_ASSUMED_LINES;
+    int table_lines = lines - page_lines(page, RANK_FORECAST) - 1;
+    bool is_roomy =
+        page_fit(page, lines - stage_table_lines(explanation, table_lines)) >= BLANK_LINES;
+
     print_title("%s: run %" G_GINT64_FORMAT " in %s, seed %" G_GUINT64_FORMAT,
                 variant->scenario->spec.name, run->run_id, database, run->seed);
-    putchar('\n');
-    print_stage_table(explanation);
-    putchar('\n');
-    print_verdict("Verdict", variant, FINDINGS_SHOWN);
-    print_requirements("Required", variant);
-    print_advice(explanation);
-    for (guint i = 0; i < explanation->forecasts->len; i++)
-        print_paragraph(i ? "" : "Forecast", "%s",
-                        g_array_index(explanation->forecasts, struct forecast, i).message);
+    fputs(is_roomy ? "\n" : "", stdout);
+    print_stage_table(explanation, table_lines);
+    fputs(is_roomy ? "\n" : "", stdout);
+    page_print(page);
     print_assumed(&variant, 1);
 }

@@ -46,7 +46,7 @@ char *starred(const struct variant *variant, const struct metric *metric, double
                        trusted || isnan(value) ? "" : "*", NULL);
 }
 
-static enum style style_of(enum severity severity)
+enum style verdict_style(enum severity severity)
 {
     if (severity < SEVERITY_RISK)
         return STYLE_BAD;
@@ -67,7 +67,7 @@ void print_verdict(const char *label, const struct variant *variant, size_t most
     enum severity severity = outcome_severity(worst);
     g_autofree char *verdict = g_ascii_strup(severities[severity].verdict, -1);
     print_label(label);
-    print_styled(style_of(severity), verdict);
+    print_styled(verdict_style(severity), verdict);
     if (variant->outcomes->len > 1)
         printf(" with %u of %u seeds", count_runs_with(variant, severity), variant->outcomes->len);
     if (variant->outcomes->len > 1 && worst->findings->len > 0)
@@ -81,13 +81,23 @@ void print_verdict(const char *label, const struct variant *variant, size_t most
         print_paragraph("", "(%zu more in the table `findings`)", findings->len - most_findings);
 }
 
-static void print_requirement(const char *label, const struct variant *variant, guint index)
+/* To its supported digits, unless those would put it on the bound or beyond. */
+static double shown_value(const struct variant *variant, const struct metric *metric,
+                          struct requirement_check check)
+{
+    double rounded = supported(variant, metric, check.value);
+    return (rounded - check.bound) * (check.value - check.bound) <= 0 ? check.value : rounded;
+}
+
+char *describe_requirement(const struct variant *variant, guint index)
 {
     const struct requirement *requirement =
         &g_array_index(variant->scenario->requirements, struct requirement, index);
     struct requirement_check check = variant_check(variant, index);
     g_autoptr(GString) evidence = g_string_new(
-        check.status == REQUIREMENT_NO_SAMPLES ? "no samples" : format_number(check.value).text);
+        check.status == REQUIREMENT_NO_SAMPLES
+            ? "no samples"
+            : format_number(shown_value(variant, requirement->measure.metric, check)).text);
     if (requirement->is_relative && !isnan(check.bound))
         g_string_append_printf(evidence, " against %s", format_number(check.bound).text);
     else if (!requirement->is_relative && variant->outcomes->len > 1)
@@ -95,15 +105,17 @@ static void print_requirement(const char *label, const struct variant *variant, 
     if (check.status == REQUIREMENT_UNRELIABLE)
         g_string_append(evidence, ", but that leaves out too much that failed or had not finished");
     const char *verdict = requirement_is_missed(check.status) ? "MISSED:" : "met:";
-    print_paragraph(label, "%s %s (%s)",
-                    check.status == REQUIREMENT_NO_BASELINE ? "no baseline:" : verdict,
-                    requirement->text, evidence->str);
+    return g_strdup_printf("%s %s (%s)",
+                           check.status == REQUIREMENT_NO_BASELINE ? "no baseline:" : verdict,
+                           requirement->text, evidence->str);
 }
 
 void print_requirements(const char *label, const struct variant *variant)
 {
-    for (guint i = 0; i < variant->scenario->requirements->len; i++)
-        print_requirement(i == 0 ? label : "", variant, i);
+    for (guint i = 0; i < variant->scenario->requirements->len; i++) {
+        g_autofree char *text = describe_requirement(variant, i);
+        print_paragraph(i == 0 ? label : "", "%s", text);
+    }
 }
 
 void print_assumed(const struct variant *const *variants, size_t count)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/experiments/experiment.h"
+#include "cli/output/terminal.h"
 
 /* "producer web", but not "event event-1". Free the result with g_free(). */
 char *setting_owner(const struct setting_in_effect *setting);
@@ -15,8 +16,11 @@ char *starred(const struct variant *variant, const struct metric *metric, double
 #define STAR_MEANING \
     "* Too low: it leaves out too much that failed, was refused or had not finished."
 
+enum style verdict_style(enum severity severity);
 /* The gravest verdict over the seeds, with that run's first findings. */
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings);
+/* Whether it is met, and with what value. Free the result with g_free(). */
+char *describe_requirement(const struct variant *variant, guint index);
 void print_requirements(const char *label, const struct variant *variant);
 /* One line that names the assumed inputs of all these variants. */
 void print_assumed(const struct variant *const *variants, size_t count);

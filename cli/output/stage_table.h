@@ -3,4 +3,6 @@
 
 #include "analysis/advice/explanation.h"
 
-void print_stage_table(const struct explanation *explanation);
+/* It folds small stages together to stay within `most_lines`, but keeps the largest few. */
+int stage_table_lines(const struct explanation *explanation, int most_lines);
+void print_stage_table(const struct explanation *explanation, int most_lines);

@@ -86,6 +86,11 @@ void passenger_stages(const struct passenger *passenger, int64_t stages_ns[STAGE
         if (journey->marks_ns[mark])
             walk_to(&walk, stage_ended_by[mark], journey->marks_ns[mark] + passenger->shift_ns);
 
+    if (passenger->path == PATH_FAILURE) {
+        walk_to(&walk, STAGE_IN_FLIGHT, walk.at_ns + leg->in_flight_ns);
+        walk_to(&walk, STAGE_RETRIES, passenger->end_ns);
+        return;
+    }
     walk.mutes = leg->mutes;
     if (is_read) {
         walk_to(&walk, STAGE_AWAITING_FETCH, leg->asked_ns);

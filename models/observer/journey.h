@@ -32,11 +32,12 @@ struct journey {
     const struct mutes *mutes; /* of its connection */
 };
 
-/* How a batch got to the end of its path: in an acknowledgement, or in a fetch. */
+/* How a batch got to the end of its path: in an acknowledgement, in a fetch, or by failing. */
 struct last_leg {
     int64_t asked_ns, ready_ns; /* of a fetch */
     int64_t written_ns, arrived_ns;
     const struct mutes *mutes; /* of a fetch's connection */
+    int64_t in_flight_ns;      /* of a batch that failed, over all its attempts */
 };
 
 /* When a quota muted one connection. All zero for never. */

@@ -18,10 +18,11 @@ const struct stage_words stage_words[STAGE_COUNT] = {
     [STAGE_AWAITING_FETCH] = {"awaiting_fetch", "waiting for a fetch"},
     [STAGE_FETCH_WAIT] = {"fetch_wait", "fetch at the broker"},
     [STAGE_FETCH_RESPONSE] = {"fetch_response", "fetch response"},
-    [STAGE_CONSUMER_BUFFER] = {"consumer_buffer", "in the consumer's buffer"},
+    [STAGE_CONSUMER_BUFFER] = {"consumer_buffer", "consumer's buffer"},
+    [STAGE_IN_FLIGHT] = {"in_flight", "in flight, in vain"},
 };
 
-const char *const path_names[PATH_COUNT] = {"produce", "e2e"};
+const char *const path_names[PATH_COUNT] = {"produce", "e2e", "failed", "refused"};
 
 double stages_total_ms(const double stages_ms[STAGE_COUNT])
 {

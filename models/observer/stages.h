@@ -25,6 +25,7 @@ enum stage {
     STAGE_FETCH_WAIT,
     STAGE_FETCH_RESPONSE,
     STAGE_CONSUMER_BUFFER,
+    STAGE_IN_FLIGHT,
     STAGE_COUNT
 };
 
@@ -34,14 +35,14 @@ struct stage_words {
 
 extern const struct stage_words stage_words[STAGE_COUNT];
 
-/* Both begin when the application wanted to send. */
-enum path { PATH_ACKNOWLEDGEMENT, PATH_END_TO_END, PATH_COUNT };
+/* All begin when the application wanted to send. */
+enum path { PATH_ACKNOWLEDGEMENT, PATH_END_TO_END, PATH_FAILURE, PATH_REFUSAL, PATH_COUNT };
 
-/* As the metrics of their latencies begin: "produce" and "e2e". */
+/* The first two are "produce" and "e2e", as the metrics of their latencies begin. */
 extern const char *const path_names[PATH_COUNT];
 
-/* The records that finished one path after the warm-up, at one entity: the cluster, a producer, the
- * broker that acknowledged them, or a group. */
+/* The records that finished one path, at one entity: the cluster, a producer, the broker that they
+ * were for, or a group. Only those that failed or were refused count in the warm-up too. */
 struct breakdown {
     enum path path;
     enum scope scope;

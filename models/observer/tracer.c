@@ -15,8 +15,10 @@ struct tracer {
     struct ledger *ledger;
     struct stream sampling;
     struct journey_log *logs; /* by partition */
-    struct stage_tally cluster[PATH_COUNT], *producers, *brokers, *groups;
-    double *held_byte_ns; /* by broker, and last for batches without a leader */
+    struct stage_tally cluster[PATH_COUNT], *producers[PATH_COUNT], *groups;
+    /* By broker, and last for batches without a leader. */
+    struct stage_tally *brokers[PATH_COUNT];
+    double *held_byte_ns;
 };
 
 struct tracer *tracer_new(struct ledger *ledger)
@@ -29,11 +31,14 @@ struct tracer *tracer_new(struct ledger *ledger)
         .ledger = ledger,
         .sampling = stream_named(sim->seed, "observer", "stage samples"),
         .logs = SIM_NEW(sim, struct journey_log, ledger->partition_count),
-        .producers = SIM_NEW(sim, struct stage_tally, spec->producer_count),
-        .brokers = SIM_NEW(sim, struct stage_tally, ledger->metadata->broker_count),
         .groups = SIM_NEW(sim, struct stage_tally, spec->group_count),
         .held_byte_ns = SIM_NEW(sim, double, ledger->metadata->broker_count + 1),
     };
+    for (enum path path = 0; path < PATH_COUNT; path++) {
+        tracer->producers[path] = SIM_NEW(sim, struct stage_tally, spec->producer_count);
+        tracer->brokers[path] =
+            SIM_NEW(sim, struct stage_tally, ledger->metadata->broker_count + 1);
+    }
     return tracer;
 }
 
@@ -104,7 +109,8 @@ static void count_sample(struct tracer *tracer, struct party *party, double plac
 
 static void count_party(struct tracer *tracer, struct party *party)
 {
-    if (!party->records || tracer->sim->now_ns < tracer->ledger->observer->spec->warmup_ns)
+    bool is_warm = tracer->sim->now_ns >= tracer->ledger->observer->spec->warmup_ns;
+    if (!party->records || !(is_warm || party->passenger.path == PATH_FAILURE))
         return;
     party->passenger.end_ns = tracer->sim->now_ns;
     count_sample(tracer, party, 0, 1);
@@ -115,6 +121,19 @@ static void count_party(struct tracer *tracer, struct party *party)
         count_sample(tracer, party,
                      ((double)i + stream_uniform(&tracer->sampling)) / (double)samples,
                      (double)inner / (double)samples);
+}
+
+static void count_batch(struct tracer *tracer, const struct traced_batch *batch,
+                        const struct last_leg *leg, enum path path)
+{
+    struct party party = {
+        .passenger = {&batch->journey, leg, .path = path},
+        .records = batch->records,
+        .last_rank = 1,
+        .tallies = {&tracer->cluster[path], &tracer->producers[path][batch->producer],
+                    &tracer->brokers[path][batch->broker]},
+    };
+    count_party(tracer, &party);
 }
 
 void tracer_acknowledged(struct tracer *tracer, struct traced_batch batch,
@@ -128,14 +147,19 @@ void tracer_acknowledged(struct tracer *tracer, struct traced_batch batch,
     } else {
         batch.journey.marks_ns[MARK_UNMUTED] = tracer->sim->now_ns; /* the socket took it */
     }
-    struct party party = {
-        .passenger = {&batch.journey, &leg, .path = PATH_ACKNOWLEDGEMENT},
-        .records = batch.records,
-        .last_rank = 1,
-        .tallies = {&tracer->cluster[PATH_ACKNOWLEDGEMENT], &tracer->producers[batch.producer],
-                    &tracer->brokers[batch.broker]},
-    };
-    count_party(tracer, &party);
+    count_batch(tracer, &batch, &leg, PATH_ACKNOWLEDGEMENT);
+}
+
+void tracer_failed(struct tracer *tracer, struct traced_batch batch, int64_t in_flight_ns)
+{
+    count_batch(tracer, &batch, &(struct last_leg){.in_flight_ns = in_flight_ns}, PATH_FAILURE);
+}
+
+void tracer_refused(struct tracer *tracer, int32_t producer, int64_t waited_ns)
+{
+    const int64_t stages_ns[STAGE_COUNT] = {[STAGE_BLOCKED] = waited_ns};
+    stage_tally_add(&tracer->cluster[PATH_REFUSAL], &tracer->sim->arena, stages_ns, 1);
+    stage_tally_add(&tracer->producers[PATH_REFUSAL][producer], &tracer->sim->arena, stages_ns, 1);
 }
 
 void tracer_held_memory(struct tracer *tracer, int32_t broker, int64_t bytes, int64_t since_ns)
@@ -149,7 +173,7 @@ struct last_leg tracer_fetch_leg(const struct request *response)
 {
     return (struct last_leg){response->made_ns, response->trace->marks_ns[MARK_REPLICATED],
                              response->trace->written_ns, response->answered_ns,
-                             &response->connection->mutes};
+                             .mutes = &response->connection->mutes};
 }
 
 /* What a log held at time 0 has waited for a fetch ever since it was written. */
@@ -207,9 +231,9 @@ static void add_breakdowns(const struct tracer *tracer, enum path path, enum sco
     struct results *results = tracer->ledger->observer->results;
     const GPtrArray *entities = results->scopes[scope].entities;
     for (guint i = 0; i < entities->len; i++) {
+        bool has_share = scope == SCOPE_BROKER && path == PATH_ACKNOWLEDGEMENT;
         struct breakdown breakdown = {path, scope, .records = tallies[i].records,
-                                      .buffer_share =
-                                          scope == SCOPE_BROKER ? buffer_share(tracer, i) : NAN};
+                                      .buffer_share = has_share ? buffer_share(tracer, i) : NAN};
         if (breakdown.records == 0 && !(breakdown.buffer_share > 0))
             continue;
         breakdown.entity = g_strdup(entities->pdata[i]);
@@ -223,7 +247,9 @@ void tracer_finish(const struct tracer *tracer)
 {
     for (enum path path = 0; path < PATH_COUNT; path++)
         add_breakdowns(tracer, path, SCOPE_CLUSTER, &tracer->cluster[path]);
-    add_breakdowns(tracer, PATH_ACKNOWLEDGEMENT, SCOPE_PRODUCER, tracer->producers);
-    add_breakdowns(tracer, PATH_ACKNOWLEDGEMENT, SCOPE_BROKER, tracer->brokers);
+    for (enum path path = 0; path < PATH_COUNT; path++) {
+        add_breakdowns(tracer, path, SCOPE_PRODUCER, tracer->producers[path]);
+        add_breakdowns(tracer, path, SCOPE_BROKER, tracer->brokers[path]);
+    }
     add_breakdowns(tracer, PATH_END_TO_END, SCOPE_GROUP, tracer->groups);
 }

@@ -31,6 +31,10 @@ struct traced_batch {
 /* `response` is NULL with acks=0. */
 void tracer_acknowledged(struct tracer *tracer, struct traced_batch batch,
                          const struct request *response);
+/* Its broker may be the one after the last, if it had no leader. */
+void tracer_failed(struct tracer *tracer, struct traced_batch batch, int64_t in_flight_ns);
+/* A record was refused, that long after the application wanted to send it. */
+void tracer_refused(struct tracer *tracer, int32_t producer, int64_t waited_ns);
 /* A batch for that broker has held this much of a producer's memory, until now. */
 void tracer_held_memory(struct tracer *tracer, int32_t broker, int64_t bytes, int64_t since_ns);
 

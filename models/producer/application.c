@@ -170,6 +170,8 @@ static void refuse(struct producer *producer, const struct call *call)
 {
     ledger_refused(producer->ledger, producer->meter,
                    producer->spec->topics[call->record.topic_slot], 1);
+    if (G_UNLIKELY(producer->ledger->tracer))
+        tracing_note_refused(producer, call);
     finish_calls(producer, call, 1);
 }
 

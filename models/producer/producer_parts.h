@@ -34,6 +34,7 @@ struct batch {
 
     /* For the tracer, and 0 until they are known. A new send by the application keeps them. */
     int64_t opened_ns, filled_ns, first_tried_ns;
+    int64_t in_flight_ns, in_flight_since_ns; /* of its past attempts; of the present one */
 };
 
 /* One partition's batches. It exists only once the producer has written there. */
@@ -370,5 +371,8 @@ void settle_as_failed(struct producer *producer, struct batch *batch);
 void tracing_note_attempt(const struct producer *producer, struct batch *batch);
 /* These are for a traced run only. */
 void tracing_note_sent(struct flight *flight, struct request *request);
+void tracing_note_attempt_over(const struct producer *producer, struct batch *batch);
+void tracing_note_failed(const struct producer *producer, struct batch *batch);
+void tracing_note_refused(const struct producer *producer, const struct call *call);
 void tracing_note_acknowledged(const struct flight *flight, const struct batch *batch);
 void tracing_note_memory(const struct batch *batch);

@@ -10,9 +10,16 @@ static void release(struct producer *producer, struct batch *batch)
     pool_give(producer->batches, batch);
 }
 
-void settle_as_failed(struct producer *producer, struct batch *batch)
+static void count_as_failed(struct producer *producer, struct batch *batch)
 {
     ledger_batch_failed(producer->ledger, producer->meter, batch->lane->partition, batch->records);
+    if (G_UNLIKELY(producer->ledger->tracer))
+        tracing_note_failed(producer, batch);
+}
+
+void settle_as_failed(struct producer *producer, struct batch *batch)
+{
+    count_as_failed(producer, batch);
     release(producer, batch);
     transactions_note_failure(producer);
     relay_note_failure(producer);
@@ -43,7 +50,7 @@ static bool has_dead_letter_way(const struct producer *producer, const struct ba
 static void send_as_dead_letter(struct producer *producer, struct batch *batch)
 {
     const struct producer_spec *spec = producer->spec;
-    ledger_batch_failed(producer->ledger, producer->meter, batch->lane->partition, batch->records);
+    count_as_failed(producer, batch);
     ledger_offered(producer->ledger, producer->meter, spec->dead_letter_topic, batch->records,
                    batch->payload_bytes);
     batch->lane = partitioner_random_lane(producer, &producer->topics[spec->topic_count]);
@@ -153,6 +160,8 @@ static void settle_batch(struct producer *producer, const struct flight *flight,
 {
     struct lane *lane = batch->lane;
     enum kafka_error error = answer->error;
+    if (G_UNLIKELY(producer->ledger->tracer))
+        tracing_note_attempt_over(producer, batch);
     lane->in_flight -= batch->records;
     batch->met_a_gap = error == ERROR_OUT_OF_ORDER_SEQUENCE_NUMBER;
     batch->is_stranded = batch->met_a_gap && batch->sequence == lane->acked_sequence;

@@ -15,9 +15,10 @@ void tracing_note_attempt(const struct producer *producer, struct batch *batch)
 }
 
 /* Only the record that opens a batch can have waited inside send. */
-static struct journey journey_of(const struct batch *batch, const struct flight *flight)
+static struct journey journey_of(const struct batch *batch, int64_t sent_ns,
+                                 const struct mutes *mutes)
 {
-    const struct producer *producer = flight->destination->producer;
+    const struct producer *producer = batch->lane->destination->producer;
     int64_t ripe_ns = least(batch->opened_ns + producer->spec->linger_ns, batch->first_tried_ns);
     return (struct journey){
         .origin = producer->relay ? batch->origin : batch->wanted,
@@ -26,8 +27,8 @@ static struct journey journey_of(const struct batch *batch, const struct flight 
                    greatest(batch->called.last_ns, batch->opened_ns)},
         .marks_ns = {[MARK_RIPE] = batch->filled_ns ? least(batch->filled_ns, ripe_ns) : ripe_ns,
                      [MARK_FIRST_SENT] = batch->first_tried_ns,
-                     [MARK_SENT] = flight->sent_ns},
-        .mutes = flight->mutes,
+                     [MARK_SENT] = sent_ns},
+        .mutes = mutes,
     };
 }
 
@@ -40,9 +41,34 @@ void tracing_note_sent(struct flight *flight, struct request *request)
     for (struct batch *batch = fifo_first(&flight->batches); batch;
          batch = fifo_next(&batch->link)) {
         tracing_note_attempt(producer, batch);
-        struct journey journey = journey_of(batch, flight);
+        batch->in_flight_since_ns = flight->sent_ns;
+        struct journey journey = journey_of(batch, flight->sent_ns, flight->mutes);
         g_array_append_val(journeys, journey);
     }
+}
+
+void tracing_note_attempt_over(const struct producer *producer, struct batch *batch)
+{
+    if (batch->in_flight_since_ns)
+        batch->in_flight_ns += producer->sim->now_ns - batch->in_flight_since_ns;
+    batch->in_flight_since_ns = 0;
+}
+
+void tracing_note_failed(const struct producer *producer, struct batch *batch)
+{
+    const struct destination *destination = batch->lane->destination;
+    const struct mutes *mutes = destination->connection ? &destination->connection->mutes : NULL;
+    tracing_note_attempt(producer, batch);
+    tracing_note_attempt_over(producer, batch);
+    tracer_failed(producer->ledger->tracer,
+                  (struct traced_batch){producer->entry, destination->broker, batch->records,
+                                        journey_of(batch, 0, mutes)},
+                  batch->in_flight_ns);
+}
+
+void tracing_note_refused(const struct producer *producer, const struct call *call)
+{
+    tracer_refused(producer->ledger->tracer, producer->entry, call->append_ns - call->wanted_ns);
 }
 
 void tracing_note_acknowledged(const struct flight *flight, const struct batch *batch)
@@ -50,7 +76,8 @@ void tracing_note_acknowledged(const struct flight *flight, const struct batch *
     const struct producer *producer = flight->destination->producer;
     tracer_acknowledged(producer->ledger->tracer,
                         (struct traced_batch){producer->entry, flight->destination->broker,
-                                              batch->records, journey_of(batch, flight)},
+                                              batch->records,
+                                              journey_of(batch, flight->sent_ns, flight->mutes)},
                         flight->request);
 }
 

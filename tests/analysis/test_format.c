@@ -25,6 +25,9 @@ static void predictions_keep_only_their_first_digits(G_GNUC_UNUSED void **state)
     assert_string_equal(format_number(to_digits(NAN, 2)).text, "-");
     assert_string_equal(format_rough_duration(4.46 * 3600).text, "4.5 h");
     assert_string_equal(format_rate(19873, "record").text, "19,900 records/s");
+    assert_string_equal(format_rough_rate(19873, "record").text, "20,000 records/s");
+    assert_string_equal(format_rough_count(328929, "record").text, "330,000 records");
+    assert_string_equal(format_rough_bytes(10.52e6).text, "11 MB");
     assert_string_equal(format_compact(999999).text, "999,999");
     assert_string_equal(format_compact(1e6).text, "1M");
     assert_string_equal(format_compact(-3.3e11).text, "-330G");

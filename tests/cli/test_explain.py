@@ -30,7 +30,12 @@ class PlantedTest(ExplainCase):
                 self.write("shop.cfg", planted.BASE + planted.LINK * ("links" in assignments[0]))
                 found = self.explain(*assignments)
                 self.assertEqual(found["findings"][0]["code"], code, found["findings"])
+                screen = self.screen("explain")
+                self.assertLessEqual(screen.count("\n"), 24, screen)
                 best = found["advice"][0]
+                self.assertIn(" ".join(found["findings"][0]["message"].split()),
+                              section("Verdict", screen))
+                self.assertIn(best["summary"], section("Try", screen))
                 run, = self.json("run", "shop.cfg", "--seed", "77",
                                  *sets(*assignments, *best["sets"]))["runs"]
                 left = {(each["code"], each["severity"]) for each in run["findings"]}
@@ -106,6 +111,37 @@ class ExplainTest(ExplainCase):
         self.assertIn(("Use longer timeouts", "only delays the errors"),
                       [(each["summary"], each["status"]) for each in found["dropped"]])
         self.assertNotIn("Use longer timeouts", [each["summary"] for each in found["advice"]])
+        self.assertIn("only delays the errors", section("Tried too", self.screen("explain")))
+
+    def test_failed_sends_show_where_their_time_went_and_for_which_broker(self):
+        found = self.explain(*planted.KEYED, "acks=1", "producers.request.timeout.ms=1000",
+                             "delivery.timeout.ms=3000",
+                             "events={ at = 6s; action = pause; broker = 2; }")
+        (failed_ms, records), = self.query("SELECT average_ms, records FROM breakdowns "
+                                           "WHERE path = 'failed' AND scope = 'cluster'")
+        self.assertAlmostEqual(records, found["summary"]["records_failed"])
+        # The timeout runs from a batch's first record, and 16 join it at 200/6 a second.
+        self.assertAlmostEqual(failed_ms, 3000 - 15 / 2 * 30, delta=100)
+        screen = self.screen("explain")
+        self.assertEqual(self.cells_after("Time in ms", screen)[-1], "failed")
+        self.assert_printed(self.cells_after("mean in all", screen)[-1], failed_ms, 3)
+        self.assertIn("100% of them for broker-2", section("Sends", screen))
+
+    def test_what_does_not_fit_the_screen_is_counted_and_all_shows_it(self):
+        found = self.explain("producers.nic=100kB/s", "producers.request.timeout.ms=4000",
+                             "delivery.timeout.ms=6000", "processing_time=30ms")
+        short, whole = self.screen("explain"), self.screen("explain", "--all")
+        messages = [each["message"] for each in found["findings"]]
+        left_out = sum(each not in section("Verdict", short) for each in messages)
+        self.assertIn(f"{left_out} findings", section("With --all", short))
+        self.assertEqual([each for each in messages if each not in section("Verdict", whole)], [])
+        self.assertNotIn("With --all", whole)
+
+    def test_a_finding_rounds_as_the_tables_do(self):
+        found = self.explain("backlog=12345", "rate=10", "processing_time=5ms")
+        unread = found["summary"]["unread_end_records"]
+        self.assert_printed(re.search(r"backlog: (\S+)", found["findings"][0]["message"])[1],
+                            unread, 2)
 
     def test_a_slow_leader_is_named_as_holding_the_buffer(self):
         screen = self.screen("explain", "shop.cfg", *sets(
@@ -116,7 +152,7 @@ class ExplainTest(ExplainCase):
     def test_what_weakens_durability_says_so_and_comes_last(self):
         safe, *_, unsafe = self.explain("replica.fetch.min.bytes=1000000")["advice"]
         self.assertEqual((safe["weakens_durability"], unsafe["weakens_durability"]), (False, True))
-        self.assertIn("WEAKER DURABILITY", self.screen("explain"))
+        self.assertIn("WEAKER DURABILITY", section("Try", self.screen("explain", "--all")))
 
     def test_a_price_in_dollars(self):
         best = self.explain("disks.throughput=150kB/s", "disks.price_per_month=10",

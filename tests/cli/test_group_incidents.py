@@ -255,7 +255,7 @@ class GroupIncidentTest(IncidentCase):
             self.assert_slope(slopes.pop(10), 125 - 100)
             self.assertLess(max(abs(slope) for slope in slopes), 0.05)
             self.assertRegex(found["hot_partition"],
-                             r"t-10 gets 12\d records/s, and a member of g can process 100\.")
+                             r"t-10 gets 1[23]0 records/s, and a member of g can process 100\.")
 
     def test_another_member_helps_a_partition_that_shared_its_owner(self):
         slopes, found = self.play_hot({0: 80, 1: 45}, 63)

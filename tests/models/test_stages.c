@@ -80,6 +80,8 @@ static void check_whole(const char *text, const char *sets)
     assert_same_summaries(traced, plain);
     assert_totals(traced, PATH_ACKNOWLEDGEMENT, sets);
     assert_totals(traced, PATH_END_TO_END, sets);
+    const struct breakdown *failed = breakdown_of_cluster(traced->breakdowns, PATH_FAILURE);
+    assert_near(sets, failed ? failed->records : 0, of_cluster(traced, "records_failed"), 1e-6);
 }
 
 static void stages_add_up_to_the_runs_own_latency_and_change_nothing(G_GNUC_UNUSED void **state)
@@ -98,6 +100,9 @@ static void stages_add_up_to_the_runs_own_latency_and_change_nothing(G_GNUC_UNUS
         "max.message.bytes=2000|batch.size=4000|linger.ms=100|duration=200s",
         "duration=25s|acks=1|events={ at = 6s; action = crash; broker = 2; }",
         "events={ at = 10s; action = rewind; group = g; by = 8s; }",
+        "rtt=5ms|events={ at = 8s; action = crash; producer = p; for = 1s; }",
+        ("producers.request.timeout.ms=500|delivery.timeout.ms=1000|"
+         "events={ at = 6s; action = pause; broker = 2; for = 3s; }"),
         ("on_failure=resend|producers.request.timeout.ms=500|delivery.timeout.ms=1000|"
          "events={ at = 6s; action = pause; broker = 2; for = 3s; }"),
     };
@@ -141,7 +146,7 @@ static void network_and_replication_take_a_round_trip_each(G_GNUC_UNUSED void **
 {
     RESULTS results = trace("partitions=1|rtt=40ms|rate=3|arrivals=even|auto.commit.interval.ms="
                             "60000|replica.fetch.wait.max.ms=20000");
-    for (enum path path = 0; path < PATH_COUNT; path++) {
+    for (enum path path = 0; path <= PATH_END_TO_END; path++) {
         assert_stage(results, path, STAGE_NETWORK, 40, 0.01);
         assert_stage(results, path, STAGE_REPLICATION, 40, 0.02);
         assert_stage(results, path, STAGE_SOCKET, 0, 0);
@@ -219,6 +224,38 @@ static void a_broker_that_never_answers_holds_the_buffer(G_GNUC_UNUSED void **st
                    0.8, 1);
 }
 
+#define SILENT_BROKER                                                 \
+    "partitions=1|replication_factor=1|brokers.count=1|duration=20s|" \
+    "events={ at = 6s; action = pause; broker = 1; }|broker.session.timeout.ms=60000|"
+
+/* The first five batches go unanswered for all of the timeout, and the rest are never sent. */
+static void a_failed_send_spends_its_timeout_in_flight_or_unsent(G_GNUC_UNUSED void **state)
+{
+    RESULTS results =
+        trace(SILENT_BROKER "linger.ms=0|rate=1|arrivals=even|delivery.timeout.ms=8000|"
+                            "producers.request.timeout.ms=8000|batch.size=0");
+    const struct breakdown *failed = breakdown_of(results, PATH_FAILURE, "broker-1");
+    assert_near("records", failed->records, of_cluster(results, "records_failed"), 0);
+    assert_true(failed->records >= 5);
+    assert_near("total", stages_total_ms(failed->average_ms), 8000, 80);
+    /* The nth is sent n seconds into the first one's timeout, which closes the connection. */
+    assert_near("in flight", failed->average_ms[STAGE_IN_FLIGHT] * failed->records,
+                8000 + 7000 + 6000 + 5000 + 4000, 300);
+    assert_near("retries", failed->average_ms[STAGE_RETRIES] * failed->records,
+                1000 + 2000 + 3000 + 4000, 300);
+    assert_near("unsent", failed->average_ms[STAGE_UNSENT] * failed->records,
+                8000 * (failed->records - 5), 300);
+}
+
+static void a_refused_send_was_blocked_for_max_block_ms(G_GNUC_UNUSED void **state)
+{
+    RESULTS results =
+        trace(SILENT_BROKER "rate=1|arrivals=even|buffer.memory=32KiB|max.block.ms=400");
+    assert_near("records", breakdown_of(results, PATH_REFUSAL, "p")->records,
+                of_cluster(results, "records_refused"), 0);
+    assert_stage(results, PATH_REFUSAL, STAGE_BLOCKED, 400, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +270,8 @@ int main(void)
         cmocka_unit_test(a_pause_shows_where_the_records_waited),
         cmocka_unit_test(quotas_and_retries_are_told_from_other_waits),
         cmocka_unit_test(a_broker_that_never_answers_holds_the_buffer),
+        cmocka_unit_test(a_failed_send_spends_its_timeout_in_flight_or_unsent),
+        cmocka_unit_test(a_refused_send_was_blocked_for_max_block_ms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
