@@ -25,6 +25,12 @@ double to_digits(double value, int digits)
                            : value;
 }
 
+double down_to_digits(double value, int digits)
+{
+    double unit = pow(10, floor(log10(value)) + 1 - digits);
+    return value > 0 ? floor(value / unit + 1e-9) * unit : 0;
+}
+
 /* Where %g would turn to an exponent. */
 static struct formatted tiny_number(double value)
 {

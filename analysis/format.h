@@ -6,6 +6,8 @@ enum { PREDICTED_DIGITS = 2, PLAIN_DIGITS = 3 };
 
 /* Rounded to that many significant digits. */
 double to_digits(double value, int digits);
+/* The same, rounded down, so that a rate that is shown to hold does. */
+double down_to_digits(double value, int digits);
 
 /* Returned by value, so that `format_number(x).text` can be an argument to printf. */
 struct formatted {

@@ -23,10 +23,10 @@ static enum exit_status execute(const struct options *options)
     else if (!options->quiet)
         print_capacity_screen(&capacity, options->database);
     if (capacity.limits[CONDITION_WHOLE].held.variant)
-        return EXIT_DONE;
+        return with_report(campaign->experiment, options, EXIT_DONE);
     if (options->json || options->quiet)
         complain("no rate holds");
-    return EXIT_REQUIREMENT_MISSED;
+    return with_report(campaign->experiment, options, EXIT_REQUIREMENT_MISSED);
 }
 
 const struct command capacity_command = {
@@ -40,7 +40,8 @@ const struct command capacity_command = {
                 "  brokersim capacity shop.cfg --producer clicks",
     .min_arguments = 1,
     .max_arguments = 1,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_CAPACITY,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT |
+                   OPTIONS_CAPACITY,
     .default_replications = 1,
     .execute = execute,
 };

@@ -39,7 +39,7 @@ static enum exit_status execute(const struct options *options)
     else if (!options->quiet)
         print_comparison_screen(&comparison, options->database);
     comparison_clear(&comparison);
-    return stored ? conclude(experiment, options) : fail(error);
+    return stored ? with_report(experiment, options, conclude(experiment, options)) : fail(error);
 }
 
 const struct command compare_command = {
@@ -54,7 +54,7 @@ const struct command compare_command = {
                 "  brokersim compare 3 4",
     .min_arguments = 1,
     .max_arguments = SIZE_MAX,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT,
     .default_replications = 5,
     .execute = execute,
 };

@@ -50,7 +50,8 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
          {"measured", 0, 0, texts, &options->measured,
           "A Grafana CSV to draw over the run; may be repeated", "FILE"}},
         {OPTIONS_OUTPUT, {"output", 'o', 0, text, &options->output, "The file to write", "FILE"}},
-        {OPTIONS_OUTPUT, {"force", 0, 0, flag, &options->force, "Replace it if it exists", NULL}},
+        {OPTIONS_OUTPUT | OPTIONS_REPORT,
+         {"force", 0, 0, flag, &options->force, "Replace the file if it exists", NULL}},
         {OPTIONS_SETTINGS,
          {"set", 0, 0, texts, &options->sets, "Change a setting; may be repeated", "KEY=VALUE"}},
         {OPTIONS_REQUIREMENTS,
@@ -73,7 +74,7 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
         {0, {G_OPTION_REMAINING, 0, 0, texts, &options->arguments, NULL, NULL}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        if ((all[i].set & sets) == all[i].set)
+        if (!all[i].set || all[i].set & sets)
             g_option_context_add_main_entries(context, (GOptionEntry[]){all[i].entry, {0}}, NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,17 +15,61 @@ bool is_same_file(const char *one, const char *other)
            a.st_ino == b.st_ino;
 }
 
+/* Whether or not it exists yet. */
+static bool is_same_place(const char *one, const char *other)
+{
+    g_autofree char *a = g_canonicalize_filename(one, NULL);
+    g_autofree char *b = g_canonicalize_filename(other, NULL);
+    return g_str_equal(a, b) || is_same_file(one, other);
+}
+
+static bool is_among(char **files, const char *path)
+{
+    for (char **file = files; file && *file; file++)
+        if (is_same_file(*file, path))
+            return true;
+    return false;
+}
+
+static const char *option_for(const struct options *options, const char *path)
+{
+    return path == options->report ? "--report" : "-o";
+}
+
 bool may_write(const struct options *options, const char *path, GError **error)
 {
-    for (char **input = options->arguments; *input; input++)
-        if (is_same_file(*input, path))
-            return REFUSE(error, "%s is an input; give -o a new file", path);
-    if (!options->force && g_file_test(path, G_FILE_TEST_EXISTS))
-        return REFUSE(error, "%s exists; give -o another name, or add --force", path);
+    const char *option = option_for(options, path);
+    bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+    if (is_among(options->arguments, path) || is_among(options->measured, path))
+        return REFUSE(error, "%s is an input; give %s a new file", path, option);
+    if (is_same_place(options->database, path))
+        return REFUSE(error, "%s is the database; give %s another name", path, option);
+    if (options->report && path != options->report && is_same_place(options->report, path))
+        return REFUSE(error, "%s would be written twice; give --report another name", path);
+    if (!*path || g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return REFUSE(error, "\"%s\" is not a file's name; give %s one", path, option);
+    if (!options->force && (exists || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
+        return REFUSE(error, "%s exists; give %s another name, or add --force", path, option);
+    /* With the dot, a folder that is really a file fails too. */
     g_autofree char *folder = g_path_get_dirname(path);
-    if (access(folder, W_OK) != 0)
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    if (access(exists ? path : inside, W_OK) != 0)
         return REFUSE(error, "cannot write %s: %s; check its folder", path, g_strerror(errno));
     return true;
+}
+
+bool may_replace(const struct scenario *scenario, const struct options *options, const char *path,
+                 GError **error)
+{
+    for (guint i = 0; i < scenario->settings->len; i++) {
+        const char *source = g_array_index(scenario->settings, struct setting_in_effect, i).source;
+        const char *colon = strrchr(source, ':');
+        g_autofree char *file = colon ? g_strndup(source, (size_t)(colon - source)) : NULL;
+        if (file && is_same_file(file, path))
+            return REFUSE(error, "%s is an input; give %s another name", path,
+                          option_for(options, path));
+    }
+    return may_write(options, path, error);
 }
 
 enum exit_status write_file(const struct options *options, const char *path, const char *text)

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "cli/command.h"
+#include "scenarios/reader/scenario.h"
 
 bool is_same_file(const char *one, const char *other);
-/* To be asked before the work is done. An argument of the command is never written over. */
+/* To be asked before the work is done. The database and an argument of the command are never
+ * written over. */
 bool may_write(const struct options *options, const char *path, GError **error);
+/* The same, and even --force spares a file that the scenario takes settings from. */
+bool may_replace(const struct scenario *scenario, const struct options *options, const char *path,
+                 GError **error);
 enum exit_status write_file(const struct options *options, const char *path, const char *text);

@@ -1,18 +1,99 @@
-#include "cli/command.h"
+#include "cli/output/json.h"
+#include "cli/output/pages/html_report.h"
 #include "cli/output/terminal.h"
+#include "cli/output_file.h"
+#include "cli/steps.h"
 
-static enum exit_status execute(G_GNUC_UNUSED const struct options *options)
+enum { MOST_RUNS = 26 };
+
+static bool read_number(const char *text, int64_t *number, GError **error)
 {
-    complain("report is not built yet");
-    return EXIT_COULD_NOT_RUN;
+    return g_ascii_string_to_signed(text, 10, 1, INT64_MAX, number, NULL) ||
+           REFUSE(error,
+                  "\"%s\" is not the number of a stored run; `brokersim runs` lists them, and "
+                  "`brokersim run S.cfg --report FILE` makes a new one",
+                  text);
+}
+
+static struct recalled *recall_arguments(struct store *store, const struct options *options,
+                                         GError **error)
+{
+    int64_t numbers[MOST_RUNS] = {0};
+    size_t count = options->argument_count;
+    if (count == 0)
+        return recall_experiment(store, 0, error);
+    if (count == 2 && g_str_equal(options->arguments[0], "experiment"))
+        return read_number(options->arguments[1], numbers, error)
+                   ? recall_experiment(store, numbers[0], error)
+                   : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!read_number(options->arguments[i], &numbers[i], error))
+            return NULL;
+    return recall_runs(store, numbers, count, error);
+}
+
+/* "run-3.html", "comparison-3-4.html" for two runs, or "sweep-2.html" by its experiment. */
+static char *usual_path(const struct recalled *recalled)
+{
+    const struct experiment *experiment = recalled->experiment;
+    GString *path = g_string_new(report_kind(recalled));
+    if (experiment->id && !g_str_equal(path->str, "run"))
+        g_string_append_printf(path, "-%" G_GINT64_FORMAT, experiment->id);
+    else
+        for (guint i = 0; i < experiment->variants->len; i++)
+            g_string_append_printf(path, "-%" G_GINT64_FORMAT,
+                                   variant_worst_outcome(experiment->variants->pdata[i])->run_id);
+    return g_string_free(g_string_append(path, ".html"), FALSE);
+}
+
+static bool read_measured(const struct recalled *recalled, const struct options *options,
+                          struct dashboard **measured, GError **error)
+{
+    const struct variant *first = recalled->experiment->variants->pdata[0];
+    if (first->point.number)
+        return REFUSE(error, "--measured is drawn over a run, not a search; name one, as in "
+                             "`brokersim report 3`");
+    *measured = dashboard_read(options->measured, error);
+    for (guint i = 0; *measured && !options->quiet && i < (*measured)->notes->len; i++)
+        remark("note: %s", (const char *)(*measured)->notes->pdata[i]);
+    return *measured;
+}
+
+static enum exit_status execute(const struct options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(store_handle) store = store_open_to_read(options->database, &error);
+    g_autoptr(recalled_handle) recalled = store ? recall_arguments(store, options, &error) : NULL;
+    g_autoptr(dashboard_handle) measured = NULL;
+    if (!recalled || (options->measured && !read_measured(recalled, options, &measured, &error)))
+        return fail(error);
+    g_autofree char *path = options->output ? g_strdup(options->output) : usual_path(recalled);
+    g_autofree char *html =
+        may_write(options, path, &error) ? html_report(recalled, measured, &error) : NULL;
+    if (!html)
+        return fail(error);
+
+    enum exit_status status = write_file(options, path, html);
+    if (status == EXIT_DONE && options->json)
+        print_json(
+            JSON_OBJECT({"kind", text_json(report_kind(recalled))}, {"file", text_json(path)}));
+    else if (status == EXIT_DONE && !options->quiet)
+        print_paragraph(NULL, "Wrote %s", path);
+    return status;
 }
 
 const struct command report_command = {
     .name = "report",
-    .arguments = "[RUN...]",
+    .arguments = "[RUN... | experiment N]",
     .summary = "Write stored results as one HTML file with charts",
-    .examples = "Examples:\n  brokersim report -o orders.html",
-    .max_arguments = SIZE_MAX,
+    .examples = "Without an argument, it takes the last run, comparison or search that you\n"
+                "asked for. Several runs are compared. Nothing is simulated.\n\n"
+                "Examples:\n"
+                "  brokersim report -o orders.html\n"
+                "  brokersim report 3 --measured grafana.csv\n"
+                "  brokersim report 3 4\n"
+                "  brokersim report experiment 2",
+    .max_arguments = MOST_RUNS,
     .option_sets = OPTIONS_DATABASE | OPTIONS_OUTPUT | OPTIONS_MEASURED,
     .execute = execute,
 };

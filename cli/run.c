@@ -21,7 +21,7 @@ static enum exit_status execute(const struct options *options)
         print_json(variant_json(variant));
     else if (!options->quiet)
         print_run_screen(variant, options->database);
-    return conclude(experiment, options);
+    return with_report(experiment, options, conclude(experiment, options));
 }
 
 const struct command run_command = {
@@ -34,7 +34,7 @@ const struct command run_command = {
                 "  brokersim run orders.cfg --require 'produce_latency_p99_ms < 50'",
     .min_arguments = 1,
     .max_arguments = 1,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT,
     .default_replications = 1,
     .execute = execute,
 };

@@ -1,5 +1,6 @@
 #include "cli/search_steps.h"
 
+#include "analysis/store/report_tables.h"
 #include "cli/output/progress_bar.h"
 
 struct campaign *open_campaign(const char *command, const struct options *options, GError **error)
@@ -21,6 +22,40 @@ struct campaign *open_campaign(const char *command, const struct options *option
     return g_steal_pointer(&campaign);
 }
 
+static void append_option(GString *line, const char *name, const char *value)
+{
+    g_autofree char *quoted = g_shell_quote(value);
+    bool is_plain = g_regex_match_simple("^[\\w.,:=/+-]+\\z", value, 0, 0);
+    g_string_append_printf(line, "--%s %s ", name, is_plain ? value : quoted);
+}
+
+/* Those that the resolved scenario does not hold. It has --set, without any secret. */
+static char *search_options(const struct options *options)
+{
+    const struct {
+        const char *name;
+        char **values;
+    } lists[] = {{"vary", options->varied},
+                 {"minimize", options->minimized},
+                 {"maximize", options->maximized},
+                 {"show", options->shown},
+                 {"producer", options->producers}};
+    GString *line = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **value = lists[i].values; value && *value; value++)
+            append_option(line, lists[i].name, *value);
+    /* Only a duration that was typed overrides that of capacity's probes. */
+    for (char **set = options->sets; set && *set; set++)
+        if (g_str_has_prefix(*set, "duration="))
+            append_option(line, "set", *set);
+    if (options->budget)
+        g_string_append_printf(line, "--budget %" G_GUINT64_FORMAT " ", options->budget);
+    g_string_append_printf(line, "%s--replications %" G_GUINT64_FORMAT,
+                           options->weaken_durability ? "--weaken-durability " : "",
+                           options->replications);
+    return g_string_free(line, FALSE);
+}
+
 bool conduct_campaign(struct campaign *campaign, const struct options *options,
                       bool (*search)(void *context, GError **error), void *context, GError **error)
 {
@@ -34,7 +69,8 @@ bool conduct_campaign(struct campaign *campaign, const struct options *options,
     bool ok = search(context, error);
     progress_bar_erase(&bar);
     campaign->progress = (struct progress){0};
-    return ok &&
+    g_autofree char *repeat = search_options(options);
+    return ok && store_set_search(campaign->store, campaign, repeat, error) &&
            (options->shard_count > 1 || store_set_conclusions(campaign->store, campaign->experiment,
                                                               campaign->conclusions, error));
 }

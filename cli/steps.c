@@ -2,8 +2,10 @@
 
 #include "analysis/requirements.h"
 #include "cli/output/notes.h"
+#include "cli/output/pages/html_report.h"
 #include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
+#include "cli/output_file.h"
 
 enum exit_status fail(const GError *error)
 {
@@ -45,12 +47,23 @@ static bool can_check(const struct experiment *experiment, const struct options 
     return true;
 }
 
+static bool can_report(const struct experiment *experiment, const struct options *options,
+                       GError **error)
+{
+    bool can = true;
+    for (guint i = 0; can && options->report && i < experiment->variants->len; i++)
+        can = may_replace(((struct variant *)experiment->variants->pdata[i])->scenario, options,
+                          options->report, error);
+    return can;
+}
+
 struct store *prepare(const struct experiment *experiment, const struct options *options,
                       GError **error)
 {
-    struct store *store = can_check(experiment, options, error)
-                              ? store_open_to_write(options->database, error)
-                              : NULL;
+    struct store *store =
+        can_check(experiment, options, error) && can_report(experiment, options, error)
+            ? store_open_to_write(options->database, error)
+            : NULL;
     if (store && !options->quiet)
         note_settings(experiment);
     return store;
@@ -61,6 +74,7 @@ struct store *conduct(struct experiment *experiment, const struct options *optio
     g_autoptr(store_handle) store = prepare(experiment, options, error);
     if (!store)
         return NULL;
+    experiment->is_traced = options->report;
     struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
     bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
                              &(struct progress){progress_bar_report, &bar}, error);
@@ -90,5 +104,25 @@ enum exit_status conclude(const struct experiment *experiment, const struct opti
                          requirement->text);
         }
     }
+    return status;
+}
+
+enum exit_status with_report(const struct experiment *experiment, const struct options *options,
+                             enum exit_status status)
+{
+    if (!options->report)
+        return status;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(store_handle) store = store_open_to_read(options->database, &error);
+    g_autoptr(recalled_handle) recalled =
+        store ? recall_experiment(store, experiment->id, &error) : NULL;
+    g_autofree char *html = recalled ? html_report(recalled, NULL, &error) : NULL;
+    if (!html)
+        return fail(error);
+    if (write_file(options, options->report, html) != EXIT_DONE)
+        return EXIT_COULD_NOT_RUN;
+    fflush(stdout); /* so that the note comes last */
+    if (!options->quiet)
+        remark("note: wrote %s", options->report);
     return status;
 }

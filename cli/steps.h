@@ -9,7 +9,8 @@ enum exit_status fail(const GError *error);
 
 struct scenario_overrides overrides_from(const struct options *options);
 
-/* Opens the store, and says what the scenarios set in vain. */
+/* Checks that any --report can be written, opens the store, and says what the scenarios set in
+ * vain. */
 struct store *prepare(const struct experiment *experiment, const struct options *options,
                       GError **error);
 /* Prepares, then simulates and stores them. Returns the store, open. */
@@ -17,3 +18,7 @@ struct store *conduct(struct experiment *experiment, const struct options *optio
 
 /* The exit status that the requirements give. Says which were missed if no screen did. */
 enum exit_status conclude(const struct experiment *experiment, const struct options *options);
+/* Writes the report of a stored experiment if --report asks for one. Returns `status` unless that
+ * fails. */
+enum exit_status with_report(const struct experiment *experiment, const struct options *options,
+                             enum exit_status status);

@@ -39,7 +39,7 @@ static enum exit_status execute(const struct options *options)
         print_json(sweep_json(&report));
     else if (!options->quiet)
         print_sweep_screen(&report);
-    return conclude(campaign->experiment, options);
+    return with_report(campaign->experiment, options, conclude(campaign->experiment, options));
 }
 
 const struct command sweep_command = {
@@ -54,8 +54,8 @@ const struct command sweep_command = {
                 "  brokersim sweep orders.cfg --vary batch.size --shard 2/8 --db part-2.db",
     .min_arguments = 1,
     .max_arguments = 1,
-    .option_sets =
-        OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_SEARCH | OPTIONS_SWEEP,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT |
+                   OPTIONS_SEARCH | OPTIONS_SWEEP,
     .default_replications = 1,
     .execute = execute,
 };

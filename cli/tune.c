@@ -16,20 +16,6 @@ static char *properties_path_for(const char *output)
     return g_strdup_printf("%.*s.properties", (int)stem, output);
 }
 
-/* Even --force spares a file that the scenario takes settings from. */
-static bool may_replace(const struct scenario *base, const struct options *options,
-                        const char *path, GError **error)
-{
-    for (guint i = 0; i < base->settings->len; i++) {
-        const char *source = g_array_index(base->settings, struct setting_in_effect, i).source;
-        g_autofree char *file =
-            g_strndup(source, strrchr(source, ':') ? (size_t)(strrchr(source, ':') - source) : 0);
-        if (is_same_file(file, path))
-            return REFUSE(error, "%s is an input; give -o another name", path);
-    }
-    return may_write(options, path, error);
-}
-
 static bool can_start(const struct campaign *campaign, const struct options *options,
                       GError **error)
 {
@@ -88,10 +74,11 @@ static enum exit_status execute(const struct options *options)
     else if (!options->quiet)
         print_tuning_screen(&tuning, options->database);
     if (tuning_choice(&tuning))
-        return options->output ? write_winner(&tuning, options) : EXIT_DONE;
+        return with_report(campaign->experiment, options,
+                           options->output ? write_winner(&tuning, options) : EXIT_DONE);
     if (options->json || options->quiet)
         complain("no candidate holds");
-    return EXIT_REQUIREMENT_MISSED;
+    return with_report(campaign->experiment, options, EXIT_REQUIREMENT_MISSED);
 }
 
 const struct command tune_command = {
@@ -107,8 +94,8 @@ const struct command tune_command = {
                 "    --require 'produce_latency_p99_ms < 50'",
     .min_arguments = 1,
     .max_arguments = 1,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_SEARCH |
-                   OPTIONS_TUNE | OPTIONS_OUTPUT,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT |
+                   OPTIONS_SEARCH | OPTIONS_TUNE | OPTIONS_OUTPUT,
     .default_replications = 3,
     .execute = execute,
 };

@@ -37,8 +37,7 @@ void experiment_free(struct experiment *experiment)
     g_free(experiment);
 }
 
-/* As a spreadsheet names its columns: A to Z, then AA. */
-static char *label_for(guint index)
+char *variant_label_for(guint index)
 {
     GString *label = g_string_new(NULL);
     for (guint rest = index + 1; rest > 0; rest = (rest - 1) / 26)
@@ -93,7 +92,7 @@ bool experiment_add(struct experiment *experiment, struct scenario *scenario, co
 {
     const struct variant *first = experiment->variants->len ? experiment->variants->pdata[0] : NULL;
     struct variant variant = {
-        .label = label_for(experiment->variants->len),
+        .label = variant_label_for(experiment->variants->len),
         .origin = g_strdup(origin),
         .scenario = scenario,
         .stored_run_id = stored_run_id,

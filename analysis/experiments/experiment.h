@@ -44,6 +44,7 @@ struct experiment {
     GArray *trials;      /* by variant, then by seed: the order in which runs are stored */
     guint finished_trials, reused_trials;
     bool has_baseline; /* for relative requirements: the first variant */
+    bool is_traced;    /* so its runs are stored with their stages */
     char *fingerprint; /* if not NULL, it carries on from a stored one that has the same */
 };
 
@@ -63,6 +64,8 @@ const struct variant *experiment_add_point(struct experiment *experiment, struct
 bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
                     const struct progress *progress, GError **error);
 
+/* As a spreadsheet names its columns: A to Z, then AA. The caller frees it. */
+char *variant_label_for(guint index);
 /* The first of the runs with the gravest verdict. */
 const struct outcome *variant_worst_outcome(const struct variant *variant);
 /* Whether outcome_can_trust() holds with every seed. */

@@ -15,7 +15,8 @@ static void simulate(void *context, size_t index, const struct progress *progres
     struct simulation *simulation = (struct simulation *)context + index;
     struct trial *trial = simulation->trial;
     const struct spec *spec = &trial->variant->scenario->spec;
-    simulation->results = cluster_simulate(spec, trial->seed, progress);
+    simulation->results = (trial->experiment->is_traced ? cluster_trace : cluster_simulate)(
+        spec, trial->seed, progress);
     trial->outcome = outcome_assess(spec, simulation->results);
     outcome_take_measures(trial->outcome, trial->variant->scenario, simulation->results);
 }

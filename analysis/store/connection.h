@@ -4,6 +4,8 @@
 #include "analysis/store/sql.h"
 #include "analysis/store/store.h"
 
+#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
 struct store {
     struct sql sql;
     char *path;
@@ -14,3 +16,8 @@ struct store {
 bool store_check(const struct store *store, GError **error);
 /* The run that the trial's own experiment already has for it, or 0. */
 int64_t store_run_of(struct store *store, const struct trial *trial);
+/* Sets the trial's outcome from that run, unless it lacks one of the scenario's measures. */
+bool store_read_outcome(struct store *store, struct trial *trial, int64_t run_id, GError **error);
+
+void insert_breakdowns(struct sql *sql, int64_t run_id, const GArray *breakdowns);
+void insert_percentiles(struct sql *sql, int64_t run_id, const GArray *percentiles);

@@ -44,7 +44,7 @@ int64_t store_last_asked_run(struct store *store, GError **error)
 }
 
 /* A run that is explained again gives the same rows. */
-static void insert_breakdowns(struct sql *sql, int64_t run_id, const GArray *breakdowns)
+void insert_breakdowns(struct sql *sql, int64_t run_id, const GArray *breakdowns)
 {
     g_autoptr(sqlite3_stmt) insert_total =
         sql_prepare(sql, "INSERT OR IGNORE INTO breakdowns VALUES (?, ?, ?, ?, ?, ?, ?, ?)", NULL);

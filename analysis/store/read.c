@@ -115,7 +115,7 @@ static bool has_measures(struct sql *sql, int64_t run_id, const GArray *measures
     return true;
 }
 
-static bool read_outcome(struct store *store, struct trial *trial, int64_t run_id, GError **error)
+bool store_read_outcome(struct store *store, struct trial *trial, int64_t run_id, GError **error)
 {
     if (run_id && has_measures(&store->sql, run_id, trial->variant->scenario->measures)) {
         trial->outcome = outcome_new(&trial->variant->scenario->spec, trial->seed);
@@ -138,7 +138,7 @@ int64_t store_run_of(struct store *store, const struct trial *trial)
 
 bool store_find_own_outcome(struct store *store, struct trial *trial, GError **error)
 {
-    return read_outcome(store, trial, store_run_of(store, trial), error);
+    return store_read_outcome(store, trial, store_run_of(store, trial), error);
 }
 
 bool store_find_outcome(struct store *store, struct trial *trial, GError **error)
@@ -150,5 +150,5 @@ bool store_find_outcome(struct store *store, struct trial *trial, GError **error
         "AND scenario = ? ORDER BY run_id = ? DESC, run_id",
         SQL_VALUES(sql_text(BROKERSIM_VERSION), sql_integer((int64_t)trial->seed),
                    sql_text(trial->scenario_text), sql_integer(trial->variant->stored_run_id)));
-    return read_outcome(store, trial, run_id, error);
+    return store_read_outcome(store, trial, run_id, error);
 }

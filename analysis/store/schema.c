@@ -1,6 +1,7 @@
 #include "analysis/store/schema.h"
 
 #include "analysis/store/explanations.h"
+#include "analysis/store/report_tables.h"
 
 enum {
     APPLICATION_ID = 0x4253494d, /* "BSIM" */
@@ -198,6 +199,7 @@ void schema_complete(struct sql *sql)
     sql_script(sql, views);
     sql_script(sql, explanation_tables);
     sql_script(sql, search_tables);
+    sql_script(sql, report_tables);
     create_sweep_view(sql);
     describe_metrics(sql);
 }

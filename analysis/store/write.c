@@ -1,8 +1,6 @@
 #include "analysis/store/connection.h"
 #include "analysis/store/schema.h"
 
-#define NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
-
 enum { TICK_KEY_COLUMNS = 3 };
 
 static void begin(struct store *store)
@@ -250,6 +248,8 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         insert_ticks(sql, run_id, scope, &results->scopes[scope]);
     insert_events(sql, run_id, results->timeline);
+    insert_percentiles(sql, run_id, results->percentiles);
+    insert_breakdowns(sql, run_id, results->breakdowns);
     insert_findings(sql, run_id, trial->outcome->findings);
     return commit(store, error);
 }

@@ -25,11 +25,9 @@ static double bytes_per_s(const struct probe *probe)
     return mean_of(probe, "offered_bytes_per_s");
 }
 
-/* Rounded down, so that what is shown to hold does. */
 static struct formatted format_at_most(double value)
 {
-    double unit = pow(10, floor(log10(value)) + 1 - PREDICTED_DIGITS);
-    return format_number(value > 0 ? floor(value / unit + 1e-9) * unit : 0);
+    return format_number(down_to_digits(value, PREDICTED_DIGITS));
 }
 
 static char *describe_rate(const struct probe *probe)

@@ -2,6 +2,7 @@
 
 #include "models/observer/credits.h"
 #include "models/observer/excerpts.h"
+#include "models/observer/percentiles.h"
 
 /* Past this many values, a table that can have very many entities keeps only every nth tick. */
 #define MOST_VALUES_PER_TABLE 2000000
@@ -230,6 +231,7 @@ struct results *observer_finish(struct observer *observer)
         write_rows(observer, scope, WINDOW_RUN);
     }
     excerpts_finish(observer);
+    percentiles_read(observer->cluster, observer->results->percentiles);
     observer->results->kernel_events = observer->sim->events_fired;
     return observer->results;
 }

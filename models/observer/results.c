@@ -1,5 +1,7 @@
 #include "models/observer/results.h"
 
+#include "models/observer/percentiles.h"
+
 static void clear_timeline_event(void *item)
 {
     struct timeline_event *event = item;
@@ -21,6 +23,7 @@ struct results *results_new(uint64_t seed)
     g_array_set_clear_func(results->timeline, clear_timeline_event);
     results->breakdowns = g_array_new(FALSE, FALSE, sizeof(struct breakdown));
     g_array_set_clear_func(results->breakdowns, clear_breakdown);
+    results->percentiles = g_array_new(FALSE, FALSE, sizeof(struct percentile));
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         struct scope_results *part = &results->scopes[scope];
         part->entities = g_ptr_array_new_with_free_func(g_free);
@@ -47,6 +50,7 @@ void results_free(struct results *results)
     g_array_unref(results->timeline);
     g_ptr_array_unref(results->excerpts);
     g_array_unref(results->breakdowns);
+    g_array_unref(results->percentiles);
     g_free(results);
 }
 

@@ -30,6 +30,7 @@ struct results {
      * cluster's, or NAN. */
     GPtrArray *excerpts;
     GArray *breakdowns; /* struct breakdown, the cluster's first; empty unless the run was traced */
+    GArray *percentiles; /* struct percentile */
 };
 
 struct results *results_new(uint64_t seed);

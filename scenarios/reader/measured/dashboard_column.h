@@ -12,3 +12,6 @@ struct column {
     const char *heading, *file;
     GArray *readings; /* struct reading_at */
 };
+
+/* The cluster's value at each time: the sum of rates, the lowest idle share, or else the mean. */
+GArray *series_of(const GArray *columns, const struct metric *metric);

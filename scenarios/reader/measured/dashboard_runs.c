@@ -44,8 +44,7 @@ static GArray *gather(const GArray *columns, const struct metric *metric)
     return readings;
 }
 
-/* The cluster's value at each time: the sum of rates, the lowest idle share, or else the mean. */
-static GArray *series_of(const GArray *columns, const struct metric *metric)
+GArray *series_of(const GArray *columns, const struct metric *metric)
 {
     g_autoptr(GArray) parts = gather(columns, metric);
     const struct reading_at *part = (const struct reading_at *)parts->data;

@@ -1,0 +1,96 @@
+/* What the pages of reports share. Texts that these return last as long as the page. */
+#pragma once
+
+#include "analysis/report/chart.h"
+#include "analysis/report/shades.h"
+#include "cli/output/pages/html_report.h"
+
+struct report {
+    struct html *page;
+    const struct recalled *recalled;
+    const struct dashboard *measured;
+};
+
+/* One run that is drawn in detail. */
+struct shown_run {
+    const char *label; /* "" if it is the only one */
+    const struct variant *variant;
+    const struct outcome *outcome;
+    struct results *results;
+};
+
+static inline const struct variant *variant_at(const struct experiment *experiment, guint index)
+{
+    return experiment->variants->pdata[index];
+}
+
+static inline struct measure cluster_measure(const char *metric_name)
+{
+    return (struct measure){metric_name, metric_find(metric_name), NO_EXCERPT};
+}
+
+/* One file for each kind of page. */
+void put_run_page(const struct report *report);
+void put_comparison_page(const struct report *report);
+void put_sweep_page(const struct report *report);
+void put_capacity_page(const struct report *report);
+void put_tuning_page(const struct report *report);
+
+/* words.c */
+/* "End-to-end latency p99", for a metric's name or a measure's text. */
+const char *metric_words(struct html *page, const char *name);
+/* A value in a metric's unit, which is already rounded: "7.5 s", "12 MB/s". */
+const char *quantity_words(struct html *page, double value, const char *unit);
+/* To its supported digits, with a star if it is not to be trusted. */
+const char *value_words(struct html *page, const struct variant *variant,
+                        const struct metric *metric, struct measured value);
+/* The same, for the mean over the seeds. */
+const char *mean_words(struct html *page, const struct variant *variant, struct measure measure);
+const char *capitalised(struct html *page, const char *text);
+/* Its verdict or that it misses a requirement, and the class that colours that. */
+const char *standing_words(const struct variant *variant);
+const char *standing_tone(const struct variant *variant);
+
+/* common_sections.c */
+void put_header(const struct report *report, const char *kind, const struct spec *spec,
+                const char *facts);
+/* Of its worst run, and then its requirements. */
+void put_findings(struct html *page, const struct variant *variant);
+void put_assumed_line(struct html *page, const struct variant *variant);
+/* Explains the star, if any of their latencies has one. */
+void put_star_note(struct html *page, const GPtrArray *variants);
+void put_settings(struct html *page, const struct variant *variant, const char *remark);
+void put_scenario_file(struct html *page, const char *file, const char *text);
+void put_search_repeat(const struct report *report, const struct variant *example);
+
+/* pipeline.c */
+void put_pipeline(struct html *page, const struct shown_run *run);
+
+/* time_charts.c: over the longest of the runs, of which there are at most COLOURS. */
+struct clock clock_of(const struct shown_run *runs, size_t count);
+void put_time_section(const struct report *report, const struct shown_run *runs, size_t count,
+                      const struct clock *clock);
+/* event_lanes.c */
+GArray *event_marks(const struct shown_run *runs, size_t count, double duration_s);
+void put_event_lanes(struct html *page, const struct shown_run *runs, size_t count,
+                     const struct clock *clock);
+void put_event_table(struct html *page, const struct shown_run *run, const struct clock *clock);
+/* measured_charts.c */
+void put_measured_section(const struct report *report, const struct shown_run *runs, size_t count,
+                          const struct clock *clock);
+/* partition_maps.c */
+void put_partition_section(const struct report *report, const struct shown_run *run,
+                           const struct clock *clock);
+/* latency_charts.c */
+void put_latency_section(struct html *page, const struct shown_run *runs, size_t count);
+
+/* comparison_page.c: the variants of `sides`, of which the first is the baseline. */
+void put_side_by_side(const struct report *report, const struct experiment *sides,
+                      const char *const *labels);
+
+/* search_charts.c: the campaign needs only its experiment and goals. */
+GPtrArray *pareto_front(const struct campaign *campaign);
+/* One that holds is better than one that does not. */
+bool is_better_point(const struct variant *point, const struct variant *rival,
+                     const struct goal *goal);
+void put_search_charts(struct html *page, const struct campaign *campaign, GPtrArray *front);
