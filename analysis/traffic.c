@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-#include "models/producer/workload.h"
 #include "models/protocol/compression.h"
+#include "models/protocol/keys.h"
 
 static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
 {
@@ -110,7 +110,7 @@ double retained_bytes(const struct topic_spec *topic, const struct broker_spec *
         kept = fmin(kept, partitions * (double)log->retention_bytes);
     const struct compaction_spec *compaction = &topic->compaction;
     if (compaction->keys && broker->cleaner_count > 0) {
-        double clean = distinct_keys(compaction->keys, INFINITY) * compaction->record_bytes;
+        double clean = count_keys(compaction->keys) * compaction->record_bytes;
         double due = fmin(clean / (1 - compaction->min_dirty_ratio),
                           clean + bytes_per_s * ns_to_s(compaction->max_lag_ns));
         kept = fmin(kept, due + bytes_per_s * ns_to_s(compaction->min_lag_ns));

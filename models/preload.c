@@ -4,6 +4,7 @@
 
 #include "models/producer/workload.h"
 #include "models/protocol/compression.h"
+#include "models/protocol/keys.h"
 
 /* One producer entry's traffic to one topic. */
 struct flow {
@@ -34,7 +35,7 @@ static void add_records(struct log_contents *contents, const struct flow *flow, 
                         double records)
 {
     const struct producer_spec *producer = flow->producer;
-    int64_t value_bytes = (int64_t)distribution_mean(&producer->record_bytes);
+    int64_t value_bytes = (int64_t)mean_value_bytes(producer);
     double each_bytes =
         (double)record_bytes(record_body_bytes(producer->key_bytes, value_bytes), 0, 0);
     double ratio =

@@ -195,9 +195,9 @@ struct compaction_spec {
     bool is_on;
     bool keys_place_records;      /* and repeat; otherwise any partition may get any key */
     const struct keys_spec *keys; /* its first producer's; NULL unless it is on and has one */
-    double record_bytes;          /* likewise: key and value */
+    double key_bytes, record_bytes, tombstone_share; /* likewise; a record is key and value */
     double min_dirty_ratio;
-    int64_t min_lag_ns, max_lag_ns;
+    int64_t min_lag_ns, max_lag_ns, delete_retention_ns;
 };
 
 /* One topic: an entry with a `count` gives that many of these. */
@@ -295,8 +295,9 @@ struct producer_spec {
     bool sync_send;
     struct bursts bursts;
     struct distribution record_bytes;
-    int64_t record_ns; /* to make one, on the reference core */
-    int64_t key_bytes; /* 0 without keys */
+    double tombstone_share; /* of its records, which have no value */
+    int64_t record_ns;      /* to make one, on the reference core */
+    int64_t key_bytes;      /* 0 without keys */
     struct keys_spec keys;
     /* A relay sends what a group forwards, one instance for each member. Its rate only says what to
      * expect. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "models/producer/workload.h"
+#include "models/protocol/keys.h"
 
 static char *target_name(const struct observer *observer, const struct event_spec *event)
 {

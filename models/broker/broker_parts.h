@@ -94,8 +94,10 @@ struct segments {
     int64_t active_from_bytes;
     int64_t roll_ns; /* SIM_NEVER while the active segment is empty */
     int64_t flushed_offset, flushed_ns;
-    struct thinning thinning;
+    struct thinning thinning; /* a follower's may reach past its end, into what it is to copy */
+    struct log_point clean_end, preloaded_clean_end;
     int64_t cleaned_ns;
+    GArray *delete_horizons; /* see survivors.c */
     struct cleaner *cleaner; /* that is at work on them, or NULL */
 };
 
@@ -357,6 +359,16 @@ void throttle_note_fetched(struct broker *broker, const struct replica *replica,
 bool throttle_binds_follower(const struct broker *broker, const struct replica *replica);
 bool throttle_is_over_as_follower(struct broker *broker);
 
+/* survivors.c */
+/* How much of a dirty range one round has room to list. */
+struct log_point listable_end(const struct broker *broker, const struct replica *replica,
+                              struct log_point from, struct log_point to);
+/* What a round that begins now leaves. */
+struct thinning find_survivors(struct broker *broker, struct replica *replica,
+                               struct log_point until);
+void set_delete_horizon(struct broker *broker, struct replica *replica, struct log_point until,
+                        int64_t round_began_ns);
+
 /* segments.c */
 void segments_start(struct broker *broker);
 void segments_preload(struct broker *broker, struct replica *replica);
@@ -366,11 +378,15 @@ struct log_point segments_closed_by(const struct segments *segments, int64_t off
 /* Moves the replica's end, and returns how long the disk holds the thread up. */
 int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
                         int64_t bytes);
-/* Swaps in a compacted copy, of which `written_bytes` are on the disk. */
-void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
-                      int64_t written_bytes);
+int64_t segments_bytes(const struct segments *segments, struct log_point from, struct log_point to);
+/* Swaps in a copy that is compacted up to a point, of which `written_bytes` are on the disk. */
+void segments_replace(struct broker *broker, struct replica *replica, struct log_point clean_end,
+                      struct thinning thinning, int64_t written_bytes);
 void segments_preload_thinning(struct broker *broker, struct replica *replica,
                                struct thinning thinning);
+/* Before a follower appends: what it copies has the gaps that its leader's log has. */
+void segments_follow_thinning(struct broker *broker, struct replica *replica);
+void segments_lead(struct broker *broker, struct replica *replica);
 /* For a follower whose leader has deleted what it needs next, and to empty a replica. */
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start);
 

@@ -1,84 +1,24 @@
 /* Compaction: threads that take the dirtiest log, and rewrite it with one record a key (S4). */
 #include "models/broker/broker_parts.h"
-#include "models/producer/workload.h"
 
 /* Others get the disk and the core between one such step and the next. */
 #define STEP_BYTES MIB
-/* A key's digest and its latest offset. */
-#define BYTES_PER_LISTED_KEY 24
-#define MOST_BANDS 48
-#define LEAST_KEPT_SHARE 1e-12
 
 struct cleaner {
     struct broker *broker;
     struct thread thread;
     struct timer backoff;
     struct replica *replica; /* NULL while it rests */
+    struct log_point until;
     struct thinning result;
     struct file output;
     /* It reads the dirty part to list its keys, then the clean and dirty parts to copy them. */
     int64_t listing_bytes, clean_bytes, total_bytes, done_bytes;
     int64_t kept_bytes, written_bytes;
     double cpu_byte_ns;
-    int64_t dirty_since_ns; /* when the oldest dirty record was appended */
-    int64_t started_ns;
+    int64_t dirty_since_ns; /* when the oldest dirty record was written here */
+    int64_t round_began_ns, step_began_ns;
 };
-
-/* Among that many of the partition's records. */
-static double count_keys(const struct broker *broker, const struct replica *replica,
-                         int64_t records)
-{
-    const struct partition_metadata *partition = &broker->metadata->partitions[replica->partition];
-    const struct topic_metadata *topic = topic_of(broker->metadata, replica->partition);
-    if (records == 0)
-        return 0;
-    if (!topic->key_shares)
-        return distinct_keys(topic->compaction->keys, (double)records);
-    return distinct_keys_in(
-        topic->compaction->keys, (double)records / fmax(topic->key_shares[partition->number], 1e-9),
-        partition->number,
-        (int32_t)broker->transport->spec->topics[partition->topic].most_partitions);
-}
-
-/* A record survives if its key does not come again, so a stretch keeps the keys that it adds to
- * those after it. Each band is half as long as the one before. */
-static struct thinning compact_until(struct broker *broker, const struct replica *replica,
-                                     struct log_point until)
-{
-    struct thinning thinning = {until, SIM_NEW(broker->sim, struct band, MOST_BANDS), 0};
-    int64_t from = replica->segments.start.offset;
-    double keys_from = count_keys(broker, replica, until.offset - from);
-    while (from < until.offset) {
-        struct log_point to = record_log_batch_end(replica->log, from + (until.offset - from) / 2);
-        if (to.offset >= until.offset || thinning.band_count == MOST_BANDS - 1)
-            to = until;
-        double keys_after = count_keys(broker, replica, until.offset - to.offset);
-        double kept_share = (keys_from - keys_after) / (double)(to.offset - from);
-        thinning.bands[thinning.band_count++] =
-            (struct band){to, CLAMP(kept_share, LEAST_KEPT_SHARE, 1)};
-        from = to.offset;
-        keys_from = keys_after;
-    }
-    return thinning;
-}
-
-/* A round takes only as much of the dirty part as its thread's map has room to list. */
-static struct log_point listable_end(const struct broker *broker, const struct replica *replica,
-                                     struct log_point from, struct log_point to)
-{
-    const struct broker_spec *spec = broker->spec;
-    double room = (double)least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX) *
-                  spec->dedupe_load_factor / BYTES_PER_LISTED_KEY;
-    int64_t fitting = 0, too_many = to.offset - from.offset;
-    if (count_keys(broker, replica, too_many) <= room)
-        return to;
-    while (too_many - fitting > 1) {
-        int64_t middle = (fitting + too_many) / 2;
-        *(count_keys(broker, replica, middle) <= room ? &fitting : &too_many) = middle;
-    }
-    struct log_point end = record_log_batch_end(replica->log, from.offset + fitting);
-    return end.offset < to.offset ? end : to;
-}
 
 /* The end of the last closed segment that is old enough, and has no open transaction. */
 static struct log_point cleanable_end(const struct broker *broker, const struct replica *replica,
@@ -92,8 +32,8 @@ static struct log_point cleanable_end(const struct broker *broker, const struct 
 
 static struct log_point clean_end(const struct segments *segments)
 {
-    return segments->thinning.until.offset > segments->start.offset ? segments->thinning.until
-                                                                    : segments->start;
+    return segments->clean_end.offset > segments->start.offset ? segments->clean_end
+                                                               : segments->start;
 }
 
 static struct log_point dirty_end(const struct broker *broker, const struct replica *replica)
@@ -113,9 +53,8 @@ static double urgency(const struct broker *broker, const struct replica *replica
     struct log_point from = clean_end(segments), to = dirty_end(broker, replica);
     if (to.offset <= from.offset)
         return 0;
-    double share =
-        (double)(to.bytes - from.bytes) /
-        (double)greatest(thinned_bytes(&segments->thinning, segments->start.bytes, to.bytes), 1);
+    double share = (double)segments_bytes(segments, from, to) /
+                   (double)greatest(segments_bytes(segments, segments->start, to), 1);
     bool is_overdue = broker->sim->now_ns - from.appended_ns > spec->max_lag_ns;
     return share > spec->min_dirty_ratio || is_overdue ? share : 0;
 }
@@ -149,7 +88,9 @@ static void finish(void *owner)
     struct replica *replica = g_steal_pointer(&cleaner->replica);
     replica->segments.cleaner = NULL;
     replica->segments.cleaned_ns = cleaner->broker->sim->now_ns;
-    segments_replace(cleaner->broker, replica, cleaner->result, cleaner->written_bytes);
+    segments_replace(cleaner->broker, replica, cleaner->until, cleaner->result,
+                     cleaner->written_bytes);
+    set_delete_horizon(cleaner->broker, replica, cleaner->until, cleaner->round_began_ns);
     broker_count(cleaner->broker, COMPACTIONS, 1);
     choose_log(cleaner);
 }
@@ -183,7 +124,7 @@ static void do_io(void *owner)
     broker_count(broker, CLEANER_BYTES, bytes + output_bytes);
     if (broker->spec->cleaner_bytes_per_s > 0) { /* one allowance serves all the threads */
         broker->cleaning_free_ns =
-            least(greatest(broker->cleaning_free_ns, cleaner->started_ns) +
+            least(greatest(broker->cleaning_free_ns, cleaner->step_began_ns) +
                       ns_from_double((double)(bytes + output_bytes) /
                                      broker->spec->cleaner_bytes_per_s * (double)NS_PER_S),
                   SIM_NEVER);
@@ -196,7 +137,7 @@ static void take_step(void *owner)
 {
     struct cleaner *cleaner = owner;
     int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
-    cleaner->started_ns = cleaner->broker->sim->now_ns;
+    cleaner->step_began_ns = cleaner->broker->sim->now_ns;
     if (bytes > 0)
         thread_run(&cleaner->thread, cleaner->cpu_byte_ns * (double)bytes, do_io);
     else
@@ -213,16 +154,19 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
         (double)(to.offset - from.offset) / (double)greatest(to.bytes - from.bytes, 1);
     segments->cleaner = cleaner;
     cleaner->replica = replica;
-    cleaner->result = compact_until(broker, replica, to);
+    cleaner->until = to;
+    cleaner->round_began_ns = broker->sim->now_ns;
+    cleaner->result = find_survivors(broker, replica, to);
     cleaner->output = (struct file){.disk = replica->file.disk, .dirtied_at_bytes = -1};
-    cleaner->listing_bytes = greatest(to.bytes - from.bytes, 0);
-    cleaner->clean_bytes = thinned_bytes(&segments->thinning, segments->start.bytes, from.bytes);
+    cleaner->listing_bytes = greatest(segments_bytes(segments, from, to), 0);
+    cleaner->clean_bytes = segments_bytes(segments, segments->start, from);
     cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
     cleaner->kept_bytes = thinned_bytes(&cleaner->result, segments->start.bytes, to.bytes);
     cleaner->done_bytes = cleaner->written_bytes = 0;
     cleaner->cpu_byte_ns = broker->spec->host.costs.append.byte_ns +
                            (double)broker->spec->cleaner_record_ns * records_per_byte;
-    cleaner->dirty_since_ns = from.appended_ns;
+    cleaner->dirty_since_ns =
+        from.offset < segments->thinning.until.offset ? segments->cleaned_ns : from.appended_ns;
     take_step(cleaner);
 }
 
@@ -289,6 +233,8 @@ void cleaners_enlist(struct broker *broker, struct replica *replica)
     g_array_append_val(broker->compacted, replica);
     replica->is_enlisted = true;
     struct log_point until = cleanable_end(broker, replica, replica->log->first_unread_offset);
-    if (until.offset > replica->segments.start.offset)
-        segments_preload_thinning(broker, replica, compact_until(broker, replica, until));
+    if (until.offset <= replica->segments.start.offset)
+        return;
+    replica->segments.preloaded_clean_end = until;
+    segments_preload_thinning(broker, replica, find_survivors(broker, replica, until));
 }

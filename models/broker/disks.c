@@ -114,7 +114,9 @@ static int64_t load_ns(struct broker *broker, struct disk *disk)
         work.partitions++;
         if (broker->process.last_exit_was_clean)
             continue;
-        int64_t bytes = replica->ends[READER_FOLLOWER].bytes - replica->segments.active_from_bytes;
+        int64_t bytes =
+            thinned_bytes(&replica->segments.thinning, replica->segments.active_from_bytes,
+                          replica->ends[READER_FOLLOWER].bytes);
         work.batches += bytes > 0;
         work.bytes += bytes;
         if (bytes > 0 &&

@@ -8,9 +8,9 @@ static int64_t measure_compacted_read(const struct fetch_slot *slot, int64_t lim
                                       struct log_point *to)
 {
     const struct record_log *log = slot->replica->log;
-    const struct thinning *thinning = &log->thinning;
+    const struct thinning *thinning = &slot->replica->segments.thinning;
     const struct band *band = thinning_band_at(thinning, slot->from.offset);
-    double span_bytes = fmin((double)limit_bytes / band->kept_share, (double)log->end.bytes);
+    double span_bytes = fmin((double)limit_bytes / band->byte_share, (double)log->end.bytes);
     *to = record_log_cut(log, slot->from.bytes + (int64_t)span_bytes);
     if (to->offset <= slot->from.offset)
         *to = record_log_batch_end(log, slot->from.offset);
@@ -21,10 +21,9 @@ static int64_t measure_compacted_read(const struct fetch_slot *slot, int64_t lim
     return greatest(thinned_bytes(thinning, slot->from.bytes, to->bytes), 1);
 }
 
-/* Followers are taken to copy the log as it was written, and to serve it as their leader has it. */
 static bool reads_compacted(const struct fetch_slot *slot)
 {
-    return slot->from.offset < slot->replica->log->thinning.until.offset && !slot->follower;
+    return slot->from.offset < slot->replica->segments.thinning.until.offset;
 }
 
 int64_t measure_read(const struct fetch_slot *slot, int64_t limit_bytes, bool is_first,
@@ -110,7 +109,7 @@ bool read_slot(struct channel *channel, struct fetch_slot *slot)
     bool is_compacted = reads_compacted(slot);
     part->kept_share =
         is_compacted
-            ? thinning_band_at(&slot->replica->log->thinning, slot->from.offset)->kept_share
+            ? thinning_band_at(&slot->replica->segments.thinning, slot->from.offset)->kept_share
             : 1;
     part->whole_bytes = is_compacted ? sent_bytes : bytes_between(&slot->from, &to);
     part->cold = is_cold(&channel->broker->storage, slot);

@@ -55,6 +55,7 @@ void replica_claim_log(struct broker *broker, struct replica *replica)
     }
     replica->ends[READER_FOLLOWER] = replica->log->end;
     replica->log->leader_epoch = replica->leader_epoch;
+    segments_lead(broker, replica);
 }
 
 int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
@@ -94,6 +95,17 @@ static void follow_watermarks(struct broker *broker, struct replica *replica,
     timer_thread_run(broker);
 }
 
+static int64_t append_copy(struct broker *broker, struct replica *replica,
+                           const struct fetch_part *part)
+{
+    int64_t bytes = part->whole_bytes;
+    if (replica->log->thinning.band_count || replica->segments.thinning.band_count) {
+        segments_follow_thinning(broker, replica);
+        bytes = segments_bytes(&replica->segments, replica->ends[READER_FOLLOWER], part->point);
+    }
+    return segments_append(broker, replica, part->point, bytes);
+}
+
 int64_t replica_append_as_follower(struct broker *broker, struct replica *replica,
                                    const struct fetch_part *part)
 {
@@ -109,8 +121,7 @@ int64_t replica_append_as_follower(struct broker *broker, struct replica *replic
     broker_count(broker, REPLICATION_BYTES_IN, part->whole_bytes);
     if (broker->metadata->throttle_bytes_per_s > 0)
         throttle_note_fetched(broker, replica, part->sent_bytes);
-    int64_t blocked_ns =
-        part->whole_bytes ? segments_append(broker, replica, part->point, part->whole_bytes) : 0;
+    int64_t blocked_ns = part->whole_bytes ? append_copy(broker, replica, part) : 0;
     if (broker->transport->spec->followers_serve_consumers)
         follow_watermarks(broker, replica, part);
     return blocked_ns;

@@ -3,7 +3,7 @@
 
 /* Kafka's log.initial.task.delay.ms. */
 #define FIRST_TASK_NS (30 * NS_PER_S)
-/* A longer history is kept as fewer, larger segments. */
+/* A longer history is kept as fewer, larger segments, but for the active one. */
 #define MOST_PRELOADED_SEGMENTS 4096
 
 struct deletion {
@@ -14,6 +14,11 @@ struct deletion {
 static struct log_point log_end(const struct replica *replica)
 {
     return replica->ends[READER_FOLLOWER];
+}
+
+int64_t segments_bytes(const struct segments *segments, struct log_point from, struct log_point to)
+{
+    return thinned_bytes(&segments->thinning, from.bytes, to.bytes);
 }
 
 static guint count_closed(const struct segments *segments)
@@ -72,6 +77,13 @@ static void plan_roll(struct broker *broker, struct segments *segments, int64_t 
         least(first_append_ns + segments->spec->segment_ns - (int64_t)jitter_ns, SIM_NEVER - 1);
 }
 
+static bool is_overfull(const struct segments *segments, struct log_point end)
+{
+    return end.bytes - segments->active_from_bytes > segments->spec->segment_bytes &&
+           thinned_bytes(&segments->thinning, segments->active_from_bytes, end.bytes) >
+               segments->spec->segment_bytes;
+}
+
 int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
                         int64_t bytes)
 {
@@ -79,8 +91,7 @@ int64_t segments_append(struct broker *broker, struct replica *replica, struct l
     int64_t now_ns = broker->sim->now_ns;
     int64_t blocked_ns = 0;
     bool is_empty = segments->roll_ns == SIM_NEVER;
-    if (!is_empty && (end.bytes - segments->active_from_bytes > segments->spec->segment_bytes ||
-                      now_ns > segments->roll_ns))
+    if (!is_empty && (is_overfull(segments, end) || now_ns > segments->roll_ns))
         blocked_ns = roll(broker, replica);
     if (segments->roll_ns == SIM_NEVER)
         plan_roll(broker, segments, now_ns);
@@ -110,7 +121,7 @@ static void free_later(struct broker *broker, struct replica *replica, int64_t b
 
 static int64_t bytes_from(const struct replica *replica, struct log_point from)
 {
-    return thinned_bytes(&replica->segments.thinning, from.bytes, log_end(replica).bytes);
+    return segments_bytes(&replica->segments, from, log_end(replica));
 }
 
 static void delete_until(struct broker *broker, struct replica *replica, struct log_point start)
@@ -120,28 +131,74 @@ static void delete_until(struct broker *broker, struct replica *replica, struct 
     replica->segments.start = start;
 }
 
+static void publish_thinning(struct broker *broker, const struct replica *replica)
+{
+    thinning_splice(&replica->log->thinning, &broker->sim->arena, (struct log_point){0},
+                    &replica->segments.thinning);
+}
+
 /* Returns the bytes that it saves. */
-static int64_t thin(struct broker *broker, struct replica *replica, struct thinning thinning)
+static int64_t thin(struct broker *broker, struct replica *replica, struct log_point clean_end,
+                    struct thinning thinning)
 {
     int64_t bytes_before = bytes_from(replica, replica->segments.start);
     arena_free(replica->segments.thinning.bands);
     replica->segments.thinning = thinning;
-    if (replica->leads || broker->sim->now_ns == 0)
-        record_log_set_thinning(replica->log, broker->sim, thinning);
+    replica->segments.clean_end = clean_end;
+    if (replica->leads)
+        publish_thinning(broker, replica);
     return bytes_before - bytes_from(replica, replica->segments.start);
 }
 
-void segments_replace(struct broker *broker, struct replica *replica, struct thinning thinning,
-                      int64_t written_bytes)
+/* A cleaner writes neighbours that fit one segment as one, which then has the age of the last. */
+static void join_segments(struct segments *segments, int64_t until_offset)
 {
-    free_later(broker, replica, thin(broker, replica, thinning) + written_bytes);
+    struct log_point from = segments->start;
+    guint kept = 0, count = count_closed(segments);
+    for (guint i = 0; i < count; i++) {
+        if (i + 1 < count && closed_end(segments, i + 1).offset <= until_offset &&
+            segments_bytes(segments, from, closed_end(segments, i + 1)) <=
+                segments->spec->segment_bytes)
+            continue;
+        from = g_array_index(segments->closed_ends, struct log_point, kept++) =
+            closed_end(segments, i);
+    }
+    g_array_set_size(segments->closed_ends, kept);
+}
+
+void segments_replace(struct broker *broker, struct replica *replica, struct log_point clean_end,
+                      struct thinning thinning, int64_t written_bytes)
+{
+    join_segments(&replica->segments, clean_end.offset);
+    free_later(broker, replica, thin(broker, replica, clean_end, thinning) + written_bytes);
 }
 
 void segments_preload_thinning(struct broker *broker, struct replica *replica,
                                struct thinning thinning)
 {
-    replica->file.disk->stored_bytes -= thin(broker, replica, thinning);
+    replica->file.disk->stored_bytes -= thin(broker, replica, thinning.until, thinning);
     replica->segments.cleaned_ns = thinning.until.appended_ns;
+}
+
+void segments_follow_thinning(struct broker *broker, struct replica *replica)
+{
+    struct segments *segments = &replica->segments;
+    const struct thinning *leaders = &replica->log->thinning;
+    if (greatest(leaders->until.offset, segments->thinning.until.offset) <= log_end(replica).offset)
+        return;
+    segments->cleaned_ns = broker->sim->now_ns;
+    if (leaders->until.offset == segments->thinning.until.offset)
+        return;
+    segments->cleaner = NULL;
+    thinning_splice(&segments->thinning, &broker->sim->arena, log_end(replica), leaders);
+}
+
+void segments_lead(struct broker *broker, struct replica *replica)
+{
+    if (replica->segments.thinning.until.offset > log_end(replica).offset)
+        replica->segments.cleaner = NULL;
+    thinning_splice(&replica->segments.thinning, &broker->sim->arena, log_end(replica), NULL);
+    publish_thinning(broker, replica);
 }
 
 void segments_restart_at(struct broker *broker, struct replica *replica, struct log_point start)
@@ -150,7 +207,6 @@ void segments_restart_at(struct broker *broker, struct replica *replica, struct 
     delete_until(broker, replica, log_end(replica));
     *segments = (struct segments){.spec = segments->spec,
                                   .start = start,
-
                                   .active_from_bytes = start.bytes,
                                   .roll_ns = SIM_NEVER,
                                   .flushed_offset = start.offset};
@@ -173,7 +229,12 @@ void segments_truncate(struct broker *broker, struct replica *replica, struct lo
         kept ? closed_end(segments, kept - 1).bytes : segments->start.bytes;
     segments->flushed_offset = least(segments->flushed_offset, end.offset);
     segments->cleaner = NULL;
-    thinning_truncate(&segments->thinning, end.offset);
+    thinning_splice(&segments->thinning, &broker->sim->arena, end, NULL);
+    if (segments->clean_end.offset > end.offset) {
+        segments->clean_end = end;
+        segments->preloaded_clean_end = (struct log_point){0};
+        segments->delete_horizons = NULL;
+    }
     replica->ends[READER_FOLLOWER] = end;
     for (int kind = 0; kind < READER_KINDS; kind++)
         if (replica->ends[kind].offset > end.offset)
@@ -271,12 +332,14 @@ void segments_preload(struct broker *broker, struct replica *replica)
     const struct log_spec *spec = segments->spec;
     int64_t kept_bytes = least(
         log->end.bytes, 2 * least(spec->retention_bytes, bytes_within(log, spec->retention_ns)));
-    int64_t each_bytes = greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)),
-                                  kept_bytes / MOST_PRELOADED_SEGMENTS + 1);
-    SIM_REQUIRE(broker->sim, each_bytes > 0);
+    int64_t true_bytes =
+        greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)), 1);
+    int64_t each_bytes = true_bytes * (kept_bytes / MOST_PRELOADED_SEGMENTS / true_bytes + 1);
     int64_t from_bytes = (log->end.bytes - kept_bytes) / each_bytes * each_bytes;
     struct log_point active_from = segments->start = record_log_cut(log, from_bytes);
-    for (int64_t bytes = from_bytes + each_bytes; bytes < log->end.bytes; bytes += each_bytes) {
+    int64_t active_bytes = (log->end.bytes - 1) / true_bytes * true_bytes;
+    for (int64_t bytes = from_bytes; bytes < active_bytes;) {
+        bytes = least(bytes + each_bytes, active_bytes);
         active_from = record_log_cut(log, bytes);
         close_segment(broker, segments, active_from);
     }

@@ -3,7 +3,7 @@
 
 #include "models/controller/controller_parts.h"
 #include "models/controller/placement.h"
-#include "models/producer/workload.h"
+#include "models/protocol/keys.h"
 
 struct creation {
     struct sim *sim;
@@ -92,6 +92,23 @@ static struct partition_state first_state(int32_t partition, const struct topic_
     };
 }
 
+static int32_t count_populations(const struct topic_spec *spec)
+{
+    return spec->compaction.keys_place_records ? (int32_t)spec->most_partitions : 1;
+}
+
+/* The topics of one entry share theirs. */
+static const struct key_population *populate_keys(struct creation *creation,
+                                                  const struct topic_metadata *topic)
+{
+    const struct topic_metadata *last = topic > creation->metadata->topics ? topic - 1 : NULL;
+    if (last && last->compaction && last->compaction->keys == topic->compaction->keys &&
+        count_populations(last->spec) == count_populations(topic->spec))
+        return last->key_populations;
+    return key_populations_new(&creation->sim->arena, topic->compaction->keys,
+                               count_populations(topic->spec));
+}
+
 static struct topic_metadata *create_topic(struct creation *creation, const struct topic_spec *spec)
 {
     struct metadata *metadata = creation->metadata;
@@ -103,12 +120,9 @@ static struct topic_metadata *create_topic(struct creation *creation, const stru
         .partitions = SIM_NEW(creation->sim, int32_t, spec->most_partitions),
         .spec = spec,
     };
-    if (spec->compaction.keys)
+    if (spec->compaction.keys) {
         topic->compaction = &spec->compaction;
-    if (spec->compaction.keys_place_records) {
-        topic->key_shares = SIM_NEW(creation->sim, double, spec->most_partitions);
-        key_partition_shares(spec->compaction.keys, (int32_t)spec->most_partitions,
-                             topic->key_shares);
+        topic->key_populations = populate_keys(creation, topic);
     }
     const int32_t *replicas = choose_replicas(creation, spec);
     struct partition_state *states =

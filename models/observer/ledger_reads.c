@@ -169,6 +169,8 @@ static int64_t deliver_from_run(struct ledger *ledger, struct reader_meters mete
                      time_span_part(run->wanted, from, to, offsets), records);
     int64_t payload_bytes = run->end_payload_bytes - run[-1].end_payload_bytes;
     struct offset_range whole = {run[-1].end.offset, run->end.offset};
+    if (records < to - from && range.from < log->thinning.tombstones_from.offset)
+        payload_bytes = llround((double)payload_bytes * log->thinning.value_payload_ratio);
     if (records < to - from)
         return share_of(payload_bytes, records,
                         greatest(record_log_count_records(log, whole, 1), records));

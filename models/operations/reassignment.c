@@ -17,9 +17,9 @@ static int64_t count_left_bytes(const struct operations *operations)
         for (int32_t place = 0; state->is_moving && place < state->replica_count; place++) {
             struct replica_view copy =
                 broker_view_replica(operations->brokers[state->replicas[place]], state->partition);
-            if ((state->newcomers & ~state->isr) >> place & 1)
-                bytes +=
-                    greatest(source.end.bytes - greatest(copy.end.bytes, source.start.bytes), 0);
+            int64_t from_bytes = greatest(copy.end.bytes, source.start.bytes);
+            if ((state->newcomers & ~state->isr) >> place & 1 && from_bytes < source.end.bytes)
+                bytes += thinned_bytes(&source.log->thinning, from_bytes, source.end.bytes);
         }
     }
     return bytes;

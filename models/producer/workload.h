@@ -31,16 +31,11 @@ struct record workload_record(const struct workload *workload, uint64_t key, int
 /* Whether all records have one size and one topic. */
 static inline bool workload_has_one_shape(const struct workload *workload)
 {
-    return !workload->topic_shares && workload->spec->record_bytes.kind == DISTRIBUTION_CONSTANT;
+    return !workload->topic_shares && workload->spec->record_bytes.kind == DISTRIBUTION_CONSTANT &&
+           workload->spec->tombstone_share == 0;
 }
 
-/* The share of skewed traffic that each partition gets. Keys are hashed as Kafka does (P8), and
- * Zipf keys are their ranks in decimal. */
-void key_partition_shares(const struct keys_spec *keys, int32_t partition_count, double *shares);
-/* The share of the keys that belong to another partition once their number has changed. */
-double moved_key_share(const struct keys_spec *keys, int32_t from_count, int32_t to_count);
-/* How many different keys to expect among that many records, which may be INFINITY. */
-double distinct_keys(const struct keys_spec *keys, double records);
-/* Those of them that one partition gets. */
-double distinct_keys_in(const struct keys_spec *keys, double records, int32_t number,
-                        int32_t partition_count);
+static inline double mean_value_bytes(const struct producer_spec *producer)
+{
+    return distribution_mean(&producer->record_bytes) * (1 - producer->tombstone_share);
+}

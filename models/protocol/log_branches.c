@@ -43,8 +43,6 @@ struct record_log *record_log_branch(const struct record_log *log, struct sim *s
     copy_runs(branch, log, sim);
     branch->high_watermark =
         log->high_watermark.offset < end.offset ? log->high_watermark : branch->end;
-    record_log_set_thinning(branch, sim, log->thinning);
-    thinning_truncate(&branch->thinning, end.offset);
     if (log->aborted)
         branch->aborted = g_array_append_vals(arena_array(&sim->arena, sizeof(struct offset_range)),
                                               log->aborted->data, log->aborted->len);

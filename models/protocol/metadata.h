@@ -18,8 +18,8 @@ struct topic_metadata {
     int32_t *partitions; /* and after them, those that events will add */
     const struct topic_spec *spec;
     const struct compaction_spec *compaction; /* NULL unless it is compacted */
-    double
-        *key_shares; /* of its records, for each partition; NULL unless repeating keys place them */
+    /* Then one for each partition, or one for all unless keys place records. */
+    const struct key_population *key_populations;
 };
 
 struct partition_metadata {

@@ -25,7 +25,7 @@ struct log_run {
 /* A stretch of a compacted log, over which the survivors are evenly spread. */
 struct band {
     struct log_point until;
-    double kept_share;
+    double kept_share, byte_share; /* of its records; of its bytes */
 };
 
 /* What compaction has left of a log. Points go on counting all that was ever written. */
@@ -33,11 +33,16 @@ struct thinning {
     struct log_point until; /* of the last band; all zero for none */
     struct band *bands;     /* oldest first */
     int32_t band_count;
+    struct log_point tombstones_from;
+    double value_payload_ratio; /* of the records before that point, to the mean record's */
 };
 
 int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes);
-/* Drops the bands that reach past an offset. */
-void thinning_truncate(struct thinning *thinning, int64_t offset);
+/* The offset after that many survivors, or `until` if there are fewer. */
+int64_t thinning_skip(const struct thinning *thinning, int64_t from_offset, double records);
+/* Replaces what follows a point with what `rest` has there, which may be NULL for nothing. */
+void thinning_splice(struct thinning *thinning, struct arena *arena, struct log_point at,
+                     const struct thinning *rest);
 /* The offset must be below `until`. */
 const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset);
 
@@ -75,12 +80,11 @@ void record_log_init(struct record_log *log, struct sim *sim);
 void record_log_preload(struct record_log *log, const struct log_contents *history,
                         const struct log_contents *backlog);
 void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch);
-/* A copy that ends at `end`, without the producers and transactions. */
+/* A copy that ends at `end`, without the producers, transactions and thinning. */
 struct record_log *record_log_branch(const struct record_log *log, struct sim *sim,
                                      struct log_point end);
 /* Where two branches part. For one and the same, that is beyond every log. */
 struct log_point record_log_divergence(const struct record_log *a, const struct record_log *b);
-void record_log_set_thinning(struct record_log *log, struct sim *sim, struct thinning thinning);
 
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range);
 

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "models/producer/rate_curve.h"
+#include "models/producer/workload.h"
 
 double mean_payload_bytes(const struct producer_spec *producer)
 {
-    return distribution_mean(&producer->record_bytes) + (double)producer->key_bytes;
+    return mean_value_bytes(producer) + (double)producer->key_bytes;
 }
 
 double mean_records_per_s(const struct producer_spec *producer, int64_t from_ns, int64_t to_ns)

@@ -1,4 +1,3 @@
-#include "models/producer/workload.h"
 #include "tests/models/runs.h"
 
 /* 1 MB/s over 10,000 keys of 1 kB, so 10 MB survive. */
@@ -8,22 +7,6 @@
     "0;" settings "};"                                                                            \
     "producers = { rate = 1000; record_size = 1000; linger.ms = 50; batch.size = 100000;"         \
     "  keys = { distribution = zipf; count = 10000; skew = 0; }; };"
-
-static void distinct_keys_follow_the_coupon_collector(G_GNUC_UNUSED void **state)
-{
-    const struct keys_spec even = {.kind = KEYS_ZIPF, .count = 100000};
-    assert_near("even", distinct_keys(&even, 100000), 100000 * (1 - exp(-1)), 1);
-    assert_near("all", distinct_keys(&even, INFINITY), 100000, 0);
-    const struct keys_spec skewed = {.kind = KEYS_ZIPF, .count = 5000, .skew = 1};
-    double harmonic = 0, expected = 0;
-    for (int rank = 1; rank <= 5000; rank++)
-        harmonic += 1.0 / rank;
-    for (int rank = 1; rank <= 5000; rank++)
-        expected += 1 - pow(1 - 1 / (rank * harmonic), 3000);
-    assert_near("skewed", distinct_keys(&skewed, 3000), expected, 1);
-    const struct keys_spec hot = {.kind = KEYS_LISTED, .count = 1, .shares = (double[]){0.3}};
-    assert_near("hot", distinct_keys(&hot, 1000), 701, 1e-6);
-}
 
 static void a_lower_dirty_ratio_buys_space_with_io(G_GNUC_UNUSED void **state)
 {
@@ -83,17 +66,6 @@ what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile(G_GNUC_UNUSED v
     assert_metric(run, "consumed_records_per_s", of_cluster(run, "records_acked") / 200, 1e-9);
 }
 
-static void listed_keys_survive_where_they_are_placed(G_GNUC_UNUSED void **state)
-{
-    const struct keys_spec listed = {.kind = KEYS_LISTED,
-                                     .hash = KEY_HASH_CRC32,
-                                     .count = 1,
-                                     .names = (const char *[]){"123456789"},
-                                     .shares = (double[]){1}};
-    assert_near("its own", distinct_keys_in(&listed, 100, 2, 10), 1, 0);
-    assert_near("another", distinct_keys_in(&listed, 100, 3, 10), 0, 0);
-}
-
 static void
 a_round_takes_only_the_keys_that_its_share_of_the_buffer_can_list(G_GNUC_UNUSED void **state)
 {
@@ -139,18 +111,87 @@ static void survivors_are_denser_at_the_young_end(G_GNUC_UNUSED void **state)
     }
 }
 
+#define NEW_GROUP "{ name = new; new_group = true; auto.offset.reset = earliest; start = %ds; }"
+
+/* A key's latest record is older than t seconds for exp(-t / 10) of the keys. */
+static void a_tombstone_goes_once_its_retention_is_over(G_GNUC_UNUSED void **state)
+{
+    static const int retentions_s[] = {1, 10, 86400};
+    for (size_t i = 0; i < G_N_ELEMENTS(retentions_s); i++) {
+        RESULTS run = simulate(
+            TOPIC("min.cleanable.dirty.ratio = 0.01; segment.ms = 100; delete.retention.ms = "
+                  "%ds;") "duration = 110s; warmup = 0s; producers.stop = 100s; "
+                          "producers.tombstone_share = 0.5;"
+                          "consumers = " NEW_GROUP ";",
+            retentions_s[i], 101);
+        /* Bands flatten that curve, and the active segment is not compacted. */
+        assert_near("records", 110 * of_cluster(run, "consumed_records_per_s"),
+                    10000 - 5000 * exp(-retentions_s[i] / 10.0), 350);
+    }
+}
+
+static void before_3_1_a_tombstone_waits_for_later_writes(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "kafka_version = %s; duration = 70s; warmup = 0s;"
+        "brokers = { count = 1; log.cleaner.backoff.ms = 200; };"
+        "topics = { name = t; cleanup.policy = compact; max.compaction.lag.ms = 1s;"
+        "  delete.retention.ms = 20s; };"
+        "producers = ({ name = a; rate = 1000; stop = 10s; tombstone_share = 0.999; linger.ms = 50;"
+        "    keys = { distribution = zipf; count = 1000000000; skew = 0; }; },"
+        "  { name = b; rate = 10; arrivals = even; start = 50s; stop = 50.5s; keys = uniform; });"
+        "consumers = " NEW_GROUP ";";
+    RESULTS old = simulate(scenario, "3.0", 60);
+    RESULTS new = simulate(scenario, "3.1", 60);
+    /* One round follows the pause, whose length only the newer counts. */
+    assert_true(70 * of_cluster(old, "consumed_records_per_s") > 9000);
+    assert_true(70 * of_cluster(new, "consumed_records_per_s") < 1100);
+}
+
+static void a_new_replica_copies_and_stores_only_what_is_left(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(
+        "duration = 60s; warmup = 0s; brokers = { count = 2; };"
+        "topics = { name = t; cleanup.policy = compact; segment.bytes = 1MiB; history = 1d;"
+        "  assignment = ([1]); file.delete.delay.ms = 0; };"
+        "producers = { rate = 1000; record_size = 1000; stop = 1s;"
+        "  keys = { distribution = zipf; count = 10000; skew = 0; }; };"
+        "consumers = " NEW_GROUP "; events = ({ at = 5s; action = reassign;"
+        "  plan = ({ topic = t; partition = 0; replicas = [2]; }); });",
+        30);
+    double log_bytes = of_entity(run, SCOPE_TOPIC, "t", "log_bytes");
+    assert_between("log", log_bytes, 11e6, 13e6);
+    assert_metric(run, "replication_bytes_in_per_s", log_bytes / 60, 0.001);
+    assert_near("disk", of_entity(run, SCOPE_BROKER, "broker-2", "log_bytes"), log_bytes, 20000);
+    assert_between("read from the copy", 60 * of_cluster(run, "consumed_records_per_s"), 10900,
+                   12100);
+}
+
+/* Rounds join the small clean segments, so the oldest always holds a record that is young. */
+static void retention_spares_old_keys_in_a_segment_with_young_ones(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate("duration = 5m; brokers = { count = 1; log.retention.check.interval.ms = 1s; };"
+                 "topics = { name = t; cleanup.policy = [compact, delete]; segment.ms = 5s;"
+                 "  retention.ms = 60s; };"
+                 "producers = { rate = 100; keys = { distribution = zipf; count = 100; }; };");
+    assert_near("start", of_entity(run, SCOPE_PARTITION, "t-0", "log_start_offset"), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(distinct_keys_follow_the_coupon_collector),
         cmocka_unit_test(a_lower_dirty_ratio_buys_space_with_io),
         cmocka_unit_test(a_throttled_cleaner_is_always_busy_and_the_log_grows),
         cmocka_unit_test(young_records_are_left_alone),
         cmocka_unit_test(a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all),
         cmocka_unit_test(what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile),
-        cmocka_unit_test(listed_keys_survive_where_they_are_placed),
         cmocka_unit_test(a_round_takes_only_the_keys_that_its_share_of_the_buffer_can_list),
         cmocka_unit_test(survivors_are_denser_at_the_young_end),
+        cmocka_unit_test(a_tombstone_goes_once_its_retention_is_over),
+        cmocka_unit_test(before_3_1_a_tombstone_waits_for_later_writes),
+        cmocka_unit_test(a_new_replica_copies_and_stores_only_what_is_left),
+        cmocka_unit_test(retention_spares_old_keys_in_a_segment_with_young_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,7 +49,7 @@ static void append_cluster(GString *text, struct stream *stream)
                    "topics = ({ name = t; partitions = <1|2|7>; replication_factor = <1|2|3|3>; "
                    "<||backlog = 2000;>\n"
                    "  <||||segment.ms = 1000; retention.ms = 3000;|segment.ms = 1000; "
-                   "cleanup.policy = compact;> },\n"
+                   "cleanup.policy = compact; delete.retention.ms = 3000;> },\n"
                    "  { name = out; partitions = 2; replication_factor = 3; });\n");
 }
 
@@ -60,6 +60,7 @@ static void append_clients(GString *text, struct stream *stream)
         "producers = ({ name = p; topic = t; count = <1|2>; zones = [b, c];\n"
         "  rate = <5|100|100|600>; stop = 70s; linger.ms = <0|20>; record_size = <100|2000>;\n"
         "  keys = { distribution = zipf; count = 50; }; <|||compression.type = lz4;>\n"
+        "  <|tombstone_share = 0.3;>\n"
         "  <|||acks = 0;|acks = 1;|enable.idempotence = false;|transactional.id = x;|"
         "client = librdkafka; enable.idempotence = false;|"
         "client = librdkafka; enable.idempotence = true;|"

@@ -1,6 +1,7 @@
 #include "models/producer/arrivals.h"
 #include "models/producer/workload.h"
 #include "models/protocol/hashes.h"
+#include "models/protocol/keys.h"
 #include "tests/models/runs.h"
 
 enum { RECORDS = 20000 };

@@ -8,7 +8,7 @@ function(add_lab_test subject script)
   set_tests_properties(lab_${subject} PROPERTIES LABELS validation PROCESSORS 2)
 endfunction()
 
-foreach(subject steady holdout compression quotas transactions groups faults operations
+foreach(subject steady holdout compaction compression quotas transactions groups faults operations
     kafka-4-far librdkafka)
   add_lab_test(${subject} score.py)
 endforeach()

@@ -12,12 +12,14 @@ static void inherit(const struct compaction_spec *defaults, const struct entry *
         own->min_lag_ns = defaults->min_lag_ns;
     if (!entry_has(entry, "max.compaction.lag.ms"))
         own->max_lag_ns = defaults->max_lag_ns;
+    if (!entry_has(entry, "delete.retention.ms"))
+        own->delete_retention_ns = defaults->delete_retention_ns;
 }
 
 void settle_compaction(struct assembly *assembly, struct entry *entry, struct topic_fields *fields)
 {
     static const char *const names[] = {"min.cleanable.dirty.ratio", "min.compaction.lag.ms",
-                                        "max.compaction.lag.ms"};
+                                        "max.compaction.lag.ms", "delete.retention.ms"};
     struct compaction_spec *compaction = &fields->spec.compaction;
     inherit(&assembly->cluster->log.compaction, entry, compaction);
     compaction->is_on = fields->cleanup.compacts;
@@ -51,6 +53,8 @@ static void lend_keys(struct assembly *assembly, const struct entry *entry,
         return;
     topic->compaction.keys = &producer->keys;
     topic->compaction.record_bytes = mean_payload_bytes(producer);
+    topic->compaction.key_bytes = (double)producer->key_bytes;
+    topic->compaction.tombstone_share = producer->tombstone_share;
     bool repeat = producer->keys.kind == KEYS_ZIPF || producer->keys.kind == KEYS_LISTED;
     topic->compaction.keys_place_records = repeat && places_by_key;
     if (!repeat && producer->keys.kind != KEYS_NONE)

@@ -78,6 +78,8 @@ static void copy_records(const struct entry *entry, const struct producer_spec *
 {
     if (!entry_has(entry, "record_size"))
         to->spec.record_bytes = from->record_bytes;
+    if (!entry_has(entry, "tombstone_share"))
+        to->spec.tombstone_share = from->tombstone_share;
     if (entry_has(entry, "keys") || from->keys.kind == KEYS_PARTITION_SHARES)
         return;
     to->spec.keys = from->keys;

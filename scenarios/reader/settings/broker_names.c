@@ -109,7 +109,6 @@ static const struct setting broker_name_rows[] = {
     {.name = "listener.name.*", .excuse = ABOUT_SECURITY},
     {.name = "listener.security.protocol.map", .excuse = ABOUT_LISTENERS},
 
-    {.name = "log.cleaner.delete.retention.ms", .excuse = NO_CLEANER_DETAIL},
     {.name = "log.cleaner.io.buffer.size", .excuse = NO_CLEANER_DETAIL},
     {.name = "log.dir", .excuse = ABOUT_ADDRESSES},
     {.name = "log.dir.failure.timeout.ms", .since = V(3, 8), .excuse = NO_GIVING_UP},
@@ -204,7 +203,6 @@ static const struct setting broker_name_rows[] = {
 const struct setting_table broker_names = KAFKA_TABLE(broker_name_rows);
 
 static const struct setting topic_name_rows[] = {
-    {.name = "delete.retention.ms", .excuse = NO_CLEANER_DETAIL},
     {.name = "errors.deadletterqueue.group.enable", .since = V(4, 4), .excuse = ABOUT_OTHER_GROUPS},
     {.name = "follower.replication.throttled.replicas", .excuse = NO_STANDING_THROTTLES},
     {.name = "index.interval.bytes", .excuse = NO_HOUSEKEEPING},

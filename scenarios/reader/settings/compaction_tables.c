@@ -27,6 +27,12 @@ static const struct setting topic_rows[] = {
      .min = "1",
      .words = longest_word,
      .help = "At this age, a record's segment rolls and is compacted whatever the dirty share."},
+    {.name = "delete.retention.ms",
+     .type = &milliseconds_type,
+     .offset = TOPIC(delete_retention_ns),
+     .derived = "the brokers' log.cleaner.delete.retention.ms",
+     .words = longest_word,
+     .help = "A tombstone outlasts its first compaction by at least this long."},
 };
 const struct setting_table topic_compaction_table = KAFKA_TABLE(topic_rows);
 
@@ -49,6 +55,12 @@ static const struct setting broker_rows[] = {
      .min = "1",
      .words = longest_word,
      .help = "For topics that do not set max.compaction.lag.ms."},
+    {.name = "log.cleaner.delete.retention.ms",
+     .type = &milliseconds_type,
+     .offset = BROKER(cluster.log.compaction.delete_retention_ns),
+     .fallback = "86400000",
+     .words = longest_word,
+     .help = "For topics that do not set delete.retention.ms."},
     {.name = "log.cleaner.enable",
      .type = &boolean_type,
      .offset = BROKER(cleaner_enabled),

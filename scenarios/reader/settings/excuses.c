@@ -25,8 +25,7 @@ const struct standing excuses[EXCUSE_COUNT] = {
                       "custom assignors are not; the default one is simulated"},
 
     [NO_CHECKSUMS] = {SETTING_NOT_MODELLED, "checking CRCs is part of the cost of a response"},
-    [NO_CLEANER_DETAIL] = {SETTING_NOT_MODELLED,
-                           "producers send no tombstones, and a cleaner works a MiB at a time"},
+    [NO_CLEANER_DETAIL] = {SETTING_NOT_MODELLED, "a cleaner works a MiB at a time"},
     [NO_CLIENT_CORES] = {SETTING_NOT_MODELLED, "each of a client's threads has a core to itself"},
     [NO_CLIENT_SYSTEM] = {SETTING_NOT_MODELLED,
                           "memory, scheduling and the JVM are simulated on brokers only"},
