@@ -43,9 +43,11 @@ static int64_t listable_offset(const struct broker *broker, const struct replica
         return thinning_skip(copied, from, room);
     g_autofree struct key_walk *walk = walk_from(broker, replica, from);
     int64_t records = 0;
-    for (double left = room; left >= 1 && from + records < to;
-         left = room - key_walk_to(walk, records))
-        records += greatest((int64_t)left, records / LISTING_STEPS);
+    int64_t left = (int64_t)room;
+    while (left > 0 && from + records < to) {
+        records += greatest(left, records / LISTING_STEPS);
+        left = (int64_t)(room - key_walk_to(walk, records));
+    }
     return from + records;
 }
 

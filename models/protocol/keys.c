@@ -138,7 +138,7 @@ struct key_population *key_populations_new(struct arena *arena, const struct key
                                            int32_t partition_count)
 {
     g_autoptr(GArray) groups = list_groups(keys, partition_count);
-    g_autofree struct class_sums *sums = g_new0(struct class_sums, (size_t)partition_count + 1);
+    struct class_sums *sums = g_new0(struct class_sums, (size_t)partition_count + 1);
     struct class_sums *spread = &sums[partition_count];
     for (guint i = 0; i < groups->len; i++) {
         const struct key_group *group = &g_array_index(groups, struct key_group, i);
@@ -152,6 +152,7 @@ struct key_population *key_populations_new(struct arena *arena, const struct key
     struct key_population *populations = ARENA_NEW(arena, struct key_population, partition_count);
     for (int32_t i = 0; i < partition_count; i++)
         populations[i] = populate(arena, &sums[i], spread, partition_count);
+    g_free(sums);
     return populations;
 }
 
