@@ -38,6 +38,10 @@ struct outcome *outcome_assess(const struct spec *spec, const struct results *re
         outcome->ticks_per_row[scope] = results->scopes[scope].ticks_per_row;
     outcome->timeline = g_array_ref(results->timeline);
     outcome->loads = loads_rank(results);
+    guint broker_count = results->scopes[SCOPE_BROKER].entities->len;
+    outcome->led_bytes_per_s = g_new(double, broker_count);
+    for (guint i = 0; i < broker_count; i++)
+        outcome->led_bytes_per_s[i] = results_summary(results, SCOPE_BROKER, i, "bytes_in_per_s");
     struct arena arena = {0};
     const struct spec *at_end = spec_throughout(&arena, spec, end_of_run(spec));
     rules_apply(at_end, results, outcome->loads, outcome->findings);
@@ -50,6 +54,7 @@ void outcome_free(struct outcome *outcome)
     if (!outcome)
         return;
     g_free(outcome->cluster);
+    g_free(outcome->led_bytes_per_s);
     g_array_unref(outcome->findings);
     g_array_unref(outcome->measured);
     g_clear_pointer(&outcome->loads, g_array_unref);

@@ -21,8 +21,9 @@ struct outcome {
     GArray *measured;  /* struct measured, for the scenario's measures */
 
     /* An outcome that was read back from a database lacks the rest. */
-    GArray *loads;    /* struct load */
-    GArray *timeline; /* struct timeline_event */
+    GArray *loads;           /* struct load */
+    GArray *timeline;        /* struct timeline_event */
+    double *led_bytes_per_s; /* by broker */
     int64_t ticks_per_row[SCOPE_COUNT];
 };
 

@@ -199,7 +199,8 @@ struct broker_place spec_broker_at(const struct spec *spec, int32_t index)
     const struct broker_spec *entry = spec->broker_entries;
     for (; index >= entry->count; entry++)
         index -= (int32_t)entry->count;
-    return (struct broker_place){entry, entry->host.zones[index % entry->host.zone_count],
+    return (struct broker_place){entry, entry->ids[index],
+                                 entry->host.zones[index % entry->host.zone_count],
                                  index < entry->initial_count};
 }
 

@@ -29,7 +29,7 @@ static inline struct span growth_span(const struct spec *spec)
 
 struct broker_place {
     const struct broker_spec *entry;
-    int32_t zone;
+    int32_t id, zone;
     bool is_initial; /* no event adds it */
 };
 

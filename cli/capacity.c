@@ -4,7 +4,10 @@
 
 static bool search(void *capacity, GError **error)
 {
-    return capacity_find(capacity, error);
+    if (!capacity_find(capacity, error))
+        return false;
+    conclude_capacity(capacity);
+    return true;
 }
 
 static enum exit_status execute(const struct options *options)
@@ -22,7 +25,7 @@ static enum exit_status execute(const struct options *options)
         print_json(capacity_json(&capacity));
     else if (!options->quiet)
         print_capacity_screen(&capacity, options->database);
-    if (capacity.limits[CONDITION_WHOLE].held.variant)
+    if (limit_under(&capacity, CONDITION_WHOLE)->held.variant)
         return with_report(campaign->experiment, options, EXIT_DONE);
     if (options->json || options->quiet)
         complain("no rate holds");

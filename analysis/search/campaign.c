@@ -15,6 +15,7 @@ struct campaign *campaign_new(const char *command, const char *path,
         .goals = g_array_new(FALSE, FALSE, sizeof(struct goal)),
         .experiment = experiment_new(command, replications),
         .conclusions = g_array_new(FALSE, FALSE, sizeof(struct conclusion)),
+        .details = g_string_chunk_new(0),
     };
     return campaign;
 }
@@ -24,6 +25,7 @@ void campaign_free(struct campaign *campaign)
     g_clear_pointer(&campaign->store, store_close);
     experiment_free(campaign->experiment);
     g_array_unref(campaign->conclusions);
+    g_string_chunk_free(campaign->details);
     g_array_unref(campaign->goals);
     scenario_free(campaign->base);
     g_free(campaign);
@@ -121,7 +123,8 @@ bool campaign_run(struct campaign *campaign, GError **error)
 void campaign_conclude(struct campaign *campaign, const char *kind, const struct variant *variant,
                        const char *detail)
 {
-    struct conclusion conclusion = {kind, variant, detail};
+    struct conclusion conclusion = {
+        kind, variant, detail ? g_string_chunk_insert(campaign->details, detail) : NULL};
     if (variant)
         g_array_append_val(campaign->conclusions, conclusion);
 }

@@ -19,7 +19,8 @@ struct campaign {
     struct scenario *base; /* the file with those alone */
     GArray *goals;         /* struct goal: every point measures them */
     struct experiment *experiment;
-    GArray *conclusions; /* struct conclusion */
+    GArray *conclusions;   /* struct conclusion */
+    GStringChunk *details; /* of those */
 
     /* Set these before the first run. */
     struct store *store;

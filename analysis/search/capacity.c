@@ -1,9 +1,7 @@
-/* The search. Each round has two probes for each open limit, whatever the number of jobs. */
+/* The search. What a round tries does not depend on the number of jobs. */
 #include "analysis/search/capacity.h"
 
 #include <math.h>
-
-#include "analysis/schedule.h"
 
 /* It ends when what holds and what does not are this close. */
 #define CLOSE_RATIO 1.025
@@ -45,14 +43,15 @@ static bool choose_next(const struct limit *limit, double factors[2])
         factors[0] = low * cbrt(high / low);
         factors[1] = high / cbrt(high / low);
     }
-    return high > low * CLOSE_RATIO && high > LOWEST_FACTOR;
+    return high > low * CLOSE_RATIO && high > LOWEST_FACTOR && low < limit->highest_factor;
 }
 
 static bool add_pair(struct capacity *capacity, struct limit *limit, const double factors[2],
                      GError **error)
 {
-    return capacity_add_probe(capacity, limit, factors[0], error) &&
-           capacity_add_probe(capacity, limit, factors[1], error);
+    return (factors[0] >= limit->highest_factor ||
+            capacity_add_probe(capacity, limit, factors[0], error)) &&
+           capacity_add_probe(capacity, limit, fmin(factors[1], limit->highest_factor), error);
 }
 
 /* No lower rate brings back a partition that has too few replicas. */
@@ -64,61 +63,64 @@ static bool fails_at_any_rate(const struct limit *limit)
            outcome_value(probe_outcome(&limit->broken), "isr_shrinks") == 0;
 }
 
+/* Every other case must hold at the rate that the worst so far does. Of those that do not, the most
+ * loaded takes its place. */
+static bool challenge_worst(struct capacity *capacity, GPtrArray *cases, GError **error)
+{
+    struct limit *worst = cases->pdata[0];
+    double held = worst->held.factor;
+    guint worse = 0;
+    for (guint i = 1; i < cases->len; i++) {
+        struct limit *other = cases->pdata[i];
+        if (other->broken.variant && other->broken.factor <= held &&
+            (!worse || predicted_factor(&other->broken) <
+                           predicted_factor(&((struct limit *)cases->pdata[worse])->broken)))
+            worse = i;
+    }
+    if (worse) {
+        cases->pdata[0] = cases->pdata[worse];
+        cases->pdata[worse] = worst;
+        /* Cases that are alike differ by little. */
+        return add_pair(capacity, cases->pdata[0],
+                        (double[]){held * 0.8, held / (CLOSE_RATIO * 0.999)}, error);
+    }
+    for (guint i = 1; i < cases->len; i++) {
+        struct limit *other = cases->pdata[i];
+        if (other->held.factor < held && !capacity_add_probe(capacity, other, held, error))
+            return false;
+    }
+    return true;
+}
+
+static bool plan_round(struct capacity *capacity, GPtrArray *cases, GError **error)
+{
+    for (guint i = 0; i < cases->len; i++)
+        limit_review(cases->pdata[i]);
+    struct limit *worst = cases->len ? cases->pdata[0] : NULL;
+    if (!worst || worst->probes->len == 0 || fails_at_any_rate(worst))
+        return true;
+    double factors[2];
+    if (choose_next(worst, factors))
+        return add_pair(capacity, worst, factors, error);
+    return !worst->held.variant || challenge_worst(capacity, cases, error);
+}
+
 static bool narrow_down(struct capacity *capacity, GError **error)
 {
     const struct experiment *experiment = capacity->campaign->experiment;
     while (experiment->finished_trials < experiment->trials->len) {
         if (!campaign_run(capacity->campaign, error))
             return false;
-        for (struct limit *limit = capacity->limits; limit < capacity->limits + CONDITION_COUNT;
-             limit++) {
-            double factors[2];
-            limit_review(limit);
-            if (limit->probes->len > 0 && !fails_at_any_rate(limit) &&
-                choose_next(limit, factors) && !add_pair(capacity, limit, factors, error))
+        for (enum condition condition = 0; condition < CONDITION_COUNT; condition++)
+            if (!plan_round(capacity, capacity->cases[condition], error))
                 return false;
-        }
     }
     return true;
 }
 
-static int32_t initial_brokers_in(const struct spec *spec, int32_t zone)
-{
-    int32_t count = 0;
-    for (int32_t i = 0; i < spec_broker_count(spec); i++)
-        count += spec_broker_at(spec, i).is_initial &&
-                 (zone < 0 || spec_broker_at(spec, i).zone == zone);
-    return count;
-}
-
-/* The first broker is taken down, and the zone with the most. Returns the share that is left. */
-static double describe_outage(const struct spec *spec, enum condition condition,
-                              struct limit *limit)
-{
-    int32_t zone = 0, all = initial_brokers_in(spec, -1);
-    for (int32_t i = 1; i < spec->network.zone_count; i++)
-        zone = initial_brokers_in(spec, i) > initial_brokers_in(spec, zone) ? i : zone;
-    int32_t down = condition == CONDITION_ZONE_DOWN ? initial_brokers_in(spec, zone) : 1;
-    if (down == all || (condition == CONDITION_ZONE_DOWN && down == 1))
-        return 0;
-    const char *name = spec->network.zone_names[zone];
-    int32_t id = spec->broker_entries[0].ids[0];
-    bool is_zone = condition == CONDITION_ZONE_DOWN;
-    if (is_zone)
-        limit->words = g_strdup_printf("zone %s down", name);
-    else if (initial_brokers_in(spec, zone) == 1)
-        limit->words = g_strdup_printf("broker-%d and so its zone down", id);
-    else
-        limit->words = g_strdup_printf("broker-%d down", id);
-    g_autofree char *target =
-        is_zone ? g_strdup_printf("zone = \"%s\"", name) : g_strdup_printf("broker = %d", id);
-    limit->events = g_strdup_printf("events={ at = 0s; action = stop; %s; }", target);
-    return 1 - (double)down / all;
-}
-
 static bool plan_the_rest(struct capacity *capacity, GError **error)
 {
-    struct limit *whole = &capacity->limits[CONDITION_WHOLE];
+    struct limit *whole = limit_under(capacity, CONDITION_WHOLE);
     double held = whole->held.factor;
     for (size_t i = 0; i < G_N_ELEMENTS(curve_shares); i++) {
         bool is_known = false;
@@ -127,14 +129,29 @@ static bool plan_the_rest(struct capacity *capacity, GError **error)
         if (!is_known && !capacity_add_probe(capacity, whole, curve_shares[i] * held, error))
             return false;
     }
-    for (enum condition condition = CONDITION_BROKER_DOWN; condition < CONDITION_COUNT;
+    capacity_add_outages(capacity);
+    for (enum condition condition = CONDITION_BROKER_DOWN; condition <= CONDITION_ZONE_DOWN;
          condition++) {
-        struct limit *limit = &capacity->limits[condition];
-        double share = describe_outage(&capacity->campaign->base->spec, condition, limit);
-        if (share > 0 && !add_pair(capacity, limit, (double[]){share * held, held}, error))
+        struct limit *limit = limit_under(capacity, condition);
+        double parts = capacity->cases[condition]->len + capacity->untried_cases[condition];
+        if (limit && !add_pair(capacity, limit, (double[]){(1 - 1 / parts) * held, held}, error))
             return false;
     }
-    return true;
+    capacity_add_relief(capacity);
+    struct limit *relieved = limit_under(capacity, CONDITION_RELIEVED);
+    if (!relieved)
+        return true;
+    relieved->highest_factor = FURTHEST_NEXT_LIMIT * held;
+    return capacity_add_probe(capacity, relieved, held * 1.25, error);
+}
+
+static void free_limit(void *item)
+{
+    struct limit *limit = item;
+    g_free(limit->words);
+    g_ptr_array_unref(limit->sets);
+    g_array_unref(limit->probes);
+    g_free(limit);
 }
 
 bool capacity_plan(struct capacity *capacity, struct campaign *campaign, char **producers,
@@ -142,42 +159,30 @@ bool capacity_plan(struct capacity *capacity, struct campaign *campaign, char **
 {
     *capacity = (struct capacity){.campaign = campaign, .producers = producers};
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++)
-        capacity->limits[condition].probes = g_array_new(FALSE, FALSE, sizeof(struct probe));
-    struct limit *whole = &capacity->limits[CONDITION_WHOLE];
-    whole->words = g_strdup("all up");
-    whole->events = g_strdup("events=()");
+        capacity->cases[condition] = g_ptr_array_new_with_free_func(free_limit);
+    struct limit *whole = capacity_add_case(capacity, CONDITION_WHOLE, g_strdup("all up"));
     campaign->expected_trials =
         (guint)campaign->experiment->replications *
         (CONDITION_COUNT * TRIALS_OF_A_LIMIT + (int)G_N_ELEMENTS(curve_shares));
     if (!capacity_choose_producers(capacity, error))
         return false;
     double first = fmin(1, 1e6 / capacity->records_per_s);
-    return add_pair(capacity, whole, (double[]){first / 2, first}, error);
+    return capacity_prepare_probes(capacity, first, error) &&
+           add_pair(capacity, whole, (double[]){first / 2, first}, error);
 }
 
 bool capacity_find(struct capacity *capacity, GError **error)
 {
-    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
+    const struct limit *whole = limit_under(capacity, CONDITION_WHOLE);
     if (!narrow_down(capacity, error) ||
         (whole->held.variant && !(plan_the_rest(capacity, error) && narrow_down(capacity, error))))
         return false;
-    capacity_review(capacity);
-    campaign_conclude(capacity->campaign, "knee", capacity->knee.variant, NULL);
-    for (const struct limit *limit = capacity->limits; limit < capacity->limits + CONDITION_COUNT;
-         limit++) {
-        campaign_conclude(capacity->campaign, "limit", limit->held.variant, NULL);
-        campaign_conclude(capacity->campaign, "gives_way", limit->broken.variant,
-                          limit->first ? limit->first->name : NULL);
-    }
+    capacity->knee = limit_knee(whole);
     return true;
 }
 
 void capacity_clear(struct capacity *capacity)
 {
-    for (struct limit *limit = capacity->limits; limit < capacity->limits + CONDITION_COUNT;
-         limit++) {
-        g_free(limit->words);
-        g_free(limit->events);
-        g_array_unref(limit->probes);
-    }
+    for (enum condition condition = 0; condition < CONDITION_COUNT; condition++)
+        g_clear_pointer(&capacity->cases[condition], g_ptr_array_unref);
 }

@@ -111,13 +111,62 @@ static void keep_groups_running(const struct scenario *base, GPtrArray *fixed)
     }
 }
 
-/* Halfway between two of the times that Linux writes old pages back. */
+/* `varied` gets the rates that are scaled. */
+static struct scenario *read_probe(const struct capacity *capacity, const struct limit *limit,
+                                   double factor, GPtrArray *varied, GError **error)
+{
+    const struct scenario *base = capacity->campaign->base;
+    g_autoptr(GPtrArray) fixed = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    int64_t warmup_ns = add_times(base, factor * capacity->records_per_s, fixed);
+    add_rates(capacity, factor, least(warmup_ns / 2, TRAFFIC_START_NS), varied, fixed);
+    keep_groups_running(base, fixed);
+    g_ptr_array_add(fixed, g_strdup("events=()"));
+    g_ptr_array_add(fixed, g_strdup("topics.backlog=0"));
+    /* Without any, the user would be told that this has no effect. */
+    if (capacity->has_burst_credit)
+        g_ptr_array_add(fixed, g_strdup("burst_credit=0"));
+    double dirty_bytes = capacity->dirty_bytes + capacity->dirty_bytes_per_factor * factor;
+    g_ptr_array_add(fixed,
+                    g_strdup_printf("brokers.dirty_at_start=%.0f", CLAMP(dirty_bytes, 0, 1e12)));
+    for (guint i = 0; i < limit->sets->len; i++)
+        g_ptr_array_add(fixed, g_strdup(limit->sets->pdata[i]));
+    return campaign_read(capacity->campaign, (char **)varied->pdata, (char **)fixed->pdata, error);
+}
+
+/* On the busiest broker, halfway between two of the times that Linux writes old pages back. */
 static double lasting_dirty_bytes(const struct spec *spec)
 {
     struct traffic traffic = traffic_over(spec, measured_span(spec));
-    double bytes_per_s = demand_on(&traffic, DEMAND_DISK_WRITES, 0).needed;
+    double bytes_per_s = 0;
+    for (int32_t i = 0; i < spec_broker_count(spec); i++)
+        bytes_per_s = fmax(bytes_per_s, demand_on(&traffic, DEMAND_DISK_WRITES, i).needed);
     traffic_clear(&traffic);
     return bytes_per_s * ns_to_s(spec->broker_entries->virtual_memory.dirty_expire_ns) / 2;
+}
+
+/* The dirty bytes are a straight line in the factor, which two readings give. */
+bool capacity_prepare_probes(struct capacity *capacity, double factor, GError **error)
+{
+    const double factors[] = {factor / 2, factor};
+    double dirty_bytes[G_N_ELEMENTS(factors)];
+    capacity->has_burst_credit = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+        g_autoptr(GPtrArray) varied = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+        struct scenario *steady =
+            read_probe(capacity, limit_under(capacity, CONDITION_WHOLE), factors[i], varied, error);
+        if (!steady)
+            return false;
+        dirty_bytes[i] = lasting_dirty_bytes(&steady->spec);
+        if (i == 0)
+            capacity->has_burst_credit =
+                scenario_setting(steady, "scenario", NULL, "burst_credit")->status ==
+                SETTING_APPLIED;
+        scenario_free(steady);
+    }
+    capacity->dirty_bytes_per_factor =
+        (dirty_bytes[1] - dirty_bytes[0]) / (factors[1] - factors[0]);
+    capacity->dirty_bytes = dirty_bytes[1] - capacity->dirty_bytes_per_factor * factors[1];
+    return true;
 }
 
 static int by_factor(const void *left, const void *right)
@@ -129,31 +178,13 @@ static int by_factor(const void *left, const void *right)
 bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double factor,
                         GError **error)
 {
-    struct campaign *campaign = capacity->campaign;
     if (factor * capacity->records_per_s > MOST_RECORDS_PER_S)
         return true;
     g_autoptr(GPtrArray) varied = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    g_autoptr(GPtrArray) fixed = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    int64_t warmup_ns = add_times(campaign->base, factor * capacity->records_per_s, fixed);
-    add_rates(capacity, factor, least(warmup_ns / 2, TRAFFIC_START_NS), varied, fixed);
-    keep_groups_running(campaign->base, fixed);
-    g_ptr_array_add(fixed, g_strdup(limit->events));
-    g_ptr_array_add(fixed, g_strdup("topics.backlog=0"));
-    g_ptr_array_add(fixed, g_strdup("burst_credit=0"));
-    struct scenario *fresh =
-        campaign_read(campaign, (char **)varied->pdata, (char **)fixed->pdata, error);
-    if (!fresh)
-        return false;
-    /* Or the user would be told that it has no effect. */
-    if (scenario_setting(fresh, "scenario", NULL, "burst_credit")->status != SETTING_APPLIED)
-        g_ptr_array_remove_index(fixed, fixed->len - 1);
-    g_ptr_array_add(fixed, g_strdup_printf("brokers.dirty_at_start=%.0f",
-                                           fmin(lasting_dirty_bytes(&fresh->spec), 1e12)));
-    scenario_free(fresh);
-    struct scenario *scenario =
-        campaign_read(campaign, (char **)varied->pdata, (char **)fixed->pdata, error);
+    struct scenario *scenario = read_probe(capacity, limit, factor, varied, error);
     struct point point = {.stage = limit->words, .assignments = (char **)varied->pdata};
-    struct probe probe = {factor, scenario ? campaign_add(campaign, scenario, point, error) : NULL};
+    struct probe probe = {
+        factor, scenario ? campaign_add(capacity->campaign, scenario, point, error) : NULL};
     if (!probe.variant)
         return false;
     g_array_append_val(limit->probes, probe);

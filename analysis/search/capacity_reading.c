@@ -4,8 +4,6 @@
 
 #define SATURATED_LOAD 0.9
 #define FULL_LOAD 0.999
-/* Further than this many times the limit, a straight line says little. */
-#define FURTHEST_EXTRAPOLATION 10
 
 static const struct load *load_at(const struct probe *probe, guint index)
 {
@@ -26,24 +24,31 @@ static const struct load *first_saturated(const struct limit *limit)
 }
 
 /* A short run may end before a slight excess shows as a backlog. */
-static bool holds(const struct probe *probe)
+static bool holds(const struct limit *limit, const struct probe *probe)
 {
     for (guint i = 0; i < probe_outcome(probe)->loads->len; i++)
         if (load_at(probe, i)->ratio >= FULL_LOAD && grows_with_traffic(load_at(probe, i)))
             return false;
-    return variant_holds(probe->variant);
+    return limit->waives_requirements ? !variant_first_trouble(probe->variant)
+                                      : variant_holds(probe->variant);
 }
 
 void limit_review(struct limit *limit)
 {
     limit->held = limit->broken = (struct probe){0};
     for (guint i = limit->probes->len; i-- > 0 && !limit->held.variant;)
-        *(holds(probe_at(limit, i)) ? &limit->held : &limit->broken) = *probe_at(limit, i);
+        *(holds(limit, probe_at(limit, i)) ? &limit->held : &limit->broken) = *probe_at(limit, i);
     limit->first = limit->broken.variant ? first_saturated(limit) : NULL;
 }
 
+bool limit_is_a_requirement(const struct limit *limit)
+{
+    return !limit->waives_requirements && !variant_first_trouble(limit->broken.variant) &&
+           variant_first_miss(limit->broken.variant);
+}
+
 /* Kleinrock's: past it, latency rises by a larger share than the rate does. */
-static struct probe find_knee(const struct limit *limit)
+struct probe limit_knee(const struct limit *limit)
 {
     struct probe knee = {0};
     double most_power = 0;
@@ -58,40 +63,4 @@ static struct probe find_knee(const struct limit *limit)
         }
     }
     return knee;
-}
-
-static double ratio_of(const struct probe *probe, const struct resource_kind *kind)
-{
-    for (guint i = 0; i < probe_outcome(probe)->loads->len; i++)
-        if (load_at(probe, i)->kind == kind)
-            return load_at(probe, i)->ratio;
-    return 0;
-}
-
-/* By the line through each resource's loads at the limit and at about half of it. */
-static void find_second(struct capacity *capacity, const struct limit *limit)
-{
-    const struct probe *high = &limit->held, *low = probe_at(limit, 0);
-    for (guint i = 0; probe_at(limit, i)->factor < 0.6 * high->factor; i++)
-        low = probe_at(limit, i);
-    capacity->second_factor = FURTHEST_EXTRAPOLATION * high->factor;
-    for (guint i = 0; i < probe_outcome(high)->loads->len; i++) {
-        const struct load *load = load_at(high, i);
-        double slope = (load->ratio - ratio_of(low, load->kind)) / (high->factor - low->factor);
-        double full_factor = high->factor + (1 - load->ratio) / slope;
-        if (slope > 0 && full_factor < capacity->second_factor &&
-            !(limit->first && limit->first->kind == load->kind)) {
-            capacity->second = load;
-            capacity->second_factor = full_factor;
-        }
-    }
-}
-
-void capacity_review(struct capacity *capacity)
-{
-    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
-    if (!whole->held.variant)
-        return;
-    capacity->knee = find_knee(whole);
-    find_second(capacity, whole);
 }

@@ -44,7 +44,7 @@ static char *latency_cell(const struct probe *probe, const char *name)
 static void add_curve_row(struct table *table, const struct capacity *capacity,
                           const struct probe *probe)
 {
-    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
+    const struct limit *whole = limit_under(capacity, CONDITION_WHOLE);
     const GArray *loads = probe_outcome(probe)->loads;
     const struct load *top = loads->len ? &g_array_index(loads, struct load, 0) : NULL;
     g_autofree char *p50 = latency_cell(probe, "produce_latency_p50_ms"),
@@ -63,7 +63,7 @@ static void add_curve_row(struct table *table, const struct capacity *capacity,
 
 static void print_curve(const struct capacity *capacity)
 {
-    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
+    const struct limit *whole = limit_under(capacity, CONDITION_WHOLE);
     struct table *table = table_new("rrrrrll");
     table_add_heading(table, "", "", "Produce", "", "End to end", "", "", NULL);
     table_add_heading(table, "records/s", "MB/s", "p50, ms", "p99", "p99", "Busiest", "", NULL);
@@ -85,38 +85,63 @@ static void print_curve(const struct capacity *capacity)
 
 static char *describe_cause(const struct limit *limit)
 {
+    if (!limit->broken.variant && isfinite(limit->highest_factor))
+        return g_strdup_printf("Nothing gave way up to %d times the first limit.",
+                               FURTHEST_NEXT_LIMIT);
     if (!limit->broken.variant)
         return g_strdup("Nothing gave way at the highest rate that can be tried.");
-    char *objection = point_objection(limit->broken.variant);
-    if (!limit->first || (objection && !variant_first_trouble(limit->broken.variant)))
-        return objection;
-    g_free(objection);
+    if (!limit->first || limit_is_a_requirement(limit))
+        return point_objection(limit->broken.variant);
     return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->name);
 }
 
-static void print_limit(const struct capacity *capacity, const struct limit *limit)
+/* Among which cases it is the worst. NULL if there are no others, or if the search ended at this
+ * one. */
+static char *describe_choice(const struct capacity *capacity, enum condition condition)
 {
-    bool is_whole = limit == capacity->limits;
+    guint tried = capacity->cases[condition]->len, untried = capacity->untried_cases[condition];
+    if (tried == 1 || !limit_under(capacity, condition)->held.variant)
+        return NULL;
+    return untried ? g_strdup_printf("the worst of the %u busiest of %u", tried, tried + untried)
+                   : g_strdup_printf("the worst of %u", tried);
+}
+
+void conclude_capacity(const struct capacity *capacity)
+{
+    struct campaign *campaign = capacity->campaign;
+    campaign_conclude(campaign, "knee", capacity->knee.variant, NULL);
+    for (enum condition condition = 0; condition < CONDITION_COUNT; condition++) {
+        const struct limit *limit = limit_under(capacity, condition);
+        if (!limit)
+            continue;
+        bool is_next = condition == CONDITION_RELIEVED;
+        g_autofree char *choice = describe_choice(capacity, condition),
+                        *cause = describe_cause(limit);
+        campaign_conclude(campaign, is_next ? "next_limit" : "limit", limit->held.variant, choice);
+        campaign_conclude(campaign, is_next ? "next_gives_way" : "gives_way", limit->broken.variant,
+                          limit->first ? limit->first->name : NULL);
+        campaign_conclude(campaign, "cause",
+                          limit->broken.variant ? limit->broken.variant : limit->held.variant,
+                          cause);
+    }
+}
+
+static void print_limit(const struct capacity *capacity, enum condition condition)
+{
+    static const char *const labels[CONDITION_COUNT] = {"Holds", "", "", "Next"};
+    const struct limit *limit = limit_under(capacity, condition);
     g_autofree char *rate = limit->held.variant ? describe_rate(&limit->held) : g_strdup("No rate");
-    g_autofree char *cause = describe_cause(limit);
+    g_autofree char *cause = describe_cause(limit), *choice = describe_choice(capacity, condition);
     g_autoptr(GString) text = g_string_new(rate);
-    if (!is_whole)
+    if (condition != CONDITION_WHOLE)
         g_string_append_printf(text, " with %s", limit->words);
+    if (choice)
+        g_string_append_printf(text, ", %s", choice);
     if (limit->held.variant && capacity->is_relative)
         g_string_append_printf(text, ": %s times the peak of %s",
                                format_at_most(limit->held.factor).text,
                                capacity->producers ? "those scaled" : "the scenario");
-    print_paragraph(is_whole ? "Holds" : "", "%s. %s", text->str, cause);
-}
-
-/* Producers that are not scaled add the same to every rate. */
-static double at_second(const struct capacity *capacity, double (*rate_of)(const struct probe *))
-{
-    const struct limit *whole = &capacity->limits[CONDITION_WHOLE];
-    const struct probe *low = probe_at(whole, 0), *high = &whole->held;
-    return rate_of(high) + (rate_of(high) - rate_of(low)) *
-                               (capacity->second_factor - high->factor) /
-                               (high->factor - low->factor);
+    print_paragraph(labels[condition], "%s. %s", text->str, cause);
 }
 
 void print_capacity_screen(const struct capacity *capacity, const char *database)
@@ -130,15 +155,10 @@ void print_capacity_screen(const struct capacity *capacity, const char *database
     print_curve(capacity);
     putchar('\n');
     for (enum condition condition = 0; condition < CONDITION_COUNT; condition++)
-        if (capacity->limits[condition].words)
-            print_limit(capacity, &capacity->limits[condition]);
-    if (capacity->second)
-        print_paragraph("Next", "%s's %s, near %s MB/s by extrapolation.", capacity->second->entity,
-                        capacity->second->name,
-                        format_at_most(at_second(capacity, bytes_per_s) / 1e6).text);
-    else if (capacity->limits->first && capacity->limits->held.variant)
-        print_paragraph("Next", "Nothing else fills below ten times that rate, by extrapolation.");
-    if (capacity->knee.variant && capacity->knee.variant != capacity->limits->held.variant) {
+        if (limit_under(capacity, condition))
+            print_limit(capacity, condition);
+    if (capacity->knee.variant &&
+        capacity->knee.variant != limit_under(capacity, CONDITION_WHOLE)->held.variant) {
         g_autofree char *rate = describe_rate(&capacity->knee);
         print_paragraph("Knee", "Past %s, p99 latency grows faster than the rate.", rate);
     }
@@ -171,25 +191,35 @@ static json_t *load_json(const struct load *load)
                 : json_null();
 }
 
+static json_t *limit_json(const struct limit *limit)
+{
+    g_autofree char *cause = describe_cause(limit);
+    return JSON_OBJECT({"condition", text_json(limit->words)}, {"holds", probe_json(&limit->held)},
+                       {"gives_way", probe_json(&limit->broken)},
+                       {"first", load_json(limit->first)}, {"cause", text_json(cause)});
+}
+
+static json_t *second_json(const struct limit *next)
+{
+    if (!next || !next->first || !next->held.variant)
+        return json_null();
+    json_t *second = load_json(next->first);
+    json_object_update_new(second,
+                           JSON_OBJECT({"records_per_s", number_json(records_per_s(&next->held))},
+                                       {"bytes_per_s", number_json(bytes_per_s(&next->held))}));
+    return second;
+}
+
 json_t *capacity_json(const struct capacity *capacity)
 {
-    json_t *limits = json_array(), *second = load_json(capacity->second);
-    for (const struct limit *limit = capacity->limits; limit < capacity->limits + CONDITION_COUNT;
-         limit++) {
-        g_autofree char *cause = limit->words ? describe_cause(limit) : NULL;
-        if (limit->words)
-            json_array_append_new(limits, JSON_OBJECT({"condition", text_json(limit->words)},
-                                                      {"holds", probe_json(&limit->held)},
-                                                      {"gives_way", probe_json(&limit->broken)},
-                                                      {"first", load_json(limit->first)},
-                                                      {"cause", text_json(cause)}));
-    }
-    if (capacity->second)
-        json_object_update_new(
-            second, JSON_OBJECT({"records_per_s", number_json(at_second(capacity, records_per_s))},
-                                {"bytes_per_s", number_json(at_second(capacity, bytes_per_s))}));
-    return JSON_OBJECT({"experiment_id", json_integer(capacity->campaign->experiment->id)},
-                       {"limits", limits}, {"second", second},
-                       {"knee", probe_json(&capacity->knee)},
-                       {"curve", list_json(capacity->limits[CONDITION_WHOLE].probes, probe_json)});
+    const struct limit *next = limit_under(capacity, CONDITION_RELIEVED);
+    json_t *limits = json_array();
+    for (enum condition condition = 0; condition < CONDITION_RELIEVED; condition++)
+        if (limit_under(capacity, condition))
+            json_array_append_new(limits, limit_json(limit_under(capacity, condition)));
+    return JSON_OBJECT(
+        {"experiment_id", json_integer(capacity->campaign->experiment->id)}, {"limits", limits},
+        {"next", next ? limit_json(next) : json_null()}, {"second", second_json(next)},
+        {"knee", probe_json(&capacity->knee)},
+        {"curve", list_json(limit_under(capacity, CONDITION_WHOLE)->probes, probe_json)});
 }

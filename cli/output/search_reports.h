@@ -17,6 +17,8 @@ struct sweep_report {
 void print_sweep_screen(const struct sweep_report *report);
 json_t *sweep_json(const struct sweep_report *report);
 
+/* Has the campaign store what the screen says. */
+void conclude_capacity(const struct capacity *capacity);
 void print_capacity_screen(const struct capacity *capacity, const char *database);
 json_t *capacity_json(const struct capacity *capacity);
 

@@ -20,12 +20,50 @@ class CapacityTest(IncidentCase):
         self.assertEqual(limit["first"]["resource"], resource)
 
     def test_disks_set_the_limit_although_the_page_cache_hides_it(self):
-        document = self.find("disks.throughput=5MB/s", "brokers.nic=40MB/s")
+        document = self.find("disks.throughput=5MB/s", "brokers.nic=16MB/s")
         whole, one_down = document["limits"]
         self.assert_limit(whole, 1250, "disk")
         self.assert_limit(one_down, 1250, "disk")
-        self.assertIn(document["second"]["resource"], ("network in", "network out"))
-        self.assert_near(document["second"]["bytes_per_s"], 40e6 * PAYLOAD_SHARE, 0.1)
+        self.assertEqual(document["next"]["condition"], "unlimited disks")
+        self.assert_limit(document["next"], 4000 * PAYLOAD_SHARE, "network in")
+        self.assertEqual(document["second"]["bytes_per_s"], document["next"]["holds"]["bytes_per_s"])
+        self.assertEqual(self.query("SELECT point FROM conclusions WHERE kind = 'next_limit'"),
+                         [(document["next"]["holds"]["point"],)])
+        self.assertEqual(self.query("SELECT detail FROM conclusions WHERE kind = 'cause'"),
+                         [(each["cause"],) for each in (whole, one_down, document["next"])])
+
+    def test_whatever_gives_way_first_is_relieved_until_the_disk_does(self):
+        group = 'consumers = { name = "g"; };'
+        for words, *assignments in (
+                ("instant processing for g", "processing_time=4ms"),
+                ("unlimited network interfaces for p", "producers.nic=1MB/s"),
+                ("unlimited network interfaces for g", "consumers.nic=1MB/s"),
+                ("100 times the CPU speed for p", "record_time=4ms"),
+                ("unlimited storage links", "storage_link.throughput=1MB/s"),
+                ("no quota for p", "producers.producer_byte_rate=1MB/s"),
+                ("no requirement", 'require=["disk_demand < 0.5"]')):
+            with self.subTest(words):
+                found = self.find("brokers.count=1", "topics.replication_factor=1", "partitions=2",
+                                  "disks.throughput=2MB/s", *assignments, text=CLUSTER + group)
+                self.assertLess(found["limits"][0]["holds"]["factor"] * 1000, 270)
+                self.assertEqual(found["next"]["condition"], words)
+                self.assert_limit(found["next"], 500, "disk")
+
+    def test_the_worst_loss_is_not_of_the_first_or_the_busiest(self):
+        whole, broker_down, zone_down = self.find(text="""
+            brokers = ({ name = large; count = 3; zones = [a, b, a];
+                         offsets.topic.num.partitions = 1; },
+                       { name = small; count = 1; zones = [c]; nic = "2MB/s";
+                         offsets.topic.num.partitions = 1; });
+            topics = { name = t; assignment = ([1,2], [1,2], [1,2], [2,4], [2,4], [4,1]); };
+            producers = { rate = 1000; record_size = 4000; keys = uniform; acks = 1;
+                          linger.ms = 100; batch.size = "256KiB"; };
+            consumers = ({ name = x; }, { name = y; });""")["limits"]
+        # The small broker sends its sixth to two groups and a follower, and then two sixths more.
+        self.assert_near(whole["holds"]["factor"] * 1000, 500 * PAYLOAD_SHARE / (3 / 6), 0.05)
+        for limit, words in ((broker_down, "broker-2 down"), (zone_down, "zone b down")):
+            self.assertEqual(limit["condition"], words)
+            self.assert_limit(limit, 500 * PAYLOAD_SHARE / (3 / 6 + 2 * 2 / 6), "network out")
 
     def test_a_burst_is_no_capacity(self):
         whole, = self.find("brokers.count=1", "topics.replication_factor=1", "brokers.nic=5MB/s",
@@ -36,7 +74,10 @@ class CapacityTest(IncidentCase):
         slow = ("brokers.count=1", "topics.replication_factor=1", "brokers.cpu_speed=0.01",
                 "num.network.threads=1", "producers.count=4", "gc_pause=0")
         summary, _ = self.play(CLUSTER, *slow, "rate=max")
-        whole, = self.find(*slow)["limits"]
+        found = self.find(*slow)
+        whole, = found["limits"]
+        self.assertEqual(found["next"]["condition"], "8 network threads")
+        self.assertGreater(found["next"]["holds"]["factor"], 1.5 * whole["holds"]["factor"])
         self.assertIn("thread", whole["first"]["resource"])
         self.assert_near(whole["holds"]["factor"] * 1000, summary["produced_records_per_s"], 0.05)
 
@@ -66,9 +107,10 @@ class CapacityTest(IncidentCase):
     def test_a_zone_is_taken_down_too_and_one_copy_does_not_survive_it(self):
         limits = self.find("brokers.count=4", "brokers.zones=[a,b]", "controller_zones=[b]",
                            "topics.replication_factor=1", "disks.throughput=2MB/s")["limits"]
-        self.assertEqual([(limit["condition"], limit["holds"] is None) for limit in limits],
-                         [("all up", False), ("broker-1 down", True), ("zone a down", True)])
-        self.assertIn("offline", limits[2]["cause"])
+        self.assertRegex("|".join(limit["condition"] for limit in limits),
+                         r"^all up\|broker-\d down\|zone [ab] down$")
+        self.assertEqual([limit["holds"] is None for limit in limits], [False, True, True])
+        self.assertIn("offline", limits[1]["cause"])
 
     def test_a_requirement_lowers_the_limit_or_leaves_none(self):
         single = ("brokers.count=1", "topics.replication_factor=1", "disks.throughput=5MB/s")
