@@ -2,7 +2,7 @@
 #include "cli/output/calibration_report.h"
 #include "cli/output/json.h"
 #include "cli/output/progress_bar.h"
-#include "cli/output/terminal.h"
+#include "cli/output/sections.h"
 #include "cli/output_file.h"
 #include "cli/steps.h"
 
@@ -54,7 +54,9 @@ static bool list_files(const struct options *options, GArray *files, GError **er
     for (char **word = options->held_out; word && *word; word++)
         if (!is_run_list(*word))
             hold_out_file(files, *word);
-    return true;
+    return files->len > 0 || !options->requirements ||
+           REFUSE(error,
+                  "--require: with no result there is no fit to check; give one, or use run");
 }
 
 static bool hold_out_runs(const struct options *options, const struct measured_runs *measured,
@@ -94,6 +96,76 @@ static enum exit_status plan_tests(const struct options *options, const struct s
     return options->output ? write_file(options, options->output, script) : EXIT_DONE;
 }
 
+/* The scenario's own traffic, with the fitted numbers unless `calibration` is NULL. */
+static struct experiment *plan_prediction(const struct options *options,
+                                          const struct calibration *calibration, GError **error)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    for (char **set = options->sets; set && *set; set++)
+        g_ptr_array_add(sets, g_strdup(*set));
+    for (enum number_id id = 0; calibration && id < NUMBER_COUNT; id++)
+        if (is_changed(&calibration->numbers[id]))
+            number_add_sets(calibration->cluster, id, calibration->hardware.shifts[id], sets);
+    struct scenario_overrides overrides = overrides_from(options);
+    overrides.sets = (char **)sets->pdata;
+    g_autoptr(experiment_handle) experiment =
+        experiment_new("calibrate", (int64_t)options->replications);
+    struct scenario *scenario = scenario_read_file(options->arguments[0], &overrides, error);
+    return scenario && experiment_add(experiment, scenario, options->arguments[0], 0, error)
+               ? g_steal_pointer(&experiment)
+               : NULL;
+}
+
+/* So that a fit of minutes does not end at a mistake in the requirements or the database. */
+static bool can_predict(const struct options *options, GError **error)
+{
+    struct options silent = *options;
+    silent.quiet = TRUE;
+    g_autoptr(experiment_handle) experiment = plan_prediction(options, NULL, error);
+    g_autoptr(store_handle) store = experiment ? prepare(experiment, &silent, error) : NULL;
+    return store != NULL;
+}
+
+static struct experiment *predict(const struct options *options,
+                                  const struct calibration *calibration, GError **error)
+{
+    g_autoptr(experiment_handle) experiment = plan_prediction(options, calibration, error);
+    g_autoptr(store_handle) store = experiment ? conduct(experiment, options, error) : NULL;
+    return store ? g_steal_pointer(&experiment) : NULL;
+}
+
+static void print_prediction(const struct variant *variant, const char *database)
+{
+    g_autofree char *runs = describe_runs(variant);
+    putchar('\n');
+    print_title("%s on the fitted hardware: %s in %s", variant->scenario->spec.name, runs,
+                database);
+    print_verdict("Verdict", variant, 1);
+    print_requirements("Required", variant);
+}
+
+/* `written` is the file that holds the calibration, or NULL. */
+static enum exit_status report(const struct options *options, const struct calibration *calibration,
+                               const GPtrArray *notes, const char *written)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(experiment_handle) prediction =
+        calibration->cluster->requirements->len ? predict(options, calibration, &error) : NULL;
+    const struct variant *variant = prediction ? prediction->variants->pdata[0] : NULL;
+    if (options->json) {
+        json_t *document = calibration_json(calibration, notes, written);
+        json_object_set_new(document, "prediction", variant ? variant_json(variant) : json_null());
+        print_json(document);
+    } else if (!options->quiet) {
+        print_calibration_screen(calibration, written);
+        if (variant)
+            print_prediction(variant, options->database);
+    }
+    if (error)
+        return fail(error);
+    return prediction ? conclude(prediction, options) : EXIT_DONE;
+}
+
 static enum exit_status fit(const struct options *options, const struct scenario *cluster,
                             const struct measured_runs *measured)
 {
@@ -112,13 +184,10 @@ static enum exit_status fit(const struct options *options, const struct scenario
             calibrated_file(&calibration, options->arguments[0], options->output);
         status = write_file(options, options->output, text);
     }
-    const char *written = status == EXIT_DONE ? options->output : NULL;
-    if (options->json)
-        print_json(calibration_json(&calibration, measured->notes, written));
-    else if (!options->quiet)
-        print_calibration_screen(&calibration, written);
+    enum exit_status checked = report(options, &calibration, measured->notes,
+                                      status == EXIT_DONE ? options->output : NULL);
     calibration_clear(&calibration);
-    return status;
+    return status == EXIT_DONE ? checked : status;
 }
 
 static enum exit_status calibrate_cluster(const struct options *options,
@@ -133,7 +202,8 @@ static enum exit_status calibrate_cluster(const struct options *options,
         return plan_tests(options, cluster);
     g_autoptr(measured_runs_handle) measured =
         measured_runs_read(cluster, (const struct result_file *)files->data, files->len, &error);
-    if (!measured || !hold_out_runs(options, measured, &error))
+    if (!measured || !hold_out_runs(options, measured, &error) ||
+        (cluster->requirements->len > 0 && !can_predict(options, &error)))
         return fail(error);
     return fit(options, cluster, measured);
 }
@@ -156,15 +226,17 @@ const struct command calibrate_command = {
                 "kafka-consumer-perf-test with their command lines, an OpenMessaging Benchmark's\n"
                 "JSON, or a Grafana CSV of metrics under their JMX names. KEY=VALUE after a file\n"
                 "says what it does not. Hardware that --set gives is not fitted.\n"
+                "Requirements are checked on runs of the scenario with the fitted hardware.\n"
                 "With no result, it prints the perf-test commands that are worth running.\n\n"
                 "Examples:\n"
                 "  brokersim calibrate orders.cfg > perf-tests.sh\n"
                 "  brokersim calibrate orders.cfg results.txt -o calibrated.cfg\n"
                 "  brokersim calibrate orders.cfg monday.txt --hold-out friday.txt\n"
+                "  brokersim calibrate orders.cfg results.txt --require 'cpu_busy < 0.7'\n"
                 "  brokersim calibrate orders.cfg omb.json rate=max linger.ms=1",
     .min_arguments = 1,
     .max_arguments = SIZE_MAX,
-    .option_sets = OPTIONS_SETTINGS | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_OUTPUT |
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_OUTPUT |
                    OPTIONS_CALIBRATION,
     .default_replications = 3,
     .execute = execute,

@@ -7,7 +7,7 @@
 enum { POOL_SIZE_FACTOR = 8, LARGEST_POOL = 256 };
 
 struct relief {
-    const char *cause; /* a load's name, or the code of a finding */
+    const char *cause; /* a load's name, or how the code of a finding begins */
     const char *words;
     const char *sets; /* parted by spaces. A name alone is a pool of the brokers, which grows. */
     enum scope scope; /* of the cause, if that matters */
@@ -41,9 +41,9 @@ static const struct relief reliefs[] = {
     {"workers", FAST_GROUP},
     {"link between zones", "unlimited links", "links.bandwidth=unlimited", .is_of_network = true},
     {"socket_window", "unlimited socket windows", "window=unlimited", .is_of_network = true},
-    {"quota_exceeded", "no quota", "producer_byte_rate=unlimited request_percentage=unlimited",
+    {"quota_", "no quota", "producer_byte_rate=unlimited request_percentage=unlimited",
      .scope = SCOPE_PRODUCER},
-    {"quota_exceeded", "no quota", "consumer_byte_rate=unlimited request_percentage=unlimited",
+    {"quota_", "no quota", "consumer_byte_rate=unlimited request_percentage=unlimited",
      .scope = SCOPE_GROUP},
 };
 
@@ -57,7 +57,7 @@ struct cause {
 static const struct relief *relief_for(struct cause cause)
 {
     for (const struct relief *each = reliefs; each < reliefs + G_N_ELEMENTS(reliefs); each++)
-        if (g_str_equal(each->cause, cause.name) && (!each->scope || each->scope == cause.scope))
+        if (g_str_has_prefix(cause.name, each->cause) && (!each->scope || each->scope == cause.scope))
             return each;
     return NULL;
 }
@@ -89,14 +89,12 @@ static void lift_limit(struct capacity *capacity, const struct relief *relief, s
         g_ptr_array_add(limit->sets, g_strconcat(owner, ".", *set, NULL));
 }
 
-static struct cause cause_of(const struct limit *limit)
+static bool relieve(struct capacity *capacity, struct cause cause)
 {
-    const struct load *load = limit->first;
-    if (load)
-        return (struct cause){load->name, load->kind->scope, load->entity, load->entity_index};
-    const struct finding *trouble = variant_first_trouble(limit->broken.variant);
-    return (struct cause){finding_kinds[trouble->code].code, trouble->scope, trouble->entity,
-                          trouble->index};
+    const struct relief *relief = relief_for(cause);
+    if (relief)
+        (strchr(relief->sets, '=') ? lift_limit : grow_pool)(capacity, relief, cause);
+    return relief != NULL;
 }
 
 void capacity_add_relief(struct capacity *capacity)
@@ -109,8 +107,11 @@ void capacity_add_relief(struct capacity *capacity)
             ->waives_requirements = true;
         return;
     }
-    struct cause cause = cause_of(whole);
-    const struct relief *relief = relief_for(cause);
-    if (relief)
-        (strchr(relief->sets, '=') ? lift_limit : grow_pool)(capacity, relief, cause);
+    const struct load *load = whole->first;
+    bool is_relieved = load && relieve(capacity, (struct cause){load->name, load->kind->scope, load->entity, load->entity_index});
+    const GArray *findings = probe_outcome(&whole->broken)->findings;
+    for (guint i = 0; !is_relieved && i < findings->len; i++) {
+        const struct finding *each = &g_array_index(findings, struct finding, i);
+        is_relieved = relieve(capacity, (struct cause){finding_kinds[each->code].code, each->scope, each->entity, each->index});
+    }
 }

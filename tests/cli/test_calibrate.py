@@ -41,6 +41,29 @@ class CalibrateTest(CommandTest):
         self.assertAlmostEqual(number["after"], truth, delta=0.15 * truth)
         self.assertTrue(number["low"] <= truth <= number["high"], number)
 
+    def test_requirements_are_checked_on_the_fitted_hardware(self):
+        gate = ("--require", "produce_latency_p50_ms < 4", *KNOWN, *sets("linger.ms=0", "rate=20"))
+        self.brokersim("run", "cluster.cfg", *gate, "--db", "unfitted.db")
+        report = self.json("calibrate", "cluster.cfg", "slow.txt", *gate, "-o", "found.cfg",
+                           status=3)
+        requirement, = report["prediction"]["requirements"]
+        self.assertEqual(requirement["status"], "missed")
+        self.assertAlmostEqual(requirement["value"], 8, delta=2)
+        run = report["prediction"]["runs"][0]
+        self.assertAlmostEqual(self.cluster(run["run_id"])["produce_latency_p50_ms"],
+                               requirement["value"])
+        self.assertEqual(self.json("run", "found.cfg")["runs"][0]["summary"], run["summary"])
+        self.write("gated.cfg", 'extends = "cluster.cfg"; require = ["records_failed == 0"];')
+        self.assertIn("met: records_failed",
+                      self.screen("calibrate", "gated.cfg", "slow.txt", *KNOWN))
+
+    def test_a_requirement_that_cannot_be_checked_is_refused(self):
+        for words, cause in ((("--require", "cpu_busy < 1"), "no fit"),
+                             (("slow.txt", "--require", "cpu_busy < baseline"), "no baseline")):
+            self.assertIn(cause,
+                          self.brokersim("calibrate", "cluster.cfg", *words, status=2).stderr)
+        self.assertFalse(self.database.exists())
+
     def test_known_hardware_is_recovered_and_the_rest_is_named_and_left(self):
         truth = "brokers.cpu_speed = 0.3; producers.cpu_speed = 0.6; network.rtt = 0.6ms;"
         self.measure("fit.txt", truth, PerfTest(100, -1, SMALL), PerfTest(10, -1, LARGE),
