@@ -54,15 +54,6 @@ static bool add_pair(struct capacity *capacity, struct limit *limit, const doubl
            capacity_add_probe(capacity, limit, fmin(factors[1], limit->highest_factor), error);
 }
 
-/* No lower rate brings back a partition that has too few replicas. */
-static bool fails_at_any_rate(const struct limit *limit)
-{
-    return !limit->held.variant &&
-           outcome_value(probe_outcome(&limit->broken), "below_min_isr_s") >
-               probe_outcome(&limit->broken)->measured_s / 2 &&
-           outcome_value(probe_outcome(&limit->broken), "isr_shrinks") == 0;
-}
-
 /* Every other case must hold at the rate that the worst so far does. Of those that do not, the most
  * loaded takes its place. */
 static bool challenge_worst(struct capacity *capacity, GPtrArray *cases, GError **error)
@@ -97,7 +88,7 @@ static bool plan_round(struct capacity *capacity, GPtrArray *cases, GError **err
     for (guint i = 0; i < cases->len; i++)
         limit_review(cases->pdata[i]);
     struct limit *worst = cases->len ? cases->pdata[0] : NULL;
-    if (!worst || worst->probes->len == 0 || fails_at_any_rate(worst))
+    if (!worst || worst->probes->len == 0 || worst->obstacle)
         return true;
     double factors[2];
     if (choose_next(worst, factors))

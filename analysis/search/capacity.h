@@ -30,7 +30,8 @@ struct limit {
     GArray *probes;        /* by rising factor */
     /* The highest that holds, and the lowest above it. Either's variant may be NULL. */
     struct probe held, broken;
-    const struct load *first; /* the saturated resource of `broken`, or NULL */
+    const struct load *first;       /* the saturated resource of `broken`, or NULL */
+    const struct finding *obstacle; /* that no lower rate would remove, or NULL */
 };
 
 struct capacity {

@@ -33,12 +33,28 @@ static bool holds(const struct limit *limit, const struct probe *probe)
                                       : variant_holds(probe->variant);
 }
 
+/* Partitions that lack replicas although none fell behind, or a cluster without a controller. */
+static const struct finding *obstacle_at_any_rate(const struct outcome *outcome)
+{
+    static const enum finding_code codes[] = {FINDING_NO_CONTROLLER, FINDING_PARTITIONS_OFFLINE,
+                                              FINDING_BELOW_MIN_ISR};
+    const struct finding *found = NULL;
+    for (size_t i = 0; !found && i < G_N_ELEMENTS(codes); i++)
+        found = findings_find(outcome->findings, codes[i]);
+    bool is_from_load = outcome_value(outcome, "isr_shrinks") > 0 ||
+                        findings_find(outcome->findings, FINDING_DISK_FULL);
+    return is_from_load ? NULL : found;
+}
+
 void limit_review(struct limit *limit)
 {
     limit->held = limit->broken = (struct probe){0};
     for (guint i = limit->probes->len; i-- > 0 && !limit->held.variant;)
         *(holds(limit, probe_at(limit, i)) ? &limit->held : &limit->broken) = *probe_at(limit, i);
-    limit->first = limit->broken.variant ? first_saturated(limit) : NULL;
+    limit->obstacle = limit->broken.variant && !limit->held.variant
+                          ? obstacle_at_any_rate(probe_outcome(&limit->broken))
+                          : NULL;
+    limit->first = limit->broken.variant && !limit->obstacle ? first_saturated(limit) : NULL;
 }
 
 bool limit_is_a_requirement(const struct limit *limit)

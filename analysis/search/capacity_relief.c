@@ -7,7 +7,7 @@
 enum { POOL_SIZE_FACTOR = 8, LARGEST_POOL = 256 };
 
 struct relief {
-    const char *cause; /* a load's name, or how the code of a finding begins */
+    const char *cause; /* a load's name, or a pattern for the code of a finding */
     const char *words;
     const char *sets; /* parted by spaces. A name alone is a pool of the brokers, which grows. */
     enum scope scope; /* of the cause, if that matters */
@@ -41,9 +41,9 @@ static const struct relief reliefs[] = {
     {"workers", FAST_GROUP},
     {"link between zones", "unlimited links", "links.bandwidth=unlimited", .is_of_network = true},
     {"socket_window", "unlimited socket windows", "window=unlimited", .is_of_network = true},
-    {"quota_", "no quota", "producer_byte_rate=unlimited request_percentage=unlimited",
+    {"quota_*", "no quota", "producer_byte_rate=unlimited request_percentage=unlimited",
      .scope = SCOPE_PRODUCER},
-    {"quota_", "no quota", "consumer_byte_rate=unlimited request_percentage=unlimited",
+    {"quota_*", "no quota", "consumer_byte_rate=unlimited request_percentage=unlimited",
      .scope = SCOPE_GROUP},
 };
 
@@ -57,7 +57,8 @@ struct cause {
 static const struct relief *relief_for(struct cause cause)
 {
     for (const struct relief *each = reliefs; each < reliefs + G_N_ELEMENTS(reliefs); each++)
-        if (g_str_has_prefix(cause.name, each->cause) && (!each->scope || each->scope == cause.scope))
+        if (g_pattern_match_simple(each->cause, cause.name) &&
+            (!each->scope || each->scope == cause.scope))
             return each;
     return NULL;
 }
@@ -108,10 +109,12 @@ void capacity_add_relief(struct capacity *capacity)
         return;
     }
     const struct load *load = whole->first;
-    bool is_relieved = load && relieve(capacity, (struct cause){load->name, load->kind->scope, load->entity, load->entity_index});
+    bool is_relieved = load && relieve(capacity, (struct cause){load->name, load->kind->scope,
+                                                                load->entity, load->entity_index});
     const GArray *findings = probe_outcome(&whole->broken)->findings;
     for (guint i = 0; !is_relieved && i < findings->len; i++) {
         const struct finding *each = &g_array_index(findings, struct finding, i);
-        is_relieved = relieve(capacity, (struct cause){finding_kinds[each->code].code, each->scope, each->entity, each->index});
+        is_relieved = relieve(capacity, (struct cause){finding_kinds[each->code].code, each->scope,
+                                                       each->entity, each->index});
     }
 }

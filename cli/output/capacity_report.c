@@ -90,6 +90,8 @@ static char *describe_cause(const struct limit *limit)
                                FURTHEST_NEXT_LIMIT);
     if (!limit->broken.variant)
         return g_strdup("Nothing gave way at the highest rate that can be tried.");
+    if (limit->obstacle)
+        return g_strdup(limit->obstacle->message);
     if (!limit->first || limit_is_a_requirement(limit))
         return point_objection(limit->broken.variant);
     return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->name);

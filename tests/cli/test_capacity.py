@@ -112,6 +112,15 @@ class CapacityTest(IncidentCase):
         self.assertEqual([limit["holds"] is None for limit in limits], [False, True, True])
         self.assertIn("offline", limits[1]["cause"])
 
+    def test_an_offline_partition_is_blamed_even_beside_a_full_disk(self):
+        _, down = self.find(text="""
+            brokers = { disks.throughput = "2MB/s"; offsets.topic.num.partitions = 1; };
+            topics = ({ name = t; partitions = 3; replication_factor = 3; },
+                      { name = idle; partitions = 3; replication_factor = 1; });
+            producers = { topic = t; rate = 10; record_size = 100000; };""")["limits"]
+        self.assertEqual((down["holds"], down["first"]), (None, None))
+        self.assertIn("offline", down["cause"])
+
     def test_a_requirement_lowers_the_limit_or_leaves_none(self):
         single = ("brokers.count=1", "topics.replication_factor=1", "disks.throughput=5MB/s")
         whole, = self.find(*single, words=("--require", "disk_demand < 0.5"))["limits"]
