@@ -26,7 +26,8 @@ class CapacityTest(IncidentCase):
         self.assert_limit(one_down, 1250, "disk")
         self.assertEqual(document["next"]["condition"], "unlimited disks")
         self.assert_limit(document["next"], 4000 * PAYLOAD_SHARE, "network in")
-        self.assertEqual(document["second"]["bytes_per_s"], document["next"]["holds"]["bytes_per_s"])
+        self.assertEqual(document["second"]["bytes_per_s"],
+                         document["next"]["holds"]["bytes_per_s"])
         self.assertEqual(self.query("SELECT point FROM conclusions WHERE kind = 'next_limit'"),
                          [(document["next"]["holds"]["point"],)])
         self.assertEqual(self.query("SELECT detail FROM conclusions WHERE kind = 'cause'"),
