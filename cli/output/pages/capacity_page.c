@@ -15,6 +15,8 @@ struct condition_probes {
     GPtrArray *probes;                   /* by rising rate */
     const struct variant *held, *broken; /* either may be NULL */
     const char *resource;                /* that gave way, or "" */
+    const char *cause;                   /* as the screen gave it, if that was stored */
+    bool is_next;                        /* the first limit was relieved */
 };
 
 struct capacity_page {
@@ -41,6 +43,7 @@ static int by_rate(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Begins it if it is new. */
 static struct condition_probes *condition_of(struct capacity_page *all, const struct variant *probe)
 {
     struct condition_probes *each = all->conditions;
@@ -58,21 +61,29 @@ static void sort_probes(struct capacity_page *all)
 {
     const struct recalled *recalled = all->report->recalled;
     const GPtrArray *probes = recalled->experiment->variants;
-    for (guint i = 0; i < probes->len; i++)
-        g_ptr_array_add(condition_of(all, probes->pdata[i])->probes, probes->pdata[i]);
-    for (size_t i = 0; i < all->count; i++)
-        g_ptr_array_sort(all->conditions[i].probes, by_rate);
+    condition_of(all, probes->pdata[0]);
     for (guint i = 0; i < recalled->conclusions->len; i++) {
         const struct conclusion *each = &g_array_index(recalled->conclusions, struct conclusion, i);
         struct condition_probes *condition = condition_of(all, each->variant);
         if (g_str_equal(each->kind, "knee")) {
             all->knee = each->variant;
-        } else if (g_str_equal(each->kind, "limit")) {
+        } else if (g_str_equal(each->kind, "cause")) {
+            condition->cause = each->detail;
+        } else if (g_str_has_suffix(each->kind, "limit")) {
             condition->held = each->variant;
         } else {
             condition->broken = each->variant;
             condition->resource = each->detail;
         }
+        condition->is_next |= g_str_has_prefix(each->kind, "next_");
+    }
+    /* Outages that were not the worst have no conclusion, and are left out. */
+    for (struct condition_probes *each = all->conditions; each < all->conditions + all->count;
+         each++) {
+        for (guint i = 0; i < probes->len; i++)
+            if (g_str_equal(variant_at(recalled->experiment, i)->point.stage, each->words))
+                g_ptr_array_add(each->probes, probes->pdata[i]);
+        g_ptr_array_sort(each->probes, by_rate);
     }
 }
 
@@ -88,6 +99,8 @@ static const char *rate_words(struct html *page, const struct variant *probe)
 
 static const char *cause_words(struct html *page, const struct condition_probes *condition)
 {
+    if (condition->cause)
+        return condition->cause;
     if (!condition->broken)
         return "Nothing gave way at the highest rate that was tried.";
     const char *objection = html_keep(page, point_objection(condition->broken));
@@ -111,7 +124,7 @@ static void put_verdict(const struct capacity_page *all)
     PUT(page, "findings");
     PUT(page, "finding", "plain", "Limit", cause_words(page, whole));
     for (const struct condition_probes *each = whole + 1; each < whole + all->count; each++)
-        PUT(page, "finding", each->held ? "plain" : "bad", "In an outage",
+        PUT(page, "finding", each->held ? "plain" : "bad", each->is_next ? "Next" : "In an outage",
             html_text(page, "%s with %s. %s", each->held ? rate_words(page, each->held) : "No rate",
                       each->words, cause_words(page, each)));
     if (all->knee && all->knee != whole->held)
