@@ -42,3 +42,10 @@ void thin(struct series series, struct time_window window, size_t column_count,
         first_empty = last + 1;
     }
 }
+
+struct column series_range(struct series series, struct time_window window)
+{
+    struct column whole;
+    thin(series, window, 1, &whole);
+    return whole;
+}

@@ -23,5 +23,7 @@ struct column {
  * one whose time spans it. */
 void thin(struct series series, struct time_window window, size_t column_count,
           struct column columns[]);
+/* The whole window as one column. */
+struct column series_range(struct series series, struct time_window window);
 /* The column that a time in the window falls in. One on a border is in the earlier column. */
 size_t thin_column_of(double time_s, struct time_window window, size_t column_count);

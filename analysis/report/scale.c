@@ -2,10 +2,8 @@
 #include "analysis/report/scale.h"
 
 #include <math.h>
-#include <string.h>
 
 #define LOG_FROM_RATIO 30
-#define LONGEST_IN_SECONDS 600
 
 enum { VALUE_STEPS = 4, TIME_STEPS = 7, MOST_DECADES = 6, MOST_NAMES = 8 };
 
@@ -15,32 +13,6 @@ void extent_include(struct extent *extent, double value)
         return;
     extent->greatest = fmax(extent->greatest, value);
     extent->least_above_0 = extent->least_above_0 > 0 ? fmin(extent->least_above_0, value) : value;
-}
-
-/* The least 1, 2 or 5 times a power of ten that is as large. */
-static double round_step(double at_least)
-{
-    double power = pow(10, floor(log10(at_least)));
-    for (const double *factor = (const double[]){1, 2, 5, 10};; factor++)
-        if (*factor * power >= at_least * (1 - 1e-9))
-            return *factor * power;
-}
-
-static void choose_unit(struct html *page, struct scale *scale, const char *unit, double greatest)
-{
-    scale->unit = unit;
-    scale->unit_size = 1;
-    if (g_str_equal(unit, "ratio")) {
-        scale->unit = "%";
-        scale->unit_size = 0.01;
-    } else if (g_str_equal(unit, "ms") && greatest >= 10000 && !scale->is_log) {
-        scale->unit = "s";
-        scale->unit_size = 1000;
-    } else if (g_str_has_prefix(unit, "bytes") && greatest >= 1000) {
-        int thousands = MIN((int)(log10(greatest) / 3), 4);
-        scale->unit = html_text(page, "%cB%s", " kMGT"[thousands], unit + strlen("bytes"));
-        scale->unit_size = pow(1000, thousands);
-    }
 }
 
 static void add_tick(struct html *page, struct scale *scale, double value, struct formatted label)
@@ -53,7 +25,10 @@ struct scale scale_of_values(struct html *page, struct extent extent, const char
 {
     struct scale scale = {.is_log = may_be_log &&
                                     extent.greatest > LOG_FROM_RATIO * extent.least_above_0};
-    choose_unit(page, &scale, unit, extent.greatest);
+    bool stays_in_ms = scale.is_log && g_str_equal(unit, "ms");
+    struct display_unit shown = display_unit_for(unit, stays_in_ms ? 0 : extent.greatest);
+    scale.unit = html_text(page, "%s", shown.name.text);
+    scale.unit_size = shown.size;
     double top = extent.greatest > 0 ? extent.greatest / scale.unit_size : 1;
     if (scale.is_log) {
         int first = (int)floor(log10(extent.least_above_0 / scale.unit_size));
@@ -71,37 +46,6 @@ struct scale scale_of_values(struct html *page, struct extent extent, const char
     for (int i = 0; i <= steps; i++)
         add_tick(page, &scale, i * step * scale.unit_size, format_compact(i * step));
     return scale;
-}
-
-struct formatted format_moment(double time_s, double duration_s)
-{
-    static const struct {
-        const char *name;
-        double size_s;
-    } units[] = {{"d", 86400}, {"h", 3600}, {"min", 60}};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; duration_s > LONGEST_IN_SECONDS && i < G_N_ELEMENTS(units); i++) {
-        double whole = floor(time_s / units[i].size_s);
-        if (whole > 0)
-            g_string_append_printf(text, " %.0f %s", whole, units[i].name);
-        time_s -= whole * units[i].size_s;
-    }
-    if (time_s > 0 || text->len == 0)
-        g_string_append_printf(text, " %g s", round(time_s * 1000) / 1000);
-    struct formatted moment;
-    g_strlcpy(moment.text, text->str + 1, sizeof moment.text);
-    return moment;
-}
-
-static double time_step_s(double at_least_s)
-{
-    static const double steps_s[] = {10,   20,   30,   60,   120,   300,   600,
-                                     1200, 1800, 3600, 7200, 14400, 21600, 43200};
-    for (size_t i = 0; at_least_s > 5 && i < G_N_ELEMENTS(steps_s); i++)
-        if (steps_s[i] >= at_least_s)
-            return steps_s[i];
-    return at_least_s > 5 ? 86400 * round_step(fmax(1, at_least_s / 86400))
-                          : round_step(at_least_s);
 }
 
 struct scale scale_of_time(struct html *page, double duration_s)

@@ -1,7 +1,7 @@
 /* An axis: its range, its unit and its ticks. */
 #pragma once
 
-#include "analysis/format.h"
+#include "analysis/graduation.h"
 #include "analysis/report/html.h"
 
 enum { MOST_TICKS = 13 };
@@ -37,6 +37,3 @@ struct scale scale_of_names(const GPtrArray *names);
 
 /* Where a value lies, from 0 to 1. */
 double scale_share(const struct scale *scale, double value);
-
-/* A time in a run of that length: "90 s", or in a long one "1 h 30 min". */
-struct formatted format_moment(double time_s, double duration_s);

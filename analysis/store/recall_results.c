@@ -37,21 +37,6 @@ static void read_summary(struct store *store, int64_t run_id, enum scope scope,
     }
 }
 
-static void read_timeline(const struct recalled *recalled, int64_t run_id, GArray *timeline)
-{
-    struct sql *sql = &recalled->store->sql;
-    g_autoptr(sqlite3_stmt) query = sql_prepare(
-        sql, "SELECT time_s, kind, entity, detail FROM events WHERE run_id = ? ORDER BY rowid",
-        SQL_VALUES(sql_integer(run_id)));
-    while (sql_next_row(sql, query)) {
-        struct timeline_event event = {
-            llround(sql_column_real(query, 0) * NS_PER_S),
-            g_string_chunk_insert_const(recalled->texts, sql_column_text(query, 1)),
-            g_strdup(sql_column_text(query, 2)), g_strdup(sql_column_text(query, 3))};
-        g_array_append_val(timeline, event);
-    }
-}
-
 static void read_breakdown(struct sql *sql, int64_t run_id, enum path path, GArray *breakdowns)
 {
     g_autoptr(sqlite3_stmt) query =
@@ -95,7 +80,7 @@ struct results *recall_results(const struct recalled *recalled, int64_t run_id)
         read_summary(recalled->store, run_id, scopes[i], &results->scopes[scopes[i]]);
     if (results->scopes[SCOPE_CLUSTER].entities->len == 0)
         sql_fail(sql, "run %" G_GINT64_FORMAT " has lost its ticks; run it again", run_id);
-    read_timeline(recalled, run_id, results->timeline);
+    store_read_timeline(recalled->store, run_id, results->timeline, NULL);
     for (enum path path = 0; path < PATH_COUNT; path++) {
         if (sql_has_column(sql, "stages", "stage"))
             read_breakdown(sql, run_id, path, results->breakdowns);

@@ -108,3 +108,19 @@ void series_set_free(struct series_set *set)
     g_ptr_array_unref(set->values);
     g_free(set);
 }
+
+bool store_read_timeline(struct store *store, int64_t run_id, GArray *timeline, GError **error)
+{
+    g_autoptr(sqlite3_stmt) query = sql_prepare(
+        &store->sql,
+        "SELECT time_s, kind, entity, detail FROM events WHERE run_id = ? ORDER BY rowid",
+        SQL_VALUES(sql_integer(run_id)));
+    while (sql_next_row(&store->sql, query)) {
+        struct timeline_event event = {llround(sql_column_real(query, 0) * NS_PER_S),
+                                       g_intern_string(sql_column_text(query, 1)),
+                                       g_strdup(sql_column_text(query, 2)),
+                                       g_strdup(sql_column_text(query, 3))};
+        g_array_append_val(timeline, event);
+    }
+    return store_check(store, error);
+}

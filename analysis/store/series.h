@@ -26,9 +26,14 @@ void series_set_free(struct series_set *set);
 /* The names of a run's entities of one scope, in the same order. */
 GPtrArray *store_read_entities(struct store *store, int64_t run_id, enum scope scope,
                                GError **error);
+/* Adds the run's events to a timeline. */
+bool store_read_timeline(struct store *store, int64_t run_id, GArray *timeline, GError **error);
 
+/* Empty past the last entity. */
 static inline struct series series_at(const struct series_set *set, size_t entity)
 {
+    if (entity >= set->values->len)
+        return (struct series){0};
     return (struct series){set->times_s->len, (const void *)set->times_s->data,
                            set->values->pdata[entity]};
 }

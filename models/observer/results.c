@@ -9,6 +9,13 @@ static void clear_timeline_event(void *item)
     g_free(event->detail);
 }
 
+GArray *timeline_new(void)
+{
+    GArray *timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_event));
+    g_array_set_clear_func(timeline, clear_timeline_event);
+    return timeline;
+}
+
 static void clear_breakdown(void *item)
 {
     g_free(((struct breakdown *)item)->entity);
@@ -18,9 +25,8 @@ struct results *results_new(uint64_t seed)
 {
     struct results *results = g_new0(struct results, 1);
     results->seed = seed;
-    results->timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_event));
+    results->timeline = timeline_new();
     results->excerpts = g_ptr_array_new_with_free_func(g_free);
-    g_array_set_clear_func(results->timeline, clear_timeline_event);
     results->breakdowns = g_array_new(FALSE, FALSE, sizeof(struct breakdown));
     g_array_set_clear_func(results->breakdowns, clear_breakdown);
     results->percentiles = g_array_new(FALSE, FALSE, sizeof(struct percentile));

@@ -33,6 +33,7 @@ struct results {
     GArray *percentiles; /* struct percentile */
 };
 
+GArray *timeline_new(void);
 struct results *results_new(uint64_t seed);
 void results_free(struct results *results);
 

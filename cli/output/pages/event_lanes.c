@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/faults.h"
+#include "analysis/lanes.h"
 #include "cli/output/pages/pages.h"
 
 /* Events closer than this share of the run are drawn as one. */
@@ -12,8 +13,6 @@
 
 /* With more marks of a kind, only its lane has them: they would hide the lines. */
 enum { MOST_MARKS = 40, MOST_ROWS = 300 };
-
-enum lane { LANE_FAULT, LANE_REBALANCE, LANE_OTHER, LANE_COUNT };
 
 static const struct {
     const char *class, *name;
@@ -26,25 +25,6 @@ struct bunch {
     double from_s, to_s;
 };
 
-/* What is done to a client counts as it would for a broker. */
-static enum lane lane_of(const struct timeline_event *event)
-{
-    struct timeline_event to_cluster = *event;
-    to_cluster.entity = "cluster";
-    if (is_fault(&to_cluster))
-        return LANE_FAULT;
-    return g_str_has_prefix(event->kind, "rebalance") ? LANE_REBALANCE : LANE_OTHER;
-}
-
-/* A rebalance is told when it ends. */
-static double length_s(const struct timeline_event *event)
-{
-    static const char start[] = "settled ";
-    return is_kind(event, "rebalance") && g_str_has_prefix(event->detail, start)
-               ? g_ascii_strtod(event->detail + strlen(start), NULL)
-               : 0;
-}
-
 static GArray *bunches_in(const GArray *timeline, enum lane lane, double duration_s)
 {
     GArray *bunches = g_array_new(FALSE, FALSE, sizeof(struct bunch));
@@ -53,7 +33,7 @@ static GArray *bunches_in(const GArray *timeline, enum lane lane, double duratio
         if (lane_of(event) != lane)
             continue;
         double time_s = ns_to_s(event->time_ns);
-        struct bunch bunch = {event, 1, fmax(0, time_s - length_s(event)), time_s};
+        struct bunch bunch = {event, 1, fmax(0, time_s - event_length_s(event)), time_s};
         struct bunch *last =
             bunches->len ? &g_array_index(bunches, struct bunch, bunches->len - 1) : NULL;
         if (last && time_s - last->to_s < CLOSEST_SHARE * duration_s)
