@@ -14,13 +14,23 @@ static void clear_stored_run(void *item)
     g_free(run->created_at);
 }
 
-static void append_runs(struct sql *sql, GArray *runs)
+GArray *stored_runs_new(void)
+{
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct stored_run));
+    g_array_set_clear_func(runs, clear_stored_run);
+    return runs;
+}
+
+static void append_runs(struct sql *sql, int64_t first_id, int64_t last_id, GArray *runs)
 {
     static const char text[] =
         "SELECT run_id, experiment_id, replication, seed, name, variant, verdict, version, "
         "created_at, " CLUSTER_VALUE("produced_records_per_s") ", " CLUSTER_VALUE(
-            "produce_latency_p99_ms") " FROM runs WHERE status = 'done' ORDER BY run_id";
-    g_autoptr(sqlite3_stmt) query = sql_prepare(sql, text, NULL);
+            "produce_latency_p99_ms") ", duration_s, warmup_s FROM runs "
+                                      "WHERE status = 'done' AND run_id BETWEEN ? AND ? ORDER BY "
+                                      "run_id";
+    g_autoptr(sqlite3_stmt) query =
+        sql_prepare(sql, text, SQL_VALUES(sql_integer(first_id), sql_integer(last_id)));
     while (sql_next_row(sql, query)) {
         struct stored_run run = {
             .run_id = sqlite3_column_int64(query, 0),
@@ -34,17 +44,36 @@ static void append_runs(struct sql *sql, GArray *runs)
             .created_at = g_strdup(sql_column_text(query, 8)),
             .produced_records_per_s = sql_column_real(query, 9),
             .produce_latency_p99_ms = sql_column_real(query, 10),
+            .duration_s = sql_column_real(query, 11),
+            .warmup_s = sql_column_real(query, 12),
         };
         g_array_append_val(runs, run);
     }
 }
 
+static void say_no_such_run(const struct store *store, int64_t run_id, GError **error)
+{
+    if (store_check(store, error))
+        g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,
+                    "%s has no run %" G_GINT64_FORMAT "; `brokersim runs` lists them", store->path,
+                    run_id);
+}
+
+bool store_append_run(struct store *store, int64_t run_id, GArray *runs, GError **error)
+{
+    guint count = runs->len;
+    if (store->has_tables)
+        append_runs(&store->sql, run_id, run_id, runs);
+    if (runs->len == count)
+        say_no_such_run(store, run_id, error);
+    return runs->len > count;
+}
+
 GArray *store_list_runs(struct store *store, GError **error)
 {
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct stored_run));
-    g_array_set_clear_func(runs, clear_stored_run);
+    g_autoptr(GArray) runs = stored_runs_new();
     if (store->has_tables)
-        append_runs(&store->sql, runs);
+        append_runs(&store->sql, 0, INT64_MAX, runs);
     return store_check(store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
@@ -59,10 +88,7 @@ char *store_read_scenario(struct store *store, int64_t run_id, char **version, G
             return g_strdup(sql_column_text(query, 0));
         }
     }
-    if (store_check(store, error))
-        g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,
-                    "%s has no run %" G_GINT64_FORMAT "; `brokersim runs` lists them", store->path,
-                    run_id);
+    say_no_such_run(store, run_id, error);
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/store/explanations.h"
 #include "analysis/store/report_tables.h"
+#include "analysis/store/views.h"
 
 enum {
     APPLICATION_ID = 0x4253494d, /* "BSIM" */
@@ -78,62 +79,6 @@ static const char search_tables[] =
     "    ON r.experiment_id = p.experiment_id AND r.variant = CAST(point AS TEXT)\n"
     "  JOIN summary USING (run_id) GROUP BY p.experiment_id, point, scope, entity, metric";
 
-enum { VIEWED_VALUES = 6 };
-
-static const char *const viewed_metrics[] = {
-    "offered_records_per_s",
-    "produced_records_per_s",
-    "produced_bytes_per_s",
-    "consumed_records_per_s",
-    "produce_latency_p50_ms",
-    "produce_latency_p99_ms",
-    "e2e_latency_p50_ms",
-    "e2e_latency_p99_ms",
-    "produce_requests_per_s",
-    "batch_size_avg_bytes",
-    "cpu_busy",
-    "disk_demand",
-    "lag_max_records",
-    "records_failed",
-    "records_lost",
-    "cost_total_usd_per_month",
-};
-
-static void create_sweep_view(struct sql *sql)
-{
-    g_autoptr(GString) text = g_string_new("CREATE VIEW IF NOT EXISTS sweep_points AS\n"
-                                           "  SELECT p.experiment_id, point, stage, settings,\n");
-    for (int place = 1; place <= VIEWED_VALUES; place++)
-        g_string_append_printf(
-            text,
-            "    (SELECT value FROM point_values v WHERE v.experiment_id = p.experiment_id\n"
-            "      AND v.point = p.point AND place = %d) AS value_%d,\n",
-            place, place);
-    for (size_t i = 0; i < G_N_ELEMENTS(viewed_metrics); i++)
-        g_string_append_printf(text, "    avg(value) FILTER (WHERE metric = '%s') AS %s,\n",
-                               viewed_metrics[i], viewed_metrics[i]);
-    g_string_append(
-        text,
-        "    count(DISTINCT run_id) AS seeds\n"
-        "  FROM points p JOIN experiment_runs r\n"
-        "    ON r.experiment_id = p.experiment_id AND r.variant = CAST(point AS TEXT)\n"
-        "  JOIN summary USING (run_id) WHERE scope = 'cluster' GROUP BY p.experiment_id, point");
-    sql_script(sql, text->str);
-}
-
-/* An entity there is GROUP/TOPIC-NUMBER, and no name has a slash. */
-static const char views[] =
-    "CREATE VIEW IF NOT EXISTS consumer_groups AS\n"
-    "  SELECT run_id, time_s, group_name,\n"
-    "    substr(stem, length(group_name) + 2, length(stem) - length(group_name) - 2) AS topic,\n"
-    "    CAST(substr(entity, length(stem) + 1) AS INTEGER) AS partition,\n"
-    "    CAST(committed_offset AS INTEGER) AS current_offset,\n"
-    "    CAST(high_watermark AS INTEGER) AS log_end_offset,\n"
-    "    CAST(lag_end_records AS INTEGER) AS lag,\n"
-    "    group_name || '-' || nullif(CAST(owner_number AS INTEGER), 0) AS consumer_id\n"
-    "  FROM (SELECT *, substr(entity, 1, instr(entity, '/') - 1) AS group_name,\n"
-    "    rtrim(entity, '0123456789') AS stem FROM group_partition_ticks)";
-
 bool schema_recognise(struct sql *sql)
 {
     int64_t application_id = sql_once(sql, "PRAGMA application_id", NULL);
@@ -196,10 +141,29 @@ void schema_complete(struct sql *sql)
         create_tick_table(sql, table, scope);
         add_missing_columns(sql, table, scope);
     }
-    sql_script(sql, views);
     sql_script(sql, explanation_tables);
     sql_script(sql, search_tables);
     sql_script(sql, report_tables);
-    create_sweep_view(sql);
+    create_views(sql);
     describe_metrics(sql);
+}
+
+void schema_stand_in(struct sql *sql)
+{
+    struct sql model = {0};
+    sqlite3_open(":memory:", &model.connection);
+    schema_complete(&model);
+    sqlite3_stmt *parts = sql_prepare(
+        &model,
+        "SELECT name, 'CREATE TEMP' || substr(sql, length('CREATE ')) FROM sqlite_master "
+        "WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'",
+        NULL);
+    while (sql_next_row(&model, parts))
+        if (!sql_once(sql, "SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE",
+                      SQL_VALUES(sql_text(sql_column_text(parts, 0)))))
+            sql_script(sql, sql_column_text(parts, 1));
+    sqlite3_finalize(parts);
+    if (model.failure)
+        sql_fail(sql, "%s", model.failure);
+    sql_close(&model);
 }

@@ -9,6 +9,9 @@
 bool schema_recognise(struct sql *sql);
 /* Adds whichever tables, columns and descriptions of metrics are missing. */
 void schema_complete(struct sql *sql);
+/* For a file that is only read: gives this connection the views that the file lacks, and an empty
+ * table for each table that it lacks. */
+void schema_stand_in(struct sql *sql);
 
 static inline char *tick_table_name(enum scope scope)
 {

@@ -48,6 +48,8 @@ struct store *store_open_to_read(const char *path, GError **error)
     sql_open(&store->sql, path, SQLITE_OPEN_READWRITE);
     sql_script(&store->sql, "BEGIN");
     store->has_tables = schema_recognise(&store->sql);
+    if (store->has_tables)
+        schema_stand_in(&store->sql);
     return commit_or_close(store, error);
 }
 

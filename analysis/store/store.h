@@ -50,10 +50,14 @@ struct stored_run {
     int64_t run_id, experiment_id, replication;
     uint64_t seed;
     char *name, *variant, *verdict, *version, *created_at;
+    double duration_s, warmup_s;
     double produced_records_per_s, produce_latency_p99_ms;
 };
 
-/* An array of struct stored_run: the finished runs, oldest first. */
+/* An empty array of struct stored_run, and a way to add one to it. */
+GArray *stored_runs_new(void);
+bool store_append_run(struct store *store, int64_t run_id, GArray *runs, GError **error);
+/* Such an array of the finished runs, oldest first. */
 GArray *store_list_runs(struct store *store, GError **error);
 /* The text of a run's scenario, and the version that simulated it. The caller frees both. */
 char *store_read_scenario(struct store *store, int64_t run_id, char **version, GError **error);
