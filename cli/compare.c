@@ -1,3 +1,4 @@
+#include "cli/output/comparison_markdown.h"
 #include "cli/output/comparison_screen.h"
 #include "cli/output/json.h"
 #include "cli/sides.h"
@@ -5,6 +6,8 @@
 
 static bool add_sides(struct experiment *experiment, const struct options *options, GError **error)
 {
+    if (options->json && options->markdown)
+        return REFUSE(error, "give --json or --markdown, not both");
     bool is_alone = options->argument_count == 1;
     if (is_alone && !options->sets) {
         g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
@@ -29,15 +32,19 @@ static enum exit_status execute(const struct options *options)
     if (!add_sides(experiment, options, &error))
         return fail(error);
     g_autoptr(store_handle) store = conduct(experiment, options, &error);
-    if (!store)
+    g_autoptr(trends_handle) trends =
+        store ? trends_of_sides(store, experiment->variants, &error) : NULL;
+    if (!trends)
         return fail(error);
 
     struct comparison comparison = comparison_make(experiment);
     bool stored = store_add_comparison(store, &comparison, &error);
     if (options->json)
         print_json(comparison_json(&comparison));
+    else if (options->markdown)
+        print_comparison_markdown(&comparison, trends);
     else if (!options->quiet)
-        print_comparison_screen(&comparison, options->database);
+        print_comparison_screen(&comparison, trends, options->database);
     comparison_clear(&comparison);
     return stored ? with_report(experiment, options, conclude(experiment, options)) : fail(error);
 }
@@ -51,10 +58,11 @@ const struct command compare_command = {
                 "Examples:\n"
                 "  brokersim compare orders.cfg orders-static.cfg\n"
                 "  brokersim compare orders.cfg --set linger.ms=20\n"
-                "  brokersim compare 3 4",
+                "  brokersim compare 3 4 --markdown > comment.md",
     .min_arguments = 1,
     .max_arguments = SIZE_MAX,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_REPORT |
+                   OPTIONS_MARKDOWN,
     .default_replications = 5,
     .execute = execute,
 };

@@ -6,9 +6,9 @@
 #include "scenarios/reader/text/names.h"
 
 static const struct command *const commands[] = {
-    &run_command,      &compare_command,  &check_command,     &explain_command, &sweep_command,
-    &capacity_command, &tune_command,     &calibrate_command, &report_command,  &merge_command,
-    &runs_command,     &machines_command, &init_command};
+    &run_command,      &compare_command, &check_command,     &explain_command,  &sweep_command,
+    &capacity_command, &tune_command,    &calibrate_command, &report_command,   &plot_command,
+    &export_command,   &merge_command,   &runs_command,      &machines_command, &init_command};
 
 static void print_usage(FILE *stream)
 {

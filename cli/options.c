@@ -6,76 +6,79 @@
 
 enum { MAX_REPLICATIONS = 10000, MAX_JOBS = 1024, MAX_SHARDS = 10000, MAX_BUDGET = 500 };
 
-/* As typed, until they are checked. */
-struct numbers {
-    char *seed, *replications, *jobs, *shard, *budget;
-};
-
-struct option {
-    unsigned set; /* 0 for every command */
-    GOptionEntry entry;
-};
-
 /* Text is taken as file names are, because GLib would refuse UTF-8 strings in the C locale. */
-static void add_entries(GOptionContext *context, unsigned sets, struct options *options,
-                        struct numbers *numbers, gboolean *help)
+#define TEXT(member) G_OPTION_ARG_FILENAME, offsetof(struct options, member)
+#define TEXTS(member) G_OPTION_ARG_FILENAME_ARRAY, offsetof(struct options, member)
+#define FLAG(member) G_OPTION_ARG_NONE, offsetof(struct options, member)
+
+static const struct option {
+    unsigned sets; /* 0 for every command */
+    const char *name;
+    char letter;
+    GOptionArg kind;
+    size_t offset;
+    const char *help, *placeholder;
+} all[] = {
+    {OPTIONS_SEARCH, "vary", 0, TEXTS(varied), "A setting to vary; may be repeated",
+     "KEY[=VALUES]"},
+    {OPTIONS_SEARCH, "minimize", 0, TEXTS(minimized), "A metric that should be low", "METRIC"},
+    {OPTIONS_SEARCH, "maximize", 0, TEXTS(maximized), "A metric that should be high", "METRIC"},
+    {OPTIONS_SWEEP, "show", 0, TEXTS(shown), "Another metric to show", "METRIC"},
+    {OPTIONS_SWEEP, "shard", 0, TEXT(typed.shard), "Run only the Ith of N equal parts", "I/N"},
+    {OPTIONS_TUNE, "budget", 0, TEXT(typed.budget), "How many candidates to screen", "N"},
+    {OPTIONS_TUNE, "weaken-durability", 0, FLAG(weaken_durability),
+     "Allow fewer acks, replicas and the like", NULL},
+    {OPTIONS_CAPACITY, "producer", 0, TEXTS(producers), "Scale only this one; may be repeated",
+     "NAME"},
+    {OPTIONS_CALIBRATION, "hold-out", 0, TEXTS(held_out),
+     "Only predict a file's runs, or runs such as 2,5", "RUNS"},
+    {OPTIONS_REPORT, "report", 0, TEXT(report), "Write an HTML report too", "FILE"},
+    {OPTIONS_MEASURED, "measured", 0, TEXTS(measured),
+     "A Grafana CSV to draw over the run; may be repeated", "FILE"},
+    {OPTIONS_EXPORT, "format", 0, TEXT(format), "csv (the default), json or openmetrics", "NAME"},
+    {OPTIONS_EXPORT, "start", 0, TEXT(start), "When the samples begin, as in 2026-03-01T14:00Z",
+     "TIME"},
+    {OPTIONS_EXPORT, "label", 0, TEXTS(labels), "A label for every series; may be repeated",
+     "NAME=VALUE"},
+    {OPTIONS_PLOT, "entity", 0, TEXTS(entities),
+     "Such as broker-2, or broker for all; may be repeated", "NAME"},
+    {OPTIONS_PLOT, "from", 0, TEXT(from), "Where to begin, such as 90s", "TIME"},
+    {OPTIONS_PLOT, "to", 0, TEXT(to), "Where to end", "TIME"},
+    {OPTIONS_MARKDOWN, "markdown", 0, FLAG(markdown), "Print Markdown, for a pull request", NULL},
+    {OPTIONS_OUTPUT, "output", 'o', TEXT(output), "The file to write", "FILE"},
+    {OPTIONS_OUTPUT | OPTIONS_REPORT, "force", 0, FLAG(force), "Replace the file if it exists",
+     NULL},
+    {OPTIONS_SETTINGS, "set", 0, TEXTS(sets), "Change a setting; may be repeated", "KEY=VALUE"},
+    {OPTIONS_REQUIREMENTS, "require", 0, TEXTS(requirements),
+     "Add a requirement, such as 'records_failed == 0'", "TEST"},
+    {OPTIONS_SETTINGS, "seed", 0, TEXT(typed.seed), "The first seed, in place of the scenario's",
+     "N"},
+    {OPTIONS_EXPERIMENT, "replications", 0, TEXT(typed.replications), "How many seeds to run", "N"},
+    {OPTIONS_EXPERIMENT, "jobs", 0, TEXT(typed.jobs), "Runs at a time (default: one for each core)",
+     "N"},
+    {OPTIONS_DATABASE, "db", 0, TEXT(database),
+     "The results database (default: " DEFAULT_DATABASE ")", "FILE"},
+    {OPTIONS_ALL_SETTINGS, "all", 0, FLAG(all_settings), "Also show what is usually left out",
+     NULL},
+    {0, "json", 0, FLAG(json), "Print JSON", NULL},
+    {0, "quiet", 'q', FLAG(quiet), "Print only errors, and JSON if asked", NULL},
+    {0, "help", 'h', FLAG(typed.help), "Show this help", NULL},
+    {0, G_OPTION_REMAINING, 0, TEXTS(arguments), NULL, NULL},
+};
+
+static void add_entries(GOptionContext *context, unsigned sets, struct options *options)
 {
-    const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
-    const GOptionArg flag = G_OPTION_ARG_NONE;
-    const struct option all[] = {
-        {OPTIONS_SEARCH,
-         {"vary", 0, 0, texts, &options->varied, "A setting to vary; may be repeated",
-          "KEY[=VALUES]"}},
-        {OPTIONS_SEARCH,
-         {"minimize", 0, 0, texts, &options->minimized, "A metric that should be low", "METRIC"}},
-        {OPTIONS_SEARCH,
-         {"maximize", 0, 0, texts, &options->maximized, "A metric that should be high", "METRIC"}},
-        {OPTIONS_SWEEP, {"show", 0, 0, texts, &options->shown, "Another metric to show", "METRIC"}},
-        {OPTIONS_SWEEP,
-         {"shard", 0, 0, text, &numbers->shard, "Run only the Ith of N equal parts", "I/N"}},
-        {OPTIONS_TUNE,
-         {"budget", 0, 0, text, &numbers->budget, "How many candidates to screen", "N"}},
-        {OPTIONS_TUNE,
-         {"weaken-durability", 0, 0, flag, &options->weaken_durability,
-          "Allow fewer acks, replicas and the like", NULL}},
-        {OPTIONS_CAPACITY,
-         {"producer", 0, 0, texts, &options->producers, "Scale only this one; may be repeated",
-          "NAME"}},
-        {OPTIONS_CALIBRATION,
-         {"hold-out", 0, 0, texts, &options->held_out,
-          "Only predict a file's runs, or runs such as 2,5", "RUNS"}},
-        {OPTIONS_REPORT,
-         {"report", 0, 0, text, &options->report, "Write an HTML report too", "FILE"}},
-        {OPTIONS_MEASURED,
-         {"measured", 0, 0, texts, &options->measured,
-          "A Grafana CSV to draw over the run; may be repeated", "FILE"}},
-        {OPTIONS_OUTPUT, {"output", 'o', 0, text, &options->output, "The file to write", "FILE"}},
-        {OPTIONS_OUTPUT | OPTIONS_REPORT,
-         {"force", 0, 0, flag, &options->force, "Replace the file if it exists", NULL}},
-        {OPTIONS_SETTINGS,
-         {"set", 0, 0, texts, &options->sets, "Change a setting; may be repeated", "KEY=VALUE"}},
-        {OPTIONS_REQUIREMENTS,
-         {"require", 0, 0, texts, &options->requirements,
-          "Add a requirement, such as 'records_failed == 0'", "TEST"}},
-        {OPTIONS_SETTINGS,
-         {"seed", 0, 0, text, &numbers->seed, "The first seed, in place of the scenario's", "N"}},
-        {OPTIONS_EXPERIMENT,
-         {"replications", 0, 0, text, &numbers->replications, "How many seeds to run", "N"}},
-        {OPTIONS_EXPERIMENT,
-         {"jobs", 0, 0, text, &numbers->jobs, "Runs at a time (default: one for each core)", "N"}},
-        {OPTIONS_DATABASE,
-         {"db", 0, 0, text, &options->database,
-          "The results database (default: " DEFAULT_DATABASE ")", "FILE"}},
-        {OPTIONS_ALL_SETTINGS,
-         {"all", 0, 0, flag, &options->all_settings, "Also show what is usually left out", NULL}},
-        {0, {"json", 0, 0, flag, &options->json, "Print JSON", NULL}},
-        {0, {"quiet", 'q', 0, flag, &options->quiet, "Print only errors, and JSON if asked", NULL}},
-        {0, {"help", 'h', 0, flag, help, "Show this help", NULL}},
-        {0, {G_OPTION_REMAINING, 0, 0, texts, &options->arguments, NULL, NULL}},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        if (!all[i].set || all[i].set & sets)
-            g_option_context_add_main_entries(context, (GOptionEntry[]){all[i].entry, {0}}, NULL);
+    for (const struct option *option = all; option < all + G_N_ELEMENTS(all); option++) {
+        GOptionEntry entry = {option->name,
+                              option->letter,
+                              0,
+                              option->kind,
+                              G_STRUCT_MEMBER_P(options, option->offset),
+                              option->help,
+                              option->placeholder};
+        if (!option->sets || option->sets & sets)
+            g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
+    }
 }
 
 /* Leaves `value` alone if the option was not given. */
@@ -105,16 +108,16 @@ static bool read_shard(struct options *options, const char *text, GError **error
     return false;
 }
 
-static bool read_numbers(struct options *options, const struct numbers *numbers, GError **error)
+static bool read_numbers(struct options *options, GError **error)
 {
-    options->has_seed = numbers->seed != NULL;
-    return read_number("seed", numbers->seed, 0, INT64_MAX - MAX_REPLICATIONS, &options->seed,
+    options->has_seed = options->typed.seed != NULL;
+    return read_number("seed", options->typed.seed, 0, INT64_MAX - MAX_REPLICATIONS, &options->seed,
                        error) &&
-           read_number("replications", numbers->replications, 1, MAX_REPLICATIONS,
+           read_number("replications", options->typed.replications, 1, MAX_REPLICATIONS,
                        &options->replications, error) &&
-           read_number("jobs", numbers->jobs, 1, MAX_JOBS, &options->jobs, error) &&
-           read_number("budget", numbers->budget, 1, MAX_BUDGET, &options->budget, error) &&
-           read_shard(options, numbers->shard, error);
+           read_number("jobs", options->typed.jobs, 1, MAX_JOBS, &options->jobs, error) &&
+           read_number("budget", options->typed.budget, 1, MAX_BUDGET, &options->budget, error) &&
+           read_shard(options, options->typed.shard, error);
 }
 
 static bool count_arguments(struct options *options, const struct command *command, GError **error)
@@ -139,46 +142,32 @@ bool options_parse(struct options *options, const struct command *command, char 
         .replications = command->default_replications,
         .jobs = g_get_num_processors(),
     };
-    struct numbers numbers = {0};
-    gboolean help = FALSE;
     g_autofree char *program = g_strconcat("brokersim ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
     g_option_context_set_help_enabled(context, FALSE); /* GLib's exits without checking the write */
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->examples);
-    add_entries(context, command->option_sets, options, &numbers, &help);
+    add_entries(context, command->option_sets, options);
 
     g_auto(GStrv) copy = g_strdupv(words);
     bool ok = g_option_context_parse_strv(context, &copy, error);
-    if (ok && help)
+    if (ok && options->typed.help)
         options->help = g_option_context_get_help(context, TRUE, NULL);
     else if (ok)
-        ok = read_numbers(options, &numbers, error) && count_arguments(options, command, error);
+        ok = read_numbers(options, error) && count_arguments(options, command, error);
     if (!options->database)
         options->database = g_strdup(DEFAULT_DATABASE);
-    g_free(numbers.seed);
-    g_free(numbers.replications);
-    g_free(numbers.jobs);
-    g_free(numbers.shard);
-    g_free(numbers.budget);
     return ok;
 }
 
 void options_clear(struct options *options)
 {
-    g_strfreev(options->arguments);
-    g_free(options->database);
-    g_strfreev(options->sets);
-    g_strfreev(options->requirements);
-    g_free(options->output);
-    g_strfreev(options->varied);
-    g_strfreev(options->minimized);
-    g_strfreev(options->maximized);
-    g_strfreev(options->shown);
-    g_strfreev(options->producers);
-    g_strfreev(options->held_out);
-    g_free(options->report);
-    g_strfreev(options->measured);
+    for (const struct option *option = all; option < all + G_N_ELEMENTS(all); option++) {
+        if (option->kind == G_OPTION_ARG_FILENAME)
+            g_free(G_STRUCT_MEMBER(char *, options, option->offset));
+        else if (option->kind == G_OPTION_ARG_FILENAME_ARRAY)
+            g_strfreev(G_STRUCT_MEMBER(char **, options, option->offset));
+    }
     g_free(options->help);
 }

@@ -25,6 +25,9 @@ enum option_set {
     OPTIONS_SWEEP = 1 << 10,
     OPTIONS_TUNE = 1 << 11,
     OPTIONS_CAPACITY = 1 << 12,
+    OPTIONS_EXPORT = 1 << 13,
+    OPTIONS_PLOT = 1 << 14,
+    OPTIONS_MARKDOWN = 1 << 15,
 };
 
 struct options {
@@ -35,12 +38,18 @@ struct options {
     bool has_seed;
     uint64_t seed;
     uint64_t replications, jobs;
-    gboolean json, quiet, all_settings;
+    gboolean json, markdown, quiet, all_settings;
     char *output, **varied, **minimized, **maximized, **shown, **producers, **held_out;
     char *report, **measured;
+    char *format, *start, **labels;
+    char **entities, *from, *to;
     uint64_t shard_number, shard_count, budget;
     gboolean force, weaken_durability;
     char *help; /* the command's help, if it was asked for */
+    struct {
+        char *seed, *replications, *jobs, *shard, *budget;
+        gboolean help;
+    } typed; /* what the members above of those names are made from */
 };
 
 /* `words` starts with the command's name. Clear the options whether or not this succeeds. */

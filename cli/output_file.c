@@ -72,12 +72,28 @@ bool may_replace(const struct scenario *scenario, const struct options *options,
     return may_write(options, path, error);
 }
 
-enum exit_status write_file(const struct options *options, const char *path, const char *text)
+FILE *create_file(const struct options *options, const char *path)
 {
     FILE *file = fopen(path, options->force ? "w" : "wx");
-    bool is_written = file && fputs(text, file) >= 0;
-    if (file && fclose(file) == 0 && is_written)
+    if (!file)
+        complain("cannot write %s: %s", path, g_strerror(errno));
+    return file;
+}
+
+enum exit_status close_file(FILE *file, const char *path)
+{
+    bool is_written = !ferror(file);
+    if (fclose(file) == 0 && is_written)
         return EXIT_DONE;
     complain("cannot write %s: %s", path, g_strerror(errno));
     return EXIT_COULD_NOT_RUN;
+}
+
+enum exit_status write_file(const struct options *options, const char *path, const char *text)
+{
+    FILE *file = create_file(options, path);
+    if (!file)
+        return EXIT_COULD_NOT_RUN;
+    fputs(text, file);
+    return close_file(file, path);
 }

@@ -17,10 +17,13 @@ static enum exit_status execute(const struct options *options)
         return fail(error);
 
     const struct variant *variant = experiment->variants->pdata[0];
+    g_autoptr(trends_handle) trends = trends_of_run(store, variant, &error);
+    if (!trends)
+        return fail(error);
     if (options->json)
         print_json(variant_json(variant));
     else if (!options->quiet)
-        print_run_screen(variant, options->database);
+        print_run_screen(variant, trends, options->database);
     return with_report(experiment, options, conclude(experiment, options));
 }
 

@@ -1,191 +1,35 @@
 #include "cli/output/comparison_screen.h"
 
-#include <math.h>
-
-#include "analysis/experiments/differences.h"
 #include "analysis/format.h"
+#include "cli/output/comparison_tables.h"
 #include "cli/output/sections.h"
-#include "cli/output/table.h"
 
-enum { FINDINGS_SHOWN = 2, MOST_SIDE_BY_SIDE = 5 };
+enum { FINDINGS_SHOWN = 2 };
 
-static void print_sides(const struct experiment *experiment, const char *database)
+static void print_table(struct table *table)
 {
-    const struct variant *baseline = experiment->variants->pdata[0];
+    table_print_and_free(table);
+    putchar('\n');
+}
+
+void print_comparison_screen(const struct comparison *comparison, const struct trends *trends,
+                             const char *database)
+{
+    const struct experiment *experiment = comparison->experiment;
+    const GPtrArray *variants = experiment->variants;
+    const struct variant *baseline = variants->pdata[0];
     print_title("Comparison %" G_GINT64_FORMAT " in %s", experiment->id, database);
     print_paragraph(NULL, "Every side runs with the same %s, starting at %" G_GUINT64_FORMAT,
                     format_count((double)experiment->replications, "seed").text,
                     baseline->scenario->spec.seed);
-    struct table *table = table_new("llll");
-    for (size_t i = 0; i < experiment->variants->len; i++) {
-        const struct variant *variant = experiment->variants->pdata[i];
-        g_autofree char *label = g_strconcat("  ", variant->label, NULL);
-        g_autofree char *runs = describe_runs(variant);
-        table_add_row(table, label, variant->scenario->spec.name, variant->origin, runs, NULL);
-    }
-    table_print_and_free(table);
-}
-
-static void print_differences(const struct variant *baseline, const struct variant *variant)
-{
-    g_autoptr(GArray) differences = differences_between(baseline->scenario, variant->scenario);
-    if (differences->len == 0) {
-        print_title("No setting differs between %s and %s.", baseline->label, variant->label);
-        return;
-    }
-    struct table *table = table_new("lrrl");
-    table_add_heading(table, "Settings that differ", baseline->label, variant->label, "", NULL);
-    for (size_t i = 0; i < differences->len; i++) {
-        const struct difference *difference = &g_array_index(differences, struct difference, i);
-        const struct setting_in_effect *setting = difference->setting;
-        g_autofree char *owner = setting_owner(setting);
-        g_autofree char *name = g_strdup_printf("  %s: %s", owner, setting->name);
-        table_add_row(
-            table, name, difference->before ? difference->before : "-",
-            difference->after ? difference->after : "-",
-            setting->status == SETTING_APPLIED ? "" : setting_status_name(setting->status), NULL);
-    }
-    table_print_and_free(table);
-}
-
-/* A share of the baseline, unless the change dwarfs that. */
-static struct formatted format_amount(double amount, const struct change *change)
-{
-    double baseline = change->baseline.mean;
-    double reach = fabs(change->difference.mean) + fmax(change->difference.margin, 0);
-    return reach >= 10 * fabs(baseline)
-               ? format_compact(to_digits(amount, PREDICTED_DIGITS))
-               : format_percent(to_digits(amount / baseline, PREDICTED_DIGITS));
-}
-
-static enum style style_of(enum reading reading)
-{
-    switch (reading) {
-    case READING_BETTER:
-        return STYLE_GOOD;
-    case READING_WORSE:
-        return STYLE_BAD;
-    case READING_UNRELIABLE:
-        return STYLE_CAUTION;
-    default:
-        return STYLE_PLAIN;
-    }
-}
-
-static char *show_side(const struct variant *variant, const struct change *change)
-{
-    struct side side = variant == change->variant ? change->changed : change->baseline;
-    return starred(variant, change->metric, side.mean, side.trusted);
-}
-
-static void add_change_row(struct table *table, const struct variant *baseline,
-                           const struct change *change)
-{
-    struct estimate difference = change->difference;
-    g_autofree char *name = g_strconcat("  ", change->metric->name, NULL);
-    g_autofree char *before = show_side(baseline, change);
-    g_autofree char *after = show_side(change->variant, change);
-    g_autoptr(GString) amount = g_string_new(NULL), margin = g_string_new(NULL);
-    if (change->reading != READING_SAME && change->reading != READING_NO_SAMPLES) {
-        g_string_printf(amount, "%c%s", difference.mean < 0 ? '-' : '+',
-                        format_amount(fabs(difference.mean), change).text);
-        if (!isnan(difference.margin))
-            g_string_printf(margin, "±%s", format_amount(difference.margin, change).text);
-    }
-    table_add_row(table, name, before, after, amount->str, margin->str,
-                  reading_name(change->reading), NULL);
-    table_style_last_cell(table, style_of(change->reading));
-}
-
-static bool has_star(struct side side)
-{
-    return !side.trusted && !isnan(side.mean);
-}
-
-static void print_changes(const struct comparison *comparison, const struct variant *baseline,
-                          const struct variant *variant)
-{
-    struct table *table = table_new("lrrrll");
-    table_add_heading(table, "Mean over the seeds", baseline->label, variant->label, "Change", "",
-                      "", NULL);
-    bool any_star = false;
-    for (size_t i = 0; i < comparison->changes->len; i++) {
-        const struct change *change = &g_array_index(comparison->changes, struct change, i);
-        if (change->variant != variant)
-            continue;
-        add_change_row(table, baseline, change);
-        any_star = any_star || has_star(change->baseline) || has_star(change->changed);
-    }
-    if (comparison->experiment->replications > 1)
-        table_add_line(table, "  The ± intervals hold all together with %s confidence.",
-                       format_percent(CONFIDENCE).text);
-    else
-        table_add_line(table, "  One seed cannot tell a change from noise.");
-    if (any_star)
-        table_add_line(table, "  " STAR_MEANING);
-    table_print_and_free(table);
-}
-
-/* Returns whether they differ. */
-static bool list_means(const struct comparison *comparison, const struct metric *metric,
-                       GPtrArray *cells)
-{
-    bool differ = false;
-    for (size_t i = 0; i < comparison->changes->len; i++) {
-        const struct change *change = &g_array_index(comparison->changes, struct change, i);
-        if (change->metric != metric)
-            continue;
-        if (cells->len == 1)
-            g_ptr_array_add(cells, show_side(comparison->experiment->variants->pdata[0], change));
-        g_ptr_array_add(cells, show_side(change->variant, change));
-        differ |= change->reading >= READING_UNRELIABLE || change->reading == READING_ONE_SEED;
-    }
-    return differ;
-}
-
-static void print_side_by_side(const struct comparison *comparison)
-{
-    const GPtrArray *variants = comparison->experiment->variants;
-    g_autofree char *alignments = g_strnfill(variants->len + 1, 'r');
-    alignments[0] = 'l';
-    struct table *table = table_new(alignments);
-    const char *labels[MOST_SIDE_BY_SIDE + 1] = {"Side by side, where they differ"},
-                                           *names[MOST_SIDE_BY_SIDE + 1] = {""};
-    for (size_t i = 0; i < variants->len; i++) {
-        const struct variant *variant = variants->pdata[i];
-        labels[i + 1] = variant->label;
-        names[i + 1] = variant->scenario->spec.name;
-    }
-    table_add_cells(table, STYLE_BOLD, labels);
-    if (g_strcmp0(names[1], names[2]) != 0)
-        table_add_cells(table, STYLE_BOLD, names);
-    for (size_t i = 0; i < comparison->changes->len; i++) {
-        const struct change *change = &g_array_index(comparison->changes, struct change, i);
-        if (change->variant != variants->pdata[1])
-            break;
-        const struct metric *metric = change->metric;
-        g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(cells, g_strconcat("  ", metric->name, NULL));
-        if (list_means(comparison, metric, cells))
-            table_add_cells(table, STYLE_PLAIN, (const char *const *)cells->pdata);
-    }
-    table_print_and_free(table);
-    putchar('\n');
-}
-
-void print_comparison_screen(const struct comparison *comparison, const char *database)
-{
-    const GPtrArray *variants = comparison->experiment->variants;
-    print_sides(comparison->experiment, database);
+    print_table(sides_table(experiment, false));
     for (size_t i = 1; i < variants->len; i++) {
-        putchar('\n');
-        print_differences(variants->pdata[0], variants->pdata[i]);
-        putchar('\n');
-        print_changes(comparison, variants->pdata[0], variants->pdata[i]);
+        print_table(differences_table(comparison, variants->pdata[i]));
+        print_table(changes_table(comparison, variants->pdata[i], ALL_CHANGES));
     }
-    putchar('\n');
     if (variants->len > 2 && variants->len <= MOST_SIDE_BY_SIDE)
-        print_side_by_side(comparison);
+        print_table(side_by_side_table(comparison));
+    print_table(trends_table(trends));
     for (size_t i = 0; i < variants->len; i++) {
         const struct variant *variant = variants->pdata[i];
         g_autofree char *label = g_strconcat("Verdict ", variant->label, NULL);

@@ -40,17 +40,22 @@ static void print_heading(const struct variant *variant, const struct outcome *o
                     format_duration(ns_to_s(spec->warmup_ns)).text);
 }
 
-static void print_throughput(const struct variant *variant, bool has_consumers)
+/* The sparklines stand beside it, so that the screen is no longer for them. */
+static void print_throughput(const struct variant *variant, const struct trends *trends)
 {
     static const char *const stages[] = {"offered", "produced", "consumed"};
-    struct table *table = table_new("lrr");
-    table_add_heading(table, "Throughput", "records/s", "MB/s", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(stages) - !has_consumers; i++) {
+    struct table *table = table_new("lrrllr");
+    table_add_heading(table, "Throughput", "records/s", "MB/s", "│ Over time", trends->span, "peak",
+                      NULL);
+    for (size_t i = 0; i < MIN(G_N_ELEMENTS(stages), trends->rows->len); i++) {
+        const struct trend *trend = &g_array_index(trends->rows, struct trend, i);
         g_autofree char *label = g_strconcat("  ", stages[i], NULL);
+        g_autofree char *subject = g_strconcat("│ ", trend->label, NULL);
         g_autofree char *records = g_strconcat(stages[i], "_records_per_s", NULL);
         g_autofree char *bytes = g_strconcat(stages[i], "_bytes_per_s", NULL);
         table_add_row(table, label, format_number(rounded(variant, records)).text,
-                      format_number(rounded(variant, bytes) / 1e6).text, NULL);
+                      format_number(rounded(variant, bytes) / 1e6).text, subject, trend->line,
+                      trend->peak, NULL);
     }
     table_print_and_free(table);
 }
@@ -283,14 +288,15 @@ static void print_spread(const struct variant *variant)
     putchar('\n');
 }
 
-void print_run_screen(const struct variant *variant, const char *database)
+void print_run_screen(const struct variant *variant, const struct trends *trends,
+                      const char *database)
 {
     const struct spec *spec = &variant->scenario->spec;
     const struct outcome *outcome = variant_worst_outcome(variant);
     bool has_consumers = spec->group_count > 0;
     print_heading(variant, outcome, database);
     putchar('\n');
-    print_throughput(variant, has_consumers);
+    print_throughput(variant, trends);
     putchar('\n');
     print_latency(variant, has_consumers);
     print_ledger(outcome);

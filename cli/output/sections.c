@@ -61,6 +61,18 @@ static guint count_runs_with(const struct variant *variant, enum severity severi
     return count;
 }
 
+char *describe_verdict_seeds(const struct variant *variant)
+{
+    const struct outcome *worst = variant_worst_outcome(variant);
+    GString *text = g_string_new(NULL);
+    if (variant->outcomes->len > 1)
+        g_string_printf(text, " with %u of %u seeds",
+                        count_runs_with(variant, outcome_severity(worst)), variant->outcomes->len);
+    if (variant->outcomes->len > 1 && worst->findings->len > 0)
+        g_string_append_printf(text, "; in run %" G_GINT64_FORMAT ":", worst->run_id);
+    return g_string_free(text, FALSE);
+}
+
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings)
 {
     const struct outcome *worst = variant_worst_outcome(variant);
@@ -68,11 +80,8 @@ void print_verdict(const char *label, const struct variant *variant, size_t most
     g_autofree char *verdict = g_ascii_strup(severities[severity].verdict, -1);
     print_label(label);
     print_styled(verdict_style(severity), verdict);
-    if (variant->outcomes->len > 1)
-        printf(" with %u of %u seeds", count_runs_with(variant, severity), variant->outcomes->len);
-    if (variant->outcomes->len > 1 && worst->findings->len > 0)
-        printf("; in run %" G_GINT64_FORMAT ":", worst->run_id);
-    putchar('\n');
+    g_autofree char *seeds = describe_verdict_seeds(variant);
+    puts(seeds);
 
     const GArray *findings = worst->findings;
     for (size_t i = 0; i < MIN(findings->len, most_findings); i++)

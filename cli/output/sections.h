@@ -17,6 +17,8 @@ char *starred(const struct variant *variant, const struct metric *metric, double
     "* Too low: it leaves out too much that failed, was refused or had not finished."
 
 enum style verdict_style(enum severity severity);
+/* What follows a verdict: " with 4 of 5 seeds; in run 2:", or "". Free it with g_free(). */
+char *describe_verdict_seeds(const struct variant *variant);
 /* The gravest verdict over the seeds, with that run's first findings. */
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings);
 /* Whether it is met, and with what value. Free the result with g_free(). */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cli/output/markdown.h"
+
 enum { MAX_COLUMNS = 26, GAP_COLUMNS = 2 };
 
 struct row {
@@ -170,6 +172,12 @@ static void print_cells(struct table *table, const struct row *row)
         g_strfreev(lines[i]);
 }
 
+static void table_free(struct table *table)
+{
+    g_array_unref(table->rows);
+    g_free(table);
+}
+
 void table_print_and_free(struct table *table)
 {
     narrow_to_screen(table);
@@ -180,6 +188,35 @@ void table_print_and_free(struct table *table)
         else
             print_cells(table, row);
     }
-    g_array_unref(table->rows);
-    g_free(table);
+    table_free(table);
+}
+
+static void print_markdown_cells(const struct table *table, const struct row *row)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        g_autofree char *literal = markdown_literal(g_strchug(row->cells[i]));
+        g_autoptr(GString) cell = g_string_new(literal);
+        g_string_replace(cell, "|", "\\|", 0);
+        bool stands_out = row->styles[i] > STYLE_BOLD;
+        printf(stands_out ? "| **%s** " : "| %s ", cell->str);
+    }
+    puts("|");
+}
+
+void table_print_markdown_and_free(struct table *table)
+{
+    for (size_t i = 0; i < table->rows->len; i++) {
+        const struct row *row = &g_array_index(table->rows, struct row, i);
+        if (row->line) {
+            g_autofree char *prose = markdown_prose(g_strchug(row->line));
+            printf("%s%s%s\n", i > 0 ? "\n" : "", *prose == '*' ? "\\" : "", prose);
+            continue;
+        }
+        print_markdown_cells(table, row);
+        for (size_t column = 0; i == 0 && column < table->column_count; column++)
+            printf("|---%s%s", table->alignments[column] == 'r' ? ":" : "",
+                   column + 1 == table->column_count ? "|\n" : "");
+    }
+    putchar('\n');
+    table_free(table);
 }

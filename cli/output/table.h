@@ -17,3 +17,5 @@ void table_add_cells(struct table *table, enum style style, const char *const *t
 G_GNUC_PRINTF(2, 3) void table_add_line(struct table *table, const char *format, ...);
 void table_style_last_cell(struct table *table, enum style style);
 void table_print_and_free(struct table *table);
+/* Its first row of cells must be its heading, and its lines come after it. */
+void table_print_markdown_and_free(struct table *table);

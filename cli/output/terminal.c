@@ -8,20 +8,6 @@ bool is_interactive(FILE *stream)
     return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-char *printable(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *result = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character))
-            g_string_append_printf(result, "\\x%02x", character);
-        else
-            g_string_append_unichar(result, character);
-    }
-    return g_string_free(result, FALSE);
-}
-
 char *printable_vprintf(const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);

@@ -6,14 +6,15 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "analysis/printable.h"
+
 enum { SCREEN_COLUMNS = 80, LABEL_COLUMNS = 12 };
 
 enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_CAUTION, STYLE_BAD };
 
 bool is_interactive(FILE *stream);
 
-/* The caller frees the results of these three. Lines after the first keep its indentation. */
-char *printable(const char *text);
+/* The caller frees the results of these two. Lines after the first keep its indentation. */
 G_GNUC_PRINTF(1, 0) char *printable_vprintf(const char *format, va_list arguments);
 char **wrap(const char *printable_text, size_t columns);
 size_t columns_of(const char *printable_text);

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
+from exports import Readings
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
@@ -78,6 +79,8 @@ CASES: dict[str, Case] = {
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
     "explain": Command(f"explain {ORDERS} --db {{db}}", repeats=1),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
+    "export-large": Readings(LARGE),
+    "export-day": Readings("tests/bench/scenarios/bench-day.cfg"),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

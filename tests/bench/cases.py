@@ -57,6 +57,15 @@ class Bench:
         return [str(self.build / "brokersim"), *words]
 
 
+def usage_of(bench: Bench, arguments: str) -> tuple[float, float]:
+    """A command's CPU seconds, and its peak of memory in MB."""
+    # A child of Python would count Python's own memory towards its peak.
+    usage = bench.scratch / "usage"
+    output_of("time", "--format=%U %S %M", f"--output={usage}", *bench.brokersim(arguments))
+    user_s, system_s, peak_kib = map(float, usage.read_text().split())
+    return user_s + system_s, peak_kib * 1024 / 1e6
+
+
 @dataclass(frozen=True)
 class Hold:
     """The kernel against ns-3's schedulers, by the median of a few runs each."""
@@ -96,18 +105,13 @@ class Simulation:
     max_memory_mb: float | None = None
 
     def measure(self, bench: Bench) -> list[Figure]:
-        # A child of Python would count Python's own memory towards its peak.
-        usage = bench.scratch / "usage"
-        command = bench.brokersim(f"run {self.arguments} --jobs 1 --db {{db}}")
-        output_of("time", "--format=%U %S %M", f"--output={usage}", *command)
-        user_s, system_s, peak_kib = map(float, usage.read_text().split())
+        cpu_s, peak_mb = usage_of(bench, f"run {self.arguments} --jobs 1 --db {{db}}")
         with closing(sqlite3.connect(bench.database)) as database:
             (simulated_s,) = database.execute("select max(time_s) from cluster_ticks").fetchone()
-        cpu_s = user_s + system_s
         return [
             Figure(cpu_s, "s of CPU"),
             Figure(simulated_s / cpu_s, "times real time", at_least=self.min_speed),
-            Figure(peak_kib * 1024 / 1e6, "MB at the peak", at_most=self.max_memory_mb),
+            Figure(peak_mb, "MB at the peak", at_most=self.max_memory_mb),
         ]
 
 

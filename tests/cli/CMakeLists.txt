@@ -9,3 +9,4 @@ foreach(module ${modules})
   set_tests_properties(cli_${part} PROPERTIES
     ENVIRONMENT BROKERSIM=${PROJECT_BINARY_DIR}/brokersim)
 endforeach()
+set_tests_properties(cli_promtool PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")

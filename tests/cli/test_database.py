@@ -57,6 +57,8 @@ class DatabaseTest(CommandTest):
                                  "WHERE type = 'table' AND name NOT LIKE 'sqlite%'"):
             columns = "" if table.endswith("_ticks") else ", ".join(self.columns(table)) + "`"
             self.assertIn(f"| `{table}` | `{columns}", PAGE)
+        for view, in self.query("SELECT name FROM sqlite_master WHERE type = 'view'"):
+            self.assertIn(f"`{view}`", PAGE.partition("## Views")[2])
 
     def test_missing_columns_and_tables_are_added_and_old_runs_kept(self):
         self.brokersim("run", "light.cfg")

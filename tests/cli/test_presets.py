@@ -113,9 +113,9 @@ class AssumedTest(CommandTest):
     def test_a_predicted_rate_has_two_digits_and_a_given_one_three(self):
         self.write("bursting.cfg", BURSTING)
         given = self.screen("run", "bursting.cfg", *sets("rate=125"))
-        self.assertEqual(self.cells_after("produced", given), ["125", "1.25"])
+        self.assertEqual(self.cells_after("produced", given)[:2], ["125", "1.25"])
         limited = self.screen("run", "bursting.cfg", *sets("burst_credit=0"))
-        self.assertEqual(self.cells_after("produced", limited), ["190", "1.9"])
+        self.assertEqual(self.cells_after("produced", limited)[:2], ["190", "1.9"])
         self.assertNotEqual(self.cluster(2)["produced_records_per_s"], 190)
 
 

@@ -6,7 +6,7 @@ class RunTest(CommandTest):
         screen = self.screen("run", "crash.cfg")
         stored = self.cluster(1)
         for stage in ("offered", "produced", "consumed"):
-            records, megabytes = self.cells_after(stage, screen)
+            records, megabytes = self.cells_after(stage, screen)[:2]
             self.assert_printed(records, stored[f"{stage}_records_per_s"], 3)
             self.assert_printed(megabytes, stored[f"{stage}_bytes_per_s"] / 1e6, 3)
         for label, prefix in (("produce ", "produce"), ("end to end", "e2e")):

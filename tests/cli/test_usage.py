@@ -45,8 +45,8 @@ class UsageTest(CommandTest):
         page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("commands", "searching"))
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
         self.assertEqual(commands, ["run", "compare", "check", "explain", "sweep", "capacity",
-                                    "tune", "calibrate", "report", "merge", "runs", "machines",
-                                    "init"])
+                                    "tune", "calibrate", "report", "plot", "export", "merge",
+                                    "runs", "machines", "init"])
         for command in commands:
             self.assertIn(f"[`brokersim {command}", page)
             for option in re.findall(r"--[a-z]+", self.screen(command, "--help")):

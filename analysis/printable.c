@@ -1,0 +1,18 @@
+#include "analysis/printable.h"
+
+#include <glib.h>
+#include <string.h>
+
+char *printable_keeping(const char *text, const char *kept)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *result = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(character) && !strchr(kept, *at))
+            g_string_append_printf(result, "\\x%02x", character);
+        else
+            g_string_append_unichar(result, character);
+    }
+    return g_string_free(result, FALSE);
+}
