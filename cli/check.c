@@ -263,6 +263,8 @@ static enum exit_status execute(const struct options *options)
     if (!scenario)
         return fail(error);
 
+    if (options->requirements)
+        remark("note: check simulates nothing, so it only reads --require; run enforces it");
     g_autoptr(GArray) demands = demands_estimate(&scenario->spec);
     if (options->json)
         print_as_json(scenario, demands);

@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "analysis/experiments/differences.h"
 #include "models/observer/bill.h"
 
 enum { FINALISTS = 3, SCREENED_AT_LEAST = 10, SCREENED_FOR_EACH_AXIS = 6, SHORTENING = 8 };
 
+/* Of the objective. Changes that gain less than this in all are not worth making. */
+#define NEGLIGIBLE_SHARE 0.01
 #define LEAST_MEASURED_NS (5 * NS_PER_S)
 
 /* Whether the run's first part speaks for all of it. */
@@ -80,8 +83,9 @@ bool tuning_plan(struct tuning *tuning, GError **error)
     tuning->shortening = may_shorten(tuning) ? shortening_of(&campaign->base->spec) : NULL;
     if (!tuning->budget)
         tuning->budget = SCREENED_AT_LEAST + SCREENED_FOR_EACH_AXIS * tuning->axes->len;
-    campaign->expected_trials = (guint)(fmin((double)tuning->budget, axes_size(tuning->axes)) +
-                                        FINALISTS + 2 * (double)campaign->experiment->replications);
+    campaign->expected_trials =
+        (guint)(fmin((double)tuning->budget, axes_size(tuning->axes)) + FINALISTS +
+                tuning->axes->len + 2 * (double)campaign->experiment->replications);
     if (!campaign_check_axes(campaign, tuning->axes, error) || !screening_plan(tuning, error))
         return false;
     const struct variant *first = campaign->experiment->variants->pdata[0];
@@ -146,16 +150,58 @@ static const struct variant *add_on_fresh_seeds(struct tuning *tuning, const cha
                        error);
 }
 
-static bool confirm(struct tuning *tuning, const struct candidate *candidate, GError **error)
+static bool differs_in_effect(const struct scenario *a, const struct scenario *b)
 {
-    if (slack_of(tuning, candidate->variant) <= 0)
-        return true;
+    g_autoptr(GArray) differences = differences_between(a, b);
+    return differences->len > 0;
+}
+
+/* A search leaves settings that do not matter wherever it last tried them, and they may cost what
+ * the objective does not measure. So each is put back in turn, and stays so if that loses nothing.
+ */
+static const struct variant *trim(struct tuning *tuning, const struct variant *finalist,
+                                  GError **error)
+{
+    struct campaign *campaign = tuning->campaign;
+    double loss = loss_of(tuning, finalist), most_loss = loss + NEGLIGIBLE_SHARE * fabs(loss);
+    const struct variant *kept = finalist;
+    for (char **idle = finalist->point.assignments; *idle && kept->point.assignments[1]; idle++) {
+        g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+        for (char **each = kept->point.assignments; *each; each++)
+            if (!g_str_equal(*each, *idle))
+                g_ptr_array_add(others, *each);
+        struct point point = {0, "trimming", (char **)others->pdata, campaign->base->spec.seed, 1};
+        struct scenario *scenario = campaign_read(campaign, point.assignments, NULL, NULL);
+        if (!scenario || !differs_in_effect(scenario, kept->scenario)) {
+            scenario_free(scenario);
+            continue;
+        }
+        const struct variant *trial = campaign_add(campaign, scenario, point, error);
+        if (!trial || !campaign_run(campaign, error))
+            return NULL;
+        if (slack_of(tuning, trial) > 0 && loss_of(tuning, trial) <= most_loss)
+            kept = trial;
+    }
+    return kept;
+}
+
+static bool try_fresh_seeds(struct tuning *tuning, const struct variant *variant, GError **error)
+{
     const struct variant *confirmation =
-        add_on_fresh_seeds(tuning, "confirmation", candidate->variant->point.assignments, error);
+        add_on_fresh_seeds(tuning, "confirmation", variant->point.assignments, error);
     if (!confirmation || !campaign_run(tuning->campaign, error))
         return false;
     *(slack_of(tuning, confirmation) > 0 ? &tuning->winner : &tuning->closest) = confirmation;
     return true;
+}
+
+static bool confirm(struct tuning *tuning, const struct variant *finalist, GError **error)
+{
+    if (slack_of(tuning, finalist) <= 0)
+        return true;
+    const struct variant *trimmed = trim(tuning, finalist, error);
+    return trimmed && try_fresh_seeds(tuning, trimmed, error) &&
+           (tuning->winner || trimmed == finalist || try_fresh_seeds(tuning, finalist, error));
 }
 
 static void judge_winner(struct tuning *tuning)
@@ -197,7 +243,7 @@ bool tuning_find(struct tuning *tuning, GError **error)
         if (!hold_final(tuning, first, count, error))
             return false;
         for (guint i = first; i < first + count && !tuning->winner; i++)
-            if (!confirm(tuning, candidate_at(tuning, i), error))
+            if (!confirm(tuning, candidate_at(tuning, i)->variant, error))
                 return false;
     }
     if (!campaign_run(tuning->campaign, error))

@@ -1,5 +1,6 @@
 /* Searches settings for the best value of the campaign's one goal. Short runs screen candidates,
- * the best few run in full, and the winner must then hold on seeds that had no say in choosing it.
+ * the best few run in full, and the winner, less its idle changes, must then hold on seeds that had
+ * no say in choosing it.
  */
 #pragma once
 

@@ -42,8 +42,9 @@ char *point_objection(const struct variant *variant)
     const struct requirement *missed = variant_first_miss(variant);
     if (trouble || !missed)
         return g_strdup(trouble ? trouble->message : NULL);
-    g_autofree char *value = point_value(variant, &missed->measure);
-    return g_strdup_printf("It misses %s (%s).", missed->text, value);
+    struct requirement_check check = check_as_shown(variant, missed);
+    return g_strdup_printf("It misses %s (%s%s).", missed->text, format_number(check.value).text,
+                           check.status == REQUIREMENT_UNRELIABLE ? "*" : "");
 }
 
 void print_campaign_title(const struct campaign *campaign, const char *noun, const char *database)

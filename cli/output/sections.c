@@ -90,23 +90,25 @@ void print_verdict(const char *label, const struct variant *variant, size_t most
         print_paragraph("", "(%zu more in the table `findings`)", findings->len - most_findings);
 }
 
-/* To its supported digits, unless those would put it on the bound or beyond. */
-static double shown_value(const struct variant *variant, const struct metric *metric,
-                          struct requirement_check check)
+struct requirement_check check_as_shown(const struct variant *variant,
+                                        const struct requirement *requirement)
 {
-    double rounded = supported(variant, metric, check.value);
-    return (rounded - check.bound) * (check.value - check.bound) <= 0 ? check.value : rounded;
+    const struct requirement *first = (struct requirement *)variant->scenario->requirements->data;
+    struct requirement_check check = variant_check(variant, (guint)(requirement - first));
+    struct requirement_check rounded = check;
+    rounded.value = supported(variant, requirement->measure.metric, check.value);
+    if (requirement->is_relative)
+        rounded.bound = supported(variant, requirement->measure.metric, check.bound);
+    return (rounded.value - rounded.bound) * (check.value - check.bound) <= 0 ? check : rounded;
 }
 
 char *describe_requirement(const struct variant *variant, guint index)
 {
     const struct requirement *requirement =
         &g_array_index(variant->scenario->requirements, struct requirement, index);
-    struct requirement_check check = variant_check(variant, index);
+    struct requirement_check check = check_as_shown(variant, requirement);
     g_autoptr(GString) evidence = g_string_new(
-        check.status == REQUIREMENT_NO_SAMPLES
-            ? "no samples"
-            : format_number(shown_value(variant, requirement->measure.metric, check)).text);
+        check.status == REQUIREMENT_NO_SAMPLES ? "no samples" : format_number(check.value).text);
     if (requirement->is_relative && !isnan(check.bound))
         g_string_append_printf(evidence, " against %s", format_number(check.bound).text);
     else if (!requirement->is_relative && variant->outcomes->len > 1)

@@ -21,6 +21,10 @@ enum style verdict_style(enum severity severity);
 char *describe_verdict_seeds(const struct variant *variant);
 /* The gravest verdict over the seeds, with that run's first findings. */
 void print_verdict(const char *label, const struct variant *variant, size_t most_findings);
+/* Of one of the variant's own. It has its supported digits, unless those would put the value on the
+ * bound or beyond. */
+struct requirement_check check_as_shown(const struct variant *variant,
+                                        const struct requirement *requirement);
 /* Whether it is met, and with what value. Free the result with g_free(). */
 char *describe_requirement(const struct variant *variant, guint index);
 void print_requirements(const char *label, const struct variant *variant);

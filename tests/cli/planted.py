@@ -108,3 +108,40 @@ LATER_FAULTS = {
                                         "replica.fetch.max.bytes=1000", "cross_zone_rtt=50ms"),
     "long collections": ("gc_pauses", "heap=2MB", "gc_pause=600ms"),
 }
+
+# Later still, on another cluster with two flows. A tenth was missed: a request.timeout.ms under
+# three round trips, with which the producer never gets its first metadata.
+FLEET = """
+name = "fleet"; kafka_version = "3.9"; duration = "40s"; warmup = "10s";
+brokers = { count = 4; zones = ["east", "west"]; offsets.topic.num.partitions = 2; };
+topics = ({ name = "gps"; partitions = 8; replication_factor = 3; min.insync.replicas = 2; },
+          { name = "trips"; partitions = 4; replication_factor = 3; min.insync.replicas = 2; });
+producers = ({ name = "cars"; count = 2; topic = "gps"; rate = 300; record_size = 400;
+               linger.ms = 40; key_size = 12;
+               keys = { distribution = "zipf"; count = 5000; skew = 0.3; }; },
+             { name = "app"; topic = "trips"; rate = 40; record_size = 5000; linger.ms = 20; });
+consumers = ({ name = "map"; count = 4; topics = ["gps"]; processing_time = "1ms"; },
+             { name = "fares"; count = 2; topics = ["trips"]; processing_time = "5ms"; });
+"""
+
+FLEET_FAULTS = {
+    "a thin storage link": ("disk_saturated", "storage_link.throughput=200kB/s"),
+    "one disk slowed": ("disk_saturated", "events={ at = 12s; action = slow; broker = 3; "
+                        "resource = disk; factor = 5000; }"),
+    "a poison record": ("rebalance_loop", "consumers.fares.slow_record_every=100",
+                        "consumers.fares.slow_record_time=9s",
+                        "consumers.fares.max.poll.interval.ms=6000"),
+    "too few workers": ("slow_consumers", "consumers.map.workers=2",
+                        "consumers.map.processing_time=35ms"),
+    "a fixed cost for each poll": ("slow_consumers", "consumers.fares.poll_time=400ms",
+                                   "consumers.fares.max.poll.records=5"),
+    "retention shorter than the lag": ("records_expired", "topics.trips.retention.ms=5000",
+                                       "topics.trips.segment.ms=2000", "consumers.fares.start=36s",
+                                       "log.retention.check.interval.ms=1000"),
+    "no replica to spare": ("below_min_isr", "topics.gps.min.insync.replicas=3",
+                            "events={ at = 15s; action = stop; broker = 2; }"),
+    "a slow sending thread": ("threads_saturated", "producers.app.record_time=30ms"),
+    "a tail of oversized records": ("size_limit", "topics.trips.max.message.bytes=60000",
+                                    "producers.app.record_size={ distribution = lognormal; "
+                                    "median = 5000; p99 = 100000; }"),
+}

@@ -25,9 +25,11 @@ class PlantedTest(ExplainCase):
                                  ("healthy", [], []))
 
     def test_each_fault_comes_first_and_its_advice_holds_with_a_new_seed(self):
-        for name, (code, *assignments) in (planted.FAULTS | planted.LATER_FAULTS).items():
+        faults = planted.FAULTS | planted.LATER_FAULTS | planted.FLEET_FAULTS
+        for name, (code, *assignments) in faults.items():
             with self.subTest(name):
-                self.write("shop.cfg", planted.BASE + planted.LINK * ("links" in assignments[0]))
+                base = planted.FLEET if name in planted.FLEET_FAULTS else planted.BASE
+                self.write("shop.cfg", base + planted.LINK * ("links" in assignments[0]))
                 found = self.explain(*assignments)
                 self.assertEqual(found["findings"][0]["code"], code, found["findings"])
                 screen = self.screen("explain")
@@ -140,7 +142,7 @@ class ExplainTest(ExplainCase):
     def test_a_finding_rounds_as_the_tables_do(self):
         found = self.explain("backlog=12345", "rate=10", "processing_time=5ms")
         unread = found["summary"]["unread_end_records"]
-        self.assert_printed(re.search(r"backlog: (\S+)", found["findings"][0]["message"])[1],
+        self.assert_printed(re.findall(r"backlog: (\S+)", found["findings"][0]["message"])[0],
                             unread, 2)
 
     def test_a_slow_leader_is_named_as_holding_the_buffer(self):

@@ -38,6 +38,12 @@ class TuneTest(CommandTest):
         self.screen(*FEWEST_REQUESTS, "--vary", "linger.ms=0", "-o", "best.cfg", "--force")
         self.assertNotIn("linger", (self.folder / "best.properties").read_text())
 
+    def test_a_change_that_gains_nothing_is_put_back(self):
+        document = self.json(*FEWEST_REQUESTS, "--vary", "num.io.threads=2,4",
+                             "--vary", "linger.ms=5,100", "--vary", "buffer.memory=8MiB,16MiB")
+        self.assertEqual(document["winner"]["settings"], {"linger.ms": "100"})
+        self.assertEqual(document["properties"], "# producer p\nlinger.ms=100\n")
+
     def test_runs_stay_whole_where_a_part_would_mislead(self):
         document = self.json(*FEWEST_REQUESTS, "--vary", "linger.ms=0,100",
                              "--require", "records_acked > 1500")
@@ -64,7 +70,7 @@ class TuneTest(CommandTest):
         self.assertEqual(self.query("SELECT stage, duration_s, count(*) FROM runs JOIN points "
                                     "ON variant = point GROUP BY 1, 2"),
                          [("baseline", 20, 3), ("confirmation", 20, 3), ("final", 20, 3),
-                          ("screening", 6, 10)])
+                          ("screening", 6, 10), ("trimming", 20, 1)])
         self.screen(*words, "--jobs", "3")
         one, three = (self.query("SELECT settings FROM points WHERE experiment_id = ?", number)
                       for number in (1, 2))
