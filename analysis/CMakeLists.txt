@@ -5,11 +5,6 @@ target_link_libraries(analysis PUBLIC reader PRIVATE PkgConfig::JANSSON PkgConfi
 
 # Each file that reports are made of becomes a string, as report/assets.h declares them.
 foreach(asset parts.html report.css report.js)
-  set(path ${CMAKE_CURRENT_SOURCE_DIR}/report/web/${asset})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-  file(READ ${path} bytes HEX)
-  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes ${bytes})
   string(MAKE_C_IDENTIFIER ${asset} name)
-  file(CONFIGURE OUTPUT ${name}.c CONTENT "const char ${name}[] = {${bytes} 0};\n")
-  target_sources(analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+  embed_file(analysis ${name} ${CMAKE_CURRENT_SOURCE_DIR}/report/web/${asset})
 endforeach()

@@ -220,16 +220,6 @@ static void print_screen(const struct scenario *scenario, const GArray *demands,
     print_each("Warning", scenario->warnings);
 }
 
-static json_t *setting_json(const void *item)
-{
-    const struct setting_in_effect *setting = item;
-    return JSON_OBJECT({"scope", text_json(setting->scope)}, {"entity", text_json(setting->entity)},
-                       {"name", text_json(setting->name)}, {"value", text_json(setting->value)},
-                       {"source", text_json(setting->source)},
-                       {"status", text_json(setting_status_name(setting->status))},
-                       {"remark", text_json(setting->remark)});
-}
-
 static json_t *demand_json(const void *item)
 {
     static const char *const units[] = {

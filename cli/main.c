@@ -3,12 +3,14 @@
 
 #include "cli/command.h"
 #include "cli/output/terminal.h"
+#include "scenarios/reader/secrets.h"
 #include "scenarios/reader/text/names.h"
 
 static const struct command *const commands[] = {
-    &run_command,      &compare_command, &check_command,     &explain_command,  &sweep_command,
-    &capacity_command, &tune_command,    &calibrate_command, &report_command,   &plot_command,
-    &export_command,   &merge_command,   &runs_command,      &machines_command, &init_command};
+    &run_command,    &compare_command,  &check_command,  &explain_command,
+    &sweep_command,  &capacity_command, &tune_command,   &calibrate_command,
+    &report_command, &plot_command,     &export_command, &merge_command,
+    &runs_command,   &machines_command, &init_command,   &import_command};
 
 static void print_usage(FILE *stream)
 {
@@ -29,7 +31,8 @@ static enum exit_status execute(const struct command *command, char **words)
     g_autoptr(GError) error = NULL;
     enum exit_status status = EXIT_DONE;
     if (!options_parse(&options, command, words, &error)) {
-        complain("%s; see `brokersim %s --help`", error->message, command->name);
+        g_autofree char *message = without_secrets(error->message);
+        complain("%s; see `brokersim %s --help`", message, command->name);
         status = EXIT_BAD_INPUT;
     } else if (options.help) {
         printf("%s\n", g_strchomp(options.help));

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/command.h"
+#include "scenarios/reader/secrets.h"
 
 #define DEFAULT_DATABASE "brokersim.db"
 
@@ -32,6 +33,7 @@ static const struct option {
      "NAME"},
     {OPTIONS_CALIBRATION, "hold-out", 0, TEXTS(held_out),
      "Only predict a file's runs, or runs such as 2,5", "RUNS"},
+    {OPTIONS_IMPORT, "profile", 0, TEXTS(profiles), "A Spring profile to make active", "NAME"},
     {OPTIONS_REPORT, "report", 0, TEXT(report), "Write an HTML report too", "FILE"},
     {OPTIONS_MEASURED, "measured", 0, TEXTS(measured),
      "A Grafana CSV to draw over the run; may be repeated", "FILE"},
@@ -152,6 +154,8 @@ bool options_parse(struct options *options, const struct command *command, char 
 
     g_auto(GStrv) copy = g_strdupv(words);
     bool ok = g_option_context_parse_strv(context, &copy, error);
+    hide_assigned_secrets(options->sets);
+    hide_assigned_secrets(options->varied);
     if (ok && options->typed.help)
         options->help = g_option_context_get_help(context, TRUE, NULL);
     else if (ok)

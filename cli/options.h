@@ -28,6 +28,7 @@ enum option_set {
     OPTIONS_EXPORT = 1 << 13,
     OPTIONS_PLOT = 1 << 14,
     OPTIONS_MARKDOWN = 1 << 15,
+    OPTIONS_IMPORT = 1 << 20,
 };
 
 struct options {
@@ -45,6 +46,7 @@ struct options {
     char **entities, *from, *to;
     uint64_t shard_number, shard_count, budget;
     gboolean force, weaken_durability;
+    char **profiles;
     char *help; /* the command's help, if it was asked for */
     struct {
         char *seed, *replications, *jobs, *shard, *budget;

@@ -94,6 +94,16 @@ static json_t *requirements_json(const struct variant *variant)
     return list;
 }
 
+json_t *setting_json(const void *item)
+{
+    const struct setting_in_effect *setting = item;
+    return JSON_OBJECT({"scope", text_json(setting->scope)}, {"entity", text_json(setting->entity)},
+                       {"name", text_json(setting->name)}, {"value", text_json(setting->value)},
+                       {"source", text_json(setting->source)},
+                       {"status", text_json(setting_status_name(setting->status))},
+                       {"remark", text_json(setting->remark)});
+}
+
 json_t *texts_json(const GPtrArray *texts)
 {
     json_t *list = json_array();

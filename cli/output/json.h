@@ -20,6 +20,8 @@ json_t *text_json(const char *text);
 json_t *number_json(double number);
 
 json_t *texts_json(const GPtrArray *texts);
+/* Of a struct setting_in_effect. */
+json_t *setting_json(const void *item);
 /* The short names of its assumed inputs. */
 json_t *assumed_json(const struct scenario *scenario);
 json_t *variant_json(const struct variant *variant);

@@ -9,6 +9,11 @@ enum {
     MAX_ENTRIES = 20000, /* in one section */
     MAX_MISTAKES_SHOWN = 100,
 
+    MAX_IMPORT_MIB = 128, /* of a log, or of what a tool printed */
+    MAX_YAML_NESTING = 64,
+    MAX_YAML_VALUES = 1000000, /* once aliases are expanded; their text has MAX_FILE_MIB */
+    MAX_JSON_VALUES = 3000000,
+
     MAX_ZONES = 100,
     MAX_BROKERS = 2000,
     MAX_TOPICS = 100000,

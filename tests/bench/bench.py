@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
 from exports import Readings
+from imports import Import
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
@@ -81,6 +82,7 @@ CASES: dict[str, Case] = {
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
     "export-large": Readings(LARGE),
     "export-day": Readings("tests/bench/scenarios/bench-day.cfg"),
+    "import": Import(200_000, at_most_s=2),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

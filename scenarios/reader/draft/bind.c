@@ -3,7 +3,7 @@
 
 #include "scenarios/reader/settings/types.h"
 
-static const char *fallback_in(const struct entry *entry, const struct setting *row)
+const char *entry_fallback(const struct entry *entry, const struct setting *row)
 {
     const char *fallback = row->fallback;
     for (size_t i = 0; i < G_N_ELEMENTS(row->later); i++)
@@ -39,7 +39,7 @@ static struct standing standing_in(struct arena *arena, const struct given *give
 static void bind_row(struct reading *reading, struct entry *entry, struct setting own, void *field)
 {
     const struct setting *row = &own;
-    const struct value fallback = {.source = "default", .text = fallback_in(entry, row)};
+    const struct value fallback = {.source = "default", .text = entry_fallback(entry, row)};
     if (fallback.text)
         row->type->parse(reading, row, &fallback, field);
     struct given *given = entry_given(entry, row->name);

@@ -38,6 +38,9 @@ void entry_give_listed_properties(struct reading *reading, struct entry *entry,
 /* Makes the fields, from the given values and the defaults of the entry's Kafka version. */
 void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_version);
 
+/* The default in the entry's Kafka version, or NULL. */
+const char *entry_fallback(const struct entry *entry, const struct setting *row);
+
 /* NULL if it was not given. */
 struct given *entry_given(const struct entry *entry, const char *name);
 /* Whether it was given, and is valid. */

@@ -142,13 +142,6 @@ void entry_imply(struct reading *reading, struct entry *entry, const char *name,
 
 /* Properties files */
 
-/* A line of a key or a password that lost its backslash reads as a name. */
-static bool is_safe_to_show(const char *name)
-{
-    return g_regex_match_simple("^([a-zA-Z_-]{1,20}|[\\w-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name,
-                                0, 0);
-}
-
 /* The entry's own section comes first, and so wins a tie. */
 static const char *nearest_of_kafkas(const struct entry *entry, const char *name)
 {

@@ -5,11 +5,9 @@
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
 
-enum { LONGEST_NAME = 249 }; /* Kafka's rule for topics serves for every entry */
-
-static bool is_valid_name(const char *name)
+bool is_valid_name(const char *name)
 {
-    size_t length = strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-");
+    size_t length = strspn(name, NAME_LETTERS);
     return length > 0 && length <= LONGEST_NAME && !name[length];
 }
 

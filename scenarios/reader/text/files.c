@@ -36,24 +36,37 @@ static gssize read_at_most(const char *path, char *buffer, size_t room)
     return failed ? -1 : (gssize)length;
 }
 
-char *read_plain_text(struct reading *reading, const char *path, const char *source)
+/* It may be an address, with a password in it. */
+static void refuse_path(struct reading *reading, const char *path, const char *source)
 {
-    const size_t room = MAX_FILE_MIB * MIB + 1;
+    const char *cause = g_strerror(errno);
+    g_autofree char *shown = without_secrets(path);
+    note_mistake(reading, g_str_equal(source, path) ? shown : source,
+                 "cannot read the file: %s; check the path %s", cause, shown);
+}
+
+char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)
+{
+    const size_t room = (size_t)most_mib * MIB + 1;
     char *raw = g_malloc0(room);
     char *text = NULL;
     gssize length = read_at_most(path, raw, room);
     if (length < 0)
-        note_mistake(reading, source, "cannot read the file: %s; check the path %s",
-                     g_strerror(errno), path);
+        refuse_path(reading, path, source);
     else if ((size_t)length == room)
         note_mistake(reading, source, "%s is over the limit of %d MiB; check the path", path,
-                     MAX_FILE_MIB);
+                     most_mib);
     else if (strlen(raw) != (size_t)length)
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
     else
         text = plain_text(raw);
     g_free(raw);
     return text;
+}
+
+char *read_plain_text(struct reading *reading, const char *path, const char *source)
+{
+    return read_text_up_to(reading, path, source, MAX_FILE_MIB);
 }
 
 const char *path_named_by(struct arena *arena, const struct value *value)

@@ -69,8 +69,8 @@ static void split_property(struct arena *arena, const char *line, struct value *
     property->text = take_until(arena, &line, "");
 }
 
-const struct value *parse_properties_syntax(struct reading *reading, const char *text,
-                                            const char *file)
+const struct value *parse_properties_within(struct reading *reading, const char *text,
+                                            const char *file, size_t first_line)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     size_t room = MIN(g_strv_length(lines), MAX_PROPERTIES);
@@ -81,7 +81,7 @@ const struct value *parse_properties_syntax(struct reading *reading, const char 
         char first = *skip_blanks(lines[i]);
         if (first == '\0' || first == '#' || first == '!')
             continue;
-        const char *source = arena_printf(reading->arena, "%s:%zu", file, i + 1);
+        const char *source = arena_printf(reading->arena, "%s:%zu", file, first_line + i);
         if (group->count == room) {
             note_mistake(reading, source, "over the limit of %d properties; check the path",
                          MAX_PROPERTIES);
@@ -93,4 +93,10 @@ const struct value *parse_properties_syntax(struct reading *reading, const char 
         split_property(reading->arena, line, property);
     }
     return group;
+}
+
+const struct value *parse_properties_syntax(struct reading *reading, const char *text,
+                                            const char *file)
+{
+    return parse_properties_within(reading, text, file, 1);
 }

@@ -34,7 +34,9 @@ static void convert(struct converter *converter, const config_setting_t *from, s
         to->name = g_strdelimit(name, (const char[]){DOT_IN_NAME, '\0'}, '.');
     }
     if (config_setting_type(from) == CONFIG_TYPE_STRING) {
-        to->text = clean_text(arena, config_setting_get_string(from));
+        to->text = to->name && names_a_secret(to->name)
+                       ? HIDDEN_TEXT
+                       : clean_text(arena, config_setting_get_string(from));
         return;
     }
     to->kind = config_setting_is_group(from) ? VALUE_GROUP : VALUE_LIST;

@@ -2,17 +2,16 @@
 
 #include "scenarios/reader/text/names.h"
 
-static const char credentials_pattern[] =
-    "(?is)(?<=://)\\S*(?=@)|(?<=:)(?!//)[^\\s,]+(?=@)|(password|secret|token|key)\\w*\\s*=.*";
-
 const char *clean_text(struct arena *arena, const char *text)
 {
     g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
-    if (!strpbrk(valid, "@="))
-        return arena_printf(arena, "%s", valid);
-    g_autoptr(GRegex) credentials = g_regex_new(credentials_pattern, G_REGEX_RAW, 0, NULL);
-    char *hidden = g_regex_replace_literal(credentials, valid, -1, 0, HIDDEN_TEXT, 0, NULL);
-    return hidden ? keep_text(arena, hidden) : HIDDEN_TEXT;
+    return keep_text(arena, without_secrets(valid));
+}
+
+bool is_safe_to_show(const char *name)
+{
+    return g_regex_match_simple("^([a-zA-Z_-]{1,20}|[\\w-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name,
+                                0, 0);
 }
 
 bool value_is_unset(const struct value *value)

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "scenarios/reader/reading.h"
-
-/* Stands wherever a secret was. */
-#define HIDDEN_TEXT "(hidden)"
+#include "scenarios/reader/secrets.h"
 
 enum value_kind { VALUE_TEXT, VALUE_LIST, VALUE_GROUP };
 
@@ -18,9 +16,12 @@ struct value {
     const struct value *items;
 };
 
-/* A copy in valid UTF-8, without surrounding spaces, credentials in addresses, or "password=..."
- * parts. */
+/* A copy in valid UTF-8, without secrets or surrounding spaces. */
 const char *clean_text(struct arena *arena, const char *text);
+
+/* Whether an unknown name looks like one. A line of a key or a password that lost its backslash
+ * reads as a name too. */
+bool is_safe_to_show(const char *name);
 
 /* NULL if the group has no such member. */
 const struct value *value_member(const struct value *group, const char *name);

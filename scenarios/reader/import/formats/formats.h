@@ -1,0 +1,46 @@
+/* The readers of each kind of file. One that returns text gives what it took the input for, or
+ * NULL if it found nothing of its kind. */
+#pragma once
+
+#include "scenarios/reader/import/survey.h"
+
+/* Tells the kind from the text. */
+const char *read_input(struct survey *survey, const struct input *input);
+
+const char *read_kafka_properties(struct survey *survey, const struct value *properties,
+                                  bool is_on_disk);
+const char *read_compose(struct survey *survey, const struct value *document, bool is_on_disk);
+const char *read_kubernetes(struct survey *survey, const struct value *document);
+const char *read_strimzi(struct survey *survey, const struct value *resource);
+const char *read_benchmark(struct survey *survey, const struct value *document);
+const char *read_topics_description(struct survey *survey, const struct input *input);
+const char *read_configs_description(struct survey *survey, const struct input *input);
+const char *read_groups_description(struct survey *survey, const struct input *input);
+const char *read_log_dirs(struct survey *survey, const struct input *input);
+const char *read_log(struct survey *survey, const struct input *input);
+
+/* Spring Boot's files override one another, so they are gathered first. */
+const char *gather_spring(struct survey *survey, const struct value *document);
+void read_spring(struct survey *survey);
+
+/* processes.c: one broker or client, whose settings are gathered in a part that is in no list. */
+
+/* Adds it to the one with its id. NULL for a controller that is no broker. */
+struct part *enlist(struct survey *survey, const struct part *process);
+/* From a Java option such as -Xmx6G. */
+void add_heap(struct survey *survey, struct part *broker, const struct value *option);
+/* From a limit such as 1.5 or 4000m. */
+void add_cores(struct survey *survey, struct part *broker, const struct value *limit);
+/* `release` starts with a number of Apache's or Confluent's. */
+void add_version(struct survey *survey, struct part *part, const char *release, enum rank rank,
+                 const char *source);
+
+/* The topic has at least so many of each. */
+void hint_at_shape(struct survey *survey, struct part *topic, int64_t partitions, int64_t replicas,
+                   const char *source);
+
+/* placeholders.c */
+
+/* Fills ${NAME}, ${NAME:-DEFAULT} and the like from `variables`, which maps names to struct value
+ * and may be NULL. Sets the fact's note, or what it is missing. */
+struct fact filled(struct survey *survey, struct fact fact, GHashTable *variables);

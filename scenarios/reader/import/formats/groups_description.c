@@ -1,0 +1,121 @@
+/* What `kafka-consumer-groups --describe` prints: offsets, and with --members or --state those. */
+#include "scenarios/reader/import/formats/formats.h"
+
+enum { MOST_COLUMNS = 16, ABSENT = -1 };
+
+struct description {
+    struct survey *survey;
+    const struct lines *lines;
+    int group, topic, partition, lag, member; /* columns */
+    bool shows_state;
+    size_t least_words;
+};
+
+static int column_of(char *const *words, size_t count, const char *heading)
+{
+    for (size_t i = 0; i < count; i++)
+        if (g_ascii_strcasecmp(words[i], heading) == 0)
+            return (int)i;
+    return ABSENT;
+}
+
+static bool read_header(struct description *description, char *const *words, size_t count)
+{
+    struct description header = {
+        description->survey,
+        description->lines,
+        .group = column_of(words, MIN(count, 1), "GROUP"),
+        .topic = column_of(words, count, "TOPIC"),
+        .partition = column_of(words, count, "PARTITION"),
+        .lag = column_of(words, count, "LAG"),
+        .member = column_of(words, count, "CONSUMER-ID"),
+        .shows_state = column_of(words, count, "#MEMBERS") != ABSENT,
+    };
+    if (header.member == ABSENT && header.lag == ABSENT && !header.shows_state)
+        return false;
+    /* The assignor is left blank for a group without members. */
+    header.least_words =
+        header.shows_state ? count - 1 : (size_t)MAX(header.member + 3, header.lag + 1);
+    *description = header;
+    return true;
+}
+
+static void read_state(struct survey *survey, struct part *group, char *const *words, size_t count,
+                       const char *source)
+{
+    part_add(survey, group, stated(RANK_DESCRIBED, source, "count", words[count - 1]));
+    for (size_t i = 2; i < count; i++)
+        if (matches("^(uniform|range|roundrobin|(cooperative-)?sticky)$", words[i]))
+            group->assignor = (struct value){.name = "partition.assignment.strategy",
+                                             .source = source,
+                                             .text = clean_text(survey->arena, words[i])};
+}
+
+static void read_offsets(const struct description *description, struct part *group,
+                         char *const *words, const char *source)
+{
+    struct survey *survey = description->survey;
+    const char *name = words[description->topic];
+    int64_t partition = whole_number(words[description->partition], NO_ID);
+    if (partition == NO_ID || !is_valid_name(name) || is_internal_topic(name))
+        return;
+    part_subscribe(survey, group, name, RANK_DESCRIBED, source);
+    hint_at_shape(survey, topic_named(survey, name, source), partition + 1, 0, source);
+    group->lag += description->lag == ABSENT ? 0 : whole_number(words[description->lag], 0);
+}
+
+/* Notes and prompts may follow a table, so a row must have its numbers or its host in place. */
+static bool is_row(const struct description *description, char *const *words, size_t count)
+{
+    if (description->least_words == 0 || count < description->least_words)
+        return false;
+    if (description->shows_state)
+        return whole_number(words[count - 1], NO_ID) != NO_ID &&
+               strchr(words[1 + description->group], ':');
+    if (description->partition != ABSENT &&
+        (size_t)MAX(description->partition, description->topic) < count)
+        return strspn(words[description->partition], G_CSET_DIGITS "-") ==
+               strlen(words[description->partition]);
+    return description->member != ABSENT && description->partition == ABSENT &&
+           (strchr(words[description->member + 1], '/') ||
+            strchr(words[description->member + 2], '/'));
+}
+
+static void read_row(const struct description *description, char *const *words, size_t count)
+{
+    struct survey *survey = description->survey;
+    const char *source = line_source(survey, description->lines);
+    struct part *group = part_for(survey, SECTION_CONSUMERS,
+                                  description->group == ABSENT ? "group" : words[0], source);
+    if (description->shows_state) {
+        read_state(survey, group, words, count, source);
+        return;
+    }
+    if (description->topic != ABSENT && description->partition != ABSENT)
+        read_offsets(description, group, words, source);
+    if (description->member == ABSENT)
+        return;
+    if (!group->members) {
+        group->members = arena_table(survey->arena);
+        group->members_source = source;
+    }
+    const char *member = words[description->member];
+    if (!g_str_equal(member, "-") && !g_hash_table_contains(group->members, member))
+        g_hash_table_add(group->members, arena_printf(survey->arena, "%s", member));
+}
+
+const char *read_groups_description(struct survey *survey, const struct input *input)
+{
+    struct lines lines = {.input = input};
+    struct description description = {survey, .lines = &lines};
+    bool is_found = false;
+    while (next_line(&lines)) {
+        char *words[MOST_COLUMNS];
+        size_t count = split_words(lines.line->str, words, MOST_COLUMNS);
+        if (!read_header(&description, words, count) && is_row(&description, words, count)) {
+            read_row(&description, words, count);
+            is_found = true;
+        }
+    }
+    return is_found ? "kafka-consumer-groups --describe" : NULL;
+}

@@ -1,0 +1,39 @@
+/* Kubernetes resources: files within a ConfigMap, and those of Strimzi. */
+#include "scenarios/reader/import/formats/formats.h"
+
+/* Its values are whole files, or else single settings. One such as "_example" is only shown. */
+static const char *read_config_map(struct survey *survey, const struct value *resource)
+{
+    struct value data = value_at(resource, "data");
+    g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(struct value));
+    bool is_of_use = false;
+    for (size_t i = 0; data.kind == VALUE_GROUP && i < data.count; i++) {
+        const struct input input = input_within(&data.items[i]);
+        if (*data.items[i].name == '_')
+            continue;
+        if (!strchr(input.text, '\n') && !g_str_has_suffix(data.items[i].name, ".properties"))
+            g_array_append_vals(settings, &data.items[i], 1);
+        else if (matches("^[ \t]*(spring[.:]|[a-z.]+[ \t]*[=:])", input.text))
+            is_of_use |= read_input(survey, &input) != NULL;
+    }
+    const struct value single = {
+        .kind = VALUE_GROUP, .count = settings->len, .items = (struct value *)settings->data};
+    is_of_use |= read_kafka_properties(survey, &single, false) != NULL;
+    return is_of_use ? "ConfigMap" : NULL;
+}
+
+static const char *read_resource(struct survey *survey, const struct value *resource)
+{
+    return g_ascii_strcasecmp(value_at(resource, "kind").text, "ConfigMap") == 0
+               ? read_config_map(survey, resource)
+               : read_strimzi(survey, resource);
+}
+
+const char *read_kubernetes(struct survey *survey, const struct value *document)
+{
+    const char *kind = read_resource(survey, document);
+    struct value listed = value_at(document, "items");
+    for (size_t i = 0; i < listed.count; i++)
+        kind = read_resource(survey, &listed.items[i]) ? "Kubernetes list" : kind;
+    return kind;
+}

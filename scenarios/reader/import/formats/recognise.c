@@ -1,0 +1,114 @@
+#include "scenarios/reader/import/formats/formats.h"
+
+#include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/measured/measured_parts.h"
+#include "scenarios/reader/text/syntax.h"
+#include "sim/units.h"
+
+/* What tools print may be pasted one after another, so a file may be of several of these kinds. */
+static const struct {
+    const char *sign;
+    const char *(*read)(struct survey *survey, const struct input *input);
+} printouts[] = {
+    {"(Producer|Consumer|Kafka)Config values:", read_log},
+    {"Topic: ?\\S{1,300}+[ \t]+(TopicId|PartitionCount|Partition):", read_topics_description},
+    {"configs for (topic|broker|client-id|user-principal|the default)", read_configs_description},
+    {"^[ \t]*(GROUP[ \t]+)?(TOPIC[ \t]+PARTITION|CONSUMER-ID[ \t]|COORDINATOR \\()",
+     read_groups_description},
+    {"\"logDirs\"", read_log_dirs},
+};
+
+static const char yaml_sign[] =
+    "^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:|\\A\\s*\\{|"
+    "\\A(?![\\s\\S]*^spring\\.[^\\s:]+ *=)[\\s\\S]*^spring\\.[^\\s=]+:(\\s|$)";
+static const char template_sign[] =
+    "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
+static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
+static const char dashboard_sign[] = "^([^\n#=]*[,;\t])? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
+                                     "^[^\n#=,;\t]*[,;\t].*(Messages|Bytes)InPerSec";
+
+/* Adds a kind that is not NULL, once. */
+static void add_kind(GString *kinds, const char *kind)
+{
+    if (kind && !strstr(kinds->str, kind))
+        g_string_append_printf(kinds, "%s%s", kinds->len ? ", " : "", kind);
+}
+
+static void read_yaml(struct survey *survey, const struct input *input, GString *kinds)
+{
+    if (matches(template_sign, input->text)) {
+        note_mistake(survey->reading, input->file,
+                     "this is a Helm template; render it first, with `helm template`");
+        return;
+    }
+    const struct value *documents =
+        parse_yaml_syntax(survey->reading, input->text, input->file, input->first_line);
+    for (size_t i = 0; documents && i < documents->count; i++) {
+        const struct value *document = &documents->items[i];
+        if (value_member(document, "kind"))
+            add_kind(kinds, input->is_nested ? NULL : read_kubernetes(survey, document));
+        else if (value_member(document, "services") && !value_member(document, "spring"))
+            add_kind(kinds, read_compose(survey, document, input->is_on_disk));
+        else if (value_member(document, "driverClass") ||
+                 value_member(document, "partitionsPerTopic"))
+            add_kind(kinds, read_benchmark(survey, document));
+        else
+            add_kind(kinds, gather_spring(survey, document));
+    }
+}
+
+/* In Spring Boot's properties, a line of "#---" parts documents. */
+static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
+{
+    g_auto(GStrv) documents = g_regex_split_simple("(?m)^[#!]---$", input.text, G_REGEX_RAW, 0);
+    for (char **text = documents; *text; text++) {
+        const struct value *document =
+            parse_properties_within(survey->reading, *text, input.file, input.first_line);
+        add_kind(kinds, document ? gather_spring(survey, document) : NULL);
+        for (const char *letter = *text; *letter; letter++)
+            input.first_line += *letter == '\n';
+    }
+}
+
+static void read_dashboard(struct survey *survey, const struct input *input)
+{
+    const struct result_file file = {.path = input->file};
+    struct import import = {*survey->reading, .file = &file, .columns = survey->columns};
+    g_autoptr(GString) text = g_string_new(input->text);
+    g_string_replace(text, "\u00A0", " ", 0);
+    read_dashboard_columns(&import, text->str);
+    survey->columns = import.columns;
+}
+
+static void read_document(struct survey *survey, const struct input *input, GString *kinds)
+{
+    if (strlen(input->text) > MAX_FILE_MIB * MIB) {
+        note_mistake(survey->reading, input->file,
+                     "this is over the limit of %d MiB, and is no log or output of Kafka's tools; "
+                     "check the path",
+                     MAX_FILE_MIB);
+    } else if (matches(yaml_sign, input->text)) {
+        read_yaml(survey, input, kinds);
+    } else if (matches(spring_sign, input->text)) {
+        read_spring_properties(survey, *input, kinds);
+    } else if (!input->is_nested && matches(dashboard_sign, input->text)) {
+        read_dashboard(survey, input);
+        add_kind(kinds, "Grafana CSV");
+    } else {
+        const struct value *properties =
+            parse_properties_within(survey->reading, input->text, input->file, input->first_line);
+        if (properties)
+            add_kind(kinds, read_kafka_properties(survey, properties, input->is_on_disk));
+    }
+}
+
+const char *read_input(struct survey *survey, const struct input *input)
+{
+    g_autoptr(GString) kinds = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested; i++)
+        if (matches(printouts[i].sign, input->text))
+            add_kind(kinds, printouts[i].read(survey, input));
+    if (kinds->len == 0)
+        read_document(survey, input, kinds);
+    return kinds->len ? arena_printf(survey->arena, "%s", kinds->str) : NULL;
+}

@@ -1,0 +1,179 @@
+#include "scenarios/reader/import/import.h"
+
+#include "scenarios/reader/import/formats/formats.h"
+#include "scenarios/reader/import/scenario_text.h"
+#include "scenarios/reader/import/settle/settle.h"
+#include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
+
+void imported_free(struct imported *imported)
+{
+    scenario_free(imported->scenario);
+    g_ptr_array_unref(imported->notes);
+    g_ptr_array_unref(imported->warnings);
+    arena_clear(&imported->arena);
+    g_free(imported);
+}
+
+/* Returns its kind, or NULL after a mistake. A pipe cannot be referred to. */
+static const char *read_file(struct survey *survey, const struct import_file *file)
+{
+    struct reading *reading = survey->reading;
+    guint mistakes = reading->mistakes->len;
+    g_autofree char *text = file->text
+                                ? plain_text(file->text)
+                                : read_text_up_to(reading, file->path, file->path, MAX_IMPORT_MIB);
+    bool is_on_disk = !file->text && g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
+                      !g_str_has_prefix(file->path, "/dev/") &&
+                      path_from_output(survey, file->path);
+    const struct input input = {text, arena_printf(survey->arena, "%s", file->path), 1, is_on_disk,
+                                false};
+    const char *kind = text ? read_input(survey, &input) : NULL;
+    if (!kind && reading->mistakes->len == mistakes)
+        note_mistake(reading, file->path,
+                     "nothing in it describes Kafka's brokers, topics or clients; leave it out, or "
+                     "see `brokersim import --help`");
+    return kind;
+}
+
+struct tracer {
+    const char *output;
+    const GPtrArray *origins;
+    const GPtrArray *referred; /* in turn, a path as the scenario has it, and as it was given */
+};
+
+/* Puts the place that a line of the scenario is from in place of that line's own. */
+static char *traced(const struct tracer *tracer, const char *message)
+{
+    size_t length = strlen(tracer->output);
+    char *rest = NULL;
+    if (strncmp(message, tracer->output, length) == 0 && message[length] == ':') {
+        guint64 line = g_ascii_strtoull(message + length + 1, &rest, 10);
+        if (line > 0 && line <= tracer->origins->len)
+            return g_strconcat(tracer->origins->pdata[line - 1], rest, NULL);
+    }
+    for (guint i = 0; i < tracer->referred->len; i += 2) {
+        length = strlen(tracer->referred->pdata[i]);
+        if (strncmp(message, tracer->referred->pdata[i], length) == 0 && message[length] == ':')
+            return g_strconcat(tracer->referred->pdata[i + 1], message + length, NULL);
+    }
+    return g_strdup(message);
+}
+
+static GPtrArray *referred_files(struct survey *survey)
+{
+    GPtrArray *paths = arena_pointers(survey->arena);
+    for (size_t i = 0; i < survey->request->file_count; i++) {
+        const struct import_file *file = &survey->request->files[i];
+        const struct value named = {.file = survey->request->output,
+                                    .text =
+                                        file->text ? NULL : path_from_output(survey, file->path)};
+        if (!named.text)
+            continue;
+        g_ptr_array_add(paths, (char *)path_named_by(survey->arena, &named));
+        g_ptr_array_add(paths, (char *)file->path);
+    }
+    return paths;
+}
+
+static void add_traced(GPtrArray *notes, const struct tracer *tracer, const char *message)
+{
+    g_autofree char *note = traced(tracer, message);
+    if (notes->len < MAX_MISTAKES_SHOWN &&
+        !g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+        g_ptr_array_add(notes, g_steal_pointer(&note));
+}
+
+/* A file that several entries share is counted once, and as applied if any of them applies it. */
+static void add_setting(struct imported *imported, GHashTable *places,
+                        struct setting_in_effect setting)
+{
+    bool is_assumed = g_str_equal(setting.source, ASSUMED_SOURCE);
+    GArray *list = is_assumed ? imported->assumed : imported->settings;
+    char *key = g_strjoin("\n", setting.source, setting.name, is_assumed ? setting.scope : NULL,
+                          setting.entity, NULL);
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
+    if (place == 0)
+        place = g_array_append_val(list, setting)->len;
+    else if (setting.status == SETTING_APPLIED)
+        g_array_index(list, struct setting_in_effect, place - 1) = setting;
+    g_hash_table_insert(places, key, GUINT_TO_POINTER(place));
+}
+
+static void gather_settings(struct imported *imported, const struct survey *survey,
+                            const struct tracer *tracer)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const GArray *written = imported->scenario->settings;
+    for (guint i = 0; i < written->len; i++) {
+        struct setting_in_effect setting = g_array_index(written, struct setting_in_effect, i);
+        if (g_str_equal(setting.source, "default") || g_str_equal(setting.name, "properties") ||
+            g_str_has_prefix(setting.source, PRESET_SOURCE))
+            continue;
+        setting.source = keep_text(&imported->arena, traced(tracer, setting.source));
+        add_setting(imported, places, setting);
+    }
+    for (guint i = 0; i < survey->settings->len; i++)
+        add_setting(imported, places, g_array_index(survey->settings, struct setting_in_effect, i));
+}
+
+static void read_back(struct imported *imported, struct survey *survey, const GPtrArray *origins)
+{
+    const struct tracer tracer = {survey->request->output, origins, referred_files(survey)};
+    g_autoptr(GError) error = NULL;
+    imported->scenario = scenario_read_text(imported->text, tracer.output, NULL, &error);
+    if (!imported->scenario) {
+        g_auto(GStrv) mistakes = g_strsplit(error->message, "\n", MAX_MISTAKES_SHOWN + 1);
+        for (char **mistake = mistakes; *mistake; mistake++)
+            add_traced(survey->reading->mistakes, &tracer, *mistake);
+        return;
+    }
+    for (guint i = 0; i < imported->scenario->warnings->len; i++)
+        add_traced(imported->warnings, &tracer, imported->scenario->warnings->pdata[i]);
+    for (guint i = 0; i < imported->scenario->assumptions->len; i++)
+        add_traced(imported->notes, &tracer, imported->scenario->assumptions->pdata[i]);
+    gather_settings(imported, survey, &tracer);
+}
+
+static void settle(struct survey *survey)
+{
+    read_spring(survey);
+    deal_columns(survey);
+    settle_brokers(survey);
+    settle_topics(survey);
+    settle_clients(survey);
+    settle_traffic(survey);
+    apply_sets(survey);
+    sift(survey);
+}
+
+struct imported *import_files(const struct import_request *request, GError **error)
+{
+    g_autoptr(imported_handle) imported = g_new0(struct imported, 1);
+    g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) origins = g_ptr_array_new();
+    struct arena *arena = &imported->arena;
+    imported->kinds = arena_pointers(arena);
+    imported->settings = arena_array(arena, sizeof(struct setting_in_effect));
+    imported->assumed = arena_array(arena, sizeof(struct setting_in_effect));
+    imported->notes = g_ptr_array_new_with_free_func(g_free);
+    imported->warnings = g_ptr_array_new_with_free_func(g_free);
+    struct reading reading = {arena, mistakes, imported->warnings, imported->notes,
+                              arena_pointers(arena)};
+    struct survey survey;
+    survey_init(&survey, &reading, request);
+    for (size_t i = 0; i < request->file_count; i++) {
+        const char *kind = read_file(&survey, &request->files[i]);
+        g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
+    }
+    /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */
+    if (!survey.is_over_limit) {
+        settle(&survey);
+        imported->text = write_scenario_text(&survey, imported->kinds, origins);
+        read_back(imported, &survey, origins);
+    }
+    if (mistakes->len == 0)
+        return g_steal_pointer(&imported);
+    report_mistakes(&reading, error);
+    return NULL;
+}

@@ -1,0 +1,108 @@
+/* Small tools that the readers of all formats share. */
+#include "scenarios/reader/import/survey.h"
+
+static GRegex *compiled(const char *pattern)
+{
+    g_autofree char *with_options = g_strconcat("(?im)", pattern, NULL);
+    return g_regex_new(with_options, G_REGEX_RAW, 0, NULL);
+}
+
+static void release_pointers(void *pointers)
+{
+    g_ptr_array_unref(pointers);
+}
+
+static void release_table(void *table)
+{
+    g_hash_table_unref(table);
+}
+
+GPtrArray *arena_pointers(struct arena *arena)
+{
+    return arena_host(arena, g_ptr_array_new(), release_pointers);
+}
+
+GHashTable *arena_table(struct arena *arena)
+{
+    return arena_host(arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
+}
+
+bool matches(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = compiled(pattern);
+    return g_regex_match(regex, text, 0, NULL);
+}
+
+const char *capture(struct arena *arena, const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = compiled(pattern);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? keep_text(arena, g_match_info_fetch(match, 1))
+                                                 : NULL;
+}
+
+int64_t whole_number(const char *text, int64_t otherwise)
+{
+    gint64 number = 0;
+    return text && g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL) ? number
+                                                                                   : otherwise;
+}
+
+const char *whole_text(struct arena *arena, int64_t number)
+{
+    return arena_printf(arena, "%" G_GINT64_FORMAT, number);
+}
+
+struct value value_at(const struct value *group, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    for (char **name = names; *name; name++) {
+        const struct value *member = value_member(group, *name);
+        if (!member)
+            return (struct value){
+                .name = "", .file = group->file, .source = group->source, .text = ""};
+        group = member;
+    }
+    return *group;
+}
+
+struct input input_within(const struct value *value)
+{
+    return (struct input){value->text, value->file,
+                          (size_t)whole_number(strrchr(value->source, ':') + 1, 1),
+                          .is_nested = true};
+}
+
+bool next_line(struct lines *lines)
+{
+    if (!lines->line) {
+        lines->line = g_string_new(NULL);
+        lines->rest = lines->input->text;
+    }
+    if (!*lines->rest) {
+        g_string_free(g_steal_pointer(&lines->line), TRUE);
+        return false;
+    }
+    size_t length = strcspn(lines->rest, "\n");
+    g_string_truncate(lines->line, 0);
+    g_strstrip(g_string_append_len(lines->line, lines->rest, (gssize)length)->str);
+    lines->rest += length + (lines->rest[length] == '\n');
+    lines->count++;
+    return true;
+}
+
+const char *line_source(struct survey *survey, const struct lines *lines)
+{
+    return arena_printf(survey->arena, "%s:%zu", lines->input->file,
+                        lines->input->first_line + lines->count - 1);
+}
+
+size_t split_words(char *text, char **words, size_t room)
+{
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(text, " \t", &rest); word && count < room;
+         word = strtok_r(NULL, " \t", &rest))
+        words[count++] = word;
+    return count;
+}

@@ -1,0 +1,169 @@
+#include "scenarios/reader/import/scenario_text.h"
+
+#include <stdlib.h>
+
+enum { COMMENT_COLUMN = 42, LINE_COLUMNS = 100 };
+
+struct writer {
+    struct survey *survey;
+    GString *out;
+    GPtrArray *origins;
+    char *folder; /* that all the files are in, which comments leave out */
+};
+
+/* A file's name may have a line end in it, which would end a comment. */
+G_GNUC_PRINTF(3, 4)
+static void add_line(struct writer *writer, const char *origin, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = g_utf8_make_valid(raw, -1);
+    for (char *letter = line; *letter; letter++)
+        *letter = g_ascii_iscntrl(*letter) ? '?' : *letter;
+    g_string_append_printf(writer->out, "%s\n", g_strchomp(line));
+    g_ptr_array_add(writer->origins, (char *)origin);
+}
+
+static const char *cited(const struct writer *writer, const char *source)
+{
+    return g_str_has_prefix(source, writer->folder) ? source + strlen(writer->folder) : source;
+}
+
+/* Where a long list goes on in the next line: after a comma that is in no quotes, and if it is a
+ * list of lists, in none of those. */
+static size_t line_length(const char *text, bool has_rows)
+{
+    const char *gap = has_rows ? "], " : ", ";
+    size_t length = 0, i = 0;
+    bool is_quoted = false;
+    for (; text[i] && (i < LINE_COLUMNS - 10 || length == 0); i++) {
+        if (is_quoted && text[i] == '\\')
+            i++;
+        else if (text[i] == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted && strncmp(text + i, gap, strlen(gap)) == 0)
+            length = i + strlen(gap);
+    }
+    return text[i] ? length : i;
+}
+
+static void write_fact(struct writer *writer, const char *indent, const struct fact *fact)
+{
+    const char *source = fact->value.source;
+    g_autofree char *comment =
+        g_strconcat(cited(writer, source), fact->note ? ": " : NULL, fact->note, NULL);
+    g_autoptr(GString) setting = g_string_new(NULL);
+    g_string_printf(setting, "%s%s = ", indent, fact->value.name);
+    value_write(&fact->value, setting);
+    g_string_append_c(setting, ';');
+    if (setting->len <= LINE_COLUMNS - COMMENT_COLUMN / 2) {
+        add_line(writer, source, "%-*s # %s", COMMENT_COLUMN - 1, setting->str, comment);
+        return;
+    }
+    add_line(writer, source, "%s# %s", indent, comment);
+    bool has_rows = strstr(setting->str, "[[");
+    for (const char *rest = setting->str; *rest;) {
+        size_t length = line_length(rest, has_rows);
+        add_line(writer, source, "%s%.*s", rest == setting->str ? "" : "    ", (int)length, rest);
+        rest += length;
+    }
+}
+
+const char *path_from_output(struct survey *survey, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(survey->request->output);
+    g_autofree char *own_folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *from = realpath(folder, NULL), *to = realpath(own_folder, NULL);
+    if (!from || !to)
+        return NULL;
+    g_auto(GStrv) ups = g_strsplit(from + 1, "/", -1), downs = g_strsplit(to + 1, "/", -1);
+    size_t shared = 0;
+    while (ups[shared] && g_strcmp0(ups[shared], downs[shared]) == 0)
+        shared++;
+    g_autoptr(GString) way = g_string_new(shared == 0 ? "/" : "");
+    for (size_t i = shared; shared > 0 && ups[i]; i++)
+        g_string_append(way, "../");
+    for (size_t i = shared; downs[i]; i++)
+        g_string_append_printf(way, "%s/", downs[i]);
+    const char *clean = clean_text(survey->arena, g_string_append(way, base)->str);
+    return g_str_equal(clean, way->str) ? clean : NULL;
+}
+
+/* What says how big it is comes first, then Kafka's settings, and then what is still to be filled
+ * in. */
+static int place_of(const struct fact *fact)
+{
+    if (fact->is_kafkas)
+        return 1;
+    return fact->rank == RANK_ASSUMED && !g_str_equal(fact->value.name, "count") ? 2 : 0;
+}
+
+static void write_facts(struct writer *writer, const char *indent, const struct part *part)
+{
+    for (int place = 0; place <= 2; place++) {
+        if (place == 1 && part->properties && !part_fact(part, "properties")) {
+            struct fact file = stated(RANK_FILE, "read at each run", "properties",
+                                      path_from_output(writer->survey, part->properties));
+            write_fact(writer, indent, &file);
+        }
+        for (guint i = 0; i < part->facts->len; i++)
+            if (!fact_at(part, i)->is_left_out && place_of(fact_at(part, i)) == place)
+                write_fact(writer, indent, fact_at(part, i));
+    }
+}
+
+static void write_section(struct writer *writer, enum section_id id)
+{
+    const GPtrArray *parts = writer->survey->parts[id];
+    bool is_list = sections[id].form != FORM_SINGLE;
+    add_line(writer, sections[id].key, "%s", "");
+    for (guint i = 0; i < parts->len; i++) {
+        const struct part *part = parts->pdata[i];
+        const char *origin =
+            g_str_equal(part->source, ASSUMED_SOURCE) ? sections[id].key : part->source;
+        if (i == 0)
+            add_line(writer, origin, "%s = %s{", sections[id].key, is_list ? "(" : "");
+        else
+            add_line(writer, origin, "}, {");
+        if (part->remark)
+            add_line(writer, part->source, "  # %s", part->remark);
+        if (sections[id].form == FORM_NAMED)
+            add_line(writer, part->source, "  name = \"%s\";", part->name);
+        write_facts(writer, "  ", part);
+    }
+    add_line(writer, sections[id].key, is_list ? "});" : "};");
+}
+
+static char *shared_folder(const struct import_request *request)
+{
+    char *folder = g_strdup(request->files[0].path);
+    for (size_t i = 0; i < request->file_count; i++) {
+        size_t length = 0;
+        for (size_t at = 0; folder[at] && folder[at] == request->files[i].path[at]; at++)
+            length = folder[at] == '/' ? at + 1 : length;
+        folder[length] = '\0';
+    }
+    return folder;
+}
+
+const char *write_scenario_text(struct survey *survey, const GPtrArray *kinds, GPtrArray *origins)
+{
+    const struct import_request *request = survey->request;
+    g_autofree char *folder = shared_folder(request);
+    struct writer writer = {survey, g_string_new(NULL), origins, folder};
+    add_line(&writer, request->output,
+             "# Made by `brokersim import` from%s%s:", *folder ? " these, in " : "", folder);
+    for (size_t i = 0; i < request->file_count; i++)
+        add_line(&writer, request->output, "#   %s (%s)", cited(&writer, request->files[i].path),
+                 (const char *)kinds->pdata[i]);
+    add_line(&writer, request->output,
+             "# They do not tell what is marked as assumed: put your own figures there.");
+    write_facts(&writer, "", scenario_part(survey));
+    for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++)
+        if (survey->parts[id]->len > 0)
+            write_section(&writer, id);
+    return keep_text(survey->arena, g_string_free(writer.out, FALSE));
+}

@@ -1,0 +1,265 @@
+#include "scenarios/reader/import/survey.h"
+
+#include "scenarios/reader/input_limits.h"
+
+void survey_init(struct survey *survey, struct reading *reading,
+                 const struct import_request *request)
+{
+    struct arena *arena = reading->arena;
+    *survey = (struct survey){
+        .reading = reading,
+        .arena = arena,
+        .request = request,
+        .settings = arena_array(arena, sizeof(struct setting_in_effect)),
+        .quotas = arena_pointers(arena),
+        .spring_documents = arena_array(arena, sizeof(struct value)),
+        .first_broker_id = 1,
+    };
+    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        survey->parts[id] = arena_pointers(arena);
+        survey->by_key[id] = arena_table(arena);
+        survey->common[id] = part_new(survey, id, NULL, ASSUMED_SOURCE);
+    }
+}
+
+struct part *part_new(struct survey *survey, enum section_id section, const char *name,
+                      const char *source)
+{
+    struct part *part = ARENA_NEW(survey->arena, struct part, 1);
+    *part = (struct part){.section = section,
+                          .name = name ? clean_text(survey->arena, name) : sections[section].noun,
+                          .source = source,
+                          .facts = arena_array(survey->arena, sizeof(struct fact)),
+                          .id = NO_ID};
+    return part;
+}
+
+struct part *part_for(struct survey *survey, enum section_id section, const char *key,
+                      const char *source)
+{
+    struct part *part = key ? g_hash_table_lookup(survey->by_key[section], key) : NULL;
+    if (part)
+        return part;
+    guint most = section == SECTION_TOPICS ? MAX_TOPICS : MAX_ENTRIES;
+    most = section == SECTION_BROKERS ? MAX_BROKERS : most;
+    if (survey->parts[section]->len == most) {
+        survey->is_over_limit = true;
+        part = g_ptr_array_index(survey->parts[section], most - 1);
+        note_mistake(survey->reading, part->source,
+                     "those that follow are over the limit of %u %s; import fewer", most,
+                     sections[section].key);
+        return part;
+    }
+    part = part_new(survey, section, key, source);
+    g_ptr_array_add(survey->parts[section], part);
+    if (key) {
+        part->key = arena_printf(survey->arena, "%s", key);
+        g_hash_table_insert(survey->by_key[section], (char *)part->key, part);
+    }
+    return part;
+}
+
+struct part *topic_named(struct survey *survey, const char *name, const char *source)
+{
+    if (!is_valid_name(name))
+        note_mistake(survey->reading, source,
+                     "this cannot be a topic's name; use up to %d letters, digits, dots, dashes "
+                     "and underscores",
+                     LONGEST_NAME);
+    return part_for(survey, SECTION_TOPICS, is_valid_name(name) ? name : "topic", source);
+}
+
+struct part *broker_with_id(struct survey *survey, int64_t id, const char *source)
+{
+    char key[32];
+    g_snprintf(key, sizeof key, "broker-%" G_GINT64_FORMAT, id);
+    struct part *broker = part_for(survey, SECTION_BROKERS, key, source);
+    broker->id = id;
+    return broker;
+}
+
+struct fact *part_fact(const struct part *part, const char *name)
+{
+    for (guint i = 0; i < part->facts->len; i++)
+        if (g_str_equal(fact_at(part, i)->value.name, name))
+            return fact_at(part, i);
+    return NULL;
+}
+
+const char *part_text(const struct part *part, const char *name)
+{
+    const struct fact *fact = part_fact(part, name);
+    return fact && !value_is_unset(&fact->value) && !fact->missing ? fact->value.text : NULL;
+}
+
+int64_t part_number(const struct part *part, const char *name, int64_t otherwise)
+{
+    return whole_number(part_text(part, name), otherwise);
+}
+
+void part_forget(struct part *part, const char *name)
+{
+    const struct fact *fact = part_fact(part, name);
+    if (fact)
+        g_array_remove_index(part->facts, (guint)(fact - fact_at(part, 0)));
+}
+
+const struct setting *applied_row(enum section_id section, const char *name)
+{
+    const struct setting *row = section_find(&sections[section], name, KAFKAS_ROWS);
+    return row && row->type && !row->excuse ? row : NULL;
+}
+
+const char *meaning_of(struct survey *survey, enum section_id section, const struct setting *row,
+                       const char *text)
+{
+    if (!row->type->parse || !row->type->show)
+        return text;
+    g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
+    g_autofree void *field = g_malloc0(sections[section].fields_bytes);
+    struct reading trial = {survey->arena, mistakes, mistakes, mistakes, NULL};
+    bool is_valid =
+        row->type->parse(&trial, row, &(struct value){.source = "", .text = text}, field);
+    const char *shown = is_valid ? row->type->show(survey->arena, row, field) : NULL;
+    return shown ? shown : text;
+}
+
+bool mean_the_same(struct survey *survey, enum section_id section, const struct setting *row,
+                   const char *one, const char *other)
+{
+    return g_str_equal(one, other) || g_str_equal(meaning_of(survey, section, row, one),
+                                                  meaning_of(survey, section, row, other));
+}
+
+static const char *reason_for(const struct fact *winner, const struct fact *loser)
+{
+    if (winner->rank == loser->rank)
+        return "it comes later";
+    if (winner->rank == RANK_LOGGED)
+        return "a log shows what was in effect";
+    return winner->rank == RANK_DESCRIBED ? "the cluster itself gave it" : "a file states it";
+}
+
+/* Only values that are simulated are shown, and none of those is a secret. */
+static void overrule(struct survey *survey, const struct part *part, struct fact *winner,
+                     const struct fact *loser)
+{
+    const struct value *kept = &winner->value, *lost = &loser->value;
+    if (loser->rank <= RANK_HINTED || winner->rank == RANK_SET || lost->kind != VALUE_TEXT ||
+        g_str_equal(kept->text, lost->text) || (kept->file && kept->file == lost->file))
+        return;
+    const struct setting *row = winner->is_kafkas ? applied_row(part->section, kept->name) : NULL;
+    if (winner->is_kafkas &&
+        (!row || mean_the_same(survey, part->section, row, kept->text, lost->text)))
+        return;
+    winner->must_be_written = true;
+    if (!row || row->type->parse)
+        note_warning(survey->reading, kept->source, "%s = %s wins over %s at %s, as %s", kept->name,
+                     kept->text, lost->text, lost->source, reason_for(winner, loser));
+}
+
+static void put(struct survey *survey, struct part *part, struct fact fact, bool wins_ties)
+{
+    struct fact *earlier = part_fact(part, fact.value.name);
+    if (!earlier && part->facts->len == MAX_PROPERTIES) {
+        survey->is_over_limit = true;
+        note_mistake(survey->reading, part->source,
+                     "this is over the limit of %d settings; check the file", MAX_PROPERTIES);
+    } else if (!earlier) {
+        g_array_append_val(part->facts, fact);
+    } else if (fact.rank > earlier->rank || (fact.rank == earlier->rank && wins_ties)) {
+        fact.must_be_written |= earlier->must_be_written;
+        overrule(survey, part, &fact, earlier);
+        *earlier = fact;
+    } else if (fact.rank < earlier->rank) { /* an equal is only more general */
+        overrule(survey, part, earlier, &fact);
+    }
+}
+
+void part_add(struct survey *survey, struct part *part, struct fact fact)
+{
+    fact.value.name = clean_text(survey->arena, fact.value.name);
+    fact.value.text = clean_text(survey->arena, fact.value.text);
+    put(survey, part, fact, true);
+}
+
+void part_absorb(struct survey *survey, struct part *part, const struct part *other, bool wins_ties)
+{
+    for (guint i = 0; i < other->facts->len; i++)
+        put(survey, part, *fact_at(other, i), wins_ties);
+    if (!part->properties)
+        part->properties = other->properties;
+}
+
+struct fact stated(enum rank rank, const char *source, const char *name, const char *text)
+{
+    return (struct fact){.value = {.name = name, .source = source, .text = text}, .rank = rank};
+}
+
+struct fact configured(enum rank rank, struct value setting)
+{
+    return (struct fact){.value = setting, .rank = rank, .is_kafkas = true};
+}
+
+void part_assume(struct survey *survey, struct part *part, const char *name, const char *text)
+{
+    put(survey, part, stated(RANK_ASSUMED, ASSUMED_SOURCE, name, text), false);
+}
+
+void part_list(struct survey *survey, struct part *part, struct fact item)
+{
+    struct value element = item.value;
+    element.text = clean_text(survey->arena, element.text);
+    if (!part_fact(part, element.name)) {
+        item.value.kind = VALUE_LIST;
+        item.value.text = "";
+        put(survey, part, item, true);
+    }
+    struct fact *list = part_fact(part, element.name);
+    if (!list || list->value.kind != VALUE_LIST)
+        return;
+    /* There is room up to the next power of two. */
+    size_t count = list->value.count++;
+    struct value *items = (struct value *)list->value.items;
+    if ((count & (count - 1)) == 0) {
+        items = ARENA_NEW(survey->arena, struct value, MAX(2 * count, 1));
+        for (size_t i = 0; i < count; i++)
+            items[i] = list->value.items[i];
+    }
+    items[count] = element;
+    list->value.items = items;
+}
+
+bool is_internal_topic(const char *name)
+{
+    return g_str_has_prefix(name, "__") || g_str_has_prefix(name, "_confluent");
+}
+
+void part_subscribe(struct survey *survey, struct part *client, const char *topic, enum rank rank,
+                    const char *source)
+{
+    if (!is_valid_name(topic) || is_internal_topic(topic))
+        return;
+    struct part *named = part_for(survey, SECTION_TOPICS, topic, source);
+    named->is_singled_out = true;
+    if (!client->topics)
+        client->topics = arena_table(survey->arena);
+    if (g_hash_table_add(client->topics, (char *)named->name))
+        part_list(survey, client, stated(rank, source, "topics", named->name));
+}
+
+void survey_excuse(struct survey *survey, enum section_id section, const struct value *setting,
+                   struct standing standing)
+{
+    struct setting_in_effect excused = {
+        .scope = sections[section].scope,
+        .entity = sections[section].noun,
+        .name =
+            is_safe_to_show(setting->name) ? clean_text(survey->arena, setting->name) : HIDDEN_TEXT,
+        .value = HIDDEN_TEXT,
+        .source = setting->source,
+        .status = standing.status,
+        .remark = standing.remark,
+    };
+    g_array_append_val(survey->settings, excused);
+}
