@@ -50,8 +50,11 @@ static bool can_check(const struct experiment *experiment, const struct options 
 static bool can_report(const struct experiment *experiment, const struct options *options,
                        GError **error)
 {
-    bool can = true;
-    for (guint i = 0; can && options->report && i < experiment->variants->len; i++)
+    if (!options->report)
+        return true;
+    bool can = experiment->variants->len > 0 ||
+               REFUSE(error, "this shard has no point to report; leave out --report");
+    for (guint i = 0; can && i < experiment->variants->len; i++)
         can = may_replace(((struct variant *)experiment->variants->pdata[i])->scenario, options,
                           options->report, error);
     return can;

@@ -1,15 +1,19 @@
 #include "analysis/report/chart.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Paths are drawn in a square of this side, which is stretched over the plot. */
 #define SIDE 1000
 
 /* About one for each pixel. A series of the usual thousand ticks is drawn whole. */
 enum { COLUMNS = 1000 };
+/* That fit under a narrow chart, and a wide one. */
+enum { LETTERS_IN_A_ROW = 36, LETTERS_IN_A_WIDE_ROW = 120 };
 
 static const char *const stroke_names[] = {[STROKE_SOLID] = "solid",
                                            [STROKE_DASHED] = "dashed",
+                                           [STROKE_GREY] = "solid",
                                            [STROKE_MEASURED] = "measured",
                                            [STROKE_NONE] = "unjoined"};
 
@@ -26,10 +30,8 @@ static const struct dot *dot_at(const struct line *line, guint index)
 struct chart *chart_new(const char *title, const char *note, const char *unit)
 {
     struct chart *chart = g_new(struct chart, 1);
-    *chart = (struct chart){title,
-                            note,
-                            unit,
-                            .may_be_log = g_str_equal(unit, "ms"),
+    *chart = (struct chart){title, note, unit,
+
                             .lines = g_array_new(FALSE, FALSE, sizeof(struct line)),
                             .marks = g_array_new(FALSE, FALSE, sizeof(struct mark))};
     return chart;
@@ -46,8 +48,8 @@ void chart_free(struct chart *chart)
 
 struct line *chart_add_line(struct chart *chart, const char *name, enum stroke stroke)
 {
-    struct line line = {name, 1 + (int)chart->lines->len % COLOURS, stroke,
-                        g_array_new(FALSE, FALSE, sizeof(struct dot))};
+    struct line line = {name, stroke == STROKE_GREY ? 0 : 1 + chart->colours_used++ % COLOURS,
+                        stroke, g_array_new(FALSE, FALSE, sizeof(struct dot))};
     g_array_append_val(chart->lines, line);
     return line_at(chart, chart->lines->len - 1);
 }
@@ -157,7 +159,12 @@ static void put_marks(struct html *page, const GArray *marks, const struct scale
 
 static void put_x_axis(struct html *page, const struct scale *x)
 {
-    PUT(page, "x-axis");
+    size_t widest = 0, letters = 0;
+    for (size_t i = 0; i < x->tick_count; i++) {
+        widest = MAX(widest, strlen(x->ticks[i].label));
+        letters += strlen(x->ticks[i].label);
+    }
+    PUT(page, "x-axis", letters + widest >= LETTERS_IN_A_ROW ? "crowded" : "");
     for (size_t i = 0; i < x->tick_count; i++)
         PUT(page, "x-tick", html_length(page, scale_share(x, x->ticks[i].value)),
             x->ticks[i].label);
@@ -177,7 +184,7 @@ static void put_y_axis(struct html *page, const struct scale *y)
 static void put_frame(struct html *page, const struct chart *chart, const struct scale *x,
                       const struct clock *clock)
 {
-    struct scale y = scale_of_values(page, chart_y_extent(chart), chart->unit, chart->may_be_log);
+    struct scale y = scale_of_values(page, chart_y_extent(chart), chart->unit);
     int digits = g_str_equal(chart->unit, "ms") ? PREDICTED_DIGITS : PLAIN_DIGITS;
     put_legend(page, chart);
     PUT(page, "frame", chart->is_short ? "short" : "", y.is_log ? "log" : "linear",
@@ -213,6 +220,16 @@ void put_time_axis(struct html *page, const struct clock *clock)
 {
     struct scale time = scale_of_time(page, clock->duration_s);
     put_x_axis(page, &time);
+}
+
+bool put_span_label(struct html *page, double start, double room, const char *words)
+{
+    double letters = (double)strlen(words) + 1;
+    bool fits = letters <= room * LETTERS_IN_A_WIDE_ROW;
+    if (fits)
+        PUT(page, "span-label", letters <= room * LETTERS_IN_A_ROW ? "" : "tight",
+            html_length(page, start), html_length(page, room), words);
+    return fits;
 }
 
 void chart_put_over_time(struct html *page, const struct chart *chart, const struct clock *clock)

@@ -7,7 +7,7 @@
 /* So many lines can be told apart, with any kind of colour vision. */
 enum { COLOURS = 6 };
 
-enum stroke { STROKE_SOLID, STROKE_DASHED, STROKE_MEASURED, STROKE_NONE };
+enum stroke { STROKE_SOLID, STROKE_DASHED, STROKE_GREY, STROKE_MEASURED, STROKE_NONE };
 
 struct dot {
     double x, y;       /* a y of NAN is a gap */
@@ -37,7 +37,8 @@ struct clock {
 
 struct chart {
     const char *title, *note, *unit;
-    bool may_be_log, is_short;
+    bool is_short;
+    int colours_used;
     GArray *lines, *marks;
 };
 
@@ -45,7 +46,7 @@ struct chart {
 struct chart *chart_new(const char *title, const char *note, const char *unit);
 void chart_free(struct chart *chart);
 
-/* Each line takes the next colour. The result is valid until the next is added. */
+/* Each line that is not grey takes the next colour. The result is valid until the next is added. */
 struct line *chart_add_line(struct chart *chart, const char *name, enum stroke stroke);
 /* Thinned if it is long, with its spikes kept. */
 struct line *chart_add_series(struct chart *chart, const char *name, enum stroke stroke,
@@ -64,6 +65,9 @@ void chart_put(struct html *page, const struct chart *chart, const struct scale 
 void open_timed_figure(struct html *page, const char *title, const char *note,
                        const struct clock *clock);
 void put_time_axis(struct html *page, const struct clock *clock);
+
+/* Words in a lane, if they fit that share of its length. Returns whether they do. */
+bool put_span_label(struct html *page, double start, double room, const char *words);
 
 typedef struct chart chart_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(chart_handle, chart_free)

@@ -72,6 +72,11 @@ void html_close(struct html *page)
     g_string_append(page->text, closing);
 }
 
+bool html_has(const struct html *page, const char *text)
+{
+    return strstr(page->text->str, text);
+}
+
 void html_put_row(struct html *page, const char *part, const char *kinds, const char *const *texts)
 {
     PUT(page, "row", "");

@@ -17,6 +17,9 @@ char *html_finish(struct html *page);
 void html_put(struct html *page, const char *const *part_and_texts);
 void html_close(struct html *page);
 
+/* Whether what has been put so far has that text. */
+bool html_has(const struct html *page, const char *text);
+
 /* A row of a table, with a letter for each cell: l is text, r a number, c code and p prose. */
 #define PUT_HEADINGS(page, kinds, ...) \
     html_put_row(page, "heading", kinds, (const char *const[]){__VA_ARGS__})

@@ -5,7 +5,7 @@
 
 #define LOG_FROM_RATIO 30
 
-enum { VALUE_STEPS = 4, TIME_STEPS = 7, MOST_DECADES = 6, MOST_NAMES = 8 };
+enum { VALUE_STEPS = 5, TIME_STEPS = 7, MOST_DECADES = 6, MOST_NAMES = 8, LONGEST_NAME = 18 };
 
 void extent_include(struct extent *extent, double value)
 {
@@ -20,13 +20,12 @@ static void add_tick(struct html *page, struct scale *scale, double value, struc
     scale->ticks[scale->tick_count++] = (struct tick){value, html_text(page, "%s", label.text)};
 }
 
-struct scale scale_of_values(struct html *page, struct extent extent, const char *unit,
-                             bool may_be_log)
+struct scale scale_of_values(struct html *page, struct extent extent, const char *unit)
 {
-    struct scale scale = {.is_log = may_be_log &&
+    struct scale scale = {.is_log = g_str_equal(unit, "ms") &&
                                     extent.greatest > LOG_FROM_RATIO * extent.least_above_0};
-    bool stays_in_ms = scale.is_log && g_str_equal(unit, "ms");
-    struct display_unit shown = display_unit_for(unit, stays_in_ms ? 0 : extent.greatest);
+
+    struct display_unit shown = display_unit_for(unit, scale.is_log ? 0 : extent.greatest);
     scale.unit = html_text(page, "%s", shown.name.text);
     scale.unit_size = shown.size;
     double top = extent.greatest > 0 ? extent.greatest / scale.unit_size : 1;
@@ -57,11 +56,16 @@ struct scale scale_of_time(struct html *page, double duration_s)
     return scale;
 }
 
-struct scale scale_of_names(const GPtrArray *names)
+struct scale scale_of_names(struct html *page, const GPtrArray *names)
 {
     struct scale scale = {.low = -0.5, .high = names->len - 0.5, .unit = "", .unit_size = 1};
-    for (guint i = 0; i < names->len; i += 1 + (names->len - 1) / MOST_NAMES)
-        scale.ticks[scale.tick_count++] = (struct tick){i, names->pdata[i]};
+    for (guint i = 0; i < names->len; i += 1 + (names->len - 1) / MOST_NAMES) {
+        const char *name = html_keep(page, g_utf8_make_valid(names->pdata[i], -1));
+        long excess = g_utf8_strlen(name, -1) - LONGEST_NAME;
+        scale.ticks[scale.tick_count++] = (struct tick){
+            i,
+            excess > 0 ? html_text(page, "…%s", g_utf8_offset_to_pointer(name, excess + 1)) : name};
+    }
     return scale;
 }
 

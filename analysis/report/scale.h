@@ -27,13 +27,12 @@ struct extent {
 
 void extent_include(struct extent *extent, double value);
 
-/* From 0 to a round number; or by powers of ten, if it may and the values span that many. `unit`
- * is a metric's. */
-struct scale scale_of_values(struct html *page, struct extent extent, const char *unit,
-                             bool may_be_log);
+/* From 0 to a round number; or by powers of ten, for latencies that span several. `unit` is a
+ * metric's. */
+struct scale scale_of_values(struct html *page, struct extent extent, const char *unit);
 struct scale scale_of_time(struct html *page, double duration_s);
 /* The nth name is at n, from 0. Only some are labelled if there are many. */
-struct scale scale_of_names(const GPtrArray *names);
+struct scale scale_of_names(struct html *page, const GPtrArray *names);
 
 /* Where a value lies, from 0 to 1. */
 double scale_share(const struct scale *scale, double value);

@@ -17,12 +17,10 @@ struct shades shades_for(GArray *values)
     double least = sorted[0], median = sorted[values->len / 2], greatest = sorted[values->len - 1];
     bool is_dwarfed = median > 0 && greatest > DWARFING_RATIO * median;
     double low = fmax(least, median / DWARFING_RATIO);
-    /* Or a difference of one part in a hundred would look like a hot spot. */
-    least = fmin(least, greatest / 2);
+
     for (int i = 0; i < SHADES; i++) {
         double share = (i + 1.0) / SHADES;
-        shades.tops[i] = to_digits(is_dwarfed ? low * pow(greatest / low, share)
-                                              : least + (greatest - least) * share,
+        shades.tops[i] = to_digits(is_dwarfed ? low * pow(greatest / low, share) : greatest * share,
                                    PREDICTED_DIGITS);
     }
     return shades;
@@ -33,5 +31,5 @@ const char *shade_of(struct html *page, const struct shades *shades, double valu
     int shade = 0;
     while (shade < SHADES - 1 && value > shades->tops[shade])
         shade++;
-    return html_text(page, "h%d", shade + 1);
+    return html_text(page, "s%d", shade + 1);
 }

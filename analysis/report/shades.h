@@ -9,7 +9,7 @@ struct shades {
     double tops[SHADES]; /* the greatest value that each is for */
 };
 
-/* In even steps over the values, or in even ratios if a few dwarf the rest. Sorts the doubles. */
+/* In even steps from 0, or in even ratios if a few dwarf the rest. Sorts the doubles. */
 struct shades shades_for(GArray *values);
 /* A class of the style sheet. */
 const char *shade_of(struct html *page, const struct shades *shades, double value);

@@ -1,5 +1,7 @@
 #include "analysis/store/recall.h"
 
+#include <math.h>
+
 #include "analysis/store/connection.h"
 #include "analysis/store/report_tables.h"
 
@@ -95,8 +97,8 @@ static bool add_run(struct recalled *recalled, struct variant *variant, int64_t 
     store_read_outcome(recalled->store, &trial, run_id, NULL);
     g_array_append_val(recalled->experiment->trials, trial);
     g_ptr_array_add(variant->outcomes, trial.outcome);
-    if (!trial.outcome)
-        sql_fail(sql, "run %" G_GINT64_FORMAT " lacks rows in `measures`; run it again", run_id);
+    if (!trial.outcome || isnan(outcome_value(trial.outcome, "records_offered")))
+        sql_fail(sql, "rows of run %" G_GINT64_FORMAT " have been deleted; run it again", run_id);
     return recalled_check(recalled, error);
 }
 

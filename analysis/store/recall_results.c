@@ -13,26 +13,27 @@ struct series_set *recall_series(const struct recalled *recalled, int64_t run_id
     return set && set->entities->len > 0 ? g_steal_pointer(&set) : NULL;
 }
 
-static void read_summary(struct store *store, int64_t run_id, enum scope scope,
+static void read_summary(struct sql *sql, int64_t run_id, enum scope scope,
                          struct scope_results *part)
 {
-    GPtrArray *entities = store_read_entities(store, run_id, scope, NULL);
-    if (entities)
-        g_ptr_array_extend_and_steal(part->entities, entities);
+    g_ptr_array_extend_and_steal(
+        part->entities,
+        sql_texts(sql, "SELECT DISTINCT entity FROM summary WHERE run_id = ? AND scope = ?",
+                  SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]))));
     metric_table_init(&part->summary, part->entities->len, part->columns->len);
     metric_table_add_time(&part->summary, 0);
     g_autoptr(sqlite3_stmt) query = sql_prepare(
-        &store->sql,
+        sql,
         "SELECT value FROM summary WHERE run_id = ? AND scope = ? AND entity = ? AND metric = ?",
         NULL);
     for (guint entity = 0; entity < part->entities->len; entity++) {
         for (guint column = 0; column < part->columns->len; column++) {
             const struct metric *metric = part->columns->pdata[column];
-            sql_rebind(&store->sql, query,
+            sql_rebind(sql, query,
                        SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]),
                                   sql_text(part->entities->pdata[entity]), sql_text(metric->name)));
             metric_table_row(&part->summary, 0, entity)[column] =
-                sql_next_row(&store->sql, query) ? sql_column_real(query, 0) : NAN;
+                sql_next_row(sql, query) ? sql_column_real(query, 0) : NAN;
         }
     }
 }
@@ -77,9 +78,7 @@ struct results *recall_results(const struct recalled *recalled, int64_t run_id)
     struct sql *sql = &recalled->store->sql;
     struct results *results = results_new(0);
     for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++)
-        read_summary(recalled->store, run_id, scopes[i], &results->scopes[scopes[i]]);
-    if (results->scopes[SCOPE_CLUSTER].entities->len == 0)
-        sql_fail(sql, "run %" G_GINT64_FORMAT " has lost its ticks; run it again", run_id);
+        read_summary(sql, run_id, scopes[i], &results->scopes[scopes[i]]);
     store_read_timeline(recalled->store, run_id, results->timeline, NULL);
     for (enum path path = 0; path < PATH_COUNT; path++) {
         if (sql_has_column(sql, "stages", "stage"))

@@ -5,13 +5,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cases import Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Simulation, Slowdown
+from cases import (Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Report, Simulation,
+                   Slowdown)
 from exports import Readings
 from imports import Import
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
 LARGE = "tests/bench/scenarios/bench-large.cfg"
+DAY = "tests/bench/scenarios/bench-day.cfg"
 ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
 CRASH = "events=({at=25s;action=crash;broker=2;for=15s;})"
@@ -69,7 +71,9 @@ CASES: dict[str, Case] = {
     "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}"),
     "large": Simulation(LARGE),
     "large-crash": Slowdown(LARGE, f"{LARGE} --set {CRASH}", at_most=2),
-    "day": Simulation("tests/bench/scenarios/bench-day.cfg"),
+    "day": Simulation(DAY),
+    "report-large": Report(LARGE),
+    "report-day": Report(DAY),
     "pipeline": Simulation("scenarios/pipeline.cfg"),
     **{
         f"roll-{name}": Profile(f"{ROLL} --set {setting}", "/coordinator/|assignor", max_percent=20)
@@ -81,7 +85,7 @@ CASES: dict[str, Case] = {
     "explain": Command(f"explain {ORDERS} --db {{db}}", repeats=1),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
     "export-large": Readings(LARGE),
-    "export-day": Readings("tests/bench/scenarios/bench-day.cfg"),
+    "export-day": Readings(DAY),
     "import": Import(200_000, at_most_s=2),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),

@@ -183,5 +183,23 @@ class Command:
         return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
 
 
+@dataclass(frozen=True)
+class Report:
+    """`brokersim report` of a stored run."""
+
+    scenario: str
+    at_most_s: float = 2
+    at_most_mb: float = 5
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        page = bench.scratch / "report.html"
+        waited, = Command(f"report --db {{db}} -o {page} --force",
+                          prepare=f"run {self.scenario} --db {{db}}").measure(bench)
+        return [
+            Figure(waited.value / 1000, "s of wall time", at_most=self.at_most_s),
+            Figure(page.stat().st_size / 1e6, "MB", at_most=self.at_most_mb),
+        ]
+
+
 class Case(Protocol):
     def measure(self, bench: Bench) -> list[Figure]: ...

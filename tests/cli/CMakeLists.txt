@@ -10,3 +10,5 @@ foreach(module ${modules})
     ENVIRONMENT BROKERSIM=${PROJECT_BINARY_DIR}/brokersim)
 endforeach()
 set_tests_properties(cli_promtool PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+# A browser shows the same whichever build made the page.
+set_tests_properties(cli_report_browser PROPERTIES DISABLED ${BROKERSIM_SANITIZE})

@@ -1,12 +1,14 @@
 """Headless Chromium, driven through its DevTools protocol over a pipe."""
 import json
 import os
+import select
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
+PATIENCE_S = 120
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
          "--remote-debugging-pipe"]
@@ -41,9 +43,10 @@ class Browser:
     def receive(self) -> Any:
         assert self.process.stdout
         while b"\0" not in self.unread:
-            chunk = self.process.stdout.read(1 << 20)
+            is_ready = select.select([self.process.stdout], [], [], PATIENCE_S)[0]
+            chunk = self.process.stdout.read(1 << 20) if is_ready else b""
             if not chunk:
-                raise RuntimeError("chromium has exited")
+                raise RuntimeError("chromium has exited, or does not answer")
             self.unread += chunk
         text, self.unread = self.unread.split(b"\0", 1)
         message = json.loads(text)
@@ -65,17 +68,22 @@ class Browser:
     def told(self, method: str) -> list[Any]:
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path: Path, width: int = 1200, scheme: str = "light",
-             scripts: bool = True) -> None:
+    def wait_for(self, method: str) -> Any:
+        while not self.told(method):
+            self.receive()
+        return self.told(method)[0]
+
+    def resize(self, width: int, scheme: str) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
                   deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
+
+    def open(self, path: Path, scripts: bool = True) -> None:
         self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.events = []
         self.call("Page.navigate", url=path.as_uri())
-        while not self.told("Page.loadEventFired"):
-            self.receive()
+        self.wait_for("Page.loadEventFired")
 
     def complaints(self) -> list[Any]:
         """Whatever reached the console since the page was opened."""

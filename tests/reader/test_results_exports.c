@@ -55,7 +55,7 @@ static void headings_are_matched_by_their_jmx_names(G_GNUC_UNUSED void **state)
         {"TotalProduceRequestsPerSec", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
-        const struct metric *metric = metric_of_heading(examples[i].text);
+        const struct metric *metric = metric_of_heading(examples[i].text, false);
         if (g_strcmp0(metric ? metric->name : NULL, examples[i].expected) != 0)
             fail_msg("%s was read as %s", examples[i].text, metric ? metric->name : "nothing");
     }

@@ -1,5 +1,5 @@
 // Adds hover, legends and zoom to charts that are already drawn. Values are read from the drawing.
-// Ticks are chosen as in ../scale.c.
+// Ticks are chosen as in analysis/graduation.c.
 const SIDE = 1000;
 const DEEPEST_ZOOM = 200;
 const LEAST_DRAG_PX = 5;
@@ -101,7 +101,7 @@ function fitHeight(chart) {
                     greatest = Math.max(greatest, point.y * chart.high);
             });
     const top = greatest || chart.high;
-    const step = roundStep(top / 4), steps = Math.ceil(top / step - 1e-9);
+    const step = roundStep(top / 5), steps = Math.ceil(top / step - 1e-9);
     const height = SIDE * steps * step / chart.high;
     chart.frame.querySelector(".paths").setAttribute("viewBox", `0 ${-height} ${SIDE} ${height}`);
     setTicks(chart.frame.querySelector(".y-axis"), "y",
@@ -301,7 +301,7 @@ all(".plot").forEach(plot => plot.addEventListener("pointerleave", event => {
 all(".zoom button").forEach(
     button => button.addEventListener("click", () => zoomBy(button.dataset.zoom)));
 all(".zoom, .hint").forEach(each => { each.hidden = timed.length === 0; });
-window.addEventListener("scroll", () => { tip.hidden = true; });
+document.addEventListener("pointercancel", clearHover);
 window.addEventListener("beforeprint",
     () => all("#repeat details").forEach(fold => { fold.open = true; }));
 enableZoomButtons();

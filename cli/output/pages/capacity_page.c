@@ -110,6 +110,18 @@ static const char *cause_words(struct html *page, const struct condition_probes 
                      : "";
 }
 
+/* NAN if the scenario was not stored, or states no rate. */
+static double peak_as_given(const struct recalled *recalled)
+{
+    const char *text = recalled->base_text;
+    struct campaign campaign = {.path = "",
+                                .base = text ? scenario_read_text(text, "", NULL, NULL) : NULL};
+    struct capacity given = {.campaign = &campaign};
+    bool is_known = campaign.base && capacity_choose_producers(&given, NULL) && given.is_relative;
+    scenario_free(campaign.base);
+    return is_known ? given.records_per_s : NAN;
+}
+
 static void put_verdict(const struct capacity_page *all)
 {
     struct html *page = all->report->page;
@@ -119,9 +131,17 @@ static void put_verdict(const struct capacity_page *all)
         html_close(page);
         return;
     }
-    PUT(page, "verdict", whole->held ? "good" : "bad",
+    double peak = peak_as_given(all->report->recalled);
+    double times = whole->held ? mean_of(whole->held, "offered_records_per_s") / peak : 0;
+    const char *tone = times < 1 ? "bad" : "good";
+    PUT(page, "verdict", tone,
         whole->held ? html_text(page, "Holds %s", rate_words(page, whole->held)) : "No rate holds");
     PUT(page, "findings");
+    if (times > 0)
+        PUT(page, "finding", tone, times < 1 ? "Too little" : "Headroom",
+            html_text(page, "%s times the scenario's peak of %s",
+                      format_number(down_to_digits(times, PREDICTED_DIGITS)).text,
+                      format_rate(peak, "record").text));
     PUT(page, "finding", "plain", "Limit", cause_words(page, whole));
     for (const struct condition_probes *each = whole + 1; each < whole + all->count; each++)
         PUT(page, "finding", each->held ? "plain" : "bad", each->is_next ? "Next" : "In an outage",
@@ -185,7 +205,7 @@ static void put_against_rate(const struct capacity_page *all, struct chart *char
         g_array_append_vals(chart->marks, &(struct mark){rate_of(all->knee), "", "knee"}, 1);
     if (held)
         g_array_append_vals(chart->marks, &(struct mark){rate_of(held), "fault upper", "limit"}, 1);
-    struct scale x = scale_of_values(page, chart_x_extent(chart), "bytes/s", false);
+    struct scale x = scale_of_values(page, chart_x_extent(chart), "bytes/s");
     if (chart->lines->len > 0)
         chart_put(page, chart, &x, "offered");
 }
@@ -242,6 +262,8 @@ static void put_curves(const struct capacity_page *all, const struct variant *li
     add_curve(page, latency, "produce p99", whole, "produce_latency_p99_ms");
     add_curve(page, latency, "end-to-end p99", whole, "e2e_latency_p99_ms");
     for (const struct condition_probes *each = whole; each < whole + all->count; each++) {
+        if (each->is_next || (each != whole && !each->held))
+            continue;
         add_curve(page, carried, each->words, each, "produced_bytes_per_s");
         add_curve(page, tails, each->words, each, "produce_latency_p99_ms");
     }
@@ -251,7 +273,7 @@ static void put_curves(const struct capacity_page *all, const struct variant *li
     put_against_rate(all, latency);
     put_load_curves(all, limit);
     put_against_rate(all, carried);
-    if (all->count > 1)
+    if (tails->lines->len > 1)
         put_against_rate(all, tails);
     html_close(page);
     html_close(page);
@@ -263,7 +285,7 @@ static void put_probes(const struct capacity_page *all, const struct condition_p
                                             "e2e_latency_p99_ms"};
     struct html *page = all->report->page;
     PUT(page, condition == all->conditions ? "open-fold" : "fold",
-        capitalised(page, condition->words));
+        html_text(page, "With %s", condition->words));
     PUT(page, "table", "");
     PUT_HEADINGS(page, "rrrrrl", "Offered", "", "Produce p50", "Produce p99", "End-to-end p99", "");
     for (guint i = 0; i < condition->probes->len; i++) {
@@ -313,7 +335,7 @@ void put_capacity_page(const struct report *report)
         put_probes(&all, &all.conditions[i]);
         g_ptr_array_unref(all.conditions[i].probes);
     }
-    put_star_note(page, experiment->variants);
+    put_mark_note(page);
     html_close(page);
     put_settings(page, limit, where);
     put_search_repeat(report, limit);

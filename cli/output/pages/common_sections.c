@@ -1,11 +1,11 @@
-#include <math.h>
+#include <string.h>
 
 #include "analysis/assumed.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/sections.h"
 
 /* Only a scenario of very many entries has more. */
-enum { MOST_SETTINGS = 3000, MOST_FINDINGS = 8 };
+enum { MOST_SETTINGS = 3000, MOST_FINDINGS = 6 };
 
 void put_header(const struct report *report, const char *kind, const struct spec *spec,
                 const char *facts)
@@ -30,20 +30,11 @@ static void put_finding_list(struct html *page, const GArray *findings, guint fr
 
 static void put_requirement(struct html *page, const struct variant *variant, guint index)
 {
-    const struct requirement *requirement =
-        &g_array_index(variant->scenario->requirements, struct requirement, index);
-    struct requirement_check check = variant_check(variant, index);
-    const char *tone = check.status == REQUIREMENT_MET ? "good" : "plain";
-    /* Not rounded further, or a value could seem to be on the other side of its bound. */
-    const char *evidence = html_text(page, "%s", format_number(check.value).text);
-    if (requirement->is_relative && !isnan(check.bound))
-        evidence = html_text(page, "%s against %s", evidence, format_number(check.bound).text);
-    if (check.status == REQUIREMENT_UNRELIABLE)
-        evidence = html_text(page, "%s, which leaves out too many records", evidence);
-    PUT(page, "finding", requirement_is_missed(check.status) ? "bad" : tone,
-        capitalised(page, requirement_status_name(check.status)),
-        isnan(check.value) ? requirement->text
-                           : html_text(page, "%s: it is %s", requirement->text, evidence));
+    enum requirement_status status = variant_check(variant, index).status;
+    const char *tone = status == REQUIREMENT_MET ? "good" : "plain";
+    g_autofree char *words = describe_requirement(variant, index);
+    PUT(page, "finding", requirement_is_missed(status) ? "bad" : tone,
+        capitalised(page, requirement_status_name(status)), strstr(words, ": ") + strlen(": "));
 }
 
 void put_findings(struct html *page, const struct variant *variant)
@@ -71,23 +62,15 @@ void put_assumed_line(struct html *page, const struct variant *variant)
                       html_keep(page, g_strjoinv(", ", (char **)names->pdata))));
 }
 
-void put_star_note(struct html *page, const GPtrArray *variants)
+void put_mark_note(struct html *page)
 {
-    for (guint i = 0; i < variants->len; i++) {
-        const struct variant *variant = variants->pdata[i];
-        for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
-            if (!isnan(variant_worst_outcome(variant)->cluster[metric - metrics]) &&
-                !variant_can_trust(variant, metric)) {
-                PUT(page, "note", STAR_MEANING);
-                return;
-            }
-        }
-    }
+    if (html_has(page, TOO_LOW_MARK))
+        PUT(page, "note", html_text(page, TOO_LOW_MARK "%s", strchr(STAR_MEANING, ' ')));
 }
 
 static void put_setting_table(struct html *page, const GPtrArray *settings)
 {
-    PUT(page, "table", "");
+    PUT(page, "table", "stacks");
     PUT_HEADINGS(page, "llll", "Of", "Setting", "Value", "From");
     for (guint i = 0; i < MIN(settings->len, MOST_SETTINGS); i++) {
         const struct setting_in_effect *setting = settings->pdata[i];

@@ -8,7 +8,7 @@
 
 /* Events closer than this share of the run are drawn as one. */
 #define CLOSEST_SHARE 0.0025
-#define ROOM_FOR_A_LABEL 0.13
+
 #define FOLDED_WITHIN_NS NS_PER_S
 
 /* With more marks of a kind, only its lane has them: they would hide the lines. */
@@ -83,7 +83,7 @@ static void put_lane(struct html *page, const struct shown_run *run, enum lane l
     if (bunches->len == 0)
         return;
     PUT(page, "lane",
-        html_text(page, "%s%s%s", run->label, *run->label ? ": " : "", lanes[lane].name));
+        html_text(page, "%s%s%s", lanes[lane].name, *run->label ? ", " : "", run->label));
     for (guint i = 0; i < bunches->len; i++) {
         const struct bunch *bunch = &g_array_index(bunches, struct bunch, i);
         const char *what =
@@ -94,9 +94,8 @@ static void put_lane(struct html *page, const struct shown_run *run, enum lane l
         PUT(page, "span", lanes[lane].class, html_length(page, bunch->from_s / duration_s),
             html_length(page, fmax((bunch->to_s - bunch->from_s) / duration_s, 1e-6)),
             html_text(page, "%s; %s%s", what, bunch->first->detail, and_more(page, bunch->count)));
-        if (room >= ROOM_FOR_A_LABEL)
-            PUT(page, "span-label", html_length(page, bunch->to_s / duration_s),
-                html_length(page, room), what);
+        if (!put_span_label(page, bunch->to_s / duration_s, room, what))
+            put_span_label(page, bunch->to_s / duration_s, room, kind_words(page, bunch->first));
     }
     html_close(page);
 }
@@ -104,9 +103,14 @@ static void put_lane(struct html *page, const struct shown_run *run, enum lane l
 void put_event_lanes(struct html *page, const struct shown_run *runs, size_t count,
                      const struct clock *clock)
 {
+    guint event_count = 0;
+    for (size_t i = 0; i < count; i++)
+        event_count += runs[i].results->timeline->len;
+    if (event_count == 0)
+        return;
     open_timed_figure(page, "Events", "", clock);
     PUT(page, "legend");
-    PUT(page, "legend-shade", "warm-up", "warm-up, which the summary leaves out");
+
     for (guint i = 0; i < clock->marks->len; i++) {
         const struct mark *mark = &g_array_index(clock->marks, struct mark, i);
         if (i == 0 || mark->kind != mark[-1].kind)
@@ -131,7 +135,7 @@ void put_event_table(struct html *page, const struct shown_run *run, const struc
     PUT(page, "fold",
         html_text(page, "List of events%s%s (%u)", *run->label ? ": " : "", run->label,
                   timeline->len));
-    PUT(page, "table", "");
+    PUT(page, "table", "stacks");
     PUT_HEADINGS(page, "rlll", "Time", "Event", "Of", "Detail");
     guint next = 0;
     for (int row = 0; row < MOST_ROWS && next < timeline->len; row++) {

@@ -6,6 +6,7 @@
 
 /* Of some column's total, from which a stage has a row of its own. */
 #define SHOWN_SHARE 0.01
+#define LEAST_SHOWN_MS 0.001
 
 static const char *const path_words[PATH_COUNT] = {
     "Until the acknowledgement", "End to end", "Until a send failed", "Until a send was refused"};
@@ -50,11 +51,9 @@ static void put_curves(struct html *page, const struct shown_run *runs, size_t c
     for (const struct shown_run *run = runs; run < runs + count; run++) {
         bool is_trusted =
             outcome_can_trust(run->outcome, tail) || isnan(outcome_value(run->outcome, tail->name));
-        const char *name =
-            html_text(page, "%s%s", *run->label ? run->label : "latency", is_trusted ? "" : "*");
+        const char *name = html_text(page, "%s%s", *run->label ? run->label : "latency",
+                                     is_trusted ? "" : TOO_LOW_MARK);
         add_curve(page, chart_add_line(chart, name, STROKE_SOLID), run, path);
-        if (!is_trusted)
-            chart->note = "* too low: it leaves out records that failed or had not finished";
     }
     if (chart_y_extent(chart).greatest == 0)
         return;
@@ -97,7 +96,7 @@ static void put_stage_row(struct html *page, const struct stage_table *table, co
         PUT(page, "bar-cell", html_text(page, "c%zu", table->shares_a_scale ? i + 1 : 1),
             html_length(page,
                         values_ms[i] / (table->shares_a_scale ? longest_ms : total_ms(table, i))),
-            values_ms[i] < 0.001 ? "–" : quantity_words(page, values_ms[i], "ms"));
+            values_ms[i] < LEAST_SHOWN_MS ? "–" : quantity_words(page, values_ms[i], "ms"));
     html_close(page);
 }
 
@@ -124,7 +123,7 @@ static void put_stage_table(struct html *page, const struct stage_table *table)
         }
         for (size_t i = 0; !is_shown && i < table->column_count; i++) {
             rest_ms[i] += values_ms[i];
-            has_rest |= values_ms[i] > 0;
+            has_rest |= values_ms[i] >= LEAST_SHOWN_MS;
         }
         if (is_shown)
             put_stage_row(page, table, table->names[part], values_ms);
@@ -217,6 +216,7 @@ void put_latency_section(struct html *page, const struct shown_run *runs, size_t
     for (enum path path = 0; path <= PATH_END_TO_END; path++)
         put_curves(page, runs, count, path);
     html_close(page);
+    put_mark_note(page);
     PUT(page, count > 3 ? "block" : "pair");
     if (!put_traced_stages(page, runs, count, PATH_ACKNOWLEDGEMENT))
         put_request_stages(page, runs, count);

@@ -1,9 +1,13 @@
 /* What the pages of reports share. Texts that these return last as long as the page. */
 #pragma once
 
+#include "analysis/experiments/comparison.h"
 #include "analysis/report/chart.h"
 #include "analysis/report/shades.h"
 #include "cli/output/pages/html_report.h"
+
+/* Follows a value that outcome_can_trust() denies. */
+#define TOO_LOW_MARK "†"
 
 struct report {
     struct html *page;
@@ -24,6 +28,11 @@ static inline const struct variant *variant_at(const struct experiment *experime
     return experiment->variants->pdata[index];
 }
 
+static inline const struct change *change_at(const struct comparison *comparison, guint index)
+{
+    return &g_array_index(comparison->changes, struct change, index);
+}
+
 static inline struct measure cluster_measure(const char *metric_name)
 {
     return (struct measure){metric_name, metric_find(metric_name), NO_EXCERPT};
@@ -41,11 +50,13 @@ void put_tuning_page(const struct report *report);
 const char *metric_words(struct html *page, const char *name);
 /* A value in a metric's unit, which is already rounded: "7.5 s", "12 MB/s". */
 const char *quantity_words(struct html *page, double value, const char *unit);
-/* To its supported digits, with a star if it is not to be trusted. */
+/* To its supported digits, and marked if it is too low. */
 const char *value_words(struct html *page, const struct variant *variant,
                         const struct metric *metric, struct measured value);
 /* The same, for the mean over the seeds. */
 const char *mean_words(struct html *page, const struct variant *variant, struct measure measure);
+/* "6.2 → 14 ms" */
+const char *from_to_words(struct html *page, const char *before, const char *after);
 const char *capitalised(struct html *page, const char *text);
 /* Its verdict or that it misses a requirement, and the class that colours that. */
 const char *standing_words(const struct variant *variant);
@@ -57,8 +68,8 @@ void put_header(const struct report *report, const char *kind, const struct spec
 /* Of its worst run, and then its requirements. */
 void put_findings(struct html *page, const struct variant *variant);
 void put_assumed_line(struct html *page, const struct variant *variant);
-/* Explains the star, if any of their latencies has one. */
-void put_star_note(struct html *page, const GPtrArray *variants);
+/* Explains TOO_LOW_MARK, if a value above has it. */
+void put_mark_note(struct html *page);
 void put_settings(struct html *page, const struct variant *variant, const char *remark);
 void put_scenario_file(struct html *page, const char *file, const char *text);
 void put_search_repeat(const struct report *report, const struct variant *example);
@@ -84,9 +95,22 @@ void put_partition_section(const struct report *report, const struct shown_run *
 /* latency_charts.c */
 void put_latency_section(struct html *page, const struct shown_run *runs, size_t count);
 
-/* comparison_page.c: the variants of `sides`, of which the first is the baseline. */
-void put_side_by_side(const struct report *report, const struct experiment *sides,
-                      const char *const *labels);
+/* Of a comparison's variants, or any others of which the first is the baseline. */
+struct sides {
+    const struct experiment *experiment;
+    const char *const *labels;
+};
+
+/* changes.c */
+/* "linger.ms 5 → 20", for the first few settings that differ. */
+const char *difference_words(struct html *page, const struct variant *baseline,
+                             const struct variant *variant);
+/* Each change with that reading, as an item of an open list of findings. */
+void put_readings(struct html *page, const struct comparison *comparison,
+                  const struct variant *variant, enum reading reading);
+void put_changes_section(struct html *page, struct sides sides);
+/* Their findings, and their first runs overlaid. */
+void put_side_by_side(const struct report *report, struct sides sides);
 
 /* search_charts.c: the campaign needs only its experiment and goals. */
 GPtrArray *pareto_front(const struct campaign *campaign);

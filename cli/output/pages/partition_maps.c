@@ -6,8 +6,6 @@
 
 enum { MOST_LANES = 32, MOST_CELLS = 100, MOST_GROUPS = 4, MOST_SPANS = 200 };
 
-#define ROOM_FOR_A_NUMBER 0.02
-
 /* Lanes of neighbouring partitions, and cells of neighbouring times, each with its highest value.
  */
 struct heat {
@@ -30,15 +28,28 @@ static void take_series(struct heat *heat, struct series series, double values[M
     }
 }
 
+static const char *hottest_of(const struct series_set *set, size_t first, size_t count)
+{
+    size_t hottest = first;
+    double most = 0;
+    for (size_t entity = first; entity < first + count; entity++) {
+        struct series series = series_at(set, entity);
+        double sum = 0;
+        for (size_t i = 0; i < series.count; i++)
+            sum += series.values[i];
+        hottest = sum > most ? entity : hottest;
+        most = fmax(most, sum);
+    }
+    return set->entities->pdata[hottest];
+}
+
 static void put_heat_lane(struct html *page, const struct heat *heat, size_t lane,
                           const struct shades *shades, const char *unit, double duration_s)
 {
-    const GPtrArray *names = heat->set->entities;
+
     size_t first = lane * heat->partitions_in_lane;
-    size_t others = MIN(heat->partitions_in_lane, names->len - first) - 1;
-    PUT(page, "lane",
-        others ? html_text(page, "%s +%zu", (char *)names->pdata[first], others)
-               : names->pdata[first]);
+    size_t count = MIN(heat->partitions_in_lane, heat->set->entities->len - first);
+    PUT(page, "lane", hottest_of(heat->set, first, count));
     for (size_t i = 0; i < heat->cell_count; i++) {
         double from_s = i ? heat->ends_s[i - 1] : 0;
         double value = to_digits(heat->values[lane][i], PREDICTED_DIGITS);
@@ -62,18 +73,20 @@ static void put_heat_map(const struct report *report, const struct shown_run *ru
     size_t in_lane = 1 + (set->entities->len - 1) / MOST_LANES;
     struct heat heat = {set, in_lane, 1 + (set->entities->len - 1) / in_lane,
                         .cell_count = MIN(set->times_s->len, MOST_CELLS)};
-    for (size_t i = 0; i < set->entities->len; i++)
+    for (size_t i = 0; i < set->values->len; i++)
         take_series(&heat, series_at(set, i), heat.values[i / in_lane]);
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t lane = 0; lane < heat.lane_count; lane++)
         g_array_append_vals(values, heat.values[lane], (guint)heat.cell_count);
     struct shades shades = shades_for(values);
 
-    open_timed_figure(page, title,
-                      in_lane > 1 ? html_text(page, "each row shows the highest of %s",
-                                              format_count((double)in_lane, "partition").text)
-                                  : "",
-                      clock);
+    open_timed_figure(
+        page, title,
+        in_lane > 1
+            ? html_text(page, "each row shows the highest of %s, and is named for the hottest",
+                        format_count((double)in_lane, "partition").text)
+            : "",
+        clock);
     PUT(page, "legend");
     for (int i = 0; i < SHADES; i++)
         if (i == 0 || shades.tops[i] > shades.tops[i - 1])
@@ -93,10 +106,14 @@ struct holding {
     guint entity, handovers;
 };
 
+/* Ties are scattered, since neighbours tend to have one owner. */
 static int busiest_first(const void *left, const void *right)
 {
     const struct holding *a = left, *b = right;
-    return (a->handovers < b->handovers) - (a->handovers > b->handovers);
+    if (a->handovers != b->handovers)
+        return a->handovers > b->handovers ? -1 : 1;
+    double a_place = fmod(a->entity * G_SQRT2, 1), b_place = fmod(b->entity * G_SQRT2, 1);
+    return (a_place > b_place) - (a_place < b_place);
 }
 
 static int by_entity(const void *left, const void *right)
@@ -137,9 +154,7 @@ static void put_owner_spans(struct html *page, struct series owners, const char 
         PUT(page, "span", html_text(page, "c%d", 1 + ((int)owner - 1) % COLOURS),
             html_length(page, start), html_length(page, share),
             html_text(page, "held by %s-%.0f", group, owner));
-        if (share >= ROOM_FOR_A_NUMBER)
-            PUT(page, "span-label", html_length(page, start), html_length(page, share),
-                html_text(page, "%.0f", owner));
+        put_span_label(page, start, share, html_text(page, "%.0f", owner));
     }
 }
 
@@ -154,9 +169,9 @@ static void put_owners(struct html *page, const struct series_set *owners, const
     size_t stride = is_restless ? 1 + owners->times_s->len / MOST_SPANS : 1;
     const char *note =
         html_text(page, "the member's number, sampled every %s",
-                  format_duration(series_at(owners, 0).times_s[0] * (double)stride).text);
+                  format_duration(g_array_index(owners->times_s, double, 0) * (double)stride).text);
     if (holdings->len > MOST_LANES)
-        note = html_text(page, "%s, for the %d of %s that changed hands most often", note,
+        note = html_text(page, "%s, for %d of %s; none of the rest changed hands more often", note,
                          MOST_LANES, format_count(holdings->len, "partition").text);
     g_array_set_size(holdings, MIN(holdings->len, MOST_LANES));
     g_array_sort(holdings, by_entity);

@@ -55,7 +55,7 @@ static void put_load(const struct pipeline *pipeline, const struct resource_kind
 static void put_loads(const struct pipeline *pipeline, struct entities entities)
 {
     for (size_t i = 0; i < resource_kind_count; i++)
-        if (resource_kinds[i].scope == entities.scope)
+        if (resource_kinds[i].scope == entities.scope && entities.from < entities.to)
             put_load(pipeline, &resource_kinds[i], entities);
 }
 
@@ -111,7 +111,7 @@ static void put_brokers(const struct pipeline *pipeline)
                   topics->len == 1 ? (char *)topics->pdata[0]
                                    : format_count(topics->len, "topic").text));
     put_loads(pipeline, (struct entities){SCOPE_BROKER, 0, scopes[SCOPE_BROKER].entities->len});
-    put_loads(pipeline, (struct entities){SCOPE_CLUSTER, 0, 1});
+    put_loads(pipeline, (struct entities){SCOPE_CLUSTER, 0, scopes[SCOPE_CLUSTER].entities->len});
     html_close(page);
     html_close(page);
 }
@@ -133,6 +133,10 @@ void put_pipeline(struct html *page, const struct shown_run *run)
     PUT(page, "note",
         "Each bar is the mean after the warm-up, as a share of what the resource can do, where it "
         "is busiest. Notches are the other brokers.");
+    if (outcome_severity(run->outcome) == SEVERITY_OVERLOAD &&
+        !(loads->len > 0 && pipeline.busiest->ratio >= LOAD_HIGH))
+        PUT(page, "paragraph",
+            "None of these is full on average. The verdict names the bottleneck.");
     PUT(page, "pipeline");
     put_clients(&pipeline, SCOPE_PRODUCER, "Producers");
     put_flow(&pipeline, "produced");

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "analysis/experiments/statistics.h"
 #include "cli/output/pages/pages.h"
@@ -29,21 +30,23 @@ static void put_tiles(struct html *page, const struct shown_run *run)
         const char *words, *metric, *remark, *remark_metric;
         bool needs_consumers;
     } tiles[] = {
-        {"Produced", "produced_bytes_per_s", "", "produced_records_per_s", false},
-        {"Produce latency p99", "produce_latency_p99_ms", "p50 ", "produce_latency_p50_ms", false},
-        {"End-to-end latency p99", "e2e_latency_p99_ms", "p50 ", "e2e_latency_p50_ms", true},
-        {"Peak lag", "lag_max_records", "longest stall ", "consume_stall_max_ms", true},
-        {"Acknowledged, then lost", "records_lost", "failed: ", "records_failed", false},
+        {"Produced", "produced_records_per_s", "offered: ", "offered_records_per_s", false},
+        {"Produce p99", "produce_latency_p99_ms", "p50: ", "produce_latency_p50_ms", false},
+        {"End-to-end p99", "e2e_latency_p99_ms", "p50: ", "e2e_latency_p50_ms", true},
+        {"Peak lag", "lag_max_records", "longest stall: ", "consume_stall_max_ms", true},
+        {"Lost after the ack", "records_lost", "failed: ", "records_failed", false},
         {"Cost", "cost_total_usd_per_month", "machines: ", "cost_machines_usd_per_month", false},
     };
     PUT(page, "tiles");
     for (size_t i = 0; i < G_N_ELEMENTS(tiles); i++) {
         bool is_free = metric_is_cost(metric_find(tiles[i].metric)) &&
                        !(outcome_value(run->outcome, tiles[i].metric) > 0);
-        if (!is_free && (!tiles[i].needs_consumers || run->variant->scenario->spec.group_count > 0))
-            PUT(page, "tile", tiles[i].words, words_for(page, run, tiles[i].metric),
-                html_text(page, "%s%s", tiles[i].remark,
-                          words_for(page, run, tiles[i].remark_metric)));
+        if (is_free || (tiles[i].needs_consumers && run->variant->scenario->spec.group_count == 0))
+            continue;
+        const char *value = words_for(page, run, tiles[i].metric);
+        int digits = (int)strcspn(value, " ");
+        PUT(page, "tile", tiles[i].words, html_text(page, "%.*s", digits, value), value + digits,
+            html_text(page, "%s%s", tiles[i].remark, words_for(page, run, tiles[i].remark_metric)));
     }
     html_close(page);
 }
@@ -110,8 +113,6 @@ void put_run_page(const struct report *report)
     const struct outcome *outcome = variant_worst_outcome(variant);
     g_autoptr(results_handle) results = recall_results(report->recalled, outcome->run_id);
     const struct shown_run run = {"", variant, outcome, results};
-    if (!recalled_check(report->recalled, NULL))
-        return;
 
     bool has_seeds = variant->outcomes->len > 1;
     put_header(report, html_text(page, "Run %" G_GINT64_FORMAT, outcome->run_id), spec,
@@ -122,7 +123,7 @@ void put_run_page(const struct report *report)
                          has_seeds ? html_keep(page, describe_runs(variant)) : ""));
     put_verdict(page, &run);
     put_tiles(page, &run);
-    put_star_note(page, report->recalled->experiment->variants);
+    put_mark_note(page);
     put_ledger(page, &run);
     put_assumed_line(page, variant);
     if (has_seeds)

@@ -140,50 +140,94 @@ static struct dot dot_for(struct html *page, const struct variant *point, double
                         mean_words(page, point, goal->measure), !variant_holds(point)};
 }
 
+/* Where its values have no unit, and Kafka's name for it does not end in one. */
+static const char *unit_of(const struct varied *varied)
+{
+    if (!g_regex_match_simple("^[\\d.]+$", varied->values->pdata[0], 0, 0))
+        return "";
+    if (g_regex_match_simple("(^|\\.)rate$", varied->key, 0, 0))
+        return "records/s";
+    return g_regex_match_simple("(size|memory)$", varied->key, 0, 0) ? "bytes" : "";
+}
+
+static void add_every_point(const struct search *search, struct chart *chart,
+                            const struct goal *goal, const struct varied *across)
+{
+    struct line *line = chart_add_line(chart, "every point", STROKE_NONE);
+    line->colour = 0;
+    for (guint i = 0; i < search->points->variants->len; i++) {
+        const struct variant *point = variant_at(search->points, i);
+        line_add_dot(line, dot_for(search->page, point, index_in(across, point), goal));
+    }
+}
+
 static void put_curve(const struct search *search, const struct goal *goal,
                       const struct varied *across, const struct varied *down)
 {
     struct html *page = search->page;
     const struct variant **cells = best_points(search, across, down);
-    g_autoptr(chart_handle) chart =
-        chart_new(metric_words(page, goal->measure.text), "", goal->measure.metric->unit);
+    bool hides_points = !down && search->varied->len > 1;
+    g_autoptr(chart_handle) chart = chart_new(
+        metric_words(page, goal->measure.text),
+        down ? html_text(page, "a line for each %s", down->key) : "", goal->measure.metric->unit);
+    if (hides_points && search->points->variants->len <= MOST_ROWS)
+        add_every_point(search, chart, goal, across);
     for (guint row = 0; row < (down ? down->values->len : 1); row++) {
-        const char *name = search->varied->len > 1 ? "best point" : "mean";
-        if (down)
-            name = html_text(page, "%s=%s", down->key, (char *)down->values->pdata[row]);
-        struct line *line = chart_add_line(chart, name, STROKE_SOLID);
+        const char *name = hides_points ? "best point" : "result";
+        struct line *line =
+            chart_add_line(chart, down ? down->values->pdata[row] : name, STROKE_SOLID);
+        line->colour = 1 + (int)row;
         for (guint i = 0; i < across->values->len; i++)
             if (cells[row * across->values->len + i])
                 line_add_dot(line, dot_for(page, cells[row * across->values->len + i], i, goal));
     }
     g_free(cells);
-    struct scale x = scale_of_names(across->values);
+    struct scale x = scale_of_names(page, across->values);
+    x.unit = unit_of(across);
     chart_put(page, chart, &x, across->key);
+}
+
+/* A second setting has lines of its own if they would be few, and mostly whole. */
+static const struct varied *setting_for_lines(const struct search *search)
+{
+    if (search->varied->len != 2)
+        return NULL;
+    guint lines = varied_at(search, 1)->values->len;
+    return lines <= COLOURS &&
+                   2 * search->points->variants->len > lines * varied_at(search, 0)->values->len
+               ? varied_at(search, 1)
+               : NULL;
 }
 
 static void put_curves(const struct search *search)
 {
     struct html *page = search->page;
-    const struct varied *down = search->varied->len > 1 ? varied_at(search, 1) : NULL;
-    down = down && down->values->len <= COLOURS ? down : NULL;
-    guint drawn = down ? 2 : 1;
+    const struct goal *aim = first_aim(search->campaign);
+    const struct varied *down = setting_for_lines(search);
     PUT(page, "section", "curves", "Curves");
     PUT(page, "note",
         html_text(page, "Values of a setting are evenly spaced. A hollow dot does not hold.%s",
-                  search->varied->len > drawn
+                  !down && search->varied->len > 1
                       ? html_text(page,
-                                  " Where other settings vary too, the point with the best %s "
-                                  "stands for them all.",
-                                  first_aim(search->campaign)->measure.text)
+                                  " The best point at each value is the best by %s, whatever "
+                                  "its other settings.",
+                                  aim->measure.text)
                       : ""));
     PUT(page, "pair");
     for (guint i = 0; i < search->campaign->goals->len; i++)
         put_curve(search, goal_at(search->campaign, i), varied_at(search, 0), down);
-    for (guint i = drawn; i < search->varied->len; i++)
+    for (guint i = 1; !down && i < search->varied->len; i++)
         if (varied_at(search, i)->values->len > 1)
-            put_curve(search, first_aim(search->campaign), varied_at(search, i), NULL);
+            put_curve(search, aim, varied_at(search, i), NULL);
     html_close(page);
     html_close(page);
+}
+
+static const char *breakable(struct html *page, const char *key)
+{
+    GString *text = g_string_new(key);
+    g_string_replace(text, ".", ".\u200B", 0);
+    return html_keep(page, g_string_free(text, FALSE));
 }
 
 static void put_heat_table(const struct search *search, const struct goal *goal,
@@ -205,7 +249,7 @@ static void put_heat_table(const struct search *search, const struct goal *goal,
     PUT(page, "wide-heading", html_text(page, "%u", width), across->key);
     html_close(page);
     PUT(page, "row", "");
-    PUT(page, "heading", "r", down->key);
+    PUT(page, "heading", "r", breakable(page, down->key));
     for (guint i = 0; i < width; i++)
         PUT(page, "heading", "centred", across->values->pdata[i]);
     html_close(page);
@@ -235,8 +279,12 @@ static void put_heat_maps(const struct search *search)
     const struct variant **cells = best_points(search, varied_at(search, 1), varied_at(search, 0));
     PUT(page, "section", "heat", "Heat maps");
     PUT(page, "note",
-        "A stronger shade is a higher value. A point that is struck out does not hold, and a blank "
-        "one was not run.");
+        html_text(
+            page,
+            "A stronger shade is a higher value. A point that is struck out does not hold, and a "
+            "blank one was not run.%s",
+            search->varied->len > 2 ? " Each cell has the best of its points, as the curves do."
+                                    : ""));
     PUT(page, varied_at(search, 1)->values->len > 4 ? "block" : "pair");
     for (guint i = 0; i < search->campaign->goals->len; i++)
         put_heat_table(search, goal_at(search->campaign, i), cells);
@@ -269,8 +317,8 @@ static void put_trade(const struct search *search, const struct goal *up, const 
                 line_add_dot(line, dot_for(page, point, mean_of(point, across), up));
         }
     }
-    const char *unit = across->measure.metric->unit;
-    struct scale x = scale_of_values(page, chart_x_extent(chart), unit, g_str_equal(unit, "ms"));
+
+    struct scale x = scale_of_values(page, chart_x_extent(chart), across->measure.metric->unit);
     chart_put(page, chart, &x, metric_words(page, across->measure.text));
 }
 
@@ -324,7 +372,7 @@ static void put_points(const struct search *search)
     PUT(page, "table", "");
     PUT(page, "row", "");
     for (guint i = 0; i < search->varied->len; i++)
-        PUT(page, "heading", "r", varied_at(search, i)->key);
+        PUT(page, "heading", "r", breakable(page, varied_at(search, i)->key));
     for (guint i = 0; i < search->campaign->goals->len; i++)
         PUT(page, "heading", "r", metric_words(page, goal_at(search->campaign, i)->measure.text));
     PUT(page, "heading", "l", "Verdict");
@@ -335,7 +383,7 @@ static void put_points(const struct search *search)
     html_close(page);
     if (all->len > MOST_ROWS)
         PUT(page, "note", "The rest are in the database's view `sweep_points`.");
-    put_star_note(page, all);
+    put_mark_note(page);
     html_close(page);
 }
 

@@ -21,10 +21,10 @@ struct time_chart {
     struct trace traces[MOST_TRACES];
 };
 
-#define PERCENTILES(path)                     \
-    {{path "_latency_p50_ms", .name = "p50"}, \
-     {path "_latency_p99_ms", .name = "p99"}, \
-     {path "_latency_max_ms", .name = "max"}}
+#define PERCENTILES(path)                          \
+    {{path "_latency_max_ms", "max", STROKE_GREY}, \
+     {path "_latency_p99_ms", .name = "p99"},      \
+     {path "_latency_p50_ms", .name = "p50"}}
 #define PRODUCE_LATENCY "from wanting to send until the acknowledgement"
 #define E2E_LATENCY "from wanting to send until poll returns"
 #define COMMITTED_LAG "high watermark less committed offset"
@@ -127,7 +127,7 @@ static void add_envelope(struct html *page, struct chart *chart, const struct se
     double *highest = values, *mean = values + count, *lowest = values + 2 * count;
     for (size_t time = 0; time < count; time++) {
         highest[time] = lowest[time] = NAN;
-        for (size_t entity = 0; entity < set->entities->len; entity++) {
+        for (size_t entity = 0; entity < set->values->len; entity++) {
             double value = series_at(set, entity).values[time];
             highest[time] = fmax(highest[time], value);
             lowest[time] = fmin(lowest[time], value);
@@ -228,9 +228,14 @@ void put_time_section(const struct report *report, const struct shown_run *runs,
     struct html *page = report->page;
     PUT(page, "section", "time", "Over time");
     PUT(page, "note",
-        html_text(page, "Each value covers the %s before it%s.",
+        html_text(page,
+                  "Each value covers the %s before it%s. A gap in a latency means that no record "
+                  "finished.%s",
                   format_duration(clock->tick_s).text,
-                  count > 1 ? ", in the first run of each side" : ""));
+                  count > 1 ? ", in the first run of each side" : "",
+                  clock->warmup_s > 0
+                      ? " The shaded start is the warm-up, which the figures above leave out."
+                      : ""));
     PUT(page, "zoom-hint");
     put_event_lanes(page, runs, count, clock);
     size_t chart_count = count > 1 ? G_N_ELEMENTS(of_several_runs) : G_N_ELEMENTS(of_one_run);

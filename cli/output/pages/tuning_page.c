@@ -82,12 +82,11 @@ static void put_gain(struct html *page, struct tuned tuned, const struct goal *g
                      outcome_measure(tuned.baseline->outcomes->pdata[i], &goal->measure).value;
     double margin = to_digits(estimate_mean(changes, seeds, 1).margin, PREDICTED_DIGITS);
     g_free(changes);
-    PUT(page, "finding", "plain", "Best found", tuned.best->origin);
+    PUT(page, "finding", "plain", "Best found", difference_words(page, tuned.baseline, tuned.best));
     PUT(page, "finding", tuned.choice == tuned.best ? "good" : "plain", "Objective",
-        html_text(page, "%s: %s → %s. The change is sure to ± %s, on %s.",
-                  metric_words(page, goal->measure.text),
-                  mean_words(page, tuned.baseline, goal->measure),
-                  mean_words(page, tuned.best, goal->measure),
+        html_text(page, "%s: %s, give or take %s, on %s", metric_words(page, goal->measure.text),
+                  from_to_words(page, mean_words(page, tuned.baseline, goal->measure),
+                                mean_words(page, tuned.best, goal->measure)),
                   quantity_words(page, margin, goal->measure.metric->unit),
                   format_count(seeds, "fresh seed").text));
     const char *way =
@@ -98,7 +97,8 @@ static void put_gain(struct html *page, struct tuned tuned, const struct goal *g
         PUT(page, "finding", "bad", "On fresh seeds", html_keep(page, point_objection(tuned.best)));
 }
 
-static void put_verdict(struct html *page, struct tuned tuned, const struct goal *goal)
+static void put_verdict(struct html *page, struct tuned tuned, const struct goal *goal,
+                        const struct experiment *finalists)
 {
     if (!tuned.choice)
         PUT(page, "verdict", "bad", "No candidate was confirmed to hold");
@@ -107,8 +107,12 @@ static void put_verdict(struct html *page, struct tuned tuned, const struct goal
     else
         PUT(page, "verdict", "good", "Better settings were found");
     PUT(page, "findings");
-    if (tuned.best)
+    if (tuned.best) {
+        struct comparison comparison = comparison_make(finalists);
         put_gain(page, tuned, goal);
+        put_readings(page, &comparison, tuned.best, READING_WORSE);
+        comparison_clear(&comparison);
+    }
     if (tuned.baseline && !variant_holds(tuned.baseline))
         PUT(page, "finding", "bad", "As given", html_keep(page, point_objection(tuned.baseline)));
     html_close(page);
@@ -129,26 +133,29 @@ void put_tuning_page(const struct report *report)
     if (goals->len == 1)
         add_rival_goal(&campaign);
     g_autoptr(GPtrArray) front = pareto_front(&campaign);
+    g_autoptr(GPtrArray) both = g_ptr_array_new();
+    g_ptr_array_add(both, (void *)tuned.baseline);
+    g_ptr_array_add(both, (void *)tuned.best);
+    struct experiment finalists = *recalled->experiment;
+    finalists.variants = both;
+    const struct sides sides = {&finalists, (const char *const[]){"As given", "Best found"}};
 
     const struct variant *given = tuned.baseline ? tuned.baseline : screened->pdata[0];
     const struct spec *short_run = &variant_at(&part, 0)->scenario->spec;
     put_header(report, html_text(page, "Tuning · experiment %" G_GINT64_FORMAT, part.id),
                &given->scenario->spec,
                html_text(page, "%s screened", format_count(screened->len, "candidate").text));
-    put_verdict(page, tuned, goal_at(&campaign, 0));
+    put_verdict(page, tuned, goal_at(&campaign, 0), &finalists);
     PUT(page, "note",
         html_text(page,
                   "The curves, maps and points are of the screening: one seed and %s for each.",
                   format_duration(ns_to_s(short_run->duration_ns)).text));
     put_assumed_line(page, given);
+    if (tuned.best)
+        put_changes_section(page, sides);
     put_search_charts(page, &campaign, front);
-    if (tuned.best) {
-        g_autoptr(GPtrArray) both = g_ptr_array_new();
-        g_ptr_array_add(both, (void *)tuned.baseline);
-        g_ptr_array_add(both, (void *)tuned.best);
-        part.variants = both;
-        put_side_by_side(report, &part, (const char *const[]){"As given", "Best found"});
-    }
+    if (tuned.best)
+        put_side_by_side(report, sides);
     put_settings(page, given, tuned.baseline ? "As given." : "Those of the first candidate.");
     put_search_repeat(report, tuned.choice ? tuned.choice : given);
 }

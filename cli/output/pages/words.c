@@ -16,13 +16,15 @@ const char *metric_words(struct html *page, const char *name)
         {"_usd_per_month$", "$"},
         {"_bytes_per_s$", "$"},
         {"_per_s$", "$"},
+        {"_max_ms$", ", longest$"},
         {"_ms$", "$"},
         {"_s$", "$"},
         {"_max_records$", ", peak$"},
         {"_end_records$", " at the end$"},
         {"_avg_bytes$", ", mean$"},
         {"_avg$", ", mean$"},
-        {"_max$", ", longest$"},
+        {"_max$", ", peak$"},
+        {"under_replicated", "under-replicated"},
         {"_partition$", " partitions$"},
         {"e2e", "end-to-end"},
         {"p999", "p99.9"},
@@ -48,7 +50,12 @@ const char *quantity_words(struct html *page, double value, const char *unit)
         return html_text(page, "%s",
                          format_rough_duration(*unit == 's' ? value : value / 1e3).text);
     if (g_str_equal(unit, "ratio"))
-        return html_text(page, "%s", format_percent(value).text);
+        return html_text(
+            page, "%s%%",
+            format_number(to_digits(100 * value, value < 1 ? PREDICTED_DIGITS : PLAIN_DIGITS))
+                .text);
+    if (g_str_equal(unit, "USD/month"))
+        return html_text(page, "$%s a month", format_number(value).text);
     if (g_str_has_prefix(unit, "bytes"))
         return html_text(page, "%s%s", format_bytes(value).text, unit + strlen("bytes"));
     bool is_singular = value == 1 && g_str_has_suffix(unit, "s") && !strchr(unit, '/');
@@ -60,12 +67,21 @@ const char *value_words(struct html *page, const struct variant *variant,
                         const struct metric *metric, struct measured value)
 {
     const char *words = quantity_words(page, supported(variant, metric, value.value), metric->unit);
-    return value.is_trusted || isnan(value.value) ? words : html_text(page, "%s*", words);
+    return value.is_trusted || isnan(value.value) ? words
+                                                  : html_text(page, "%s" TOO_LOW_MARK, words);
 }
 
 const char *mean_words(struct html *page, const struct variant *variant, struct measure measure)
 {
     return value_words(page, variant, measure.metric, outcomes_mean(variant->outcomes, &measure));
+}
+
+const char *from_to_words(struct html *page, const char *before, const char *after)
+{
+    const char *unit = strchr(before, ' ');
+    bool is_shared = unit && g_str_has_suffix(after, unit);
+    return html_text(page, "%.*s → %s", (int)(is_shared ? (size_t)(unit - before) : strlen(before)),
+                     before, after);
 }
 
 static bool only_misses(const struct variant *variant)

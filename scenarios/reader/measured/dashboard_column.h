@@ -13,5 +13,6 @@ struct column {
     GArray *readings; /* struct reading_at */
 };
 
-/* The cluster's value at each time: the sum of rates, the lowest idle share, or else the mean. */
+/* The cluster's value at each time: the sum of rates or partitions, the lowest idle share, the
+ * highest lag, or else the mean. */
 GArray *series_of(const GArray *columns, const struct metric *metric);

@@ -11,20 +11,22 @@
 struct panel {
     GArray *columns; /* one for each cell of the header */
     guint time_column;
-    bool has_time; /* by name, which no title has */
+    bool has_time;      /* by name, which no title has */
+    bool is_for_report; /* and not for a fit */
     const char *header_source;
 };
 
 /* A legend may name only the broker, but Grafana names the file after the panel. */
-static const struct metric *metric_of_column(const char *heading, const char *path)
+static const struct metric *metric_of_column(const char *heading, const char *path,
+                                             bool takes_gauges)
 {
-    const struct metric *metric = metric_of_heading(heading);
+    const struct metric *metric = metric_of_heading(heading, takes_gauges);
     g_autofree char *base = g_filename_display_basename(path);
     g_autofree char *both = g_strconcat(base, " ", heading, NULL);
     bool names_another =
         g_regex_match_simple("kafka[._][a-z]+[._:]|PerSec|TimeMs", heading, G_REGEX_CASELESS, 0) &&
         !g_regex_match_simple("TimeMs", base, G_REGEX_CASELESS, 0);
-    return metric || names_another ? metric : metric_of_heading(both);
+    return metric || names_another ? metric : metric_of_heading(both, takes_gauges);
 }
 
 static bool has_metric(const struct panel *panel)
@@ -48,10 +50,10 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
     for (guint i = 0; i < MIN(cells->len, MAX_DASHBOARD_COLUMNS + 1); i++) {
         bool is_time =
             g_regex_match_simple("^(time|timestamp|date)$", cells->pdata[i], G_REGEX_CASELESS, 0);
-        struct column column = {is_time ? NULL : metric_of_column(cells->pdata[i], csv->path),
-                                clean_text(arena, cells->pdata[i]),
-                                arena_printf(arena, "%s", csv->path),
-                                arena_array(arena, sizeof(struct reading_at))};
+        struct column column = {
+            is_time ? NULL : metric_of_column(cells->pdata[i], csv->path, panel->is_for_report),
+            clean_text(arena, cells->pdata[i]), arena_printf(arena, "%s", csv->path),
+            arena_array(arena, sizeof(struct reading_at))};
         g_array_append_val(panel->columns, column);
         panel->has_time |= is_time;
         panel->time_column = is_time ? i : panel->time_column;
@@ -176,17 +178,19 @@ void read_dashboard_columns(struct import *import, const char *text)
 {
     struct reading *reading = &import->reading;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(struct column));
-    struct panel panel = {.columns = columns};
+    struct panel panel = {.columns = columns, .is_for_report = !import->cluster};
     struct csv csv = {reading, import->file->path, .context = &panel, .take_heading = take_heading,
                       .take_row = take_row};
     bool is_whole = csv_read(&csv, text);
     if (!import->columns)
         import->columns = arena_array(reading->arena, sizeof(struct column));
     if (!has_metric(&panel))
-        note_mistake(reading, csv.path,
-                     "this is no result that can be read; give what perf-test printed, an "
-                     "OpenMessaging Benchmark's JSON, or a CSV whose header has Time and JMX "
-                     "names such as MessagesInPerSec");
+        note_mistake(
+            reading, csv.path,
+            "this is no result that can be read; give %sa CSV whose header has Time and JMX "
+            "names such as MessagesInPerSec",
+            panel.is_for_report ? ""
+                                : "what perf-test printed, an OpenMessaging Benchmark's JSON, or ");
     else if (is_whole && csv.row_count == 0)
         note_mistake(reading, panel.header_source, "no row follows the header; export it again");
     else if (is_whole)

@@ -50,14 +50,17 @@ GArray *series_of(const GArray *columns, const struct metric *metric)
     const struct reading_at *part = (const struct reading_at *)parts->data;
     GArray *series = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
     for (guint from = 0, to = 0; from < parts->len; from = to) {
-        double sum = 0, lowest = INFINITY;
+        double sum = 0, lowest = INFINITY, highest = 0;
         for (; to < parts->len && part[to].us == part[from].us; to++) {
             sum += part[to].value;
             lowest = fmin(lowest, part[to].value);
+            highest = fmax(highest, part[to].value);
         }
         struct reading_at whole = {part[from].us, sum / (to - from)};
-        if (metric->formula == FORMULA_RATE || metric->formula == FORMULA_IDLE)
-            whole.value = metric->formula == FORMULA_RATE ? sum : lowest;
+        if (metric->formula == FORMULA_RATE || g_str_equal(metric->unit, "partitions"))
+            whole.value = sum;
+        else if (metric->formula == FORMULA_IDLE || metric->formula == FORMULA_PEAK)
+            whole.value = metric->formula == FORMULA_PEAK ? highest : lowest;
         g_array_append_val(series, whole);
     }
     return series;

@@ -22,6 +22,13 @@ static bool is_comparable(const struct metric *metric)
            metric->formula == FORMULA_QUANTILE || metric->formula == FORMULA_IDLE;
 }
 
+static bool is_drawable(const struct metric *metric)
+{
+    return is_comparable(metric) ||
+           (metric->jmx_name &&
+            has(metric->jmx_name, "name=\\w+Partition(s|sCount|Count)$|,records-lag-max$"));
+}
+
 /* As a whole word, with any or no mark between its parts. Exporters drop "PerSec". */
 static bool has_name(const char *heading, const char *name)
 {
@@ -55,12 +62,13 @@ static size_t match(const char *heading, const struct metric *metric)
     return strcspn(name, ",");
 }
 
-const struct metric *metric_of_heading(const char *heading)
+const struct metric *metric_of_heading(const char *heading, bool takes_gauges)
 {
     const struct metric *best = NULL;
     size_t best_length = 0;
     for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
-        size_t length = is_comparable(metric) ? match(heading, metric) : 0;
+        size_t length =
+            (takes_gauges ? is_drawable : is_comparable)(metric) ? match(heading, metric) : 0;
         if (length > best_length) {
             best = metric;
             best_length = length;

@@ -5,8 +5,8 @@
 #include "scenarios/reader/measured/replay.h"
 
 struct import {
-    struct reading reading; /* its warnings and assumptions are the notes */
-    const struct scenario *cluster;
+    struct reading reading;         /* its warnings and assumptions are the notes */
+    const struct scenario *cluster; /* NULL if series are only read to be drawn */
     const struct result_file *file; /* that is being read */
     GArray *runs;
     GArray *columns; /* of the dashboards' files that are yet to be joined */
