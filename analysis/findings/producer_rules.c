@@ -211,11 +211,31 @@ static void report_timeouts(const struct subject *producer, double timeouts)
                : "");
 }
 
+/* With no fault to keep it from a broker, no send has even begun. */
+static bool never_got_metadata(const struct subject *producer)
+{
+    const struct spec *spec = producer->evidence->spec;
+    const struct producer_spec *own = producer_of(producer);
+    double offered = measured(producer, "records_offered");
+    return spec->event_count == 0 &&
+           own->request_timeout_ns < (spec->duration_ns - own->start_ns) / 2 && offered > 0 &&
+           measured(producer, "records_pending") == offered &&
+           measured(producer, "buffer_available_bytes") == (double)own->buffer_memory_bytes;
+}
+
 static void examine_retries(const struct subject *producer)
 {
     double timeouts = measured(producer, "request_timeouts");
     if (timeouts > 0)
         report_timeouts(producer, timeouts);
+    else if (never_got_metadata(producer))
+        finding_explains(
+            REPORT(producer, FINDING_REQUEST_TIMEOUT,
+                   "%s never got its first metadata within its request timeout of %s, so it sent "
+                   "nothing.",
+                   producer->name,
+                   format_duration(ns_to_s(producer_of(producer)->request_timeout_ns)).text),
+            FINDING_PRODUCER_BACKLOG);
 
     double splits_per_s = measured(producer, "batch_splits_per_s");
     if (splits_per_s > 0)

@@ -109,8 +109,7 @@ LATER_FAULTS = {
     "long collections": ("gc_pauses", "heap=2MB", "gc_pause=600ms"),
 }
 
-# Later still, on another cluster with two flows. A tenth was missed: a request.timeout.ms under
-# three round trips, with which the producer never gets its first metadata.
+# Later still, on another cluster with two flows. The last was missed at first.
 FLEET = """
 name = "fleet"; kafka_version = "3.9"; duration = "40s"; warmup = "10s";
 brokers = { count = 4; zones = ["east", "west"]; offsets.topic.num.partitions = 2; };
@@ -144,4 +143,7 @@ FLEET_FAULTS = {
     "a tail of oversized records": ("size_limit", "topics.trips.max.message.bytes=60000",
                                     "producers.app.record_size={ distribution = lognormal; "
                                     "median = 5000; p99 = 100000; }"),
+    "a timeout under the round trip": ("request_timeout", "producers.app.zones=far",
+                                       "cross_zone_rtt=30ms", "acks=1",
+                                       "producers.app.request.timeout.ms=28"),
 }
