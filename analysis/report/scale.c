@@ -4,6 +4,8 @@
 #include <math.h>
 
 #define LOG_FROM_RATIO 30
+/* Or the noise on an idle resource would fill its chart. */
+#define LEAST_TOP_RATIO 0.005
 
 enum { VALUE_STEPS = 5, TIME_STEPS = 7, MOST_DECADES = 6, MOST_NAMES = 8, LONGEST_NAME = 18 };
 
@@ -22,6 +24,8 @@ static void add_tick(struct html *page, struct scale *scale, double value, struc
 
 struct scale scale_of_values(struct html *page, struct extent extent, const char *unit)
 {
+    if (g_str_equal(unit, "ratio"))
+        extent.greatest = fmax(extent.greatest, LEAST_TOP_RATIO);
     struct scale scale = {.is_log = g_str_equal(unit, "ms") &&
                                     extent.greatest > LOG_FROM_RATIO * extent.least_above_0};
 

@@ -81,7 +81,7 @@ class RunReportTest(ReportCase):
     def test_an_overload_names_its_bottleneck_and_marks_latencies_that_leave_records_out(self):
         page = self.made_by("run", *STEADY, *sets("processing_time=200ms", "max.poll.records=2"),
                             "--require", "e2e_latency_p99_ms < 1e9", status=3)
-        self.assertEqual(self.verdict(page), "Overloaded: a requirement is missed")
+        self.assertEqual(self.verdict(page), "Overloaded, and misses a requirement")
         self.assertEqual(page.texts("flag"), ["▲ Bottleneck: billing"])
         self.assertRegex(page.all("tiles")[0].texts("div")[2], r"^End-to-end p99[\d.]+ s†")
         self.assertTrue(any(note.startswith("† Too low") for note in page.texts("note")))
@@ -165,7 +165,8 @@ class ExperimentReportTest(ReportCase):
         percents = amount.replace("%", "").split(" ± ")
         for shown, stored in zip(percents, (change, high - change), strict=True):
             self.assertTrue(math.isclose(float(shown), 100 * stored / before, rel_tol=0.06))
-        self.assertEqual(self.verdict(page), "B is worse than A")
+        self.assertRegex(self.verdict(page),
+                         r"^B is worse than A(, with [\d.]+% less broker CPU)?$")
         self.assertEqual(list(page.figure("Consumer lag").lines()), ["A", "B"])
         self.assertEqual(self.verdict(self.made_by("report", "1", "4")),
                          "One seed cannot tell B from A")

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "cli/output/pages/pages.h"
 #include "cli/output/search_reports.h"
 #include "cli/output/sections.h"
@@ -35,10 +37,24 @@ static struct judgement judge(const struct comparison *comparison, const struct 
     return (struct judgement){"plain", "{} is neither better nor worse than A"};
 }
 
-static const char *judgement_words(struct html *page, struct judgement judgement, const char *label)
+/* Load is neither good nor bad in itself, but is often what a worse latency buys. */
+static const char *judgement_words(struct html *page, const struct comparison *comparison,
+                                   const struct variant *variant)
 {
-    GString *words = g_string_new(judgement.words);
-    g_string_replace(words, "{}", label, 1);
+    GString *words = g_string_new(judge(comparison, variant).words);
+    g_string_replace(words, "{}", variant->label, 1);
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = change_at(comparison, i);
+        if (change->variant == variant && change->metric == metric_find("cpu_busy") &&
+            change->reading >= READING_HIGHER && variant_holds(variant) &&
+            variant_holds(variant->baseline))
+            g_string_append_printf(
+                words, ", with %s %s broker CPU",
+                format_percent(to_digits(fabs(change->difference.mean) / change->baseline.mean,
+                                         PREDICTED_DIGITS))
+                    .text,
+                change->reading == READING_LOWER ? "less" : "more");
+    }
     return html_keep(page, g_string_free(words, FALSE));
 }
 
@@ -61,16 +77,16 @@ static void put_verdict(struct html *page, const struct experiment *experiment)
 {
     struct comparison comparison = comparison_make(experiment);
     guint count = experiment->variants->len;
-    struct judgement first = judge(&comparison, variant_at(experiment, 1));
+    const struct variant *first = variant_at(experiment, 1);
     if (count == 2)
-        PUT(page, "verdict", first.tone, judgement_words(page, first, "B"));
+        PUT(page, "verdict", judge(&comparison, first).tone,
+            judgement_words(page, &comparison, first));
     else
         PUT(page, "verdict", "plain", html_text(page, "%u sides against A", count - 1));
     for (guint side = 1; side < count; side++) {
         const struct variant *variant = variant_at(experiment, side);
         if (count > 2)
-            PUT(page, "subheading",
-                judgement_words(page, judge(&comparison, variant), variant->label));
+            PUT(page, "subheading", judgement_words(page, &comparison, variant));
         put_highlights(page, &comparison, variant);
     }
     if (experiment->replications == 1)

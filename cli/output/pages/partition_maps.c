@@ -79,6 +79,10 @@ static void put_heat_map(const struct report *report, const struct shown_run *ru
     for (size_t lane = 0; lane < heat.lane_count; lane++)
         g_array_append_vals(values, heat.values[lane], (guint)heat.cell_count);
     struct shades shades = shades_for(values);
+    if (shades.tops[SHADES - 1] == 0) {
+        PUT(page, "note", html_text(page, "%s: none.", title));
+        return;
+    }
 
     open_timed_figure(
         page, title,

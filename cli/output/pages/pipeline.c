@@ -136,7 +136,7 @@ void put_pipeline(struct html *page, const struct shown_run *run)
     if (outcome_severity(run->outcome) == SEVERITY_OVERLOAD &&
         !(loads->len > 0 && pipeline.busiest->ratio >= LOAD_HIGH))
         PUT(page, "paragraph",
-            "None of these is full on average. The verdict names the bottleneck.");
+            "None of these is full on average. The verdict says what falls short.");
     PUT(page, "pipeline");
     put_clients(&pipeline, SCOPE_PRODUCER, "Producers");
     put_flow(&pipeline, "produced");

@@ -15,9 +15,11 @@ static void put_verdict(struct html *page, const struct shown_run *run)
 {
     const struct variant *variant = run->variant;
     enum severity severity = outcome_severity(run->outcome);
+    const char *miss =
+        severity < SEVERITY_RISK ? ", and misses a requirement" : ", but misses a requirement";
     PUT(page, "verdict", standing_tone(variant),
         html_text(page, "%s%s", capitalised(page, severities[severity].verdict),
-                  variant_first_miss(variant) ? ": a requirement is missed" : ""));
+                  variant_first_miss(variant) ? miss : ""));
     if (run->outcome->findings->len == 0)
         PUT(page, "paragraph", "It keeps up with its traffic, and nothing failed.");
     put_findings(page, variant);

@@ -11,6 +11,7 @@ enum when { ALWAYS, IF_ABOVE_0, IF_CONSUMED, IF_SEVERAL_GROUPS, IF_SENDS_PILE_UP
 struct trace {
     const char *metric, *name;
     enum stroke stroke;
+    bool is_kept_at_0;
 };
 
 struct time_chart {
@@ -21,9 +22,9 @@ struct time_chart {
     struct trace traces[MOST_TRACES];
 };
 
-#define PERCENTILES(path)                          \
-    {{path "_latency_max_ms", "max", STROKE_GREY}, \
-     {path "_latency_p99_ms", .name = "p99"},      \
+#define PERCENTILES(path)                                    \
+    {{path "_latency_max_ms", "max", .stroke = STROKE_GREY}, \
+     {path "_latency_p99_ms", .name = "p99"},                \
      {path "_latency_p50_ms", .name = "p50"}}
 #define PRODUCE_LATENCY "from wanting to send until the acknowledgement"
 #define E2E_LATENCY "from wanting to send until poll returns"
@@ -32,13 +33,13 @@ struct time_chart {
 
 static const struct time_chart of_one_run[] = {
     {"Throughput", "", ALWAYS,
-     .traces = {{"produced_records_per_s", .name = "produced"},
+     .traces = {{"produced_records_per_s", "produced", .is_kept_at_0 = true},
                 {"consumed_records_per_s", .name = "consumed"},
-                {"offered_records_per_s", "offered", STROKE_DASHED}}},
+                {"offered_records_per_s", "offered", .stroke = STROKE_DASHED}}},
     {"Produce latency", PRODUCE_LATENCY, IF_ABOVE_0, .traces = PERCENTILES("produce")},
     {"End-to-end latency", E2E_LATENCY, IF_ABOVE_0, .traces = PERCENTILES("e2e")},
     {"Consumer lag", "behind the committed offset, and behind what poll has returned", IF_CONSUMED,
-     .traces = {{"lag_end_records", .name = "uncommitted"},
+     .traces = {{"lag_end_records", "uncommitted", .is_kept_at_0 = true},
                 {"unread_end_records", .name = "unread"}}},
     {"Lag of each group", COMMITTED_LAG, IF_SEVERAL_GROUPS, SCOPE_GROUP,
      .traces = {{.metric = "lag_end_records"}}},
@@ -167,7 +168,7 @@ static void add_trace(const struct report *report, struct chart *chart, enum sco
         for (guint i = 0;
              metric_find(trace.metric)->formula == FORMULA_IDLE && i < set->times_s->len; i++)
             values[i] = 1 - values[i];
-        if (trace.name && !has_value_above_0(series_at(set, entity)))
+        if (trace.name && !trace.is_kept_at_0 && !has_value_above_0(series_at(set, entity)))
             continue;
         const char *name = trace.name ? trace.name : set->entities->pdata[entity];
         chart_add_series(chart, *run->label ? run->label : html_text(report->page, "%s", name),
