@@ -18,6 +18,7 @@ static const struct {
     {"up", "", SCOPE_BROKER, "serving_brokers", NULL},
     {"kafka_brokers", "", SCOPE_CLUSTER, "serving_brokers", NULL},
     {"kafka_broker_info", ",id=\"{id}\"", SCOPE_BROKER, "serving_brokers", NULL},
+    {"kafka_cluster_partition_underminisr", "", SCOPE_BROKER, "under_min_isr_partitions", NULL},
     {"kafka_consumergroup_lag", GROUP PARTITION, SCOPE_GROUP_PARTITION, "lag_end_records", NULL},
     {"kafka_consumergroup_lag_sum", GROUP TOPIC, SCOPE_GROUP_PARTITION, "lag_end_records", NULL},
     {"kafka_consumergroup_current_offset", GROUP PARTITION, SCOPE_GROUP_PARTITION,
