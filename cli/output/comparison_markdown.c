@@ -8,30 +8,14 @@
 
 enum { FINDINGS_SHOWN = 3 };
 
-static guint count_readings(const struct comparison *comparison, const struct variant *variant,
-                            enum reading reading)
+static void print_headline(const GPtrArray *variants)
 {
-    guint count = 0;
-    for (guint i = 0; i < comparison->changes->len; i++) {
-        const struct change *change = &g_array_index(comparison->changes, struct change, i);
-        count += change->variant == variant && change->reading == reading;
-    }
-    return count;
-}
-
-static void print_headline(const struct comparison *comparison)
-{
-    const struct experiment *experiment = comparison->experiment;
     printf("### Kafka simulation\n\n");
-    for (guint i = 0; i < experiment->variants->len; i++) {
-        const struct variant *variant = experiment->variants->pdata[i];
-        printf("- **%s: %s**", variant->label,
-               severities[outcome_severity(variant_worst_outcome(variant))].verdict);
-        if (i > 0 && experiment->replications > 1)
-            printf("; against A, better in %s and worse in %u",
-                   format_count(count_readings(comparison, variant, READING_BETTER), "metric").text,
-                   count_readings(comparison, variant, READING_WORSE));
-        puts(variant_first_miss(variant) ? "; **misses a requirement**" : "");
+    for (guint i = 0; i < variants->len; i++) {
+        const struct variant *variant = variants->pdata[i];
+        printf("- **%s: %s**%s\n", variant->label,
+               severities[outcome_severity(variant_worst_outcome(variant))].verdict,
+               variant_first_miss(variant) ? "; **misses a requirement**" : "");
     }
     putchar('\n');
 }
@@ -89,7 +73,7 @@ static void print_footing(const struct experiment *experiment)
 void print_comparison_markdown(const struct comparison *comparison, const struct trends *trends)
 {
     const GPtrArray *variants = comparison->experiment->variants;
-    print_headline(comparison);
+    print_headline(variants);
     table_print_markdown_and_free(sides_table(comparison->experiment, true));
     for (guint i = 1; i < variants->len; i++)
         print_side(comparison, variants->pdata[i]);
