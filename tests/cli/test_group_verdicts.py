@@ -142,8 +142,7 @@ class GroupVerdictTest(IncidentCase):
     def test_the_documented_slope_singles_out_the_lagging_partition(self):
         shares = [125 if partition == 10 else 1 for partition in range(64)]
         self.play(HOT % (sum(shares), shares))
-        page = (ROOT / "docs/database.md").read_text(encoding="utf-8")
-        query, = re.findall(r"```sql\n([^`]*AS lag_records_per_s[^`]*)```", page)
+        query = (ROOT / "analysis/queries/lag_growth.sql").read_text().replace(":run", "NULL")
         (*_, partition, slope), (*_, next_slope), *_ = self.query(query)
         self.assertEqual(partition, 10)
         self.assert_near(slope, 125 - 100, 0.15)
