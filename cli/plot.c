@@ -93,6 +93,8 @@ static bool refuse_entity(const struct plot *plot, struct store *store, int64_t 
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         if (!metric_has_scope(plot->metric, scope))
             continue;
+        if (names_scope(word, scope))
+            return REFUSE(error, "run %" G_GINT64_FORMAT " has no %s", run_id, scope_names[scope]);
         GPtrArray *entities = store_read_entities(store, run_id, scope, error);
         if (!entities)
             return false;
@@ -102,8 +104,8 @@ static bool refuse_entity(const struct plot *plot, struct store *store, int64_t 
     for (guint i = 0; i < candidates->len; i++)
         nearest_offer(&nearest, candidates->pdata[i]);
     if (!nearest.name)
-        return REFUSE(error, "nothing in run %" G_GINT64_FORMAT " has %s, which is kept for: %s",
-                      run_id, plot->metric->name, scopes->str);
+        return REFUSE(error, "nothing in run %" G_GINT64_FORMAT " has %s", run_id,
+                      plot->metric->name);
     return REFUSE(error,
                   "nothing called \"%s\" has %s in run %" G_GINT64_FORMAT
                   "; the nearest is \"%s\". It is kept for: %s",

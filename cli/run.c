@@ -17,7 +17,8 @@ static enum exit_status execute(const struct options *options)
         return fail(error);
 
     const struct variant *variant = experiment->variants->pdata[0];
-    g_autoptr(trends_handle) trends = trends_of_run(store, variant, &error);
+    g_autoptr(trends_handle) trends =
+        trends_of_run(store, variant, run_screen_trend_columns(variant), &error);
     if (!trends)
         return fail(error);
     if (options->json)

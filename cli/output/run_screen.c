@@ -40,10 +40,30 @@ static void print_heading(const struct variant *variant, const struct outcome *o
                     format_duration(ns_to_s(spec->warmup_ns)).text);
 }
 
+static const char *const stages[] = {"offered", "produced", "consumed"};
+
+static struct formatted stage_rate(const struct variant *variant, size_t stage, const char *what,
+                                   double unit)
+{
+    g_autofree char *name = g_strdup_printf("%s_%s_per_s", stages[stage], what);
+    return format_number(rounded(variant, name) / unit);
+}
+
+size_t run_screen_trend_columns(const struct variant *variant)
+{
+    enum { USUAL_COLUMNS = 24, OTHER_COLUMNS = 40, MOST_FOR_RATES = 32 };
+    size_t records = strlen("records/s"), megabytes = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
+        records = MAX(records, strlen(stage_rate(variant, i, "records", 1).text));
+        megabytes = MAX(megabytes, strlen(stage_rate(variant, i, "bytes", 1e6).text));
+    }
+    return MIN(USUAL_COLUMNS,
+               SCREEN_COLUMNS - OTHER_COLUMNS - MIN(records + megabytes, MOST_FOR_RATES));
+}
+
 /* The sparklines stand beside it, so that the screen is no longer for them. */
 static void print_throughput(const struct variant *variant, const struct trends *trends)
 {
-    static const char *const stages[] = {"offered", "produced", "consumed"};
     struct table *table = table_new("lrrllr");
     table_add_heading(table, "Throughput", "records/s", "MB/s", "│ Over time", trends->span, "peak",
                       NULL);
@@ -51,11 +71,9 @@ static void print_throughput(const struct variant *variant, const struct trends 
         const struct trend *trend = &g_array_index(trends->rows, struct trend, i);
         g_autofree char *label = g_strconcat("  ", stages[i], NULL);
         g_autofree char *subject = g_strconcat("│ ", trend->label, NULL);
-        g_autofree char *records = g_strconcat(stages[i], "_records_per_s", NULL);
-        g_autofree char *bytes = g_strconcat(stages[i], "_bytes_per_s", NULL);
-        table_add_row(table, label, format_number(rounded(variant, records)).text,
-                      format_number(rounded(variant, bytes) / 1e6).text, subject, trend->line,
-                      trend->peak, NULL);
+        table_add_row(table, label, stage_rate(variant, i, "records", 1).text,
+                      stage_rate(variant, i, "bytes", 1e6).text, subject, trend->line, trend->peak,
+                      NULL);
     }
     table_print_and_free(table);
 }

@@ -7,7 +7,7 @@
 #include "cli/output/sparkline.h"
 #include "sim/units.h"
 
-enum { RUN_COLUMNS = 24, SIDE_COLUMNS = 48 };
+enum { SIDE_COLUMNS = 48 };
 
 struct subject {
     const char *label, *metric;
@@ -94,12 +94,13 @@ static struct trends *draw(const struct canvas *canvas, const struct subject *co
     return trends;
 }
 
-struct trends *trends_of_run(struct store *store, const struct variant *variant, GError **error)
+struct trends *trends_of_run(struct store *store, const struct variant *variant,
+                             size_t column_count, GError **error)
 {
     const struct outcome *outcome = variant_worst_outcome(variant);
     const struct subject *with_groups[] = {&produced, &e2e_latency, &lag, NULL},
                          *without[] = {&produced, &produce_latency, NULL};
-    return draw(&(struct canvas){store, &variant, &outcome, 1, RUN_COLUMNS},
+    return draw(&(struct canvas){store, &variant, &outcome, 1, column_count},
                 variant->scenario->spec.group_count > 0 ? with_groups : without, error);
 }
 

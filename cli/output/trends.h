@@ -15,7 +15,8 @@ struct trends {
 };
 
 /* Of the run that the screen shows: a row for each line of its table of throughput. */
-struct trends *trends_of_run(struct store *store, const struct variant *variant, GError **error);
+struct trends *trends_of_run(struct store *store, const struct variant *variant,
+                             size_t column_count, GError **error);
 /* Of each side's first seed. The sides share their time, and each metric's scale. */
 struct trends *trends_of_sides(struct store *store, const GPtrArray *variants, GError **error);
 void trends_free(struct trends *trends);

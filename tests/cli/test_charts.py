@@ -24,6 +24,10 @@ class SparklineTest(CommandTest):
         self.assertEqual(lag[int((peak_s - 8.001) / 32 * len(lag))], 6)
         self.assertLessEqual(max(lag[-4:]), 3)
 
+    def test_they_shrink_beside_long_numbers(self):
+        screen = self.screen("run", "light.cfg", *sets("rate=0.7", "record_size=1", "key_size=1"))
+        self.assertRegex(screen, r"peak\n  offered.*0\.00000.*\n  produced.*\n  consumed")
+
     def test_a_dip_of_one_tick_survives_and_a_gap_is_marked(self):
         self.write("dip.cfg", 'extends = "light.cfg"; duration = "200s"; '
                               'events = ({ at = "100s"; action = "stop"; producer = "web"; '
