@@ -10,7 +10,7 @@ static void each_setting_has_a_status(void **state)
         const char *scope, *name;
         enum setting_status status;
     } cases[] = {
-        {"delete.retention.ms=5", "topic", "delete.retention.ms", SETTING_NOT_MODELLED},
+        {"index.interval.bytes=5", "topic", "index.interval.bytes", SETTING_NOT_MODELLED},
         {"cleanup.policy=delete", "topic", "cleanup.policy", SETTING_APPLIED},
         {"producers.request.timeout.ms=1s", "producer", "request.timeout.ms", SETTING_APPLIED},
         {"consumers.request.timeout.ms=1s", "group", "request.timeout.ms", SETTING_APPLIED},
