@@ -162,7 +162,8 @@ void destination_send(struct flight *flight)
     }
     struct request *request = g_steal_pointer(&flight->request);
     flight->sent_ns = destination->producer->sim->now_ns;
-    flight->timeout_ns = flight->sent_ns + destination->producer->spec->request_timeout_ns;
+    flight->timeout_ns = connection_deadline_ns(destination->connection,
+                                                destination->producer->spec->request_timeout_ns);
     if (destination->producer->spec->is_librdkafka)
         flight->timeout_ns = least(flight->timeout_ns, expiry_of(flight));
     /* A throttle that came while this request was being made is read only after it is sent. */
@@ -211,7 +212,8 @@ void destination_resume(struct destination *destination)
 static void ask(struct destination *destination)
 {
     struct producer *producer = destination->producer;
-    destination->metadata_due_ns = producer->sim->now_ns + producer->spec->request_timeout_ns;
+    destination->metadata_due_ns =
+        connection_deadline_ns(destination->connection, producer->spec->request_timeout_ns);
     connection_send_control(destination->connection, routing_request(producer));
     plan_timeout(destination);
 }

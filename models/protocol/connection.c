@@ -189,6 +189,7 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
     connection->response_tally =
         &network_route(network, far->zone, near->zone)->carried_bytes[socket->traffic];
     int64_t open_ns = transport->sim->now_ns + (SETUP_ROUND_TRIPS + tls) * rtt_ns;
+    connection->open_ns = open_ns;
     pipe_init(&connection->requests, network,
               (struct pipe_end){near, host_send_buffer_bytes(near, socket->send_buffer_bytes),
                                 report_flushed, connection},
@@ -212,7 +213,7 @@ void connection_send(struct connection *connection, struct request *request, int
     *connection->request_tally += bytes;
     if (connection->socket->request_timeout_ns && connection->unanswered++ == 0) {
         int64_t deadline_ns =
-            connection->transport->sim->now_ns + connection->socket->request_timeout_ns;
+            connection_deadline_ns(connection, connection->socket->request_timeout_ns);
         connection->patient_until_ns = greatest(connection->patient_until_ns, deadline_ns);
         if (connection->timeout.deadline_ns > deadline_ns)
             timer_set(&connection->timeout, deadline_ns);

@@ -55,7 +55,7 @@ struct connection {
     bool closed;
     bool is_silenced; /* its server's machine went dark with responses still to send */
     int32_t unanswered;
-    int64_t patient_until_ns;
+    int64_t open_ns, patient_until_ns;
     struct timer timeout;
     int64_t cut_off_at_byte; /* the end of a request that was not fully written by then */
     double client_tls_byte_ns, server_tls_byte_ns; /* 0 in plain text */
@@ -73,6 +73,12 @@ void transport_write_off(struct transport *transport, const struct metadata *met
 struct connection *connection_open(struct transport *transport, int32_t broker,
                                    const struct client_socket *socket, void *client);
 void connection_send(struct connection *connection, struct request *request, int64_t bytes);
+/* That of a request that is sent now. Kafka times each by itself, and so not the handshakes. */
+static inline int64_t connection_deadline_ns(const struct connection *connection,
+                                             int64_t timeout_ns)
+{
+    return greatest(connection->transport->sim->now_ns, connection->open_ns) + timeout_ns;
+}
 /* For all but produce and fetch requests. */
 void connection_send_control(struct connection *connection, struct request *request);
 /* What was sent still arrives, and its responses are dropped. `connection` may be NULL. */

@@ -154,6 +154,19 @@ static void metadata_is_refreshed_at_a_cost_for_each_partition(G_GNUC_UNUSED voi
                 0.021 / 0.94, 0.002);
 }
 
+static void a_request_timeout_does_not_count_the_handshakes(G_GNUC_UNUSED void **state)
+{
+    const char *scenario =
+        "duration = 10s; warmup = 0s; network = { rtt = 30ms; }; brokers = { tls = true; };"
+        "topics = { name = t; partitions = 3; };"
+        "producers = { rate = 10; stop = 5s; acks = 1; request.timeout.ms = %d; };";
+    RESULTS above = simulate(scenario, 40);
+    RESULTS below = simulate(scenario, 28);
+    assert_metric(above, "records_acked", of_cluster(above, "records_offered"), 0);
+    assert_metric(above, "request_timeouts", 0, 0);
+    assert_metric(below, "records_acked", 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_batch_size_above_the_topics_limit_loops_until_4_2),
         cmocka_unit_test(a_request_above_the_brokers_limit_looks_retriable_and_never_succeeds),
         cmocka_unit_test(metadata_is_refreshed_at_a_cost_for_each_partition),
+        cmocka_unit_test(a_request_timeout_does_not_count_the_handshakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
