@@ -69,7 +69,8 @@ class TopicsTest(ImportCase):
     def test_pasted_and_older_output_gives_the_same(self):
         text = described("a", 3, "retention.ms=5000", first_id=1001)
         for variant in (text, text.replace("\t", "    "), text.replace(": ", ":"),
-                        "$ kafka-topics --describe\n" + text.replace("\n", "\r\n")):
+                        "$ kafka-topics --describe\n" + text.replace("\n", "\r\n"),
+                        "```\n" + text.replace(" ", "\xa0") + "```\n"):
             self.load(variant.encode())
             self.assert_has("broker", {"ids": "1001,1002,1003"})
             self.assert_has("topic", {"assignment": "[1001, 1002],[1002, 1003],[1003, 1001]",
@@ -123,7 +124,7 @@ class ClientsTest(ImportCase):
         lines = block("Producer", {"acks": 1, "linger.ms": 30})
         one_line = "".join(lines[:-1])
         for text in (*("".join(f"{prefix}{line}" for line in lines) for prefix in
-                       ("", "app-1  | ", "2027-01-02T08:00:00Z ", "[pod/app] ")),
+                       ("", "\x1b[36mapp-1  |\x1b[0m ", "2027-01-02T08:00:00Z ", "[pod/app] ")),
                      "".join(f"Jan 2 host java[1]: {line}" for line in lines).replace("\t", "#011"),
                      json.dumps({"message": one_line}) + "\n" + json.dumps({"message": lines[-1]})):
             with self.subTest(text):
@@ -161,6 +162,13 @@ class ClientsTest(ImportCase):
                                   "partition.assignment.strategy": "cooperative-sticky"})
         self.assert_has("group", {"count": 3, "group.protocol": "consumer"}, "b")
         self.assert_says("warnings", "(?s)count = 12 wins over 3.*c has no members")
+
+    def test_many_groups_of_unknown_topics_read_one_each(self):
+        self.load("".join(described(f"t{i}", 1) for i in range(30)),
+                  "GROUP COORDINATOR (ID) ASSIGNMENT-STRATEGY STATE #MEMBERS\n"
+                  + "".join(f"g{i} k:9092 (1) range Stable 1\n" for i in range(6)))
+        self.assertEqual([self.values("group", name)["topics"] for name in self.entities("group")],
+                         [f"alike.1-{number}" for number in range(1, 7)])
 
 
 class TrafficTest(ImportCase):

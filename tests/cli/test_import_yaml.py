@@ -210,6 +210,8 @@ class SpringTest(ImportCase):
         self.load("spring.kafka.producer.retries=1\n#---\nspring.config.activate.on-profile=x\n"
                   "spring.kafka.producer.retries=4\n")
         self.assert_has("producer", {"retries": 1})
+        self.load("spring.config.activate.on-profile=x\nspring.kafka.producer.retries=4\n")
+        self.assert_says("warnings", "no spring.kafka setting is in effect")
 
     def test_a_profiles_file_wins_and_another_application_is_another_client(self):
         self.write("application-big.yml", "spring.kafka.producer.retries: 9 # many\n")

@@ -15,6 +15,27 @@ void imported_free(struct imported *imported)
     g_free(imported);
 }
 
+/* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
+static void tidy_pasted(char *text)
+{
+    char *end = text;
+    for (const char *next = text; *next;) {
+        if (next[0] == '\x1b' && next[1] == '[') {
+            next += 2 + strspn(next + 2, G_CSET_DIGITS ";");
+            next += g_ascii_isalpha(*next) ? 1 : 0;
+        } else if (next[0] == '\xc2' && next[1] == '\xa0') {
+            next += 2;
+            *end++ = ' ';
+        } else if (*next == '`' && (end == text || end[-1] == '\n') &&
+                   strncmp(next, "```", 3) == 0) {
+            next += strcspn(next, "\n");
+        } else {
+            *end++ = *next++;
+        }
+    }
+    *end = '\0';
+}
+
 /* Returns its kind, or NULL after a mistake. A pipe cannot be referred to. */
 static const char *read_file(struct survey *survey, const struct import_file *file)
 {
@@ -28,7 +49,10 @@ static const char *read_file(struct survey *survey, const struct import_file *fi
                       path_from_output(survey, file->path);
     const struct input input = {text, arena_printf(survey->arena, "%s", file->path), 1, is_on_disk,
                                 false};
-    const char *kind = text ? read_input(survey, &input) : NULL;
+    if (!text)
+        return NULL;
+    tidy_pasted(text);
+    const char *kind = read_input(survey, &input);
     if (!kind && reading->mistakes->len == mistakes)
         note_mistake(reading, file->path,
                      "nothing in it describes Kafka's brokers, topics or clients; leave it out, or "

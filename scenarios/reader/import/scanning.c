@@ -79,7 +79,7 @@ bool next_line(struct lines *lines)
         lines->line = g_string_new(NULL);
         lines->rest = lines->input->text;
     }
-    if (!*lines->rest) {
+    if (!*lines->rest || lines->survey->is_over_limit) {
         g_string_free(g_steal_pointer(&lines->line), TRUE);
         return false;
     }
@@ -91,9 +91,9 @@ bool next_line(struct lines *lines)
     return true;
 }
 
-const char *line_source(struct survey *survey, const struct lines *lines)
+const char *line_source(const struct lines *lines)
 {
-    return arena_printf(survey->arena, "%s:%zu", lines->input->file,
+    return arena_printf(lines->survey->arena, "%s:%zu", lines->input->file,
                         lines->input->first_line + lines->count - 1);
 }
 

@@ -168,8 +168,9 @@ struct value value_at(const struct value *group, const char *path);
 /* The lines of a text value, which is in a file. */
 struct input input_within(const struct value *value);
 
-/* Set `input`, and call next_line() until it returns false. */
+/* Set the first two, and call next_line() until it returns false: at the end, or past a limit. */
 struct lines {
+    struct survey *survey;
     const struct input *input;
     GString *line; /* without the spaces around it; the caller may change it */
     const char *rest;
@@ -177,6 +178,6 @@ struct lines {
 };
 
 bool next_line(struct lines *lines);
-const char *line_source(struct survey *survey, const struct lines *lines);
+const char *line_source(const struct lines *lines);
 /* Cuts the text at spaces and tabs. Returns how many words there are, up to `room`. */
 size_t split_words(char *text, char **words, size_t room);

@@ -50,7 +50,7 @@ static bool advance(struct parser *parser)
     if (yaml_parser_parse(&parser->yaml, &parser->event))
         return true;
     note_mistake(parser->reading, source_at(parser, parser->yaml.problem_mark.line),
-                 "this is not valid YAML: %s; check the indentation and the quotes",
+                 "this is not valid YAML: %s; check the quotes, and indent with spaces",
                  parser->yaml.problem);
     return false;
 }

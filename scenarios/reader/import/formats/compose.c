@@ -44,14 +44,14 @@ static void add_env_file(struct survey *survey, struct environment *environment,
 {
     g_autofree char *text = read_plain_text(survey->reading, path, source);
     const struct input input = {text ? text : "", path, .first_line = 1};
-    for (struct lines lines = {.input = &input}; next_line(&lines);) {
+    for (struct lines lines = {survey, .input = &input}; next_line(&lines);) {
         const char *line = lines.line->str;
         if (*line == '#' || !strchr(line, '='))
             continue;
         line += g_str_has_prefix(line, "export ") ? strlen("export ") : 0;
         struct value variable = split_assignment(
             survey->arena,
-            (struct value){.file = path, .source = line_source(survey, &lines), .text = line});
+            (struct value){.file = path, .source = line_source(&lines), .text = line});
         variable.text = capture(survey->arena, "\\A\\s*(?|\"([^\"]*)\"|'([^']*)'|(.*?)( #|\\z))",
                                 variable.text);
         if (variable.text)
@@ -87,7 +87,8 @@ static struct environment environment_of(struct survey *survey, const struct val
 /* One underscore is a dot, two are an underscore, and three a dash. */
 static const char *setting_name(struct arena *arena, const char *variable)
 {
-    g_autoptr(GString) name = g_string_ascii_down(g_string_new(variable));
+    g_autoptr(GString) name =
+        g_string_ascii_down(g_string_new_len(variable, (gssize)strnlen(variable, LONGEST_NAME)));
     g_string_replace(name, "___", "-", 0);
     g_string_replace(name, "_", ".", 0);
     g_string_replace(name, "..", "_", 0);

@@ -97,12 +97,12 @@ const char *read_configs_description(struct survey *survey, const struct input *
 {
     struct description description = {survey, .place.file = input->file};
     bool is_found = false;
-    for (struct lines lines = {.input = input}; next_line(&lines);) {
+    for (struct lines lines = {survey, .input = input}; next_line(&lines);) {
         char *line = lines.line->str;
         bool is_heading = *line != '#' && strstr(line, "onfigs for ") && strstr(line, " are");
         if (!is_heading && (!description.part || !strstr(line, " sensitive=")))
             continue;
-        description.place.source = line_source(survey, &lines);
+        description.place.source = line_source(&lines);
         if (is_heading)
             read_heading(&description, line);
         else

@@ -84,7 +84,7 @@ static bool is_row(const struct description *description, char *const *words, si
 static void read_row(const struct description *description, char *const *words, size_t count)
 {
     struct survey *survey = description->survey;
-    const char *source = line_source(survey, description->lines);
+    const char *source = line_source(description->lines);
     struct part *group = part_for(survey, SECTION_CONSUMERS,
                                   description->group == ABSENT ? "group" : words[0], source);
     if (description->shows_state) {
@@ -106,7 +106,7 @@ static void read_row(const struct description *description, char *const *words, 
 
 const char *read_groups_description(struct survey *survey, const struct input *input)
 {
-    struct lines lines = {.input = input};
+    struct lines lines = {survey, .input = input};
     struct description description = {survey, .lines = &lines};
     bool is_found = false;
     while (next_line(&lines)) {

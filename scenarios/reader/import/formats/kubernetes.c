@@ -1,12 +1,19 @@
 /* Kubernetes resources: files within a ConfigMap, and those of Strimzi. */
 #include "scenarios/reader/import/formats/formats.h"
 
+#include "scenarios/reader/input_limits.h"
+
 /* Its values are whole files, or else single settings. One such as "_example" is only shown. */
 static const char *read_config_map(struct survey *survey, const struct value *resource)
 {
     struct value data = value_at(resource, "data");
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(struct value));
     bool is_of_use = false;
+    if (data.count > MAX_PROPERTIES) {
+        note_mistake(survey->reading, data.source,
+                     "over the limit of %d keys; give only those about Kafka", MAX_PROPERTIES);
+        return NULL;
+    }
     for (size_t i = 0; data.kind == VALUE_GROUP && i < data.count; i++) {
         const struct input input = input_within(&data.items[i]);
         if (*data.items[i].name == '_')

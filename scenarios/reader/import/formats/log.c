@@ -2,6 +2,8 @@
  * have any prefix, and several containers may share the log, as "NAME | ...". */
 #include "scenarios/reader/import/formats/formats.h"
 
+enum { LONGEST_LINE = 65536 }; /* of a setting */
+
 /* What one container has logged so far. */
 struct container {
     struct part *block;  /* that is being read */
@@ -68,7 +70,7 @@ static void end_block(struct log *log, struct container *container)
 static bool read_setting(struct log *log, struct part *block, char *line)
 {
     char *equals = strstr(line, " =");
-    if (!equals || (equals[2] && equals[2] != ' '))
+    if (!equals || strlen(line) > LONGEST_LINE || (equals[2] && equals[2] != ' '))
         return false;
     char *name = equals;
     while (name > line && strchr(NAME_LETTERS, name[-1]))
@@ -86,7 +88,7 @@ static bool read_setting(struct log *log, struct part *block, char *line)
         (struct value){.name = name, .file = log->lines->input->file, .text = text->str});
     fact.is_from_dump = true;
     if (*name && !value_is_unset(&fact.value)) {
-        fact.value.source = line_source(log->survey, log->lines);
+        fact.value.source = line_source(log->lines);
         part_add(log->survey, block, fact);
     }
     return true;
@@ -95,7 +97,7 @@ static bool read_setting(struct log *log, struct part *block, char *line)
 static void read_version(struct log *log, struct container *container, const char *line)
 {
     const char *release = capture(log->survey->arena, "Kafka version ?: ?(\\S+)", line);
-    const char *source = line_source(log->survey, log->lines);
+    const char *source = line_source(log->lines);
     for (guint i = 0; release && i < container->starting->len; i++)
         add_version(log->survey, container->starting->pdata[i], release, RANK_LOGGED, source);
     g_ptr_array_set_size(container->starting, 0);
@@ -109,7 +111,7 @@ static void read_subscription(struct log *log, const char *line)
     struct part *group = id ? g_hash_table_lookup(survey->by_key[SECTION_CONSUMERS], id) : NULL;
     g_auto(GStrv) topics = g_strsplit(group && list ? list : "", ", ", -1);
     for (char **topic = topics; *topic; topic++)
-        part_subscribe(survey, group, *topic, RANK_LOGGED, line_source(survey, log->lines));
+        part_subscribe(survey, group, *topic, RANK_LOGGED, line_source(log->lines));
 }
 
 static void read_line(struct log *log, struct container *container, char *line)
@@ -125,8 +127,8 @@ static void read_line(struct log *log, struct container *container, char *line)
     end_block(log, container);
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))
-            container->block = part_new(log->survey, headings[i].section, NULL,
-                                        line_source(log->survey, log->lines));
+            container->block =
+                part_new(log->survey, headings[i].section, NULL, line_source(log->lines));
     if (strstr(line, "Kafka version"))
         read_version(log, container, line);
     else if (strstr(line, "Subscribed to topic(s): "))
@@ -145,7 +147,7 @@ static void read_escaped_lines(struct log *log, struct container *container, con
 
 const char *read_log(struct survey *survey, const struct input *input)
 {
-    struct lines lines = {.input = input};
+    struct lines lines = {survey, .input = input};
     struct log log = {survey, &lines, arena_table(survey->arena), arena_table(survey->arena),
                       false};
     while (next_line(&lines)) {

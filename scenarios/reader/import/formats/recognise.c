@@ -25,7 +25,7 @@ static const char template_sign[] =
     "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
 static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
 static const char dashboard_sign[] = "^([^\n#=]*[,;\t])? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
-                                     "^[^\n#=,;\t]*[,;\t].*(Messages|Bytes)InPerSec";
+                                     "^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
 
 /* Adds a kind that is not NULL, once. */
 static void add_kind(GString *kinds, const char *kind)
@@ -43,7 +43,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
     }
     const struct value *documents =
         parse_yaml_syntax(survey->reading, input->text, input->file, input->first_line);
-    for (size_t i = 0; documents && i < documents->count; i++) {
+    for (size_t i = 0; documents && i < documents->count && !survey->is_over_limit; i++) {
         const struct value *document = &documents->items[i];
         if (value_member(document, "kind"))
             add_kind(kinds, input->is_nested ? NULL : read_kubernetes(survey, document));
@@ -74,9 +74,7 @@ static void read_dashboard(struct survey *survey, const struct input *input)
 {
     const struct result_file file = {.path = input->file};
     struct import import = {*survey->reading, .file = &file, .columns = survey->columns};
-    g_autoptr(GString) text = g_string_new(input->text);
-    g_string_replace(text, "\u00A0", " ", 0);
-    read_dashboard_columns(&import, text->str);
+    read_dashboard_columns(&import, input->text);
     survey->columns = import.columns;
 }
 
@@ -105,7 +103,8 @@ static void read_document(struct survey *survey, const struct input *input, GStr
 const char *read_input(struct survey *survey, const struct input *input)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey->is_over_limit;
+         i++)
         if (matches(printouts[i].sign, input->text))
             add_kind(kinds, printouts[i].read(survey, input));
     if (kinds->len == 0)

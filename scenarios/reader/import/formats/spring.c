@@ -101,6 +101,14 @@ static const struct value *find_key(const struct value *document, const char *na
     return NULL;
 }
 
+static bool is_springs(const struct value *document)
+{
+    for (size_t i = 0; i < document->count; i++)
+        if (relaxed_after(document->items[i].name, "spring"))
+            return true;
+    return false;
+}
+
 const char *gather_spring(struct survey *survey, const struct value *document)
 {
     g_autoptr(GArray) flat = g_array_new(FALSE, FALSE, sizeof(struct value));
@@ -111,10 +119,7 @@ const char *gather_spring(struct survey *survey, const struct value *document)
     struct value gathered =
         value_of_items(survey->arena, VALUE_GROUP, NULL, (struct value *)flat->data, flat->len);
     g_array_append_val(survey->spring_documents, gathered);
-    for (size_t i = 0; i < gathered.count; i++)
-        if (relaxed_after(gathered.items[i].name, "spring"))
-            return "Spring Boot";
-    return NULL;
+    return is_springs(&gathered) ? "Spring Boot" : NULL;
 }
 
 /* Spring's "32MB" is binary, and its durations may be ISO's, as in "PT10S". */
@@ -343,8 +348,12 @@ static void read_documents(struct survey *survey, const char *name, const GPtrAr
         note_mistake(survey->reading,
                      ((const struct value *)application.settings->pdata[MAX_PROPERTIES])->source,
                      "over the limit of %d settings; check the file", MAX_PROPERTIES);
-    else
+    else if (application.settings->len > 0)
         read_application(survey, &application);
+    else if (documents->len > 0 && is_springs(documents->pdata[0]))
+        note_warning(survey->reading, ((const struct value *)documents->pdata[0])->source,
+                     "no spring.kafka setting is in effect, so this gives no client; check the "
+                     "profile, or import the application's log");
 }
 
 /* A document with another spring.application.name begins another application. */

@@ -68,7 +68,7 @@ static void read_topic_line(struct description *description, const char *name,
 {
     struct survey *survey = description->survey;
     const char *line = description->lines->line->str;
-    const char *source = line_source(survey, description->lines);
+    const char *source = line_source(description->lines);
     g_autofree char *replicas = field(line, "ReplicationFactor:");
     g_autofree char *configs = field(line, "Configs:");
     description->topic = NULL;
@@ -99,7 +99,7 @@ static void read_partition_line(struct description *description, const char *nam
                              : NULL;
     if (!topic &&
         !is_internal_topic(name)) { /* --under-replicated-partitions prints no topic's line */
-        const char *source = line_source(survey, description->lines);
+        const char *source = line_source(description->lines);
         hint_at_shape(survey, topic_named(survey, name, source), whole_number(partition, 0) + 1,
                       g_strv_length(replicas), source);
     }
@@ -109,12 +109,12 @@ static void read_partition_line(struct description *description, const char *nam
     for (char **replica = replicas; *replica; replica++) {
         int32_t id = (int32_t)whole_number(*replica, NO_ID);
         if (id == NO_ID) {
-            note_mistake(survey->reading, line_source(survey, description->lines),
+            note_mistake(survey->reading, line_source(description->lines),
                          "the replicas are not a list of broker ids; paste the line whole");
             return;
         }
         if (g_hash_table_add(description->broker_ids, GINT_TO_POINTER(id)))
-            broker_with_id(survey, id, line_source(survey, description->lines))->is_seen = true;
+            broker_with_id(survey, id, line_source(description->lines))->is_seen = true;
         if (topic && topic->replicas)
             g_array_append_val(topic->replicas, id);
     }
@@ -123,7 +123,7 @@ static void read_partition_line(struct description *description, const char *nam
 const char *read_topics_description(struct survey *survey, const struct input *input)
 {
     g_autoptr(GHashTable) broker_ids = g_hash_table_new(NULL, NULL);
-    struct lines lines = {.input = input};
+    struct lines lines = {survey, .input = input};
     struct description description = {survey, &lines, .broker_ids = broker_ids};
     bool is_found = false;
     while (next_line(&lines)) {

@@ -1,6 +1,8 @@
 /* Finds which descriptions are of one client, and what each group reads. */
 #include "scenarios/reader/import/settle/settle.h"
 
+enum { MOST_READING_ALL = 5 };
+
 /* A sole file that names no client is taken for the file of those that have none. */
 static void lend_sole_file(struct survey *survey, enum section_id section)
 {
@@ -101,12 +103,25 @@ static void settle_group(struct survey *survey, struct part *group)
         settle_assignor(survey, group);
     part_assume(survey, group, "count", "1");
     part_assume(survey, group, "processing_time", "0ms");
-    GPtrArray *topics = survey->parts[SECTION_TOPICS];
-    bool has_topics = part_fact(group, "topics") || topics->len == 1;
-    for (guint i = 0; i < topics->len && !has_topics; i++)
+}
+
+/* A few groups read every topic. Many that did so would swamp the cluster, and take one each. */
+static void assume_topics(struct survey *survey, struct part *group, guint index)
+{
+    const GPtrArray *entries = survey->parts[SECTION_TOPICS];
+    if (survey->parts[SECTION_CONSUMERS]->len > MOST_READING_ALL) {
+        const struct part *entry = entries->pdata[index % entries->len];
+        guint number = 1 + index / entries->len % entry->alike->len;
+        part_assume(survey, group, "topics",
+                    entry->alike->len > 1
+                        ? arena_printf(survey->arena, "%s-%u", entry->name, number)
+                        : entry->name);
+        return;
+    }
+    for (guint i = 0; entries->len > 1 && i < entries->len; i++)
         part_list(survey, group,
                   stated(RANK_ASSUMED, ASSUMED_SOURCE, "topics",
-                         ((const struct part *)topics->pdata[i])->name));
+                         ((const struct part *)entries->pdata[i])->name));
 }
 
 void settle_clients(struct survey *survey)
@@ -124,7 +139,10 @@ void settle_clients(struct survey *survey)
     for (guint i = 0; i < survey->quotas->len; i++)
         give_quota(survey, survey->quotas->pdata[i]);
     fold_producers(survey);
-    for (guint i = 0; i < groups->len; i++)
+    for (guint i = 0; i < groups->len; i++) {
         settle_group(survey, groups->pdata[i]);
+        if (!part_fact(groups->pdata[i], "topics"))
+            assume_topics(survey, groups->pdata[i], i);
+    }
     name_entries(survey, SECTION_CONSUMERS);
 }

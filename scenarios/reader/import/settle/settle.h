@@ -5,7 +5,8 @@
 
 /* So many topics keep their names and get producers of their own. */
 enum { MOST_SINGLED_OUT = 20 };
-enum { USUAL_RECORDS_PER_S = 1000, USUAL_RECORD_BYTES = 1000 };
+#define USUAL_RECORDS_PER_S 1000
+#define USUAL_RECORD_BYTES 1000
 
 void settle_brokers(struct survey *survey);
 /* Gives each topic its columns of the dashboards, and leaves those of the whole cluster. */
