@@ -84,7 +84,8 @@ static bool plan_files(const struct options *options, const struct example *exam
     g_autofree char *folder = g_path_get_dirname(options->output ? options->output : ".");
     g_autofree char *own_name = g_path_get_basename(options->output ? options->output : ".");
     /* An example's name is no input, even if a file has it too. */
-    const struct options writing = {.arguments = (char *[]){NULL}, .force = options->force};
+    struct options writing = *options;
+    writing.arguments = (char *[]){NULL};
     for (; example; example = base_of(example)) {
         g_autofree char *name = g_path_get_basename(example->path);
         g_autofree char *path = paths->len == 0 && options->output ? g_strdup(options->output)

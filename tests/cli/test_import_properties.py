@@ -141,7 +141,9 @@ class PropertiesTest(ImportCase):
         self.assertLessEqual({"broker.count", "broker.cores", "broker.disks.throughput",
                               "producer.rate", "producer.record_size", "producer.keys",
                               "group.processing_time", "network.rtt"}, self.assumed())
-        self.assertRegex(self.text, r"rate = 1000; +# assumed")
+        self.assertRegex(self.text, r"# rate = 1000; +# assumed")
+        self.assertLessEqual({"cores", "rtt", "rate", "record_size", "processing_time"},
+                             set(self.json("check", "out.cfg")["assumed"]))
         self.assert_runs()
 
     def test_it_is_referred_to_so_later_edits_count(self):
@@ -166,6 +168,12 @@ class PropertiesTest(ImportCase):
         self.load("bootstrap.servers=k:9092\nsecurity.protocol=SSL\n", PRODUCER, "group.id=g\n")
         self.assert_has("producer", {"security.protocol": "SSL", "acks": 1})
         self.assert_has("group", {"security.protocol": "SSL"}, "g")
+
+    def test_an_applications_own_keys_are_not_taken_for_a_scenarios(self):
+        self.load("acks=1\ntopics=a\nrate=fast\ncount=0\nkafka_version=x\n",
+                  *(f"kind: KafkaTopic\nmetadata: {{name: {name}}}" for name in "ab"))
+        self.assert_has("producer", {"topics": "a,b", "rate": 1000, "count": 1})
+        self.assertIn("a scenario already", self.refusal(self.text))
 
     def test_librdkafka_is_told_by_its_names(self):
         self.load("queue.buffering.max.ms=50\nacks=1\nmessage.max.bytes=2000000\n")

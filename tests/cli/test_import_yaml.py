@@ -76,6 +76,7 @@ class ComposeTest(ImportCase):
                   "services:\n  k:\n    environment: {KAFKA_NUM_IO_THREADS: 7}\n")
         self.assert_has("broker", {"count": 1, "num.io.threads": 7, "num.network.threads": 5})
         self.assert_has("topic", {"partitions": 4})
+        self.assert_says("notes", "k.env:3: .*assumed to have this many partitions")
         self.assert_has("scenario", {"kafka_version": "3.8"})
         self.assert_says("warnings", "env_file is missing")
 

@@ -131,6 +131,10 @@ static void gather_settings(struct imported *imported, const struct survey *surv
     const GArray *written = imported->scenario->settings;
     for (guint i = 0; i < written->len; i++) {
         struct setting_in_effect setting = g_array_index(written, struct setting_in_effect, i);
+        g_autofree char *key = g_strconcat(setting.scope, ".", setting.name, NULL);
+        if (g_str_equal(setting.source, "default") &&
+            g_hash_table_contains(survey->assumed_defaults, key))
+            setting.source = ASSUMED_SOURCE;
         if (g_str_equal(setting.source, "default") || g_str_equal(setting.name, "properties") ||
             g_str_has_prefix(setting.source, PRESET_SOURCE))
             continue;

@@ -101,6 +101,20 @@ static int place_of(const struct fact *fact)
     return fact->rank == RANK_ASSUMED && !g_str_equal(fact->value.name, "count") ? 2 : 0;
 }
 
+/* Such a one is only a comment, so that `run` still says that it is assumed, and a preset can
+ * replace it. */
+static bool stays_default(struct writer *writer, const struct part *part, const struct fact *fact)
+{
+    const struct section *section = &sections[part->section];
+    const struct setting *row =
+        fact->rank == RANK_ASSUMED ? section_find(section, fact->value.name, ANY_ROW) : NULL;
+    if (!row || g_str_equal(row->name, "count") || g_strcmp0(row->fallback, fact->value.text) != 0)
+        return false;
+    g_hash_table_add(writer->survey->assumed_defaults,
+                     arena_printf(writer->survey->arena, "%s.%s", section->scope, row->name));
+    return true;
+}
+
 static void write_facts(struct writer *writer, const char *indent, const struct part *part)
 {
     for (int place = 0; place <= 2; place++) {
@@ -111,7 +125,8 @@ static void write_facts(struct writer *writer, const char *indent, const struct 
         }
         for (guint i = 0; i < part->facts->len; i++)
             if (!fact_at(part, i)->is_left_out && place_of(fact_at(part, i)) == place)
-                write_fact(writer, indent, fact_at(part, i));
+                write_fact(writer, stays_default(writer, part, fact_at(part, i)) ? "  # " : indent,
+                           fact_at(part, i));
     }
 }
 
@@ -160,7 +175,8 @@ const char *write_scenario_text(struct survey *survey, const GPtrArray *kinds, G
         add_line(&writer, request->output, "#   %s (%s)", cited(&writer, request->files[i].path),
                  (const char *)kinds->pdata[i]);
     add_line(&writer, request->output,
-             "# They do not tell what is marked as assumed: put your own figures there.");
+             "# They do not tell what is marked as assumed. Put your own figures there, with no # "
+             "before them.");
     write_facts(&writer, "", scenario_part(survey));
     for (enum section_id id = SECTION_NETWORK; id < SECTION_COUNT; id++)
         if (survey->parts[id]->len > 0)

@@ -11,6 +11,7 @@ void survey_init(struct survey *survey, struct reading *reading,
         .arena = arena,
         .request = request,
         .settings = arena_array(arena, sizeof(struct setting_in_effect)),
+        .assumed_defaults = arena_table(arena),
         .quotas = arena_pointers(arena),
         .spring_documents = arena_array(arena, sizeof(struct value)),
         .first_broker_id = 1,
@@ -78,12 +79,18 @@ struct part *broker_with_id(struct survey *survey, int64_t id, const char *sourc
     return broker;
 }
 
-struct fact *part_fact(const struct part *part, const char *name)
+static struct fact *find_fact(const struct part *part, const char *name, bool is_stray)
 {
     for (guint i = 0; i < part->facts->len; i++)
-        if (g_str_equal(fact_at(part, i)->value.name, name))
+        if (fact_at(part, i)->is_stray == is_stray &&
+            g_str_equal(fact_at(part, i)->value.name, name))
             return fact_at(part, i);
     return NULL;
+}
+
+struct fact *part_fact(const struct part *part, const char *name)
+{
+    return find_fact(part, name, false);
 }
 
 const char *part_text(const struct part *part, const char *name)
@@ -160,7 +167,7 @@ static void overrule(struct survey *survey, const struct part *part, struct fact
 
 static void put(struct survey *survey, struct part *part, struct fact fact, bool wins_ties)
 {
-    struct fact *earlier = part_fact(part, fact.value.name);
+    struct fact *earlier = find_fact(part, fact.value.name, fact.is_stray);
     if (!earlier && part->facts->len == MAX_PROPERTIES) {
         survey->is_over_limit = true;
         note_mistake(survey->reading, part->source,
@@ -180,6 +187,8 @@ void part_add(struct survey *survey, struct part *part, struct fact fact)
 {
     fact.value.name = clean_text(survey->arena, fact.value.name);
     fact.value.text = clean_text(survey->arena, fact.value.text);
+    fact.is_stray = fact.is_kafkas && !strchr(fact.value.name, '.') &&
+                    !section_find(&sections[part->section], fact.value.name, KAFKAS_ROWS);
     put(survey, part, fact, true);
 }
 

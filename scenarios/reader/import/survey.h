@@ -24,6 +24,7 @@ struct fact {
     const char *note;    /* for its comment */
     const char *missing; /* a placeholder in it that has no value */
     bool is_kafkas;    /* so it may be misspelt, misplaced and so on; else it is a scenario's key */
+    bool is_stray;     /* its name is not Kafka's, so it must not pass for a scenario's key */
     bool is_from_dump; /* among all the values in effect, defaults included */
     bool was_rewritten;   /* its file does not have it as it is */
     bool must_be_written; /* even if it is a default: something else would take its place */
@@ -67,6 +68,7 @@ struct survey {
     GHashTable *by_key[SECTION_COUNT];
     struct part *common[SECTION_COUNT]; /* what holds for each part, unless it has better */
     GArray *settings;                   /* struct setting_in_effect: those that the text lacks */
+    GHashTable *assumed_defaults;       /* "SCOPE.NAME" of those that the text has as comments */
     GPtrArray *quotas;                  /* parts whose key is a client.id */
     GArray *columns;                    /* of dashboards; or NULL */
     double first_us, last_us;           /* that they span */

@@ -23,6 +23,7 @@ static const char yaml_sign[] =
     "\\A(?![\\s\\S]*^spring\\.[^\\s:]+ *=)[\\s\\S]*^spring\\.[^\\s=]+:(\\s|$)";
 static const char template_sign[] =
     "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
+static const char scenario_sign[] = "^(brokers|producers) *= *[({]|^extends *= *\"";
 static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
 static const char dashboard_sign[] = "^([^\n#=]*[,;\t])? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
                                      "^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
@@ -85,6 +86,9 @@ static void read_document(struct survey *survey, const struct input *input, GStr
                      "this is over the limit of %d MiB, and is no log or output of Kafka's tools; "
                      "check the path",
                      MAX_FILE_MIB);
+    } else if (matches(scenario_sign, input->text)) {
+        note_mistake(survey->reading, input->file,
+                     "this is a scenario already; leave it out, or give it to `brokersim run`");
     } else if (matches(yaml_sign, input->text)) {
         read_yaml(survey, input, kinds);
     } else if (matches(spring_sign, input->text)) {

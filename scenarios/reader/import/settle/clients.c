@@ -102,7 +102,7 @@ static void settle_group(struct survey *survey, struct part *group)
     if (group->assignor.text)
         settle_assignor(survey, group);
     part_assume(survey, group, "count", "1");
-    part_assume(survey, group, "processing_time", "0ms");
+    part_assume(survey, group, "processing_time", "0");
 }
 
 /* A few groups read every topic. Many that did so would swamp the cluster, and take one each. */

@@ -74,16 +74,17 @@ static void assume_default(struct survey *survey, struct part *part, const char 
 
 static void assume_hardware(struct survey *survey)
 {
-    static const char *const of_machine[] = {"cores", "memory", "nic", "disks.throughput"};
     for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++) {
         struct part *entry = survey->parts[SECTION_BROKERS]->pdata[i];
-        size_t count = G_N_ELEMENTS(of_machine) - (part_fact(entry, "disks.type") ? 1 : 0);
-        for (size_t j = 0; j < count && !part_fact(entry, "machine"); j++)
-            assume_default(survey, entry, of_machine[j]);
+        if (part_fact(entry, "machine"))
+            continue;
+        assume_default(survey, entry, "cores");
+        assume_default(survey, entry, "memory");
+        assume_default(survey, entry, "nic");
+        if (!part_fact(entry, "disks.type"))
+            assume_default(survey, entry, "disks.throughput");
     }
     assume_default(survey, survey->common[SECTION_NETWORK], "rtt");
-    part_assume(survey, scenario_part(survey), "kafka_version",
-                show_version(survey->arena, NEWEST_KAFKA));
 }
 
 void apply_sets(struct survey *survey)
@@ -114,4 +115,6 @@ void apply_sets(struct survey *survey)
                  stated(RANK_SET, "--seed", "seed",
                         whole_text(survey->arena, (int64_t)*survey->request->seed)));
     assume_hardware(survey);
+    part_assume(survey, scenario_part(survey), "kafka_version",
+                show_version(survey->arena, NEWEST_KAFKA));
 }

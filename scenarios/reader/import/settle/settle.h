@@ -5,8 +5,9 @@
 
 /* So many topics keep their names and get producers of their own. */
 enum { MOST_SINGLED_OUT = 20 };
+/* As any scenario has them. */
 #define USUAL_RECORDS_PER_S 1000
-#define USUAL_RECORD_BYTES 1000
+#define USUAL_RECORD_BYTES 100
 
 void settle_brokers(struct survey *survey);
 /* Gives each topic its columns of the dashboards, and leaves those of the whole cluster. */
@@ -18,6 +19,7 @@ void settle_traffic(struct survey *survey);
 /* Gives each entry a name that is valid, and its own. */
 void name_entries(struct survey *survey, enum section_id section);
 void apply_sets(struct survey *survey);
+
 /* Finds what becomes of each setting that is copied, and leaves out those without effect. */
 void sift(struct survey *survey);
 

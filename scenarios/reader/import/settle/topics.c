@@ -30,6 +30,9 @@ static void assume_shape(struct survey *survey, struct part *topic, int64_t brok
         return;
     if (!part_fact(broker, "num.partitions"))
         part_assume(survey, topic, "partitions", whole_text(survey->arena, USUAL_PARTITIONS));
+    else if (!part_fact(topic, "partitions"))
+        note_assumption(survey->reading, part_fact(broker, "num.partitions")->value.source,
+                        "topics that no file describes are assumed to have this many partitions");
     if (!part_fact(broker, "default.replication.factor"))
         part_assume(survey, topic, "replication_factor",
                     whole_text(survey->arena, MIN(brokers, USUAL_REPLICAS)));
