@@ -27,14 +27,16 @@ static void print_as_json(const GArray *runs)
 static void print_as_table(const GArray *runs)
 {
     struct table *table = table_new("rllrrrll");
-    table_add_heading(table, "Run", "Name", "Side", "Seed", "Records/s", "p99 ms", "Verdict",
+    table_add_heading(table, "Run", "Name", "Exp.", "Seed", "Records/s", "p99 ms", "Verdict",
                       "Made, UTC", NULL);
     for (size_t i = 0; i < runs->len; i++) {
         const struct stored_run *run = &g_array_index(runs, struct stored_run, i);
         g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, run->run_id);
+        g_autofree char *side =
+            g_strdup_printf("%" G_GINT64_FORMAT "/%s", run->experiment_id, run->variant);
         g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, run->seed);
         g_autofree char *minute = g_strndup(run->created_at, sizeof "2000-01-01T00:00" - 1);
-        table_add_row(table, id, run->name, run->variant, seed,
+        table_add_row(table, id, run->name, side, seed,
                       format_number(to_digits(run->produced_records_per_s, PLAIN_DIGITS)).text,
                       format_number(to_digits(run->produce_latency_p99_ms, PREDICTED_DIGITS)).text,
                       run->verdict, g_strdelimit(minute, "T", ' '), NULL);

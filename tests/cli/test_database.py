@@ -123,5 +123,5 @@ class DatabaseTest(CommandTest):
         self.assertFalse(self.database.exists())
         self.brokersim("run", "crash.cfg", "--seed", "9")
         cells = self.cells_after("1  crash", self.screen("runs"))
-        self.assertEqual((cells[1], cells[4]), ("9", "recovered"))
+        self.assertEqual((cells[0], cells[1], cells[4]), ("1/A", "9", "recovered"))
         self.assert_printed(cells[3], self.cluster(1)["produce_latency_p99_ms"], 2)
