@@ -18,7 +18,7 @@ if(BROKERSIM_WERROR)
   add_compile_options(-Werror)
 endif()
 if(BROKERSIM_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
 # Optimising each test program whole would take longer than all the tests do.
@@ -40,6 +40,9 @@ include(cmake/embed.cmake)
 # One target for each floor, lowest first. Each links only those before it.
 add_subdirectory(sim)
 add_subdirectory(models)
+if(BROKERSIM_SANITIZE)
+  add_compile_options(-O1) # twice as quick to build, and little time is spent above the models
+endif()
 add_subdirectory(scenarios/reader/compression)
 add_subdirectory(scenarios/reader)
 add_subdirectory(analysis)

@@ -89,7 +89,7 @@ static bool plan_files(const struct options *options, const struct example *exam
     for (; example; example = base_of(example)) {
         g_autofree char *name = g_path_get_basename(example->path);
         g_autofree char *path = paths->len == 0 && options->output ? g_strdup(options->output)
-                                : g_str_equal(folder, ".")         ? g_strdup(name)
+                                : g_str_equal(folder, ".") ? g_strdup(name)
                                                            : g_build_filename(folder, name, NULL);
         if (paths->len > 0 && g_str_equal(own_name, name))
             return REFUSE(error, "the example extends %s; give -o another name", name);

@@ -81,8 +81,8 @@ int64_t replica_append_as_leader(struct broker *broker, struct replica *replica,
 static void follow_watermarks(struct broker *broker, struct replica *replica,
                               const struct fetch_part *part)
 {
-    const int64_t offsets[] = {
-        [READER_CONSUMER] = part->high_watermark, [READER_COMMITTED] = part->stable_offset};
+    const int64_t offsets[] = {[READER_CONSUMER] = part->high_watermark,
+                               [READER_COMMITTED] = part->stable_offset};
     for (enum reader_kind kind = READER_CONSUMER; kind < READER_KINDS; kind++) {
         struct log_point end =
             record_log_locate(replica->log, least(offsets[kind], part->point.offset));
