@@ -25,4 +25,4 @@ extern const struct command import_command, init_command;
 extern const struct command calibrate_command, explain_command, machines_command, report_command;
 extern const struct command sweep_command, merge_command, capacity_command, tune_command;
 extern const struct command run_command, compare_command, check_command, runs_command;
-extern const struct command export_command, plot_command;
+extern const struct command export_command, plot_command, delete_command;

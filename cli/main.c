@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -7,10 +8,10 @@
 #include "scenarios/reader/text/names.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &compare_command,  &check_command,  &explain_command,
-    &sweep_command,  &capacity_command, &tune_command,   &calibrate_command,
-    &report_command, &plot_command,     &export_command, &merge_command,
-    &runs_command,   &machines_command, &init_command,   &import_command};
+    &run_command,      &compare_command, &check_command,     &explain_command, &sweep_command,
+    &capacity_command, &tune_command,    &calibrate_command, &report_command,  &plot_command,
+    &export_command,   &merge_command,   &runs_command,      &delete_command,  &machines_command,
+    &init_command,     &import_command};
 
 static void print_usage(FILE *stream)
 {
@@ -25,6 +26,14 @@ static void print_usage(FILE *stream)
           stream);
 }
 
+/* What the floors below say with g_message(). */
+static void show_note(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                      const char *message, void *options)
+{
+    if (!((const struct options *)options)->quiet)
+        remark("note: %s", message);
+}
+
 static enum exit_status execute(const struct command *command, char **words)
 {
     struct options options;
@@ -37,6 +46,7 @@ static enum exit_status execute(const struct command *command, char **words)
     } else if (options.help) {
         printf("%s\n", g_strchomp(options.help));
     } else {
+        g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, show_note, &options);
         status = command->execute(&options);
     }
     options_clear(&options);
@@ -80,6 +90,7 @@ static enum exit_status dispatch(char **words)
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error, as a full disk is */
     enum exit_status status = dispatch(argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("cannot write to standard output: %s", g_strerror(errno));

@@ -50,6 +50,7 @@ static const struct option {
     {OPTIONS_OUTPUT, "output", 'o', TEXT(output), "The file to write", "FILE"},
     {OPTIONS_OUTPUT | OPTIONS_REPORT, "force", 0, FLAG(force), "Replace the file if it exists",
      NULL},
+    {OPTIONS_DELETE, "force", 0, FLAG(force), "Also delete experiments that rest on them", NULL},
     {OPTIONS_SETTINGS, "set", 0, TEXTS(sets), "Change a setting; may be repeated", "KEY=VALUE"},
     {OPTIONS_REQUIREMENTS, "require", 0, TEXTS(requirements),
      "Add a requirement, such as 'records_failed == 0'", "TEST"},

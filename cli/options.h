@@ -29,6 +29,7 @@ enum option_set {
     OPTIONS_PLOT = 1 << 14,
     OPTIONS_MARKDOWN = 1 << 15,
     OPTIONS_IMPORT = 1 << 20,
+    OPTIONS_DELETE = 1 << 21,
 };
 
 struct options {

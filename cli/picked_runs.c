@@ -20,10 +20,7 @@ static bool add_range(struct store *store, const char *word, GArray *runs, GErro
     if (!ends[0] || !g_ascii_string_to_signed(ends[0], 10, 0, INT64_MAX, &first, NULL) ||
         !g_ascii_string_to_signed(ends[ends[1] != NULL], 10, first, INT64_MAX - 1, &last, NULL))
         return REFUSE(error, "\"%s\" is not a run; give a number, or a range such as 3-7", word);
-    for (int64_t run_id = first; run_id <= last; run_id++)
-        if (!store_append_run(store, run_id, runs, error))
-            return false;
-    return true;
+    return store_append_runs(store, first, last, runs, error);
 }
 
 static void drop_repeats(GArray *runs)
@@ -45,8 +42,9 @@ GArray *pick_runs(struct store *store, char **words, GError **error)
         int64_t run_id = store_last_asked_run(store, NULL);
         if (!run_id)
             (void)REFUSE(error, "name a run; `brokersim runs` lists them");
-        return run_id && store_append_run(store, run_id, runs, error) ? g_steal_pointer(&runs)
-                                                                      : NULL;
+        return run_id && store_append_runs(store, run_id, run_id, runs, error)
+                   ? g_steal_pointer(&runs)
+                   : NULL;
     }
     for (char **word = words; *word; word++)
         if (!add_range(store, *word, runs, error))

@@ -14,6 +14,10 @@ struct store {
 
 /* Returns whether every statement so far has worked. */
 bool store_check(const struct store *store, GError **error);
+/* A transaction that writes; always call both. It fails if a newer release has upgraded the file
+ * meanwhile, or if the experiment has been deleted. That may be 0. */
+void store_begin(struct store *store, int64_t experiment_id);
+bool store_commit(struct store *store, GError **error);
 /* The run that the trial's own experiment already has for it, or 0. */
 int64_t store_run_of(struct store *store, const struct trial *trial);
 /* Sets the trial's outcome from that run, unless it lacks one of the scenario's measures. */

@@ -113,11 +113,10 @@ bool store_add_explanation(struct store *store, int64_t experiment_id,
 {
     struct sql *sql = &store->sql;
     int64_t run_id = explained_run(explanation)->run_id;
-    sql_script(sql, "BEGIN IMMEDIATE");
+    store_begin(store, experiment_id);
     insert_breakdowns(sql, run_id, explanation->breakdowns);
     insert_forecasts(sql, run_id, explanation->forecasts);
     for (guint i = 0; i < explanation->advice->len; i++)
         insert_advice(sql, experiment_id, explanation, i);
-    sql_script(sql, "COMMIT");
-    return store_check(store, error);
+    return store_commit(store, error);
 }

@@ -2,8 +2,8 @@
  * columns, so a new one needs no change here. */
 #include "analysis/store/connection.h"
 
-/* An experiment is already here if it is the same sweep, or else began at the same time and has
- * the same runs. */
+/* An experiment is already here if it is the same sweep, or else began at the same time and agrees
+ * on the runs that both have. Either may have more: it was still going, or some were deleted. */
 static const char match_experiments[] =
     "CREATE TEMP TABLE experiment_ids AS SELECT e.experiment_id AS old, coalesce("
     "  (SELECT m.experiment_id FROM main.sweeps m JOIN source_sweeps s USING (fingerprint)"
@@ -11,10 +11,12 @@ static const char match_experiments[] =
     "  (SELECT m.experiment_id FROM main.experiments m"
     "    WHERE m.command = e.command AND m.created_at = e.created_at"
     "    AND e.experiment_id NOT IN (SELECT experiment_id FROM source_sweeps)"
-    "    AND (SELECT group_concat(version || scenario) FROM main.experiment_runs x"
-    "      JOIN main.runs USING (run_id) WHERE x.experiment_id = m.experiment_id)"
-    "    IS (SELECT group_concat(version || scenario) FROM source.experiment_runs x"
-    "      JOIN source.runs USING (run_id) WHERE x.experiment_id = e.experiment_id))) AS new"
+    "    AND coalesce((SELECT min(a.version = b.version AND a.scenario = b.scenario)"
+    "      FROM main.experiment_runs x JOIN source.experiment_runs y USING (variant, replication)"
+    "      JOIN main.runs a ON a.run_id = x.run_id JOIN source.runs b ON b.run_id = y.run_id"
+    "      WHERE x.experiment_id = m.experiment_id AND y.experiment_id = e.experiment_id),"
+    "      m.experiment_id NOT IN (SELECT experiment_id FROM main.experiment_runs)"
+    "      AND e.experiment_id NOT IN (SELECT experiment_id FROM source.experiment_runs)))) AS new"
     "  FROM source.experiments e;"
     "ALTER TABLE experiment_ids ADD COLUMN is_copied;"
 
@@ -37,19 +39,19 @@ static void number_new_ones(struct sql *sql, const char *kind)
     sql_script(sql, text);
 }
 
-/* A known run may have gained rows, as from `explain`. A sweep's rows are added to those that are
- * here, except for what it concluded from a part of its points. Free the result with
- * sqlite3_free(). */
+/* A known run or experiment may have gained rows, as from `explain` or by finishing. Those that
+ * list an experiment's runs and points are added one by one. Free the result with sqlite3_free().
+ */
 static char *rows_wanted(const char *table, bool has_run, bool has_experiment)
 {
     if (g_str_equal(table, "experiment_runs") || g_str_has_prefix(table, "point"))
         return sqlite3_mprintf("1");
-    if (has_experiment && !g_str_equal(table, "runs"))
-        return sqlite3_mprintf("experiment_id IN (SELECT old FROM experiment_ids WHERE is_copied)");
-    return has_run ? sqlite3_mprintf("run_id IN (SELECT old FROM run_ids WHERE NOT EXISTS "
-                                     "(SELECT 1 FROM main.\"%w\" WHERE run_id = new))",
-                                     table)
-                   : NULL;
+    if (!has_run && !has_experiment)
+        return NULL;
+    const char *kind = has_experiment && !g_str_equal(table, "runs") ? "experiment" : "run";
+    return sqlite3_mprintf("%s_id IN (SELECT old FROM %s_ids WHERE NOT EXISTS "
+                           "(SELECT 1 FROM main.\"%w\" WHERE %s_id = new))",
+                           kind, kind, table, kind);
 }
 
 static void copy_table(struct sql *sql, const char *table, const char *path)
@@ -67,9 +69,9 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
         is_known &= sql_has_column(sql, table, column);
         char *quoted = sqlite3_mprintf("\"%w\"", column);
         g_string_append_printf(names, "%s%s", comma, quoted);
-        if (is_run || is_experiment)
-            g_string_append_printf(values, "%s(SELECT new FROM %ss WHERE old = %s)", comma, column,
-                                   column);
+        if (is_run || is_experiment || g_str_equal(column, "rerun_id"))
+            g_string_append_printf(values, "%s(SELECT new FROM %s_ids WHERE old = %s)", comma,
+                                   is_experiment ? "experiment" : "run", column);
         else
             g_string_append_printf(values, "%s%s", comma, quoted);
         sqlite3_free(quoted);
@@ -93,7 +95,7 @@ bool store_merge(struct store *store, const char *path, struct merged *merged, G
     struct sql *sql = &store->sql;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL); /* as in sql_open() */
     sql_once(sql, "ATTACH ? AS source", SQL_VALUES(sql_text(absolute)));
-    sql_script(sql, "BEGIN IMMEDIATE");
+    store_begin(store, 0);
     g_autoptr(GPtrArray) tables =
         sql_texts(sql, "SELECT name FROM source.sqlite_master WHERE type = 'table'", NULL);
     sql_script(sql, g_ptr_array_find_with_equal_func(tables, "sweeps", g_str_equal, NULL)
@@ -107,7 +109,8 @@ bool store_merge(struct store *store, const char *path, struct merged *merged, G
     merged->added_runs = sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied", NULL);
     merged->known_runs =
         sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied IS NULL", NULL);
-    sql_script(sql, "DROP TABLE source_sweeps; DROP TABLE experiment_ids; DROP TABLE run_ids; "
-                    "COMMIT; DETACH source");
+    sql_script(sql, "DROP TABLE source_sweeps; DROP TABLE experiment_ids; DROP TABLE run_ids");
+    sql_commit(sql);
+    sql_script(sql, "DETACH source");
     return store_check(store, error);
 }

@@ -59,14 +59,19 @@ static void say_no_such_run(const struct store *store, int64_t run_id, GError **
                     run_id);
 }
 
-bool store_append_run(struct store *store, int64_t run_id, GArray *runs, GError **error)
+bool store_append_runs(struct store *store, int64_t first_id, int64_t last_id, GArray *runs,
+                       GError **error)
 {
     guint count = runs->len;
     if (store->has_tables)
-        append_runs(&store->sql, run_id, run_id, runs);
-    if (runs->len == count)
-        say_no_such_run(store, run_id, error);
-    return runs->len > count;
+        append_runs(&store->sql, first_id, last_id, runs);
+    if (runs->len == count || g_array_index(runs, struct stored_run, count).run_id != first_id)
+        say_no_such_run(store, first_id, error);
+    else if (g_array_index(runs, struct stored_run, runs->len - 1).run_id != last_id)
+        say_no_such_run(store, last_id, error);
+    else
+        return true;
+    return false;
 }
 
 GArray *store_list_runs(struct store *store, GError **error)

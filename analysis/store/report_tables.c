@@ -37,7 +37,7 @@ bool store_set_search(struct store *store, const struct campaign *campaign, cons
 {
     struct sql *sql = &store->sql;
     struct sql_value id = sql_integer(campaign->experiment->id);
-    sql_script(sql, "BEGIN IMMEDIATE");
+    store_begin(store, campaign->experiment->id);
     sql_once(sql, "REPLACE INTO searches VALUES (?, ?, ?, " NOW ")",
              SQL_VALUES(id, sql_text(campaign->base->resolved_text), sql_text(options)));
     sql_once(sql, "DELETE FROM goals WHERE experiment_id = ?", &id);
@@ -45,6 +45,5 @@ bool store_set_search(struct store *store, const struct campaign *campaign, cons
         sql_once(sql, "INSERT INTO goals VALUES (?, ?, ?, ?)",
                  SQL_VALUES(id, sql_integer(i + 1), sql_text(goal_at(campaign, i)->measure.text),
                             sql_text(aim_names[goal_at(campaign, i)->prefer])));
-    sql_script(sql, "COMMIT");
-    return store_check(store, error);
+    return store_commit(store, error);
 }

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-/* Another process holds the lock for as long as it takes to store one run. */
-enum { LOCK_WAIT_MS = 10 * 60 * 1000 };
-
 void sql_fail(struct sql *sql, const char *format, ...)
 {
     if (sql->failure)
@@ -15,10 +12,36 @@ void sql_fail(struct sql *sql, const char *format, ...)
     va_end(arguments);
 }
 
+static const char *remedy_for(int status)
+{
+    switch (status) {
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return "; earlier runs are intact, so check the disk's free space and any quota, or name "
+               "a file elsewhere with --db";
+    case SQLITE_READONLY:
+        return "; make the file and its folder writable, or name another file with --db";
+    case SQLITE_CANTOPEN:
+        return "; check the path, and that its folder exists and is writable";
+    case SQLITE_NOTADB:
+        return "; check the path";
+    case SQLITE_CORRUPT:
+        return "; copy it again if it is a copy, or save what is left with sqlite3's .recover";
+    case SQLITE_BUSY:
+        return "; close the program that is using it, or name another file with --db";
+    default:
+        return "";
+    }
+}
+
 static void check(struct sql *sql, int status)
 {
-    if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
-        sql_fail(sql, "%s", sqlite3_errmsg(sql->connection));
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return;
+    if (sqlite3_extended_errcode(sql->connection) == SQLITE_READONLY_DBMOVED)
+        sql_fail(sql, "the file was moved or removed while in use; give the command again");
+    else
+        sql_fail(sql, "%s%s", sqlite3_errmsg(sql->connection), remedy_for(status));
 }
 
 void sql_open(struct sql *sql, const char *path, int flags)
@@ -26,9 +49,13 @@ void sql_open(struct sql *sql, const char *path, int flags)
     /* SQLite reads "", ":memory:" and "file:..." as instructions, but no absolute path. */
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     *sql = (struct sql){0};
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        sql_fail(sql, "a database cannot be a folder, a pipe or a device; name a file");
+        return;
+    }
     check(sql, sqlite3_open_v2(absolute, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
     if (!sql->failure)
-        sqlite3_busy_timeout(sql->connection, LOCK_WAIT_MS);
+        sql_share(sql->connection);
 }
 
 void sql_close(struct sql *sql)

@@ -48,6 +48,15 @@ void sql_open(struct sql *sql, const char *path, int flags);
 void sql_close(struct sql *sql);
 G_GNUC_PRINTF(2, 3) void sql_fail(struct sql *sql, const char *format, ...);
 
+/* Makes a connection wait for other processes' locks, which it says with g_message(). */
+void sql_share(sqlite3 *connection);
+/* A transaction that writes. Always call both: the second undoes it after a failure. Ctrl-C between
+ * them is such a failure, and ends the process in the second. */
+void sql_begin(struct sql *sql);
+void sql_commit(struct sql *sql);
+/* A transaction of its own. */
+void sql_vacuum(struct sql *sql);
+
 void sql_script(struct sql *sql, const char *statements);
 /* `values` may be NULL, to bind them later. NULL after a failure, which the rest accept. */
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text, const struct sql_value *values);

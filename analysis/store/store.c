@@ -11,6 +11,23 @@ bool store_check(const struct store *store, GError **error)
     return !store->sql.failure;
 }
 
+void store_begin(struct store *store, int64_t experiment_id)
+{
+    struct sql *sql = &store->sql;
+    sql_begin(sql);
+    schema_recognise(sql);
+    if (experiment_id && !sql_once(sql, "SELECT 1 FROM experiments WHERE experiment_id = ?",
+                                   SQL_VALUES(sql_integer(experiment_id))))
+        sql_fail(sql, "experiment %" G_GINT64_FORMAT " was deleted while it ran; run it again",
+                 experiment_id);
+}
+
+bool store_commit(struct store *store, GError **error)
+{
+    sql_commit(&store->sql);
+    return store_check(store, error);
+}
+
 static struct store *store_new(const char *path)
 {
     struct store *store = g_new0(struct store, 1);
@@ -18,9 +35,8 @@ static struct store *store_new(const char *path)
     return store;
 }
 
-static struct store *commit_or_close(struct store *store, GError **error)
+static struct store *check_or_close(struct store *store, GError **error)
 {
-    sql_script(&store->sql, "COMMIT");
     if (store_check(store, error))
         return store;
     store_close(store);
@@ -32,11 +48,14 @@ struct store *store_open_to_write(const char *path, GError **error)
     struct store *store = store_new(path);
     sql_open(&store->sql, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     /* A row over a quarter of a page spills into a page of its own, as a broker's would at 4096. */
-    sql_script(&store->sql, "PRAGMA page_size = 8192; BEGIN IMMEDIATE");
-    schema_recognise(&store->sql);
+    sql_script(&store->sql, "PRAGMA page_size = 8192; BEGIN");
+    schema_recognise(&store->sql); /* so that another program's file is not even locked to write */
+    sql_script(&store->sql, "COMMIT");
+    store_begin(store, 0);
     schema_complete(&store->sql);
+    sql_commit(&store->sql);
     store->has_tables = true;
-    return commit_or_close(store, error);
+    return check_or_close(store, error);
 }
 
 struct store *store_open_to_read(const char *path, GError **error)
@@ -50,7 +69,8 @@ struct store *store_open_to_read(const char *path, GError **error)
     store->has_tables = schema_recognise(&store->sql);
     if (store->has_tables)
         schema_stand_in(&store->sql);
-    return commit_or_close(store, error);
+    sql_script(&store->sql, "COMMIT");
+    return check_or_close(store, error);
 }
 
 void store_close(struct store *store)

@@ -1,4 +1,4 @@
-/* The results database: a SQLite file that is only ever added to, each time in one transaction.
+/* The results database: a SQLite file that is changed only in whole transactions.
  * Several processes may have it open. After an error, a store can only be closed. */
 #pragma once
 
@@ -54,9 +54,11 @@ struct stored_run {
     double produced_records_per_s, produce_latency_p99_ms;
 };
 
-/* An empty array of struct stored_run, and a way to add one to it. */
+/* An empty array of struct stored_run, and a way to add a range to it. That may have gaps, but
+ * both its ends must exist. */
 GArray *stored_runs_new(void);
-bool store_append_run(struct store *store, int64_t run_id, GArray *runs, GError **error);
+bool store_append_runs(struct store *store, int64_t first_id, int64_t last_id, GArray *runs,
+                       GError **error);
 /* Such an array of the finished runs, oldest first. */
 GArray *store_list_runs(struct store *store, GError **error);
 /* The text of a run's scenario, and the version that simulated it. The caller frees both. */

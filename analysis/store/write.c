@@ -3,21 +3,10 @@
 
 enum { TICK_KEY_COLUMNS = 3 };
 
-static void begin(struct store *store)
-{
-    sql_script(&store->sql, "BEGIN IMMEDIATE");
-}
-
-static bool commit(struct store *store, GError **error)
-{
-    sql_script(&store->sql, "COMMIT");
-    return store_check(store, error);
-}
-
 bool store_add_experiment(struct store *store, struct experiment *experiment, GError **error)
 {
     struct sql *sql = &store->sql;
-    begin(store);
+    store_begin(store, 0);
     experiment->id = sql_once(sql, "SELECT experiment_id FROM sweeps WHERE fingerprint = ?",
                               SQL_VALUES(sql_text(experiment->fingerprint)));
     if (!experiment->id)
@@ -28,7 +17,7 @@ bool store_add_experiment(struct store *store, struct experiment *experiment, GE
     if (experiment->fingerprint)
         sql_once(sql, "INSERT OR IGNORE INTO sweeps (experiment_id, fingerprint) VALUES (?, ?)",
                  SQL_VALUES(sql_integer(experiment->id), sql_text(experiment->fingerprint)));
-    return commit(store, error);
+    return store_commit(store, error);
 }
 
 static void insert_point(struct sql *sql, const struct trial *trial)
@@ -233,11 +222,11 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
                    GError **error)
 {
     struct sql *sql = &store->sql;
-    begin(store);
+    store_begin(store, trial->experiment->id);
     /* Another process may be at work on the same sweep. */
     trial->outcome->run_id = store_run_of(store, trial);
     if (trial->outcome->run_id)
-        return commit(store, error);
+        return store_commit(store, error);
     int64_t run_id = trial->outcome->run_id = insert_run(sql, trial, results);
     if (trial->variant->point.number)
         insert_point(sql, trial);
@@ -251,18 +240,23 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
     insert_percentiles(sql, run_id, results->percentiles);
     insert_breakdowns(sql, run_id, results->breakdowns);
     insert_findings(sql, run_id, trial->outcome->findings);
-    return commit(store, error);
+    return store_commit(store, error);
 }
 
 bool store_add_reused_run(struct store *store, const struct trial *trial, GError **error)
 {
-    insert_experiment_run(&store->sql, trial);
-    return store_check(store, error);
+    struct sql *sql = &store->sql;
+    store_begin(store, trial->experiment->id);
+    if (!sql_once(sql, "SELECT 1 FROM runs WHERE run_id = ?",
+                  SQL_VALUES(sql_integer(trial->outcome->run_id))))
+        sql_fail(sql, "a run was deleted just as it was reused; give the command again");
+    insert_experiment_run(sql, trial);
+    return store_commit(store, error);
 }
 
 bool store_add_comparison(struct store *store, const struct comparison *comparison, GError **error)
 {
-    begin(store);
+    store_begin(store, comparison->experiment->id);
     for (size_t i = 0; i < comparison->changes->len; i++) {
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         struct estimate difference = change->difference;
@@ -278,14 +272,14 @@ bool store_add_comparison(struct store *store, const struct comparison *comparis
                             sql_real(difference.mean + difference.margin),
                             sql_text(reading_name(change->reading))));
     }
-    return commit(store, error);
+    return store_commit(store, error);
 }
 
 bool store_set_conclusions(struct store *store, const struct experiment *experiment,
                            const GArray *conclusions, GError **error)
 {
     struct sql_value id = sql_integer(experiment->id);
-    begin(store);
+    store_begin(store, experiment->id);
     sql_once(&store->sql, "DELETE FROM conclusions WHERE experiment_id = ?", &id);
     for (guint i = 0; i < conclusions->len; i++) {
         const struct conclusion *each = &g_array_index(conclusions, struct conclusion, i);
@@ -294,5 +288,5 @@ bool store_set_conclusions(struct store *store, const struct experiment *experim
                  SQL_VALUES(id, sql_text(each->kind), sql_integer(each->variant->point.number),
                             sql_text(each->detail)));
     }
-    return commit(store, error);
+    return store_commit(store, error);
 }

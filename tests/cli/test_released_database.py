@@ -58,6 +58,11 @@ class ReleasedDatabaseTest(CommandTest):
                              sorted(map(str, old)), name)
         self.assertEqual(len(self.json("export", "run_summary")), 3)
 
+    def test_deleting_its_runs_leaves_no_row_of_them(self):
+        self.brokersim("delete", "1-3")
+        self.assertEqual([table for table in self.released if self.query(f"SELECT * FROM {table}")],
+                         [])
+
     def test_commands_that_write_add_the_views_and_keep_every_row(self):
         self.assertNotIn("run_summary", self.names("view"))
         self.brokersim("compare", "1", "2", "--replications", "2")

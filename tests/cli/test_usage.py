@@ -46,7 +46,7 @@ class UsageTest(CommandTest):
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
         self.assertEqual(commands, ["run", "compare", "check", "explain", "sweep", "capacity",
                                     "tune", "calibrate", "report", "plot", "export", "merge",
-                                    "runs", "machines", "init", "import"])
+                                    "runs", "delete", "machines", "init", "import"])
         for command in commands:
             self.assertIn(f"[`brokersim {command}", page)
             for option in re.findall(r"--[a-z]+", self.screen(command, "--help")):

@@ -1,0 +1,91 @@
+/* SQLite undoes a transaction that a kill cuts short, but only when the file is next opened, and
+ * only if its journal is still beside it. So signals that merely ask a process to end are held back
+ * until the transaction is undone, which leaves one file that is safe to copy. */
+#include <signal.h>
+
+#include "analysis/store/sql.h"
+
+enum {
+    STEPS_BETWEEN_CHECKS = 10000,
+    RETRY_MS = 10,
+    WAIT_NOTED_AFTER_MS = 2000,
+    LONGEST_WAIT_MS = 10 * 60 * 1000,
+};
+
+/* Signals belong to the process, in which only one thread ever writes. */
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction usual_actions[G_N_ELEMENTS(ending_signals)];
+static volatile sig_atomic_t held_signal;
+
+static void hold(int number)
+{
+    held_signal = number;
+}
+
+static int should_stop(G_GNUC_UNUSED void *context)
+{
+    return held_signal;
+}
+
+static int wait_for_lock(void *connection, int retries)
+{
+    if (retries == WAIT_NOTED_AFTER_MS / RETRY_MS)
+        g_message("waiting for another program that is using %s",
+                  sqlite3_db_filename(connection, "main"));
+    g_usleep(RETRY_MS * G_TIME_SPAN_MILLISECOND);
+    return !held_signal && retries < LONGEST_WAIT_MS / RETRY_MS;
+}
+
+void sql_share(sqlite3 *connection)
+{
+    sqlite3_busy_handler(connection, wait_for_lock, connection);
+    sqlite3_progress_handler(connection, STEPS_BETWEEN_CHECKS, should_stop, NULL);
+}
+
+static void hold_signals(void)
+{
+    const struct sigaction holding = {.sa_handler = hold, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+        sigaction(ending_signals[i], NULL, &usual_actions[i]);
+        if (usual_actions[i].sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(ending_signals[i], &holding, NULL);
+    }
+}
+
+static void release_signals(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+        sigaction(ending_signals[i], &usual_actions[i], NULL);
+    if (held_signal)
+        (void)raise(held_signal);
+}
+
+/* After a failed write, SQLite leaves the journal for the next read to play back. */
+static void finish(struct sql *sql)
+{
+    if (sql->failure && sql->connection) {
+        sqlite3_busy_handler(sql->connection, NULL, NULL);
+        sqlite3_exec(sql->connection, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(sql->connection, "PRAGMA user_version", NULL, NULL, NULL);
+    }
+    release_signals();
+}
+
+void sql_begin(struct sql *sql)
+{
+    hold_signals();
+    sql_script(sql, "BEGIN IMMEDIATE");
+}
+
+void sql_commit(struct sql *sql)
+{
+    sql_script(sql, "COMMIT");
+    finish(sql);
+}
+
+void sql_vacuum(struct sql *sql)
+{
+    hold_signals();
+    sql_script(sql, "VACUUM");
+    finish(sql);
+}
