@@ -321,6 +321,7 @@ bool stable_offset_knows(const struct replica *replica, const struct record_batc
 void stable_offset_note_append(struct broker *broker, struct replica *replica,
                                const struct record_batch *batch);
 /* Call when the high watermark has risen. */
+struct log_point stable_offset_below(const struct record_log *log, struct log_point high_watermark);
 void stable_offset_raise(struct broker *broker, struct replica *replica);
 
 /* fetch.c */

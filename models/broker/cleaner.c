@@ -39,8 +39,7 @@ static struct log_point clean_end(const struct segments *segments)
 static struct log_point dirty_end(const struct broker *broker, const struct replica *replica)
 {
     return cleanable_end(broker, replica,
-                         replica->leads ? replica->ends[READER_COMMITTED].offset
-                                        : replica->log->high_watermark.offset);
+                         stable_offset_below(replica->log, replica->log->high_watermark).offset);
 }
 
 /* Its dirty share; 0 if it is not due. */

@@ -89,7 +89,8 @@ static void drop_unwritten(struct broker *broker, struct replica *replica)
 {
     int64_t bytes = file_unwritten_bytes(&replica->file);
     struct log_point end =
-        record_log_cut(replica->log, greatest(replica->ends[READER_FOLLOWER].bytes - bytes, 0));
+        record_log_cut(replica->log, thinning_back_up(&replica->segments.thinning,
+                                                      replica->ends[READER_FOLLOWER].bytes, bytes));
     if (!bytes || end.offset >= replica->ends[READER_FOLLOWER].offset)
         return;
     segments_truncate(broker, replica, end);

@@ -101,7 +101,10 @@ static int64_t append_copy(struct broker *broker, struct replica *replica,
     int64_t bytes = part->whole_bytes;
     if (replica->log->thinning.band_count || replica->segments.thinning.band_count) {
         segments_follow_thinning(broker, replica);
-        bytes = segments_bytes(&replica->segments, replica->ends[READER_FOLLOWER], part->point);
+        /* As the growth of the whole, so that roundings do not add up. */
+        const struct segments *segments = &replica->segments;
+        bytes = segments_bytes(segments, segments->start, part->point) -
+                segments_bytes(segments, segments->start, replica->ends[READER_FOLLOWER]);
     }
     return segments_append(broker, replica, part->point, bytes);
 }

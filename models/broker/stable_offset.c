@@ -86,16 +86,20 @@ static void retire(struct broker *broker, const struct replica *replica,
     pool_give(&broker->log_transactions, transaction);
 }
 
+struct log_point stable_offset_below(const struct record_log *log, struct log_point high_watermark)
+{
+    const struct log_transaction *oldest = fifo_first(&log->transactions);
+    return oldest && oldest->first.offset < high_watermark.offset ? oldest->first : high_watermark;
+}
+
 void stable_offset_raise(struct broker *broker, struct replica *replica)
 {
     struct fifo *transactions = &replica->log->transactions;
-    struct log_point stable = replica->ends[READER_CONSUMER];
     const struct log_transaction *oldest = NULL;
     while ((oldest = fifo_first(transactions)) && oldest->marker_end_offset &&
-           oldest->marker_end_offset <= stable.offset)
+           oldest->marker_end_offset <= replica->ends[READER_CONSUMER].offset)
         retire(broker, replica, fifo_pop(transactions));
-    if (oldest && oldest->first.offset < stable.offset)
-        stable = oldest->first;
+    struct log_point stable = stable_offset_below(replica->log, replica->ends[READER_CONSUMER]);
     replica->ends[READER_COMMITTED] = stable;
     ledger_stable_offset(broker->ledger, replica->partition, replica->log, stable.offset);
     fetch_note_records(replica, READER_COMMITTED);

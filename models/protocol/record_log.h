@@ -38,6 +38,8 @@ struct thinning {
 };
 
 int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64_t to_bytes);
+/* The position, in all that was written, from which that many bytes are left before another. */
+int64_t thinning_back_up(const struct thinning *thinning, int64_t to_bytes, int64_t left_bytes);
 /* The offset after that many survivors, or `until` if there are fewer. */
 int64_t thinning_skip(const struct thinning *thinning, int64_t from_offset, double records);
 /* Replaces what follows a point with what `rest` has there, which may be NULL for nothing. */

@@ -13,6 +13,19 @@ int64_t thinned_bytes(const struct thinning *thinning, int64_t from_bytes, int64
     return (int64_t)bytes + to_bytes - from_bytes;
 }
 
+int64_t thinning_back_up(const struct thinning *thinning, int64_t to_bytes, int64_t left_bytes)
+{
+    int64_t from_bytes = 0;
+    for (int64_t beyond = to_bytes; from_bytes < beyond;) {
+        int64_t middle = from_bytes + (beyond - from_bytes) / 2;
+        if (thinned_bytes(thinning, middle, to_bytes) > left_bytes)
+            from_bytes = middle + 1;
+        else
+            beyond = middle;
+    }
+    return from_bytes;
+}
+
 const struct band *thinning_band_at(const struct thinning *thinning, int64_t offset)
 {
     const struct band *band = thinning->bands;

@@ -167,6 +167,49 @@ static void a_new_replica_copies_and_stores_only_what_is_left(G_GNUC_UNUSED void
                    12100);
 }
 
+#define ONE_COPY_AND(events)                                                              \
+    "duration = 30s; warmup = 0s; brokers = { count = 2; };"                              \
+    "topics = { name = t; cleanup.policy = compact; segment.bytes = 100MB; history = 1d;" \
+    "  assignment = ([1]); file.delete.delay.ms = 0; };"                                  \
+    "producers = { rate = 1000; record_size = 1000; stop = 1s;"                           \
+    "  keys = { distribution = zipf; count = 50000; skew = 0; }; };"                      \
+    "events = ({ at = 5s; action = reassign; throttle = %s;"                              \
+    "  plan = ({ topic = t; partition = 0; replicas = [2]; }); }, " events ");"
+
+static void a_copy_that_is_moved_away_frees_exactly_what_it_took(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate(ONE_COPY_AND("{ at = 15s; action = reassign;"
+                              "plan = ({ topic = t; partition = 0; replicas = [1]; }); }"),
+                 "unlimited");
+    assert_near("left", of_entity(run, SCOPE_BROKER, "broker-2", "log_bytes"), 0, 0);
+    assert_near("back", of_entity(run, SCOPE_BROKER, "broker-1", "log_bytes"),
+                of_entity(run, SCOPE_TOPIC, "t", "log_bytes"), 0);
+}
+
+/* Nothing that it has copied is old enough to have been written back. */
+static void
+a_loss_of_power_takes_as_many_bytes_of_a_copy_as_a_crash_keeps(G_GNUC_UNUSED void **state)
+{
+    const char *scenario = ONE_COPY_AND("{ at = 15s; action = %s; broker = 2; }");
+    RESULTS crashed = simulate(scenario, "2MB/s", "crash");
+    RESULTS dark = simulate(scenario, "2MB/s", "power_loss");
+    assert_between("kept", of_entity(crashed, SCOPE_BROKER, "broker-2", "log_bytes"), 15e6, 45e6);
+    assert_near("lost", of_entity(dark, SCOPE_BROKER, "broker-2", "log_bytes"), 0, 1000);
+}
+
+static void an_open_transaction_holds_up_the_cleaner_of_a_follower_too(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate(
+        "duration = 50s; brokers = { count = 2; log.cleaner.backoff.ms = 200; };"
+        "topics = { name = t; cleanup.policy = compact; segment.bytes = 1MiB;"
+        "  assignment = ([1, 2]); file.delete.delay.ms = 0; };"
+        "producers = { rate = 500; record_size = 1000; transactional.id = x; commit_every = 55s;"
+        "  keys = { distribution = zipf; count = 1000; skew = 0; }; };");
+    assert_metric(run, "compactions", 0, 0);
+    assert_between("follower", of_entity(run, SCOPE_BROKER, "broker-2", "log_bytes"), 25e6, 28e6);
+}
+
 /* Rounds join the small clean segments, so the oldest always holds a record that is young. */
 static void retention_spares_old_keys_in_a_segment_with_young_ones(G_GNUC_UNUSED void **state)
 {
@@ -191,6 +234,9 @@ int main(void)
         cmocka_unit_test(a_tombstone_goes_once_its_retention_is_over),
         cmocka_unit_test(before_3_1_a_tombstone_waits_for_later_writes),
         cmocka_unit_test(a_new_replica_copies_and_stores_only_what_is_left),
+        cmocka_unit_test(a_copy_that_is_moved_away_frees_exactly_what_it_took),
+        cmocka_unit_test(a_loss_of_power_takes_as_many_bytes_of_a_copy_as_a_crash_keeps),
+        cmocka_unit_test(an_open_transaction_holds_up_the_cleaner_of_a_follower_too),
         cmocka_unit_test(retention_spares_old_keys_in_a_segment_with_young_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
