@@ -145,3 +145,19 @@ struct formatted format_rough_duration(double seconds)
 {
     return in_time_unit(seconds, PREDICTED_DIGITS);
 }
+
+static gboolean append_rough_quantity(const GMatchInfo *match, GString *text,
+                                      G_GNUC_UNUSED void *context)
+{
+    g_autofree char *quantity = g_match_info_fetch(match, 0);
+    double number = g_ascii_strtod(quantity, NULL);
+    g_string_append(text, g_str_has_suffix(quantity, "MB") ? format_rough_bytes(number * 1e6).text
+                                                           : format_rough_duration(number).text);
+    return FALSE;
+}
+
+char *format_rough_quantities(const char *text)
+{
+    g_autoptr(GRegex) quantity = g_regex_new("(?<= )[0-9.]+ (MB|s)\\b", 0, 0, NULL);
+    return g_regex_replace_eval(quantity, text, -1, 0, 0, append_rough_quantity, NULL, NULL);
+}

@@ -35,3 +35,5 @@ struct formatted format_rough_count(double count, const char *noun);
 struct formatted format_rough_rate(double per_s, const char *noun);
 struct formatted format_rough_bytes(double bytes);
 struct formatted format_rough_duration(double seconds);
+/* An event's words, with its megabytes and seconds in those forms. Free it with g_free(). */
+char *format_rough_quantities(const char *text);

@@ -192,11 +192,12 @@ static bool examine_open_rebalance(const struct subject *group, double open_s)
     if (stories->len == 0 || open_s < NOTICEABLE_WAIT_S || !ends_behind(group) ||
         ends_in_first_join(group))
         return false;
+    g_autofree char *standing =
+        format_rough_quantities(((const struct timeline_event *)stories->pdata[0])->detail);
     REPORT(group, FINDING_REBALANCE_UNFINISHED,
            "%s has been rebalancing for %s, with %s unread. It %s.", group->name,
            format_rough_duration(open_s).text,
-           format_rough_count(measured(group, "unread_end_records"), "record").text,
-           ((const struct timeline_event *)stories->pdata[0])->detail);
+           format_rough_count(measured(group, "unread_end_records"), "record").text, standing);
     const struct spec *spec = group->evidence->spec;
     return 2 * open_s >= fmin(measured(group, "unread_age_end_ms") / 1000,
                               ns_to_s(spec->duration_ns - spec->warmup_ns) / 4);

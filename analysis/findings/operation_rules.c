@@ -41,7 +41,8 @@ static void report_stuck(const struct subject *cluster, const struct timeline_ev
                                format_bytes(throttle).text);
     else
         cure = g_strdup("The moving partitions are written faster than they can be copied.");
-    REPORT(cluster, FINDING_REASSIGNMENT_STUCK, "The reassignment %s. %s", stuck->detail, cure);
+    g_autofree char *standing = format_rough_quantities(stuck->detail);
+    REPORT(cluster, FINDING_REASSIGNMENT_STUCK, "The reassignment %s. %s", standing, cure);
 }
 
 static void examine_reassignment(const struct subject *cluster)
@@ -51,12 +52,13 @@ static void examine_reassignment(const struct subject *cluster)
     const struct timeline_event *unfinished = last_of_kind(timeline, "reassign_unfinished");
     double taken_s = measured(cluster, "reassignment_s");
     double throttle = throttle_bytes_per_s(cluster->evidence->spec);
+    g_autofree char *standing = unfinished ? format_rough_quantities(unfinished->detail) : NULL;
     if (stuck)
         report_stuck(cluster, stuck);
     else if (unfinished)
         REPORT(cluster, FINDING_REASSIGNMENT_UNFINISHED,
                "The reassignment is unfinished after %s: it %s.",
-               format_rough_duration(taken_s).text, unfinished->detail);
+               format_rough_duration(taken_s).text, standing);
     else if (taken_s > 0)
         REPORT(cluster, FINDING_REASSIGNMENT_FINISHED,
                "The reassignment finished in %s, %s%s%s. Over the run, produce p99 is %s.",

@@ -28,6 +28,9 @@ static void predictions_keep_only_their_first_digits(G_GNUC_UNUSED void **state)
     assert_string_equal(format_rough_rate(19873, "record").text, "20,000 records/s");
     assert_string_equal(format_rough_count(328929, "record").text, "330,000 records");
     assert_string_equal(format_rough_bytes(10.52e6).text, "11 MB");
+    g_autofree char *words =
+        format_rough_quantities("g-12 stays: 1663 MB, 0.25 MB/s, 4321.0 s and 123 steps");
+    assert_string_equal(words, "g-12 stays: 1.7 GB, 250 kB/s, 72 min and 123 steps");
     assert_string_equal(format_compact(999999).text, "999,999");
     assert_string_equal(format_compact(1e6).text, "1M");
     assert_string_equal(format_compact(-3.3e11).text, "-330G");

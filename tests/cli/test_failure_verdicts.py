@@ -120,9 +120,11 @@ class FailureVerdictTest(IncidentCase):
     def test_operations_that_the_run_cuts_short(self):
         self.judge("behind", "rolling_restart_unfinished",
                    event(60, "rolling_restart", 'broker = "all";'))
-        self.judge("behind", "reassignment_unfinished", GROWTH,
-                   event(30, "reassign", 'topic = "t"; throttle = "200kB/s";'),
-                   settings=["history=1h"])
+        findings = self.judge("behind", "reassignment_unfinished", GROWTH,
+                              event(30, "reassign", 'topic = "t"; throttle = "200kB/s";'),
+                              settings=["history=1h"])
+        self.assertRegex(findings["reassignment_unfinished"],
+                         r"has \d\d0 MB left, .* needs \d\d min more")
 
     def test_new_brokers_stay_empty_until_a_reassignment(self):
         self.judge("healthy", "empty_brokers", GROWTH)
