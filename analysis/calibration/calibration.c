@@ -172,18 +172,18 @@ char *figure_name(const struct figure *figure)
                        NULL);
 }
 
-/* Two readings of a clock that counts milliseconds differ by the time between them, rounded up or
- * down in proportion. So a percentile comes out rounded, and a mean is not biased. */
-double figure_as_printed(const struct figure *figure, double predicted)
-{
-    bool is_rounded = figure->resolution > 0 && figure->metric->formula == FORMULA_QUANTILE;
-    return is_rounded ? round(predicted / figure->resolution) * figure->resolution : predicted;
-}
-
 double figure_error(const struct figure *figure, double predicted)
 {
-    double difference = figure_as_printed(figure, predicted) - figure->value;
+    double difference = predicted - figure->value;
     return difference == 0 ? 0 : difference / fmax(figure->value, figure->resolution);
+}
+
+/* Two readings of a clock that counts milliseconds differ by the time between them, rounded up or
+ * down in proportion. So a percentile comes out rounded, and a mean is not biased. */
+bool figure_would_print_alike(const struct figure *figure, double predicted)
+{
+    return figure->metric->formula == FORMULA_QUANTILE &&
+           fabs(predicted - figure->value) < figure->resolution / 2;
 }
 
 static bool is_of_kind(const struct measured_run *run, const struct figure *figure,

@@ -50,10 +50,10 @@ void calibration_clear(struct calibration *calibration);
 
 /* Free the result with g_free(). */
 char *figure_name(const struct figure *figure);
-/* As its tool would print it. */
-double figure_as_printed(const struct figure *figure, double predicted);
-/* Of that, as a signed share of the measured value, or of its resolution if that is more. */
+/* As a signed share of the measured value, or of its resolution if that is more. */
 double figure_error(const struct figure *figure, double predicted);
+/* Whether its tool would round the prediction to what was measured. */
+bool figure_would_print_alike(const struct figure *figure, double predicted);
 
 enum figure_kind {
     FIGURE_THROUGHPUT,

@@ -65,9 +65,9 @@ static char *format_error(const struct figure *figure, double predicted)
     return fabs(error) < 0.005 ? g_strdup("0%") : g_strdup_printf("%+.0f%%", 100 * error);
 }
 
-static struct formatted format_prediction(const struct figure *figure, double predicted)
+static struct formatted format_prediction(double predicted)
 {
-    return format_number(to_digits(figure_as_printed(figure, predicted), PLAIN_DIGITS));
+    return format_number(to_digits(predicted, PLAIN_DIGITS));
 }
 
 static void add_figure_row(struct table *table, const struct checked_run *checked, size_t index)
@@ -78,11 +78,12 @@ static void add_figure_row(struct table *table, const struct checked_run *checke
     g_autofree char *error_before = format_error(figure, checked->before[index]);
     g_autofree char *error_after = format_error(figure, checked->after[index]);
     table_add_row(table, name, format_number(figure->value).text,
-                  format_prediction(figure, checked->before[index]).text, error_before,
-                  format_prediction(figure, checked->after[index]).text, error_after, NULL);
+                  format_prediction(checked->before[index]).text, error_before,
+                  format_prediction(checked->after[index]).text, error_after, NULL);
     double poor =
         figure->metric->formula == FORMULA_RATE ? POOR_THROUGHPUT_ERROR : POOR_LATENCY_ERROR;
-    if (!(fabs(figure_error(figure, checked->after[index])) <= poor))
+    if (!(fabs(figure_error(figure, checked->after[index])) <= poor) &&
+        !figure_would_print_alike(figure, checked->after[index]))
         table_style_last_cell(table, STYLE_CAUTION);
 }
 
@@ -138,6 +139,9 @@ void print_calibration_screen(const struct calibration *calibration, const char 
         print_errors(calibration);
     }
     putchar('\n');
+    if (calibration_errors(calibration, false, FIGURE_MEDIAN_LATENCY).count > 0)
+        print_paragraph(NULL, "perf-test's percentiles are whole milliseconds, so half a "
+                              "millisecond of their error may be its rounding.");
     if (calibration->runs->len == 1)
         print_paragraph(NULL, "With one run, none is left to check the fit on. Give more.");
     if (calibration->is_refitted)

@@ -104,6 +104,14 @@ class CalibrateTest(CommandTest):
         self.assertEqual(numbers["producers.nic"]["status"], "given")
         self.assert_found(numbers["brokers.nic"], 25e6)
 
+    def test_an_error_under_half_a_millisecond_is_not_rounded_away(self):
+        _, report = self.calibrate("slow.txt", "slow.txt", "--hold-out", "2", *KNOWN)
+        median, = (figure for figure in report["runs"][1]["figures"]
+                   if figure["metric"] == "send_latency_p50_ms")
+        self.assertTrue(0 < abs(median["after"] - 8) < 0.5, median)
+        self.assertAlmostEqual(report["median_errors"]["median_latency"]["after"],
+                               abs(median["after"] / 8 - 1))
+
     def test_a_run_that_is_held_out_changes_nothing_and_neither_do_jobs(self):
         self.write("wild.txt", "--throughput 200\n" + SLOW_RUN.replace("8 ms 50th", "80 ms 50th"))
         alone, _ = self.calibrate("slow.txt", "--jobs", "1")
@@ -116,7 +124,9 @@ class CalibrateTest(CommandTest):
         screen = self.screen("calibrate", "cluster.cfg", "slow.txt", "slow.txt")
         left_out = screen[screen.index("Left out of the fit"):]
         self.assertIn("2. slow.txt:2: 105 B at 200/s, linger.ms=0", left_out)
-        self.assertEqual(self.cells_after("send_latency_p50_ms", left_out)[::3], ["8", "8"])
+        measured, fitted = self.cells_after("send_latency_p50_ms", left_out)[::3]
+        self.assertEqual((measured, round(float(fitted))), ("8", 8))
+        self.assertIn("whole milliseconds", left_out)
         self.assertIn("then joined the fit", left_out)
 
     def test_secrets_reach_no_output(self):
