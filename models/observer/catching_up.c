@@ -126,7 +126,8 @@ static void conclude(void *owner)
     for (int32_t group = 0; group < ledger->observer->spec->group_count; group++) {
         const struct spell *spell = &catching_up->spells[group];
         int64_t left_ns = spell->ended_ns == SIM_NEVER ? time_left_ns(ledger, spell, group) : 0;
-        int64_t whole_ns = least(spell->ended_ns, now_ns) - spell->began_ns + left_ns;
+        /* Its backlog may have gone before it started. */
+        int64_t whole_ns = greatest(least(spell->ended_ns, now_ns) - spell->began_ns, 0) + left_ns;
         set_times(observer_meter(ledger->observer, SCOPE_GROUP, group), whole_ns, left_ns);
         longest_ns = greatest(longest_ns, whole_ns);
         most_left_ns = greatest(most_left_ns, left_ns);

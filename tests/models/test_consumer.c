@@ -175,6 +175,14 @@ catching_up_waits_for_the_slowest_member_and_can_be_extrapolated(G_GNUC_UNUSED v
     assert_true(isnan(of_cluster(losing, "catch_up_s")));
 }
 
+static void a_backlog_that_expires_before_its_group_starts_takes_no_time(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("warmup = 0s; topics = { backlog = 1000; retention.ms = 10s; };"
+                           "producers = { rate = 10; stop = 1s; };"
+                           "consumers = { name = g; start = 50s; };");
+    assert_near("catching up", of_entity(run, SCOPE_GROUP, "g", "catch_up_s"), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +201,7 @@ int main(void)
         cmocka_unit_test(an_oversized_first_batch_counts_towards_the_minimum),
         cmocka_unit_test(asynchronous_commits_pile_up_until_they_time_out_unsent),
         cmocka_unit_test(catching_up_waits_for_the_slowest_member_and_can_be_extrapolated),
+        cmocka_unit_test(a_backlog_that_expires_before_its_group_starts_takes_no_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
