@@ -4,6 +4,7 @@
 
 #include "analysis/assumed.h"
 #include "analysis/demand.h"
+#include "analysis/effort.h"
 #include "analysis/format.h"
 #include "cli/output/json.h"
 #include "cli/output/sections.h"
@@ -255,6 +256,7 @@ static enum exit_status execute(const struct options *options)
 
     if (options->requirements)
         remark("note: check simulates nothing, so it only reads --require; run enforces it");
+    note_long_wait(effort_cpu_s(effort_estimate(&scenario->spec)), 1, 1);
     g_autoptr(GArray) demands = demands_estimate(&scenario->spec);
     if (options->json)
         print_as_json(scenario, demands);

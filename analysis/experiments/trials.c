@@ -1,6 +1,7 @@
 /* Trials are simulated side by side and stored, in order, by the caller's thread. */
 #include "analysis/experiments/experiment.h"
 
+#include "analysis/effort.h"
 #include "analysis/experiments/runner.h"
 #include "analysis/store/store.h"
 
@@ -50,6 +51,16 @@ static bool plan(struct trial *trial, struct store *store, GArray *simulations, 
     return true;
 }
 
+static double estimate_cpu_s(const GArray *simulations)
+{
+    double cpu_s = 0;
+    for (guint i = 0; i < simulations->len; i++) {
+        const struct trial *trial = g_array_index(simulations, struct simulation, i).trial;
+        cpu_s += effort_cpu_s(effort_estimate(&trial->variant->scenario->spec));
+    }
+    return cpu_s;
+}
+
 bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
                     const struct progress *progress, GError **error)
 {
@@ -62,6 +73,7 @@ bool experiment_run(struct experiment *experiment, struct store *store, int64_t 
         if (!plan(&g_array_index(trials, struct trial, i), store, simulations, error))
             return false;
     experiment->reused_trials += trials->len - experiment->finished_trials - simulations->len;
+    note_long_wait(estimate_cpu_s(simulations), simulations->len, (size_t)jobs);
     const struct tasks tasks = {simulations->len, simulations->data, simulate, store_results};
     if (!run_tasks(&tasks, (size_t)jobs, progress, error))
         return false;

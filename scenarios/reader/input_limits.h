@@ -3,6 +3,11 @@
 
 enum {
     MAX_FILE_MIB = 16,
+    MAX_LINES = 2000000,
+    MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
+    MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */
+    MAX_TITLE_ROWS = 100,
+    MAX_REQUIREMENTS = 1000,
     MAX_NESTING = 16,
     MAX_EXTENDS_DEPTH = 16,
     MAX_PROPERTIES = 1000,
@@ -18,10 +23,15 @@ enum {
     MAX_BROKERS = 2000,
     MAX_TOPICS = 100000,
     MAX_PARTITIONS = 1000000,
+    MAX_REPLICAS = 5000000,
     MAX_CLIENTS = 100000,
     MAX_SUBSCRIPTIONS = 2000000, /* pairs of a client entry and a topic */
+    MAX_GROUP_PARTITIONS = 10000000,
+    MAX_PRODUCER_TOPICS = 50000000,
     MAX_TICKS = 100000,
+    MAX_TICK_ROWS = 10000000, /* of a run, in the tables that are never thinned */
     MAX_EVENT_REPEATS = 100000,
+    MAX_ALL_EVENT_REPEATS = 1000000,
     MAX_RATE_POINTS = 50000,
     MAX_MEASURED_RUNS = 100,
     MAX_DASHBOARD_COLUMNS = 2000,

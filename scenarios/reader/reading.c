@@ -9,6 +9,18 @@ const char *keep_text(struct arena *arena, char *text)
     return kept;
 }
 
+/* A note may quote a whole file that has no line end. Its cause and its fix are at the ends. */
+static char *with_source(const char *source, const char *text)
+{
+    enum { LONGEST_NOTE = 2000, KEPT_AT_EACH_END = 200 };
+    glong length = g_utf8_strlen(text, -1);
+    if (length <= LONGEST_NOTE)
+        return g_strdup_printf("%s: %s", source, text);
+    return g_strdup_printf("%s: %.*s...%s", source,
+                           (int)(g_utf8_offset_to_pointer(text, KEPT_AT_EACH_END) - text), text,
+                           g_utf8_offset_to_pointer(text, length - KEPT_AT_EACH_END));
+}
+
 /* One --set or properties file may reach many entries, so the same note can come many times. */
 G_GNUC_PRINTF(3, 0)
 static void add_once(GPtrArray *notes, const char *source, const char *format, va_list arguments)
@@ -16,7 +28,7 @@ static void add_once(GPtrArray *notes, const char *source, const char *format, v
     if (notes->len >= MAX_MISTAKES_SHOWN)
         return;
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    g_autofree char *note = g_strdup_printf("%s: %s", source, text);
+    g_autofree char *note = with_source(source, text);
     if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
         g_ptr_array_add(notes, g_steal_pointer(&note));
 }

@@ -10,6 +10,7 @@
 struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
+    bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
 };
 
 /* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */

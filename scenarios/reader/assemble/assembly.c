@@ -99,6 +99,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     assemble_controllers(&assembly);
     assemble_network(&assembly);
     assemble_events(&assembly);
+    check_totals(&assembly);
     g_hash_table_unref(assembly.broker_ids);
     g_hash_table_unref(assembly.topic_ranges);
     g_hash_table_unref(assembly.assumed);

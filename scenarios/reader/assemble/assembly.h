@@ -46,6 +46,7 @@ void assemble_past_records(struct assembly *assembly);
 void assemble_controllers(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
+void check_totals(struct assembly *assembly);
 
 /* Binds an entry, and returns its fields. */
 void *bind_entry(struct assembly *assembly, struct entry *entry);

@@ -57,6 +57,11 @@ void assemble_requirements(struct draft *draft, char **extra, struct scenario *s
 {
     struct reading *reading = draft->reading;
     struct value listed = entry_list(reading, draft_entry(draft, SECTION_SCENARIO, 0), "require");
+    if (listed.count > MAX_REQUIREMENTS) {
+        note_mistake(reading, listed.source, "over the limit of %d requirements; give fewer",
+                     MAX_REQUIREMENTS);
+        return;
+    }
     for (size_t i = 0; i < listed.count; i++)
         add_requirement(reading, &listed.items[i], scenario);
     for (char **text = extra; text && *text; text++) {

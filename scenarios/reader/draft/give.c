@@ -1,6 +1,7 @@
 /* Decides what each name that is given to an entry means. Secrets go no further than this. */
 #include "scenarios/reader/draft/entry.h"
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/parameters.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
@@ -126,7 +127,7 @@ void entry_give(struct reading *reading, struct entry *entry, const char *name,
         for (size_t i = 0; i < value->count; i++)
             entry_give(reading, entry, arena_printf(arena, "%s.%s", name, value->items[i].name),
                        &value->items[i]);
-    } else {
+    } else if (reading->mistakes->len < MAX_MISTAKES_SHOWN) {
         refuse_name(reading, entry, name, value->source);
     }
 }

@@ -75,10 +75,11 @@ void draft_load_section(struct draft *draft, enum section_id id, const struct va
 {
     const struct value *groups = value->kind == VALUE_LIST ? value->items : value;
     size_t count = value->kind == VALUE_LIST ? value->count : 1;
-    if (count > MAX_ENTRIES) {
+    int most = id == SECTION_BROKERS ? MAX_BROKERS : MAX_ENTRIES;
+    if (count > (size_t)most) {
         note_mistake(draft->reading, value->source,
                      "%s is over the limit of %d entries; use count for those that are alike",
-                     sections[id].key, MAX_ENTRIES);
+                     sections[id].key, most);
         return;
     }
     if (sections[id].form == FORM_NUMBERED || (sections[id].form == FORM_NAMED && count == 0))

@@ -187,7 +187,7 @@ struct imported *import_files(const struct import_request *request, GError **err
     imported->notes = g_ptr_array_new_with_free_func(g_free);
     imported->warnings = g_ptr_array_new_with_free_func(g_free);
     struct reading reading = {arena, mistakes, imported->warnings, imported->notes,
-                              arena_pointers(arena)};
+                              .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
     for (size_t i = 0; i < request->file_count; i++) {

@@ -124,7 +124,7 @@ const char *meaning_of(struct survey *survey, enum section_id section, const str
         return text;
     g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
     g_autofree void *field = g_malloc0(sections[section].fields_bytes);
-    struct reading trial = {survey->arena, mistakes, mistakes, mistakes, NULL};
+    struct reading trial = {survey->arena, mistakes, mistakes, mistakes, .assumed_names = NULL};
     bool is_valid =
         row->type->parse(&trial, row, &(struct value){.source = "", .text = text}, field);
     const char *shown = is_valid ? row->type->show(survey->arena, row, field) : NULL;

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "scenarios/reader/offered.h"
+#include "scenarios/reader/text/files.h"
 
 #define SAMPLE_S 10
 #define WARMUP_S 60 /* the tool's default, which its figures leave out */
@@ -99,6 +100,8 @@ void read_openmessaging_result(struct import *import, const char *text)
 {
     struct reading *reading = &import->reading;
     const char *path = import->file->path;
+    if (!check_json_size(reading, text, path))
+        return;
     json_error_t error;
     json_auto_t *root = json_loads(text, 0, &error);
     struct samples published = samples_of(root, "publishRate");

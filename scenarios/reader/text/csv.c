@@ -1,5 +1,6 @@
 #include "scenarios/reader/text/csv.h"
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
 
@@ -22,6 +23,10 @@ static GPtrArray *split_cells(const char *line, char separator)
             char *text = g_strstrip(g_strdup(cell->str));
             g_ptr_array_add(cells, text);
             filled = *text ? cells->len : filled;
+            if (cells->len > MAX_DASHBOARD_COLUMNS) {
+                filled = letter[strspn(letter, ",;\t\" ")] ? cells->len : filled;
+                break;
+            }
             g_string_truncate(cell, 0);
         }
     }
@@ -109,7 +114,13 @@ static bool read_line(struct csv *csv, const char *line)
         return true;
     if (csv->row_count == 0 && is_heading(cells)) {
         csv->take_heading(csv, cells);
-        return true;
+        return ++csv->heading_count <= MAX_TITLE_ROWS ||
+               csv_refuse_cell(
+                   csv, line,
+                   arena_printf(
+                       csv->reading->arena,
+                       "is over the limit of %d lines with no time or number; check the path",
+                       MAX_TITLE_ROWS));
     }
     return (separator != ';' || use_decimal_points(csv, cells)) && csv->take_row(csv, cells);
 }
@@ -118,6 +129,8 @@ bool csv_read(struct csv *csv, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (size_t i = 0; lines[i]; i++) {
+        if (!*lines[i])
+            continue;
         csv->source = arena_printf(csv->reading->arena, "%s:%zu", csv->path, i + 1);
         if (!read_line(csv, lines[i]))
             return false;

@@ -8,7 +8,8 @@ struct csv {
     const char *path;
     const char *source; /* of the current line */
     size_t row_count;   /* whose time has been read */
-    double first_us;    /* a double holds any date's microseconds exactly */
+    size_t heading_count;
+    double first_us; /* a double holds any date's microseconds exactly */
 
     void *context;
     /* A title or the header: a line before the first row, with no time or number in it. */

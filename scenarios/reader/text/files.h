@@ -8,5 +8,9 @@ char *plain_text(const char *raw);
 /* The same for a file. If it cannot be read: NULL, and a mistake at `source`. */
 char *read_plain_text(struct reading *reading, const char *path, const char *source);
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib);
+/* How often any of `letters` is in the text. */
+size_t count_letters(const char *text, const char *letters);
+/* Whether JSON is small enough to load. If not, that is a mistake at `path`. */
+bool check_json_size(struct reading *reading, const char *text, const char *path);
 /* The file that a value names, which is relative to the file that the value is in. */
 const char *path_named_by(struct arena *arena, const struct value *value);

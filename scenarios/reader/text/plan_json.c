@@ -52,7 +52,7 @@ bool read_plan_json(struct reading *reading, const struct value *file, struct va
     struct arena *arena = reading->arena;
     const char *path = path_named_by(arena, file);
     g_autofree char *text = read_plain_text(reading, path, file->source);
-    if (!text)
+    if (!text || !check_json_size(reading, text, path))
         return false;
     blank_titles(text);
     json_error_t error;

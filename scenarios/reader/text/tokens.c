@@ -1,5 +1,6 @@
 #include "scenarios/reader/text/tokens.h"
 
+#include <assert.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -8,12 +9,16 @@
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 #define NO_BREAK_SPACE "\xC2\xA0" /* pasted from web pages */
 
+static_assert(MAX_NESTING == 16 && MAX_GROUP_SETTINGS == 2000 && MAX_VALUES == 2000000,
+              "the messages below name them");
+
 enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_COMMA };
 
 struct bracket {
     char closer;
     int line;
     bool has_items;
+    int names;
 };
 
 struct scanner {
@@ -21,7 +26,7 @@ struct scanner {
     int line;
     enum expected expected;
     bool after_string; /* libconfig joins strings that follow one another */
-    int depth;
+    int depth, values;
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
     GString *out;
     const char *mistake;
@@ -67,6 +72,8 @@ static void scan_name(struct scanner *scanner)
     } else if (!g_ascii_isalpha(*scanner->next)) {
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";
+    } else if (++scanner->open[scanner->depth].names > MAX_GROUP_SETTINGS) {
+        scanner->mistake = "over the limit of 2000 settings in one place; check the path";
     } else {
         size_t length = strspn(scanner->next, NAME_LETTERS);
         g_autofree char *name = g_strndup(scanner->next, length);
@@ -147,7 +154,8 @@ static void scan_bare_value(struct scanner *scanner)
 static void open_bracket(struct scanner *scanner, char closer)
 {
     if (scanner->depth == MAX_NESTING) {
-        scanner->mistake = "brackets are nested too deeply; close those that came before";
+        scanner->mistake =
+            "brackets are nested too deeply, over the limit of 16; close those that came before";
         return;
     }
     scanner->open[++scanner->depth] = (struct bracket){.closer = closer, .line = scanner->line};
@@ -173,7 +181,9 @@ static void scan_value(struct scanner *scanner)
     static const char openers[] = "{([";
     static const char closers[] = "})]";
     const char *opener = strchr(openers, *scanner->next);
-    if (opener)
+    if (++scanner->values > MAX_VALUES)
+        scanner->mistake = "over the limit of 2000000 values; use count for entries that are alike";
+    else if (opener)
         open_bracket(scanner, closers[opener - openers]);
     else if (*scanner->next == '"' || *scanner->next == '\'')
         scan_string(scanner);
