@@ -3,13 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-#include "models/protocol/compression.h"
+#include "analysis/size_limits.h"
 #include "models/protocol/keys.h"
-
-static double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)
-{
-    return encoding->codec == CODEC_NONE ? 1 : compression_ratio(encoding, plain_bytes);
-}
 
 /* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */
 static double encoded_record_bytes(const struct producer_spec *producer,
@@ -19,6 +14,16 @@ static double encoded_record_bytes(const struct producer_spec *producer,
     double batch_bytes = (double)producer->batch_size_bytes /
                          size_ratio(&producer->compression, producer->batch_size_bytes);
     return record_bytes * size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
+}
+
+static double share_reaching(const struct spec *spec, const struct producer_spec *producer,
+                             const struct group_spec *group)
+{
+    double share = 0;
+    for (int32_t i = 0; i < producer->topic_count; i++)
+        if (reads_any(group, producer->topics[i], 1))
+            share += producer->topic_shares[i] * passing_leader(spec, producer, i).records;
+    return share;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than a pipeline, which has no circle */
@@ -35,7 +40,7 @@ double offered_records_per_s(const struct spec *spec, int32_t producer, struct s
         return 0;
     double records_per_s = 0;
     for (int32_t i = 0; i < spec->producer_count; i++) {
-        double share = share_read_by(group, &spec->producers[i]);
+        double share = share_reaching(spec, &spec->producers[i], group);
         if (share > 0)
             records_per_s += share * offered_records_per_s(spec, i, span);
     }
@@ -48,15 +53,18 @@ static void add_producer(struct traffic *traffic, int32_t index)
 {
     const struct producer_spec *producer = &traffic->spec->producers[index];
     double records_per_s = offered_records_per_s(traffic->spec, index, traffic->span);
-    double sent_bytes = encoded_record_bytes(producer, &producer->compression);
+    double sent_bytes =
+        encoded_record_bytes(producer, &producer->compression) * passing_send(producer).bytes;
     traffic->sent_bytes_per_s[index] = records_per_s * sent_bytes;
     for (int32_t i = 0; i < producer->topic_count; i++) {
         const struct compression_spec *recompression = producer->recompressions[i];
+        struct passing stored = passing_leader(traffic->spec, producer, i);
         double stored_bytes =
-            recompression ? encoded_record_bytes(producer, recompression) : sent_bytes;
+            encoded_record_bytes(producer, recompression ? recompression : &producer->compression) *
+            stored.bytes;
         double topic_records_per_s = records_per_s * producer->topic_shares[i];
         struct topic_traffic *topic = &traffic->topics[producer->topics[i]];
-        topic->records_per_s += topic_records_per_s;
+        topic->records_per_s += topic_records_per_s * stored.records;
         topic->sent_bytes_per_s += topic_records_per_s * sent_bytes;
         topic->stored_bytes_per_s += topic_records_per_s * stored_bytes;
     }

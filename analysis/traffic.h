@@ -1,5 +1,6 @@
 /* The records and bytes that fixed-rate producers offer, by arithmetic alone. Bytes are lower
- * bounds: keys and values, compressed in full batches and spread evenly over partitions. */
+ * bounds: keys and values, compressed in full batches and spread evenly over partitions. Records
+ * that are too large count only as far as they get. */
 #pragma once
 
 #include "analysis/placement.h"
@@ -8,7 +9,7 @@
 
 struct topic_traffic {
     double records_per_s;
-    double sent_bytes_per_s, stored_bytes_per_s; /* they differ if leaders re-encode */
+    double sent_bytes_per_s, stored_bytes_per_s; /* they differ if leaders re-encode or refuse */
     int64_t reading_groups;
 };
 

@@ -28,6 +28,17 @@ class CheckTest(CommandTest):
         self.assertAlmostEqual(needed["billing", "network in"], offered / 2)
         self.assertAlmostEqual(needed["billing", "processing"], 200 * 0.0001)
 
+    def test_records_that_are_too_large_count_only_as_far_as_they_get(self):
+        huge = ["light.cfg", *sets("record_size=5MiB")]
+        self.assertEqual(self.arithmetic(*huge), {})
+        self.assertNotRegex(self.screen("run", *huge), "(?i)disk.*asked")
+        huge += sets("max.request.size=6MiB")
+        self.assertEqual(set(self.arithmetic(*huge)),
+                         {("web", "network out"), ("kafka", "network in")})
+        needed = self.arithmetic(*huge, *sets("producers.compression.type=lz4",
+                                              "compression_ratio=0.1"))
+        self.assertAlmostEqual(needed["kafka", "disk writes"] / (200 * 5 * 2**20), 0.1, 3)
+
     def test_arithmetic_follows_an_assignment(self):
         self.write("lopsided.cfg", """
             brokers = { name = "kafka"; count = 3; };
