@@ -19,7 +19,11 @@ static bool add_range(struct store *store, const char *word, GArray *runs, GErro
     int64_t first = 0, last = 0;
     if (!ends[0] || !g_ascii_string_to_signed(ends[0], 10, 0, INT64_MAX, &first, NULL) ||
         !g_ascii_string_to_signed(ends[ends[1] != NULL], 10, first, INT64_MAX - 1, &last, NULL))
-        return REFUSE(error, "\"%s\" is not a run; give a number, or a range such as 3-7", word);
+        return REFUSE(
+            error,
+            "\"%s\" is not a run; give a number, or a range such as 3-7. `brokersim runs` "
+            "lists them",
+            word);
     return store_append_runs(store, first, last, runs, error);
 }
 

@@ -2,34 +2,30 @@
 #include "cli/output/pages/html_report.h"
 #include "cli/output/terminal.h"
 #include "cli/output_file.h"
+#include "cli/picked_runs.h"
 #include "cli/steps.h"
 
 enum { MOST_RUNS = 26 };
 
-static bool read_number(const char *text, int64_t *number, GError **error)
-{
-    return g_ascii_string_to_signed(text, 10, 1, INT64_MAX, number, NULL) ||
-           REFUSE(error,
-                  "\"%s\" is not the number of a stored run; `brokersim runs` lists them, and "
-                  "`brokersim run S.cfg --report FILE` makes a new one",
-                  text);
-}
-
 static struct recalled *recall_arguments(struct store *store, const struct options *options,
                                          GError **error)
 {
-    int64_t numbers[MOST_RUNS] = {0};
-    size_t count = options->argument_count;
-    if (count == 0)
+    if (options->argument_count == 0)
         return recall_experiment(store, 0, error);
-    if (count == 2 && g_str_equal(options->arguments[0], "experiment"))
-        return read_number(options->arguments[1], numbers, error)
-                   ? recall_experiment(store, numbers[0], error)
-                   : NULL;
-    for (size_t i = 0; i < count; i++)
-        if (!read_number(options->arguments[i], &numbers[i], error))
-            return NULL;
-    return recall_runs(store, numbers, count, error);
+    if (g_str_equal(options->arguments[0], "experiment")) {
+        int64_t id = 0;
+        if (options->argument_count == 2 &&
+            g_ascii_string_to_signed(options->arguments[1], 10, 1, INT64_MAX, &id, NULL))
+            return recall_experiment(store, id, error);
+        (void)REFUSE(error, "give one number after \"experiment\"; `brokersim runs` lists them");
+        return NULL;
+    }
+    g_autoptr(GArray) runs = pick_runs(store, options->arguments, error);
+    if (!runs || runs->len <= MOST_RUNS)
+        return runs ? recall_runs(store, runs, error) : NULL;
+    (void)REFUSE(error, "a report compares up to %d runs, not %u; name fewer, or their experiment",
+                 MOST_RUNS, runs->len);
+    return NULL;
 }
 
 /* "run-3.html", "comparison-3-4.html" for two runs, or "sweep-2.html" by its experiment. */
@@ -37,12 +33,15 @@ static char *usual_path(const struct recalled *recalled)
 {
     const struct experiment *experiment = recalled->experiment;
     GString *path = g_string_new(report_kind(recalled));
-    if (experiment->id && !g_str_equal(path->str, "run"))
-        g_string_append_printf(path, "-%" G_GINT64_FORMAT, experiment->id);
-    else
-        for (guint i = 0; i < experiment->variants->len; i++)
-            g_string_append_printf(path, "-%" G_GINT64_FORMAT,
-                                   variant_worst_outcome(experiment->variants->pdata[i])->run_id);
+    for (guint i = 0; !experiment->id && i < experiment->variants->len; i++) {
+        const struct variant *named = experiment->variants->pdata[i];
+        g_string_append_printf(path, "-%" G_GINT64_FORMAT, named->stored_run_id);
+    }
+    if (experiment->id)
+        g_string_append_printf(path, "-%" G_GINT64_FORMAT,
+                               g_str_equal(path->str, "run")
+                                   ? variant_worst_outcome(experiment->variants->pdata[0])->run_id
+                                   : experiment->id);
     return g_string_free(g_string_append(path, ".html"), FALSE);
 }
 
@@ -62,7 +61,7 @@ static bool read_measured(const struct recalled *recalled, const struct options 
 static enum exit_status execute(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(store_handle) store = store_open_to_read(options->database, &error);
+    g_autoptr(store_handle) store = open_results(options, &error);
     g_autoptr(recalled_handle) recalled = store ? recall_arguments(store, options, &error) : NULL;
     g_autoptr(dashboard_handle) measured = NULL;
     if (!recalled || (options->measured && !read_measured(recalled, options, &measured, &error)))
@@ -91,9 +90,9 @@ const struct command report_command = {
                 "Examples:\n"
                 "  brokersim report -o orders.html\n"
                 "  brokersim report 3 --measured grafana.csv\n"
-                "  brokersim report 3 4\n"
+                "  brokersim report 3 5-7\n"
                 "  brokersim report experiment 2",
-    .max_arguments = MOST_RUNS,
+    .max_arguments = SIZE_MAX,
     .option_sets = OPTIONS_DATABASE | OPTIONS_OUTPUT | OPTIONS_MEASURED,
     .execute = execute,
 };

@@ -102,16 +102,59 @@ static bool add_run(struct recalled *recalled, struct variant *variant, int64_t 
     return recalled_check(recalled, error);
 }
 
-struct recalled *recall_runs(struct store *store, const int64_t *run_ids, size_t count,
-                             GError **error)
+/* The runs that some experiment has as seeds of one side, with the run ?1 among them. */
+#define SEEDS_BESIDE                                                                      \
+    "FROM experiment_runs own JOIN experiment_runs other USING (experiment_id, variant) " \
+    "JOIN runs r ON r.run_id = other.run_id WHERE own.run_id = ?1 AND status = 'done' "
+
+/* 0 for none. */
+static int64_t run_with_seed(struct store *store, const struct stored_run *run, int64_t seed)
 {
+    if ((uint64_t)seed == run->seed)
+        return run->run_id;
+    return sql_once(&store->sql, "SELECT r.run_id " SEEDS_BESIDE "AND seed = ?2 ORDER BY 1",
+                    SQL_VALUES(sql_integer(run->run_id), sql_integer(seed)));
+}
+
+/* Rising, the seeds that all of several runs are stored with. Runs that differ in their own seeds
+ * have none, for that difference may be what is asked about. */
+static GArray *shared_seeds(struct store *store, const struct stored_run *runs, guint count)
+{
+    GArray *seeds = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(sqlite3_stmt) query =
+        sql_prepare(&store->sql, "SELECT DISTINCT seed " SEEDS_BESIDE "ORDER BY 1",
+                    SQL_VALUES(sql_integer(runs->run_id)));
+    while (count > 1 && sql_next_row(&store->sql, query)) {
+        int64_t seed = sqlite3_column_int64(query, 0);
+        bool is_shared = true;
+        for (guint i = 1; i < count; i++)
+            is_shared &= runs[i].seed == runs->seed && run_with_seed(store, &runs[i], seed);
+        if (is_shared)
+            g_array_append_val(seeds, seed);
+    }
+    return seeds;
+}
+
+struct recalled *recall_runs(struct store *store, const GArray *picked, GError **error)
+{
+    const struct stored_run *runs = &g_array_index(picked, struct stored_run, 0);
     g_autoptr(recalled_handle) recalled = recalled_new(store);
-    recalled->experiment->has_baseline = count > 1;
-    recalled->experiment->command = count > 1 ? "compare" : "run";
-    for (guint i = 0; i < count; i++) {
-        struct variant *variant = add_variant(recalled, variant_label_for(i), run_ids[i], error);
-        if (!variant || !add_run(recalled, variant, run_ids[i], error))
-            return NULL;
+    g_autoptr(GArray) seeds = shared_seeds(store, runs, picked->len);
+    recalled->experiment->has_baseline = picked->len > 1;
+    recalled->experiment->command = picked->len > 1 ? "compare" : "run";
+    recalled->experiment->replications = MAX(seeds->len, 1);
+    for (guint i = 0; i < picked->len; i++) {
+        struct variant *variant = NULL;
+        for (guint k = 0; k < recalled->experiment->replications; k++) {
+            int64_t run_id = seeds->len
+                                 ? run_with_seed(store, &runs[i], g_array_index(seeds, int64_t, k))
+                                 : runs[i].run_id;
+            if (k == 0)
+                variant = add_variant(recalled, variant_label_for(i), run_id, error);
+            if (!variant || !add_run(recalled, variant, run_id, error))
+                return NULL;
+            variant->stored_run_id = runs[i].run_id;
+        }
     }
     return g_steal_pointer(&recalled);
 }
@@ -243,8 +286,7 @@ static bool restore_experiment(struct recalled *recalled, int64_t experiment_id,
             return false;
         if (experiment_id)
             g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,
-                        "%s has no experiment %" G_GINT64_FORMAT
-                        "; `brokersim runs --json` gives each run's",
+                        "%s has no experiment %" G_GINT64_FORMAT "; `brokersim runs` lists them",
                         store->path, experiment_id);
         else
             g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,

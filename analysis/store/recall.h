@@ -21,9 +21,9 @@ struct recalled {
 
 /* With an id of 0, the last run, comparison or search that a user asked for. */
 struct recalled *recall_experiment(struct store *store, int64_t experiment_id, GError **error);
-/* One run, or several as the sides of a comparison. */
-struct recalled *recall_runs(struct store *store, const int64_t *run_ids, size_t count,
-                             GError **error);
+/* One struct stored_run, or several as the sides of a comparison, over all the seeds that their
+ * experiments share. Each variant's stored_run_id is the run that was picked. */
+struct recalled *recall_runs(struct store *store, const GArray *picked, GError **error);
 void recalled_free(struct recalled *recalled);
 
 /* If the database fails, the next two give what is left, and recalled_check() says so. */

@@ -44,14 +44,17 @@ struct table *differences_table(const struct comparison *comparison, const struc
     return table;
 }
 
-/* A share of the baseline, unless the change dwarfs that. */
-static struct formatted format_amount(double amount, const struct change *change)
+bool change_dwarfs_baseline(const struct change *change)
 {
-    double baseline = change->baseline.mean;
     double reach = fabs(change->difference.mean) + fmax(change->difference.margin, 0);
-    return reach >= 10 * fabs(baseline)
+    return reach >= 10 * fabs(change->baseline.mean);
+}
+
+struct formatted format_amount(double amount, const struct change *change)
+{
+    return change_dwarfs_baseline(change)
                ? format_compact(to_digits(amount, PREDICTED_DIGITS))
-               : format_percent(to_digits(amount / baseline, PREDICTED_DIGITS));
+               : format_percent(to_digits(amount / fabs(change->baseline.mean), PREDICTED_DIGITS));
 }
 
 static enum style style_of(enum reading reading)

@@ -2,10 +2,15 @@
 #pragma once
 
 #include "analysis/experiments/comparison.h"
+#include "analysis/format.h"
 #include "cli/output/table.h"
 #include "cli/output/trends.h"
 
 enum changes { CHANGES_THAT_SHOW = 1, CHANGES_THAT_DO_NOT = 2, ALL_CHANGES = 3 };
+
+bool change_dwarfs_baseline(const struct change *change);
+/* A difference or a margin: as a share of the baseline, unless the change dwarfs that. */
+struct formatted format_amount(double amount, const struct change *change);
 
 struct table *sides_table(const struct experiment *experiment, bool has_heading);
 /* These two set a variant against the first. */

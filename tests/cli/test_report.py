@@ -168,9 +168,20 @@ class ExperimentReportTest(ReportCase):
         self.assertRegex(self.verdict(page),
                          r"^B is worse than A(, with [\d.]+% less broker CPU)?$")
         self.assertEqual(list(page.figure("Consumer lag").lines()), ["A", "B"])
-        self.assertEqual(self.verdict(self.made_by("report", "1", "4")),
-                         "One seed cannot tell B from A")
         self.assert_repeats(page)
+
+    def test_runs_that_are_named_bring_the_seeds_that_they_share(self):
+        whole = self.made_by(*COMMANDS["comparison"])
+        page = self.made_by("report", "2", "5")
+        self.assertEqual(page.row("Produce latency p50"), whole.row("Produce latency p50"))
+        self.assertEqual(page.all("repeat")[0].texts("pre"), whole.all("repeat")[0].texts("pre"))
+        self.assertIn("in run 2 (A), run 5 (B)", page.all("time")[0].texts("note")[0])
+        self.assertEqual(self.json("report", "2", "5")["file"], "comparison-2-5.html")
+        self.brokersim("run", "shop.cfg", *sets("linger.ms=50"))
+        for words, reason in (["1-2"], "differ in their seeds"), (["1", "7"], "only one seed"):
+            page = self.made_by("report", *words)
+            self.assertEqual(self.verdict(page), "One seed cannot tell B from A")
+            self.assertIn(reason, page.all("verdict")[0].texts("p")[-1])
 
     def test_a_comparison_that_was_cut_short_uses_the_seeds_that_both_sides_have(self):
         self.brokersim(*COMMANDS["comparison"])
@@ -228,7 +239,7 @@ class ExperimentReportTest(ReportCase):
 
 class ReportUsageTest(ReportCase):
     def test_it_takes_the_last_thing_that_was_asked_for(self):
-        self.assertIn("has no run yet", self.brokersim("report", status=2).stderr)
+        self.assertIn("there are no runs", self.brokersim("report", status=2).stderr)
         self.brokersim(*COMMANDS["sweep"])
         self.brokersim("explain", *STEADY)
         self.query("UPDATE searches SET finished_at = '2001'")
@@ -237,7 +248,7 @@ class ReportUsageTest(ReportCase):
         self.brokersim(*COMMANDS["sweep"])
         self.assertEqual(self.json("report"), {"kind": "sweep", "file": "sweep-1.html"})
         self.assertIn("--force", self.brokersim("report", status=2).stderr)
-        for words in ["99"], ["shop.cfg"], ["experiment", "99"]:
+        for words in ["99"], ["shop.cfg"], ["experiment", "99"], ["experiment"], ["3-1"]:
             self.assertIn("`brokersim runs", self.brokersim("report", *words, status=2).stderr)
 
     def test_a_file_that_cannot_be_written_is_refused_before_simulating(self):

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/experiments/differences.h"
+#include "cli/output/comparison_tables.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/sections.h"
 
@@ -34,14 +35,11 @@ void put_readings(struct html *page, const struct comparison *comparison,
     }
 }
 
-/* A share of the baseline, unless the change dwarfs that. */
 static const char *amount_words(struct html *page, double amount, const struct change *change)
 {
-    double baseline = fabs(change->baseline.mean);
-    if (fabs(change->difference.mean) + fmax(change->difference.margin, 0) >= 10 * baseline)
-        return quantity_words(page, to_digits(amount, PREDICTED_DIGITS), change->metric->unit);
-    return html_text(page, "%s",
-                     format_percent(to_digits(amount / baseline, PREDICTED_DIGITS)).text);
+    return change_dwarfs_baseline(change)
+               ? quantity_words(page, to_digits(amount, PREDICTED_DIGITS), change->metric->unit)
+               : html_text(page, "%s", format_amount(amount, change).text);
 }
 
 static void put_interval(struct html *page, const struct change *change)
@@ -159,15 +157,26 @@ static void put_differences(struct html *page, const struct experiment *sides, g
     html_close(page);
 }
 
+/* The one that was asked for by its number, or else the first. */
+static const struct outcome *outcome_to_draw(const struct variant *variant)
+{
+    for (guint i = 0; i < variant->outcomes->len; i++) {
+        const struct outcome *outcome = variant->outcomes->pdata[i];
+        if (outcome->run_id == variant->stored_run_id)
+            return outcome;
+    }
+    return variant->outcomes->pdata[0];
+}
+
 static void put_overlays(const struct report *report, const struct experiment *sides,
                          const char *const *labels)
 {
     struct shown_run runs[COLOURS] = {0};
     guint count = MIN(sides->variants->len, COLOURS);
     for (guint i = 0; i < count; i++) {
-        const struct outcome *first = variant_at(sides, i)->outcomes->pdata[0];
-        runs[i] = (struct shown_run){labels[i], variant_at(sides, i), first,
-                                     recall_results(report->recalled, first->run_id)};
+        const struct outcome *drawn = outcome_to_draw(variant_at(sides, i));
+        runs[i] = (struct shown_run){labels[i], variant_at(sides, i), drawn,
+                                     recall_results(report->recalled, drawn->run_id)};
     }
     if (count < sides->variants->len)
         PUT(report->page, "note",

@@ -73,6 +73,15 @@ static void put_highlights(struct html *page, const struct comparison *compariso
     html_close(page);
 }
 
+static const char *why_one_seed(const struct experiment *experiment)
+{
+    const struct trial *trials = &g_array_index(experiment->trials, struct trial, 0);
+    for (guint i = 1; !experiment->id && i < experiment->trials->len; i++)
+        if (trials[i].seed != trials[0].seed)
+            return "these runs differ in their seeds, and so in their traffic";
+    return "only one seed is stored for all sides";
+}
+
 static void put_verdict(struct html *page, const struct experiment *experiment)
 {
     struct comparison comparison = comparison_make(experiment);
@@ -91,7 +100,10 @@ static void put_verdict(struct html *page, const struct experiment *experiment)
     }
     if (experiment->replications == 1)
         PUT(page, "paragraph",
-            "A difference may be chance. The command at the end runs five seeds of each side.");
+            html_text(page,
+                      "There are no intervals, because %s. A difference may be chance. The command "
+                      "at the end runs five seeds of each side.",
+                      why_one_seed(experiment)));
     html_close(page);
     comparison_clear(&comparison);
 }

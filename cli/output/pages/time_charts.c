@@ -227,13 +227,16 @@ void put_time_section(const struct report *report, const struct shown_run *runs,
                       const struct clock *clock)
 {
     struct html *page = report->page;
+    const char *drawn = ", in";
+    for (size_t i = 0; i < count; i++)
+        drawn = html_text(page, "%s%s run %" G_GINT64_FORMAT " (%s)", drawn, i ? "," : "",
+                          runs[i].outcome->run_id, runs[i].label);
     PUT(page, "section", "time", "Over time");
     PUT(page, "note",
         html_text(page,
                   "Each value covers the %s before it%s. A gap in a latency means that no record "
                   "finished.%s",
-                  format_duration(clock->tick_s).text,
-                  count > 1 ? ", in the first run of each side" : "",
+                  format_duration(clock->tick_s).text, count > 1 ? drawn : "",
                   clock->warmup_s > 0
                       ? " The shaded start is the warm-up, which the figures above leave out."
                       : ""));
