@@ -11,6 +11,8 @@ char *printable_keeping(const char *text, const char *kept)
         gunichar character = g_utf8_get_char(at);
         if (g_unichar_iscntrl(character) && !strchr(kept, *at))
             g_string_append_printf(result, "\\x%02x", character);
+        else if (overrides_direction(character))
+            g_string_append_printf(result, "\\u%04x", character);
         else
             g_string_append_unichar(result, character);
     }

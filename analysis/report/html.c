@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/printable.h"
 #include "analysis/report/assets.h"
 
 #define PART_START "<!-- "
@@ -34,7 +35,7 @@ static void append_escaped(GString *html, const char *text)
     g_autoptr(GString) visible = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(letter) && letter != '\n')
+        if ((g_unichar_iscntrl(letter) && letter != '\n') || overrides_direction(letter))
             letter = letter < ' ' ? CONTROL_PICTURES + letter : REPLACEMENT_CHARACTER;
         g_string_append_unichar(visible, letter);
     }

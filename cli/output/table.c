@@ -111,7 +111,7 @@ static size_t body_width(const struct table *table, size_t column)
 /* Headings wrap before values do. */
 static void narrow_to_screen(struct table *table)
 {
-    enum { NARROWEST_HEADING = 8 };
+    enum { NARROWEST_HEADING = sizeof "Records/s" - 1 };
     size_t total = (table->label ? LABEL_COLUMNS : 0) + GAP_COLUMNS * (table->column_count - 1);
     size_t needed[MAX_COLUMNS];
     for (size_t i = 0; i < table->column_count; i++) {

@@ -57,11 +57,11 @@ class RunReportTest(ReportCase):
             for span in lane.all("rect"):
                 start, length = (round(0.3 * float(span.attributes[key][:-1]))
                                  for key in ("x", "width"))
-                drawn |= {(lane.texts("bdi")[0], start + 1 + second, span.texts("title")[0])
+                drawn |= {(lane.texts("bdi")[0], start + second, span.texts("title")[0])
                           for second in range(length)}
         self.assertEqual(drawn, set(self.query(
             "SELECT topic || '-' || partition, time_s, 'held by ' || consumer_id "
-            "FROM consumer_groups WHERE consumer_id NOTNULL")))
+            "FROM consumer_groups WHERE consumer_id NOTNULL AND time_s < 30")))
         self.assertEqual(len({(partition, owner) for partition, _, owner in drawn}), 6)
 
     def test_the_curve_passes_through_the_summary_and_tracing_changes_nothing(self):
@@ -132,6 +132,11 @@ class RunReportTest(ReportCase):
         for absent in "hunter2", "\x1b", str(self.folder):
             self.assertNotIn(absent, text)
 
+    def test_a_name_cannot_turn_the_text_after_it_round(self):
+        screen = self.screen("run", *STEADY, *sets('name="a\u202eb"'), "--report", "out.html")
+        self.assertIn("a\\u202eb", screen)
+        self.assertNotIn("\u202e", (self.folder / "out.html").read_text())
+
     def test_measurements_are_joined_and_drawn_from_time_0(self):
         self.brokersim("run", "shop.cfg")
         self.write("grafana.csv", GRAFANA)
@@ -183,6 +188,22 @@ class ExperimentReportTest(ReportCase):
             self.assertEqual(self.verdict(page), "One seed cannot tell B from A")
             self.assertIn(reason, page.all("verdict")[0].texts("p")[-1])
 
+    def test_a_large_change_within_noise_is_drawn_and_told_as_unsettled(self):
+        self.brokersim("compare", "light.cfg", "light.cfg", "--replications", "2")
+        self.query("UPDATE summary SET value = 6 * value "
+                   "WHERE run_id = 4 AND metric = 'produce_latency_p50_ms'")
+        page = self.made_by("report")
+        self.assertEqual(self.verdict(page), "B is not clearly better or worse than A")
+        self.assertIn("Unsettled 1 metric moved by over 25%", page.all("verdict")[0].texts("li")[1])
+        interval, = page.all("changes")[0].all("interval")[1].all("line")[1:]
+        self.assertEqual((interval.attributes["x1"], interval.attributes["x2"]), ("0%", "100%"))
+
+    def test_a_front_is_not_drawn_against_what_is_0_wherever_a_point_holds(self):
+        page = self.made_by("sweep", *STEADY, "--vary", "max.request.size=20000,1MiB",
+                            "--minimize", "records_refused", "--minimize", "cpu_busy",
+                            "--minimize", "produce_latency_p99_ms")
+        self.assertEqual(page.all("front")[0].texts("h3"), ["Broker CPU"])
+
     def test_a_comparison_that_was_cut_short_uses_the_seeds_that_both_sides_have(self):
         self.brokersim(*COMMANDS["comparison"])
         self.query("DELETE FROM experiment_runs WHERE run_id = 6")
@@ -211,6 +232,7 @@ class ExperimentReportTest(ReportCase):
         page = read_report(self.folder / "out.html")
         _, megabytes, _, records, _ = self.verdict(page).split()
         self.assertIn(f"{records[1:]} records/s ({megabytes} MB/s)", screen)
+        self.assertIn(f": {page.all('verdict')[0].texts('li')[0].split()[1]} times the", screen)
         self.assertEqual(page.texts("flag"), ["▲ Bottleneck: broker-1"])
         self.assertIn("limit", page.figure("Latency").texts("mark-label"))
         self.assert_repeats(page)
@@ -219,6 +241,8 @@ class ExperimentReportTest(ReportCase):
         page = self.made_by(*COMMANDS["tuning"])
         self.assertEqual(self.verdict(page), "Better settings were found")
         self.assertEqual(page.row("linger.ms")[2:], ["20", "0"])
+        self.assertEqual([row.texts("td")[:2] for row in page.all("points")[0].all("tr")[1:]],
+                         [[ms, size] for ms in ("0", "20", "50") for size in ("32KiB", "1MiB")])
         self.assertLessEqual({"Curves", "Heat maps", "Pareto front"}, set(page.texts("h2")))
         self.assert_repeats(page)
         page = self.made_by(*COMMANDS["tuning"], "--require", "cpu_busy < 0", status=3)

@@ -110,16 +110,13 @@ static const char *cause_words(struct html *page, const struct condition_probes 
                      : "";
 }
 
-/* NAN if the scenario was not stored, or states no rate. */
-static double peak_as_given(const struct recalled *recalled)
+/* NAN if it is NULL, or states no rate. */
+static double stated_peak(struct scenario *scenario)
 {
-    const char *text = recalled->base_text;
-    struct campaign campaign = {.path = "",
-                                .base = text ? scenario_read_text(text, "", NULL, NULL) : NULL};
-    struct capacity given = {.campaign = &campaign};
-    bool is_known = campaign.base && capacity_choose_producers(&given, NULL) && given.is_relative;
-    scenario_free(campaign.base);
-    return is_known ? given.records_per_s : NAN;
+    struct campaign campaign = {.path = "", .base = scenario};
+    struct capacity stated = {.campaign = &campaign};
+    bool is_known = scenario && capacity_choose_producers(&stated, NULL) && stated.is_relative;
+    return is_known ? stated.records_per_s : NAN;
 }
 
 static void put_verdict(const struct capacity_page *all)
@@ -131,8 +128,11 @@ static void put_verdict(const struct capacity_page *all)
         html_close(page);
         return;
     }
-    double peak = peak_as_given(all->report->recalled);
-    double times = whole->held ? mean_of(whole->held, "offered_records_per_s") / peak : 0;
+    const char *text = all->report->recalled->base_text;
+    struct scenario *given = text ? scenario_read_text(text, "", NULL, NULL) : NULL;
+    double peak = stated_peak(given);
+    double times = whole->held ? stated_peak(whole->held->scenario) / peak : 0;
+    scenario_free(given);
     const char *tone = times < 1 ? "bad" : "good";
     PUT(page, "verdict", tone,
         whole->held ? html_text(page, "Holds %s", rate_words(page, whole->held)) : "No rate holds");

@@ -42,19 +42,25 @@ static const char *amount_words(struct html *page, double amount, const struct c
                : html_text(page, "%s", format_amount(amount, change).text);
 }
 
+/* On an axis from -100% to +100%. */
+static const char *place_of(struct html *page, double share)
+{
+    return html_length(page, (1 + CLAMP(share, -1, 1)) / 2);
+}
+
 static void put_interval(struct html *page, const struct change *change)
 {
     double baseline = fabs(change->baseline.mean), mean = change->difference.mean;
     double margin = fmax(change->difference.margin, 0);
     const char *tone = reading_tone(change->reading);
     PUT(page, "interval-cell");
+    if (baseline > 0 && fabs(mean) - margin < baseline)
+        PUT(page, "interval", tone, place_of(page, (mean - margin) / baseline),
+            place_of(page, (mean + margin) / baseline));
     if (fabs(mean) > baseline)
         PUT(page, "interval-beyond", tone, mean > 0 ? "100%" : "0%", mean > 0 ? "▸" : "◂");
     else if (baseline > 0 && !isnan(mean))
-        PUT(page, "interval", tone,
-            html_length(page, fmax(0, (1 + (mean - margin) / baseline) / 2)),
-            html_length(page, (1 + mean / baseline) / 2),
-            html_length(page, fmin(1, (1 + (mean + margin) / baseline) / 2)));
+        PUT(page, "interval-mean", tone, place_of(page, mean / baseline));
     html_close(page);
 }
 
@@ -104,7 +110,7 @@ static void put_changes(struct html *page, const struct comparison *comparison, 
                 continue;
             if (change->reading == READING_SAME)
                 g_string_append_printf(
-                    same, "%s%s %s", same->len ? " · " : "",
+                    same, "%s%s: %s", same->len ? " · " : "",
                     metric_words(page, change->metric->name),
                     change->baseline.mean == 0 ? "0" : side_words(page, baseline, change));
             else

@@ -4,6 +4,8 @@
 #include "cli/output/search_reports.h"
 #include "cli/output/sections.h"
 
+#define LARGE_CHANGE 0.25
+
 static guint count_readings(const struct comparison *comparison, const struct variant *variant,
                             enum reading reading)
 {
@@ -34,7 +36,7 @@ static struct judgement judge(const struct comparison *comparison, const struct 
     if (better || worse)
         return better ? (struct judgement){"good", "{} is better than A"}
                       : (struct judgement){"bad", "{} is worse than A"};
-    return (struct judgement){"plain", "{} is neither better nor worse than A"};
+    return (struct judgement){"plain", "{} is not clearly better or worse than A"};
 }
 
 /* Load is neither good nor bad in itself, but is often what a worse latency buys. */
@@ -58,6 +60,24 @@ static const char *judgement_words(struct html *page, const struct comparison *c
     return html_keep(page, g_string_free(words, FALSE));
 }
 
+/* A change that would matter, if more seeds bore it out. */
+static void put_open_question(struct html *page, const struct comparison *comparison,
+                              const struct variant *variant)
+{
+    guint count = 0;
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = change_at(comparison, i);
+        count += change->variant == variant && change->reading == READING_WITHIN_NOISE &&
+                 change->metric->prefer != PREFER_NEITHER &&
+                 fabs(change->difference.mean) > LARGE_CHANGE * fabs(change->baseline.mean);
+    }
+    if (count > 0)
+        PUT(page, "finding", "plain", "Unsettled",
+            html_text(page,
+                      "%s moved by over %s, but within noise. More --replications would tell.",
+                      format_count(count, "metric").text, format_percent(LARGE_CHANGE).text));
+}
+
 static void put_highlights(struct html *page, const struct comparison *comparison,
                            const struct variant *variant)
 {
@@ -70,6 +90,7 @@ static void put_highlights(struct html *page, const struct comparison *compariso
                 html_keep(page, point_objection(both[i])));
     put_readings(page, comparison, variant, READING_BETTER);
     put_readings(page, comparison, variant, READING_WORSE);
+    put_open_question(page, comparison, variant);
     html_close(page);
 }
 

@@ -46,7 +46,6 @@ static const char *hottest_of(const struct series_set *set, size_t first, size_t
 static void put_heat_lane(struct html *page, const struct heat *heat, size_t lane,
                           const struct shades *shades, const char *unit, double duration_s)
 {
-
     size_t first = lane * heat->partitions_in_lane;
     size_t count = MIN(heat->partitions_in_lane, heat->set->entities->len - first);
     PUT(page, "lane", hottest_of(heat->set, first, count));
@@ -143,6 +142,7 @@ static GArray *holdings_of(const struct series_set *owners, const char *prefix)
     return holdings;
 }
 
+/* A sample stands until the next, so that no handover is drawn before its cause. */
 static void put_owner_spans(struct html *page, struct series owners, const char *group,
                             size_t stride, double duration_s)
 {
@@ -153,8 +153,8 @@ static void put_owner_spans(struct html *page, struct series owners, const char 
         while (to < owners.count && owners.values[to] == owner);
         if (!(owner > 0))
             continue;
-        double start = from ? owners.times_s[from - 1] / duration_s : 0;
-        double share = owners.times_s[to - 1] / duration_s - start;
+        double start = from ? owners.times_s[from] / duration_s : 0;
+        double share = (to < owners.count ? owners.times_s[to] / duration_s : 1) - start;
         PUT(page, "span", html_text(page, "c%d", 1 + ((int)owner - 1) % COLOURS),
             html_length(page, start), html_length(page, share),
             html_text(page, "held by %s-%.0f", group, owner));

@@ -246,7 +246,7 @@ static void put_heat_table(const struct search *search, const struct goal *goal,
     PUT(page, "table", "heat");
     PUT(page, "row", "");
     PUT(page, "heading", "r", "");
-    PUT(page, "wide-heading", html_text(page, "%u", width), across->key);
+    PUT(page, "wide-heading", html_text(page, "%u", width), breakable(page, across->key));
     html_close(page);
     PUT(page, "row", "");
     PUT(page, "heading", "r", breakable(page, down->key));
@@ -322,16 +322,26 @@ static void put_trade(const struct search *search, const struct goal *up, const 
     chart_put(page, chart, &x, metric_words(page, across->measure.text));
 }
 
+/* As what is lost or failed is, wherever a point holds. */
+static bool is_0_on_front(const struct search *search, const struct goal *goal)
+{
+    for (guint i = 0; i < search->front->len; i++)
+        if (mean_of(search->front->pdata[i], goal) != 0)
+            return false;
+    return search->front->len > 0;
+}
+
 static void put_front(const struct search *search)
 {
     struct html *page = search->page;
-    const struct campaign *campaign = search->campaign;
-    const struct goal *rivals[MOST_FRONTS], *first = first_aim(campaign);
+    const struct goal *aims[1 + MOST_FRONTS];
     size_t count = 0;
-    for (guint i = campaign->goals->len; i-- > 0 && count < MOST_FRONTS;)
-        if (goal_at(campaign, i) != first && goal_at(campaign, i)->prefer != PREFER_NEITHER)
-            rivals[count++] = goal_at(campaign, i);
-    if (count == 0)
+    for (guint i = 0; i < search->campaign->goals->len && count < G_N_ELEMENTS(aims); i++) {
+        const struct goal *goal = goal_at(search->campaign, i);
+        if (goal->prefer != PREFER_NEITHER && !is_0_on_front(search, goal))
+            aims[count++] = goal;
+    }
+    if (count < 2)
         return;
     PUT(page, "section", "front", "Pareto front");
     PUT(page, "note",
@@ -341,8 +351,8 @@ static void put_front(const struct search *search)
                   search->points->variants->len >= MOST_DOTS ? " Only some of the others are drawn."
                                                              : ""));
     PUT(page, "pair");
-    for (size_t i = 0; i < count; i++)
-        put_trade(search, first, rivals[i]);
+    for (size_t i = count - 1; i > 0; i--)
+        put_trade(search, aims[0], aims[i]);
     html_close(page);
     html_close(page);
 }
@@ -361,14 +371,27 @@ static void put_point_row(const struct search *search, const struct variant *poi
     html_close(page);
 }
 
+static int by_settings(const void *left, const void *right, void *data)
+{
+    const struct search *search = data;
+    int order = 0;
+    for (guint i = 0; order == 0 && i < search->varied->len; i++)
+        order = (int)index_in(varied_at(search, i), *(const void *const *)left) -
+                (int)index_in(varied_at(search, i), *(const void *const *)right);
+    return order;
+}
+
 static void put_points(const struct search *search)
 {
     struct html *page = search->page;
     const GPtrArray *all = search->points->variants;
-    const GPtrArray *shown = all->len > MOST_ROWS && search->front->len > 0 ? search->front : all;
+    const GPtrArray *listed = all->len > MOST_ROWS && search->front->len > 0 ? search->front : all;
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint i = 0; i < MIN(listed->len, MOST_ROWS); i++)
+        g_ptr_array_add(shown, listed->pdata[i]);
+    g_ptr_array_sort_with_data(shown, by_settings, (void *)search);
     PUT(page, "section", "points", "Points");
-    PUT(page, shown->len <= OPEN_ROWS ? "block" : "fold",
-        format_count(MIN(shown->len, MOST_ROWS), "point").text);
+    PUT(page, shown->len <= OPEN_ROWS ? "block" : "fold", format_count(shown->len, "point").text);
     PUT(page, "table", "");
     PUT(page, "row", "");
     for (guint i = 0; i < search->varied->len; i++)
@@ -377,7 +400,7 @@ static void put_points(const struct search *search)
         PUT(page, "heading", "r", metric_words(page, goal_at(search->campaign, i)->measure.text));
     PUT(page, "heading", "l", "Verdict");
     html_close(page);
-    for (guint i = 0; i < MIN(shown->len, MOST_ROWS); i++)
+    for (guint i = 0; i < shown->len; i++)
         put_point_row(search, shown->pdata[i]);
     html_close(page);
     html_close(page);

@@ -56,7 +56,7 @@ void put_sweep_page(const struct report *report)
     put_header(report,
                html_text(page, "Sweep · experiment %" G_GINT64_FORMAT, campaign.experiment->id),
                &first->scenario->spec,
-               html_text(page, "%s, on the same traffic · %s of each",
+               html_text(page, "%s · %s of each",
                          format_count(campaign.experiment->variants->len, "point").text,
                          format_count((double)campaign.experiment->replications, "seed").text));
     put_verdict(page, &campaign, front);
