@@ -397,6 +397,8 @@ void segments_truncate(struct broker *broker, struct replica *replica, struct lo
 void cleaners_clear(struct broker *broker);
 void cleaners_resume(struct broker *broker);
 void cleaners_enlist(struct broker *broker, struct replica *replica);
+/* It starts as if it had just been compacted. */
+void cleaners_compact_history(struct broker *broker, struct replica *replica);
 
 /* replica.c */
 void replicas_visit(struct broker *broker, void (*visit)(struct broker *, struct replica *));

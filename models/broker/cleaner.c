@@ -221,7 +221,6 @@ void cleaners_clear(struct broker *broker)
     }
 }
 
-/* A history starts as if it had just been compacted. */
 void cleaners_enlist(struct broker *broker, struct replica *replica)
 {
     if (replica->is_enlisted || !broker->spec->cleaner_count ||
@@ -231,6 +230,10 @@ void cleaners_enlist(struct broker *broker, struct replica *replica)
         start_cleaners(broker);
     g_array_append_val(broker->compacted, replica);
     replica->is_enlisted = true;
+}
+
+void cleaners_compact_history(struct broker *broker, struct replica *replica)
+{
     struct log_point until = cleanable_end(broker, replica, replica->log->first_unread_offset);
     if (until.offset <= replica->segments.start.offset)
         return;

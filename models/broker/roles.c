@@ -49,9 +49,9 @@ static struct replica *create(struct broker *broker, const struct partition_stat
         };
     }
     (*replica)->file = storage_new_file(&broker->storage);
+    cleaners_enlist(broker, *replica);
     if (state->version == 0 && broker->sim->now_ns == 0 && (*replica)->log->end.offset)
         segments_preload(broker, *replica);
-    cleaners_enlist(broker, *replica);
     broker->meter->counts[REPLICA_COUNT]++;
     return *replica;
 }

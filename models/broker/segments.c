@@ -176,7 +176,7 @@ void segments_replace(struct broker *broker, struct replica *replica, struct log
 void segments_preload_thinning(struct broker *broker, struct replica *replica,
                                struct thinning thinning)
 {
-    replica->file.disk->stored_bytes -= thin(broker, replica, thinning.until, thinning);
+    thin(broker, replica, thinning.until, thinning);
     replica->segments.cleaned_ns = thinning.until.appended_ns;
 }
 
@@ -324,14 +324,16 @@ static int64_t bytes_within(const struct record_log *log, int64_t time_ns)
     return time_ns < span_ns ? share_of(log->end.bytes, time_ns, span_ns) : INT64_MAX / 4;
 }
 
-/* Segments that retention would long have taken are not made at all. */
+/* Segments that retention would long have taken are not made at all. Its limit on size applies
+ * to what compaction leaves. */
 void segments_preload(struct broker *broker, struct replica *replica)
 {
     const struct record_log *log = replica->log;
     struct segments *segments = &replica->segments;
     const struct log_spec *spec = segments->spec;
-    int64_t kept_bytes = least(
-        log->end.bytes, 2 * least(spec->retention_bytes, bytes_within(log, spec->retention_ns)));
+    int64_t written_bytes = replica->is_enlisted ? log->end.bytes : spec->retention_bytes;
+    int64_t kept_bytes =
+        least(log->end.bytes, 2 * least(written_bytes, bytes_within(log, spec->retention_ns)));
     int64_t true_bytes =
         greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)), 1);
     int64_t each_bytes = true_bytes * (kept_bytes / MOST_PRELOADED_SEGMENTS / true_bytes + 1);
@@ -348,6 +350,8 @@ void segments_preload(struct broker *broker, struct replica *replica)
     for (int kind = 0; kind < READER_KINDS; kind++)
         replica->ends[kind] = log->end;
     segments->flushed_offset = log->end.offset;
+    if (replica->is_enlisted)
+        cleaners_compact_history(broker, replica);
     segments->start = drop_old_segments(broker, replica);
-    replica->file.disk->stored_bytes += log->end.bytes - segments->start.bytes;
+    replica->file.disk->stored_bytes += bytes_from(replica, segments->start);
 }

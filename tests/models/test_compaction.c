@@ -221,6 +221,18 @@ static void retention_spares_old_keys_in_a_segment_with_young_ones(G_GNUC_UNUSED
     assert_near("start", of_entity(run, SCOPE_PARTITION, "t-0", "log_start_offset"), 0, 0);
 }
 
+/* Were the limit applied first, 15 MB of records would leave 7,800 keys. */
+static void a_history_is_compacted_before_it_is_held_to_a_size(G_GNUC_UNUSED void **state)
+{
+    RESULTS run =
+        simulate("duration = 1s; warmup = 0s; brokers = { count = 1; };"
+                 "topics = { name = t; cleanup.policy = [compact, delete]; segment.bytes = 1MiB;"
+                 "  retention.bytes = 15MB; history = 1h; };"
+                 "producers = { rate = 1000; record_size = 1000; stop = 1ms;"
+                 "  keys = { distribution = zipf; count = 10000; skew = 0; }; };");
+    assert_between("size", of_entity(run, SCOPE_TOPIC, "t", "log_bytes"), 10.2e6, 11.9e6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,6 +250,7 @@ int main(void)
         cmocka_unit_test(a_loss_of_power_takes_as_many_bytes_of_a_copy_as_a_crash_keeps),
         cmocka_unit_test(an_open_transaction_holds_up_the_cleaner_of_a_follower_too),
         cmocka_unit_test(retention_spares_old_keys_in_a_segment_with_young_ones),
+        cmocka_unit_test(a_history_is_compacted_before_it_is_held_to_a_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

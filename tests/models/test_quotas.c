@@ -26,6 +26,7 @@ static void a_quota_holds_on_each_broker_and_spares_other_clients(G_GNUC_UNUSED 
     assert_near("greedy", of_entity(run, SCOPE_PRODUCER, "greedy", "produced_bytes_per_s"),
                 3 * 200000, 40000);
     assert_true(of_entity(run, SCOPE_PRODUCER, "modest", "produce_throttle_time_avg_ms") == 0);
+    assert_true(of_entity(run, SCOPE_PRODUCER, "greedy", "producer_throttle_time_avg_ms") > 10);
 }
 
 static void a_new_client_can_burst_ten_seconds_of_its_quota(G_GNUC_UNUSED void **state)
