@@ -77,12 +77,12 @@ static bool list_runs(struct sql *sql, const struct deletion *deletion, GError *
         sql_script(sql, "INSERT INTO doomed_experiments SELECT experiment_id " BROKEN_EXPERIMENTS);
         return true;
     }
-    g_autoptr(GPtrArray) lines =
-        sql_texts(sql,
-                  "SELECT format('experiment %d (%s) rests on what you name, and on %,d more; "
-                  "delete `experiment %d` first, or add --force to delete it too', experiment_id, "
-                  "command, count(DISTINCT run_id), experiment_id) " BROKEN_EXPERIMENTS,
-                  NULL);
+    g_autoptr(GPtrArray) lines = sql_texts(
+        sql,
+        "SELECT format('experiment %d (%s) rests on what you name and on other runs (%d); "
+        "delete `experiment %d` first, or add --force to delete it too', experiment_id, "
+        "command, count(DISTINCT run_id), experiment_id) " BROKEN_EXPERIMENTS,
+        NULL);
     g_ptr_array_add(lines, NULL);
     g_autofree char *message = g_strjoinv("\n", (char **)lines->pdata);
     return !*message || REFUSE(error, "%s", message);

@@ -110,11 +110,11 @@ static void an_unclear_csv_is_refused_at_its_line(void **state)
     const struct example files[] = {
         {"time,rate\n", "has no row"},
         {"0,1\n5,1,2\n", ":2: the row has more than two"},
-        {"0,1\n5,\n", ":2: the row has one value"},
+        {"1500\n1600\n", "has no row"},
         {"0,1\n5,many\n", ":2: rate = \"many\": not a clear rate"},
         {"0,\"1,000\"\n", ":1: rate = \"1,000\""},
         {"0;1.000\n", ":1: \"1.000\" is ambiguous"},
-        {"t,r\n01/02/2025 10:00,1\n", ":2: \"01/02/2025 10:00\" is not a clear time"},
+        {"t,r\n01/02/2025 10:00,1\n", ":2: \"01/02/2025 10:00\" may have its day or"},
         {"45747,1\n45747.5,2\n", ":2: \"45747.5\" may be days or seconds"},
         {"9,1\n5,1\n", ":2: \"5\" is earlier"},
     };

@@ -95,6 +95,27 @@ static void all_mistakes_come_at_once_in_the_order_of_the_file(void **state G_GN
     assert_contains(lines[2], "s.cfg:11: ");
 }
 
+static void each_line_of_bad_syntax_is_named_and_no_other(void **state G_GNUC_UNUSED)
+{
+    static const char *const faulty[] = {
+        "name = \"x;",           "name = “x”;",
+        "name \"x\";",           "name = ;",
+        "\"name\" = \"x\";",     "a = { rate = 20,000; b = 1; };",
+        "topics { name = t; };", "a = { name = };",
+        "a = [\"x\", \"y];",     "@include \"other.cfg\"",
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(faulty); i++)
+        g_string_append_printf(text, "%s\nfine = { b = [1, 2]; };\n", faulty[i]);
+    g_autofree char *message = refusal_of(text->str, NULL);
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    assert_int_equal(g_strv_length(lines), G_N_ELEMENTS(faulty));
+    for (size_t i = 0; i < G_N_ELEMENTS(faulty); i++) {
+        g_autofree char *place = g_strdup_printf("s.cfg:%zu: ", 2 * i + 1);
+        assert_contains(lines[i], place);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +124,7 @@ int main(void)
         READER_TEST(lists_may_mix_numbers_and_end_with_a_comma),
         READER_TEST(strings_may_hold_what_looks_like_syntax),
         READER_TEST(syntax_mistakes_name_their_line_and_cause),
+        READER_TEST(each_line_of_bad_syntax_is_named_and_no_other),
         READER_TEST(unknown_names_get_the_nearest_real_one),
         READER_TEST(all_mistakes_come_at_once_in_the_order_of_the_file),
     };

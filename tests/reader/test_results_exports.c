@@ -10,10 +10,10 @@
 
 static void a_benchmark_gives_its_workload_and_the_scenario_the_rest(void **state)
 {
-    const struct measured_run *run =
-        read_one_run(state, BENCHMARK("\"messageSize\": 1024, \"topics\": 1, \"partitions\": 100,"
-                                      "\"producersPerTopic\": 2, \"consumersPerTopic\": 5,",
-                                      "[99000, 100000, 100000]"));
+    const struct measured_run *run = read_one_run(
+        state, BENCHMARK("\"messageSize\": \"1024\", \"topics\": 1, \"partitions\": 100,"
+                         "\"producersPerTopic\": 2, \"consumersPerTopic\": 5,",
+                         "[99000, 100000, 100000]"));
     const struct spec *spec = &run->scenario->spec;
     assert_near(spec->producers->records_per_s, 50000, 0);
     assert_near(distribution_mean(&spec->producers->record_bytes), 1024, 0);
@@ -98,7 +98,8 @@ static void series_that_would_mislead_are_refused(G_GNUC_UNUSED void **state)
         {"Time,messagesin_total\n0,1\n60,2\n120,3\n", "is a counter"},
         {"Time,RequestHandlerAvgIdlePercent\n0,85\n", "is above 1"},
         {"Time,MessagesInPerSec\n0,\"1,200\"\n", "result:2: \"1,200\" is not a clear number"},
-        {"Time,MessagesInPerSec\n01/02/2025 10:00,5\n", "not a clear time"},
+        {"Time,MessagesInPerSec\n01/02/2025 10:00,5\n", "day or its month first"},
+        {"Time,MessagesInPerSec\n0,x\nnoon,1\n9,y\n", "result:4: \"y\""},
         {"Time,MessagesInPerSec\n0,1,200\n", "more cells than the header"},
         {"Time,MessagesInPerSec\n", "no row follows"},
         {"Time,MessagesInPerSec\n0,0\n", "no traffic"},

@@ -90,10 +90,8 @@ static double read_value(const char *cell, const struct metric *metric)
 static bool take_value(const struct csv *csv, const struct column *column, const char *cell,
                        double us)
 {
-    static const char *const gaps[] = {"", "-", "null", "nan", "undefined", "n/a", "no data"};
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
-        if (g_ascii_strcasecmp(cell, gaps[i]) == 0)
-            return true;
+    if (csv_is_gap(cell))
+        return true;
     struct reading_at reading = {us, read_value(cell, column->metric)};
     if (!isfinite(reading.value) || reading.value < 0)
         return csv_refuse_cell(
@@ -109,9 +107,10 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
 {
     const struct panel *panel = csv->context;
     double us = 0;
+    csv->is_stopped = !has_metric(panel) || panel->columns->len > MAX_DASHBOARD_COLUMNS;
     if (!has_metric(panel))
         return false;
-    if (cells->len > panel->columns->len || panel->columns->len > MAX_DASHBOARD_COLUMNS) {
+    if (cells->len > panel->columns->len || csv->is_stopped) {
         note_mistake(csv->reading, csv->source,
                      "the row has more cells than the header, or than the limit of %d; export "
                      "it again, as \"Series joined by time\"",
@@ -121,12 +120,12 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
     if (!csv_read_time(csv, panel->time_column < cells->len ? cells->pdata[panel->time_column] : "",
                        &us))
         return false;
+    bool is_whole = true;
     for (guint i = 0; i < cells->len; i++) {
         const struct column *column = &g_array_index(panel->columns, struct column, i);
-        if (column->metric && !take_value(csv, column, cells->pdata[i], us))
-            return false;
+        is_whole &= !column->metric || take_value(csv, column, cells->pdata[i], us);
     }
-    return true;
+    return is_whole;
 }
 
 /* NULL, or "cause; fix". */

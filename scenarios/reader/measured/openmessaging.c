@@ -7,16 +7,24 @@
 
 #include "scenarios/reader/offered.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/quantity.h"
 
 #define SAMPLE_S 10
 #define WARMUP_S 60 /* the tool's default, which its figures leave out */
 #define MOST_GROUPS 100
 
-/* NAN if it is absent. */
+/* It may be in quotes. NAN if it is absent, or something else. */
+static double as_number(const json_t *json)
+{
+    double number = json_is_number(json) ? json_number_value(json) : NAN;
+    if (json_is_string(json))
+        quantity_parse(json_string_value(json), DIMENSION_NONE, &number);
+    return number;
+}
+
 static double number_of(const json_t *root, const char *key)
 {
-    const json_t *number = json_object_get(root, key);
-    return json_is_number(number) ? json_number_value(number) : NAN;
+    return as_number(json_object_get(root, key));
 }
 
 struct samples {
@@ -31,7 +39,7 @@ static struct samples samples_of(const json_t *root, const char *key)
     struct samples samples = {0, INFINITY, json_array_size(list)};
     size_t first = samples.count > 1;
     for (size_t i = first; i < samples.count; i++) {
-        double value = json_number_value(json_array_get(list, i));
+        double value = as_number(json_array_get(list, i));
         samples.mean += value / (double)(samples.count - first);
         samples.least = fmin(samples.least, value);
     }

@@ -146,10 +146,13 @@ static bool draw_points(struct reading *reading, const struct setting *setting,
                             MAX_RATE_POINTS);
     make_room(reading->arena, rate, 2 * list->count + 1);
     struct level_at last = {0};
+    bool is_whole = true;
     for (size_t i = 0; i < list->count; i++) {
         struct level_at point = {0};
-        if (!parse_point(reading, setting, &list->items[i], &point))
-            return false;
+        if (!parse_point(reading, setting, &list->items[i], &point)) {
+            is_whole = false;
+            continue;
+        }
         if (point.at_ns < last.at_ns)
             return refuse_value(reading, setting, &list->items[i],
                                 "it is earlier than the one before; sort them by time");
@@ -160,7 +163,7 @@ static bool draw_points(struct reading *reading, const struct setting *setting,
         add_point(rate, point.at_ns, point.level);
         last = point;
     }
-    return true;
+    return is_whole;
 }
 
 static bool draw_csv(struct reading *reading, const struct setting *setting,

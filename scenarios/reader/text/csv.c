@@ -51,15 +51,26 @@ static bool read_time(const char *text, double *us)
 }
 
 /* Titles and the header have no time or number in them. */
-static bool is_heading(const GPtrArray *cells)
+static bool is_heading(const struct csv *csv, const GPtrArray *cells)
 {
     double us = 0;
+    if (cells->len > 1 && notation_read_date(&csv->notation, cells->pdata[0], &us) != DATE_NONE)
+        return false;
     for (guint i = 0; i < cells->len; i++) {
         g_autofree char *cell = g_strdelimit(g_strdup(cells->pdata[i]), ",", '.');
         if (read_time(cell, &us))
             return false;
     }
     return true;
+}
+
+bool csv_is_gap(const char *cell)
+{
+    static const char *const gaps[] = {"", "-", "null", "nan", "undefined", "n/a", "no data"};
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+        if (g_ascii_strcasecmp(cell, gaps[i]) == 0)
+            return true;
+    return false;
 }
 
 bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *problem)
@@ -71,10 +82,12 @@ bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *proble
 }
 
 /* Where semicolons part the cells, a comma is the decimal mark, and a dot may mark thousands. */
-static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells)
+static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, char separator)
 {
     for (guint i = 0; i < cells->len; i++) {
         char *cell = cells->pdata[i];
+        if (notation_ungroup(&csv->notation, cell) || separator != ';')
+            continue;
         if (strchr(cell, '.') && g_regex_match_simple("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell, 0, 0))
             return csv_refuse_cell(csv, cell,
                                    "is ambiguous among semicolons; write it as in 1000 or 0,5");
@@ -92,11 +105,19 @@ static bool is_day_number(const struct csv *csv, const char *time, double us)
 
 bool csv_read_time(struct csv *csv, const char *cell, double *us)
 {
-    if (!read_time(cell, us))
+    enum date_reading date =
+        read_time(cell, us) ? DATE_READ : notation_read_date(&csv->notation, cell, us);
+    csv->is_stopped =
+        date == DATE_AMBIGUOUS || (date == DATE_READ && is_day_number(csv, cell, *us));
+    if (date == DATE_AMBIGUOUS)
+        return csv_refuse_cell(csv, cell,
+                               "may have its day or its month first, and the other rows do not "
+                               "settle it; write dates as in 2025-03-31 14:00:00");
+    if (date == DATE_NONE)
         return csv_refuse_cell(csv, cell,
                                "is not a clear time; write seconds, a time as in 5m, a date as in "
                                "2025-03-31 14:00:00, or milliseconds since 1970");
-    if (is_day_number(csv, cell, *us))
+    if (csv->is_stopped)
         return csv_refuse_cell(
             csv, cell,
             "may be days or seconds; format the column as dates, or add the unit s or d");
@@ -110,11 +131,12 @@ static bool read_line(struct csv *csv, const char *line)
     const char *mark = strpbrk(line, ";\t");
     char separator = *(mark ? mark : ",");
     g_autoptr(GPtrArray) cells = split_cells(line, separator);
-    if (cells->len == 0 || *line == '#')
+    if (cells->len == 0 || *line == '#' || g_str_has_prefix(line, "```"))
         return true;
-    if (csv->row_count == 0 && is_heading(cells)) {
+    if (csv->row_count == 0 && is_heading(csv, cells)) {
         csv->take_heading(csv, cells);
-        return ++csv->heading_count <= MAX_TITLE_ROWS ||
+        csv->is_stopped = ++csv->heading_count > MAX_TITLE_ROWS;
+        return !csv->is_stopped ||
                csv_refuse_cell(
                    csv, line,
                    arena_printf(
@@ -122,18 +144,21 @@ static bool read_line(struct csv *csv, const char *line)
                        "is over the limit of %d lines with no time or number; check the path",
                        MAX_TITLE_ROWS));
     }
-    return (separator != ';' || use_decimal_points(csv, cells)) && csv->take_row(csv, cells);
+    return use_decimal_points(csv, cells, separator) && csv->take_row(csv, cells);
 }
 
 bool csv_read(struct csv *csv, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (size_t i = 0; lines[i]; i++) {
+    bool is_whole = true;
+    csv->notation = notation_of(text);
+    for (size_t i = 0; lines[i] && !csv->is_stopped; i++) {
         if (!*lines[i])
             continue;
         csv->source = arena_printf(csv->reading->arena, "%s:%zu", csv->path, i + 1);
-        if (!read_line(csv, lines[i]))
-            return false;
+        is_whole &= read_line(csv, lines[i]);
+        csv->is_stopped |= !is_whole && csv->reading->mistakes->len >= MAX_MISTAKES_SHOWN;
     }
-    return true;
+    notation_clear(&csv->notation);
+    return is_whole;
 }

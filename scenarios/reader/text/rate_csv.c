@@ -8,17 +8,40 @@
 
 struct rates {
     const char *unit;
-    guint time_column;
-    double last_us;
+    guint time_column, rate_column, column_count;
+    double first_us, last_us; /* of rows that have a rate */
+    bool is_unsorted;
+    size_t gap_count;
+    const char *first_gap_source;
     GArray *points; /* struct value */
 };
 
+/* The only cell that matches, or -1. */
+static int find_only(const GPtrArray *cells, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    int place = -1, count = 0;
+    for (guint i = 0; i < cells->len; i++) {
+        if (g_regex_match(regex, cells->pdata[i], 0, NULL)) {
+            place = (int)i;
+            count++;
+        }
+    }
+    return count == 1 ? place : -1;
+}
+
+/* Among more than two columns, the header must single out both. */
 static void take_heading(struct csv *csv, const GPtrArray *cells)
 {
     struct rates *rates = csv->context;
-    rates->time_column =
-        cells->len == 2 &&
-        g_regex_match_simple("^(time|date|sec)", cells->pdata[1], G_REGEX_CASELESS, 0);
+    int time = find_only(cells, "^(time|date|sec)"),
+        rate = find_only(cells, "\\brate\\b|per.?s|/s");
+    if (time < 0) /* a title, or a row of units */
+        return;
+    bool is_wide = cells->len > 2 && rate >= 0 && time != rate;
+    rates->column_count = is_wide ? cells->len : 2;
+    rates->time_column = is_wide ? (guint)time : cells->len == 2 && time == 1;
+    rates->rate_column = is_wide ? (guint)rate : 1 - rates->time_column;
 }
 
 static void add_point(const struct csv *csv, double us, const char *rate)
@@ -27,10 +50,11 @@ static void add_point(const struct csv *csv, double us, const char *rate)
     struct arena *arena = csv->reading->arena;
     double number = 0;
     bool is_bare = !quantity_parse(rate, DIMENSION_NONE, &number);
+    rates->first_us = rates->points->len ? rates->first_us : us;
     rates->last_us = us;
     const struct value pair[] = {
         {.source = csv->source,
-         .text = quantity_show(arena, (us - csv->first_us) * NS_PER_US, DIMENSION_TIME)},
+         .text = quantity_show(arena, (us - rates->first_us) * NS_PER_US, DIMENSION_TIME)},
         {.source = csv->source,
          .text = arena_printf(arena, "%s%s", rate, is_bare ? rates->unit : "")},
     };
@@ -38,23 +62,40 @@ static void add_point(const struct csv *csv, double us, const char *rate)
     g_array_append_val(rates->points, point);
 }
 
+static const char *cell_at(const GPtrArray *cells, guint column)
+{
+    return column < cells->len ? cells->pdata[column] : "";
+}
+
 static bool take_row(struct csv *csv, const GPtrArray *cells)
 {
-    const struct rates *rates = csv->context;
-    if (cells->len != 2) {
+    struct rates *rates = csv->context;
+    if (cells->len > rates->column_count) {
         note_mistake(csv->reading, csv->source,
-                     "the row has %s; give each a time and a rate, and nothing else",
-                     cells->len < 2 ? "one value" : "more than two columns");
+                     "the row has more than two columns; keep only a time and a rate, or name just "
+                     "those two Time and Rate in a header");
+        csv->is_stopped = csv->row_count == 0;
         return false;
     }
-    const char *time = cells->pdata[rates->time_column];
+    const char *time = cell_at(cells, rates->time_column),
+               *rate = cell_at(cells, rates->rate_column);
     double us = 0;
     if (!csv_read_time(csv, time, &us))
         return false;
-    if (rates->points->len > 0 && us < rates->last_us)
-        return csv_refuse_cell(csv, time, "is earlier than the row before; sort the rows by time");
-    add_point(csv, us, cells->pdata[1 - rates->time_column]);
-    return rates->points->len <= MAX_RATE_POINTS;
+    if (csv_is_gap(rate)) {
+        if (rates->gap_count++ == 0)
+            rates->first_gap_source = csv->source;
+    } else if (rates->points->len > 0 && us < rates->last_us) {
+        if (!rates->is_unsorted)
+            csv_refuse_cell(csv, time, "is earlier than the row before; sort the rows by time");
+        rates->is_unsorted = true;
+        return false;
+    } else {
+        add_point(csv, us, rate);
+    }
+    /* Too many points are refused as those of any other shape are. */
+    csv->is_stopped = rates->points->len > MAX_RATE_POINTS;
+    return true;
 }
 
 bool read_rate_csv(struct reading *reading, const struct value *file, const char *unit,
@@ -65,17 +106,19 @@ bool read_rate_csv(struct reading *reading, const struct value *file, const char
     if (!text)
         return false;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct value));
-    struct rates rates = {.unit = unit, .points = rows};
+    struct rates rates = {.unit = unit, .rate_column = 1, .column_count = 2, .points = rows};
     struct csv csv = {reading, path, .context = &rates, .take_heading = take_heading,
                       .take_row = take_row};
-    /* Too many points are refused as those of any other shape are. */
-    if (!csv_read(&csv, text) && rows->len <= MAX_RATE_POINTS)
-        return false;
-    if (rows->len == 0) {
+    bool is_whole = csv_read(&csv, text);
+    if (is_whole && rows->len == 0)
         note_mistake(reading, file->source,
                      "%s has no row of time and rate; write them as in 60,5000", path);
+    if (rows->len == 0)
         return false;
-    }
+    if (rates.gap_count > 0)
+        note_warning(reading, rates.first_gap_source,
+                     "rows with no rate are passed over: %zu; write 0 where there was no traffic",
+                     rates.gap_count);
     *points = value_of_items(reading->arena, VALUE_LIST, NULL,
                              &g_array_index(rows, struct value, 0), rows->len);
     return true;

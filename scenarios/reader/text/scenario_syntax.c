@@ -51,12 +51,14 @@ const struct value *parse_scenario_syntax(struct reading *reading, const char *t
                                           const char *file)
 {
     struct converter converter = {.arena = reading->arena, .file = file, .source = "--set"};
-    struct syntax_mistake mistake;
-    g_autofree char *rewritten = rewrite_for_libconfig(text, &mistake);
-    if (!rewritten) {
-        note_mistake(reading, source_of(&converter, mistake.line), "%s", mistake.message);
-        return NULL;
+    g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
+    g_autofree char *rewritten = rewrite_for_libconfig(text, mistakes);
+    for (guint i = 0; i < mistakes->len; i++) {
+        const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
+        note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
+    if (!rewritten)
+        return NULL;
     struct value *root = NULL;
     config_t config;
     config_init(&config);

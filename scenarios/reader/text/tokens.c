@@ -30,7 +30,14 @@ struct scanner {
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
     GString *out;
     const char *mistake;
+    bool is_lost; /* so what follows the mistake cannot be checked */
 };
+
+static void give_up(struct scanner *scanner, const char *mistake)
+{
+    scanner->mistake = mistake;
+    scanner->is_lost = true;
+}
 
 static bool looking_at(const struct scanner *scanner, const char *prefix)
 {
@@ -53,7 +60,7 @@ static void skip_block_comment(struct scanner *scanner)
     if (end)
         skip_to(scanner, end + 2);
     else
-        scanner->mistake = "this /* comment is never closed; end it with */";
+        give_up(scanner, "this /* comment is never closed; end it with */");
 }
 
 static void end_value(struct scanner *scanner)
@@ -73,7 +80,7 @@ static void scan_name(struct scanner *scanner)
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";
     } else if (++scanner->open[scanner->depth].names > MAX_GROUP_SETTINGS) {
-        scanner->mistake = "over the limit of 2000 settings in one place; check the path";
+        give_up(scanner, "over the limit of 2000 settings in one place; check the path");
     } else {
         size_t length = strspn(scanner->next, NAME_LETTERS);
         g_autofree char *name = g_strndup(scanner->next, length);
@@ -154,8 +161,9 @@ static void scan_bare_value(struct scanner *scanner)
 static void open_bracket(struct scanner *scanner, char closer)
 {
     if (scanner->depth == MAX_NESTING) {
-        scanner->mistake =
-            "brackets are nested too deeply, over the limit of 16; close those that came before";
+        give_up(
+            scanner,
+            "brackets are nested too deeply, over the limit of 16; close those that came before");
         return;
     }
     scanner->open[++scanner->depth] = (struct bracket){.closer = closer, .line = scanner->line};
@@ -167,8 +175,8 @@ static void open_bracket(struct scanner *scanner, char closer)
 static void close_bracket(struct scanner *scanner)
 {
     if (*scanner->next != scanner->open[scanner->depth].closer) {
-        scanner->mistake = "this bracket does not match the last one opened; add the missing "
-                           "bracket, or remove this one";
+        give_up(scanner, "this bracket does not match the last one opened; add the missing "
+                         "bracket, or remove this one");
         return;
     }
     g_string_append_c(scanner->out, *scanner->next++ == '}' ? '}' : ')');
@@ -182,7 +190,7 @@ static void scan_value(struct scanner *scanner)
     static const char closers[] = "})]";
     const char *opener = strchr(openers, *scanner->next);
     if (++scanner->values > MAX_VALUES)
-        scanner->mistake = "over the limit of 2000000 values; use count for entries that are alike";
+        give_up(scanner, "over the limit of 2000000 values; use count for entries that are alike");
     else if (opener)
         open_bracket(scanner, closers[opener - openers]);
     else if (*scanner->next == '"' || *scanner->next == '\'')
@@ -221,8 +229,8 @@ static void scan_token(struct scanner *scanner)
         scanner->expected = expected == EXPECT_COMMA ? EXPECT_ITEM : EXPECT_NAME;
         scanner->next++;
     } else if (expected == EXPECT_COMMA) {
-        scanner->mistake = "a list goes on with no comma; put commas between its items, and { } "
-                           "around each entry's settings";
+        give_up(scanner, "a list goes on with no comma; put commas between its items, and { } "
+                         "around each entry's settings");
     } else if (continues_string) {
         scan_string(scanner);
     } else {
@@ -240,10 +248,31 @@ static void check_end(struct scanner *scanner)
     }
 }
 
-char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake)
+/* Passes over the rest of a faulty setting or item, so that the next can be checked. */
+static void recover(struct scanner *scanner, const char *token)
+{
+    scanner->next = token + 1 + strcspn(token + 1, ";\n()[]{}");
+    if (strchr(";()[]{}", *token))
+        scanner->next = token;
+    end_value(scanner);
+    if (*scanner->next && strchr("([{", *scanner->next))
+        scanner->expected = EXPECT_VALUE;
+    scanner->mistake = NULL;
+}
+
+static void note(const struct scanner *scanner, GArray *mistakes)
+{
+    struct syntax_mistake mistake = {scanner->line, scanner->mistake};
+    if (mistakes->len == 0 ||
+        g_array_index(mistakes, struct syntax_mistake, mistakes->len - 1).line != mistake.line)
+        g_array_append_val(mistakes, mistake);
+}
+
+char *rewrite_for_libconfig(const char *text, GArray *mistakes)
 {
     struct scanner scanner = {.next = text, .line = 1, .out = g_string_new(NULL)};
-    while (*scanner.next && !scanner.mistake) {
+    for (int faults = 0; *scanner.next && !scanner.mistake;) {
+        const char *token = scanner.next;
         if (g_ascii_isspace(*scanner.next))
             skip_to(&scanner, scanner.next + 1);
         else if (looking_at(&scanner, NO_BREAK_SPACE))
@@ -254,9 +283,14 @@ char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake)
             skip_block_comment(&scanner);
         else
             scan_token(&scanner);
+        if (scanner.mistake && !scanner.is_lost && ++faults < MAX_MISTAKES_SHOWN) {
+            note(&scanner, mistakes);
+            recover(&scanner, token);
+        }
     }
-    if (!scanner.mistake)
+    if (!scanner.mistake && mistakes->len == 0)
         check_end(&scanner);
-    *mistake = (struct syntax_mistake){scanner.line, scanner.mistake};
-    return g_string_free(scanner.out, scanner.mistake != NULL);
+    if (scanner.mistake)
+        note(&scanner, mistakes);
+    return g_string_free(scanner.out, mistakes->len > 0);
 }

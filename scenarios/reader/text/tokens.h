@@ -3,6 +3,8 @@
  * string, every array is a list with no trailing comma, and no name has a dot. */
 #pragma once
 
+#include <glib.h>
+
 /* libconfig allows this in a name, and we do not. */
 #define DOT_IN_NAME '*'
 
@@ -11,5 +13,5 @@ struct syntax_mistake {
     const char *message; /* never quotes the text, which may hold a secret */
 };
 
-/* The caller frees the result. NULL sets `mistake`. */
-char *rewrite_for_libconfig(const char *text, struct syntax_mistake *mistake);
+/* The caller frees the result. NULL if it adds to `mistakes`, an empty array of the above. */
+char *rewrite_for_libconfig(const char *text, GArray *mistakes);

@@ -1,0 +1,127 @@
+#include "scenarios/reader/text/notation.h"
+
+#include <string.h>
+
+#define GAP "(?:[ ,.]|\\x{A0}|\\x{202F})"
+
+/* Three parts in any order, and perhaps a time of day. */
+static const char date_pattern[] =
+    "(?i)^(\\d{1,4}|[a-z]{3,9})([-/. ])(\\d{1,2}|[a-z]{3,9})[-/., ]{1,2}(\\d{1,4})"
+    "(?:" GAP "{1,2}(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?" GAP "?([ap]m)?)?$";
+enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_PARTS };
+
+static const char grouped_pattern[] =
+    "^[1-9]\\d{0,2}([,.' \\x{A0}\\x{202F}\\x{2019}])\\d{3}((?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?)"
+    "(?![\\d.,])";
+enum { THOUSANDS_MARK = 1, REST };
+
+#define OVER_TWELVE "(?:1[3-9]|[23]\\d)"
+
+static bool has(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+struct notation notation_of(const char *text)
+{
+    struct notation notation = {
+        .date = g_regex_new(date_pattern, 0, 0, NULL),
+        .grouped_number = g_regex_new(grouped_pattern, 0, 0, NULL),
+        .has_day_first = has(text, "(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}"),
+        .has_month_first = has(text, "(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}"),
+    };
+    if (has(text, "[\";\t][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d"))
+        notation.thousands_mark = ',';
+    else if (has(text, "[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d"))
+        notation.thousands_mark = '.';
+    return notation;
+}
+
+void notation_clear(struct notation *notation)
+{
+    g_regex_unref(notation->date);
+    g_regex_unref(notation->grouped_number);
+}
+
+/* Or a month's English name. 0 for any other word. */
+static int number_in(const char *part)
+{
+    static const char *const months[] = {"jan", "feb", "mar", "apr", "may", "jun",
+                                         "jul", "aug", "sep", "oct", "nov", "dec"};
+    for (size_t i = 0; i < G_N_ELEMENTS(months); i++)
+        if (g_ascii_strncasecmp(part, months[i], strlen(months[i])) == 0)
+            return (int)i + 1;
+    return (int)g_ascii_strtoll(part, NULL, 10);
+}
+
+/* FIRST or SECOND, in a date that ends with its year; 0 if nothing tells. */
+static int place_of_month(const struct notation *notation, char **parts)
+{
+    if (g_ascii_isalpha(*parts[FIRST]))
+        return FIRST;
+    if (g_ascii_isalpha(*parts[SECOND]) || *parts[MARK] == '.' ||
+        number_in(parts[FIRST]) == number_in(parts[SECOND]))
+        return SECOND;
+    if (notation->has_day_first == notation->has_month_first)
+        return 0;
+    return notation->has_month_first ? FIRST : SECOND;
+}
+
+static enum date_reading read_parts(const struct notation *notation, char **parts, double *us)
+{
+    bool year_leads = strlen(parts[FIRST]) == 4 && g_ascii_isdigit(*parts[FIRST]);
+    if (!year_leads && strlen(parts[THIRD]) != 4)
+        return DATE_NONE;
+    int month = year_leads ? SECOND : place_of_month(notation, parts);
+    if (!month)
+        return DATE_AMBIGUOUS;
+    int day = year_leads ? THIRD : FIRST + SECOND - month;
+    int hour = number_in(parts[HOUR]);
+    if (*parts[HALF_OF_DAY])
+        hour = hour % 12 + (g_ascii_tolower(*parts[HALF_OF_DAY]) == 'p' ? 12 : 0);
+    g_autoptr(GDateTime) minute =
+        g_date_time_new_utc(number_in(parts[year_leads ? FIRST : THIRD]), number_in(parts[month]),
+                            number_in(parts[day]), hour, number_in(parts[MINUTE]), 0);
+    if (!minute)
+        return DATE_NONE;
+    *us = (double)g_date_time_to_unix(minute) * 1e6 + g_ascii_strtod(parts[SECONDS], NULL) * 1e6;
+    return DATE_READ;
+}
+
+enum date_reading notation_read_date(const struct notation *notation, const char *cell, double *us)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(notation->date, cell, 0, &match))
+        return DATE_NONE;
+    char *parts[DATE_PARTS];
+    for (int i = 0; i < DATE_PARTS; i++) {
+        g_autofree char *part = g_match_info_fetch(match, i);
+        parts[i] = g_strdup(part ? part : "");
+    }
+    enum date_reading reading = read_parts(notation, parts, us);
+    for (int i = 0; i < DATE_PARTS; i++)
+        g_free(parts[i]);
+    return reading;
+}
+
+bool notation_ungroup(const struct notation *notation, char *cell)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!cell[strspn(cell, G_CSET_DIGITS)] ||
+        !g_regex_match(notation->grouped_number, cell, 0, &match))
+        return false;
+    int mark_at = 0, rest_at = 0, end = 0;
+    g_match_info_fetch_pos(match, THOUSANDS_MARK, &mark_at, NULL);
+    g_match_info_fetch_pos(match, REST, &rest_at, &end);
+    char mark = cell[mark_at], *kept = cell;
+    if (strchr(",.", mark) && rest_at == end && mark != notation->thousands_mark)
+        return false;
+    for (const char *next = cell; next < cell + end; next++) {
+        if (g_ascii_isdigit(*next))
+            *kept++ = *next;
+        else if (*next != mark && strchr(",.", *next))
+            *kept++ = '.';
+    }
+    memmove(kept, cell + end, strlen(cell + end) + 1);
+    return true;
+}
