@@ -78,7 +78,7 @@ static void add_value(GPtrArray *values, const char *text)
 /* Returns whether the text is "FROM..TO", "FROM..TO:STEP" or "FROM..TO:xFACTOR". */
 static bool add_range(GPtrArray *values, const char *text)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("\\s*(?:\\.\\.|:)\\s*", text, 0, 0);
+    g_auto(GStrv) parts = g_regex_split_simple("\\s*(?:\\.\\.|:)\\s*", text, G_REGEX_RAW, 0);
     guint count = g_strv_length(parts);
     struct range range = {0};
     if (count < 2 || count > 3 || !read_ends(parts[0], parts[1], &range) ||

@@ -76,6 +76,7 @@ class SweepTest(CommandTest):
         for words, message in ((("--vary", "acks=1,al"), "acks=al"),
                                (("--vary", "lingr.ms=1"), "linger.ms"),
                                (("--vary", "linger.ms=9..1"), "rising range"),
+                               (("--vary", "linger.ms=1\udcf4..9"), "rising range"),
                                (("--vary", "linger.ms=1,2", "--vary", "producers.linger.ms=3,4"),
                                 "same scenario"),
                                (("--vary", "rtt"), "needs values"),

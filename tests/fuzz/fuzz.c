@@ -1,0 +1,162 @@
+/* A libFuzzer target for each parser; --parser=NAME picks one. Beyond what the sanitizers find, a
+ * refusal must say why, and a scenario that is accepted must read again from its stored text. */
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "analysis/effort.h"
+#include "analysis/search/axis.h"
+#include "scenarios/reader/import/import.h"
+#include "scenarios/reader/measured/dashboard.h"
+#include "scenarios/reader/measured/measured.h"
+
+#define INPUT "input"
+#define CLUSTER                                                                        \
+    "topics = { name = t; partitions = 6; }; producers = { name = p; rate = 1000; }; " \
+    "consumers = { name = g; count = 2; };"
+
+/* libFuzzer gives its callbacks no context. The input is also the file INPUT. */
+static void (*parse)(void);
+static char *input;
+static size_t input_bytes;
+
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the readers' fopen() */
+FILE *fuzz_open(const char *path, const char *mode)
+{
+    errno = ENOENT;
+    return g_str_equal(path, INPUT) ? fmemopen(input, input_bytes, mode) : NULL;
+}
+
+static void check_refusal(const void *result, const GError *error)
+{
+    g_assert_true(result ? !error : error && *error->message);
+}
+
+static void read_scenario(const char *text, const struct scenario_overrides *overrides)
+{
+    g_autoptr(GError) error = NULL;
+    struct scenario *scenario = scenario_read_text(text, "s.cfg", overrides, &error);
+    check_refusal(scenario, error);
+    if (!scenario)
+        return;
+    g_assert_true(isfinite(effort_cpu_s(effort_estimate(&scenario->spec))));
+    struct scenario *again = scenario_read_text(scenario->resolved_text, "s.cfg", NULL, &error);
+    g_assert_no_error(error);
+    scenario_free(again);
+    scenario_free(scenario);
+}
+
+static void parse_scenario(void)
+{
+    read_scenario(input, NULL);
+}
+
+static void parse_options(void)
+{
+    char *words[] = {input, NULL};
+    read_scenario(CLUSTER, &(struct scenario_overrides){.sets = words});
+    read_scenario(CLUSTER, &(struct scenario_overrides){.requirements = words});
+    struct scenario *base = scenario_read_text(CLUSTER, "s.cfg", NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) axes = axes_read(words, base, &error);
+    check_refusal(axes, error);
+    scenario_free(base);
+}
+
+static void read_with(char *assignment)
+{
+    read_scenario(CLUSTER, &(struct scenario_overrides){.sets = (char *[]){assignment, NULL}});
+}
+
+static void parse_properties(void)
+{
+    read_with("brokers.properties=" INPUT);
+    read_with("producers.properties=" INPUT);
+    read_with("consumers.properties=" INPUT);
+}
+
+static void parse_rates(void)
+{
+    read_with("rate={ shape = csv; file = " INPUT "; }");
+}
+
+static void parse_plan(void)
+{
+    read_scenario(CLUSTER "events = ({ at = 1s; action = reassign; plan = " INPUT "; });", NULL);
+}
+
+static void parse_sample(void)
+{
+    read_with("sample=" INPUT);
+}
+
+static void parse_results(void)
+{
+    struct scenario *cluster = scenario_read_text(CLUSTER, "s.cfg", NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    const struct result_file file = {INPUT, .sets = (char *[]){NULL}};
+    g_autoptr(measured_runs_handle) measured = measured_runs_read(cluster, &file, 1, &error);
+    check_refusal(measured, error);
+    scenario_free(cluster);
+}
+
+static void parse_dashboard(void)
+{
+    g_autoptr(GError) error = NULL;
+    struct dashboard *dashboard = dashboard_read((char *[]){INPUT, NULL}, &error);
+    check_refusal(dashboard, error);
+    g_clear_pointer(&dashboard, dashboard_free);
+}
+
+/* It tells every format from its text. */
+static void parse_import(void)
+{
+    g_autoptr(GError) error = NULL;
+    const struct import_request request = {&(struct import_file){INPUT, input}, 1,
+                                           .output = "s.cfg"};
+    g_autoptr(imported_handle) imported = import_files(&request, &error);
+    check_refusal(imported, error);
+}
+
+/* libFuzzer would not keep the input after the trap of GLib's own fatal messages. */
+static void abort_on_log(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    g_log_default_handler(domain, level, message, data);
+    abort();
+}
+
+/* NOLINTBEGIN(misc-use-internal-linkage,readability-*): libFuzzer declares these */
+int LLVMFuzzerInitialize(int *count, char ***words)
+{
+    static const struct {
+        const char *option;
+        void (*parse)(void);
+    } parsers[] = {
+        {"--parser=scenario", parse_scenario},
+        {"--parser=options", parse_options},
+        {"--parser=properties", parse_properties},
+        {"--parser=rates", parse_rates},
+        {"--parser=plan", parse_plan},
+        {"--parser=sample", parse_sample},
+        {"--parser=results", parse_results},
+        {"--parser=dashboard", parse_dashboard},
+        {"--parser=import", parse_import},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(parsers); i++)
+        if (*count > 1 && g_str_equal((*words)[1], parsers[i].option))
+            parse = parsers[i].parse;
+    if (!parse)
+        g_error("the first argument must be --parser=NAME, with a name from " __FILE__);
+    g_log_set_default_handler(abort_on_log, NULL);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    input = g_string_free(g_string_new_len((const char *)data, (gssize)size), FALSE);
+    input_bytes = size;
+    parse();
+    g_free(input);
+    return 0;
+}
+/* NOLINTEND(misc-use-internal-linkage,readability-*) */

@@ -1,0 +1,71 @@
+"""Fuzzes parsers one after another: fuzz.py BUILD_FOLDER [SECONDS [PARSER...]]
+
+Each starts from the project's own files, and from the texts in its tests. What it learns stays in
+the build folder for the next time, as does any input that fails.
+"""
+import ast
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LONGEST_INPUT_BYTES = 4096
+C_STRING = r'"(?:[^"\\\n]|\\.)*"'
+
+SEEDS = {
+    "scenario": ["scenarios/**/*.cfg", "tests/bench/scenarios/*", "tests/reader/test_reader_*.c"],
+    "options": ["tests/reader/test_reader_overrides.c", "tests/analysis/test_requirements.c",
+                "tests/cli/test_sweep.py", "tests/cli/test_requirements.py"],
+    "properties": ["tests/**/*.properties", "tests/cli/test_import_properties.py"],
+    "rates": ["tests/reader/test_reader_rates.c", "tests/reader/test_reader_csv.c"],
+    "plan": ["tests/reader/test_reader_operations.c"],
+    "sample": ["tests/compression/test_compression_sample.c"],
+    "results": ["tests/lab/perf-test/*-1.txt", "tests/reader/test_results_*.c"],
+    "dashboard": ["tests/reader/test_results_exports.c", "tests/reader/test_reader_csv.c"],
+    "import": ["tests/cli/imports/*/*", "tests/cli/test_import_*.py"],
+}
+
+
+def texts_in(path: Path) -> Iterator[bytes]:
+    if path.suffix == ".c":
+        for joined in re.findall(rf"(?:{C_STRING}\s*)+", path.read_text(encoding="utf-8")):
+            text = "".join(part[1:-1] for part in re.findall(C_STRING, joined))
+            yield text.encode().decode("unicode_escape").encode("latin-1", "replace")
+    elif path.suffix == ".py":
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield node.value.encode(errors="replace")
+    else:
+        yield path.read_bytes()
+
+
+def fuzz(build: Path, parser: str, seconds: str) -> bool:
+    corpus = build / "corpus" / parser
+    corpus.mkdir(parents=True, exist_ok=True)
+    for path in (path for pattern in SEEDS[parser] for path in ROOT.glob(pattern)):
+        for text in texts_in(path):
+            (corpus / hashlib.sha1(text).hexdigest()).write_bytes(text)
+    log = build / f"{parser}.log"
+    with log.open("w") as output:
+        status = subprocess.call(
+            [build / "tests/fuzz/fuzz", f"--parser={parser}", f"-max_total_time={seconds}",
+             f"-max_len={LONGEST_INPUT_BYTES}", "-timeout=60",
+             f"-artifact_prefix={build}/{parser}-", corpus],
+            stdout=output, stderr=output, env={**os.environ, "G_SLICE": "always-malloc"})
+    last_line = log.read_text(errors="replace").splitlines()[-1]
+    print(f"{parser}: {f'FAILED; see {log}' if status else last_line}", flush=True)
+    return status == 0
+
+
+def main(build: str, seconds: str = "60", *parsers: str) -> int:
+    if not seconds.isdigit() or not SEEDS.keys() >= set(parsers):
+        sys.exit(f"give a number of seconds, and then any of: {' '.join(SEEDS)}")
+    return not all([fuzz(Path(build), parser, seconds) for parser in parsers or SEEDS])
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
