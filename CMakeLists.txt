@@ -44,6 +44,13 @@ include(cmake/embed.cmake)
 # One target for each floor, lowest first. Each links only those before it.
 add_subdirectory(sim)
 add_subdirectory(models)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # An event passes through many small functions, and GCC's own limits leave most as calls.
+  foreach(floor sim models)
+    target_compile_options(${floor} PRIVATE
+      --param=max-inline-insns-auto=90 --param=inline-unit-growth=100)
+  endforeach()
+endif()
 if(BROKERSIM_SANITIZE)
   add_compile_options(-O1) # twice as quick to build, and little time is spent above the models
 endif()

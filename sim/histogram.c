@@ -86,20 +86,35 @@ double histogram_mean(const struct histogram *histogram)
     return histogram->weight ? (double)histogram->sum / (double)histogram->weight : NAN;
 }
 
+/* Buckets are passed over in strides, whose sums the compiler vectorises. */
+#define STRIDE_BUCKETS 16
+
+static int64_t stride_weight(const int64_t *buckets)
+{
+    int64_t weight = 0;
+    for (int bucket = 0; bucket < STRIDE_BUCKETS; bucket++)
+        weight += buckets[bucket];
+    return weight;
+}
+
 double histogram_quantile(const struct histogram *histogram, double quantile)
 {
     if (!histogram->weight)
         return NAN;
     double rank = quantile * (double)histogram->weight;
     for (int row = row_of(histogram->min); row <= row_of(histogram->max); row++) {
-        for (int bucket = 0; histogram->rows[row] && bucket < HISTOGRAM_ROW_BUCKETS; bucket++) {
-            double weight = (double)histogram->rows[row][bucket];
-            if (rank < weight) {
-                double start = bucket + (row ? HISTOGRAM_ROW_BUCKETS : 0);
-                double value = ldexp(start + rank / weight, bucket_width_bits(row));
-                return CLAMP(value, (double)histogram->min, (double)histogram->max);
+        const int64_t *buckets = histogram->rows[row];
+        for (int bucket = 0; buckets && bucket < HISTOGRAM_ROW_BUCKETS; bucket += STRIDE_BUCKETS) {
+            double weight = (double)stride_weight(&buckets[bucket]);
+            if (rank >= weight) {
+                rank -= weight;
+                continue;
             }
-            rank -= weight;
+            while (rank >= (double)buckets[bucket])
+                rank -= (double)buckets[bucket++];
+            double start = bucket + (row ? HISTOGRAM_ROW_BUCKETS : 0);
+            double value = ldexp(start + rank / (double)buckets[bucket], bucket_width_bits(row));
+            return CLAMP(value, (double)histogram->min, (double)histogram->max);
         }
     }
     return (double)histogram->max;
