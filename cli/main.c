@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
 #include "scenarios/reader/secrets.h"
 #include "scenarios/reader/text/names.h"
@@ -30,8 +31,10 @@ static void print_usage(FILE *stream)
 static void show_note(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                       const char *message, void *options)
 {
-    if (!((const struct options *)options)->quiet)
-        remark("note: %s", message);
+    if (((const struct options *)options)->quiet)
+        return;
+    progress_bar_erase(&(struct progress_bar){.drawn = is_interactive(stderr)});
+    remark("note: %s", message);
 }
 
 static enum exit_status execute(const struct command *command, char **words)

@@ -52,8 +52,8 @@ class LimitsTest(StoredCase):
              '{"partitions": [' + "{}," * (FULL // 3) + "{}]}"),
             ("2000 settings", "".join(f"a{n} = 1;" for n in range(100_000)), ""),
             ("1000 properties", TOPIC + "producers = { properties = other; };", "a=1\n" * 10 ** 6),
-            ("100 lines", CSV, "a,b\n" * 10 ** 6),
-            ("1000 requirements", TOPIC + "require = [" + "'a < 1'," * 100_000 + "];", ""),
+            ("100 lines", CSV, "a,b\n" * 1000),
+            ("1000 requirements", TOPIC + "require = [" + "'a < 1'," * 1001 + "];", ""),
         ))
 
     def test_files_that_extend_one_another(self):

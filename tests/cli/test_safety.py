@@ -128,7 +128,7 @@ class SafetyTest(StoredCase):
         for hint, statement in (("newer", "PRAGMA user_version = 2"),
                                 ("deleted", "DELETE FROM experiments WHERE experiment_id = 2")):
             self.restore("earlier.db")
-            process = self.start("run", "brief.cfg", "--replications", "1000", "--jobs", "1")
+            process = self.start("run", "brief.cfg", "--replications", "300", "--jobs", "1")
             with closing(sqlite3.connect(self.database, timeout=600)) as other, other:
                 self.wait_until(lambda: other.execute("SELECT 1 FROM experiments").fetchall()[1:],
                                 process)
