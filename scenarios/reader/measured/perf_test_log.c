@@ -45,7 +45,7 @@ struct log {
 bool is_perf_test_log(const char *text)
 {
     return g_regex_match_simple("records sent, |nMsg\\.sec|-perf-test\\S*\\s+--|" CONSUMER_LINE,
-                                text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
+                                text, G_REGEX_OPTIMIZE, 0);
 }
 
 static double number_at(const GMatchInfo *match, int group)

@@ -19,7 +19,7 @@ enum { THOUSANDS_MARK = 1, REST };
 
 static bool has(const char *text, const char *pattern)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
+    return g_regex_match_simple(pattern, text, G_REGEX_OPTIMIZE, 0);
 }
 
 struct notation notation_of(const char *text)
