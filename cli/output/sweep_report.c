@@ -126,8 +126,7 @@ void print_sweep_screen(const struct sweep_report *report)
     if (report->shard.count > 1)
         g_string_append_printf(line, " of shard %" G_GUINT64_FORMAT "/%" G_GUINT64_FORMAT,
                                report->shard.number, report->shard.count);
-    g_string_append(line, experiment->replications > 1 ? ", each the mean of "
-                                                       : ", on the same traffic, with ");
+    g_string_append(line, experiment->replications > 1 ? ", each the mean of " : ", each with ");
     g_string_append(line, format_count((double)experiment->replications, "seed").text);
     if (report->refusals->len > 0)
         g_string_append_printf(line, "; %u left out as invalid", report->refusals->len);
