@@ -7,7 +7,7 @@ static void audit_partition(const struct operations *operations,
 {
     const struct partition_account *account =
         &operations->context.ledger->partitions[state->partition];
-    if (!account->log || state->unclean_epoch > account->leader_epoch)
+    if (!account->log || !account->high_watermark || state->unclean_epoch > account->leader_epoch)
         return;
     for (int32_t place = 0; place < state->replica_count; place++) {
         struct replica_view view =
