@@ -26,7 +26,7 @@ struct channel {
     double completion_ns;         /* CPU still owed before the response is ready */
     int64_t lookup_stall_ns;      /* and time on disk */
     struct work response_work;
-    int32_t cold_parts;
+    int64_t unwritten_bytes, cold_bytes; /* of the response, and of those the ones still on disk */
     int counted_as; /* PRODUCE_REQUESTS or the like; 0 for a request that has no metrics */
     struct fetch_session *session;
     struct quota *quota; /* NULL for none */
@@ -45,8 +45,9 @@ struct processor {
     struct fifo_link link; /* while the request queue is full */
     struct broker *broker;
     struct thread thread;
-    struct fifo readable, answered, part_written; /* channels */
+    struct fifo answered, ready; /* channels; the second have a request to read, or more to write */
     struct channel *channel;
+    int64_t piece_bytes; /* that it is writing */
 };
 
 /* An I/O thread, or the purgatory's timer thread. */

@@ -94,15 +94,18 @@ static void complete(struct fetch_session *session, struct handler *handler)
     struct request *response = channel->request;
     struct fifo passed_over = {0};
     struct fifo served = {0};
+    int64_t left_out = 0;
     response->part_count = 0;
     for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&session->candidates));) {
         slot->queued = has_records(slot);
         slot->served = is_servable(slot) && read_slot(channel, slot);
+        left_out += slot->queued && !slot->served;
         if (slot->queued)
             fifo_push(slot->served ? &served : &passed_over, &slot->link);
     }
     fifo_append(&passed_over, &served);
     session->candidates = passed_over;
+    session->has_left_out = left_out && session->cached;
     tell_news(session);
 
     struct work work = channel->response_work;
@@ -110,7 +113,10 @@ static void complete(struct fetch_session *session, struct handler *handler)
     response->bytes = FETCH_RESPONSE_BYTES + listed * FETCH_RESPONSE_PARTITION_BYTES + work.bytes;
     response->fetch.session_is_cached = session->cached;
 
-    double cpu_ns = cost_ns(&channel->broker->spec->host.costs.read_log, work);
+    /* F11: a partition's next batch is found in its log before any limit can leave it out. */
+    const struct unit_costs *costs = &channel->broker->spec->host.costs;
+    double cpu_ns =
+        cost_ns(&costs->read_log, work) + costs->leave_out.partition_ns * (double)left_out;
     if (session->parked)
         cpu_ns += fetch_scan_session(channel);
     channel->broker->meter->counts[PARKED_FETCHES] -= session->parked;
@@ -128,10 +134,11 @@ void fetch_withhold(struct channel *channel)
             response->fetch_parts[redirects++] = response->fetch_parts[i];
     response->part_count = redirects;
     response->bytes = FETCH_RESPONSE_BYTES;
-    channel->cold_parts = 0;
+    channel->cold_bytes = 0;
     channel->response_work = (struct work){0};
 
     /* The partitions keep their turn. */
+    channel->session->has_left_out = false;
     struct fifo withheld = {0};
     struct fifo others = {0};
     for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&channel->session->candidates));)
@@ -353,6 +360,21 @@ static void answer_or_park(void *owner)
     handler_finish(handler);
 }
 
+/* F7: the last response also listed those that it had no room for, if their watermarks moved. */
+static void demote_left_out(struct fetch_session *session)
+{
+    struct fifo quiet = {0};
+    struct fifo listed = {0};
+    for (struct fetch_slot *slot = NULL; (slot = fifo_pop(&session->candidates));) {
+        int64_t told_before = slot->told_high_watermark;
+        slot->told_high_watermark = slot->replica->ends[READER_CONSUMER].offset;
+        bool was_listed = slot->served || slot->told_high_watermark != told_before;
+        fifo_push(was_listed ? &listed : &quiet, &slot->link);
+    }
+    fifo_append(&quiet, &listed);
+    session->candidates = quiet;
+}
+
 /* A follower's offsets raise high watermarks one partition at a time, so a consumer's parked
  * fetch is completed with the first alone (F6). */
 void fetch_handle(void *owner)
@@ -367,6 +389,8 @@ void fetch_handle(void *owner)
     header->min_bytes = least(header->min_bytes, header->max_bytes);
     if (header->new_session_slots)
         open_session(channel);
+    if (channel->session->has_left_out)
+        demote_left_out(channel->session);
     channel->session->may_be_throttled =
         header->follower != NO_BROKER && handler->broker->metadata->throttle_bytes_per_s > 0;
     for (int32_t i = 0; i < request->part_count; i++)

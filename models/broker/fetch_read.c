@@ -114,7 +114,7 @@ bool read_slot(struct channel *channel, struct fetch_slot *slot)
     part->whole_bytes = is_compacted ? sent_bytes : bytes_between(&slot->from, &to);
     part->cold = is_cold(&channel->broker->storage, slot);
     describe_records(part, slot->replica->log, is_compacted ? 1 : to.batches - slot->from.batches);
-    channel->cold_parts += part->cold;
+    channel->cold_bytes += part->cold ? sent_bytes : 0;
     /* B7: finding the batch stalls the handler, unless read-ahead from the last fetch covers it. */
     if (part->cold && slot->jumped)
         channel->lookup_stall_ns += disk_read(slot->replica->file.disk, PAGE_BYTES);

@@ -13,6 +13,7 @@ struct fetch_slot {
     enum kafka_error error; /* that it has yet to be told */
     bool has_diverged;
     struct log_point from;
+    int64_t told_high_watermark; /* as of the latest response that left some out */
     struct fetch_slot *next_with_news;
     int32_t preferred_broker;
     bool has_news; /* an error, a divergence, a follower's watermark or a consumer's redirection */
@@ -27,6 +28,7 @@ struct fetch_session {
     int32_t follower; /* a broker, or NO_BROKER */
     bool cached, parked;
     bool has_urgent_news, may_be_throttled;
+    bool has_left_out; /* of its latest response, though they had records */
     int32_t slot_count, listed_count;
     struct fetch_slot *slots;
     struct fifo candidates; /* slots that may have records, the least recently served first */

@@ -1,13 +1,11 @@
-/* The network threads: they read requests and write responses (B1-B3, B7, B8). */
+/* The network threads: they read requests and write responses (B1-B3, B7, B8, B11). */
 #include "models/broker/broker_parts.h"
 
-static void take_next_task(struct processor *processor);
+/* About what a socket takes in one call. */
+#define PIECE_BYTES (128 * KIB)
 
-static void kick(struct processor *processor)
-{
-    if (!thread_is_awake(&processor->thread))
-        take_next_task(processor);
-}
+static inline void take_next_task(struct processor *processor);
+static void start_reading(struct processor *processor, struct channel *channel);
 
 /* A closed connection's produce requests are served until a response to it brings a reset. */
 static bool is_abandoned(const struct channel *channel, const struct request *request)
@@ -28,8 +26,10 @@ static void read_next_request(void *owner)
         pool_give(&channel->broker->transport->requests, channel->request);
     if (channel->request) {
         channel->taken_ns = channel->broker->sim->now_ns;
-        fifo_push(&channel->processor->readable, &channel->link);
-        kick(channel->processor);
+        if (thread_is_awake(&channel->processor->thread))
+            fifo_push(&channel->processor->ready, &channel->link);
+        else
+            start_reading(channel->processor, channel);
     } else if (channel->closed && requests->read == requests->written) {
         fetch_close_session(channel);
     }
@@ -52,7 +52,7 @@ static void finish_reading(void *owner)
         fifo_push(&broker->blocked_processors, &processor->link);
 }
 
-static void start_reading(struct processor *processor, struct channel *channel)
+G_GNUC_NO_INLINE static void start_reading(struct processor *processor, struct channel *channel)
 {
     const struct request *request = channel->request;
     struct work work = {.partitions = request->part_count, .bytes = request->bytes};
@@ -113,80 +113,108 @@ static void finish_response(void *owner)
         unmute(channel);
 }
 
-static void finish_writing(void *owner)
+static void note_flushed(void *owner)
+{
+    const struct channel *channel = owner;
+    if (!channel->unwritten_bytes)
+        finish_response(owner);
+}
+
+/* The thread's other connections get their turns first. */
+static void write_more_later(void *owner)
+{
+    struct processor *processor = owner;
+    fifo_push(&processor->ready, &processor->channel->link);
+    take_next_task(processor);
+}
+
+static void finish_piece(void *owner)
 {
     struct processor *processor = owner;
     struct channel *channel = processor->channel;
     struct request *response = channel->request;
     struct pipe *responses = &channel->connection->responses;
-    channel->broken = channel->broken || (channel->closed && response->bytes);
+    if (response->bytes) {
+        if (channel->unwritten_bytes == response->bytes)
+            pipe_begin(responses, &response->message, response->bytes);
+        pipe_feed(responses, processor->piece_bytes);
+        channel->unwritten_bytes -= processor->piece_bytes;
+        channel->broken = channel->broken || channel->closed;
+    }
+    if (channel->unwritten_bytes) {
+        write_more_later(processor);
+        return;
+    }
     if (G_UNLIKELY(processor->broker->ledger->tracer))
         tracing_stamp_request(channel);
-    if (response->bytes)
-        pipe_write(responses, &response->message, response->bytes);
-    else
+    if (!response->bytes)
         pool_give(&processor->broker->transport->requests, response);
     if (pipe_is_flushed(responses))
         finish_response(channel);
     take_next_task(processor);
 }
 
-static void write_response(void *owner)
+static double writing_ns(const struct processor *processor)
 {
-    struct processor *processor = owner;
     const struct channel *channel = processor->channel;
     const struct unit_costs *costs = &processor->broker->spec->host.costs;
-    const struct cost *cost =
-        channel->request->bytes ? &costs->network_write : &costs->network_unmute;
-    double cpu_ns = cost_ns(cost, channel->response_work);
+    if (!channel->request->bytes)
+        return costs->network_unmute.fixed_ns;
+    double piece_bytes = (double)processor->piece_bytes;
+    double cpu_ns = cost_ns(&costs->network_write, channel->response_work);
+    if (G_UNLIKELY(processor->piece_bytes < channel->request->bytes))
+        cpu_ns *= piece_bytes / (double)channel->request->bytes;
     /* B8: with no sendfile(), the thread copies the records in before it encrypts them. */
     double tls_byte_ns = channel->connection->server_tls_byte_ns;
     if (tls_byte_ns > 0)
-        cpu_ns += (tls_byte_ns + costs->network_read.byte_ns) * (double)channel->request->bytes;
-    thread_run(&processor->thread, cpu_ns, finish_writing);
-}
-
-/* A large response is written a little at a time, and the thread's other connections get turns. */
-static void finish_cold_read(void *owner)
-{
-    struct processor *processor = owner;
-    fifo_push(&processor->part_written, &processor->channel->link);
-    take_next_task(processor);
+        cpu_ns += (tls_byte_ns + costs->network_read.byte_ns) * piece_bytes;
+    return cpu_ns;
 }
 
 /* sendfile() reads what the page cache lacks, and all of the thread's connections wait (B7). */
-static void read_cold_records(void *owner)
+static void read_cold_part(struct processor *processor)
 {
-    struct processor *processor = owner;
     struct channel *channel = processor->channel;
-    if (!channel->cold_parts) {
-        write_response(processor);
-        return;
-    }
-    channel->cold_parts--;
     struct fetch_part *part = channel->request->fetch_parts;
     while (!part->cold)
         part++;
     part->cold = false;
+    channel->cold_bytes -= part->sent_bytes;
     struct disk *disk = processor->broker->replicas[part->partition]->file.disk;
     thread_block(&processor->thread, disk ? disk_read(disk, part->sent_bytes) : 0,
-                 finish_cold_read);
+                 write_more_later);
 }
 
-static void take_next_task(struct processor *processor)
+/* B11: one piece of a large response travels while the next is read and written. */
+G_GNUC_NO_INLINE static void write_piece(struct processor *processor, struct channel *channel)
 {
-    if (!fifo_is_empty(&processor->answered)) {
-        processor->channel = fifo_pop(&processor->answered);
-        processor->channel->phase_start_ns[PHASE_RESPONSE_SEND] = processor->broker->sim->now_ns;
-        read_cold_records(processor);
-    } else if (!fifo_is_empty(&processor->readable)) {
-        start_reading(processor, fifo_pop(&processor->readable));
-    } else if (!fifo_is_empty(&processor->part_written)) {
-        processor->channel = fifo_pop(&processor->part_written);
-        read_cold_records(processor);
-    } else {
+    processor->channel = channel;
+    processor->piece_bytes = least(channel->unwritten_bytes - channel->cold_bytes, PIECE_BYTES);
+    if (channel->cold_bytes && processor->piece_bytes < PIECE_BYTES)
+        read_cold_part(processor);
+    else
+        thread_run(&processor->thread, writing_ns(processor), finish_piece);
+}
+
+static void start_writing(struct processor *processor, struct channel *channel)
+{
+    channel->phase_start_ns[PHASE_RESPONSE_SEND] = processor->broker->sim->now_ns;
+    channel->unwritten_bytes = channel->request->bytes;
+    write_piece(processor, channel);
+}
+
+/* It only chooses, so that its callers can have it inline. */
+static inline void take_next_task(struct processor *processor)
+{
+    const struct channel *ready = fifo_first(&processor->ready);
+    if (!fifo_is_empty(&processor->answered))
+        start_writing(processor, fifo_pop(&processor->answered));
+    else if (!ready)
         thread_sleep(&processor->thread);
-    }
+    else if (ready->unwritten_bytes)
+        write_piece(processor, fifo_pop(&processor->ready));
+    else
+        start_reading(processor, fifo_pop(&processor->ready));
 }
 
 void socket_server_respond(struct channel *channel)
@@ -206,8 +234,10 @@ void socket_server_respond(struct channel *channel)
         quota_apply(channel);
     if (channel->request->api == API_FETCH)
         fetch_count_response(channel);
-    fifo_push(&channel->processor->answered, &channel->link);
-    kick(channel->processor);
+    if (thread_is_awake(&channel->processor->thread))
+        fifo_push(&channel->processor->answered, &channel->link);
+    else
+        start_writing(channel->processor, channel);
 }
 
 /* B1: dealt in turn among their listener's threads, whatever their load. */
@@ -248,8 +278,7 @@ void socket_server_clear(struct broker *broker)
             connection_reset(channel->connection);
     }
     for (int64_t i = 0; i < broker->spec->listener_count * broker->spec->num_network_threads; i++)
-        broker->processors[i].part_written = broker->processors[i].readable =
-            broker->processors[i].answered = (struct fifo){0};
+        broker->processors[i].ready = broker->processors[i].answered = (struct fifo){0};
     broker->blocked_processors = (struct fifo){0};
     broker->quotas = (struct sparse_map){0};
 }
@@ -274,7 +303,7 @@ void socket_server_start(struct broker *broker)
         .receive_buffer_bytes = spec->socket_receive_buffer_bytes,
         .accept = accept_connection,
         .on_readable = read_next_request,
-        .on_flushed = finish_response,
+        .on_flushed = note_flushed,
         .on_closed = note_closed,
         .broker = broker,
     };

@@ -50,13 +50,18 @@ struct source {
     struct cursor *changed; /* since the last fetch of its session */
     int64_t fetch_number;
     bool is_candidate, in_flight, is_answered, has_session, session_is_cached;
-    struct request *parsing; /* in librdkafka */
+    struct source *next_readable;
+    bool is_readable;
+    int64_t bytes_read_early; /* of the response that is on its way */
+    struct request *parsing;  /* in librdkafka */
     struct timer backoff;
 };
 
 struct fetcher {
     struct source **by_broker;            /* NULL until first used */
     struct fifo candidates;               /* sources that may have become fetchable */
+    struct source *readable;              /* those with part of a response in their socket */
+    struct timer look;                    /* the heartbeat thread's next, at those sockets */
     struct fifo responses;                /* arrived, and not yet read by poll */
     struct fifo buffer;                   /* chunks (C7) */
     int64_t queued_offsets, queued_bytes; /* L6 */
@@ -186,6 +191,12 @@ static inline int32_t consumer_rack(const struct consumer *consumer)
         return NO_ZONE;
     return consumer->spec->rack == RACK_STATED ? consumer->spec->stated_zone
                                                : consumer->seat->host.zone;
+}
+
+/* C10: librdkafka and the Java client of the consumer protocol have threads for their sockets. */
+static inline bool polls_its_sockets(const struct group_spec *spec)
+{
+    return !spec->is_librdkafka && spec->protocol != GROUP_CONSUMER;
 }
 
 /* These count towards the member and its group. */
@@ -334,8 +345,12 @@ void sources_close(struct consumer *consumer);
 void fetcher_send_fetches(struct consumer *consumer);
 void fetcher_end_backoff(void *owner);
 void fetcher_take_response(struct consumer *consumer, struct request *response);
-/* Buffers the responses that arrived by then. */
-void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns);
+void fetcher_note_part(void *owner, struct connection *connection);
+/* Empties the sockets of unfinished responses. Returns whether there were any. */
+bool fetcher_read_parts(struct consumer *consumer);
+void fetcher_look_at_sockets(void *owner);
+/* Buffers the responses that arrived by then. Returns whether there were any. */
+bool fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns);
 
 /* buffer.c */
 void buffer_add(struct consumer *consumer, struct cursor *cursor, const struct fetch_part *part);

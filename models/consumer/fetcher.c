@@ -47,6 +47,7 @@ static void send_fetch(struct consumer *consumer, struct source *source)
     source->fetch_number++;
     source->in_flight = source->has_session = true;
     source->is_answered = false;
+    source->bytes_read_early = 0;
     if (!spec->is_librdkafka)
         consumer->fetcher.owed_cpu_ns += consumer->spec->host.costs.send_fetch.fixed_ns;
     connection_send(source_connection(source), request, fetch_request_bytes(listed));
@@ -175,24 +176,92 @@ static void buffer_response(struct consumer *consumer, struct request *response)
         offsets_list(consumer, LOOKUP_RESET);
 }
 
-static double parsing_ns(const struct consumer *consumer, const struct request *response)
+/* The same code reads a broker's requests. */
+static double reading_ns(const struct consumer *consumer, const struct connection *connection,
+                         int64_t bytes)
 {
-    struct work work = {.partitions = response->part_count, .bytes = response->bytes};
-    double cpu_ns = cost_ns(&consumer->spec->host.costs.handle_fetch_response, work) +
-                    response->connection->client_tls_byte_ns * (double)response->bytes;
-    for (int32_t i = 0; i < response->part_count; i++)
-        cpu_ns += response->fetch_parts[i].decompress_ns / consumer->spec->host.cpu_speed;
-    return cpu_ns;
+    return (consumer->spec->host.costs.network_read.byte_ns + connection->client_tls_byte_ns) *
+           (double)bytes;
 }
 
-void fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
+/* A batch that was cut off is read, but not checked or copied. */
+static double parsing_ns(const struct consumer *consumer, const struct request *response)
+{
+    const struct source *source = consumer->fetcher.by_broker[response->connection->broker];
+    struct work work = {.partitions = response->part_count};
+    double cpu_ns =
+        reading_ns(consumer, response->connection, response->bytes - source->bytes_read_early);
+    for (int32_t i = 0; i < response->part_count; i++) {
+        work.bytes += response->fetch_parts[i].whole_bytes;
+        cpu_ns += response->fetch_parts[i].decompress_ns / consumer->spec->host.cpu_speed;
+    }
+    return cpu_ns + cost_ns(&consumer->spec->host.costs.handle_fetch_response, work);
+}
+
+bool fetcher_read_parts(struct consumer *consumer)
+{
+    bool has_read = false;
+    for (struct source *source = g_steal_pointer(&consumer->fetcher.readable); source;
+         source = source->next_readable) {
+        source->is_readable = false;
+        int64_t bytes = source->connection ? connection_read_part(source->connection) : 0;
+        if (!bytes)
+            continue;
+        has_read = true;
+        source->bytes_read_early += bytes;
+        consumer->fetcher.owed_cpu_ns += reading_ns(consumer, source->connection, bytes);
+    }
+    return has_read;
+}
+
+static void plan_look(struct consumer *consumer)
+{
+    int64_t interval_ns = consumer->spec->retry_backoff_ns;
+    timer_set_after(&consumer->fetcher.look, interval_ns - consumer->sim->now_ns % interval_ns);
+}
+
+void fetcher_look_at_sockets(void *owner)
+{
+    struct consumer *consumer = owner;
+    if (!consumer->paused)
+        fetcher_read_parts(consumer);
+    else if (consumer->state != LOOP_EXITED)
+        plan_look(consumer);
+}
+
+/* C10. A synchronous commit reads all sockets while it waits. */
+void fetcher_note_part(void *owner, struct connection *connection)
+{
+    struct consumer *consumer = owner;
+    struct source *source = consumer->fetcher.by_broker[connection->broker];
+    if (!source || source->connection != connection) {
+        connection_read_part(connection);
+        return;
+    }
+    if (!source->is_readable) {
+        source->is_readable = true;
+        source->next_readable = consumer->fetcher.readable;
+        consumer->fetcher.readable = source;
+    }
+    if (!timer_is_set(&consumer->fetcher.look))
+        plan_look(consumer);
+    if (consumer->awaited_commit && !consumer->paused)
+        fetcher_read_parts(consumer);
+    else if (consumer->state == LOOP_WAITING)
+        loop_wake(consumer);
+}
+
+bool fetcher_read_responses(struct consumer *consumer, int64_t arrived_by_ns)
 {
     struct fifo *responses = &consumer->fetcher.responses;
     const struct request *response = NULL;
+    bool has_read = false;
     while ((response = fifo_first(responses)) && response->answered_ns <= arrived_by_ns) {
         consumer->fetcher.owed_cpu_ns += parsing_ns(consumer, response);
         buffer_response(consumer, fifo_pop(responses));
+        has_read = true;
     }
+    return has_read;
 }
 
 static void finish_parsing(void *owner)

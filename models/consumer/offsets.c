@@ -202,6 +202,10 @@ bool offsets_commit(struct consumer *consumer, bool awaited)
     }
     if (awaited)
         consumer->awaited_commit = request;
+    const struct unit_costs *costs = &consumer->spec->host.costs;
+    if (polls_its_sockets(consumer->spec)) /* as for any request and its response */
+        consumer->fetcher.owed_cpu_ns +=
+            costs->send_fetch.fixed_ns + costs->handle_fetch_response.fixed_ns;
     membership_send(consumer, request);
     return true;
 }

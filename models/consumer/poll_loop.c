@@ -42,11 +42,17 @@ static void finish_processing(void *owner)
     loop_proceed(owner);
 }
 
+static bool commits_by_hand(const struct group_spec *spec)
+{
+    return spec->commit == COMMIT_SYNC || spec->commit == COMMIT_ASYNC;
+}
+
 static void commit_by_hand(struct consumer *consumer)
 {
-    enum commit_mode mode = consumer->spec->commit;
-    if (mode == COMMIT_SYNC || mode == COMMIT_ASYNC)
-        offsets_commit(consumer, mode == COMMIT_SYNC);
+    if (!commits_by_hand(consumer->spec))
+        return;
+    offsets_commit(consumer, consumer->spec->commit == COMMIT_SYNC);
+    fetcher_read_parts(consumer);
 }
 
 static bool deal_with_records(struct consumer *consumer)
@@ -155,7 +161,7 @@ static void count_polls(struct consumer *consumer)
     consumer->poll_start_ns = SIM_NEVER;
 }
 
-/* C12: each poll of the Java client goes through all the partitions that it has been assigned. */
+/* C12: each turn of the Java client's poll goes through all of its assigned partitions. */
 static double assignment_scan_ns(const struct consumer *consumer)
 {
     const struct group_spec *spec = consumer->spec;
@@ -174,10 +180,11 @@ static void return_from_poll(void *owner)
     int64_t records = buffer_hand_over(consumer);
     if (records) {
         fetcher_send_fetches(consumer);
+        fetcher_read_parts(consumer);
         count_polls(consumer);
         membership_note_poll_returned(consumer);
         consumer->fetcher.owed_cpu_ns +=
-            assignment_scan_ns(consumer) + spec->host.costs.hand_over.record_ns * (double)records +
+            spec->host.costs.hand_over.record_ns * (double)records +
             (double)spec->application.poll_ns * (double)(spec->is_librdkafka ? records : 1);
         if (spec->commit_point == COMMIT_AFTER_POLL)
             commit_by_hand(consumer);
@@ -189,7 +196,7 @@ static void return_from_poll(void *owner)
 static void commit_if_due(struct consumer *consumer)
 {
     const struct group_spec *spec = consumer->spec;
-    if (spec->commit == COMMIT_SYNC || spec->commit == COMMIT_ASYNC)
+    if (commits_by_hand(spec))
         return;
     if (consumer->sim->now_ns >= consumer->next_auto_commit_ns) {
         consumer->next_auto_commit_ns =
@@ -213,17 +220,25 @@ void loop_note_commit_due(void *owner)
         loop_wake(consumer);
 }
 
-/* C10: while it has records buffered, a classic poll leaves the sockets to the heartbeat thread's
- * next look. */
-static void read_sockets(struct consumer *consumer)
+static bool has_records_to_return(const struct fetcher *fetcher)
+{
+    return !fifo_is_empty(&fetcher->buffer) && !fetcher->is_paused;
+}
+
+/* C10: while it has records to return, a classic poll leaves the responses to a commit or to the
+ * heartbeat thread's next look. Returns whether it read anything. */
+static bool read_sockets(struct consumer *consumer)
 {
     const struct group_spec *spec = consumer->spec;
     int64_t arrived_by_ns = consumer->sim->now_ns;
-    if (fifo_is_empty(&consumer->fetcher.buffer) || spec->is_librdkafka)
+    bool has_read = false;
+    if (!has_records_to_return(&consumer->fetcher) || spec->is_librdkafka) {
         fetcher_send_fetches(consumer);
-    else if (spec->commit != COMMIT_SYNC && spec->protocol != GROUP_CONSUMER)
+        has_read = fetcher_read_parts(consumer);
+    } else if (polls_its_sockets(spec) && !commits_by_hand(spec)) {
         arrived_by_ns -= arrived_by_ns % spec->retry_backoff_ns;
-    fetcher_read_responses(consumer, arrived_by_ns);
+    }
+    return fetcher_read_responses(consumer, arrived_by_ns) || has_read;
 }
 
 static bool poll(struct consumer *consumer)
@@ -240,8 +255,9 @@ static bool poll(struct consumer *consumer)
         offsets_rewind(consumer);
     if (consumer->spec->application.workers)
         processing_regulate(consumer);
-    read_sockets(consumer);
-    if ((fifo_is_empty(&fetcher->buffer) || fetcher->is_paused) && fetcher->owed_cpu_ns == 0)
+    if (read_sockets(consumer) || has_records_to_return(fetcher))
+        fetcher->owed_cpu_ns += assignment_scan_ns(consumer);
+    else if (fetcher->owed_cpu_ns == 0)
         return rest(consumer, LOOP_WAITING);
     loop_set_state(consumer, LOOP_WORKING);
     thread_run(&consumer->thread, fetcher->owed_cpu_ns, return_from_poll);

@@ -105,6 +105,7 @@ struct consumer *consumer_start(struct seat *seat)
                    .receive_buffer_bytes = spec->receive_buffer_bytes,
                    .request_timeout_ns = spec->request_timeout_ns,
                    .on_response = take_response,
+                   .on_part = polls_its_sockets(spec) ? fetcher_note_part : NULL,
                    .traffic = TRAFFIC_CONSUMERS,
                    .quota = &spec->quota,
                    .client_id = transport->spec->producer_count + fleet->group},
@@ -116,6 +117,7 @@ struct consumer *consumer_start(struct seat *seat)
     host_start_client(&seat->host);
     thread_init(&consumer->thread, &seat->host.cpu, consumer);
     timer_init(&consumer->commit_timer, sim, loop_note_commit_due, consumer);
+    timer_init(&consumer->fetcher.look, sim, fetcher_look_at_sockets, consumer);
     timer_init(&consumer->lookup_retry, sim, retry_lookup, consumer);
     thread_block(&consumer->thread,
                  ns_from_double(distribution_draw(&spec->application.startup_ns, &seat->stream)),

@@ -3,25 +3,26 @@
 #include <glib.h>
 
 const struct unit_costs fitted_unit_costs = {
-    .wake_ns = 18000,
+    .wake_ns = 16900,
 
     /* A broker's network thread. Only partitions that carry records count. */
-    .network_read = {.fixed_ns = 22000, .partition_ns = 1300, .byte_ns = 0.69},
-    .network_write = {.fixed_ns = 23000, .partition_ns = 9400, .byte_ns = 0.65},
+    .network_read = {.fixed_ns = 20500, .partition_ns = 1240, .byte_ns = 0.601},
+    .network_write = {.fixed_ns = 24300, .partition_ns = 9410, .byte_ns = 0.904},
     .network_unmute = {.fixed_ns = 5000},
 
     /* Its I/O thread. */
     .handle_request = {.fixed_ns = 18000},
-    .append = {.batch_ns = 15000, .record_ns = 42, .byte_ns = 0.96},
-    .read_log = {.fixed_ns = 22000, .partition_ns = 15000},
-    .complete_produce = {.fixed_ns = 8000},
+    .append = {.batch_ns = 15400, .record_ns = 39.4, .byte_ns = 1.07},
+    .read_log = {.fixed_ns = 23200, .partition_ns = 14100},
+    .leave_out = {.partition_ns = 4400},
+    .complete_produce = {.fixed_ns = 10200},
 
     /* Its replica fetcher: one response and the next request. A partition with records is an
      * append, which counts as a batch. Its bytes cost what they do to read and to append. */
-    .replicate = {.fixed_ns = 34000, .batch_ns = 18000},
+    .replicate = {.fixed_ns = 33700, .batch_ns = 18000},
 
     /* The shortest young collection, on one core. A partition is a replica that the broker has. */
-    .collect = {.fixed_ns = 16e6, .partition_ns = 9100},
+    .collect = {.fixed_ns = 22.8e6, .partition_ns = 7430},
 
     /* The controller, for a partition that it changes, and each broker that then has a replica. */
     .decide = {.partition_ns = 30000},
@@ -34,23 +35,23 @@ const struct unit_costs fitted_unit_costs = {
 
     /* A producer's application thread, and its I/O thread. */
     .send_call = {.record_ns = 400, .byte_ns = 0.1},
-    .notice_batch = {.fixed_ns = 8500},
-    .send_request = {.fixed_ns = 28000, .batch_ns = 1900, .byte_ns = 1.1},
-    .handle_acknowledgement = {.fixed_ns = 17000, .batch_ns = 2000, .record_ns = 120},
+    .notice_batch = {.fixed_ns = 8970},
+    .send_request = {.fixed_ns = 28400, .batch_ns = 1880, .byte_ns = 0.853},
+    .handle_acknowledgement = {.fixed_ns = 18500, .batch_ns = 1840, .record_ns = 130},
 
     /* A consumer's polling thread. */
-    .send_fetch = {.fixed_ns = 22000},
-    .handle_fetch_response = {.fixed_ns = 35000, .partition_ns = 5000, .byte_ns = 0.96},
-    .hand_over = {.record_ns = 260},
+    .send_fetch = {.fixed_ns = 17200},
+    .handle_fetch_response = {.fixed_ns = 29600, .partition_ns = 6580, .byte_ns = 0.624},
+    .hand_over = {.record_ns = 258},
 
     /* A fetch scans its session once, and again if it was parked, and a replica fetcher all that it
-     * follows. A producer scans in each round, and a consumer in each poll, before 2.7 for longer.
-     */
-    .scan_session = {.partition_ns = 350, .uncached_ns = 1000},
-    .scan_followed = {.partition_ns = 210, .uncached_ns = 630},
-    .scan_queues = {.partition_ns = 21, .uncached_ns = 42},
-    .scan_assignment = {.partition_ns = 290, .uncached_ns = 1100},
-    .check_leaders = {.partition_ns = 150, .uncached_ns = 450},
+     * follows. A producer scans in each round, and a consumer in each turn of poll, before 2.7 for
+     * longer. */
+    .scan_session = {.partition_ns = 292, .uncached_ns = 1550},
+    .scan_followed = {.partition_ns = 213, .uncached_ns = 392},
+    .scan_queues = {.partition_ns = 20.8, .uncached_ns = 62.7},
+    .scan_assignment = {.partition_ns = 318, .uncached_ns = 295},
+    .check_leaders = {.partition_ns = 252, .uncached_ns = 145},
 };
 
 struct unit_costs unit_costs_at_speed(const struct unit_costs *reference, double cpu_speed)

@@ -20,7 +20,7 @@ struct unit_costs {
     double wake_ns; /* from signalling a sleeping thread until it runs; no CPU time */
 
     struct cost network_read, network_write, network_unmute;
-    struct cost handle_request, append, read_log, complete_produce;
+    struct cost handle_request, append, read_log, leave_out, complete_produce;
     struct cost replicate, collect;
     struct cost decide, change_role, load_log, load_state;
 

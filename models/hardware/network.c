@@ -75,6 +75,7 @@ void network_init(struct network *network, struct sim *sim, const struct network
         .zone_count = spec->zone_count,
         .routes = SIM_NEW(sim, struct route, spec->zone_count * spec->zone_count),
         .segments = {&sim->arena, sizeof(struct segment), NULL},
+        .window_updates = {&sim->arena, sizeof(struct window_update), NULL},
         .parcels = {&sim->arena, sizeof(struct parcel), NULL},
         .zone_isolations = SIM_NEW(sim, int32_t, spec->zone_count),
     };

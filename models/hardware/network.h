@@ -28,7 +28,7 @@ struct network {
     struct sim *sim;
     int32_t zone_count;
     struct route *routes; /* by zone of origin, then of destination */
-    struct pool segments, parcels;
+    struct pool segments, window_updates, parcels;
     int32_t *zone_isolations;
     int32_t isolations; /* of all hosts and zones */
     struct fifo held;   /* parcels that TCP keeps sending until they get through */

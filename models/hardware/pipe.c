@@ -3,6 +3,7 @@
 #include <math.h>
 
 static void pump(void *owner);
+static void free_window(struct pipe *pipe);
 
 static double flow_ns_per_byte(const struct host *host)
 {
@@ -19,6 +20,7 @@ void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end write
         writer.buffer_bytes = reader.buffer_bytes = route->window_bytes;
     *pipe = (struct pipe){
         .window_bytes = least(writer.buffer_bytes, reader.buffer_bytes),
+        .spare_bytes = greatest(reader.buffer_bytes - writer.buffer_bytes, 0),
         .next_segment_ns = open_ns,
         .flow_ns_per_byte = fmax(flow_ns_per_byte(writer.host), flow_ns_per_byte(reader.host)),
         .network = network,
@@ -27,15 +29,6 @@ void pipe_init(struct pipe *pipe, struct network *network, struct pipe_end write
         .reader = reader,
     };
     timer_init(&pipe->pump, network->sim, pump, pipe);
-}
-
-static struct segment *new_segment(struct pipe *pipe, int64_t arrival_ns, int64_t bytes)
-{
-    struct segment *segment = pool_take(&pipe->network->segments);
-    segment->pipe = pipe;
-    segment->bytes = bytes;
-    segment->arrival_ns = arrival_ns;
-    return segment;
 }
 
 /* A connection books one turn at a time, so that busy ones share the interface equally. Returns
@@ -59,6 +52,8 @@ static void deliver(void *owner)
     if (!fifo_is_empty(&pipe->landed))
         sim_at(pipe->network->sim, book_turn(pipe, pipe->network->sim->now_ns), deliver, pipe);
     pipe->reader.notify(pipe->reader.owner);
+    if (pipe->spare_bytes)
+        free_window(pipe);
     if (pipe->writer_waits)
         pump(pipe);
 }
@@ -92,7 +87,7 @@ static int64_t sendable_bytes(const struct pipe *pipe)
     int64_t largest_bytes =
         least(pipe->writer.host->nic_out.turn_bytes, (pipe->window_bytes + 1) / 2);
     int64_t wanted_bytes = least(pipe->written - pipe->sent, largest_bytes);
-    int64_t room_bytes = pipe->window_bytes - (pipe->sent - pipe->known_read);
+    int64_t room_bytes = pipe->window_bytes - (pipe->sent - pipe->known_freed);
     if (room_bytes >= wanted_bytes)
         return wanted_bytes;
     return room_bytes >= largest_bytes / 4 ? room_bytes : 0;
@@ -116,7 +111,10 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
     pipe->sent += bytes;
     if (pipe->sent < pipe->written)
         pipe->next_segment_ns = left_ns;
-    struct segment *segment = new_segment(pipe, began_ns + pipe->route->one_way_ns, bytes);
+    struct segment *segment = pool_take(&pipe->network->segments);
+    segment->pipe = pipe;
+    segment->bytes = bytes;
+    segment->arrival_ns = began_ns + pipe->route->one_way_ns;
     sim_at(sim, left_ns + pipe->route->one_way_ns, arrive, segment);
 }
 
@@ -124,27 +122,27 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
 static void take_window_updates(struct pipe *pipe)
 {
     int64_t now_ns = pipe->network->sim->now_ns;
-    struct segment *update = NULL;
+    const struct window_update *update = NULL;
     while ((update = fifo_first(&pipe->earlier_updates)) && update->arrival_ns <= now_ns) {
-        pipe->known_read = update->bytes;
-        pool_give(&pipe->network->segments, fifo_pop(&pipe->earlier_updates));
+        pipe->known_freed = update->freed;
+        pool_give(&pipe->network->window_updates, fifo_pop(&pipe->earlier_updates));
     }
     if (pipe->last_update_ns <= now_ns)
-        pipe->known_read = pipe->read;
+        pipe->known_freed = pipe->freed;
 }
 
 static int64_t next_update_ns(const struct pipe *pipe)
 {
-    const struct segment *update = fifo_first(&pipe->earlier_updates);
+    const struct window_update *update = fifo_first(&pipe->earlier_updates);
     if (update)
         return update->arrival_ns;
-    return pipe->known_read < pipe->read ? pipe->last_update_ns : SIM_NEVER;
+    return pipe->known_freed < pipe->freed ? pipe->last_update_ns : SIM_NEVER;
 }
 
 static bool overflows_buffers(const struct pipe *pipe)
 {
-    int64_t unread_bytes = pipe->arrived - pipe->read;
-    return pipe->written - pipe->known_read - unread_bytes > pipe->writer.buffer_bytes;
+    int64_t unread_bytes = pipe->arrived - pipe->freed;
+    return pipe->written - pipe->known_freed - unread_bytes > pipe->writer.buffer_bytes;
 }
 
 G_GNUC_NO_INLINE static void set_pump(struct pipe *pipe)
@@ -167,8 +165,9 @@ static void send_what_fits(struct pipe *pipe)
     int64_t bytes = sendable_bytes(pipe);
     if (bytes && pipe->next_segment_ns <= pipe->network->sim->now_ns)
         send_segment(pipe, bytes);
-    pipe->writer_waits = overflows_buffers(pipe);
-    plan_pump(pipe);
+    pipe->writer_waits = pipe->sent < pipe->written && overflows_buffers(pipe);
+    if (pipe->sent < pipe->written)
+        set_pump(pipe);
 }
 
 static void pump(void *owner)
@@ -180,24 +179,33 @@ static void pump(void *owner)
         pipe->writer.notify(pipe->writer.owner);
 }
 
-void pipe_write(struct pipe *pipe, struct message *message, int64_t bytes)
+void pipe_feed(struct pipe *pipe, int64_t bytes)
 {
     pipe->written += bytes;
-    message->end_byte = pipe->written;
-    fifo_push(&pipe->messages, &message->link);
     send_what_fits(pipe);
 }
 
-struct message *pipe_read(struct pipe *pipe)
+/* What a larger receive buffer holds beyond the window leaves that free, though it is unread. */
+static inline void free_window(struct pipe *pipe)
 {
-    if (pipe->read == pipe->arrived)
-        return NULL;
-    const struct message *message = fifo_first(&pipe->messages);
-    if (pipe->known_read < pipe->read)
-        fifo_push(&pipe->earlier_updates,
-                  &new_segment(pipe, pipe->last_update_ns, pipe->read)->link);
-    pipe->read = least(pipe->arrived, message->end_byte);
+    int64_t freed = least(pipe->arrived, pipe->read + pipe->spare_bytes);
+    if (freed == pipe->freed)
+        return;
+    if (pipe->known_freed < pipe->freed) {
+        struct window_update *update = pool_take(&pipe->network->window_updates);
+        update->freed = pipe->freed;
+        update->arrival_ns = pipe->last_update_ns;
+        fifo_push(&pipe->earlier_updates, &update->link);
+    }
+    pipe->freed = freed;
     pipe->last_update_ns = pipe->network->sim->now_ns + pipe->route->one_way_ns;
     plan_pump(pipe);
+}
+
+struct message *pipe_take_arrived(struct pipe *pipe)
+{
+    const struct message *message = fifo_first(&pipe->messages);
+    pipe->read = least(pipe->arrived, message->end_byte);
+    free_window(pipe);
     return pipe->read == message->end_byte ? fifo_pop(&pipe->messages) : NULL;
 }

@@ -146,6 +146,7 @@ struct sender {
     struct fifo finished, settling; /* flights, likewise */
     struct flight *flight;          /* being sent or settled; NULL if a crash took it */
     int64_t noticing_until_ns;
+    double settling_rest_ns; /* of that flight's work, for after its memory is freed */
 };
 
 struct transactions {

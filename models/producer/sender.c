@@ -88,7 +88,25 @@ static void settle(void *owner)
         if (producer->application.held)
             transactions_wake(producer);
     }
-    take_next_task(sender);
+    if (sender->settling_rest_ns > 0)
+        thread_run(&sender->thread, sender->settling_rest_ns, take_next_task);
+    else
+        take_next_task(sender);
+}
+
+/* P20: each batch frees its memory as it is settled. So the first wakes a blocked application,
+ * which races the rest of the work to fill batches before the next drain. */
+static void begin_settling(struct sender *sender, double owed_ns)
+{
+    const struct producer *producer = sender->producer;
+    const struct cost *cost = &producer->spec->host.costs.handle_acknowledgement;
+    sender->flight = fifo_pop(&sender->settling);
+    struct work work = sender->flight->work;
+    double cpu_ns = cost_ns(cost, work);
+    sender->settling_rest_ns = producer->application.state == SENDING_BLOCKED && work.batches > 1
+                                   ? (cpu_ns - cost->fixed_ns) * (1 - 1 / (double)work.batches)
+                                   : 0;
+    thread_run(&sender->thread, owed_ns + cpu_ns - sender->settling_rest_ns, settle);
 }
 
 static void write_request(void *owner)
@@ -225,11 +243,7 @@ static void take_next_task(void *owner)
         thread_run(&sender->thread, 0, take_next_task);
         sender_consider(destination);
     } else if (!fifo_is_empty(&sender->settling)) {
-        sender->flight = fifo_pop(&sender->settling);
-        thread_run(&sender->thread,
-                   owed_ns + cost_ns(&producer->spec->host.costs.handle_acknowledgement,
-                                     sender->flight->work),
-                   settle);
+        begin_settling(sender, owed_ns);
     } else {
         thread_sleep(&sender->thread);
     }

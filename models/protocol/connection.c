@@ -103,6 +103,22 @@ static void read_responses(void *owner)
     }
 }
 
+static void note_arrival(void *owner)
+{
+    struct connection *connection = owner;
+    if (pipe_is_in_mid_message(&connection->responses) && !connection->closed)
+        connection->socket->on_part(connection->client, connection);
+    else
+        read_responses(connection);
+}
+
+int64_t connection_read_part(struct connection *connection)
+{
+    int64_t read_before = connection->responses.read;
+    pipe_read(&connection->responses);
+    return connection->responses.read - read_before;
+}
+
 static void report_flushed(void *owner)
 {
     struct connection *connection = owner;
@@ -200,7 +216,7 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
               (struct pipe_end){far, host_send_buffer_bytes(far, listener->send_buffer_bytes),
                                 listener->on_flushed, connection->server},
               (struct pipe_end){near, host_receive_buffer_bytes(near, socket->receive_buffer_bytes),
-                                read_responses, connection},
+                                socket->on_part ? note_arrival : read_responses, connection},
               open_ns);
     knock(connection);
     return connection;
@@ -239,6 +255,7 @@ void connection_close(struct connection *connection)
     if (!connection || connection->closed)
         return;
     connection->closed = true;
+    read_responses(connection);
     note_cut_off(connection);
     if (!connection->server)
         report_lost(connection);

@@ -37,6 +37,8 @@ struct client_socket {
     /* After an API_DISCONNECT the connection is closed, and what it had not answered is lost. */
     void (*on_response)(void *owner, struct request *response);
     event_fn *on_flushed; /* may be NULL */
+    /* Unless NULL, the parts of an unfinished response stay in the socket until they are read. */
+    void (*on_part)(void *owner, struct connection *connection);
     /* For the observer, and may be NULL: the socket took this request, and no broker will read it.
      */
     void (*on_lost)(void *owner, const struct request *request);
@@ -81,6 +83,8 @@ static inline int64_t connection_deadline_ns(const struct connection *connection
 }
 /* For all but produce and fetch requests. */
 void connection_send_control(struct connection *connection, struct request *request);
+/* Makes room in the socket for more of an unfinished response. Returns the bytes that it took. */
+int64_t connection_read_part(struct connection *connection);
 /* What was sent still arrives, and its responses are dropped. `connection` may be NULL. */
 void connection_close(struct connection *connection);
 /* The server's process has ended. */

@@ -37,7 +37,7 @@ FAULTS = {
     "one network thread": ("threads_saturated", "num.network.threads=1", "brokers.cpu_speed=0.01",
                            "record_size=10000", "rate=150", "batch.size=200000",
                            "num.replica.fetchers=2", "brokers.cores=32", "brokers.tls=true",
-                           "brokers.tls_throughput=2MB/s"),
+                           "brokers.tls_throughput=2MB/s", "producers.count=2"),
     "one I/O thread": ("threads_saturated", "num.io.threads=1", "flush.messages=1", *KEYED,
                        "disks.latency=30ms", "producers.count=4", "batch.size=5000", "rate=600",
                        "replication_factor=1", "topics.min.insync.replicas=1"),

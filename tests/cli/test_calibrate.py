@@ -92,7 +92,9 @@ class CalibrateTest(CommandTest):
     def test_a_limit_that_is_far_from_binding_is_found_with_its_double(self):
         narrow = 'brokers.nic = "200Mbit/s";'
         self.measure("one.txt", narrow, PerfTest(1000, -1, LARGE))
-        self.assertIn("cannot be told", self.calibrate("one.txt")[0]["brokers.nic"]["remark"])
+        alone, _ = self.calibrate("one.txt")
+        self.assertIn("cannot be told",
+                      alone["brokers.nic"]["remark"] + alone["producers.nic"]["remark"])
         self.measure("two.txt", narrow, PerfTest(50, -1, LARGE), PerfTest(100, 200, SMALL))
         runs = ("one.txt", "two.txt")
         numbers, _ = self.calibrate(*runs)

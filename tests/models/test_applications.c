@@ -19,7 +19,8 @@ static void a_cost_for_each_poll_is_shared_by_its_records(G_GNUC_UNUSED void **s
     RESULTS many = simulate(scenario, 200);
     assert_metric(few, "consumed_records_per_s", 10 / 0.050, 0.01);
     assert_metric(many, "consumed_records_per_s", 200 / 0.240, 0.02);
-    assert_near("interval", of_group(many, "poll_interval_max_ms"), 240, 3);
+    /* The longest poll also reads a megabyte, in sixteen round trips of 0.2 ms. */
+    assert_near("interval", of_group(many, "poll_interval_max_ms"), 240 + 16 * 0.2, 2);
     assert_between("idle", of_group(many, "poll_idle_ratio_avg"), 0, 0.01);
 }
 

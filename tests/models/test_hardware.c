@@ -102,8 +102,11 @@ reads_past_the_cache_go_at_the_disks_rate_and_hold_up_the_network_thread(G_GNUC_
     RESULTS cold = simulate(scenario, "1300MB");
     assert_metric(cached, "disk_read_bytes_per_s", 0, 0);
     assert_metric_between(cold, "disk_read_bytes_per_s", 35e6, 50e6);
-    assert_true(of_entity(cold, SCOPE_PRODUCER, "live", "produce_latency_p50_ms") >
-                10 * of_entity(cached, SCOPE_PRODUCER, "live", "produce_latency_p50_ms"));
+    /* A produce waits out the rest of one read of 5.2 ms, and may meet another to be answered. */
+    assert_between("wait",
+                   of_entity(cold, SCOPE_PRODUCER, "live", "produce_latency_p50_ms") -
+                       of_entity(cached, SCOPE_PRODUCER, "live", "produce_latency_p50_ms"),
+                   5.2 / 2, 5.2 * 1.5);
 }
 
 static void finding_a_cold_offset_holds_up_an_io_thread(G_GNUC_UNUSED void **state)

@@ -6,6 +6,8 @@
 #define LOAD                                               \
     "brokers = { count = 1; %s }; topics = { name = t; };" \
     "producers = { rate = 100; arrivals = even; record_size = 100000; linger.ms = 0; };"
+/* For each response. A classic consumer wakes more often the sooner it has read each part. */
+#define WAKES_ONCE "group.protocol = consumer;"
 
 static double of_broker(const struct results *run, const char *metric)
 {
@@ -19,7 +21,8 @@ static double network_cores(const struct results *run)
 
 static void tls_costs_each_end_and_takes_zero_copy_from_each_reader(G_GNUC_UNUSED void **state)
 {
-    const char *scenario = LOAD "consumers = ({ name = a; }, { name = b; });";
+    const char *scenario =
+        LOAD "consumers = ({ name = a; " WAKES_ONCE " }, { name = b; " WAKES_ONCE " });";
     RESULTS plain = simulate(scenario, "");
     RESULTS secure = simulate(scenario, "tls = true; tls_throughput = 500MB/s;");
     double cores = 10e6 * (3 * 2 + 2 * fitted_unit_costs.network_read.byte_ns) / 1e9;
@@ -34,7 +37,7 @@ static void tls_costs_each_end_and_takes_zero_copy_from_each_reader(G_GNUC_UNUSE
 
 static void faster_cores_shorten_only_their_own_work(G_GNUC_UNUSED void **state)
 {
-    const char *scenario = LOAD "consumers = { name = a; cpu_speed = %d; };";
+    const char *scenario = LOAD "consumers = { name = a; cpu_speed = %d; " WAKES_ONCE " };";
     RESULTS usual = simulate(scenario, "", 1);
     RESULTS broker = simulate(scenario, "cpu_speed = 2;", 1);
     RESULTS consumer = simulate(scenario, "", 4);
@@ -120,7 +123,7 @@ static void a_governor_slows_a_light_load_and_not_a_full_one(G_GNUC_UNUSED void 
     const char *full =
         "duration = 2s; warmup = 1s; topics = { name = t; partitions = 8; };"
         "brokers = { count = 1; cores = 1; cpu_governor = %s; cpu_lowest_speed = 0.5;"
-        "  context_switch = 0; };"
+        "  context_switch = 0; gc_pause = 0; };"
         "producers = { count = 16; rate = max; send = sync; linger.ms = 0; };";
     RESULTS performance = simulate(full, "performance");
     RESULTS ondemand = simulate(full, "ondemand");

@@ -227,6 +227,17 @@ static void a_burst_fills_the_buffer_then_blocks_then_is_refused(G_GNUC_UNUSED v
     assert_metric(hasty, "records_refused", 3 * (5000 - 1024) * 4 / 20.0, 0.25);
 }
 
+/* The lab's max-24-partitions-keyed. If every drain came first, it would be 1,520 records/s. */
+static void a_blocked_application_races_the_next_drain(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("network = { rtt = 40.5ms; window = unlimited; };"
+                           "topics = { name = t; partitions = 24; replication_factor = 3; };"
+                           "producers = { rate = max; record_size = 1000; keys = uniform;"
+                           "  key_size = 8; buffer.memory = 2MiB; };");
+    /* The means of real runs on two machines. */
+    assert_metric_between(run, "produced_records_per_s", 1607, 2162);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +260,7 @@ int main(void)
         cmocka_unit_test(round_robin_leaves_half_of_the_partitions_unused_before_4_0),
         cmocka_unit_test(the_wait_for_metadata_counts_against_max_block),
         cmocka_unit_test(a_burst_fills_the_buffer_then_blocks_then_is_refused),
+        cmocka_unit_test(a_blocked_application_races_the_next_drain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,7 +98,7 @@ static void g1_shrinks_the_young_generation_to_meet_its_goal(G_GNUC_UNUSED void 
     assert_metric(within, "gc_pause_avg_ms", 2 * shortest_pause_ms(10, 8), 0.05);
     assert_metric(within, "gc_pauses_per_s", heaps_per_s / 0.6, 0.15);
 
-    RESULTS at = with_replicas(10, 1);
+    RESULTS at = with_replicas(10, 2);
     assert_metric(at, "gc_pause_avg_ms", 20, 0.001);
     assert_metric_between(at, "gc_pauses_per_s", heaps_per_s / 0.5, heaps_per_s / 0.06);
 

@@ -19,6 +19,7 @@ LAGGING_MS = 1000
 DRAINING_SHARE = 0.25
 SHORT_RUNS = {
     "fixed_rate": {"duration": "5s", "warmup": "1s"},
+    "lagging": {"duration": "22s", "warmup": "8s"},
     "saturation": {"duration": "24s", "warmup": "14s"},
     "backlog_drain": {"duration": "9s", "warmup": "1s", "consumers.start": "7s"},
 }
@@ -70,13 +71,16 @@ def published_figures(row: dict[str, Any], shortened: bool) -> list[Figure]:
     ]
 
 
+def short_run(row: dict[str, Any]) -> dict[str, Any]:
+    lags = row["load"] == "fixed_rate" and "consumed_records_per_s" in row["runs"][0]
+    return SHORT_RUNS["lagging" if lags else row["load"]] | {"group.initial.rebalance.delay.ms": 0}
+
+
 def published_case(row: dict[str, Any], shortened: bool) -> Case:
-    settings = dict(row["set"])
+    settings = (short_run(row) if shortened else {}) | row["set"]
     # A generator that cannot reach its rate sends without pause, and stamps each record only then.
     if row["load"] == "saturation":
         settings |= {"producers.rate": "max", "producers.arrivals": "even"}
-    if shortened:
-        settings |= SHORT_RUNS[row["load"]] | {"group.initial.rebalance.delay.ms": 0}
     return Case(
         **{key: row[key] for key in ("id", "study", "part", "load")},
         file=HERE / "published" / row["scenario"],

@@ -1,6 +1,7 @@
 /* Fits the unit costs, and the published studies' hardware, to the cases that fit_plan.py lists.
  * It prints the values for costs.c and the presets. Simulations are dear, so each figure's slopes
- * are taken once, and GSL solves that linear model, which a few rounds of runs then correct. */
+ * are taken once, from short runs, and GSL solves that linear model, which a few rounds of whole
+ * runs then correct. */
 #include <gsl/gsl_multifit_nlinear.h>
 #include <jansson.h>
 #include <math.h>
@@ -36,44 +37,57 @@ static const struct unknown unknowns[] = {
     COST(wake_ns, false),
     COST(network_read.fixed_ns, false),
     COST(network_read.partition_ns, false),
-    COST(network_read.byte_ns, false),
+    COST(network_read.byte_ns, true),
     COST(network_write.fixed_ns, false),
     COST(network_write.partition_ns, false),
-    COST(network_write.byte_ns, false),
+    COST(network_write.byte_ns, true),
     COST(handle_request.fixed_ns, false),
     COST(append.batch_ns, false),
     COST(append.record_ns, false),
     COST(append.byte_ns, true),
-    COST(scan_session.partition_ns, false),
-    COST(scan_session.uncached_ns, true),
     COST(read_log.fixed_ns, false),
-    COST(read_log.partition_ns, false),
+    COST(read_log.partition_ns, true),
+    COST(leave_out.partition_ns, true),
+    COST(complete_produce.fixed_ns, false),
     COST(replicate.fixed_ns, false),
-    COST(scan_followed.partition_ns, false),
+    COST(replicate.batch_ns, false),
+    COST(collect.fixed_ns, true),
     COST(collect.partition_ns, true),
     COST(notice_batch.fixed_ns, false),
-    COST(scan_queues.partition_ns, false),
-    COST(scan_queues.uncached_ns, true),
     COST(send_request.fixed_ns, false),
     COST(send_request.batch_ns, false),
-    COST(send_request.byte_ns, false),
+    COST(send_request.byte_ns, true),
+    COST(handle_acknowledgement.fixed_ns, false),
+    COST(handle_acknowledgement.batch_ns, false),
     COST(handle_acknowledgement.record_ns, false),
-    COST(scan_assignment.uncached_ns, true),
+    COST(send_fetch.fixed_ns, false),
     COST(handle_fetch_response.fixed_ns, false),
+    COST(handle_fetch_response.partition_ns, false),
     COST(handle_fetch_response.byte_ns, true),
     COST(hand_over.record_ns, true),
+    COST(scan_session.partition_ns, false),
+    COST(scan_session.uncached_ns, true),
+    COST(scan_followed.partition_ns, false),
+    COST(scan_followed.uncached_ns, true),
+    COST(scan_queues.partition_ns, false),
+    COST(scan_queues.uncached_ns, true),
+    COST(scan_assignment.partition_ns, true),
+    COST(scan_assignment.uncached_ns, true),
+    COST(check_leaders.partition_ns, true),
+    COST(check_leaders.uncached_ns, true),
     {"brokers.cpu_speed producers.cpu_speed consumers.cpu_speed", true, 0, "", 0.9},
-    {"network.rtt", true, 0, "ms", 0.12},
-    {"brokers.disks.latency", true, 0, "ms", 0.2},
-    {"brokers.disks.burst_throughput", true, 0, "MB/s", 900},
+    {"network.rtt", true, 0, "ms", 0.126},
+    {"brokers.disks.latency", true, 0, "ms", 0.111},
+    {"brokers.disks.burst_throughput", true, 0, "MB/s", 632},
 };
 
-enum { UNKNOWNS = G_N_ELEMENTS(unknowns) };
+/* A pass over the cases is for the slopes by one unknown, or is one of these two. */
+enum { UNKNOWNS = G_N_ELEMENTS(unknowns), SHORT_RUNS = UNKNOWNS, WHOLE_RUNS };
 
 /* Errors and moves are logarithms: of predicted over measured, and of a value over its start. */
 struct figure {
     const json_t *measurement;
-    double error, slopes[UNKNOWNS];
+    double error, short_error, slopes[UNKNOWNS];
 };
 
 struct fit {
@@ -121,11 +135,11 @@ static void add_hardware(GStrvBuilder *sets, const struct unknown *unknown, doub
     }
 }
 
-static struct results *simulate(const struct fit *fit, const json_t *each)
+static struct results *simulate(const struct fit *fit, const json_t *each, bool is_whole)
 {
     struct unit_costs costs = fitted_unit_costs;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const json_t *sets = json_object_get(each, "sets");
+    const json_t *sets = json_object_get(each, is_whole ? "whole_sets" : "sets");
     for (size_t i = 0; i < json_array_size(sets); i++)
         g_strv_builder_add(builder, json_string_value(json_array_get(sets, i)));
     for (size_t i = 0; i < UNKNOWNS; i++) {
@@ -154,25 +168,29 @@ static double error_in(const struct results *results, const json_t *measurement)
     return log(fmax(predicted / number_of(measurement, "measured"), 1e-3));
 }
 
-/* With `stepped` at UNKNOWNS it notes the errors, and else their slopes by that unknown. */
-static void run_cases(struct fit *fit, size_t stepped)
+static void note_error(struct figure *figure, size_t pass, double error)
+{
+    if (pass == WHOLE_RUNS)
+        figure->error = error;
+    else if (pass == SHORT_RUNS)
+        figure->short_error = error;
+    else
+        figure->slopes[pass] =
+            CLAMP((error - figure->short_error) / DERIVATIVE_STEP, -STEEPEST_SLOPE, STEEPEST_SLOPE);
+}
+
+static void run_cases(struct fit *fit, size_t pass)
 {
     size_t first = 0;
     for (size_t i = 0; i < json_array_size(fit->cases); i++) {
         const json_t *each = json_array_get(fit->cases, i);
         size_t end = first + json_array_size(json_object_get(each, "figures"));
-        if (stepped == UNKNOWNS ||
-            (is_from_lab(each) ? !unknowns[stepped].unit : unknowns[stepped].moves_published)) {
-            struct results *results = simulate(fit, each);
+        if (pass >= UNKNOWNS ||
+            (is_from_lab(each) ? !unknowns[pass].unit : unknowns[pass].moves_published)) {
+            struct results *results = simulate(fit, each, pass == WHOLE_RUNS);
             for (struct figure *figure = figure_at(fit, first); figure < figure_at(fit, end);
-                 figure++) {
-                double error = error_in(results, figure->measurement);
-                if (stepped == UNKNOWNS)
-                    figure->error = error;
-                else
-                    figure->slopes[stepped] = CLAMP((error - figure->error) / DERIVATIVE_STEP,
-                                                    -STEEPEST_SLOPE, STEEPEST_SLOPE);
-            }
+                 figure++)
+                note_error(figure, pass, error_in(results, figure->measurement));
             results_free(results);
         }
         first = end;
@@ -228,6 +246,7 @@ static double loss_of(const struct fit *fit)
 
 static void find_slopes(struct fit *fit)
 {
+    run_cases(fit, SHORT_RUNS);
     for (size_t i = 0; i < UNKNOWNS; i++) {
         fit->moves[i] = DERIVATIVE_STEP;
         run_cases(fit, i);
@@ -240,13 +259,13 @@ static void take_step(struct fit *fit, const struct fit *from, double share)
     solve(fit);
     for (size_t i = 0; i < UNKNOWNS; i++)
         fit->moves[i] = from->moves[i] + share * (fit->moves[i] - from->moves[i]);
-    run_cases(fit, UNKNOWNS);
+    run_cases(fit, WHOLE_RUNS);
 }
 
 /* A step that does not help is taken back, and the next is half as long. */
 static void improve(struct fit *fit)
 {
-    run_cases(fit, UNKNOWNS);
+    run_cases(fit, WHOLE_RUNS);
     g_print("A loss of %.3f over %u figures\n", loss_of(fit), fit->figures->len);
     find_slopes(fit);
     double share = 1;
@@ -262,6 +281,15 @@ static void improve(struct fit *fit)
         else
             share /= 2;
     }
+}
+
+/* The most that any figure moves, in percent, when the unknown moves by one. */
+static double leverage(const struct fit *fit, size_t unknown)
+{
+    double most = 0;
+    for (size_t i = 0; i < fit->figures->len; i++)
+        most = fmax(most, fabs(figure_at(fit, i)->slopes[unknown]));
+    return most;
 }
 
 int main(void)
@@ -283,8 +311,9 @@ int main(void)
         fit.start[i] = unknowns[i].unit ? unknowns[i].value : *cost_in(&costs, &unknowns[i]);
     improve(&fit);
     for (size_t i = 0; i < UNKNOWNS; i++)
-        g_print("  %-36s %10.3g%s, from %.3g\n", unknowns[i].name, value_of(&fit, i),
-                unknowns[i].unit ? unknowns[i].unit : "", fit.start[i]);
+        g_print("  %-36s %10.3g%s, from %.3g; steepest slope %.2f\n", unknowns[i].name,
+                value_of(&fit, i), unknowns[i].unit ? unknowns[i].unit : "", fit.start[i],
+                leverage(&fit, i));
     g_array_unref(fit.figures);
     json_decref(cases);
     return 0;

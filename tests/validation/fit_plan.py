@@ -8,6 +8,10 @@ from pathlib import Path
 from cases import lab_cost_cases, published_cases
 
 if __name__ == "__main__":
-    fitted = [case for case in published_cases(shortened=True) if case.part == "fitted"]
-    cases = lab_cost_cases(Path(sys.argv[1])) + fitted
-    json.dump([asdict(case) for case in cases], sys.stdout, default=str)
+    lab = lab_cost_cases(Path(sys.argv[1]))
+    plan = [
+        asdict(short) | {"whole_sets": whole.sets}
+        for short, whole in zip(lab + published_cases(True), lab + published_cases(False))
+        if short.part in ("lab_costs", "fitted")
+    ]
+    json.dump(plan, sys.stdout, default=str)

@@ -33,7 +33,7 @@ class Panel:
 PANELS = (
     Panel(
         "Records/s, within 15%",
-        ("Saturation throughput", "Catch-up throughput"),
+        ("Producers' throughput", "Catch-up throughput"),
         (0.85, 1.15),
         (5e4, 3e6),
         RATES,

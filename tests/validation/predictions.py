@@ -8,7 +8,7 @@ from cases import Case, Figure
 
 # By a part of a figure's name, the first that fits.
 KINDS = {
-    "produced": "Saturation throughput",
+    "produced": "Producers' throughput",
     "consumed": "Catch-up throughput",
     "p50": "Median latency",
     "avg": "Mean latency",

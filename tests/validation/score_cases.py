@@ -16,17 +16,18 @@ from predictions import KINDS, Prediction, predict
 
 PARTS = ("held_out", "fitted", "aws", "kip-794", "lab_costs")
 QUICK_PARTS = ("fitted", "lab_costs")
+POOLED = "Saturation throughput"
+ROWS = {POOLED: (KINDS["produced"], KINDS["consumed"])} | {kind: (kind,) for kind in KINDS.values()}
 # On median errors. The other parts rest on assumptions, and are only reported.
 BOUNDED_PARTS = ("held_out", *QUICK_PARTS)
 BOUNDS = {
-    "Saturation throughput": 0.15,
+    POOLED: 0.15,
+    "Producers' throughput": 0.15,
     "Catch-up throughput": 0.15,
     "Median latency": 0.30,
     "p99 latency": 2,
     "CPU of a kind of thread": 0.15,
 }
-# Printed as missed, but no cause to fail. docs/accuracy.md has the reason.
-KNOWN_MISSES = {("held_out", "Catch-up throughput")}
 CLEAR_CHANGE = 1.2
 RIGHT_DIRECTIONS = 0.9
 
@@ -43,14 +44,14 @@ def report_errors(predictions: list[Prediction]) -> bool:
     print(f"\n{'Part':10} {'Kind':24} Figures Median  Worst  Bound")
     passes = True
     for part in PARTS:
-        for kind in KINDS.values():
-            alike = [each for each in predictions if (each.case.part, each.kind) == (part, kind)]
+        for kind, kinds in ROWS.items():
+            alike = [each for each in predictions if each.case.part == part and each.kind in kinds]
             if not alike:
                 continue
             errors, show = [each.error for each in alike], alike[0].show
             bound = BOUNDS.get(kind) if part in BOUNDED_PARTS else None
             misses = bound is not None and median(errors) > bound
-            passes &= not misses or (part, kind) in KNOWN_MISSES
+            passes &= not misses
             print(
                 f"{part:10} {kind:24} {len(errors):7} {show(median(errors)):>6} "
                 f"{show(max(errors)):>6} {show(bound) if bound else '':>6}{' MISSED' * misses}"
