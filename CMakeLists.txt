@@ -48,7 +48,7 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_C_COMPILER_ID STREQUAL G
   # An event passes through many small functions, and GCC's own limits leave most as calls.
   foreach(floor sim models)
     target_compile_options(${floor} PRIVATE
-      --param=max-inline-insns-auto=90 --param=inline-unit-growth=100)
+      "$<$<CONFIG:Release>:--param=max-inline-insns-auto=90;--param=inline-unit-growth=100>")
   endforeach()
 endif()
 if(BROKERSIM_SANITIZE)

@@ -78,7 +78,9 @@ class CapacityTest(IncidentCase):
         found = self.find(*slow)
         whole, = found["limits"]
         self.assertEqual(found["next"]["condition"], "8 network threads")
-        self.assertGreater(found["next"]["holds"]["factor"], 1.3 * whole["holds"]["factor"])
+        relieved, _ = self.play(CLUSTER, *slow, "num.network.threads=8", "rate=max")
+        self.assert_near(found["next"]["holds"]["factor"] * 1000,
+                         relieved["produced_records_per_s"], 0.05)
         self.assertIn("thread", whole["first"]["resource"])
         self.assert_near(whole["holds"]["factor"] * 1000, summary["produced_records_per_s"], 0.05)
 

@@ -16,8 +16,6 @@ from typing import Any
 from events import write_sample
 
 BOUNDS = {"median": 0.06, "90th percentile": 0.15, "worst": 0.40}
-# For runs on a machine that adds milliseconds to each request. They were set after its runs.
-BUSY_MACHINE_BOUNDS = {"median": 0.12, "90th percentile": 0.30, "worst": 0.50}
 SEEDS = 3
 # What the phase of a heartbeat, a commit timer or one request can move these by, from run to run.
 CHANCE = {
@@ -87,8 +85,7 @@ def error(metric: str, predicted: float | None, runs: list[float]) -> float:
     return max(0, abs(predicted - mean(runs)) - CHANCE.get(metric, 0)) / mean(runs)
 
 
-def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]],
-           bounds: dict[str, float]) -> bool:
+def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]]) -> bool:
     """Prints every figure's error, and says whether they are within the bounds."""
     errors: list[float] = []
     # p99 carries the lab's own scheduling noise, so it counts only towards the worst.
@@ -101,10 +98,10 @@ def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]],
             shown = "nothing" if simulated is None else f"{simulated:.5g}"
             print(f"{miss:5.0%}  {case['id']:30} {metric:30} simulated {shown}, real {runs}")
     errors.sort()
-    found = dict(zip(bounds, (median(errors), errors[len(errors) * 9 // 10], max(errors + tails))))
-    scores = ", ".join(f"{name} {found[name]:.1%} (bound {bounds[name]:.0%})" for name in bounds)
+    found = dict(zip(BOUNDS, (median(errors), errors[len(errors) * 9 // 10], max(errors + tails))))
+    scores = ", ".join(f"{name} {found[name]:.1%} (bound {BOUNDS[name]:.0%})" for name in BOUNDS)
     print(f"{len(errors + tails)} figures; error: {scores}")
-    return all(found[name] <= bounds[name] for name in bounds)
+    return all(found[name] <= BOUNDS[name] for name in BOUNDS)
 
 
 def main() -> int:
@@ -114,8 +111,6 @@ def main() -> int:
         "cases", type=argparse.FileType(), help="a .jsonl file of this folder; - for standard input"
     )
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenario files in")
-    parser.add_argument("--busy-machine", dest="bounds", action="store_const", default=BOUNDS,
-                        const=BUSY_MACHINE_BOUNDS, help="the wider bounds of kafka-4.jsonl")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.cases]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
@@ -123,7 +118,7 @@ def main() -> int:
         if any("sample" in entry for case in cases for entry in case["scenario"]["producers"]):
             write_sample(folder)
         summaries = list(pool.map(partial(simulate, options.brokersim, folder), cases))
-    return 0 if report(cases, summaries, options.bounds) else 1
+    return 0 if report(cases, summaries) else 1
 
 
 if __name__ == "__main__":
