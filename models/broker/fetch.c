@@ -360,7 +360,8 @@ static void answer_or_park(void *owner)
     handler_finish(handler);
 }
 
-/* F7: the last response also listed those that it had no room for, if their watermarks moved. */
+/* F7: the last response also listed those that it had no room for, if their watermarks moved.
+ * That cost them their turn until 3.0 (KAFKA-12330). */
 static void demote_left_out(struct fetch_session *session)
 {
     struct fifo quiet = {0};
@@ -389,7 +390,8 @@ void fetch_handle(void *owner)
     header->min_bytes = least(header->min_bytes, header->max_bytes);
     if (header->new_session_slots)
         open_session(channel);
-    if (channel->session->has_left_out)
+    if (channel->session->has_left_out &&
+        handler->broker->transport->spec->kafka_version < KAFKA_VERSION(3, 0))
         demote_left_out(channel->session);
     channel->session->may_be_throttled =
         header->follower != NO_BROKER && handler->broker->metadata->throttle_bytes_per_s > 0;

@@ -56,21 +56,23 @@ static void a_response_that_is_read_too_slowly_is_fetched_again(G_GNUC_UNUSED vo
 }
 
 /* A fetch has room for one partition of twenty, and all of them keep growing. */
-static double longest_stall_ms(int session_slots)
+static double longest_stall_ms(const char *version, int session_slots)
 {
-    RESULTS run =
-        simulate("duration = 100s;" ONE_BROKER "max.incremental.fetch.session.cache.slots = %d; };"
-                 "topics = { name = t; partitions = 20; };"
-                 "producers = { rate = 50; record_size = 10000; keys = uniform; };"
-                 "consumers = { fetch.max.bytes = 10000; processing_time = 100ms; };",
-                 session_slots);
+    RESULTS run = simulate("kafka_version = \"%s\"; duration = 100s;" ONE_BROKER
+                           "max.incremental.fetch.session.cache.slots = %d; };"
+                           "topics = { name = t; partitions = 20; };"
+                           "producers = { rate = 50; record_size = 10000; keys = uniform; };"
+                           "consumers = { fetch.max.bytes = 10000; processing_time = 100ms; };",
+                           version, session_slots);
     return of_cluster(run, "consume_stall_max_ms");
 }
 
-static void a_partition_loses_its_turn_when_its_high_watermark_moves(G_GNUC_UNUSED void **state)
+static void a_moving_high_watermark_costs_a_turn_before_3_0(G_GNUC_UNUSED void **state)
 {
-    assert_between("in turn", longest_stall_ms(0), 20 * 100, 2 * 20 * 100);
-    assert_true(longest_stall_ms(1000) > 2 * longest_stall_ms(0));
+    double sessionless_ms = longest_stall_ms("2.8", 0);
+    assert_between("no session", sessionless_ms, 20 * 100, 2 * 20 * 100);
+    assert_true(longest_stall_ms("2.8", 1000) > 2 * sessionless_ms);
+    assert_between("3.0", longest_stall_ms("3.0", 1000), 20 * 100, 2 * 20 * 100);
 }
 
 static void a_fetch_looks_up_the_batches_that_it_has_no_room_for(G_GNUC_UNUSED void **state)
@@ -112,7 +114,7 @@ int main(void)
         cmocka_unit_test(a_poll_reads_one_socket_buffer_between_two_scans),
         cmocka_unit_test(a_busy_classic_consumer_reads_only_by_its_heartbeat_thread),
         cmocka_unit_test(a_response_that_is_read_too_slowly_is_fetched_again),
-        cmocka_unit_test(a_partition_loses_its_turn_when_its_high_watermark_moves),
+        cmocka_unit_test(a_moving_high_watermark_costs_a_turn_before_3_0),
         cmocka_unit_test(a_fetch_looks_up_the_batches_that_it_has_no_room_for),
         cmocka_unit_test(a_response_travels_while_the_rest_is_written),
     };
