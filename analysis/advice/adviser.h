@@ -63,8 +63,8 @@ remedy_fn speed_up_producer, batch_more, allow_more_in_flight, enlarge_buffer, w
 void compress(struct adviser *adviser);
 void send_fewer_requests(struct adviser *adviser, const struct subject *producer);
 /* group_remedies.c */
-remedy_fn speed_up_group, share_hot_partition, stop_rebalancing, fetch_more, commit_less,
-    shorten_rebalances, repeat_less, employ_idle_members, keep_longer, skip_nothing;
+remedy_fn speed_up_group, share_hot_partition, stop_rebalancing, fetch_more, fetch_less,
+    commit_less, shorten_rebalances, repeat_less, employ_idle_members, keep_longer, skip_nothing;
 /* replica_remedies.c */
 remedy_fn speed_up_followers, shorten_replication, avoid_slow_broker, mend_slow_brokers,
     fail_over_sooner, keep_records, stay_available, raise_throttle;

@@ -152,6 +152,14 @@ void fetch_more(struct adviser *adviser)
     add_members(adviser, fmin(2 * (double)spec->count, partitions_of(group)));
 }
 
+void fetch_less(struct adviser *adviser)
+{
+    const struct subject *group = &adviser->subject;
+    propose(adviser, "Fetch less at a time", NULL);
+    change(adviser, group, "fetch.max.bytes=%" PRId64,
+           power_of_two_above((double)group_of(group)->fetch_max_bytes / 16));
+}
+
 void commit_less(struct adviser *adviser)
 {
     const struct subject *group = &adviser->subject;

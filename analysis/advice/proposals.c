@@ -39,6 +39,7 @@ static remedy_fn *const remedies[FINDING_CODE_COUNT] = {
     [FINDING_COLD_READS] = relieve_cold_reads,
     [FINDING_RECORDS_SKIPPED] = skip_nothing,
     [FINDING_REQUEST_TIMEOUT] = wait_longer,
+    [FINDING_FETCH_TIMEOUT] = fetch_less,
     [FINDING_RECORDS_DUPLICATED] = be_idempotent,
     [FINDING_RECORDS_REORDERED] = be_idempotent,
     [FINDING_BATCH_SPLITS] = avoid_splits,

@@ -62,6 +62,21 @@ void examine_window(const struct subject *client_or_cluster)
     finding->ranks_as = symptom == FINDING_CODE_COUNT ? finding->code : symptom;
 }
 
+void examine_fetch_timeouts(const struct subject *group)
+{
+    double timeouts = measured(group, "fetch_timeouts");
+    if (!(timeouts > 0) || had_outage(group->evidence))
+        return;
+    finding_explains(
+        REPORT(group, FINDING_FETCH_TIMEOUT,
+               "%s dropped %s that took over request.timeout.ms, %s, to read, and fetched the same "
+               "records again. fetch.max.bytes lets one hold %s.",
+               group->name, format_count(timeouts, "response").text,
+               format_duration(ns_to_s(group_of(group)->request_timeout_ns)).text,
+               format_bytes((double)group_of(group)->fetch_max_bytes).text),
+        symptom_of_reading(group));
+}
+
 static bool is_something_full(const struct evidence *evidence)
 {
     const struct load *busiest = busiest_on_write_path(evidence);

@@ -125,6 +125,9 @@ const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
     [FINDING_REQUEST_TIMEOUT] =
         {"request_timeout", SEVERITY_RISK,
          "Requests outlasted request.timeout.ms, which closed their connections"},
+    [FINDING_FETCH_TIMEOUT] =
+        {"fetch_timeout", SEVERITY_RISK,
+         "Fetch responses were too large to be read within request.timeout.ms, and were dropped"},
     [FINDING_RECORDS_ABORTED] = {"records_aborted", SEVERITY_RISK,
                                  "Records were written in transactions that were then aborted"},
     [FINDING_RECORDS_DUPLICATED] = {"records_duplicated", SEVERITY_RISK,

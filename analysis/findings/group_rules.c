@@ -58,6 +58,7 @@ void examine_group(const struct subject *group)
 {
     examine_pace(group, examine_membership(group));
     examine_window(group);
+    examine_fetch_timeouts(group);
     examine_quota(group);
     examine_autoscaler(group);
     examine_offsets(group);

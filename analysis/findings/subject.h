@@ -163,6 +163,7 @@ void examine_expiry(const struct subject *group, double slip);
 void examine_sizes(const struct subject *producer);
 void examine_batching(const struct subject *producer);
 void examine_round_trips(const struct subject *producer);
+void examine_fetch_timeouts(const struct subject *group);
 void examine_window(const struct subject *client_or_cluster);
 void examine_durability(const struct evidence *evidence);
 void examine_quota(const struct subject *client);

@@ -68,6 +68,7 @@ void source_back_off(struct source *source, int64_t first_ns)
 void source_lose_connection(struct source *source)
 {
     struct consumer *consumer = source->consumer;
+    consumer_count(consumer, REQUEST_TIMEOUTS, source->connection->was_cut_short);
     source->connection = NULL;
     source->in_flight &= source->is_answered;
     if (!source->cursors->len)

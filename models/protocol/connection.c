@@ -74,10 +74,12 @@ static void time_out(void *owner)
     struct connection *connection = owner;
     if (!connection->unanswered || connection->closed)
         return;
-    if (connection->transport->sim->now_ns < connection->patient_until_ns)
+    if (connection->transport->sim->now_ns < connection->patient_until_ns) {
         timer_set(&connection->timeout, connection->patient_until_ns);
-    else
-        fail(connection);
+        return;
+    }
+    connection->was_cut_short = pipe_is_in_mid_message(&connection->responses);
+    fail(connection);
 }
 
 static void note_answer(struct connection *connection, const struct request *response)

@@ -55,7 +55,8 @@ struct connection {
     void *client, *server;
     int32_t broker;
     bool closed;
-    bool is_silenced; /* its server's machine went dark with responses still to send */
+    bool is_silenced;   /* its server's machine went dark with responses still to send */
+    bool was_cut_short; /* by a timeout, while a response was coming in */
     int32_t unanswered;
     int64_t open_ns, patient_until_ns;
     struct timer timeout;

@@ -97,6 +97,8 @@ LATER_FAULTS = {
     "a disk short of operations": ("little_headroom", "disks.iops=20", "flush.messages=1"),
     "gzip on a slow producer": ("threads_saturated", "producers.compression.type=gzip",
                                 "producers.cpu_speed=0.01", "rate=900"),
+    "huge fetches": ("fetch_timeout", "topics.backlog=100000", "partitions=60",
+                     "consumers.request.timeout.ms=2000", "rtt=20ms", "cross_zone_rtt=20ms"),
     "tiny fetches": ("lag_growing", "max.partition.fetch.bytes=1000", "batch.size=1100",
                      "producers.count=3", "consumers.count=1", "consumers.zones=far",
                      "brokers.zones=a", "cross_zone_rtt=50ms"),

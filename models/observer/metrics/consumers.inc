@@ -13,6 +13,8 @@
  FETCH_REQUESTS,
  .meaning = "Mean time from a fetch to the reading of its response, with waits for records",
  .jmx_name = CONSUMER_JMX("fetch-manager", "fetch-latency-avg")},
+{"fetch_timeouts", "requests", MEMBERS, PREFER_LOWER, FORMULA_COUNT, REQUEST_TIMEOUTS,
+ .meaning = "Fetches that outlasted request.timeout.ms while their response was coming in"},
 {"consumer_throttle_time_avg_ms", "ms", MEMBERS, PREFER_LOWER, FORMULA_RATIO, FETCH_THROTTLE_NS,
  FETCH_REQUESTS, .meaning = "Mean delay that fetch responses report for a quota",
  .jmx_name = CONSUMER_JMX("fetch-manager", "fetch-throttle-time-avg")},
