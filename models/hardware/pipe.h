@@ -77,11 +77,11 @@ static inline struct message *pipe_read(struct pipe *pipe)
     return pipe->read < pipe->arrived ? pipe_take_arrived(pipe) : NULL;
 }
 
-/* Bytes have arrived, but not yet all of the next message. */
+/* A message has been begun, and has not all arrived. */
 static inline bool pipe_is_in_mid_message(const struct pipe *pipe)
 {
     const struct message *message = fifo_first(&pipe->messages);
-    return pipe->arrived < message->end_byte;
+    return message && pipe->arrived < message->end_byte;
 }
 
 /* Whether the socket has accepted all that was written. If not, the writer will be notified. */
