@@ -183,6 +183,7 @@ static const struct example examples[] = {
     {"little_headroom", "", {{SCOPE_GROUP, "poll_loop_busy", 0.9}}},
     {"", "commit=sync", {{SCOPE_GROUP, "poll_loop_busy", 1}}},
     {"records_skipped", "", {{SCOPE_GROUP, "records_skipped", 7}}},
+    {"fetch_timeout", "", {{SCOPE_GROUP, "fetch_timeouts", 2}}},
     {"records_expired", "", {{SCOPE_GROUP, "records_expired_unread", 7}}},
     {"lag_growing disk_filling", "topics.retention.ms=-1", {{SCOPE_GROUP, GROWTH, 10}}},
     {"catching_up",
