@@ -66,16 +66,6 @@ static void count_fetches(struct tally *tally, struct inflow read, double connec
     count_inflow(tally, read);
 }
 
-static double rtt_s(const struct network_spec *network, int32_t one, int32_t other)
-{
-    for (const struct link_spec *link = network->links; link < network->links + network->link_count;
-         link++)
-        if ((link->zones[0] == one && link->zones[1] == other) ||
-            (link->zones[0] == other && link->zones[1] == one))
-            return ns_to_s(link->rtt_ns);
-    return ns_to_s(one == other ? network->rtt_ns : network->cross_zone_rtt_ns);
-}
-
 /* From one request on a connection to the next, by way of the first broker and the last. A broker
  * serves them one at a time, however many are in flight. */
 static double request_gap_s(const struct spec *spec, const struct producer_spec *producer,
@@ -83,9 +73,11 @@ static double request_gap_s(const struct spec *spec, const struct producer_spec 
 {
     const struct host_spec *last = &spec->broker_entries[spec->broker_entry_count - 1].host;
     int32_t leader_zone = spec->broker_entries[0].host.zones[0];
-    double copy_s = rtt_s(&spec->network, leader_zone, last->zones[last->zone_count - 1]);
+    double copy_s = ns_to_s(
+        link_between(&spec->network, leader_zone, last->zones[last->zone_count - 1]).rtt_ns);
     double serve_s = SERVICE_S + (producer->acks == ACKS_ALL ? copy_s : 0);
-    double travel_s = rtt_s(&spec->network, producer->host.zones[0], leader_zone);
+    double travel_s =
+        ns_to_s(link_between(&spec->network, producer->host.zones[0], leader_zone).rtt_ns);
     return fmax(serve_s, (serve_s + travel_s) / (double)in_flight);
 }
 

@@ -141,3 +141,14 @@ double member_s_per_record(const struct group_spec *group)
                                  : work_ns + poll_ns) /
            NS_PER_S;
 }
+
+struct link_spec link_between(const struct network_spec *network, int32_t from, int32_t to)
+{
+    for (const struct link_spec *link = network->links; link < network->links + network->link_count;
+         link++)
+        if ((link->zones[0] == from && link->zones[1] == to) ||
+            (link->zones[0] == to && link->zones[1] == from))
+            return *link;
+    return (struct link_spec){.rtt_ns = from == to ? network->rtt_ns : network->cross_zone_rtt_ns,
+                              .window_bytes = network->window_bytes};
+}

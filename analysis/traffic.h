@@ -36,3 +36,6 @@ double member_s_per_record(const struct group_spec *group);
  * INFINITY if nothing limits it. */
 double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
                       double bytes_per_s);
+
+/* The stated link of two zones, or else the round trip and window that the network gives them. */
+struct link_spec link_between(const struct network_spec *network, int32_t from, int32_t to);

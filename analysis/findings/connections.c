@@ -90,17 +90,6 @@ static double needed_bytes_per_s(const struct subject *subject)
     return bytes_per_s;
 }
 
-static struct link_spec link_between(const struct network_spec *network, int32_t from, int32_t to)
-{
-    for (const struct link_spec *link = network->links; link < network->links + network->link_count;
-         link++)
-        if ((link->zones[0] == from && link->zones[1] == to) ||
-            (link->zones[0] == to && link->zones[1] == from))
-            return *link;
-    return (struct link_spec){.rtt_ns = from == to ? network->rtt_ns : network->cross_zone_rtt_ns,
-                              .window_bytes = network->window_bytes};
-}
-
 /* The instances of an entry, with the size that their sockets are given. */
 struct sockets {
     const struct host_spec *host;
