@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/assumed.h"
-#include "analysis/demand.h"
-#include "analysis/effort.h"
+#include "analysis/arithmetic/assumed.h"
+#include "analysis/arithmetic/demand.h"
+#include "analysis/arithmetic/effort.h"
 #include "analysis/format.h"
 #include "cli/output/json.h"
 #include "cli/output/sections.h"

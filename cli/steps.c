@@ -1,6 +1,6 @@
 #include "cli/steps.h"
 
-#include "analysis/requirements.h"
+#include "analysis/experiments/requirements.h"
 #include "cli/output/notes.h"
 #include "cli/output/pages/html_report.h"
 #include "cli/output/progress_bar.h"

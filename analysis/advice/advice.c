@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "analysis/durability.h"
+#include "analysis/arithmetic/durability.h"
 
 #define WORTHWHILE_SHARE 0.05
 /* A backlog that is only a little smaller is still growing. */

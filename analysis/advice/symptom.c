@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/experiments/statistics.h"
+#include "analysis/statistics.h"
 
 const struct symptom unwritten_records = {
     "records not written", .metrics = {"records_failed", "records_refused", "records_pending",

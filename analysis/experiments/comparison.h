@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/experiments/experiment.h"
-#include "analysis/experiments/statistics.h"
+#include "analysis/statistics.h"
 
 enum reading {
     READING_SAME,       /* equal with every seed */

@@ -1,7 +1,7 @@
 /* Runs some scenarios with the same series of seeds, side by side, and stores every run. */
 #pragma once
 
-#include "analysis/requirements.h"
+#include "analysis/experiments/requirements.h"
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 

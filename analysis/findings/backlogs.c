@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/experiments/statistics.h"
+#include "analysis/statistics.h"
 #include "scenarios/reader/offered.h"
 
 /* Growth is read from the last quarter of the run, where a producer's start looks like it. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/findings/finding.h"
+#include "analysis/findings/loads.h"
 #include "analysis/format.h"
-#include "analysis/loads.h"
 #include "models/spec.h"
 
 /* Loads from which a resource has little headroom, and from which it explains a backlog. */

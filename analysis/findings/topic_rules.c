@@ -1,6 +1,6 @@
-#include "analysis/experiments/statistics.h"
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
+#include "analysis/statistics.h"
 
 /* Times its even share, above which a partition stands out. */
 #define UNEVEN_FACTOR 2

@@ -1,8 +1,8 @@
 /* Lines and dots on two axes, as SVG that fits any width. Texts must last as long as the page. */
 #pragma once
 
+#include "analysis/charting/thin.h"
 #include "analysis/report/scale.h"
-#include "analysis/thin.h"
 
 /* So many lines can be told apart, with any kind of colour vision. */
 enum { COLOURS = 6 };

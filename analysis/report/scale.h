@@ -1,7 +1,7 @@
 /* An axis: its range, its unit and its ticks. */
 #pragma once
 
-#include "analysis/graduation.h"
+#include "analysis/charting/graduation.h"
 #include "analysis/report/html.h"
 
 enum { MOST_TICKS = 13 };

@@ -2,7 +2,7 @@
  * what gave way first relieved. */
 #pragma once
 
-#include "analysis/loads.h"
+#include "analysis/findings/loads.h"
 #include "analysis/search/campaign.h"
 
 /* How many times the whole cluster's limit the search for the next one goes up to. */

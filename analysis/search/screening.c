@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/durability.h"
+#include "analysis/arithmetic/durability.h"
 #include "analysis/search/surrogate.h"
 #include "analysis/search/tune.h"
 #include "sim/random.h"

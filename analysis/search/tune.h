@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "analysis/experiments/statistics.h"
 #include "analysis/search/axis.h"
 #include "analysis/search/campaign.h"
+#include "analysis/statistics.h"
 
 struct candidate {
     int places[MOST_AXES];

@@ -1,8 +1,8 @@
 /* One metric of one stored run over time, from the tick tables. */
 #pragma once
 
+#include "analysis/charting/thin.h"
 #include "analysis/store/store.h"
-#include "analysis/thin.h"
 #include "models/observer/metrics.h"
 
 struct series_query {

@@ -1,6 +1,6 @@
 #include "cli/output/comparison_markdown.h"
 
-#include "analysis/assumed.h"
+#include "analysis/arithmetic/assumed.h"
 #include "analysis/format.h"
 #include "cli/output/comparison_tables.h"
 #include "cli/output/markdown.h"

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "analysis/assumed.h"
+#include "analysis/arithmetic/assumed.h"
 #include "analysis/experiments/differences.h"
-#include "analysis/requirements.h"
+#include "analysis/experiments/requirements.h"
 
 /* As many digits as the sqlite3 shell prints. */
 enum { SIGNIFICANT_DIGITS = 15 };

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/graduation.h"
+#include "analysis/charting/graduation.h"
 #include "cli/output/sparkline.h"
 #include "cli/output/terminal.h"
 #include "cli/output/time_axis.h"

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/experiments/statistics.h"
 #include "analysis/faults.h"
+#include "analysis/findings/loads.h"
 #include "analysis/format.h"
-#include "analysis/loads.h"
+#include "analysis/statistics.h"
 #include "cli/output/precision.h"
 #include "cli/output/sections.h"
 #include "cli/output/story.h"

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/assumed.h"
+#include "analysis/arithmetic/assumed.h"
+#include "analysis/experiments/requirements.h"
 #include "analysis/format.h"
-#include "analysis/requirements.h"
 #include "cli/output/precision.h"
 #include "cli/output/terminal.h"
 

@@ -1,7 +1,7 @@
 /* A series as one line of block characters, from 0 up to a given top. */
 #pragma once
 
-#include "analysis/thin.h"
+#include "analysis/charting/thin.h"
 #include "models/observer/metrics.h"
 
 enum { EIGHTHS = 8 };

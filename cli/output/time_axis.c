@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/charting/graduation.h"
+#include "analysis/charting/lanes.h"
 #include "analysis/faults.h"
-#include "analysis/graduation.h"
-#include "analysis/lanes.h"
 #include "cli/output/terminal.h"
 #include "sim/units.h"
 

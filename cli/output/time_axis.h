@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "analysis/thin.h"
+#include "analysis/charting/thin.h"
 
 /* Where a chart lies across the screen. */
 struct frame {

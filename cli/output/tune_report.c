@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/durability.h"
+#include "analysis/arithmetic/durability.h"
 #include "analysis/experiments/differences.h"
 #include "analysis/format.h"
 #include "cli/output/search_reports.h"

@@ -1,7 +1,7 @@
 /* Results that a test fills in by hand, to put the analysis in states that are hard to simulate. */
 #pragma once
 
-#include "analysis/outcome.h"
+#include "analysis/experiments/outcome.h"
 #include "scenarios/reader/scenario.h"
 
 /* One broker, and a topic of four partitions with a producer of 1,000 keyed records a second and a

@@ -1,6 +1,6 @@
 /* The arithmetic that predicts a run's length, against what runs really do. */
 
-#include "analysis/effort.h"
+#include "analysis/arithmetic/effort.h"
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 #include "tests/analysis/testing.h"

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/requirements.h"
+#include "analysis/experiments/requirements.h"
 #include "tests/analysis/made_up_run.h"
 #include "tests/analysis/testing.h"
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/size_limits.h"
+#include "analysis/arithmetic/size_limits.h"
 #include "models/protocol/records.h"
 #include "tests/analysis/testing.h"
 

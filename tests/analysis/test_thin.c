@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/thin.h"
+#include "analysis/charting/thin.h"
 #include "tests/analysis/testing.h"
 
 static void assert_highs(struct series series, struct time_window window, const char *expected)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/effort.h"
+#include "analysis/arithmetic/effort.h"
 #include "analysis/search/axis.h"
 #include "scenarios/reader/import/import.h"
 #include "scenarios/reader/measured/dashboard.h"

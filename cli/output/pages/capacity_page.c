@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/loads.h"
+#include "analysis/findings/loads.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/search_reports.h"
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "analysis/assumed.h"
+#include "analysis/arithmetic/assumed.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/sections.h"
 

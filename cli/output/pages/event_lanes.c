@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/charting/lanes.h"
 #include "analysis/faults.h"
-#include "analysis/lanes.h"
 #include "cli/output/pages/pages.h"
 
 /* Events closer than this share of the run are drawn as one. */

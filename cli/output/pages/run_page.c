@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/experiments/statistics.h"
+#include "analysis/statistics.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/sections.h"
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "analysis/durability.h"
-#include "analysis/experiments/statistics.h"
+#include "analysis/arithmetic/durability.h"
 #include "analysis/search/sweep.h"
+#include "analysis/statistics.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/search_reports.h"
 

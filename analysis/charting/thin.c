@@ -1,4 +1,4 @@
-#include "analysis/thin.h"
+#include "analysis/charting/thin.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "analysis/placement.h"
+#include "analysis/arithmetic/placement.h"
 
 #include <glib.h>
 #include <math.h>
 
-#include "analysis/schedule.h"
+#include "analysis/arithmetic/schedule.h"
 #include "models/amendments.h"
 
 struct broker_standing {

@@ -1,4 +1,4 @@
-#include "analysis/schedule.h"
+#include "analysis/arithmetic/schedule.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "analysis/assumed.h"
+#include "analysis/arithmetic/assumed.h"
 
 /* Kafka's defaults are facts. These are only stand-ins for the user's traffic and hardware. */
 static const struct stand_in {

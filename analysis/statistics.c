@@ -1,4 +1,4 @@
-#include "analysis/experiments/statistics.h"
+#include "analysis/statistics.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>

@@ -1,7 +1,7 @@
 /* Holds runs against a scenario's `require` lines. */
 #pragma once
 
-#include "analysis/outcome.h"
+#include "analysis/experiments/outcome.h"
 #include "scenarios/reader/scenario.h"
 
 enum requirement_status {

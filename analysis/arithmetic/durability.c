@@ -1,8 +1,8 @@
-#include "analysis/durability.h"
+#include "analysis/arithmetic/durability.h"
 
 #include <glib.h>
 
-#include "analysis/schedule.h"
+#include "analysis/arithmetic/schedule.h"
 
 static int acks_rank(enum acks acks)
 {

@@ -3,8 +3,8 @@
  * that are too large count only as far as they get. */
 #pragma once
 
-#include "analysis/placement.h"
-#include "analysis/schedule.h"
+#include "analysis/arithmetic/placement.h"
+#include "analysis/arithmetic/schedule.h"
 #include "scenarios/reader/offered.h"
 
 struct topic_traffic {

@@ -1,9 +1,9 @@
-#include "analysis/traffic.h"
+#include "analysis/arithmetic/traffic.h"
 
 #include <glib.h>
 #include <math.h>
 
-#include "analysis/size_limits.h"
+#include "analysis/arithmetic/size_limits.h"
 #include "models/protocol/keys.h"
 
 /* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */

@@ -1,4 +1,4 @@
-#include "analysis/loads.h"
+#include "analysis/findings/loads.h"
 
 const struct resource_kind resource_kinds[] = {
     {"disk", "disk_demand", SCOPE_BROKER, FINDING_DISK_SATURATED, DEMAND_DISK_WRITES},

@@ -1,4 +1,4 @@
-#include "analysis/requirements.h"
+#include "analysis/experiments/requirements.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/lanes.h"
+#include "analysis/charting/lanes.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-#include "analysis/effort.h"
+#include "analysis/arithmetic/effort.h"
 
 #include <glib.h>
 #include <math.h>
 
+#include "analysis/arithmetic/traffic.h"
 #include "analysis/format.h"
-#include "analysis/traffic.h"
 
 /* Of the simulator, measured. */
 #define REQUEST_CPU_S 1.0e-6

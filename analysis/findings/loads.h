@@ -1,7 +1,7 @@
 /* How busy each kind of resource was, at the entity where it was busiest. */
 #pragma once
 
-#include "analysis/demand.h"
+#include "analysis/arithmetic/demand.h"
 #include "analysis/findings/finding.h"
 #include "models/observer/results.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/size_limits.h"
+#include "analysis/arithmetic/size_limits.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>

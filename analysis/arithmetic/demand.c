@@ -1,4 +1,4 @@
-#include "analysis/demand.h"
+#include "analysis/arithmetic/demand.h"
 
 #include <math.h>
 

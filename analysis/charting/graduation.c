@@ -1,4 +1,4 @@
-#include "analysis/graduation.h"
+#include "analysis/charting/graduation.h"
 
 #include <glib.h>
 #include <math.h>

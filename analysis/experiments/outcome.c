@@ -1,10 +1,10 @@
-#include "analysis/outcome.h"
+#include "analysis/experiments/outcome.h"
 
 #include <math.h>
 
-#include "analysis/experiments/statistics.h"
+#include "analysis/findings/loads.h"
 #include "analysis/findings/rules.h"
-#include "analysis/loads.h"
+#include "analysis/statistics.h"
 
 /* A mean has no tail of its own, but a few very late records move it as they do the p99. */
 #define TAIL_SHARE_OF_MEAN 0.01

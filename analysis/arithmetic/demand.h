@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "analysis/traffic.h"
+#include "analysis/arithmetic/traffic.h"
 
 enum demand_kind {
     DEMAND_NONE, /* for resources that have no arithmetic */
