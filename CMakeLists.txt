@@ -62,6 +62,7 @@ if(BROKERSIM_FUZZ)
   return()
 endif()
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(BROKERSIM_TESTS)
   enable_testing()

@@ -15,3 +15,7 @@ endforeach()
 file(CONFIGURE OUTPUT examples.c CONTENT
   "#include \"cli/examples.h\"\n${declarations}const struct example examples[] = {\n${rows}{0}};\n")
 target_sources(brokersim PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/examples.c)
+
+add_custom_command(TARGET brokersim POST_BUILD
+  COMMAND brokersim --man-page > ${PROJECT_BINARY_DIR}/brokersim.1
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/brokersim.1 VERBATIM)

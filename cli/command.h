@@ -26,3 +26,9 @@ extern const struct command calibrate_command, explain_command, machines_command
 extern const struct command sweep_command, merge_command, capacity_command, tune_command;
 extern const struct command run_command, compare_command, check_command, runs_command;
 extern const struct command export_command, plot_command, delete_command;
+
+/* In the order of the help. Ends with NULL. */
+extern const struct command *const commands[];
+
+/* NULL if there is none. */
+const struct command *command_find(const char *name);

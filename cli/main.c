@@ -3,29 +3,12 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/help/completion.h"
+#include "cli/help/manual.h"
 #include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
 #include "scenarios/reader/secrets.h"
 #include "scenarios/reader/text/names.h"
-
-static const struct command *const commands[] = {
-    &run_command,      &compare_command, &check_command,     &explain_command, &sweep_command,
-    &capacity_command, &tune_command,    &calibrate_command, &report_command,  &plot_command,
-    &export_command,   &merge_command,   &runs_command,      &delete_command,  &machines_command,
-    &init_command,     &import_command};
-
-static void print_usage(FILE *stream)
-{
-    fputs("brokersim simulates a Kafka cluster, to show what a change would do to it.\n\n"
-          "Usage:\n  brokersim COMMAND [OPTION...]\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nSee also `brokersim COMMAND --help` and `brokersim --version`.\n"
-          "Exit status: 0 done, 1 could not run or store, 2 bad input, 3 a requirement\n"
-          "was missed.\n",
-          stream);
-}
 
 /* What the floors below say with g_message(). */
 static void show_note(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
@@ -59,7 +42,7 @@ static enum exit_status execute(const struct command *command, char **words)
 static enum exit_status refuse_unknown(const char *word)
 {
     struct nearest nearest = {.typed = word};
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         nearest_offer(&nearest, commands[i]->name);
     if (g_str_has_suffix(word, ".cfg"))
         complain("a command comes first: try `brokersim run %s`", word);
@@ -77,18 +60,20 @@ static enum exit_status dispatch(char **words)
         print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
-    if (g_strv_contains(help_words, words[0])) {
+    const struct command *command = command_find(words[0]);
+    if (command)
+        return execute(command, words);
+    if (g_strv_contains(help_words, words[0]))
         print_usage(stdout);
-        return EXIT_DONE;
-    }
-    if (g_str_equal(words[0], "--version")) {
+    else if (g_str_equal(words[0], "--version"))
         puts("brokersim " BROKERSIM_VERSION);
-        return EXIT_DONE;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(words[0], commands[i]->name))
-            return execute(commands[i], words);
-    return refuse_unknown(words[0]);
+    else if (g_str_equal(words[0], "--man-page"))
+        print_man_page();
+    else if (g_str_equal(words[0], "--complete"))
+        print_completions(words + 1);
+    else
+        return refuse_unknown(words[0]);
+    return EXIT_DONE;
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)

@@ -12,14 +12,7 @@ enum { MAX_REPLICATIONS = 10000, MAX_JOBS = 1024, MAX_SHARDS = 10000, MAX_BUDGET
 #define TEXTS(member) G_OPTION_ARG_FILENAME_ARRAY, offsetof(struct options, member)
 #define FLAG(member) G_OPTION_ARG_NONE, offsetof(struct options, member)
 
-static const struct option {
-    unsigned sets; /* 0 for every command */
-    const char *name;
-    char letter;
-    GOptionArg kind;
-    size_t offset;
-    const char *help, *placeholder;
-} all[] = {
+const struct option_row option_rows[] = {
     {OPTIONS_SEARCH, "vary", 0, TEXTS(varied), "A setting to vary; may be repeated",
      "KEY[=VALUES]"},
     {OPTIONS_SEARCH, "minimize", 0, TEXTS(minimized), "A metric that should be low", "METRIC"},
@@ -67,11 +60,18 @@ static const struct option {
     {0, "quiet", 'q', FLAG(quiet), "Print only errors, and JSON if asked", NULL},
     {0, "help", 'h', FLAG(typed.help), "Show this help", NULL},
     {0, G_OPTION_REMAINING, 0, TEXTS(arguments), NULL, NULL},
+    {0},
 };
 
-static void add_entries(GOptionContext *context, unsigned sets, struct options *options)
+bool takes_option(const struct command *command, const struct option_row *option)
 {
-    for (const struct option *option = all; option < all + G_N_ELEMENTS(all); option++) {
+    return !option->sets || option->sets & command->option_sets;
+}
+
+static void add_entries(GOptionContext *context, const struct command *command,
+                        struct options *options)
+{
+    for (const struct option_row *option = option_rows; option->name; option++) {
         GOptionEntry entry = {option->name,
                               option->letter,
                               0,
@@ -79,7 +79,7 @@ static void add_entries(GOptionContext *context, unsigned sets, struct options *
                               G_STRUCT_MEMBER_P(options, option->offset),
                               option->help,
                               option->placeholder};
-        if (!option->sets || option->sets & sets)
+        if (takes_option(command, option))
             g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
     }
 }
@@ -151,7 +151,7 @@ bool options_parse(struct options *options, const struct command *command, char 
     g_option_context_set_help_enabled(context, FALSE); /* GLib's exits without checking the write */
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->examples);
-    add_entries(context, command->option_sets, options);
+    add_entries(context, command, options);
 
     g_auto(GStrv) copy = g_strdupv(words);
     bool ok = g_option_context_parse_strv(context, &copy, error);
@@ -168,7 +168,7 @@ bool options_parse(struct options *options, const struct command *command, char 
 
 void options_clear(struct options *options)
 {
-    for (const struct option *option = all; option < all + G_N_ELEMENTS(all); option++) {
+    for (const struct option_row *option = option_rows; option->name; option++) {
         if (option->kind == G_OPTION_ARG_FILENAME)
             g_free(G_STRUCT_MEMBER(char *, options, option->offset));
         else if (option->kind == G_OPTION_ARG_FILENAME_ARRAY)

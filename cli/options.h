@@ -28,9 +28,25 @@ enum option_set {
     OPTIONS_EXPORT = 1 << 13,
     OPTIONS_PLOT = 1 << 14,
     OPTIONS_MARKDOWN = 1 << 15,
-    OPTIONS_IMPORT = 1 << 20,
-    OPTIONS_DELETE = 1 << 21,
+    OPTIONS_IMPORT = 1 << 16,
+    OPTIONS_DELETE = 1 << 17,
 };
+
+/* Parsing, --help, the man page and the shells' completion all come from these rows. */
+struct option_row {
+    unsigned sets; /* 0 for every command */
+    const char *name;
+    char letter;
+    GOptionArg kind;
+    size_t offset;
+    const char *help;        /* NULL for the row that takes the arguments */
+    const char *placeholder; /* NULL for a flag */
+};
+
+/* Ends with a NULL name. */
+extern const struct option_row option_rows[];
+
+bool takes_option(const struct command *command, const struct option_row *option);
 
 struct options {
     char **arguments; /* ends with NULL, as `sets` and `requirements` do where given */
