@@ -12,5 +12,7 @@ endforeach()
 set_tests_properties(cli_promtool PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
 # A browser shows the same whichever build made the page.
 set_tests_properties(cli_report_browser PROPERTIES DISABLED ${BROKERSIM_SANITIZE})
+# These check pages and installed files, and other tests take the program down the same paths.
+set_tests_properties(cli_docs cli_install PROPERTIES DISABLED ${BROKERSIM_SANITIZE})
 # ASan cannot start under a cap on memory.
 set_tests_properties(cli_limits PROPERTIES DISABLED ${BROKERSIM_SANITIZE})

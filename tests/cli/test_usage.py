@@ -42,7 +42,7 @@ class UsageTest(CommandTest):
         self.assertEqual(self.database.read_bytes(), before)
 
     def test_every_command_and_option_in_the_help_is_documented(self):
-        page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("commands", "searching"))
+        page = "".join(path.read_text() for path in ROOT.glob("docs/*.md"))
         commands = re.findall(r"^  (\w+)  ", self.screen("--help"), re.MULTILINE)
         self.assertEqual(commands, ["run", "compare", "check", "explain", "sweep", "capacity",
                                     "tune", "calibrate", "report", "plot", "export", "merge",
