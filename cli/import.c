@@ -9,12 +9,9 @@ enum { MOST_FILES = 10000 };
 static enum exit_status execute(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct import_file));
-    for (char **path = options->arguments; *path; path++)
-        g_array_append_vals(files, &(struct import_file){.path = *path}, 1);
     const struct import_request request = {
-        .files = (struct import_file *)files->data,
-        .file_count = files->len,
+        .paths = options->arguments,
+        .file_count = g_strv_length(options->arguments),
         .output = options->output ? options->output : DEFAULT_OUTPUT,
         .seed = options->has_seed ? &options->seed : NULL,
         .sets = options->sets,

@@ -92,7 +92,7 @@ static GPtrArray *files_of(const struct import_request *request, const struct im
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < imported->kinds->len; i++)
         g_ptr_array_add(texts,
-                        g_strconcat(request->files[i].path, ": ", imported->kinds->pdata[i], NULL));
+                        g_strconcat(request->paths[i], ": ", imported->kinds->pdata[i], NULL));
     return texts;
 }
 
@@ -134,7 +134,7 @@ void print_import_json(const struct import_request *request, const struct import
 {
     json_t *files = json_array();
     for (guint i = 0; i < imported->kinds->len; i++)
-        json_array_append_new(files, JSON_OBJECT({"path", text_json(request->files[i].path)},
+        json_array_append_new(files, JSON_OBJECT({"path", text_json(request->paths[i])},
                                                  {"kind", text_json(imported->kinds->pdata[i])}));
     print_json(JSON_OBJECT({"written", text_json(request->output)}, {"files", files},
                            {"settings", list_json(imported->settings, setting_json)},

@@ -1,6 +1,7 @@
 #include "scenarios/reader/secrets.h"
 
 #include "scenarios/reader/settings/sections.h"
+#include "scenarios/reader/text/patterns.h"
 
 #define SECRET_WORD "(?:passw(?:or)?d|passphrase|secret|token|credential|api.?key)"
 
@@ -17,14 +18,14 @@ char *without_secrets(const char *text)
 {
     if (!strpbrk(text, "@=: "))
         return g_strdup(text);
-    g_autoptr(GRegex) secrets = g_regex_new(secret_pattern, G_REGEX_RAW, 0, NULL);
+    const GRegex *secrets = regex_of(secret_pattern);
     char *hidden = g_regex_replace_literal(secrets, text, -1, 0, HIDDEN_TEXT, 0, NULL);
     return hidden ? hidden : g_strdup(HIDDEN_TEXT);
 }
 
 bool names_a_secret(const char *name)
 {
-    return g_regex_match_simple("(?i)" SECRET_WORD "s?$", name, G_REGEX_RAW, 0);
+    return regex_matches("(?i)" SECRET_WORD "s?$", name);
 }
 
 /* A section and an entry's name may come before the setting's. */

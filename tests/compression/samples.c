@@ -1,16 +1,8 @@
 #include "tests/compression/samples.h"
 
-#include <glib/gstdio.h>
-
 struct sample *sample_of_bytes(const char *bytes, gssize length, char **mistake)
 {
-    g_autofree char *path = NULL;
-    assert_true(g_close(g_file_open_tmp(NULL, &path, NULL), NULL));
-    assert_true(
-        g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    struct sample *sample = sample_read(path, mistake);
-    assert_int_equal(g_remove(path), 0);
-    return sample;
+    return sample_new(g_string_new_len(bytes, length), "sample.json", mistake);
 }
 
 struct sample *sample_of_text(const char *text)

@@ -41,9 +41,6 @@ static void a_long_file_gives_the_whole_lines_within_the_limit(G_GNUC_UNUSED voi
 static void an_unusable_file_gets_a_cause_and_a_fix(G_GNUC_UNUSED void **state)
 {
     char *mistake;
-    assert_refused(sample_read("tests/absent", &mistake), &mistake,
-                   "cannot read *; check the path tests/absent");
-    assert_refused(sample_read("tests", &mistake), &mistake, "cannot read *; check the path tests");
     assert_refused(sample_of_bytes("", 0, &mistake), &mistake, "* has no records; put one *");
     assert_refused(sample_of_bytes("\r\n\n", -1, &mistake), &mistake, "* has no records; *");
     assert_refused(sample_of_bytes("a\0\n\0", 4, &mistake), &mistake, "* not text; save it *");

@@ -15,17 +15,26 @@
     "topics = { name = t; partitions = 6; }; producers = { name = p; rate = 1000; }; " \
     "consumers = { name = g; count = 2; };"
 
-/* libFuzzer gives its callbacks no context. The input is also the file INPUT. */
+/* libFuzzer gives its callbacks no context. A form feed parts its input into the file INPUT and a
+ * second one, which has every other name: a scenario to extend, an .env, a file to combine. */
 static void (*parse)(void);
-static char *input;
+static char *input, *second;
 static size_t input_bytes;
 
-/* NOLINTNEXTLINE(misc-use-internal-linkage): the readers' fopen() */
+/* NOLINTBEGIN(misc-use-internal-linkage): the readers' fopen() and g_file_test() */
+gboolean fuzz_file_test(const char *path, GFileTest test G_GNUC_UNUSED)
+{
+    return second || g_str_equal(path, INPUT);
+}
+
 FILE *fuzz_open(const char *path, const char *mode)
 {
     errno = ENOENT;
-    return g_str_equal(path, INPUT) ? fmemopen(input, input_bytes, mode) : NULL;
+    if (g_str_equal(path, INPUT))
+        return fmemopen(input, input_bytes, mode);
+    return second ? fmemopen(second, strlen(second), mode) : NULL;
 }
+/* NOLINTEND(misc-use-internal-linkage) */
 
 static void check_refusal(const void *result, const GError *error)
 {
@@ -51,16 +60,23 @@ static void parse_scenario(void)
     read_scenario(input, NULL);
 }
 
+/* A scenario that is read once, and stays. */
+static struct scenario *cluster(void)
+{
+    static struct scenario *scenario;
+    if (!scenario)
+        scenario = scenario_read_text(CLUSTER, "s.cfg", NULL, NULL);
+    return scenario;
+}
+
 static void parse_options(void)
 {
     char *words[] = {input, NULL};
     read_scenario(CLUSTER, &(struct scenario_overrides){.sets = words});
     read_scenario(CLUSTER, &(struct scenario_overrides){.requirements = words});
-    struct scenario *base = scenario_read_text(CLUSTER, "s.cfg", NULL, NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) axes = axes_read(words, base, &error);
+    g_autoptr(GArray) axes = axes_read(words, cluster(), &error);
     check_refusal(axes, error);
-    scenario_free(base);
 }
 
 static void read_with(char *assignment)
@@ -87,17 +103,16 @@ static void parse_plan(void)
 
 static void parse_sample(void)
 {
-    read_with("sample=" INPUT);
+    char *sets[] = {"sample=" INPUT, "producers.compression.type=snappy", NULL};
+    read_scenario(CLUSTER, &(struct scenario_overrides){.sets = sets});
 }
 
 static void parse_results(void)
 {
-    struct scenario *cluster = scenario_read_text(CLUSTER, "s.cfg", NULL, NULL);
     g_autoptr(GError) error = NULL;
     const struct result_file file = {INPUT, .sets = (char *[]){NULL}};
-    g_autoptr(measured_runs_handle) measured = measured_runs_read(cluster, &file, 1, &error);
+    g_autoptr(measured_runs_handle) measured = measured_runs_read(cluster(), &file, 1, &error);
     check_refusal(measured, error);
-    scenario_free(cluster);
 }
 
 static void parse_dashboard(void)
@@ -112,7 +127,7 @@ static void parse_dashboard(void)
 static void parse_import(void)
 {
     g_autoptr(GError) error = NULL;
-    const struct import_request request = {&(struct import_file){INPUT, input}, 1,
+    const struct import_request request = {(char *[]){INPUT, "second"}, second ? 2 : 1,
                                            .output = "s.cfg"};
     g_autoptr(imported_handle) imported = import_files(&request, &error);
     check_refusal(imported, error);
@@ -154,7 +169,10 @@ int LLVMFuzzerInitialize(int *count, char ***words)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input = g_string_free(g_string_new_len((const char *)data, (gssize)size), FALSE);
-    input_bytes = size;
+    second = memchr(input, '\f', size);
+    input_bytes = second ? (size_t)(second - input) : size;
+    if (second)
+        *second++ = '\0';
     parse();
     g_free(input);
     return 0;

@@ -84,7 +84,8 @@ static void what_kafka_would_not_take_is_refused(void **state G_GNUC_UNUSED)
         {WITH_PRODUCER("compression.type = producer;"), "none, gzip"},
         {WITH_TOPIC("compression.type = none;"), "producer, uncompressed"},
         {WITH_PRODUCER("compression.gzip.level = 0;"), "at least 1"},
-        {WITH_PRODUCER("sample = \"nowhere.json\";"), "nowhere.json"},
+        {WITH_PRODUCER("sample = \"nowhere.json\";"), "check the path nowhere.json"},
+        {WITH_PRODUCER("sample = \"tests\";"), "cannot read the file"},
         {MINIMAL "brokers = ({ name = a; compression.type = lz4; }, { name = b; compression.type = "
                  "zstd; });",
          "differs between brokers"},

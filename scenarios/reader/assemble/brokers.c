@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scenarios/reader/settings/tables.h"
+#include "scenarios/reader/text/patterns.h"
 
 enum { MAX_DISKS = 256, MAX_LISTENERS = 32 };
 
@@ -256,9 +257,9 @@ static void excuse_on_brokers(const struct draft *draft, const char *name, enum 
 
 static bool selects_by_rack(const struct draft *draft, const char *selector)
 {
-    if (!selector || g_regex_match_simple("(^|[. ])LeaderSelector$", selector, G_REGEX_CASELESS, 0))
+    if (!selector || regex_matches("(?i)(^|[. ])LeaderSelector$", selector))
         return false;
-    if (g_regex_match_simple("(^|[. ])RackAwareReplicaSelector$", selector, G_REGEX_CASELESS, 0))
+    if (regex_matches("(?i)(^|[. ])RackAwareReplicaSelector$", selector))
         return true;
     excuse_on_brokers(draft, "replica.selector.class", NO_REPLICA_SELECTORS);
     return false;

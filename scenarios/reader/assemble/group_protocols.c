@@ -1,6 +1,8 @@
 /* How a group's members join, and who gets which partition. */
 #include "scenarios/reader/assemble/assembly.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 static void settle_membership(struct entry *entry, struct group_fields *fields)
 {
     struct group_spec *group = &fields->spec;
@@ -67,8 +69,7 @@ static void settle_classic(struct assembly *assembly, struct entry *entry,
                      "uniform is an assignor of the brokers; remove this, and set group.protocol "
                      "to consumer");
     else if (group->is_librdkafka &&
-             !g_regex_match_simple("^(cooperative-sticky|(,?range|,?roundrobin)+)$",
-                                   assignors->names, 0, 0))
+             !regex_matches("^(cooperative-sticky|(,?range|,?roundrobin)+)$", assignors->names))
         note_mistake(
             assembly->reading, entry_source(entry, name),
             "librdkafka refuses this list; use range, roundrobin, or cooperative-sticky alone");
@@ -94,7 +95,7 @@ static void settle_remote_assignor(struct assembly *assembly, struct entry *entr
     take_assignor(entry, name, assignors, &fields->spec);
     if (assignors->is_custom && offered->any_custom)
         return;
-    if (!g_regex_match_simple("^(uniform|range)(,|$)", assignors->names, 0, 0))
+    if (!regex_matches("^(uniform|range)(,|$)", assignors->names))
         note_mistake(assembly->reading, entry_blame(entry, name, "group.protocol"),
                      "the brokers have no assignor %s; use uniform or range", assignors->names);
     else if (wanted && !lists_assignor(offered, wanted))

@@ -80,9 +80,12 @@ static bool read_file(struct measurements *measurements, const struct setting *s
     if (!*measurements->value->text)
         return refuse_value(reading, setting, measurements->value,
                             "it takes one path; write it in quotes");
+    const char *path = path_named_by(reading->arena, measurements->value);
+    GString *raw = read_bytes_past(reading, path, measurements->value->source, MAX_SAMPLE_MIB);
+    if (!raw)
+        return false;
     g_autofree char *mistake = NULL;
-    measurements->sample =
-        sample_read(path_named_by(reading->arena, measurements->value), &mistake);
+    measurements->sample = sample_new(raw, path, &mistake);
     if (!measurements->sample) {
         note_mistake(reading, measurements->value->source, "%s", mistake);
         return false;

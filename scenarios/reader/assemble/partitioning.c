@@ -1,6 +1,8 @@
 /* How a producer's records find their partitions: its keys and its partitioner. */
 #include "scenarios/reader/assemble/assembly.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -24,9 +26,9 @@ static const struct partitioner_class *find_class(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(classes); i++) {
         g_autofree char *pattern =
-            g_strdup_printf("^(class )?(\\Qorg.apache.kafka.clients.producer.%s\\E)?%s$",
+            g_strdup_printf("(?i)^(class )?(\\Qorg.apache.kafka.clients.producer.%s\\E)?%s$",
                             classes[i].package, classes[i].name);
-        if (g_regex_match_simple(pattern, name, G_REGEX_CASELESS, 0))
+        if (regex_matches(pattern, name))
             return &classes[i];
     }
     return NULL;

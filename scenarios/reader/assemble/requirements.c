@@ -1,5 +1,7 @@
 #include "scenarios/reader/assemble/assembly.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 static const struct word comparators[] = {
     {.text = "<", .value = BELOW},      {.text = "<=", .value = AT_MOST},
     {.text = "==", .value = EQUAL},     {.text = "=", .value = EQUAL},
@@ -17,9 +19,8 @@ static bool read_bound(char *text, struct requirement *requirement)
 {
     enum { BEFORE = 1, AFTER, SIGN, AMOUNT, PARTS };
     g_autofree char *closed = g_strconcat(text, ";", NULL);
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^(?:([^*]+)\\*\\s*)?baseline\\s*(?:\\*([^+-]+))?(?:([+-])(.+))?(;)$",
-                             closed, G_REGEX_CASELESS, 0);
+    g_auto(GStrv) parts = regex_split(
+        "(?i)^(?:([^*]+)\\*\\s*)?baseline\\s*(?:\\*([^+-]+))?(?:([+-])(.+))?(;)$", closed);
     if (g_strv_length(parts) < PARTS)
         return !quantity_parse(text, DIMENSION_NONE, &requirement->bound);
     double before = 1, after = 1;
@@ -37,8 +38,7 @@ static void add_requirement(struct reading *reading, const struct value *value,
     enum { NAME = 1, COMPARATOR, BOUND, PARTS = 5 };
     static const struct setting comparator_row = {.name = "comparison", .words = comparators};
     struct requirement requirement = {.text = value->text};
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^([^<>=!]+)([<>=!]+)\\s*([^<>=!\\s].*)$", value->text, 0, 0);
+    g_auto(GStrv) parts = regex_split("^([^<>=!]+)([<>=!]+)\\s*([^<>=!\\s].*)$", value->text);
     if (g_strv_length(parts) != PARTS || !read_bound(parts[BOUND], &requirement)) {
         note_mistake(
             reading, value->source,

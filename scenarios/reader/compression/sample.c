@@ -1,19 +1,11 @@
 #include "scenarios/reader/compression/sample.h"
 
-#include <errno.h>
 #include <stdbool.h>
-#include <stdio.h>
 
 #include "sim/units.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define LINE_ENDS "\r\n"
-
-static char *cannot_read(const char *path)
-{
-    return g_strdup_printf("cannot read the sample: %s; check the path %s", g_strerror(errno),
-                           path);
-}
 
 /* Drops the line that the limit cut short. False if there is no other. */
 static bool keep_whole_lines(char *text, size_t length)
@@ -24,17 +16,10 @@ static bool keep_whole_lines(char *text, size_t length)
     return length > 0;
 }
 
-/* Fills `text`, which is zeroed and two bytes longer than `limit`, or returns a mistake. */
-static char *read_lines(const char *path, char *text, size_t limit)
+/* Cuts `text` to the limit, or returns a mistake. */
+static char *check_lines(const char *path, char *text, size_t length)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return cannot_read(path);
-    size_t length = fread(text, 1, limit + 1, file);
-    char *mistake = ferror(file) ? cannot_read(path) : NULL;
-    (void)fclose(file);
-    if (mistake)
-        return mistake;
+    const size_t limit = MAX_SAMPLE_MIB * MIB;
     if (strlen(text) != length)
         return g_strdup_printf("%s is UTF-16, or not text; save it as UTF-8 with one record a "
                                "line, or state compression_ratio instead",
@@ -63,13 +48,12 @@ static bool find_values(struct sample *sample)
     return total_bytes > 0;
 }
 
-struct sample *sample_read(const char *path, char **mistake)
+struct sample *sample_new(GString *raw, const char *path, char **mistake)
 {
-    const size_t limit = MAX_SAMPLE_MIB * MIB;
+    *mistake = check_lines(path, raw->str, raw->len);
     struct sample *sample = g_new0(struct sample, 1);
-    sample->bytes = g_malloc0(limit + 2);
+    sample->bytes = g_string_free(raw, FALSE);
     sample->values = g_array_new(FALSE, FALSE, sizeof(struct sample_value));
-    *mistake = read_lines(path, sample->bytes, limit);
     if (!*mistake && !find_values(sample))
         *mistake = g_strdup_printf("%s has no records; put one record a line", path);
     if (!*mistake)

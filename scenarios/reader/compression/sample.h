@@ -17,6 +17,7 @@ struct sample_value {
     size_t length;
 };
 
-/* NULL if the file is unusable, with a "cause; fix" in `*mistake` for the caller to g_free. */
-struct sample *sample_read(const char *path, char **mistake);
+/* Takes the bytes of the file at `path`. NULL if they are unusable, with a "cause; fix" in
+ * `*mistake` for the caller to g_free. */
+struct sample *sample_new(GString *raw, const char *path, char **mistake);
 void sample_free(struct sample *sample);

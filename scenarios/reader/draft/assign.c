@@ -53,22 +53,38 @@ static void assign_in(struct draft *draft, enum section_id id, const char *key,
     }
 }
 
+/* The key may be an entry's without its section, or have a mistake in its section or its setting.
+ */
+static const char *nearest_key(struct draft *draft, const char *key)
+{
+    struct arena *arena = draft->reading->arena;
+    g_autofree char *head = g_strndup(key, strcspn(key, "."));
+    struct nearest whole = {.typed = key}, section = {.typed = head};
+    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
+        const struct entry *entry =
+            sections[id].form == FORM_NAMED ? entry_leading(draft, id, key) : NULL;
+        if (entry && section_takes(&sections[id], name_after(key, entry->name)))
+            return arena_printf(arena, "%s.%s", sections[id].key, key);
+        section_offer_names(&sections[id], ANY_ROW, &whole);
+        if (id != SECTION_SCENARIO)
+            nearest_offer(&section, sections[id].key);
+    }
+    struct nearest rest = {.typed = name_after(key, head)};
+    if (rest.typed) {
+        section_offer_names(&sections[section_with_key(section.name)], ANY_ROW, &rest);
+        nearest_offer(&whole, arena_printf(arena, "%s.%s", section.name, rest.name));
+    }
+    return whole.name;
+}
+
 static void refuse_unknown(struct draft *draft, const char *key, const char *source)
 {
-    struct nearest nearest = {.typed = key};
-    for (enum section_id id = 0; id < SECTION_COUNT; id++) {
-        if (id != SECTION_SCENARIO && g_ascii_strcasecmp(key, sections[id].key) == 0) {
-            note_mistake(draft->reading, source,
-                         "%s is a section; name one of its settings, as in %s.SETTING", key, key);
-            return;
-        }
-        section_offer_names(&sections[id], ANY_ROW, &nearest);
-        for (struct row_walk walk = {.section = &sections[id]}; id && next_row(&walk);)
-            nearest_offer(&nearest, arena_printf(draft->reading->arena, "%s.%s", sections[id].key,
-                                                 walk.row->name));
-    }
-    note_mistake(draft->reading, source, "there is no setting \"%s\"; did you mean %s?", key,
-                 nearest.name);
+    if (section_with_key(key) != SECTION_SCENARIO)
+        note_mistake(draft->reading, source,
+                     "%s is a section; name one of its settings, as in %s.SETTING", key, key);
+    else
+        note_mistake(draft->reading, source, "there is no setting \"%s\"; did you mean %s?", key,
+                     nearest_key(draft, key));
 }
 
 /* Clients know the settings of a broker's Linux and JVM only to say that they ignore them. A name

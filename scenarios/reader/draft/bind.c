@@ -2,6 +2,7 @@
 #include "scenarios/reader/draft/entry.h"
 
 #include "scenarios/reader/settings/types.h"
+#include "scenarios/reader/text/patterns.h"
 
 const char *entry_fallback(const struct entry *entry, const struct setting *row)
 {
@@ -16,8 +17,8 @@ static bool is_what_is_simulated(struct arena *arena, const struct given *given)
 {
     if (!given->row->simulated)
         return false;
-    g_autofree char *whole = g_strdup_printf("^(%s)$", given->row->simulated);
-    return g_regex_match_simple(whole, value_show(arena, &given->value), G_REGEX_CASELESS, 0);
+    g_autofree char *whole = g_strdup_printf("(?i)^(%s)$", given->row->simulated);
+    return regex_matches(whole, value_show(arena, &given->value));
 }
 
 static struct standing standing_in(struct arena *arena, const struct given *given,

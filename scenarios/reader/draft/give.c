@@ -4,6 +4,7 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/parameters.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
 
 static void hide(struct given *given)
@@ -175,10 +176,10 @@ static bool check_property(struct reading *reading, const struct given *given)
 {
     const char *text = given->value.text;
     const char *problem = NULL;
-    if (given->row && g_regex_match_simple("^(\\d+|\\S+\\s+)#", text, 0, 0))
+    if (given->row && regex_matches("^(\\d+|\\S+\\s+)#", text))
         problem = "has a comment after it, which Kafka reads as part of the value; move the "
                   "comment to a line of its own";
-    else if (given->row && given->row->type && g_regex_match_simple("^[${]\\{", text, 0, 0))
+    else if (given->row && given->row->type && regex_matches("^[${]\\{", text))
         problem = "is a placeholder; fill it in, or give the setting in the scenario";
     else if (given->row && given->row->type && given->row->type != &text_type && *text == '"')
         problem = "is in quotes, which Kafka reads as part of the value; remove them";

@@ -37,24 +37,21 @@ static void tidy_pasted(char *text)
 }
 
 /* Returns its kind, or NULL after a mistake. A pipe cannot be referred to. */
-static const char *read_file(struct survey *survey, const struct import_file *file)
+static const char *read_file(struct survey *survey, const char *path)
 {
     struct reading *reading = survey->reading;
     guint mistakes = reading->mistakes->len;
-    g_autofree char *text = file->text
-                                ? plain_text(file->text)
-                                : read_text_up_to(reading, file->path, file->path, MAX_IMPORT_MIB);
-    bool is_on_disk = !file->text && g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
-                      !g_str_has_prefix(file->path, "/dev/") &&
-                      path_from_output(survey, file->path);
-    const struct input input = {text, arena_printf(survey->arena, "%s", file->path), 1, is_on_disk,
+    g_autofree char *text = read_text_up_to(reading, path, path, MAX_IMPORT_MIB);
+    bool is_on_disk = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                      !g_str_has_prefix(path, "/dev/") && path_from_output(survey, path);
+    const struct input input = {text, arena_printf(survey->arena, "%s", path), 1, is_on_disk,
                                 false};
     if (!text)
         return NULL;
     tidy_pasted(text);
     const char *kind = read_input(survey, &input);
     if (!kind && reading->mistakes->len == mistakes)
-        note_mistake(reading, file->path,
+        note_mistake(reading, path,
                      "nothing in it describes Kafka's brokers, topics or clients; leave it out, or "
                      "see `brokersim import --help`");
     return kind;
@@ -88,14 +85,13 @@ static GPtrArray *referred_files(struct survey *survey)
 {
     GPtrArray *paths = arena_pointers(survey->arena);
     for (size_t i = 0; i < survey->request->file_count; i++) {
-        const struct import_file *file = &survey->request->files[i];
+        char *path = survey->request->paths[i];
         const struct value named = {.file = survey->request->output,
-                                    .text =
-                                        file->text ? NULL : path_from_output(survey, file->path)};
+                                    .text = path_from_output(survey, path)};
         if (!named.text)
             continue;
         g_ptr_array_add(paths, (char *)path_named_by(survey->arena, &named));
-        g_ptr_array_add(paths, (char *)file->path);
+        g_ptr_array_add(paths, path);
     }
     return paths;
 }
@@ -191,7 +187,7 @@ struct imported *import_files(const struct import_request *request, GError **err
     struct survey survey;
     survey_init(&survey, &reading, request);
     for (size_t i = 0; i < request->file_count; i++) {
-        const char *kind = read_file(&survey, &request->files[i]);
+        const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
     }
     /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */

@@ -5,14 +5,8 @@
 #include "scenarios/reader/scenario.h"
 #include "sim/arena.h"
 
-struct import_file {
-    const char *path;
-    const char *text; /* NULL to read the file. Otherwise `path` only stands for it in messages, */
-                      /* and no file is opened or referred to. */
-};
-
 struct import_request {
-    const struct import_file *files;
+    char **paths;
     size_t file_count;
     const char *output;   /* the scenario's path, which those in it are relative to */
     const uint64_t *seed; /* NULL for the default */

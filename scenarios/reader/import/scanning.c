@@ -1,10 +1,12 @@
 /* Small tools that the readers of all formats share. */
 #include "scenarios/reader/import/survey.h"
 
-static GRegex *compiled(const char *pattern)
+#include "scenarios/reader/text/patterns.h"
+
+static const GRegex *compiled(const char *pattern)
 {
     g_autofree char *with_options = g_strconcat("(?im)", pattern, NULL);
-    return g_regex_new(with_options, G_REGEX_RAW, 0, NULL);
+    return regex_of(with_options);
 }
 
 static void release_pointers(void *pointers)
@@ -29,16 +31,15 @@ GHashTable *arena_table(struct arena *arena)
 
 bool matches(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = compiled(pattern);
-    return g_regex_match(regex, text, 0, NULL);
+    return g_regex_match(compiled(pattern), text, 0, NULL);
 }
 
 const char *capture(struct arena *arena, const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = compiled(pattern);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? keep_text(arena, g_match_info_fetch(match, 1))
-                                                 : NULL;
+    return g_regex_match(compiled(pattern), text, 0, &match)
+               ? keep_text(arena, g_match_info_fetch(match, 1))
+               : NULL;
 }
 
 int64_t whole_number(const char *text, int64_t otherwise)

@@ -154,10 +154,10 @@ static void write_section(struct writer *writer, enum section_id id)
 
 static char *shared_folder(const struct import_request *request)
 {
-    char *folder = g_strdup(request->files[0].path);
+    char *folder = g_strdup(request->paths[0]);
     for (size_t i = 0; i < request->file_count; i++) {
         size_t length = 0;
-        for (size_t at = 0; folder[at] && folder[at] == request->files[i].path[at]; at++)
+        for (size_t at = 0; folder[at] && folder[at] == request->paths[i][at]; at++)
             length = folder[at] == '/' ? at + 1 : length;
         folder[length] = '\0';
     }
@@ -172,7 +172,7 @@ const char *write_scenario_text(struct survey *survey, const GPtrArray *kinds, G
     add_line(&writer, request->output,
              "# Made by `brokersim import` from%s%s:", *folder ? " these, in " : "", folder);
     for (size_t i = 0; i < request->file_count; i++)
-        add_line(&writer, request->output, "#   %s (%s)", cited(&writer, request->files[i].path),
+        add_line(&writer, request->output, "#   %s (%s)", cited(&writer, request->paths[i]),
                  (const char *)kinds->pdata[i]);
     add_line(&writer, request->output,
              "# They do not tell what is marked as assumed. Put your own figures there, with no # "

@@ -6,6 +6,7 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/jmx_names.h"
 #include "scenarios/reader/text/csv.h"
+#include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 
 struct panel {
@@ -23,9 +24,8 @@ static const struct metric *metric_of_column(const char *heading, const char *pa
     const struct metric *metric = metric_of_heading(heading, takes_gauges);
     g_autofree char *base = g_filename_display_basename(path);
     g_autofree char *both = g_strconcat(base, " ", heading, NULL);
-    bool names_another =
-        g_regex_match_simple("kafka[._][a-z]+[._:]|PerSec|TimeMs", heading, G_REGEX_CASELESS, 0) &&
-        !g_regex_match_simple("TimeMs", base, G_REGEX_CASELESS, 0);
+    bool names_another = regex_matches("(?i)kafka[._][a-z]+[._:]|PerSec|TimeMs", heading) &&
+                         !regex_matches("(?i)TimeMs", base);
     return metric || names_another ? metric : metric_of_heading(both, takes_gauges);
 }
 
@@ -48,8 +48,7 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
     panel->header_source = csv->source;
     panel->time_column = 0;
     for (guint i = 0; i < MIN(cells->len, MAX_DASHBOARD_COLUMNS + 1); i++) {
-        bool is_time =
-            g_regex_match_simple("^(time|timestamp|date)$", cells->pdata[i], G_REGEX_CASELESS, 0);
+        bool is_time = regex_matches("(?i)^(time|timestamp|date)$", cells->pdata[i]);
         struct column column = {
             is_time ? NULL : metric_of_column(cells->pdata[i], csv->path, panel->is_for_report),
             clean_text(arena, cells->pdata[i]), arena_printf(arena, "%s", csv->path),
@@ -79,8 +78,7 @@ static double read_value(const char *cell, const struct metric *metric)
         (!quantity_parse(cell, DIMENSION_BYTE_RATE, &number) ||
          !quantity_parse(cell, DIMENSION_SIZE, &number)))
         return number;
-    if (!g_regex_match_simple("^(Mil|[KkM])? ?((ops|req|msg|c|rec|records)/s|[mr]ps)?$", unit, 0,
-                              0))
+    if (!regex_matches("^(Mil|[KkM])? ?((ops|req|msg|c|rec|records)/s|[mr]ps)?$", unit))
         return NAN;
     if (*unit == 'M')
         return number * 1e6;
@@ -145,8 +143,7 @@ static const char *find_flaw(const struct column *column)
     if (column->metric->formula == FORMULA_IDLE && highest > 1.05)
         return "is above 1; export it as a share from 0 to 1, or with a % sign";
     if (column->metric->formula == FORMULA_RATE && rises > 1 && falls == 0 &&
-        g_regex_match_simple("^(?!.*rate).*(_total|count)\\b", column->heading, G_REGEX_CASELESS,
-                             0))
+        regex_matches("(?i)^(?!.*rate).*(_total|count)\\b", column->heading))
         return "is a counter; export its rate per second";
     return NULL;
 }

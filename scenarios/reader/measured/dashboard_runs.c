@@ -7,6 +7,7 @@
 
 #include "models/protocol/compression.h"
 #include "scenarios/reader/offered.h"
+#include "scenarios/reader/text/patterns.h"
 
 enum { MOST_LEVELS = 4 };
 #define IDLE_RESOLUTION 0.01
@@ -26,7 +27,7 @@ static int compare_times(const void *left, const void *right)
 
 static bool is_of_a_topic(const struct column *column)
 {
-    return g_regex_match_simple("topic=\"?\\w", column->heading, G_REGEX_CASELESS, 0);
+    return regex_matches("(?i)topic=\"?\\w", column->heading);
 }
 
 /* A series over all topics makes those of single topics count twice. */

@@ -1,5 +1,7 @@
 #include "scenarios/reader/measured/jmx_names.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 #include <glib.h>
 
 #define P99 "99thPercentile|quantile\\W+0\\.990*(?!\\d)|(?<![a-z])p99(?![\\d.])"
@@ -7,7 +9,8 @@
 
 static bool has(const char *heading, const char *pattern)
 {
-    return g_regex_match_simple(pattern, heading, G_REGEX_CASELESS, 0);
+    g_autofree char *in_any_case = g_strconcat("(?i)", pattern, NULL);
+    return regex_matches(in_any_case, heading);
 }
 
 /* A client's rates are of one instance, and gauges and counts of events are too brief. */

@@ -5,6 +5,7 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/offered.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/patterns.h"
 
 /* A throttled tool falls this far short at most, by its start and its last answers. */
 #define THROTTLE_SHORTFALL 0.01
@@ -22,9 +23,9 @@ void add_figure(struct measured_run *run, const char *metric_name, enum span spa
 
 bool file_sets(const struct import *import, const char *name)
 {
-    g_autofree char *pattern = g_strdup_printf("^([^=]*\\.)?%s=", name);
+    g_autofree char *pattern = g_strdup_printf("(?i)^([^=]*\\.)?%s=", name);
     for (char **set = import->file->sets; set && *set; set++)
-        if (g_regex_match_simple(pattern, *set, G_REGEX_CASELESS, 0))
+        if (regex_matches(pattern, *set))
             return true;
     return false;
 }

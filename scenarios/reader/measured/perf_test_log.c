@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/patterns.h"
 
 /* Java prints the decimal mark of its locale. */
 #define NUMBER "(-?\\d+(?:[.,]\\d+)?)"
@@ -36,7 +37,6 @@ struct log {
     struct import *import;
     struct session session;
     const char *source; /* of the current line */
-    GRegex *producer_line, *consumer_line, *command_line;
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
     size_t results;
@@ -44,8 +44,7 @@ struct log {
 
 bool is_perf_test_log(const char *text)
 {
-    return g_regex_match_simple("records sent, |nMsg\\.sec|-perf-test\\S*\\s+--|" CONSUMER_LINE,
-                                text, G_REGEX_OPTIMIZE, 0);
+    return regex_matches("records sent, |nMsg\\.sec|-perf-test\\S*\\s+--|" CONSUMER_LINE, text);
 }
 
 static double number_at(const GMatchInfo *match, int group)
@@ -209,7 +208,7 @@ static void take_command(struct log *log, const GMatchInfo *match)
     struct command_line command =
         command_line_parse(arena, options, log->import->file->path, log->source);
     finish_consumer_run(log);
-    if (g_regex_match_simple("^(kafka-topics|TopicCommand)", whole, 0, 0)) {
+    if (regex_matches("^(kafka-topics|TopicCommand)", whole)) {
         if (command_option(&command, "create") && command_option(&command, "topic"))
             g_hash_table_insert(log->session.created, (char *)command_option(&command, "topic"),
                                 ARENA_COPY(arena, &command, 1));
@@ -236,10 +235,10 @@ static char *take_line(char ***lines)
     return g_string_free(line, FALSE);
 }
 
-static bool matches(const GRegex *regex, const char *line, GMatchInfo **match)
+static bool matches(const char *pattern, const char *line, GMatchInfo **match)
 {
     g_clear_pointer(match, g_match_info_free);
-    return strlen(line) < LONGEST_LINE && g_regex_match(regex, line, 0, match);
+    return strlen(line) < LONGEST_LINE && g_regex_match(regex_of(pattern), line, 0, match);
 }
 
 static void read_lines(struct log *log, char **lines)
@@ -251,12 +250,12 @@ static void read_lines(struct log *log, char **lines)
             arena_printf(import->reading.arena, "%s:%td", import->file->path, next - lines + 1);
         g_autofree char *line = take_line(&next);
         g_autoptr(GMatchInfo) match = NULL;
-        if (matches(log->producer_line, line, &match)) {
+        if (matches(PRODUCER_LINE, line, &match)) {
             take_producer_line(log, match);
-        } else if (matches(log->consumer_line, line, &match)) {
+        } else if (matches(CONSUMER_LINE, line, &match)) {
             take_consumer_line(log, match, timed_out);
             timed_out = false;
-        } else if (matches(log->command_line, line, &match)) {
+        } else if (matches(COMMAND_LINE, line, &match)) {
             take_command(log, match);
             timed_out = false;
         } else if (strstr(line, "Exiting before consuming")) {
@@ -268,14 +267,10 @@ static void read_lines(struct log *log, char **lines)
 
 void read_perf_test_log(struct import *import, const char *text)
 {
-    g_autoptr(GRegex) producer_line = g_regex_new(PRODUCER_LINE, 0, 0, NULL);
-    g_autoptr(GRegex) consumer_line = g_regex_new(CONSUMER_LINE, 0, 0, NULL);
-    g_autoptr(GRegex) command_line = g_regex_new(COMMAND_LINE, 0, 0, NULL);
     g_autoptr(GHashTable) created = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(struct window));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    struct log log = {import,       {.created = created}, NULL, producer_line, consumer_line,
-                      command_line, .windows = windows};
+    struct log log = {import, {.created = created}, .windows = windows};
     read_lines(&log, lines);
     if (log.results == 0)
         note_mistake(&import->reading, import->file->path,

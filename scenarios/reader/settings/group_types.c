@@ -1,6 +1,8 @@
 /* Lists of assignors, and auto.offset.reset. */
 #include "scenarios/reader/settings/types.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 /* By their classes without "Assignor", which are also librdkafka's and the brokers' names. */
 static const struct {
     const char *pattern, *name;
@@ -20,10 +22,10 @@ static size_t find_assignor(const char *name)
 {
     size_t i = 0;
     for (; i < G_N_ELEMENTS(known); i++) {
-        g_autofree char *pattern =
-            g_strdup_printf("^\\[?(class )?(org\\.apache\\.kafka\\.[\\w.]+\\.)?%s(assignor)?\\]?$",
-                            known[i].pattern);
-        if (g_regex_match_simple(pattern, name, G_REGEX_CASELESS, 0))
+        g_autofree char *pattern = g_strdup_printf(
+            "(?i)^\\[?(class )?(org\\.apache\\.kafka\\.[\\w.]+\\.)?%s(assignor)?\\]?$",
+            known[i].pattern);
+        if (regex_matches(pattern, name))
             break;
     }
     return i;
@@ -81,9 +83,8 @@ const struct setting_type remote_assignor_type = {
 static bool parse_duration(const char *text, int64_t *ns)
 {
     static const double units_s[] = {86400, 3600, 60, 1};
-    g_autoptr(GRegex) form = g_regex_new(
-        "^P(?=.)(?:(\\d+)D)?(?:T(?=.)(?:(\\d+)H)?(?:(\\d+)M)?(?:(\\d+(?:\\.\\d+)?)S)?)?$",
-        G_REGEX_CASELESS, 0, NULL);
+    const GRegex *form = regex_of(
+        "(?i)^P(?=.)(?:(\\d+)D)?(?:T(?=.)(?:(\\d+)H)?(?:(\\d+)M)?(?:(\\d+(?:\\.\\d+)?)S)?)?$");
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(form, text, 0, &match))
         return false;

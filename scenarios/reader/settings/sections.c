@@ -148,12 +148,7 @@ static bool passes(const struct row_walk *walk, enum row_filter filter)
 
 static bool answers_to(const struct setting *row, const char *name)
 {
-    if (names_match(row->name, name) || (row->alias && names_match(row->alias, name)))
-        return true;
-    if (!g_str_has_suffix(row->name, ".*"))
-        return false;
-    g_autofree char *prefix = g_strndup(row->name, strlen(row->name) - strlen(".*"));
-    return name_after(name, prefix) != NULL;
+    return name_fits(name, row->name) || (row->alias && names_match(row->alias, name));
 }
 
 const struct setting *section_find(const struct section *section, const char *name,

@@ -1,5 +1,7 @@
 #include "scenarios/reader/settings/types.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -195,7 +197,7 @@ static bool parse_version(struct reading *reading, const struct setting *setting
                           const struct value *value, void *field)
 {
     const char *text = value->text;
-    bool is_release = g_regex_match_simple("^(2\\.[0-8]|[3-9]\\.\\d)(\\.\\d+)?$", text, 0, 0);
+    bool is_release = regex_matches("^(2\\.[0-8]|[3-9]\\.\\d)(\\.\\d+)?$", text);
     int64_t version = is_release ? KAFKA_VERSION(text[0] - '0', text[2] - '0') : 0;
     if (version < OLDEST_KAFKA || version > NEWEST_KAFKA)
         return refuse_value(

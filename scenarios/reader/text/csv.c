@@ -1,6 +1,7 @@
 #include "scenarios/reader/text/csv.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
 
@@ -88,7 +89,7 @@ static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, ch
         char *cell = cells->pdata[i];
         if (notation_ungroup(&csv->notation, cell) || separator != ';')
             continue;
-        if (strchr(cell, '.') && g_regex_match_simple("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell, 0, 0))
+        if (strchr(cell, '.') && regex_matches("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell))
             return csv_refuse_cell(csv, cell,
                                    "is ambiguous among semicolons; write it as in 1000 or 0,5");
         g_strdelimit(cell, ",", '.');
@@ -100,7 +101,7 @@ static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, ch
 static bool is_day_number(const struct csv *csv, const char *time, double us)
 {
     double first_s = (csv->row_count > 0 ? csv->first_us : us) / 1e6;
-    return first_s > 40000 && first_s < 60000 && g_regex_match_simple("\\.\\d+$", time, 0, 0);
+    return first_s > 40000 && first_s < 60000 && regex_matches("\\.\\d+$", time);
 }
 
 bool csv_read_time(struct csv *csv, const char *cell, double *us)
@@ -159,6 +160,5 @@ bool csv_read(struct csv *csv, const char *text)
         is_whole &= read_line(csv, lines[i]);
         csv->is_stopped |= !is_whole && csv->reading->mistakes->len >= MAX_MISTAKES_SHOWN;
     }
-    notation_clear(&csv->notation);
     return is_whole;
 }

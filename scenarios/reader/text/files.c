@@ -14,8 +14,8 @@ char *plain_text(const char *raw)
     if (g_str_has_prefix(raw, BYTE_ORDER_MARK))
         raw += strlen(BYTE_ORDER_MARK);
     char *text = g_utf8_make_valid(raw, -1);
-    char *end = text;
-    for (const char *next = text; *next; next++) {
+    char *end = text + strcspn(text, "\r");
+    for (const char *next = end; *next; next++) {
         if (*next != '\r')
             *end++ = *next;
         else if (next[1] != '\n')
@@ -23,18 +23,6 @@ char *plain_text(const char *raw)
     }
     *end = '\0';
     return text;
-}
-
-/* Stops at `room`, since a pipe or a device has no size to check first. -1 sets errno. */
-static gssize read_at_most(const char *path, char *buffer, size_t room)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return -1;
-    size_t length = fread(buffer, 1, room, file);
-    bool failed = ferror(file);
-    (void)fclose(file);
-    return failed ? -1 : (gssize)length;
 }
 
 static bool is_pipe(const char *path)
@@ -52,31 +40,42 @@ static void refuse_path(struct reading *reading, const char *path, const char *s
                  "cannot read the file: %s; check the path %s", cause, shown);
 }
 
+GString *read_bytes_past(struct reading *reading, const char *path, const char *source, int mib)
+{
+    enum { CHUNK_BYTES = 16384 };
+    char chunk[CHUNK_BYTES];
+    g_autoptr(GString) raw = g_string_new(NULL);
+    FILE *file = fopen(path, "rb");
+    while (file && raw->len <= (size_t)mib * MIB && !feof(file) && !ferror(file))
+        g_string_append_len(raw, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
+    bool has_failed = !file || ferror(file);
+    if (has_failed)
+        refuse_path(reading, path, source);
+    if (file)
+        (void)fclose(file);
+    return has_failed ? NULL : g_steal_pointer(&raw);
+}
+
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)
 {
-    if (reading->has_met_huge_file)
+    g_autoptr(GString) raw =
+        reading->has_met_huge_file ? NULL : read_bytes_past(reading, path, source, most_mib);
+    if (!raw)
         return NULL;
-    const size_t room = (size_t)most_mib * MIB + 1;
-    char *raw = g_malloc0(room);
-    char *text = NULL;
-    gssize length = read_at_most(path, raw, room);
-    if (length < 0)
-        refuse_path(reading, path, source);
-    else if ((size_t)length == room)
+    reading->has_met_huge_file = raw->len > (size_t)most_mib * MIB;
+    if (reading->has_met_huge_file)
         note_mistake(reading, source, "%s is over the limit of %d MiB; check the path", path,
                      most_mib);
-    else if (strlen(raw) != (size_t)length)
+    else if (strlen(raw->str) != raw->len)
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
-    else if (length == 0 && is_pipe(path))
+    else if (raw->len == 0 && is_pipe(path))
         note_mistake(reading, source,
                      "the pipe %s is empty, or this command has read it once already; save its "
                      "text to a file",
                      path);
     else
-        text = plain_text(raw);
-    reading->has_met_huge_file = (size_t)length == room;
-    g_free(raw);
-    return text;
+        return plain_text(raw->str);
+    return NULL;
 }
 
 size_t count_letters(const char *text, const char *letters)

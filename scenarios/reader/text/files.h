@@ -3,9 +3,12 @@
 
 #include "scenarios/reader/text/value.h"
 
+/* All of a file, or a little over `mib` of a longer one: a pipe has no size to check first. If it
+ * cannot be read: NULL, and a mistake at `source`. The caller frees it. */
+GString *read_bytes_past(struct reading *reading, const char *path, const char *source, int mib);
 /* Valid UTF-8 with "\n" line ends and no byte-order mark. The caller frees it. */
 char *plain_text(const char *raw);
-/* The same for a file. If it cannot be read: NULL, and a mistake at `source`. */
+/* The same for a file, which must be within its limit. NULL after a mistake. */
 char *read_plain_text(struct reading *reading, const char *path, const char *source);
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib);
 /* How often any of `letters` is in the text. */

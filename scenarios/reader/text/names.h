@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 bool names_match(const char *left, const char *right);
+/* The pattern may end with ".*", which stands for any last parts. */
+bool name_fits(const char *name, const char *pattern);
 /* What follows "PREFIX." in `name`, or NULL if it does not begin so. */
 const char *name_after(const char *name, const char *prefix);
 

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-#define GAP "(?:[ ,.]|\\x{A0}|\\x{202F})"
+#include "scenarios/reader/text/patterns.h"
+
+#define NO_BREAK_SPACE "\u00A0|\u202F"
+#define GAP "(?:[ ,.]|" NO_BREAK_SPACE ")"
 
 /* Three parts in any order, and perhaps a time of day. */
 static const char date_pattern[] =
@@ -10,23 +13,21 @@ static const char date_pattern[] =
     "(?:" GAP "{1,2}(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?" GAP "?([ap]m)?)?$";
 enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_PARTS };
 
-static const char grouped_pattern[] =
-    "^[1-9]\\d{0,2}([,.' \\x{A0}\\x{202F}\\x{2019}])\\d{3}((?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?)"
-    "(?![\\d.,])";
+static const char grouped_pattern[] = "^[1-9]\\d{0,2}([,.' ]|\u2019|" NO_BREAK_SPACE ")\\d{3}"
+                                      "((?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?)(?![\\d.,])";
 enum { THOUSANDS_MARK = 1, REST };
 
 #define OVER_TWELVE "(?:1[3-9]|[23]\\d)"
 
+/* A whole file is searched, which repays compiling to machine code. */
 static bool has(const char *text, const char *pattern)
 {
-    return g_regex_match_simple(pattern, text, G_REGEX_OPTIMIZE, 0);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
 }
 
 struct notation notation_of(const char *text)
 {
     struct notation notation = {
-        .date = g_regex_new(date_pattern, 0, 0, NULL),
-        .grouped_number = g_regex_new(grouped_pattern, 0, 0, NULL),
         .has_day_first = has(text, "(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}"),
         .has_month_first = has(text, "(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}"),
     };
@@ -35,12 +36,6 @@ struct notation notation_of(const char *text)
     else if (has(text, "[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d"))
         notation.thousands_mark = '.';
     return notation;
-}
-
-void notation_clear(struct notation *notation)
-{
-    g_regex_unref(notation->date);
-    g_regex_unref(notation->grouped_number);
 }
 
 /* Or a month's English name. 0 for any other word. */
@@ -91,7 +86,7 @@ static enum date_reading read_parts(const struct notation *notation, char **part
 enum date_reading notation_read_date(const struct notation *notation, const char *cell, double *us)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(notation->date, cell, 0, &match))
+    if (!g_regex_match(regex_of(date_pattern), cell, 0, &match))
         return DATE_NONE;
     char *parts[DATE_PARTS];
     for (int i = 0; i < DATE_PARTS; i++) {
@@ -108,7 +103,7 @@ bool notation_ungroup(const struct notation *notation, char *cell)
 {
     g_autoptr(GMatchInfo) match = NULL;
     if (!cell[strspn(cell, G_CSET_DIGITS)] ||
-        !g_regex_match(notation->grouped_number, cell, 0, &match))
+        !g_regex_match(regex_of(grouped_pattern), cell, 0, &match))
         return false;
     int mark_at = 0, rest_at = 0, end = 0;
     g_match_info_fetch_pos(match, THOUSANDS_MARK, &mark_at, NULL);

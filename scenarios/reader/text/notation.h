@@ -6,13 +6,11 @@
 #include <stdbool.h>
 
 struct notation {
-    GRegex *date, *grouped_number;
     bool has_day_first, has_month_first; /* between slashes */
     char thousands_mark;                 /* ',' or '.'; 0 if the file does not show it */
 };
 
 struct notation notation_of(const char *text);
-void notation_clear(struct notation *notation);
 
 enum date_reading { DATE_NONE, DATE_AMBIGUOUS, DATE_READ };
 

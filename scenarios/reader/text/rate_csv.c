@@ -3,6 +3,7 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/csv.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
 
@@ -19,10 +20,9 @@ struct rates {
 /* The only cell that matches, or -1. */
 static int find_only(const GPtrArray *cells, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     int place = -1, count = 0;
     for (guint i = 0; i < cells->len; i++) {
-        if (g_regex_match(regex, cells->pdata[i], 0, NULL)) {
+        if (regex_matches(pattern, cells->pdata[i])) {
             place = (int)i;
             count++;
         }
@@ -34,8 +34,8 @@ static int find_only(const GPtrArray *cells, const char *pattern)
 static void take_heading(struct csv *csv, const GPtrArray *cells)
 {
     struct rates *rates = csv->context;
-    int time = find_only(cells, "^(time|date|sec)"),
-        rate = find_only(cells, "\\brate\\b|per.?s|/s");
+    int time = find_only(cells, "(?i)^(time|date|sec)"),
+        rate = find_only(cells, "(?i)\\brate\\b|per.?s|/s");
     if (time < 0) /* a title, or a row of units */
         return;
     bool is_wide = cells->len > 2 && rate >= 0 && time != rate;

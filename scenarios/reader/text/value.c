@@ -1,6 +1,7 @@
 #include "scenarios/reader/text/value.h"
 
 #include "scenarios/reader/text/names.h"
+#include "scenarios/reader/text/patterns.h"
 
 const char *clean_text(struct arena *arena, const char *text)
 {
@@ -10,8 +11,7 @@ const char *clean_text(struct arena *arena, const char *text)
 
 bool is_safe_to_show(const char *name)
 {
-    return g_regex_match_simple("^([a-zA-Z_-]{1,20}|[\\w-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name,
-                                0, 0);
+    return regex_matches("^([a-zA-Z_-]{1,20}|[\\w-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name);
 }
 
 bool value_is_unset(const struct value *value)

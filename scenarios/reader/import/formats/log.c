@@ -2,6 +2,8 @@
  * have any prefix, and several containers may share the log, as "NAME | ...". */
 #include "scenarios/reader/import/formats/formats.h"
 
+#include "scenarios/reader/text/patterns.h"
+
 enum { LONGEST_LINE = 65536 }; /* of a setting */
 
 /* What one container has logged so far. */
@@ -138,8 +140,7 @@ static void read_line(struct log *log, struct container *container, char *line)
 /* JSON and syslog keep a block on one line, with escapes for its line ends. */
 static void read_escaped_lines(struct log *log, struct container *container, const char *line)
 {
-    g_auto(GStrv) pieces =
-        g_regex_split_simple("\\\\n(?:\\\\t)?|\\\\r|#012(?:#011)?", line, G_REGEX_RAW, 0);
+    g_auto(GStrv) pieces = regex_split("\\\\n(?:\\\\t)?|\\\\r|#012(?:#011)?", line);
     for (char **piece = pieces; *piece; piece++)
         read_line(log, container, g_strstrip(*piece));
     end_block(log, container);

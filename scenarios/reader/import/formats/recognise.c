@@ -2,6 +2,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/measured_parts.h"
+#include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
 #include "sim/units.h"
 
@@ -61,7 +62,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 /* In Spring Boot's properties, a line of "#---" parts documents. */
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
-    g_auto(GStrv) documents = g_regex_split_simple("(?m)^[#!]---$", input.text, G_REGEX_RAW, 0);
+    g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
     for (char **text = documents; *text; text++) {
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);

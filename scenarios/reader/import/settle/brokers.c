@@ -46,7 +46,7 @@ static struct part *take_pattern(struct survey *survey)
 }
 
 /* Those that the files give no id take the ids that the cluster named, and then new ones. */
-static void deal_ids(struct survey *survey)
+static void match_unnumbered(struct survey *survey)
 {
     GPtrArray *brokers = survey->parts[SECTION_BROKERS];
     g_ptr_array_sort(brokers, by_id);
@@ -184,7 +184,7 @@ static void list_ids(struct survey *survey, struct part *entry, struct fact basi
 void settle_brokers(struct survey *survey)
 {
     const struct part *pattern = take_pattern(survey);
-    deal_ids(survey);
+    match_unnumbered(survey);
     struct fact basis = complete_count(survey);
     liken_the_rest(survey, pattern);
     share_common(survey, SECTION_BROKERS);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "scenarios/reader/measured/dashboard_column.h"
+#include "scenarios/reader/text/patterns.h"
 #include "sim/units.h"
 
 enum { MOST_POINTS = 300, MOST_SHARES = 1000 };
@@ -33,7 +34,7 @@ static const char *topic_of(struct survey *survey, const char *heading)
     const char *label = capture(survey->arena, "\\btopic ?[=:] ?\"?([\\w.-]+)", heading);
     if (label || matches("[={]|:\\d", heading))
         return label;
-    g_auto(GStrv) words = g_regex_split_simple("[^\\w.-]+", heading, G_REGEX_RAW, 0);
+    g_auto(GStrv) words = regex_split("[^\\w.-]+", heading);
     const char *name = NULL;
     int names = 0;
     for (char **word = words; *word; word++) {

@@ -1,0 +1,27 @@
+#include "scenarios/reader/text/patterns.h"
+
+const GRegex *regex_of(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_mutex_lock(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(g_str_hash, g_str_equal);
+    GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        g_hash_table_insert(compiled, g_strdup(pattern), regex);
+    }
+    g_mutex_unlock(&lock);
+    return regex;
+}
+
+bool regex_matches(const char *pattern, const char *text)
+{
+    return g_regex_match(regex_of(pattern), text, 0, NULL);
+}
+
+GStrv regex_split(const char *pattern, const char *text)
+{
+    return g_regex_split(regex_of(pattern), text, 0);
+}

@@ -1,0 +1,11 @@
+/* Regular expressions over bytes. Compiling one costs far more than using it, so each is kept until
+ * the program ends: a pattern must never come from the user. Any thread may call these. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+const GRegex *regex_of(const char *pattern);
+bool regex_matches(const char *pattern, const char *text);
+/* As g_regex_split(), so with the groups of each match. The caller frees it. */
+GStrv regex_split(const char *pattern, const char *text);
