@@ -4,23 +4,51 @@
 #include "scenarios/reader/text/patterns.h"
 
 #define SECRET_WORD "(?:passw(?:or)?d|passphrase|secret|token|credential|api.?key)"
+#define OPENING_WORDS "Bearer |Authorization: |--password |-----BEGIN"
 
-/* Each possessive or bounded, so that the time is linear in the text. */
-static const char secret_pattern[] =
-    "(?is)(?<=://)\\S{0,500}(?=@)"     /* scheme://user:password@host */
-    "|(?<=:)(?!//)[^\\s,]{1,500}(?=@)" /* user:password@host */
-    "|://[^\\s?]{1,500}+\\?\\K\\S++"   /* a query */
-    "|(?:" SECRET_WORD "|pwd|username|key(?!s\\b|[_.]size))\\w{0,30}+['\"]?\\s{0,30}+=.*"
-    "|" SECRET_WORD "\\w{0,30}+['\"]?:(?!//|\\d+\\b).*" /* but not a listener's name, or a host's */
-    "|\\bBearer .*|-----BEGIN.*";
+/* Each is bounded, or skips a word that it has failed on, so that the time is linear in the text.
+ */
+static const char *const secret_patterns[] = {
+    "://\\K(?:\\S+(?=@)|\\S*+(*SKIP)(*FAIL))",             /* scheme://user:password@host */
+    ":\\K(?!//)(?:[^\\s,]+(?=@)|[^\\s,]*+(*SKIP)(*FAIL))", /* user:password@host */
+    "://[^\\s?]*+(*SKIP)\\?\\K\\S++",                      /* a query */
+    "(?is)(?:" SECRET_WORD "|pwd|username|key(?!s\\b|[_.]size))\\w{0,30}+['\"]?\\s{0,30}+=.*",
+    "(?is)" SECRET_WORD "\\w{0,30}+['\"]?:(?!//|\\d+\\b).*", /* but not a listener, or a host */
+    "(?is)(?:" OPENING_WORDS ").*",
+};
+/* Whatever matches one of those has one of these, and little else does. */
+static const char secret_sign[] = "(?i)[@?]|" SECRET_WORD "|pwd|username|key|" OPENING_WORDS;
+
+/* Each pattern sees the whole text, so that one secret cannot screen another. */
+static void mark_secrets(const char *pattern, const char *text, bool *is_secret)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GMatchInfo) match = NULL;
+    bool is_found = g_regex_match_full(regex_of(pattern), text, -1, 0, 0, &match, &error);
+    for (; is_found; is_found = g_match_info_next(match, &error)) {
+        int start = 0, end = 0;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        memset(is_secret + start, true, (size_t)(end - start));
+    }
+    if (error)
+        memset(is_secret, true, strlen(text));
+}
 
 char *without_secrets(const char *text)
 {
-    if (!strpbrk(text, "@=: "))
+    if (!strpbrk(text, "@=: ") || !regex_matches(secret_sign, text))
         return g_strdup(text);
-    const GRegex *secrets = regex_of(secret_pattern);
-    char *hidden = g_regex_replace_literal(secrets, text, -1, 0, HIDDEN_TEXT, 0, NULL);
-    return hidden ? hidden : g_strdup(HIDDEN_TEXT);
+    g_autofree bool *is_secret = g_new0(bool, strlen(text));
+    for (size_t i = 0; i < G_N_ELEMENTS(secret_patterns); i++)
+        mark_secrets(secret_patterns[i], text, is_secret);
+    GString *shown = g_string_new(NULL);
+    for (size_t i = 0; text[i]; i++) {
+        if (!is_secret[i])
+            g_string_append_c(shown, text[i]);
+        else if (i == 0 || !is_secret[i - 1])
+            g_string_append(shown, HIDDEN_TEXT);
+    }
+    return g_string_free(shown, FALSE);
 }
 
 bool names_a_secret(const char *name)

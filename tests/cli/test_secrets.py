@@ -16,7 +16,10 @@ SECRETS = {
     "client.id": f"web token={MARKER}",
     "interceptor.classes": f"a.B password: {MARKER}",
     "metric.reporters": f"https://m.example/push?auth={MARKER}",
+    "metrics.recording.level": f"https://ann:{MARKER}@m.example/push?auth={MARKER}",
     "value.serializer": f"Authorization: Bearer {MARKER}",
+    "metrics.num.samples": f"Authorization: Basic {MARKER}",
+    "client.dns.lookup": f"https://ann:{'long' * 200}{MARKER}@k",
     "key.serializer": f"json {{'apiKey': '{MARKER}'}}",
 }
 UNKNOWN = {"basic.auth.user.info": f"ann:{MARKER}", "my.own.setting": MARKER}
