@@ -161,7 +161,14 @@ class ClientsTest(ImportCase):
         self.assert_has("group", {"count": 12,
                                   "partition.assignment.strategy": "cooperative-sticky"})
         self.assert_has("group", {"count": 3, "group.protocol": "consumer"}, "b")
-        self.assert_says("warnings", "(?s)count = 12 wins over 3.*c has no members")
+        self.assert_says("warnings", "(?s)count = 12 wins over 3.*c never has a member")
+
+    def test_a_groups_name_may_have_spaces_and_its_lag_be_long(self):
+        rows = [("GROUP", "TOPIC", "PARTITION", "LAG", "CONSUMER-ID", "HOST", "CLIENT-ID"),
+                *(("my app", "t", i, 3 * 10 ** 9, f"c-my app-{i}", "/h", "c") for i in range(2))]
+        self.load("".join("".join(f"{cell:<16}" for cell in row) + "\n" for row in rows))
+        self.assert_has("group", {"count": 2, "topics": "t"}, "my_app")
+        self.assert_says("notes", "lag of 6000000000 records")
 
     def test_many_groups_of_unknown_topics_read_one_each(self):
         self.load("".join(described(f"t{i}", 1) for i in range(30)),
@@ -204,6 +211,7 @@ class TrafficTest(ImportCase):
                 {"partition": name, "size": size / id} for name, size in sizes.items()]}]}
             for id in (1, 2)]}), given=("duration=30s",))
         self.assertEqual(re.findall(r"keys = (\[.*\])", self.text), ["[0.7, 0.2, 0.1]"])
+        self.assertIn("not whole JSON", self.refusal('{"brokers":[{"broker":1,"logDirs":[]}'))
         self.brokersim("run", "out.cfg")
         (hot,), (all_,) = (self.query(
             "select sum(produced_records_per_s) from partition_ticks where entity like ?", name)[0]

@@ -192,12 +192,14 @@ class PropertiesTest(ImportCase):
                 num.io.threads=3
               b: |
                 linger.ms=40
+              start.sh: |
+                retries=5
             ---
             kind: Secret
             stringData: {c: "max.poll.records=1"}
         """)
         self.assertEqual((self.entities("producer"), self.entities("group")), (["producer"], []))
-        self.assert_has("producer", {"linger.ms": 40})
+        self.assert_has("producer", {"linger.ms": 40, "retries": 2147483647})
         self.assertRegex(self.text, r"num.io.threads = 3; +# file1:9\n")
 
 
@@ -234,11 +236,18 @@ class CommandLineTest(ImportCase):
 
     def test_input_past_a_limit_is_refused(self):
         laughs = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\n" for i in range(1, 12))
+        base = "services:\n  a: {environment: [" + "A=1," * 1000 + "]}\n"
         for text, limit in (
                 ("kind: x\na: " + "[" * 100000, "64 levels"),
                 ("kind: x\na0: &a0 x\n" + laughs, "1000000 values"),
+                (base + "".join(f"  s{i}: {{extends: a}}\n" for i in range(1000)),
+                 "1000000 values"),
+                (base + "".join(f"  s{i}: x\n" for i in range(2000)), "2000 services"),
+                ("services:\n  a: {extends: b}\n  b: {extends: a}\n", "16 services"),
                 ("kind: KafkaNodePool\nspec: {roles: [broker], replicas: 999999999}",
                  "2000 brokers"),
+                ("".join(f"Topic: {name} PartitionCount: 600000 ReplicationFactor: 1\n"
+                         for name in "aab"), "1000000 partitions"),
                 ('{"brokers":[{"broker":1,"logDirs":[{"partitions":'
                  '[{"partition":"t-2000000000"}]}]}]}', "1000000 partitions")):
             self.assertRegex(self.refusal(text), f"file1:\\d+: .*over the limit of .*{limit}")

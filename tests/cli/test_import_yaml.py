@@ -80,6 +80,54 @@ class ComposeTest(ImportCase):
         self.assert_has("scenario", {"kafka_version": "3.8"})
         self.assert_says("warnings", "env_file is missing")
 
+    def test_an_image_has_defaults_of_its_own(self):
+        advertised = "environment: {KAFKA_ADVERTISED_LISTENERS: 'A://k:1,B://${HOST}:2'}"
+        self.load(service("confluentinc/cp-kafka:7.8.0", "scale: 3", advertised))
+        self.assertEqual(self.values("broker")["listeners"].count("://"), 2)
+        self.assert_has("broker", {"heap": "1GiB", "offsets.topic.replication.factor": 3})
+        self.load(service("bitnami/kafka:2", "scale: 3", "mem_limit: 1g"))
+        self.assert_has("broker", {"heap": "256MiB", "offsets.topic.replication.factor": 1})
+        self.load(service("bitnami/kafka:2", "scale: 3", "environment:",
+                          "- KAFKA_CFG_OFFSETS_TOPIC_REPLICATION_FACTOR=2"))
+        self.assert_has("broker", {"offsets.topic.replication.factor": 2})
+
+    def test_a_service_has_what_it_extends(self):
+        (self.folder / "common").mkdir()
+        self.write("common/k.env", "KAFKA_NUM_REPLICA_FETCHERS=2\nKAFKA_NUM_NETWORK_THREADS=1\n")
+        self.write("common/base.yml", service(
+            "apache/kafka:3.8.0", "cpus: 2", "env_file: k.env",
+            "environment: [KAFKA_NUM_IO_THREADS=4, KAFKA_NUM_NETWORK_THREADS=5]"))
+        self.load("""
+            services:
+              a: {extends: {file: common/base.yml, service: k}}
+              b: {extends: a, cpus: 3, environment: {KAFKA_NUM_IO_THREADS: 6}}
+              c: {extends: {file: gone.yml, service: k}}
+        """)
+        shared = {"num.network.threads": 5, "num.replica.fetchers": 2}
+        self.assert_has("broker", shared | {"cores": 2, "num.io.threads": 4}, "a")
+        self.assert_has("broker", shared | {"cores": 3, "num.io.threads": 6}, "b")
+        self.assert_has("scenario", {"kafka_version": "3.8"})
+        self.assertRegex(self.text, r"num.io.threads = 4; +# common/base.yml:6\n")
+        self.assert_says("warnings", "file1:4: the service that this extends is missing")
+
+    def test_a_service_with_a_profile_starts_only_under_it(self):
+        spare = service("apache/kafka", "profiles: [spare]")
+        self.load(spare + "  always: {image: apache/kafka}\n")
+        self.assert_has("broker", {"count": 1})
+        self.assert_says("notes", "file1:2: .*--profile")
+        self.take("file1", "--profile", "spare")
+        self.assert_has("broker", {"count": 2})
+        self.assertIn("choose with --profile", self.refusal(spare))
+        self.write(".env", "COMPOSE_PROFILES=other,spare\n")
+        self.load(spare)
+
+    def test_settings_that_it_cannot_see_get_a_warning(self):
+        self.load(service("apache/kafka", "environment: [KAFKA_NODE_ID=1]",
+                          "command: [start, --override, num.io.threads=1]",
+                          "volumes: ['./a:/mnt/shared/config']") + "include: [more.yml]\n")
+        self.assertEqual([warning.split(": ")[0] for warning in self.report["warnings"]],
+                         ["file1:7", "file1:5", "file1:6"])
+
     def test_bad_yaml_is_refused_with_its_line(self):
         self.assertIn("file1:3: this is not valid YAML", self.refusal("services:\n  a: b\n c: d\n"))
 
@@ -137,6 +185,17 @@ class StrimziTest(ImportCase):
                                   "cleanup.policy": "compact,delete"}, "My_Topic")
         self.assertEqual(self.report["warnings"], [])
         self.assertEqual(self.assert_runs()["records_failed"], 0)
+
+    def test_pods_and_quotas_that_are_not_read_get_a_warning(self):
+        self.load(CLUSTER + """
+    ---
+    kind: KafkaUser
+    spec: {quotas: {producerByteRate: 1000}}
+    ---
+    kind: StatefulSet
+    spec: {template: {spec: {containers: [{image: "bitnami/kafka:3"}]}}}
+""")
+        self.assert_says("warnings", "(?s)file1:16: these quotas.*file1:19: a StatefulSet")
 
     def test_two_clusters_are_not_mixed(self):
         self.assertIn("one at a time", self.refusal(CLUSTER, CLUSTER.replace("shop", "bank")))
@@ -245,6 +304,7 @@ DRIVER = """
       linger.ms=1
     consumerConfig: |
       max.partition.fetch.bytes=10485760
+      enable.auto.commit=false
 """
 
 
@@ -256,7 +316,8 @@ class BenchmarkTest(ImportCase):
                                   "min.insync.replicas": 2})
         self.assert_has("producer", {"count": 4, "linger.ms": 1, "request.timeout.ms": 9000,
                                      "keys": "uniform"})
-        self.assert_has("group", {"count": 6, "max.partition.fetch.bytes": 10485760}, "sub-001")
+        self.assert_has("group", {"count": 6, "max.partition.fetch.bytes": 10485760,
+                                  "commit": "async"}, "sub-001")
         self.assertRegex(self.text, r"linger.ms = 1; +# file1:8\n")
         self.assertFalse({"producer.rate", "producer.record_size"} & self.assumed())
         cluster = self.assert_runs("duration=12s", "warmup=9s")

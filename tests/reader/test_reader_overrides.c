@@ -81,6 +81,8 @@ static void mistakes_say_what_to_write(void **state G_GNUC_UNUSED)
         {"lingr.ms=5", "did you mean linger.ms?"},
         {"brokers=()", "brokers is a section; name one of its settings"},
         {"producer.count=5", "did you mean producers.count?"},
+        {"app.v2.rate=5", "did you mean producers.app.v2.rate?"},
+        {"consumer.max.pol.records=5", "did you mean consumers.max.poll.records?"},
         {"producers.wbe.linger.ms=5", "did you mean web?"},
         {"producers.web.lingr.ms=5", "did you mean linger.ms?"},
         {"events.at=5s", "has no events"},

@@ -18,8 +18,8 @@ void imported_free(struct imported *imported)
 /* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
 static void tidy_pasted(char *text)
 {
-    char *end = text;
-    for (const char *next = text; *next;) {
+    char *end = text + strcspn(text, "\x1b\xc2`");
+    for (const char *next = end; *next;) {
         if (next[0] == '\x1b' && next[1] == '[') {
             next += 2 + strspn(next + 2, G_CSET_DIGITS ";");
             next += g_ascii_isalpha(*next) ? 1 : 0;

@@ -11,7 +11,7 @@ struct import_request {
     const char *output;   /* the scenario's path, which those in it are relative to */
     const uint64_t *seed; /* NULL for the default */
     char **sets;          /* "KEY=VALUE"; this and the next end with NULL, and may be NULL */
-    char **profiles;      /* of Spring Boot, in place of those that the files make active */
+    char **profiles; /* of Spring Boot or Compose, in place of those that the files make active */
 };
 
 struct imported {

@@ -3,11 +3,7 @@
 
 #include "scenarios/reader/text/patterns.h"
 
-static const GRegex *compiled(const char *pattern)
-{
-    g_autofree char *with_options = g_strconcat("(?im)", pattern, NULL);
-    return regex_of(with_options);
-}
+#define OPTIONS "(?im)"
 
 static void release_pointers(void *pointers)
 {
@@ -31,13 +27,15 @@ GHashTable *arena_table(struct arena *arena)
 
 bool matches(const char *pattern, const char *text)
 {
-    return g_regex_match(compiled(pattern), text, 0, NULL);
+    g_autofree char *with_options = g_strconcat(OPTIONS, pattern, NULL);
+    return regex_matches(with_options, text);
 }
 
 const char *capture(struct arena *arena, const char *pattern, const char *text)
 {
+    g_autofree char *with_options = g_strconcat(OPTIONS, pattern, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(compiled(pattern), text, 0, &match)
+    return g_regex_match(regex_of(with_options), text, 0, &match)
                ? keep_text(arena, g_match_info_fetch(match, 1))
                : NULL;
 }

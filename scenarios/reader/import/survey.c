@@ -210,6 +210,14 @@ struct fact configured(enum rank rank, struct value setting)
     return (struct fact){.value = setting, .rank = rank, .is_kafkas = true};
 }
 
+struct fact implied(const char *source, const char *name, const char *text, const char *note)
+{
+    struct fact fact = stated(RANK_HINTED, source, name, text);
+    fact.is_kafkas = true;
+    fact.note = note;
+    return fact;
+}
+
 void part_assume(struct survey *survey, struct part *part, const char *name, const char *text)
 {
     put(survey, part, stated(RANK_ASSUMED, ASSUMED_SOURCE, name, text), false);

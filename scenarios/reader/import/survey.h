@@ -53,7 +53,7 @@ struct part {
     GHashTable *members; /* of a group: the ids that the cluster named; or NULL */
     const char *members_source;
     struct value assignor; /* that a group was seen to use; its text may be NULL */
-    int64_t lag;           /* of a group, in records */
+    double lag;            /* of a group, in records */
     double weight;         /* of a topic: how busy it is, against the others */
     bool is_busy;        /* a topic whose traffic is known well enough for a producer of its own */
     bool is_singled_out; /* it stays an entry of its own */
@@ -115,6 +115,8 @@ void part_add(struct survey *survey, struct part *part, struct fact fact);
 struct fact stated(enum rank rank, const char *source, const char *name, const char *text);
 /* A setting of Kafka's. */
 struct fact configured(enum rank rank, struct value setting);
+/* One that a framework or an image chooses, as the note says. */
+struct fact implied(const char *source, const char *name, const char *text, const char *note);
 void part_assume(struct survey *survey, struct part *part, const char *name, const char *text);
 /* Adds to a list of text that may not exist yet. */
 void part_list(struct survey *survey, struct part *part, struct fact item);

@@ -184,7 +184,7 @@ void read_dashboard_columns(struct import *import, const char *text)
         note_mistake(
             reading, csv.path,
             "this is no result that can be read; give %sa CSV whose header has Time and JMX "
-            "names such as MessagesInPerSec",
+            "names such as MessagesInPerSec, or whose file is named so",
             panel.is_for_report ? ""
                                 : "what perf-test printed, an OpenMessaging Benchmark's JSON, or ");
     else if (is_whole && csv.row_count == 0)

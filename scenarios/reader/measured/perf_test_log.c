@@ -36,7 +36,7 @@ struct window {
 struct log {
     struct import *import;
     struct session session;
-    const char *source; /* of the current line */
+    const char *source;      /* of the current line */
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
     size_t results;

@@ -9,11 +9,14 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-char *plain_text(const char *raw)
+/* Takes `raw`, so that a large file is not copied. */
+static char *made_plain(GString *raw)
 {
-    if (g_str_has_prefix(raw, BYTE_ORDER_MARK))
-        raw += strlen(BYTE_ORDER_MARK);
-    char *text = g_utf8_make_valid(raw, -1);
+    if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
+        g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
+    g_autofree char *bytes = g_string_free(raw, FALSE);
+    char *text =
+        g_utf8_validate(bytes, -1, NULL) ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
     char *end = text + strcspn(text, "\r");
     for (const char *next = end; *next; next++) {
         if (*next != '\r')
@@ -23,6 +26,11 @@ char *plain_text(const char *raw)
     }
     *end = '\0';
     return text;
+}
+
+char *plain_text(const char *raw)
+{
+    return made_plain(g_string_new(raw));
 }
 
 static bool is_pipe(const char *path)
@@ -74,7 +82,7 @@ char *read_text_up_to(struct reading *reading, const char *path, const char *sou
                      "text to a file",
                      path);
     else
-        return plain_text(raw->str);
+        return made_plain(g_steal_pointer(&raw));
     return NULL;
 }
 
@@ -82,8 +90,8 @@ size_t count_letters(const char *text, const char *letters)
 {
     size_t count = 0;
     for (; *letters; letters++)
-        for (const char *next = text; *next; next++)
-            count += *next == *letters;
+        for (const char *next = strchr(text, *letters); next; next = strchr(next + 1, *letters))
+            count++;
     return count;
 }
 

@@ -19,21 +19,17 @@ enum { THOUSANDS_MARK = 1, REST };
 
 #define OVER_TWELVE "(?:1[3-9]|[23]\\d)"
 
-/* A whole file is searched, which repays compiling to machine code. */
-static bool has(const char *text, const char *pattern)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
-}
-
 struct notation notation_of(const char *text)
 {
     struct notation notation = {
-        .has_day_first = has(text, "(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}"),
-        .has_month_first = has(text, "(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}"),
+        .has_day_first =
+            regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text),
+        .has_month_first =
+            regex_matches("(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}", text),
     };
-    if (has(text, "[\";\t][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d"))
+    if (regex_matches("[\";\t][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d", text))
         notation.thousands_mark = ',';
-    else if (has(text, "[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d"))
+    else if (regex_matches("[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d", text))
         notation.thousands_mark = '.';
     return notation;
 }

@@ -18,6 +18,11 @@ const GRegex *regex_of(const char *pattern)
 
 bool regex_matches(const char *pattern, const char *text)
 {
+    /* Machine code repays its making only on a long text, and threads cannot share it. */
+    enum { LONG_TEXT_BYTES = 65536 };
+    if (strnlen(text, LONG_TEXT_BYTES) == LONG_TEXT_BYTES)
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
+        return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
     return g_regex_match(regex_of(pattern), text, 0, NULL);
 }
 

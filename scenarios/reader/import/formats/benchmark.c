@@ -36,6 +36,13 @@ static const char *read_driver(struct survey *survey, const struct value *driver
     add_block(survey, SECTION_CONSUMERS, value_at(driver, "commonConfig"));
     add_block(survey, SECTION_PRODUCERS, value_at(driver, "producerConfig"));
     add_block(survey, SECTION_CONSUMERS, value_at(driver, "consumerConfig"));
+    struct part *groups = survey->common[SECTION_CONSUMERS];
+    const struct fact *commits = part_fact(groups, "enable.auto.commit");
+    if (commits && matches("^false$", commits->value.text)) {
+        struct fact commit = stated(RANK_HINTED, commits->value.source, "commit", "async");
+        commit.note = "as the benchmark's consumers do";
+        part_add(survey, groups, commit);
+    }
     return "OpenMessaging driver";
 }
 

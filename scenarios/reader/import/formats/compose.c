@@ -1,153 +1,182 @@
-/* Docker Compose, with the images of Apache, Confluent and Bitnami. */
+/* Docker Compose: which services are brokers, and what each is started with. */
 #include "scenarios/reader/import/formats/formats.h"
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/syntax.h"
 
-static const char image_sign[] =
-    "(^|/)(kafka|kafka-native|cp-kafka|cp-server|cp-enterprise-kafka|confluent-local)([:@]|$)";
-/* Variables that the images' scripts use themselves. */
-static const char script_variables[] =
-    "^KAFKA_(LOG4J_|JMX_|TOOLS_|(\\w+_)?OPTS$|VERSION$|HOME$|DEBUG$|LOG$|DATA_DIRS$|"
-    "(KRAFT_)?CLUSTER_ID$|CREATE_TOPICS$|REST_|CONFLUENT_|\\w+_(FILENAME|CREDENTIALS)$)";
-
-struct environment {
-    GPtrArray *variables; /* struct value, in order */
-    GHashTable *by_name;  /* the last of each name */
+struct project {
+    struct survey *survey;
+    bool is_on_disk;
+    struct environment outside; /* from .env */
+    GHashTable *services;       /* the group of them in each file, by its path; or NULL */
+    size_t values;              /* services share files and bases, which count each time */
+    const char *dormant_source; /* of a broker whose profile is not active */
 };
 
-static struct environment environment_new(struct arena *arena)
+struct service {
+    const struct value *layers[MAX_EXTENDS_DEPTH]; /* itself, and then those that it extends */
+    size_t count;
+};
+
+static void count_values(struct project *project, size_t values, const char *source)
 {
-    return (struct environment){arena_pointers(arena), arena_table(arena)};
+    project->values += values;
+    if (project->values <= MAX_YAML_VALUES || project->survey->is_over_limit)
+        return;
+    project->survey->is_over_limit = true;
+    note_mistake(project->survey->reading, source,
+                 "over the limit of %d values, with extends and env_file expanded; give only the "
+                 "part about Kafka",
+                 MAX_YAML_VALUES);
 }
 
-static void add_variable(struct survey *survey, struct environment *environment,
-                         struct value variable)
+static bool can_open(const struct project *project, const char *path)
 {
-    struct value *kept = ARENA_COPY(survey->arena, &variable, 1);
-    g_ptr_array_add(environment->variables, kept);
-    g_hash_table_insert(environment->by_name, (char *)kept->name, kept);
+    return project->is_on_disk && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-/* "NAME=VALUE". A bare name takes its value from outside. */
-static struct value split_assignment(struct arena *arena, struct value line)
+static struct value filled_in(const struct project *project, struct value value)
 {
-    size_t length = strcspn(line.text, "=");
-    line.name = g_strstrip(arena_printf(arena, "%.*s", (int)length, line.text));
-    line.text = line.text[length] ? arena_printf(arena, "%s", line.text + length + 1)
-                                  : arena_printf(arena, "${%s}", line.name);
-    return line;
+    return filled(project->survey, configured(RANK_FILE, value), project->outside.by_name).value;
 }
 
-static void add_env_file(struct survey *survey, struct environment *environment, const char *path,
-                         const char *source)
+/* NULL if it has none, or too many. */
+static const struct value *services_of(struct survey *survey, const struct value *document)
 {
-    g_autofree char *text = read_plain_text(survey->reading, path, source);
-    const struct input input = {text ? text : "", path, .first_line = 1};
-    for (struct lines lines = {survey, .input = &input}; next_line(&lines);) {
-        const char *line = lines.line->str;
-        if (*line == '#' || !strchr(line, '='))
-            continue;
-        line += g_str_has_prefix(line, "export ") ? strlen("export ") : 0;
-        struct value variable = split_assignment(
-            survey->arena,
-            (struct value){.file = path, .source = line_source(&lines), .text = line});
-        variable.text = capture(survey->arena, "\\A\\s*(?|\"([^\"]*)\"|'([^']*)'|(.*?)( #|\\z))",
-                                variable.text);
-        if (variable.text)
-            add_variable(survey, environment, variable);
+    const struct value *services = value_member(document, "services");
+    if (!services || services->count <= MAX_BROKERS)
+        return services && services->kind == VALUE_GROUP ? services : NULL;
+    note_mistake(survey->reading, services->source,
+                 "over the limit of %d services; give only those of Kafka", MAX_BROKERS);
+    return NULL;
+}
+
+static const struct value *services_in(struct project *project, const char *path,
+                                       const char *source)
+{
+    struct reading *reading = project->survey->reading;
+    if (!g_hash_table_contains(project->services, path) && can_open(project, path)) {
+        g_autofree char *text = read_plain_text(reading, path, source);
+        const struct value *documents = text ? parse_yaml_syntax(reading, text, path, 1) : NULL;
+        const struct value *services =
+            documents && documents->count ? services_of(project->survey, documents->items) : NULL;
+        g_hash_table_insert(project->services, (char *)path, (void *)services);
     }
+    return g_hash_table_lookup(project->services, path);
 }
 
-static struct environment environment_of(struct survey *survey, const struct value *service,
-                                         bool is_on_disk)
+/* NULL if it extends none, or one that cannot be found. */
+static const struct value *base_of(struct project *project, const struct value *layer)
 {
-    struct environment environment = environment_new(survey->arena);
-    struct value named = value_at(service, "env_file");
+    const struct value *extends = value_member(layer, "extends");
+    if (!extends)
+        return NULL;
+    struct value file = filled_in(project, value_at(extends, "file"));
+    const char *name = *extends->text ? extends->text : value_at(extends, "service").text;
+    const struct value *services = services_in(
+        project, *file.text ? path_named_by(project->survey->arena, &file) : layer->file,
+        extends->source);
+    const struct value *base = services ? value_member(services, name) : NULL;
+    if (!base)
+        note_warning(project->survey->reading, extends->source,
+                     "the service that this extends is missing, and its settings with it; put its "
+                     "file in place");
+    return base;
+}
+
+static struct service service_from(struct project *project, const struct value *own)
+{
+    struct service service = {0};
+    for (const struct value *layer = own; layer; layer = base_of(project, layer)) {
+        if (service.count == MAX_EXTENDS_DEPTH) {
+            note_mistake(project->survey->reading, own->source,
+                         "over the limit of %d services that extend one another; look for a circle",
+                         MAX_EXTENDS_DEPTH);
+            break;
+        }
+        service.layers[service.count++] = layer;
+        count_values(project,
+                     layer->count + value_at(layer, "environment").count +
+                         value_at(layer, "env_file").count,
+                     own->source);
+    }
+    return service;
+}
+
+/* From the first layer that has it. */
+static struct value service_value(const struct project *project, const struct service *service,
+                                  const char *path)
+{
+    struct value value = value_at(service->layers[0], path);
+    for (size_t i = 1; i < service->count && !*value.name; i++)
+        value = value_at(service->layers[i], path);
+    return filled_in(project, value);
+}
+
+static void add_env_files(struct project *project, struct environment *environment,
+                          struct value named, bool is_kafkas)
+{
+    struct survey *survey = project->survey;
     struct value files = value_as_list(survey->arena, &named);
-    for (size_t i = 0; i < files.count; i++) {
+    for (size_t i = 0; i < files.count && !survey->is_over_limit; i++) {
         struct value file =
             files.items[i].kind == VALUE_GROUP ? value_at(&files.items[i], "path") : files.items[i];
         const char *path = path_named_by(survey->arena, &file);
-        if (is_on_disk && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            add_env_file(survey, &environment, path, file.source);
-        else if (matches("kafka|broker", service->name) ||
-                 matches(image_sign, value_at(service, "image").text))
+        if (can_open(project, path))
+            count_values(project, environment_add_file(survey, environment, path, file.source),
+                         file.source);
+        else if (is_kafkas)
             note_warning(survey->reading, file.source,
                          "this env_file is missing, and its settings with it; put it in place");
     }
-    struct value listed = value_at(service, "environment");
-    for (size_t i = 0; i < listed.count; i++)
-        add_variable(survey, &environment,
-                     listed.kind == VALUE_LIST ? split_assignment(survey->arena, listed.items[i])
-                                               : listed.items[i]);
+}
+
+/* Any `environment` wins over any `env_file`. */
+static struct environment environment_of(struct project *project, const struct service *service,
+                                         bool is_kafkas)
+{
+    struct environment environment = environment_new(project->survey->arena);
+    for (size_t i = service->count; i-- > 0;)
+        add_env_files(project, &environment, value_at(service->layers[i], "env_file"), is_kafkas);
+    for (size_t i = service->count; i-- > 0;) {
+        struct value variables = value_at(service->layers[i], "environment");
+        environment_add(project->survey, &environment, &variables);
+    }
     return environment;
 }
 
-/* One underscore is a dot, two are an underscore, and three a dash. */
-static const char *setting_name(struct arena *arena, const char *variable)
-{
-    g_autoptr(GString) name =
-        g_string_ascii_down(g_string_new_len(variable, (gssize)strnlen(variable, LONGEST_NAME)));
-    g_string_replace(name, "___", "-", 0);
-    g_string_replace(name, "_", ".", 0);
-    g_string_replace(name, "..", "_", 0);
-    return arena_printf(arena, "%s", name->str);
-}
-
 /* Services that only run Kafka's tools have its image too, and a command. */
-static bool is_broker(const struct value *service, const char *image,
-                      const struct environment *environment)
+static bool is_broker(const struct project *project, const struct service *service,
+                      const char *image, const struct environment *environment)
 {
-    bool has_role = false;
-    for (guint i = 0; i < environment->variables->len; i++) {
-        const struct value *variable = environment->variables->pdata[i];
-        has_role |=
-            g_str_has_prefix(variable->name, "KAFKA_") && !g_str_equal(variable->text, "ignored") &&
-            matches("^KAFKA_(CFG_)?(PROCESS_ROLES|(BROKER|NODE)_ID|(ADVERTISED_)?LISTENERS)$",
-                    variable->name);
-    }
-    return has_role || (matches(image_sign, image) && !value_member(service, "command") &&
-                        !value_member(service, "entrypoint"));
+    return gives_a_brokers_role(environment) ||
+           (is_kafkas_image(image) && !*service_value(project, service, "command").name &&
+            !*service_value(project, service, "entrypoint").name);
 }
 
-static void add_settings(struct survey *survey, struct part *broker,
-                         const struct environment *environment, bool is_bitnamis,
-                         GHashTable *outside)
+/* One that has profiles starts only under one of them. */
+static bool is_started(const struct project *project, const struct service *service)
 {
-    for (guint i = 0; i < environment->variables->len; i++) {
-        struct value variable = *(struct value *)environment->variables->pdata[i];
-        struct fact fact = filled(survey, configured(RANK_FILE, variable), outside);
-        bool has_cfg = g_str_has_prefix(variable.name, "KAFKA_CFG_");
-        if (g_str_equal(variable.name, "KAFKA_HEAP_OPTS"))
-            add_heap(survey, broker, &fact.value);
-        if (!g_str_has_prefix(variable.name, "KAFKA_") ||
-            matches(script_variables, variable.name) || value_is_unset(&fact.value))
-            continue;
-        fact.value.name =
-            setting_name(survey->arena, variable.name + strlen(has_cfg ? "KAFKA_CFG_" : "KAFKA_"));
-        if (has_cfg || !is_bitnamis || g_str_equal(fact.value.name, "broker.id"))
-            part_add(survey, broker, fact);
-        else if (applied_row(SECTION_BROKERS, fact.value.name))
-            survey_excuse(
-                survey, SECTION_BROKERS, &variable,
-                (struct standing){
-                    SETTING_MISPLACED,
-                    "Bitnami's image passes on only the variables that start with KAFKA_CFG_"});
-    }
+    const struct value *beside = g_hash_table_lookup(project->outside.by_name, "COMPOSE_PROFILES");
+    g_auto(GStrv) active = profiles_asked_for(project->survey, beside ? beside->text : "");
+    struct value profiles = service_value(project, service, "profiles");
+    for (size_t i = 0; i < profiles.count; i++)
+        if (g_strv_contains((const char *const *)active, profiles.items[i].text))
+            return true;
+    return profiles.count == 0;
 }
 
 /* Compose's "2g" and "2gb" are both binary. */
-static void add_resources(struct survey *survey, struct part *broker, const struct value *service,
-                          GHashTable *outside)
+static void add_resources(const struct project *project, const struct service *service,
+                          struct part *broker)
 {
     static const char *const paths[][2] = {
         {"cpus", "mem_limit"}, {"deploy/resources/limits/cpus", "deploy/resources/limits/memory"}};
+    struct survey *survey = project->survey;
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        struct value cpus =
-            filled(survey, configured(RANK_FILE, value_at(service, paths[i][0])), outside).value;
-        struct value memory =
-            filled(survey, configured(RANK_FILE, value_at(service, paths[i][1])), outside).value;
+        struct value cpus = service_value(project, service, paths[i][0]);
+        struct value memory = service_value(project, service, paths[i][1]);
         const char *size = capture(survey->arena, "^([\\d.]+ ?[kmgt])i?b?$", memory.text);
         add_cores(survey, broker, &cpus);
         if (*memory.text)
@@ -159,49 +188,77 @@ static void add_resources(struct survey *survey, struct part *broker, const stru
     }
 }
 
-/* A later file may add to a service of an earlier one, with no more than its name. */
-static bool read_service(struct survey *survey, const struct value *service, GHashTable *outside,
-                         bool is_on_disk)
+static void warn_of_other_settings(const struct project *project, const struct service *service)
 {
-    const struct environment environment = environment_of(survey, service, is_on_disk);
-    struct value image =
-        filled(survey, configured(RANK_FILE, value_at(service, "image")), outside).value;
-    const char *key = arena_printf(survey->arena, "service %s", service->name);
-    struct part *earlier = g_hash_table_lookup(survey->by_key[SECTION_BROKERS], key);
-    if (!earlier && !is_broker(service, image.text, &environment))
-        return false;
-    if (value_member(service, "extends"))
-        note_warning(survey->reading, value_at(service, "extends").source,
-                     "extends is not followed; import what `docker compose config` prints");
-    struct part *process = part_new(survey, SECTION_BROKERS, service->name, service->source);
-    process->is_configured = process->is_counted = true;
-    add_settings(survey, process, &environment, matches("bitnami", image.text), outside);
-    add_resources(survey, process, service, outside);
-    const char *tag =
-        capture(survey->arena, "^[^@]*:(?:2\\.1[123]-|[^/@]*kafka-)?(\\d[^/@]*)(@|$)", image.text);
-    if (tag)
-        add_version(survey, scenario_part(survey), tag, RANK_FILE, image.source);
-    if (earlier) {
-        part_absorb(survey, earlier, process, true);
-        return true;
+    static const char *const places[][2] = {{"command", "--override"},
+                                            {"entrypoint", "--override"},
+                                            {"volumes", "(server|kafka)\\.properties|/config\\b"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        struct value value = service_value(project, service, places[i][0]);
+        if (matches(places[i][1], value_show(project->survey->arena, &value)))
+            note_warning(project->survey->reading, value.source,
+                         "settings that come by `%s` are not read; import the broker's log too",
+                         places[i][0]);
     }
-    int64_t count = whole_number(value_at(service, "deploy/replicas").text,
-                                 whole_number(value_at(service, "scale").text, 1));
+}
+
+static void enlist_copies(const struct project *project, const struct service *service,
+                          const char *key, const struct part *process)
+{
+    struct survey *survey = project->survey;
+    int64_t count = whole_number(service_value(project, service, "deploy/replicas").text,
+                                 whole_number(service_value(project, service, "scale").text, 1));
     for (int64_t i = 0; i < MIN(count, MAX_BROKERS + 1) && !survey->is_over_limit; i++)
         g_hash_table_insert(survey->by_key[SECTION_BROKERS], (char *)key, enlist(survey, process));
+}
+
+/* A later file may add to a service of an earlier one, with no more than its name. */
+static bool read_service(struct project *project, const struct value *own)
+{
+    struct survey *survey = project->survey;
+    const struct service service = service_from(project, own);
+    const struct value image = service_value(project, &service, "image");
+    const struct environment environment = environment_of(
+        project, &service, matches("kafka|broker", own->name) || is_kafkas_image(image.text));
+    const char *key = arena_printf(survey->arena, "service %s", own->name);
+    struct part *earlier = g_hash_table_lookup(survey->by_key[SECTION_BROKERS], key);
+    if (!earlier && !is_broker(project, &service, image.text, &environment))
+        return false;
+    if (!is_started(project, &service)) {
+        project->dormant_source = own->source;
+        note_inactive_profile(survey, own->source);
+        return true;
+    }
+    struct part *process = part_new(survey, SECTION_BROKERS, own->name, own->source);
+    process->is_configured = process->is_counted = true;
+    add_resources(project, &service, process);
+    start_image(survey, process, &image, &environment, project->outside.by_name);
+    warn_of_other_settings(project, &service);
+    if (earlier)
+        part_absorb(survey, earlier, process, true);
+    else
+        enlist_copies(project, &service, key, process);
     return true;
 }
 
 const char *read_compose(struct survey *survey, const struct value *document, bool is_on_disk)
 {
-    struct environment outside = environment_new(survey->arena);
+    struct project project = {survey, is_on_disk, environment_new(survey->arena),
+                              .services = arena_table(survey->arena)};
     const char *beside =
         path_named_by(survey->arena, &(struct value){.file = document->file, .text = ".env"});
-    if (is_on_disk && g_file_test(beside, G_FILE_TEST_IS_REGULAR))
-        add_env_file(survey, &outside, beside, document->source);
-    const struct value *services = value_member(document, "services");
+    if (can_open(&project, beside))
+        environment_add_file(survey, &project.outside, beside, document->source);
+    if (value_member(document, "include"))
+        note_warning(survey->reading, value_at(document, "include").source,
+                     "include is not followed; import those files too");
+    const struct value *services = services_of(survey, document);
+    g_hash_table_insert(project.services, (char *)document->file, (void *)services);
     bool has_broker = false;
-    for (size_t i = 0; services->kind == VALUE_GROUP && i < services->count; i++)
-        has_broker |= read_service(survey, &services->items[i], outside.by_name, is_on_disk);
+    for (size_t i = 0; services && i < services->count && !survey->is_over_limit; i++)
+        has_broker |= read_service(&project, &services->items[i]);
+    if (project.dormant_source && survey->parts[SECTION_BROKERS]->len == 0)
+        note_mistake(survey->reading, project.dormant_source,
+                     "no broker starts without one of its profiles; choose with --profile");
     return has_broker ? "Docker Compose" : NULL;
 }

@@ -2,7 +2,7 @@
  * NULL if it found nothing of its kind. */
 #pragma once
 
-#include "scenarios/reader/import/survey.h"
+#include "scenarios/reader/import/formats/environment.h"
 
 /* Tells the kind from the text. */
 const char *read_input(struct survey *survey, const struct input *input);
@@ -38,6 +38,20 @@ void add_version(struct survey *survey, struct part *part, const char *release, 
 /* The topic has at least so many of each. */
 void hint_at_shape(struct survey *survey, struct part *topic, int64_t partitions, int64_t replicas,
                    const char *source);
+
+/* images.c */
+
+bool is_kafkas_image(const char *image);
+bool gives_a_brokers_role(const struct environment *environment);
+/* Gives the broker its settings, with placeholders filled from `outside`, and the image's own. */
+void start_image(struct survey *survey, struct part *broker, const struct value *image,
+                 const struct environment *environment, GHashTable *outside);
+
+/* profiles.c */
+
+/* Those of --profile, or else those in the list. The caller frees them. */
+char **profiles_asked_for(const struct survey *survey, const char *in_files);
+void note_inactive_profile(struct survey *survey, const char *source);
 
 /* placeholders.c */
 

@@ -1,6 +1,8 @@
 /* What `kafka-consumer-groups --describe` prints: offsets, and with --members or --state those. */
 #include "scenarios/reader/import/formats/formats.h"
 
+#include <math.h>
+
 enum { MOST_COLUMNS = 16, ABSENT = -1 };
 
 struct description {
@@ -9,6 +11,7 @@ struct description {
     int group, topic, partition, lag, member; /* columns */
     bool shows_state;
     size_t least_words;
+    size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
 };
 
 static int column_of(char *const *words, size_t count, const char *heading)
@@ -36,6 +39,8 @@ static bool read_header(struct description *description, char *const *words, siz
     /* The assignor is left blank for a group without members. */
     header.least_words =
         header.shows_state ? count - 1 : (size_t)MAX(header.member + 3, header.lag + 1);
+    for (; header.column_count < count; header.column_count++)
+        header.starts[header.column_count] = (size_t)(words[header.column_count] - words[0]);
     *description = header;
     return true;
 }
@@ -61,7 +66,8 @@ static void read_offsets(const struct description *description, struct part *gro
         return;
     part_subscribe(survey, group, name, RANK_DESCRIBED, source);
     hint_at_shape(survey, topic_named(survey, name, source), partition + 1, 0, source);
-    group->lag += description->lag == ABSENT ? 0 : whole_number(words[description->lag], 0);
+    if (description->lag != ABSENT)
+        group->lag += fmax(g_ascii_strtod(words[description->lag], NULL), 0);
 }
 
 /* Notes and prompts may follow a table, so a row must have its numbers or its host in place. */
@@ -104,6 +110,24 @@ static void read_row(const struct description *description, char *const *words, 
         g_hash_table_add(group->members, arena_printf(survey->arena, "%s", member));
 }
 
+/* A group's name may have spaces, so a row that still lines up with its header is cut there. */
+static size_t split_row(const struct description *description, char *line, char **words)
+{
+    const size_t *starts = description->starts;
+    size_t length = strlen(line), count = description->column_count;
+    bool lines_up = count > 0;
+    for (size_t i = 1; i < count; i++)
+        lines_up &= starts[i] < length && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
+    if (!lines_up)
+        return split_words(line, words, MOST_COLUMNS);
+    for (size_t i = count; i-- > 0;) {
+        words[i] = g_strchomp(line + starts[i]);
+        if (i > 0)
+            words[i][-1] = '\0';
+    }
+    return count;
+}
+
 const char *read_groups_description(struct survey *survey, const struct input *input)
 {
     struct lines lines = {survey, .input = input};
@@ -111,7 +135,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
     bool is_found = false;
     while (next_line(&lines)) {
         char *words[MOST_COLUMNS];
-        size_t count = split_words(lines.line->str, words, MOST_COLUMNS);
+        size_t count = split_row(&description, lines.line->str, words);
         if (!read_header(&description, words, count) && is_row(&description, words, count)) {
             read_row(&description, words, count);
             is_found = true;

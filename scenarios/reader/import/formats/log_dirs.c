@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 
 struct listing {
     struct survey *survey;
@@ -31,10 +32,13 @@ static void read_replica(struct listing *listing, const json_t *replica)
     listing->partitions += (size_t)MAX(partition + 1 - topic->sizes->len, 0);
     if (listing->partitions > MAX_PARTITIONS)
         return;
+    bool is_news = partition == 0 || partition >= topic->sizes->len;
     while (topic->sizes->len <= partition)
         g_array_append_vals(topic->sizes, &(double){0}, 1);
     double *bytes = &g_array_index(topic->sizes, double, partition);
     *bytes = MAX(*bytes, json_number_value(json_object_get(replica, "size")));
+    if (!is_news)
+        return;
     int copies = GPOINTER_TO_INT(g_hash_table_lookup(listing->copies, topic)) + (partition == 0);
     g_hash_table_insert(listing->copies, topic, GINT_TO_POINTER(copies));
     hint_at_shape(survey, topic, partition + 1, copies, listing->source);
@@ -60,31 +64,43 @@ static void read_broker(struct listing *listing, const json_t *described)
     }
 }
 
+/* One at a time, as a tree takes ten times the memory of its text. False if the list is broken. */
+static bool read_brokers(struct listing *listing, const char *list)
+{
+    for (const char *next = list;;) {
+        json_error_t end;
+        json_auto_t *broker = json_loads(next, JSON_DISABLE_EOF_CHECK, &end);
+        if (!broker)
+            return false;
+        read_broker(listing, broker);
+        next += end.position;
+        next += strspn(next, " \t\n");
+        if (*next++ != ',')
+            return next[-1] == ']';
+    }
+}
+
 const char *read_log_dirs(struct survey *survey, const struct input *input)
 {
-    const char *start = *input->text == '{' ? input->text : strstr(input->text, "\n{");
-    start = start ? start + (*start == '\n') : strchr(input->text, '{');
-    if (!start)
+    const char *key = strstr(input->text, "\"brokers\"");
+    const char *list = key ? strchr(key, '[') : NULL;
+    if (!list)
         return NULL;
-    size_t line = input->first_line, values = 0;
-    for (const char *letter = input->text; letter < start; letter++)
+    size_t line = input->first_line;
+    for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
-    for (const char *letter = start; *letter; letter++)
-        values += *letter == ',';
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     struct listing listing = {survey, arena_printf(survey->arena, "%s:%zu", input->file, line),
                               copies, 0};
-    json_auto_t *root =
-        values > MAX_JSON_VALUES ? NULL : json_loads(start, JSON_DISABLE_EOF_CHECK, NULL);
-    const json_t *brokers = json_object_get(root, "brokers");
-    for (size_t i = 0; i < json_array_size(brokers); i++)
-        read_broker(&listing, json_array_get(brokers, i));
-    if (values > MAX_JSON_VALUES || listing.partitions > MAX_PARTITIONS)
+    bool fits = count_letters(list, ",") <= MAX_JSON_VALUES;
+    bool is_whole = fits && read_brokers(&listing, list + 1);
+    survey->is_over_limit |= !fits || listing.partitions > MAX_PARTITIONS;
+    if (!fits || listing.partitions > MAX_PARTITIONS)
         note_mistake(
             survey->reading, listing.source,
             "over the limit of %d values or %d partitions; describe fewer, with --topic-list",
             MAX_JSON_VALUES, MAX_PARTITIONS);
-    else if (!json_is_array(brokers))
+    else if (!is_whole)
         note_mistake(survey->reading, listing.source,
                      "this is not whole JSON; give all that kafka-log-dirs printed");
     return "kafka-log-dirs";

@@ -2,6 +2,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/measured_parts.h"
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
 #include "sim/units.h"
@@ -67,8 +68,7 @@ static void read_spring_properties(struct survey *survey, struct input input, GS
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
         add_kind(kinds, document ? gather_spring(survey, document) : NULL);
-        for (const char *letter = *text; *letter; letter++)
-            input.first_line += *letter == '\n';
+        input.first_line += count_letters(*text, "\n");
     }
 }
 

@@ -271,10 +271,9 @@ static void read_application(struct survey *survey, const struct application *ap
         enlist(survey, producer);
     }
     if (consumes) {
-        struct fact commits = stated(RANK_HINTED, consumes, "enable.auto.commit", "false");
-        commits.is_kafkas = true;
-        commits.note = "Spring's default: its listeners commit after each poll";
-        part_add(survey, group, commits);
+        part_add(survey, group,
+                 implied(consumes, "enable.auto.commit", "false",
+                         "Spring's default: its listeners commit after each poll"));
         add_layers(survey, application, group, "spring.kafka.consumer");
         enlist(survey, group);
     }
@@ -307,15 +306,13 @@ static bool is_active(const char *expression, const char *const *active)
 
 static char **active_profiles(struct survey *survey, const GPtrArray *documents)
 {
-    g_autofree char *asked =
-        survey->request->profiles ? g_strjoinv(",", survey->request->profiles) : NULL;
     const char *names = "default";
     for (guint i = 0; i < documents->len; i++) {
         const struct value *active = find_key(documents->pdata[i], "spring.profiles.active");
         if (active)
             names = filled(survey, configured(RANK_FILE, *active), NULL).value.text;
     }
-    return g_strsplit_set(asked ? asked : names, ", ", -1);
+    return profiles_asked_for(survey, names);
 }
 
 static void read_documents(struct survey *survey, const char *name, const GPtrArray *documents)
@@ -330,9 +327,7 @@ static void read_documents(struct survey *survey, const char *name, const GPtrAr
             if (matches("(^|/)application-[^/]*$", document->file) != of_profile)
                 continue;
             if (profiles && !is_active(profiles->text, (const char *const *)active)) {
-                note_assumption(
-                    survey->reading, profiles->source,
-                    "this is passed over, as its profile is not active; --profile makes it so");
+                note_inactive_profile(survey, profiles->source);
                 continue;
             }
             for (size_t j = 0; j < document->count; j++) {

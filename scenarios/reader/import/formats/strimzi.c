@@ -98,16 +98,21 @@ static void add_listeners(struct survey *survey, struct part *brokers, struct va
         g_string_append_printf(list, ",CLIENTS-%zu://:%" G_GINT64_FORMAT, i + 1, port);
         all_encrypt &= matches("^true$", value_at(&listeners.items[i], "tls").text);
     }
+    part_add(survey, brokers, implied(listeners.source, "listeners", list->str, NULL));
     part_add(survey, brokers,
-             configured(RANK_HINTED,
-                        stated(RANK_HINTED, listeners.source, "listeners", list->str).value));
-    struct fact protocol =
-        stated(RANK_HINTED, listeners.source, "security.inter.broker.protocol", "SSL");
-    protocol.is_kafkas = true;
-    protocol.note = "Strimzi always encrypts replication";
-    part_add(survey, brokers, protocol);
+             implied(listeners.source, "security.inter.broker.protocol", "SSL",
+                     "Strimzi always encrypts replication"));
     if (all_encrypt)
         part_add(survey, brokers, stated(RANK_FILE, listeners.source, "tls", "true"));
+}
+
+static void pass_over_quotas(struct survey *survey, const struct value *spec)
+{
+    const struct value *quotas = value_member(spec, "quotas");
+    if (quotas)
+        note_warning(survey->reading, quotas->source,
+                     "these quotas are not read; give them with --set, as in "
+                     "producers.producer_byte_rate=1MB/s");
 }
 
 static void read_cluster(struct survey *survey, const struct value *resource)
@@ -120,6 +125,7 @@ static void read_cluster(struct survey *survey, const struct value *resource)
     add_hardware(survey, brokers, &kafka);
     add_listeners(survey, brokers, value_at(&kafka, "listeners"));
     add_config(survey, brokers, value_at(&kafka, "config"));
+    pass_over_quotas(survey, &kafka);
     if (value_member(&kafka, "rack"))
         part_assume(survey, brokers, "zones", "a,b,c");
 }
@@ -182,6 +188,10 @@ const char *read_strimzi(struct survey *survey, const struct value *resource)
         read_pool(survey, resource);
     } else if (g_ascii_strcasecmp(kind, "KafkaTopic") == 0) {
         read_topic(survey, resource);
+    } else if (g_ascii_strcasecmp(kind, "KafkaUser") == 0) {
+        struct value spec = value_at(resource, "spec");
+        pass_over_quotas(survey, &spec);
+        return NULL;
     } else {
         return NULL;
     }

@@ -7,24 +7,52 @@
 struct description {
     struct survey *survey;
     const struct lines *lines;
-    struct part *topic; /* of the line before */
-    int64_t next_partition;
-    GHashTable *broker_ids; /* that have been seen */
+    struct part *topic;                         /* of the line before */
+    int64_t next_partition, replication_factor; /* of that topic */
+    int64_t partitions;                         /* of all */
+    GHashTable *broker_ids;                     /* that have been seen */
 };
 
-/* What follows "LABEL:", up to a space; empty if the line has no such label. */
-static char *field(const char *line, const char *label)
+enum label {
+    TOPIC,
+    PARTITION_COUNT,
+    REPLICATION_FACTOR,
+    CONFIGS,
+    PARTITION,
+    REPLICAS,
+    LABEL_COUNT
+};
+
+/* Of the word that ends at `colon`; LABEL_COUNT if it is none. */
+static enum label label_before(const char *line, const char *colon)
 {
-    size_t length = strlen(label);
-    for (const char *at = line; *at; at++) {
-        if ((at == line || !g_ascii_isalnum(at[-1])) &&
-            g_ascii_tolower(*at) == g_ascii_tolower(*label) &&
-            g_ascii_strncasecmp(at, label, length) == 0) {
-            at += length + strspn(at + length, " ");
-            return g_strndup(at, strcspn(at, " \t"));
-        }
+    static const char *const labels[] = {"Topic",   "PartitionCount", "ReplicationFactor",
+                                         "Configs", "Partition",      "Replicas"};
+    const char *word = colon;
+    while (word > line && g_ascii_isalnum(word[-1]))
+        word--;
+    size_t length = (size_t)(colon - word);
+    enum label label = 0;
+    while (label < LABEL_COUNT && (strlen(labels[label]) != length ||
+                                   g_ascii_strncasecmp(word, labels[label], length) != 0))
+        label++;
+    return label;
+}
+
+/* Cuts out what follows each "LABEL:", up to a space. One that the line lacks is empty. */
+static void split_fields(char *line, char **fields)
+{
+    char *end = line + strlen(line);
+    for (enum label label = 0; label < LABEL_COUNT; label++)
+        fields[label] = end;
+    for (char *colon = strchr(line, ':'); colon && fields[REPLICAS] == end;
+         colon = strchr(colon + 1, ':')) {
+        enum label label = label_before(line, colon);
+        if (label < LABEL_COUNT && fields[label] == end)
+            fields[label] = colon + 1 + strspn(colon + 1, " ");
     }
-    return g_strdup("");
+    for (enum label label = 0; label < LABEL_COUNT; label++)
+        fields[label][strcspn(fields[label], " \t")] = '\0';
 }
 
 /* A value may have commas too, as in "cleanup.policy=compact,delete". */
@@ -63,60 +91,78 @@ static void describe_internal(struct survey *survey, const char *name, const cha
     }
 }
 
-static void read_topic_line(struct description *description, const char *name,
-                            const char *partitions)
+static void count_partitions(struct description *description, int64_t more, const char *source)
+{
+    description->partitions += more;
+    if (description->partitions <= MAX_PARTITIONS)
+        return;
+    description->survey->is_over_limit = true;
+    note_mistake(description->survey->reading, source,
+                 "over the limit of %d partitions in all; describe fewer, with --topic",
+                 MAX_PARTITIONS);
+}
+
+static void read_topic_line(struct description *description, char *const *fields)
 {
     struct survey *survey = description->survey;
-    const char *line = description->lines->line->str;
     const char *source = line_source(description->lines);
-    g_autofree char *replicas = field(line, "ReplicationFactor:");
-    g_autofree char *configs = field(line, "Configs:");
+    const char *partitions = fields[PARTITION_COUNT], *replicas = fields[REPLICATION_FACTOR];
     description->topic = NULL;
-    if (whole_number(partitions, 0) == 0 || whole_number(replicas, 0) == 0) {
+    description->next_partition = 0;
+    description->replication_factor = whole_number(replicas, 0);
+    if (whole_number(partitions, 0) == 0 || description->replication_factor == 0) {
         note_mistake(survey->reading, source,
                      "the line lacks a count of partitions or replicas; paste it whole");
-    } else if (is_internal_topic(name)) {
-        describe_internal(survey, name, partitions, replicas, source);
+    } else if (is_internal_topic(fields[TOPIC])) {
+        describe_internal(survey, fields[TOPIC], partitions, replicas, source);
     } else {
-        struct part *topic = description->topic = topic_named(survey, name, source);
+        struct part *topic = description->topic = topic_named(survey, fields[TOPIC], source);
+        count_partitions(description,
+                         whole_number(partitions, 0) - part_number(topic, "partitions", 0), source);
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "partitions", partitions));
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "replication_factor", replicas));
-        add_configs(survey, topic, configs,
+        add_configs(survey, topic, fields[CONFIGS],
                     (struct value){.file = description->lines->input->file, .source = source});
         topic->replicas = arena_array(survey->arena, sizeof(int32_t));
-        description->next_partition = 0;
     }
 }
 
-static void read_partition_line(struct description *description, const char *name,
-                                const char *partition)
+/* Returns how many there are. `topic` may be NULL. */
+static int64_t read_replicas(struct description *description, struct part *topic, char *list)
 {
     struct survey *survey = description->survey;
-    g_autofree char *list = field(description->lines->line->str, "Replicas:");
-    g_auto(GStrv) replicas = g_strsplit(list, ",", MAX_BROKERS);
-    struct part *topic = description->topic && g_str_equal(description->topic->name, name)
-                             ? description->topic
-                             : NULL;
-    if (!topic &&
-        !is_internal_topic(name)) { /* --under-replicated-partitions prints no topic's line */
-        const char *source = line_source(description->lines);
-        hint_at_shape(survey, topic_named(survey, name, source), whole_number(partition, 0) + 1,
-                      g_strv_length(replicas), source);
-    }
-    if (topic && (whole_number(partition, NO_ID) != description->next_partition++ ||
-                  g_strv_length(replicas) != part_number(topic, "replication_factor", 0)))
-        topic->replicas = NULL;
-    for (char **replica = replicas; *replica; replica++) {
-        int32_t id = (int32_t)whole_number(*replica, NO_ID);
-        if (id == NO_ID) {
+    int64_t count = 0;
+    for (char *rest = *list ? list : NULL; rest; count++) {
+        int32_t id = (int32_t)whole_number(strsep(&rest, ","), NO_ID);
+        if (id == NO_ID || count == MAX_BROKERS) {
             note_mistake(survey->reading, line_source(description->lines),
                          "the replicas are not a list of broker ids; paste the line whole");
-            return;
+            break;
         }
         if (g_hash_table_add(description->broker_ids, GINT_TO_POINTER(id)))
             broker_with_id(survey, id, line_source(description->lines))->is_seen = true;
         if (topic && topic->replicas)
             g_array_append_val(topic->replicas, id);
+    }
+    return count;
+}
+
+static void read_partition_line(struct description *description, char *const *fields)
+{
+    struct survey *survey = description->survey;
+    const char *name = fields[TOPIC];
+    struct part *topic = description->topic && g_str_equal(description->topic->name, name)
+                             ? description->topic
+                             : NULL;
+    int64_t partition = whole_number(fields[PARTITION], NO_ID);
+    int64_t replicas = read_replicas(description, topic, fields[REPLICAS]);
+    if (topic &&
+        (partition != description->next_partition++ || replicas != description->replication_factor))
+        topic->replicas = NULL;
+    /* --under-replicated-partitions prints no topic's line. */
+    if (!topic && !is_internal_topic(name)) {
+        const char *source = line_source(description->lines);
+        hint_at_shape(survey, topic_named(survey, name, source), partition + 1, replicas, source);
     }
 }
 
@@ -127,17 +173,15 @@ const char *read_topics_description(struct survey *survey, const struct input *i
     struct description description = {survey, &lines, .broker_ids = broker_ids};
     bool is_found = false;
     while (next_line(&lines)) {
-        const char *line = lines.line->str;
-        g_autofree char *name = field(line, "Topic:");
-        g_autofree char *partition = field(line, "Partition:");
-        g_autofree char *partitions = *partition ? NULL : field(line, "PartitionCount:");
-        if (!*name || *line == '#' || (partitions && !*partitions))
+        char *fields[LABEL_COUNT];
+        split_fields(lines.line->str, fields);
+        if (!*fields[TOPIC] || *lines.line->str == '#')
             continue;
-        if (partitions)
-            read_topic_line(&description, name, partitions);
-        else
-            read_partition_line(&description, name, partition);
-        is_found = true;
+        if (*fields[PARTITION])
+            read_partition_line(&description, fields);
+        else if (*fields[PARTITION_COUNT])
+            read_topic_line(&description, fields);
+        is_found |= *fields[PARTITION] || *fields[PARTITION_COUNT];
     }
     return is_found ? "kafka-topics --describe" : NULL;
 }

@@ -91,13 +91,10 @@ static void settle_group(struct survey *survey, struct part *group)
         part_add(survey, group,
                  stated(RANK_DESCRIBED, group->members_source, "count",
                         whole_text(survey->arena, g_hash_table_size(group->members))));
-    if (part_number(group, "count", 1) == 0)
-        note_warning(survey->reading, group->source,
-                     "%s has no members, so it reads nothing; give it a count", group->name);
     if (group->lag > 0)
         note_assumption(survey->reading, group->source,
-                        "%s starts without its lag of %" G_GINT64_FORMAT
-                        " records; give its topic a backlog to keep that",
+                        "%s starts without its lag of %.15g records; give its topic a backlog to "
+                        "keep that",
                         group->name, group->lag);
     if (group->assignor.text)
         settle_assignor(survey, group);

@@ -51,6 +51,7 @@ static void make_way(struct survey *survey, struct part *part)
                                             {"replication_factor", "assignment"},
                                             {"ids", "count"},
                                             {"topics", "shares"},
+                                            {"enable.auto.commit", "commit"},
                                             {"machine", "cores"},
                                             {"machine", "memory"},
                                             {"sample", "record_size"},
