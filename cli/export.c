@@ -37,15 +37,16 @@ static bool choose_format(const struct options *options, enum format *format, GE
 }
 
 /* The file that -o names, or standard output. */
-static FILE *open_output(const struct options *options)
+static bool open_output(struct output_file *file, const struct options *options)
 {
-    return options->output ? create_file(options, options->output) : stdout;
+    *file = (struct output_file){.stream = stdout};
+    return !options->output || output_file_open(file, options, options->output);
 }
 
 /* `error` is NULL if all was read. */
-static enum exit_status close_output(const struct options *options, FILE *file, const GError *error)
+static enum exit_status close_output(struct output_file *file, const GError *error)
 {
-    enum exit_status status = options->output ? close_file(file, options->output) : EXIT_DONE;
+    enum exit_status status = file->path ? output_file_close(file, !error) : EXIT_DONE;
     return error ? fail(error) : status;
 }
 
@@ -83,11 +84,11 @@ static enum exit_status export_table(struct store *store, const struct options *
                                  : NULL;
     if (error)
         return fail(error);
-    FILE *file = open_output(options);
-    if (!file)
+    struct output_file file;
+    if (!open_output(&file, options))
         return EXIT_COULD_NOT_RUN;
-    export_rows(store, table, runs, format, file, &error);
-    return close_output(options, file, error);
+    export_rows(store, table, runs, format, file.stream, &error);
+    return close_output(&file, error);
 }
 
 static bool choose_start(const char *text, struct backfill *backfill, GError **error)
@@ -137,12 +138,12 @@ static enum exit_status export_series(struct store *store, const struct options 
     if (!runs || !choose_start(options->start, &backfill, &error) ||
         !check_labels(options->labels, &error))
         return fail(error);
-    FILE *file = open_output(options);
-    if (!file)
+    struct output_file file;
+    if (!open_output(&file, options))
         return EXIT_COULD_NOT_RUN;
-    if (export_openmetrics(store, &backfill, file, &error) && !options->quiet)
+    if (export_openmetrics(store, &backfill, file.stream, &error) && !options->quiet)
         note_times(&backfill);
-    return close_output(options, file, error);
+    return close_output(&file, error);
 }
 
 static enum exit_status execute(const struct options *options)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,6 +37,13 @@ static const char *option_for(const struct options *options, const char *path)
     return path == options->report ? "--report" : "-o";
 }
 
+/* Of the file itself, if the path is a link to one. */
+static char *folder_of(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return g_path_get_dirname(real ? real : path);
+}
+
 bool may_write(const struct options *options, const char *path, GError **error)
 {
     const char *option = option_for(options, path);
@@ -51,9 +59,10 @@ bool may_write(const struct options *options, const char *path, GError **error)
     if (!options->force && (exists || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
         return REFUSE(error, "%s exists; give %s another name, or add --force", path, option);
     /* With the dot, a folder that is really a file fails too. */
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = folder_of(path);
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    if (access(exists ? path : inside, W_OK) != 0)
+    bool needs_folder = !exists || g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if ((exists && access(path, W_OK) != 0) || (needs_folder && access(inside, W_OK) != 0))
         return REFUSE(error, "cannot write %s: %s; check its folder", path, g_strerror(errno));
     return true;
 }
@@ -72,28 +81,72 @@ bool may_replace(const struct scenario *scenario, const struct options *options,
     return may_write(options, path, error);
 }
 
-FILE *create_file(const struct options *options, const char *path)
+/* A link stays a link, and the new file has the old one's permissions. */
+static FILE *open_beside(struct output_file *file, mode_t mode)
 {
-    FILE *file = fopen(path, options->force ? "w" : "wx");
-    if (!file)
-        complain("cannot write %s: %s", path, g_strerror(errno));
-    return file;
+    file->replaced = realpath(file->path, NULL);
+    g_autofree char *folder = folder_of(file->path);
+    file->created = g_build_filename(folder, "brokersim-partial-XXXXXX", NULL);
+    int descriptor = file->replaced ? g_mkstemp(file->created) : -1;
+    if (descriptor < 0)
+        return NULL;
+    (void)fchmod(descriptor, mode & ACCESSPERMS); /* some file systems have none */
+    return fdopen(descriptor, "w");
 }
 
-enum exit_status close_file(FILE *file, const char *path)
+static void forget_names(struct output_file *file)
 {
-    bool is_written = !ferror(file);
-    if (fclose(file) == 0 && is_written)
-        return EXIT_DONE;
-    complain("cannot write %s: %s", path, g_strerror(errno));
-    return EXIT_COULD_NOT_RUN;
+    g_free(file->created);
+    g_free(file->replaced);
+}
+
+bool output_file_open(struct output_file *file, const struct options *options, const char *path)
+{
+    *file = (struct output_file){.path = path};
+    struct stat old;
+    if (!options->force || stat(path, &old) != 0) {
+        file->stream = fopen(path, options->force ? "w" : "wx");
+        file->created = file->stream ? realpath(path, NULL) : NULL;
+    } else {
+        file->stream = S_ISREG(old.st_mode) ? open_beside(file, old.st_mode) : fopen(path, "w");
+    }
+    if (!file->stream) {
+        complain("cannot write %s: %s", path, g_strerror(errno));
+        forget_names(file);
+    }
+    return file->stream;
+}
+
+/* Returns errno, or 0. The old file goes only once the new one is on the disk. */
+static int finish_writing(const struct output_file *file)
+{
+    bool is_written = fflush(file->stream) == 0 && !ferror(file->stream) &&
+                      (!file->replaced || fsync(fileno(file->stream)) == 0);
+    int cause = errno;
+    if (fclose(file->stream) != 0)
+        return errno;
+    return is_written ? 0 : cause;
+}
+
+enum exit_status output_file_close(struct output_file *file, bool is_whole)
+{
+    int cause = finish_writing(file);
+    if (!cause && is_whole && file->replaced && rename(file->created, file->replaced) != 0)
+        cause = errno;
+    if ((cause || !is_whole) && file->created)
+        unlink(file->created);
+    if (cause)
+        complain("cannot write %s: %s%s", file->path, g_strerror(cause),
+                 file->replaced ? "; the old file is as it was" : "");
+    forget_names(file);
+    return cause ? EXIT_COULD_NOT_RUN : EXIT_DONE;
 }
 
 enum exit_status write_file(const struct options *options, const char *path, const char *text)
 {
-    FILE *file = create_file(options, path);
-    if (!file)
+    struct output_file file;
+    if (!output_file_open(&file, options, path))
         return EXIT_COULD_NOT_RUN;
-    fputs(text, file);
-    return close_file(file, path);
+    fputs(text, file.stream);
+    return output_file_close(&file, true);
 }

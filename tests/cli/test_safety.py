@@ -18,6 +18,10 @@ WRITERS = (("run", "brief.cfg", "--replications", "3"),
 FOR_EVER = "SELECT count(*) FROM summary a, summary b, summary c, summary d, summary e"
 
 
+def capped(limit, most):
+    return {"preexec_fn": lambda: resource.setrlimit(limit, (most, most))}
+
+
 class SafetyTest(StoredCase):
     def setUp(self):
         super().setUp()
@@ -98,8 +102,7 @@ class SafetyTest(StoredCase):
         self.make_other()
         room = self.database.stat().st_size + 50_000
         for words in WRITERS:
-            process = self.start(*words, preexec_fn=lambda: resource.setrlimit(
-                resource.RLIMIT_FSIZE, (room, room)))
+            process = self.start(*words, **capped(resource.RLIMIT_FSIZE, room))
             self.assertRegex(process.communicate()[1], "brokersim.db: .*free space")
             self.assertEqual(process.returncode, 1)
             self.assertFalse(self.journal.exists())
@@ -159,3 +162,34 @@ class SafetyTest(StoredCase):
         at_once = list(self.sound_runs().values())
         self.assertEqual(len(at_once), 9)
         self.assertTrue(all(at_once.count(run) == in_turn.count(run) for run in in_turn))
+
+    def test_an_output_that_cannot_be_finished_leaves_the_old_file_or_none(self):
+        self.write("old", "yesterday")
+        before = sorted(self.folder.iterdir())
+        for words in (("report",), ("export", "summary"), ("export", "--format", "openmetrics")):
+            for name in ("old", "new"):
+                process = self.start(*words, "-o", name, "--force",
+                                     **capped(resource.RLIMIT_FSIZE, 1000))
+                self.assertIn(f"cannot write {name}", process.communicate()[1])
+                self.assertEqual(process.returncode, 1)
+                self.assertEqual((self.folder / "old").read_text(), "yesterday")
+                self.assertEqual(sorted(self.folder.iterdir()), before)
+
+    def test_an_export_that_cannot_be_read_to_its_end_leaves_the_old_file(self):
+        self.write("old", "yesterday")
+        self.query("CREATE VIEW broken AS SELECT json(name) FROM runs")
+        self.brokersim("export", "broken", "-o", "old", "--force", status=1)
+        self.assertEqual((self.folder / "old").read_text(), "yesterday")
+
+    def test_replacing_an_output_keeps_its_permissions_and_links_and_pipes(self):
+        old, link, pipe = (self.folder / name for name in ("old", "link", "pipe"))
+        old.touch()
+        old.chmod(0o640)
+        link.symlink_to(old)
+        os.mkfifo(pipe)
+        expected = self.brokersim("export", "runs").stdout
+        self.brokersim("export", "runs", "-o", "link", "--force")
+        self.assertEqual((old.read_text(), old.stat().st_mode & 0o777), (expected, 0o640))
+        self.start("export", "runs", "-o", "pipe", "--force")
+        self.assertEqual(pipe.read_text(), expected)
+        self.assertTrue(link.is_symlink() and pipe.is_fifo())
