@@ -34,7 +34,7 @@ static const char *remedy_for(int status)
     }
 }
 
-static void check(struct sql *sql, int status)
+void sql_check(struct sql *sql, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return;
@@ -53,7 +53,7 @@ void sql_open(struct sql *sql, const char *path, int flags)
         sql_fail(sql, "a database cannot be a folder, a pipe or a device; name a file");
         return;
     }
-    check(sql, sqlite3_open_v2(absolute, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    sql_check(sql, sqlite3_open_v2(absolute, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
     if (!sql->failure)
         sql_share(sql->connection);
 }
@@ -67,7 +67,7 @@ void sql_close(struct sql *sql)
 void sql_script(struct sql *sql, const char *statements)
 {
     if (!sql->failure)
-        check(sql, sqlite3_exec(sql->connection, statements, NULL, NULL, NULL));
+        sql_check(sql, sqlite3_exec(sql->connection, statements, NULL, NULL, NULL));
 }
 
 static int bind_value(sqlite3_stmt *statement, int place, struct sql_value value)
@@ -86,14 +86,14 @@ static void bind_values(struct sql *sql, sqlite3_stmt *statement, const struct s
 {
     int count = sqlite3_bind_parameter_count(statement);
     for (int i = 0; i < count && !sql->failure; i++)
-        check(sql, bind_value(statement, i + 1, values[i]));
+        sql_check(sql, bind_value(statement, i + 1, values[i]));
 }
 
 sqlite3_stmt *sql_prepare(struct sql *sql, const char *text, const struct sql_value *values)
 {
     sqlite3_stmt *statement = NULL;
     if (!sql->failure)
-        check(sql, sqlite3_prepare_v2(sql->connection, text, -1, &statement, NULL));
+        sql_check(sql, sqlite3_prepare_v2(sql->connection, text, -1, &statement, NULL));
     if (values)
         bind_values(sql, statement, values);
     return statement;
@@ -110,7 +110,7 @@ bool sql_next_row(struct sql *sql, sqlite3_stmt *query)
     if (sql->failure)
         return false;
     int status = sqlite3_step(query);
-    check(sql, status);
+    sql_check(sql, status);
     return status == SQLITE_ROW;
 }
 

@@ -47,6 +47,8 @@ void sql_open(struct sql *sql, const char *path, int flags);
 /* Rolls back what was not committed. */
 void sql_close(struct sql *sql);
 G_GNUC_PRINTF(2, 3) void sql_fail(struct sql *sql, const char *format, ...);
+/* Fails, with the cause and a remedy, if that status of SQLite's is an error. */
+void sql_check(struct sql *sql, int status);
 
 /* Makes a connection wait for other processes' locks, which it says with g_message(). */
 void sql_share(sqlite3 *connection);

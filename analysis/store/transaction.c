@@ -29,9 +29,12 @@ static int should_stop(G_GNUC_UNUSED void *context)
 
 static int wait_for_lock(void *connection, int retries)
 {
-    if (retries == WAIT_NOTED_AFTER_MS / RETRY_MS)
-        g_message("waiting for another program that is using %s",
-                  sqlite3_db_filename(connection, "main"));
+    if (retries == WAIT_NOTED_AFTER_MS / RETRY_MS) {
+        const char *attached = sqlite3_db_filename(connection, "source");
+        g_message("waiting for another program that is using %s%s%s",
+                  sqlite3_db_filename(connection, "main"), attached ? " or " : "",
+                  attached ? attached : "");
+    }
     g_usleep(RETRY_MS * G_TIME_SPAN_MILLISECOND);
     return !held_signal && retries < LONGEST_WAIT_MS / RETRY_MS;
 }
@@ -71,10 +74,20 @@ static void finish(struct sql *sql)
     release_signals();
 }
 
+/* SQLite would keep one file's lock while it waits for an attached file's, and two opposite merges
+ * would then wait for each other. A refused BEGIN keeps none, so the waiting is done out here. */
 void sql_begin(struct sql *sql)
 {
     hold_signals();
-    sql_script(sql, "BEGIN IMMEDIATE");
+    if (sql->failure)
+        return;
+    sqlite3_busy_handler(sql->connection, NULL, NULL);
+    int status = SQLITE_OK, retries = 0;
+    do
+        status = sqlite3_exec(sql->connection, "BEGIN IMMEDIATE", NULL, NULL, NULL);
+    while (status == SQLITE_BUSY && wait_for_lock(sql->connection, retries++));
+    sql_check(sql, status);
+    sql_share(sql->connection);
 }
 
 void sql_commit(struct sql *sql)

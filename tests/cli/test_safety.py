@@ -193,3 +193,15 @@ class SafetyTest(StoredCase):
         self.start("export", "runs", "-o", "pipe", "--force")
         self.assertEqual(pipe.read_text(), expected)
         self.assertTrue(link.is_symlink() and pipe.is_fifo())
+
+    def test_a_merge_that_waits_for_its_source_does_not_hold_up_an_opposite_one(self):
+        self.make_other()
+        with closing(sqlite3.connect(self.folder / "other.db", timeout=30)) as opposite:
+            opposite.execute("ATTACH ? AS source", (str(self.database),))
+            opposite.execute("UPDATE main.runs SET name = name")
+            merge = self.start("merge", "other.db")
+            self.assertRegex(merge.stderr.readline(), "waiting for .*other.db")
+            opposite.execute("UPDATE source.runs SET name = name")
+            opposite.commit()
+        self.assertEqual(merge.wait(), 0)
+        self.assertEqual(len(self.sound_runs()), 4)
