@@ -64,7 +64,7 @@ static enum exit_status execute(const struct options *options)
     if (is_experiment ? !read_experiment(options, &deletion.experiment_id, &error) : !runs)
         return fail(error);
 
-    g_autoptr(store_handle) store = store_open_to_write(options->database, &error);
+    g_autoptr(store_handle) store = store_open_to_delete(options->database, &error);
     g_auto(deleted_handle) deleted = {0};
     if (!store || !store_delete(store, &deletion, &deleted, &error))
         return fail(error);

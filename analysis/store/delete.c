@@ -137,6 +137,7 @@ void deleted_clear(struct deleted *deleted)
 bool store_shrink(struct store *store, int64_t *freed_bytes, GError **error)
 {
     struct sql *sql = &store->sql;
+    sql->full_disk_remedy = "; that needs free space for the runs that stay";
     int64_t pages = sql_once(sql, "PRAGMA page_count", NULL);
     if ((double)sql_once(sql, "PRAGMA freelist_count", NULL) >= LEAST_FREE_SHARE * (double)pages)
         sql_vacuum(sql);

@@ -12,13 +12,14 @@ void sql_fail(struct sql *sql, const char *format, ...)
     va_end(arguments);
 }
 
-static const char *remedy_for(int status)
+static const char *remedy_for(const struct sql *sql, int status)
 {
     switch (status) {
     case SQLITE_FULL:
     case SQLITE_IOERR:
-        return "; earlier runs are intact, so check the disk's free space and any quota, or name "
-               "a file elsewhere with --db";
+        return sql->full_disk_remedy ? sql->full_disk_remedy
+                                     : "; earlier runs are intact, so check the disk's free space "
+                                       "and any quota, or name a file elsewhere with --db";
     case SQLITE_READONLY:
         return "; make the file and its folder writable, or name another file with --db";
     case SQLITE_CANTOPEN:
@@ -41,7 +42,7 @@ void sql_check(struct sql *sql, int status)
     if (sqlite3_extended_errcode(sql->connection) == SQLITE_READONLY_DBMOVED)
         sql_fail(sql, "the file was moved or removed while in use; give the command again");
     else
-        sql_fail(sql, "%s%s", sqlite3_errmsg(sql->connection), remedy_for(status));
+        sql_fail(sql, "%s%s", sqlite3_errmsg(sql->connection), remedy_for(sql, status));
 }
 
 void sql_open(struct sql *sql, const char *path, int flags)

@@ -9,7 +9,8 @@
 
 struct sql {
     sqlite3 *connection;
-    char *failure; /* NULL while all is well */
+    char *failure;                /* NULL while all is well */
+    const char *full_disk_remedy; /* NULL for that of adding runs */
 };
 
 struct sql_value {

@@ -43,10 +43,11 @@ static struct store *check_or_close(struct store *store, GError **error)
     return NULL;
 }
 
-struct store *store_open_to_write(const char *path, GError **error)
+static struct store *open_to_change(const char *path, const char *full_disk_remedy, GError **error)
 {
     struct store *store = store_new(path);
     sql_open(&store->sql, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    store->sql.full_disk_remedy = full_disk_remedy;
     /* A row over a quarter of a page spills into a page of its own, as a broker's would at 4096. */
     sql_script(&store->sql, "PRAGMA page_size = 8192; BEGIN");
     schema_recognise(&store->sql); /* so that another program's file is not even locked to write */
@@ -56,6 +57,19 @@ struct store *store_open_to_write(const char *path, GError **error)
     sql_commit(&store->sql);
     store->has_tables = true;
     return check_or_close(store, error);
+}
+
+struct store *store_open_to_write(const char *path, GError **error)
+{
+    return open_to_change(path, NULL, error);
+}
+
+struct store *store_open_to_delete(const char *path, GError **error)
+{
+    return open_to_change(path,
+                          "; nothing was deleted. To be able to undo it, deleting needs free space "
+                          "for the rows that go: make some room, or delete fewer runs at a time",
+                          error);
 }
 
 struct store *store_open_to_read(const char *path, GError **error)

@@ -14,6 +14,8 @@ struct store;
 /* Creates the file, or brings it up to date. Either is a write, so success shows that it can be
  * written. Like the next, it leaves alone a file that is not ours or is too new. */
 struct store *store_open_to_write(const char *path, GError **error);
+/* The same, with other advice for a full disk. */
+struct store *store_open_to_delete(const char *path, GError **error);
 /* Creates and changes nothing. A file that does not exist reads as one with no runs. */
 struct store *store_open_to_read(const char *path, GError **error);
 void store_close(struct store *store);

@@ -205,3 +205,10 @@ class SafetyTest(StoredCase):
             opposite.commit()
         self.assertEqual(merge.wait(), 0)
         self.assertEqual(len(self.sound_runs()), 4)
+
+    def test_deleting_says_that_it_needs_free_space(self):
+        for room in (1000, self.database.stat().st_size // 4):
+            process = self.start("delete", "1", **capped(resource.RLIMIT_FSIZE, room))
+            self.assertRegex(process.communicate()[1], "nothing was deleted.*needs free space")
+            self.assertEqual(process.returncode, 1)
+            self.assert_holds(self.earlier)
