@@ -119,6 +119,8 @@ static struct experiment *plan_prediction(const struct options *options,
 /* So that a fit of minutes does not end at a mistake in the requirements or the database. */
 static bool can_predict(const struct options *options, GError **error)
 {
+    if (!can_read_again(options->arguments[0], error))
+        return false;
     struct options silent = *options;
     silent.quiet = TRUE;
     g_autoptr(experiment_handle) experiment = plan_prediction(options, NULL, error);

@@ -9,13 +9,11 @@ static bool add_sides(struct experiment *experiment, const struct options *optio
     if (options->json && options->markdown)
         return REFUSE(error, "give --json or --markdown, not both");
     bool is_alone = options->argument_count == 1;
-    if (is_alone && !options->sets) {
-        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                            "compare needs a second side: another scenario, a stored run, or "
-                            "--set KEY=VALUE");
-        return false;
-    }
-    if (is_alone && !add_side(experiment, options, options->arguments[0], NULL, error))
+    if (is_alone && !options->sets)
+        return REFUSE(error, "compare needs a second side: another scenario, a stored run, or "
+                             "--set KEY=VALUE");
+    if (is_alone && (!can_read_again(options->arguments[0], error) ||
+                     !add_side(experiment, options, options->arguments[0], NULL, error)))
         return false;
     for (size_t i = 0; i < options->argument_count; i++)
         if (!add_side(experiment, options, options->arguments[i], options->sets, error))

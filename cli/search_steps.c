@@ -12,6 +12,8 @@ struct campaign *open_campaign(const char *command, const struct options *option
     } goals[] = {{"--minimize", options->minimized, PREFER_LOWER},
                  {"--maximize", options->maximized, PREFER_HIGHER},
                  {"--show", options->shown, PREFER_NEITHER}};
+    if (!can_read_again(options->arguments[0], error))
+        return NULL;
     g_autoptr(campaign_handle) campaign =
         campaign_new(command, options->arguments[0], overrides_from(options),
                      (int64_t)options->replications, error);

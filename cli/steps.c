@@ -1,5 +1,7 @@
 #include "cli/steps.h"
 
+#include <sys/stat.h>
+
 #include "analysis/experiments/requirements.h"
 #include "cli/output/notes.h"
 #include "cli/output/pages/html_report.h"
@@ -21,6 +23,16 @@ struct scenario_overrides overrides_from(const struct options *options)
 {
     return (struct scenario_overrides){options->sets, options->requirements,
                                        .seed = options->has_seed ? &options->seed : NULL};
+}
+
+bool can_read_again(const char *path, GError **error)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || !S_ISFIFO(status.st_mode) ||
+           REFUSE(error,
+                  "%s is a pipe, and this command reads its scenario more than once; save its text "
+                  "to a file",
+                  path);
 }
 
 /* One in a file may be meant for another command, but a gate that was typed must not pass unseen.

@@ -8,6 +8,8 @@
 enum exit_status fail(const GError *error);
 
 struct scenario_overrides overrides_from(const struct options *options);
+/* Refuses a pipe, whose second reading would wait for ever for a writer. */
+bool can_read_again(const char *path, GError **error);
 
 /* Checks that any --report can be written, opens the store, and says what the scenarios set in
  * vain. */

@@ -124,7 +124,7 @@ class SafetyTest(StoredCase):
     def test_a_pipe_or_a_folder_is_no_database(self):
         os.mkfifo(self.folder / "pipe")
         for name in ("pipe", "."):
-            for words in (("run", "brief.cfg"), ("runs",)):
+            for words in (*WRITERS[:2], ("runs",)):
                 self.assertIn("name a file", self.brokersim(*words, "--db", name, status=1).stderr)
 
     def test_what_another_command_does_to_the_file_meanwhile_is_noticed(self):
@@ -212,3 +212,11 @@ class SafetyTest(StoredCase):
             self.assertRegex(process.communicate()[1], "nothing was deleted.*needs free space")
             self.assertEqual(process.returncode, 1)
             self.assert_holds(self.earlier)
+
+    def test_a_named_pipe_is_refused_by_a_command_that_would_read_it_twice(self):
+        os.mkfifo(self.folder / "pipe")
+        for words in ("sweep --vary acks=0,1", "capacity", "tune --minimize cpu_busy",
+                      "compare --set acks=1"):
+            process = self.start(*words.split(), "pipe")
+            self.assertIn("pipe is a pipe", process.communicate(timeout=60)[1])
+            self.assertEqual(process.returncode, 2)
