@@ -1,6 +1,7 @@
 #include "sim/arena.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct arena_block {
@@ -23,8 +24,11 @@ static size_t block_bytes(size_t count, size_t item_bytes)
     return bytes;
 }
 
+/* GLib's own report of a failure needs memory too, and would be garbled. */
 static void *adopt(struct arena *arena, struct arena_block *block)
 {
+    if (!block)
+        abort();
     *block = (struct arena_block){arena->blocks, &arena->blocks};
     if (block->next)
         block->next->previous_next = &block->next;
@@ -45,12 +49,12 @@ static struct arena_block *disown(void *memory)
 
 void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes)
 {
-    return adopt(arena, g_malloc0(block_bytes(count, item_bytes)));
+    return adopt(arena, g_try_malloc0(block_bytes(count, item_bytes)));
 }
 
 void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_bytes)
 {
-    return adopt(arena, g_realloc(disown(memory), block_bytes(count, item_bytes)));
+    return adopt(arena, g_try_realloc(disown(memory), block_bytes(count, item_bytes)));
 }
 
 void arena_free(void *memory)

@@ -9,7 +9,7 @@ struct arena {
     struct arena_guest *guests;
 };
 
-/* Zeroed. Like GLib, the arena aborts when memory runs out. */
+/* Zeroed. Like GLib, the arena aborts when memory runs out, with errno at ENOMEM. */
 void *arena_alloc(struct arena *arena, size_t count, size_t item_bytes);
 /* `memory` may be NULL. The added part is not zeroed. */
 void *arena_resize(struct arena *arena, void *memory, size_t count, size_t item_bytes);

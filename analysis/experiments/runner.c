@@ -49,6 +49,13 @@ static void wait_for(const struct runner *runner, size_t index, const struct pro
     }
 }
 
+/* If another thread cannot start, the task waits for one that did. */
+static void begin(GThreadPool *pool, struct task *task)
+{
+    if (!g_thread_pool_push(pool, task, NULL) && g_thread_pool_get_num_threads(pool) == 0)
+        g_error("cannot start a thread");
+}
+
 bool run_tasks(const struct tasks *tasks, size_t jobs, const struct progress *progress,
                GError **error)
 {
@@ -62,7 +69,7 @@ bool run_tasks(const struct tasks *tasks, size_t jobs, const struct progress *pr
     for (size_t oldest = 0, begun = 0; ok && oldest < tasks->count; oldest++) {
         for (; begun < MIN(oldest + most_ahead, tasks->count); begun++) {
             each[begun].index = begun;
-            g_thread_pool_push(pool, &each[begun], NULL);
+            begin(pool, &each[begun]);
         }
         wait_for(&runner, oldest, progress);
         ok = !tasks->collect || tasks->collect(tasks->context, oldest, error);

@@ -105,6 +105,16 @@ class LimitsTest(StoredCase):
                                   input=TOPIC + PRODUCER, cwd=self.folder, capture_output=True)
             self.assertEqual((done.returncode, "pipe" in done.stderr), (status, status == 2))
 
+    def test_a_run_that_outgrows_its_memory_ends_with_a_message_and_stores_nothing(self):
+        self.brokersim("run", "brief.cfg")
+        earlier = self.sound_runs()
+        for cap in (CAP_BYTES // 32, CAP_BYTES // 10, CAP_BYTES // 4):
+            process = self.start("run", "light.cfg", *sets("partitions=200000"), preexec_fn=lambda:
+                                 resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
+            self.assertIn("brokersim: out of memory", process.communicate()[1])
+            self.assertEqual(process.returncode, 1)
+            self.assert_holds(earlier)
+
     def test_a_message_does_not_repeat_a_whole_file(self):
         self.write("huge.cfg", TOPIC + PRODUCER + "a" * 100_000 + " = 1;")
         message = self.brokersim("check", "huge.cfg", status=2).stderr
