@@ -57,6 +57,14 @@ struct passing passing_send(const struct producer_spec *producer)
     return passing_under(producer, own_limit_bytes(producer));
 }
 
+int64_t smallest_request_limit_bytes(const struct spec *spec)
+{
+    int64_t limit_bytes = INT64_MAX;
+    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+        limit_bytes = least(limit_bytes, spec->broker_entries[i].socket_request_max_bytes);
+    return limit_bytes;
+}
+
 /* A leader measures a batch both as it came and as it would store it. */
 struct passing passing_leader(const struct spec *spec, const struct producer_spec *producer,
                               int32_t place)
@@ -65,7 +73,11 @@ struct passing passing_leader(const struct spec *spec, const struct producer_spe
     double ratio = size_ratio(&producer->compression, limit_bytes);
     if (producer->recompressions[place])
         ratio = fmax(ratio, size_ratio(producer->recompressions[place], limit_bytes));
-    return passing_under(producer, fmin(own_limit_bytes(producer), (double)limit_bytes / ratio));
+    int64_t request_bytes = smallest_request_limit_bytes(spec);
+    double plain_bytes =
+        fmin((double)limit_bytes / ratio,
+             (double)request_bytes / size_ratio(&producer->compression, request_bytes));
+    return passing_under(producer, fmin(own_limit_bytes(producer), plain_bytes));
 }
 
 double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes)

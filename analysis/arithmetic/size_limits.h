@@ -10,9 +10,13 @@ struct passing {
 
 /* Past max.request.size and buffer.memory, onto the network. */
 struct passing passing_send(const struct producer_spec *producer);
-/* Past max.message.bytes too, into the log of the one of its topics with that place. */
+/* Past socket.request.max.bytes and max.message.bytes too, into the log of the one of its topics
+ * with that place. */
 struct passing passing_leader(const struct spec *spec, const struct producer_spec *producer,
                               int32_t place);
+
+/* Of all brokers' socket.request.max.bytes. */
+int64_t smallest_request_limit_bytes(const struct spec *spec);
 
 /* Encoded over plain, for a batch of that size. */
 double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes);

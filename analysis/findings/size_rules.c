@@ -76,14 +76,6 @@ static void examine_topic_limit(const struct subject *producer)
         finding_explains(finding, FINDING_CPU_SATURATED);
 }
 
-int64_t smallest_request_limit_bytes(const struct spec *spec)
-{
-    int64_t limit_bytes = INT64_MAX;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        limit_bytes = least(limit_bytes, spec->broker_entries[i].socket_request_max_bytes);
-    return limit_bytes;
-}
-
 static void examine_request_limit(const struct subject *producer)
 {
     int64_t limit_bytes = smallest_request_limit_bytes(producer->evidence->spec);

@@ -2,6 +2,7 @@
 
 #include "analysis/arithmetic/size_limits.h"
 #include "models/protocol/records.h"
+#include "scenarios/reader/scenario.h"
 #include "tests/analysis/testing.h"
 
 enum { DRAWS = 200000, LIMIT_BYTES = 100000, KEY_BYTES = 5000 };
@@ -33,8 +34,25 @@ static void what_passes_send_is_what_the_draws_give(G_GNUC_UNUSED void **state)
     }
 }
 
+static void records_that_a_broker_hangs_up_on_are_not_stored(G_GNUC_UNUSED void **state)
+{
+    struct scenario *scenario = scenario_read_text(
+        "brokers = { socket_request_max_bytes = 100000; }; topics = { name = t; };"
+        "producers = { rate = 1; record_size = { distribution = uniform; min = 50000; max = "
+        "250000; }; };",
+        "test", NULL, NULL);
+    assert_non_null(scenario);
+    const struct spec *spec = &scenario->spec;
+    assert_true(passing_send(spec->producers).records == 1);
+    assert_true(fabs(passing_leader(spec, spec->producers, 0).records - 0.25) < 0.001);
+    scenario_free(scenario);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(what_passes_send_is_what_the_draws_give)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_passes_send_is_what_the_draws_give),
+        cmocka_unit_test(records_that_a_broker_hangs_up_on_are_not_stored),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
