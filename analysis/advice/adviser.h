@@ -53,20 +53,14 @@ static inline const struct topic_spec *topic_of(const struct subject *topic)
 /* Each is for one or more kinds of finding, and may be used by others. */
 typedef void remedy_fn(struct adviser *adviser);
 
-/* resource_remedies.c */
-remedy_fn relieve_load, relieve_busiest, lighten_appends, raise_quota, relieve_cold_reads,
-    stop_swapping, collect_less, make_disk_room, widen_window;
+#define KIND(constant, code, severity, remedy, meaning) remedy_fn remedy;
+#include "analysis/findings/kinds.def"
+#undef KIND
+
+/* These only serve other remedies. */
+remedy_fn compress, lighten_appends, mend_slow_brokers;
 void relieve_resource(struct adviser *adviser, const struct load *load);
-/* producer_remedies.c */
-remedy_fn speed_up_producer, batch_more, allow_more_in_flight, enlarge_buffer, wait_longer,
-    raise_size_limits, avoid_splits, be_idempotent, end_transactions_sooner;
-void compress(struct adviser *adviser);
 void send_fewer_requests(struct adviser *adviser, const struct subject *producer);
-/* group_remedies.c */
-remedy_fn speed_up_group, share_hot_partition, stop_rebalancing, fetch_more, fetch_less,
-    commit_less, shorten_rebalances, repeat_less, employ_idle_members, keep_longer, skip_nothing;
-/* replica_remedies.c */
-remedy_fn speed_up_followers, shorten_replication, avoid_slow_broker, mend_slow_brokers,
-    fail_over_sooner, keep_records, stay_available, raise_throttle;
-/* stage_remedies.c */
+
+/* For a missed requirement. */
 void shorten_stages(struct adviser *adviser, const struct requirement *requirement);
