@@ -136,16 +136,6 @@ static struct experiment *predict(const struct options *options,
     return store ? g_steal_pointer(&experiment) : NULL;
 }
 
-static void print_prediction(const struct variant *variant, const char *database)
-{
-    g_autofree char *runs = describe_runs(variant);
-    putchar('\n');
-    print_title("%s on the fitted hardware: %s in %s", variant->scenario->spec.name, runs,
-                database);
-    print_verdict("Verdict", variant, 1);
-    print_requirements("Required", variant);
-}
-
 /* `written` is the file that holds the calibration, or NULL. */
 static enum exit_status report(const struct options *options, const struct calibration *calibration,
                                const GPtrArray *notes, const char *written)
@@ -161,7 +151,7 @@ static enum exit_status report(const struct options *options, const struct calib
     } else if (!options->quiet) {
         print_calibration_screen(calibration, written);
         if (variant)
-            print_prediction(variant, options->database);
+            print_stored_verdict(variant, " on the fitted hardware", options->database);
     }
     if (error)
         return fail(error);

@@ -236,14 +236,46 @@ static json_t *demand_json(const void *item)
                        {"burst_s", number_json(burst_s > 0 ? burst_s : NAN)});
 }
 
-static void print_as_json(const struct scenario *scenario, GArray *demands)
+static void print_as_json(const struct scenario *scenario, GArray *demands,
+                          const struct variant *run)
 {
     print_json(JSON_OBJECT({"name", text_json(scenario->spec.name)},
                            {"settings", list_json(scenario->settings, setting_json)},
                            {"assumed", assumed_json(scenario)},
                            {"assumptions", texts_json(scenario->assumptions)},
                            {"warnings", texts_json(scenario->warnings)},
-                           {"arithmetic", list_json(demands, demand_json)}));
+                           {"arithmetic", list_json(demands, demand_json)},
+                           {"run", run ? variant_json(run) : json_null()}));
+}
+
+/* `run` is NULL unless it was simulated. */
+static void print_check(const struct options *options, const struct scenario *scenario,
+                        const struct variant *run)
+{
+    g_autoptr(GArray) demands = demands_estimate(&scenario->spec);
+    if (options->json) {
+        print_as_json(scenario, demands, run);
+    } else if (!options->quiet) {
+        print_screen(scenario, demands, options->all_settings);
+        if (run)
+            print_stored_verdict(run, "", options->database);
+    }
+}
+
+/* A gate that was typed must not pass unseen, and only a run can judge it. Takes the scenario. */
+static enum exit_status check_by_running(const struct options *options, struct scenario *scenario)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(experiment_handle) experiment = experiment_new("run", 1);
+    g_autoptr(store_handle) store =
+        experiment_add(experiment, scenario, options->arguments[0], 0, &error)
+            ? conduct(experiment, options, &error)
+            : NULL;
+    if (!store)
+        return fail(error);
+    const struct variant *run = experiment->variants->pdata[0];
+    print_check(options, run->scenario, run);
+    return conclude(experiment, options);
 }
 
 static enum exit_status execute(const struct options *options)
@@ -253,15 +285,10 @@ static enum exit_status execute(const struct options *options)
     struct scenario *scenario = scenario_read_file(options->arguments[0], &overrides, &error);
     if (!scenario)
         return fail(error);
-
     if (options->requirements)
-        remark("note: check simulates nothing, so it only reads --require; run enforces it");
+        return check_by_running(options, scenario);
     note_long_wait(effort_cpu_s(effort_estimate(&scenario->spec)), 1, 1);
-    g_autoptr(GArray) demands = demands_estimate(&scenario->spec);
-    if (options->json)
-        print_as_json(scenario, demands);
-    else if (!options->quiet)
-        print_screen(scenario, demands, options->all_settings);
+    print_check(options, scenario, NULL);
     scenario_free(scenario);
     return EXIT_DONE;
 }
@@ -275,7 +302,6 @@ const struct command check_command = {
                 "  brokersim check orders.cfg --set kafka_version=4.0 --all",
     .min_arguments = 1,
     .max_arguments = 1,
-    /* --db is taken and not used, so that a script can give every command the same options. */
     .option_sets = OPTIONS_SCENARIO | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
     .execute = execute,
 };

@@ -147,3 +147,12 @@ void print_assumed(const struct variant *const *variants, size_t count)
     else
         print_paragraph("Assumed", "%s", total > 0 ? line : "no inputs");
 }
+
+void print_stored_verdict(const struct variant *variant, const char *how, const char *database)
+{
+    g_autofree char *runs = describe_runs(variant);
+    putchar('\n');
+    print_title("%s%s: %s in %s", variant->scenario->spec.name, how, runs, database);
+    print_verdict("Verdict", variant, 1);
+    print_requirements("Required", variant);
+}

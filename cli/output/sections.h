@@ -28,5 +28,7 @@ struct requirement_check check_as_shown(const struct variant *variant,
 /* Whether it is met, and with what value. Free the result with g_free(). */
 char *describe_requirement(const struct variant *variant, guint index);
 void print_requirements(const char *label, const struct variant *variant);
+/* Where its runs are, the verdict and the requirements. `how` follows its name. */
+void print_stored_verdict(const struct variant *variant, const char *how, const char *database);
 /* One line that names the assumed inputs of all these variants. */
 void print_assumed(const struct variant *const *variants, size_t count);

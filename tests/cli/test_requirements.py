@@ -16,6 +16,13 @@ class RequirementTest(IncidentCase):
         self.assertEqual(group, self.by_entity("group", "lag_max_records")["billing"])
         self.assertAlmostEqual(broker, self.by_entity("broker", "cpu_busy")["broker-2"])
 
+    def test_check_gates_on_a_typed_requirement_and_simulates_nothing_without(self):
+        self.assertIsNone(self.json("check", "light.cfg", *sets('require=["rebalances < 0"]'))["run"])
+        for bound, status, word in ((1000, 0, "met"), (0.001, 3, "missed")):
+            document = self.json("check", "light.cfg",
+                                 *requiring(f"produce_latency_p99_ms < {bound}"), status=status)
+            self.assertEqual([each["status"] for each in document["run"]["requirements"]], [word])
+
     def test_a_window_agrees_with_its_ticks(self):
         lag, rate = self.values("crash.cfg", "billing.lag_max_records[14s:18s]",
                                 "orders-1.produced_records_per_s[14s:18s]")
