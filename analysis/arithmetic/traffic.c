@@ -103,19 +103,28 @@ struct topic_traffic traffic_to_group(const struct traffic *traffic, const struc
     return read;
 }
 
+double bytes_within_retention(const struct topic_spec *topic, double bytes_per_s)
+{
+    const struct log_spec *log = &topic->log;
+    return fmin(log->retention_ns < SIM_NEVER ? bytes_per_s * ns_to_s(log->retention_ns) : INFINITY,
+                log->retention_bytes < SIM_NEVER
+                    ? (double)topic->partitions * (double)log->retention_bytes
+                    : INFINITY);
+}
+
+double active_segment_bytes(const struct topic_spec *topic, double bytes_per_s)
+{
+    return fmin((double)topic->partitions * (double)topic->log.segment_bytes,
+                bytes_per_s * ns_to_s(topic->log.segment_ns));
+}
+
 /* Only whole segments go, and only after the next check and the delay of their deletion. */
 double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
                       double bytes_per_s)
 {
     if (bytes_per_s == 0)
         return 0;
-    const struct log_spec *log = &topic->log;
-    double partitions = (double)topic->partitions;
-    double kept = INFINITY;
-    if (log->retention_ns < SIM_NEVER)
-        kept = bytes_per_s * ns_to_s(log->retention_ns);
-    if (log->retention_bytes < SIM_NEVER)
-        kept = fmin(kept, partitions * (double)log->retention_bytes);
+    double kept = bytes_within_retention(topic, bytes_per_s);
     const struct compaction_spec *compaction = &topic->compaction;
     if (compaction->keys && broker->cleaner_count > 0) {
         double clean = count_keys(compaction->keys) * compaction->record_bytes;
@@ -123,11 +132,9 @@ double retained_bytes(const struct topic_spec *topic, const struct broker_spec *
                           clean + bytes_per_s * ns_to_s(compaction->max_lag_ns));
         kept = fmin(kept, due + bytes_per_s * ns_to_s(compaction->min_lag_ns));
     }
-    double segments =
-        fmin(partitions * (double)log->segment_bytes, bytes_per_s * ns_to_s(log->segment_ns));
     double delay_s =
-        ns_to_s(broker->retention_check_interval_ns) + ns_to_s(log->file_delete_delay_ns);
-    return kept + segments + bytes_per_s * delay_s;
+        ns_to_s(broker->retention_check_interval_ns) + ns_to_s(topic->log.file_delete_delay_ns);
+    return kept + active_segment_bytes(topic, bytes_per_s) + bytes_per_s * delay_s;
 }
 
 double member_s_per_record(const struct group_spec *group)

@@ -32,6 +32,10 @@ struct topic_traffic traffic_to_group(const struct traffic *traffic,
 /* At best: with full polls, and all its workers busy. */
 double member_s_per_record(const struct group_spec *group);
 
+/* Of one replica of a whole topic: what retention must keep, or INFINITY; and a full segment for
+ * each partition. */
+double bytes_within_retention(const struct topic_spec *topic, double bytes_per_s);
+double active_segment_bytes(const struct topic_spec *topic, double bytes_per_s);
 /* The size that one replica of a whole topic reaches under retention, just before a deletion.
  * INFINITY if nothing limits it. */
 double retained_bytes(const struct topic_spec *topic, const struct broker_spec *broker,
