@@ -4,8 +4,16 @@
 #include <glib.h>
 #include <stddef.h>
 
+/* Eight sizes for each doubling, from 16 bytes to 64 KiB. */
+enum { ARENA_SIZE_CLASSES = 81 };
+
+/* Small blocks are cut from slabs, and large ones are the C library's. All zero is empty. It must
+ * not move while any of its blocks may be freed or resized. */
 struct arena {
-    struct arena_block *blocks;
+    struct large_block *large_blocks; /* the slabs among them */
+    char *uncut;
+    size_t uncut_bytes, slab_bytes;
+    struct spare_block *spares[ARENA_SIZE_CLASSES];
     struct arena_guest *guests;
 };
 

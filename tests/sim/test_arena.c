@@ -3,6 +3,7 @@
 
 #include "sim/arena.h"
 #include "sim/random.h"
+#include "sim/units.h"
 #include "tests/sim/checks.h"
 
 static void assert_filled(const unsigned char *bytes, size_t count, int value)
@@ -20,7 +21,7 @@ static void new_memory_is_zeroed_and_aligned(G_GNUC_UNUSED void **state)
         assert_filled(bytes, 80, 0);
         memset(bytes, 0xff, 80);
         arena_clear(&arena);
-        assert_null(arena.blocks);
+        assert_null(arena.large_blocks);
     }
 }
 
@@ -31,9 +32,9 @@ static void blocks_keep_their_contents_as_others_come_and_go(G_GNUC_UNUSED void 
     struct stream stream = stream_named(1, "arena", "steps");
     unsigned char *blocks[BLOCKS] = {0};
     size_t sizes[BLOCKS] = {0};
-    for (int step = 0; step < 5000; step++) {
+    for (int step = 0; step < 2000; step++) {
         int32_t i = stream_below(&stream, BLOCKS);
-        size_t size = (size_t)stream_below(&stream, 500);
+        size_t size = (size_t)stream_below(&stream, 2 << stream_below(&stream, 17));
         if (stream_below(&stream, 3) == 0) {
             arena_free(g_steal_pointer(&blocks[i]));
             sizes[i] = 0;
@@ -44,9 +45,21 @@ static void blocks_keep_their_contents_as_others_come_and_go(G_GNUC_UNUSED void 
         memset(blocks[i], i, size);
         sizes[i] = size;
     }
-    for (int i = 0; i < BLOCKS; i++)
-        arena_free(blocks[i]);
-    assert_null(arena.blocks);
+    arena_clear(&arena);
+}
+
+static void freed_memory_is_used_again_and_zeroed(G_GNUC_UNUSED void **state)
+{
+    for (size_t bytes = 1; bytes <= 256 * KIB; bytes += 1 + bytes / 16) {
+        struct arena arena = {0};
+        arena_free(memset(arena_alloc(&arena, bytes, 1), 0xff, bytes));
+        struct arena before = arena;
+        unsigned char *again = arena_alloc(&arena, bytes, 1);
+        assert_filled(again, bytes, 0);
+        arena_free(again);
+        assert_memory_equal(&arena, &before, sizeof arena);
+        arena_clear(&arena);
+    }
 }
 
 static void formats_text(G_GNUC_UNUSED void **state)
@@ -86,6 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(new_memory_is_zeroed_and_aligned),
         cmocka_unit_test(blocks_keep_their_contents_as_others_come_and_go),
+        cmocka_unit_test(freed_memory_is_used_again_and_zeroed),
         cmocka_unit_test(formats_text),
         cmocka_unit_test(a_pool_reuses_items_before_it_allocates),
     };
