@@ -135,6 +135,7 @@ static void publish_thinning(struct broker *broker, const struct replica *replic
 {
     thinning_splice(&replica->log->thinning, &broker->sim->arena, (struct log_point){0},
                     &replica->segments.thinning);
+    ledger_compacted(broker->ledger, replica->partition);
 }
 
 /* Returns the bytes that it saves. */

@@ -44,7 +44,6 @@ static void open_accounts(struct ledger *ledger, const struct topic_metadata *to
         ledger->partitions[topic->partitions[number]] = (struct partition_account){
             .meter = observer_add_entity(ledger->observer, SCOPE_PARTITION, name),
             .topic = topic_meter,
-
         };
     }
     ledger->partition_count += count;
@@ -60,6 +59,7 @@ struct ledger *ledger_new(struct observer *observer, const struct metadata *meta
         .observer = observer,
         .metadata = metadata,
         .partitions = SIM_NEW(sim, struct partition_account, metadata->partition_count),
+        .is_at_rest = SIM_NEW(sim, bool, metadata->partition_count),
         .sampling = stream_named(sim->seed, "observer", "latency samples"),
         .sightings = {&sim->arena, sighting_bytes, NULL},
     };
@@ -86,9 +86,34 @@ static void reset_levels(struct meter *meter)
     int64_t *counts = meter->counts;
     counts[PENDING_RECORDS] = counts[OFFERED_RECORDS] - counts[PRODUCED_RECORDS] -
                               counts[FAILED_RECORDS] - counts[REFUSED_RECORDS];
-    counts[LOG_BYTES] = counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] =
-        counts[UNREAD_AGE_NS] = counts[LAG_AGE_NS] = 0;
+    counts[UNREPLICATED_RECORDS] = counts[UNREAD_RECORDS] = counts[UNREAD_AGE_NS] =
+        counts[LAG_AGE_NS] = 0;
     meter_peak(meter, PEAK_LAG_RECORDS, counts[LAG_RECORDS]);
+}
+
+/* It adds nothing to any level, and nothing in it grows with time alone. */
+static bool can_rest(const struct partition_account *account)
+{
+    int64_t end = account->log ? account->log->end.offset : 0;
+    bool can = !account->unsettled_batches && account->stable_offset == end &&
+               account->high_watermark == end;
+    for (const struct reading *each = account->readings;
+         can && each < account->readings + account->reading_count; each++)
+        can = each->paused_since_ns == SIM_NEVER &&
+              (each->dormant || !end ||
+               (each->committed == end && each->position == end &&
+                each->waiting_since_ns == SIM_NEVER));
+    return can;
+}
+
+static void check_resting(void *owner)
+{
+    const struct ledger *ledger = owner;
+    for (int32_t i = 0; i < ledger->partition_count; i++) {
+        const struct partition_account *account = &ledger->partitions[i];
+        SIM_REQUIRE(ledger->sim, !ledger->is_at_rest[i] || can_rest(account));
+        SIM_REQUIRE(ledger->sim, account->meter->counts[HIGH_WATERMARK] == account->high_watermark);
+    }
 }
 
 static void refresh(void *owner)
@@ -107,15 +132,18 @@ static void refresh(void *owner)
     }
 
     for (int32_t i = 0; i < ledger->partition_count; i++) {
-
+        if (ledger->is_at_rest[i])
+            continue;
         refresh_writes(ledger, &ledger->partitions[i]);
         refresh_reads(ledger, &ledger->partitions[i]);
+        ledger->is_at_rest[i] = can_rest(&ledger->partitions[i]);
     }
 }
 
 void ledger_start(struct ledger *ledger)
 {
     observer_add_refresher(ledger->observer, refresh, ledger);
+    observer_add_finisher(ledger->observer, check_resting, ledger);
     catching_up_watch(ledger);
 }
 

@@ -83,6 +83,7 @@ struct ledger {
     const struct metadata *metadata;
     int32_t partition_count;
     struct partition_account *partitions;
+    bool *is_at_rest; /* by partition: nothing is under way there, and its meters are up to date */
     struct stream sampling;
     struct pool sightings;
     int64_t first_fault_ns, last_fault_ns;
@@ -126,6 +127,7 @@ void ledger_led(struct ledger *ledger, const struct partition_state *state,
                 const struct record_log *log, struct log_point start);
 void ledger_log_start(struct ledger *ledger, const struct partition_state *state,
                       struct log_point start);
+void ledger_compacted(struct ledger *ledger, int32_t partition);
 /* Stalls from about now on are told in the timeline. */
 void ledger_note_fault(struct ledger *ledger);
 

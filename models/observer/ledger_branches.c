@@ -13,6 +13,7 @@ void ledger_placed(struct ledger *ledger, int32_t partition, const struct record
     if (partition >= ledger->partition_count)
         return;
     struct partition_account *account = &ledger->partitions[partition];
+    stir(ledger, account);
     struct receipts *receipts = account->receipts;
     while (receipts && receipts->log != log)
         receipts = receipts->next;
@@ -56,6 +57,7 @@ void ledger_led(struct ledger *ledger, const struct partition_state *state,
     struct partition_account *account = &ledger->partitions[state->partition];
     if (state->partition >= ledger->partition_count || state->leader_epoch < account->leader_epoch)
         return;
+    stir(ledger, account);
     bool is_first = !account->log;
     int64_t common_offset = is_first ? SIM_NEVER : surviving_offset(account, log);
     account->leader = state->leader;

@@ -66,6 +66,7 @@ static void check_order(struct ledger *ledger, const struct partition_account *a
 void ledger_appended(struct ledger *ledger, const struct record_batch *batch,
                      const struct record_log *log)
 {
+    stir(ledger, &ledger->partitions[batch->partition]);
     if (batch->partition >= ledger->partition_count || batch->marker)
         return;
     struct sighting *sighting = pool_take(&ledger->sightings);

@@ -118,6 +118,7 @@ void refresh_pause(struct ledger *ledger, struct reading *reading)
 /* A member that has fallen behind its group may still take up an old assignment. */
 void ledger_assigned(struct ledger *ledger, struct reading *reading, struct owner owner)
 {
+    stir(ledger, reading->account);
     const struct owner *other = &reading->owner;
     bool is_contested = other->meter && other->meter != owner.meter;
     SIM_REQUIRE(ledger->sim, !is_contested || other->generation != owner.generation);
@@ -130,6 +131,7 @@ void ledger_positioned(struct ledger *ledger, struct reading *reading, const str
 {
     if (is_superseded(reading, consumer))
         return;
+    stir(ledger, reading->account);
     reading->position = surviving_part(reading->account, NULL, offset);
     if (offset < reading->account->high_watermark)
         reading->waiting_since_ns = least(reading->waiting_since_ns, ledger->sim->now_ns);
@@ -140,6 +142,7 @@ void ledger_positioned(struct ledger *ledger, struct reading *reading, const str
 
 void ledger_halted(struct ledger *ledger, struct reading *reading, const struct meter *consumer)
 {
+    stir(ledger, reading->account);
     if (reading->owner.meter == consumer)
         reading->paused_since_ns = least(reading->paused_since_ns, ledger->sim->now_ns);
 }

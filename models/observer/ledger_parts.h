@@ -14,6 +14,12 @@ static inline int64_t stall_ns(const struct ledger *ledger, int64_t since_ns, in
     return until_ns - (ledger->sim->now_ns >= warmup_ns ? greatest(since_ns, warmup_ns) : since_ns);
 }
 
+/* Whatever changes an account that may be at rest must call this, or refreshes would pass it by. */
+static inline void stir(struct ledger *ledger, const struct partition_account *account)
+{
+    ledger->is_at_rest[account - ledger->partitions] = false;
+}
+
 void refresh_writes(struct ledger *ledger, struct partition_account *account);
 void refresh_reads(struct ledger *ledger, struct partition_account *account);
 void refresh_pause(struct ledger *ledger, struct reading *reading);

@@ -76,6 +76,7 @@ void ledger_stable_offset(struct ledger *ledger, int32_t partition, const struct
         return;
     if (account->unstable_since_ns < ledger->sim->now_ns)
         note_unstable(ledger, account);
+    stir(ledger, account);
     account->stable_offset = offset;
     account->unstable_since_ns = ledger->sim->now_ns;
     if (G_UNLIKELY(ledger->tracer))
@@ -107,6 +108,7 @@ void ledger_log_start(struct ledger *ledger, const struct partition_state *state
     struct partition_account *account = &ledger->partitions[state->partition];
     if (state->partition >= ledger->partition_count || state->leader_epoch < account->leader_epoch)
         return;
+    stir(ledger, account);
     account->start = start;
     for (int32_t i = 0; i < account->reading_count; i++) {
         struct reading *reading = &account->readings[i];
@@ -137,6 +139,7 @@ static void advance(struct ledger *ledger, struct reading *reading, const struct
 {
     const struct partition_account *account = reading->account;
     SIM_REQUIRE(ledger->sim, to_offset <= account->high_watermark);
+    stir(ledger, account);
     struct reader_meters meters = meters_of(ledger, reading);
     if (from_offset > reading->furthest) {
         int64_t expired = count_expired(meters, account, reading, from_offset);
@@ -252,6 +255,8 @@ void ledger_committed(struct ledger *ledger, struct reading *reading, const stru
     for (int i = 0; i < READER_METERS; i++)
         meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
     count_read(meters, LAG_RECORDS, reading->committed - offset);
+    if (offset != reading->committed)
+        stir(ledger, reading->account);
     reading->committed = offset;
     pass_abandoned(ledger, reading, offset, SKIPPED_RECORDS);
 }

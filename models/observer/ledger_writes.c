@@ -25,6 +25,7 @@ void ledger_refused(struct ledger *ledger, struct meter *producer, int32_t topic
 void ledger_batch_opened(struct ledger *ledger, int32_t partition)
 {
     struct partition_account *account = &ledger->partitions[partition];
+    stir(ledger, account);
     if (account->unsettled_batches++ == 0)
         account->unsettled_since_ns = ledger->sim->now_ns;
 }
@@ -90,6 +91,11 @@ void ledger_aborted(struct ledger *ledger, int32_t partition, const struct recor
         observer_count(ledger->observer, account->topic, ABORTED_RECORDS, range.to - range.from);
 }
 
+void ledger_compacted(struct ledger *ledger, int32_t partition)
+{
+    stir(ledger, &ledger->partitions[partition]);
+}
+
 void refresh_writes(struct ledger *ledger, struct partition_account *account)
 {
     if (account->unsettled_batches)
@@ -100,8 +106,9 @@ void refresh_writes(struct ledger *ledger, struct partition_account *account)
     int64_t *counts = account->meter->counts;
     counts[LOG_END_OFFSET] = end->offset;
     counts[LOG_START_OFFSET] = account->start.offset;
-    counts[LOG_BYTES] = thinned_bytes(&account->log->thinning, account->start.bytes, end->bytes);
-    account->topic->counts[LOG_BYTES] += counts[LOG_BYTES];
+    int64_t log_bytes = thinned_bytes(&account->log->thinning, account->start.bytes, end->bytes);
+    account->topic->counts[LOG_BYTES] += log_bytes - counts[LOG_BYTES];
+    counts[LOG_BYTES] = log_bytes;
     counts[HIGH_WATERMARK] = account->high_watermark;
     counts[STABLE_OFFSET] = account->stable_offset;
     counts[UNREPLICATED_RECORDS] = end->offset - account->high_watermark;

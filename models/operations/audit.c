@@ -1,6 +1,9 @@
-/* Checks at every tick what no broker can see by itself: that each replica which the controller
+/* Checks now and then what no broker can see by itself: that each replica which the controller
  * would trust to lead has all that consumers have been shown. */
 #include "models/operations/operations.h"
+
+/* The others have their turn the next time. */
+#define MOST_PARTITIONS_AT_ONCE 1000
 
 static void audit_partition(const struct operations *operations,
                             const struct partition_state *state)
@@ -22,11 +25,11 @@ static void audit_partition(const struct operations *operations,
 
 static void audit(void *owner)
 {
-    const struct operations *operations = owner;
+    struct operations *operations = owner;
     const struct metadata *metadata = controller_metadata(operations->context.controller);
-    for (int32_t partition = 0; partition < operations->context.ledger->partition_count;
-         partition++)
-        audit_partition(operations, state_of(metadata, partition));
+    int32_t count = operations->context.ledger->partition_count;
+    for (int32_t i = 0; i < MIN(count, MOST_PARTITIONS_AT_ONCE); i++)
+        audit_partition(operations, state_of(metadata, (int32_t)(operations->audits++ % count)));
 }
 
 void audit_start(struct operations *operations)

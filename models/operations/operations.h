@@ -21,6 +21,7 @@ struct operations {
     struct rollout rollout;
     int64_t rollout_start_ns, rollout_end_ns;
     struct reassignment reassignment;
+    int64_t audits; /* of one partition each */
 };
 
 /* Builds the controller and the brokers. */
