@@ -129,10 +129,8 @@ void fetch_count_response(const struct channel *channel)
     struct broker *broker = channel->broker;
     const struct request *response = channel->request;
     bool to_consumer = response->fetch.follower == NO_BROKER;
-    int64_t cached_bytes = channel->response_work.bytes;
     for (int32_t i = 0; i < response->part_count; i++) {
         const struct fetch_part *part = &response->fetch_parts[i];
-        cached_bytes -= part->cold ? part->sent_bytes : 0;
         if (part->error)
             broker_count_error(broker, part->error);
         else if (to_consumer)
@@ -143,5 +141,5 @@ void fetch_count_response(const struct channel *channel)
     broker_count(broker, to_consumer ? BYTES_OUT : REPLICATION_BYTES_OUT,
                  channel->response_work.bytes);
     broker_count(broker, LOG_READ_BYTES, channel->response_work.bytes);
-    broker_count(broker, CACHED_READ_BYTES, cached_bytes);
+    broker_count(broker, CACHED_READ_BYTES, channel->response_work.bytes - channel->cold_bytes);
 }
