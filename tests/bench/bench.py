@@ -9,11 +9,13 @@ from cases import (Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Repo
                    Slowdown)
 from exports import Readings
 from imports import Import
+from kafka import RealKafka
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
 LARGE = "tests/bench/scenarios/bench-large.cfg"
 DAY = "tests/bench/scenarios/bench-day.cfg"
+WIDE = "tests/bench/scenarios/bench-wide.cfg"
 ROLL = "tests/bench/scenarios/bench-roll.cfg"
 ORDERS = "scenarios/orders.cfg"
 CRASH = "events=({at=25s;action=crash;broker=2;for=15s;})"
@@ -66,12 +68,23 @@ CASES: dict[str, Case] = {
     "hold-100": Hold(100, min_ratio=2),
     "hold-1k": Hold(1_000, min_ratio=2),
     "hold-10k": Hold(10_000, min_ratio=2),
-    "hold-1m": Hold(1_000_000, skip=("Calendar", "List"), repeats=1),  # those two take minutes
-    "mid": Simulation(MID, min_speed=25, max_memory_mb=100),
-    "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}"),
-    "large": Simulation(LARGE),
-    "large-crash": Slowdown(LARGE, f"{LARGE} --set {CRASH}", at_most=2),
-    "day": Simulation(DAY),
+    # The two that it skips take minutes.
+    "hold-1m": Hold(1_000_000, min_ratio=2, skip=("Calendar", "List"), repeats=1),
+    "mid": Simulation(MID, min_speed=50, max_memory_mb=100),
+    "mid-keyed": Simulation(f"{MID} {UNIFORM_KEYS}", min_speed=20),
+    "kafka": RealKafka(records_per_s=1000, min_ratio=100),
+    "tenfold-records": Slowdown(MID, "rate=1000000 record_size=100", at_most=1.5),
+    "tenfold-partitions": Slowdown(MID, "partitions=480", at_most=2),
+    "tenfold-duration": Slowdown(MID, "duration=100m", at_most=11, memory_at_most=1.5),
+    "large": Simulation(LARGE, min_speed=2, max_memory_mb=2000),
+    "large-crash": Slowdown(LARGE, CRASH, at_most=2),
+    "wide": Simulation(WIDE, max_memory_mb=4000),
+    "wide-start": Simulation(f"{WIDE} --set duration=1s --set warmup=0s", at_most_s=5),
+    "day": Simulation(DAY, min_speed=5000),
+    **{
+        f"storing-{name}": Profile(scenario, "/analysis/store/", max_percent=10)
+        for name, scenario in {"mid": MID, "large": LARGE, "wide": WIDE, "day": DAY}.items()
+    },
     "report-large": Report(LARGE),
     "report-day": Report(DAY),
     "pipeline": Simulation("scenarios/pipeline.cfg"),
@@ -79,9 +92,9 @@ CASES: dict[str, Case] = {
         f"roll-{name}": Profile(f"{ROLL} --set {setting}", "/coordinator/|assignor", max_percent=20)
         for name, setting in PROTOCOLS.items()
     },
-    "help": Command("--help"),
-    "check": Command(f"check {ORDERS}"),
-    "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}"),
+    "help": Command("--help", at_most_ms=50),
+    "check": Command(f"check {ORDERS}", at_most_ms=50),
+    "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}", at_most_ms=50),
     "explain": Command(f"explain {ORDERS} --db {{db}}", repeats=1),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
     "export-large": Readings(LARGE),

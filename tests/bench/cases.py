@@ -103,13 +103,14 @@ class Simulation:
     arguments: str
     min_speed: float | None = None
     max_memory_mb: float | None = None
+    at_most_s: float | None = None
 
     def measure(self, bench: Bench) -> list[Figure]:
         cpu_s, peak_mb = usage_of(bench, f"run {self.arguments} --jobs 1 --db {{db}}")
         with closing(sqlite3.connect(bench.database)) as database:
             (simulated_s,) = database.execute("select max(time_s) from cluster_ticks").fetchone()
         return [
-            Figure(cpu_s, "s of CPU"),
+            Figure(cpu_s, "s of CPU", at_most=self.at_most_s),
             Figure(simulated_s / cpu_s, "times real time", at_least=self.min_speed),
             Figure(peak_mb, "MB at the peak", at_most=self.max_memory_mb),
         ]
@@ -117,16 +118,23 @@ class Simulation:
 
 @dataclass(frozen=True)
 class Slowdown:
-    """One run's CPU time against another's."""
+    """One run's CPU time and memory against another's."""
 
     baseline: str
-    arguments: str
+    assignments: str
     at_most: float
+    memory_at_most: float | None = None
 
     def measure(self, bench: Bench) -> list[Figure]:
-        before = Simulation(self.baseline).measure(bench)[0]
-        after = Simulation(self.arguments).measure(bench)[0]
-        return [after, Figure(after.value / before.value, "times as long", at_most=self.at_most)]
+        changed = " --set ".join([self.baseline, *self.assignments.split()])
+        before_s, _, before_mb = Simulation(self.baseline).measure(bench)
+        after_s, _, after_mb = Simulation(changed).measure(bench)
+        return [
+            after_s,
+            Figure(after_s.value / before_s.value, "times as long", at_most=self.at_most),
+            Figure(after_mb.value / before_mb.value, "times the memory",
+                   at_most=self.memory_at_most),
+        ]
 
 
 @dataclass(frozen=True)
@@ -171,6 +179,7 @@ class Command:
     arguments: str
     prepare: str | None = None
     repeats: int = 5
+    at_most_ms: float | None = None
 
     def wall_ms(self, bench: Bench) -> float:
         start_s = time.perf_counter()
@@ -180,7 +189,8 @@ class Command:
     def measure(self, bench: Bench) -> list[Figure]:
         if self.prepare:
             output_of(*bench.brokersim(self.prepare))
-        return [Figure(median(self.wall_ms(bench) for _ in range(self.repeats)), "ms of wall time")]
+        wall_ms = median(self.wall_ms(bench) for _ in range(self.repeats))
+        return [Figure(wall_ms, "ms of wall time", at_most=self.at_most_ms)]
 
 
 @dataclass(frozen=True)
