@@ -21,6 +21,7 @@ enum {
 
     MAX_ZONES = 100,
     MAX_BROKERS = 2000,
+    MAX_LISTENERS = 32, /* of a broker */
     MAX_TOPICS = 100000,
     MAX_PARTITIONS = 1000000,
     MAX_REPLICAS = 5000000,

@@ -164,6 +164,21 @@ class PropertiesTest(ImportCase):
         self.assertNotIn("broker.count", self.assumed())
         self.assert_says("notes", "file1:1: .*a controller")
 
+    def test_the_names_of_listeners_tell_which_connections_use_tls(self):
+        mapped = ("listeners=IN://:1, OUT://:2,Q://:3\ncontroller.listener.names=Q\nnode.id=1\n"
+                  "inter.broker.listener.name=IN\n"
+                  "listener.security.protocol.map=IN:{}, OUT:{},Q:PLAINTEXT\n")
+        logged = "KafkaConfig values:\n security.inter.broker.protocol = PLAINTEXT\n"
+        for text, clients, followers in (
+                (mapped.format("SSL", "SASL_SSL"), "true", "SSL"),
+                (mapped.format("SASL_PLAINTEXT", "SSL"), "false", "PLAINTEXT"),
+                (logged + mapped.format("SSL", "PLAINTEXT").replace("=", " = "), "false", "SSL"),
+                ("listeners=SASL_SSL://:1\nnode.id=1\n", "true", "SSL")):
+            with self.subTest(text):
+                self.load(text)
+                self.assert_has("broker", {"tls": clients,
+                                           "security.inter.broker.protocol": followers})
+
     def test_a_file_for_any_client_serves_both(self):
         self.load("bootstrap.servers=k:9092\nsecurity.protocol=SSL\n", PRODUCER, "group.id=g\n")
         self.assert_has("producer", {"security.protocol": "SSL", "acks": 1})

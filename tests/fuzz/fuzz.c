@@ -123,12 +123,13 @@ static void parse_dashboard(void)
     g_clear_pointer(&dashboard, dashboard_free);
 }
 
-/* It tells every format from its text. */
+/* It tells every format from its text. A second file of one line is taken for a --set instead. */
 static void parse_import(void)
 {
     g_autoptr(GError) error = NULL;
-    const struct import_request request = {(char *[]){INPUT, "second"}, second ? 2 : 1,
-                                           .output = "s.cfg"};
+    bool is_file = second && strchr(second, '\n');
+    const struct import_request request = {(char *[]){INPUT, "second"}, is_file ? 2 : 1, "s.cfg",
+                                           .sets = (char *[]){is_file ? NULL : second, NULL}};
     g_autoptr(imported_handle) imported = import_files(&request, &error);
     check_refusal(imported, error);
 }

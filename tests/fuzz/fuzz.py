@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def texts_in(path: Path) -> Iterator[bytes]:
     elif path.suffix == ".py":
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield node.value.encode(errors="replace")
+                yield textwrap.dedent(node.value).encode(errors="replace")
     else:
         yield path.read_bytes()
 
@@ -46,9 +47,11 @@ def texts_in(path: Path) -> Iterator[bytes]:
 def fuzz(build: Path, parser: str, seconds: str) -> bool:
     corpus = build / "corpus" / parser
     corpus.mkdir(parents=True, exist_ok=True)
-    for path in (path for pattern in SEEDS[parser] for path in ROOT.glob(pattern)):
-        for text in texts_in(path):
-            (corpus / hashlib.sha1(text).hexdigest()).write_bytes(text)
+    texts = [text for pattern in SEEDS[parser] for path in sorted(ROOT.glob(pattern))
+             for text in texts_in(path)]
+    files = [text for text in texts if text.count(b"\n") > 1]
+    for text in texts + [b"\f".join(pair) for pair in zip(files, files[1:])]:
+        (corpus / hashlib.sha1(text).hexdigest()).write_bytes(text)
     log = build / f"{parser}.log"
     with log.open("w") as output:
         status = subprocess.call(

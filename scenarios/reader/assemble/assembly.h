@@ -38,6 +38,7 @@ bool read_measure(struct reading *reading, struct scenario *scenario, const char
 
 void assemble_run(struct assembly *assembly);
 void assemble_brokers(struct assembly *assembly);
+void assemble_cluster_settings(struct assembly *assembly);
 void assemble_topics(struct assembly *assembly);
 void assemble_groups(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
@@ -182,3 +183,5 @@ void settle_failure_policy(struct assembly *assembly, struct entry *entry,
                            struct producer_fields *fields);
 void settle_delivery(struct assembly *assembly, struct entry *entry,
                      struct producer_fields *fields);
+void check_sizes(struct assembly *assembly, const struct entry *entry,
+                 const struct producer_spec *producer);

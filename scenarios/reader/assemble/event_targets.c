@@ -95,9 +95,9 @@ static void aim_at_brokers(struct assembly *assembly, const struct entry *entry,
         aim_at_entries(spec, 0, spec->broker_entry_count, event);
         return;
     }
-    gint64 id = 0;
+    int64_t id = whole_number(fields->broker, NO_ENTRY);
     int32_t named = find_entry(assembly->draft, SECTION_BROKERS, fields->broker);
-    if (g_ascii_string_to_signed(fields->broker, 10, 0, INT32_MAX, &id, NULL))
+    if (id != NO_ENTRY)
         event->entry = find_broker(spec, id);
     else if (named != NO_ENTRY)
         aim_at_entries(spec, named, named + 1, event);

@@ -6,9 +6,8 @@ bool read_replicas(struct assembly *assembly, const struct value *replicas, int3
 {
     for (size_t i = 0; i < replicas->count; i++) {
         const struct value *replica = &replicas->items[i];
-        gint64 id = 0;
-        if (!g_ascii_string_to_signed(replica->text, 10, 0, INT32_MAX, &id, NULL) ||
-            !g_hash_table_contains(assembly->broker_ids, GINT_TO_POINTER(id))) {
+        int64_t id = whole_number(replica->text, NO_ENTRY);
+        if (!g_hash_table_contains(assembly->broker_ids, GINT_TO_POINTER(id))) {
             note_mistake(assembly->reading, replica->source,
                          "no broker has the id \"%s\"; ids run from 1, unless brokers lists ids",
                          replica->text);

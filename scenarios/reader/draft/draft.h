@@ -4,7 +4,6 @@
 #include "scenarios/reader/draft/entry.h"
 
 /* Kafka's rule for topics serves for every entry. */
-#define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 enum { LONGEST_NAME = 249 };
 bool is_valid_name(const char *name);
 

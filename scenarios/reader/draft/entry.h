@@ -25,6 +25,12 @@ struct entry {
     void *fields;
 };
 
+/* Finds the name among the entry's own rows, or else among Kafka's settings of other sections. */
+bool given_identify(struct arena *arena, const struct entry *entry, enum row_filter filter,
+                    struct given *given);
+void given_hide(struct given *given);
+struct given *given_keep(struct arena *arena, const struct given *given);
+
 /* Replaces what an earlier file gave. */
 void entry_give(struct reading *reading, struct entry *entry, const char *name,
                 const struct value *value);

@@ -40,13 +40,6 @@ const char *capture(struct arena *arena, const char *pattern, const char *text)
                : NULL;
 }
 
-int64_t whole_number(const char *text, int64_t otherwise)
-{
-    gint64 number = 0;
-    return text && g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL) ? number
-                                                                                   : otherwise;
-}
-
 const char *whole_text(struct arena *arena, int64_t number)
 {
     return arena_printf(arena, "%" G_GINT64_FORMAT, number);

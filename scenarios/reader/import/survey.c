@@ -12,6 +12,7 @@ void survey_init(struct survey *survey, struct reading *reading,
         .request = request,
         .settings = arena_array(arena, sizeof(struct setting_in_effect)),
         .assumed_defaults = arena_table(arena),
+        .clean_texts = arena_table(arena),
         .quotas = arena_pointers(arena),
         .spring_documents = arena_array(arena, sizeof(struct value)),
         .first_broker_id = 1,
@@ -62,12 +63,13 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
 
 struct part *topic_named(struct survey *survey, const char *name, const char *source)
 {
-    if (!is_valid_name(name))
-        note_mistake(survey->reading, source,
-                     "this cannot be a topic's name; use up to %d letters, digits, dots, dashes "
-                     "and underscores",
-                     LONGEST_NAME);
-    return part_for(survey, SECTION_TOPICS, is_valid_name(name) ? name : "topic", source);
+    if (g_hash_table_contains(survey->by_key[SECTION_TOPICS], name) || is_valid_name(name))
+        return part_for(survey, SECTION_TOPICS, name, source);
+    note_mistake(survey->reading, source,
+                 "this cannot be a topic's name; use up to %d letters, digits, dots, dashes and "
+                 "underscores",
+                 LONGEST_NAME);
+    return part_for(survey, SECTION_TOPICS, "topic", source);
 }
 
 struct part *broker_with_id(struct survey *survey, int64_t id, const char *source)
@@ -183,10 +185,21 @@ static void put(struct survey *survey, struct part *part, struct fact fact, bool
     }
 }
 
+/* A log may repeat the same names and values thousands of times. */
+static const char *cleaned_once(struct survey *survey, const char *text)
+{
+    const char *clean = g_hash_table_lookup(survey->clean_texts, text);
+    if (!clean) {
+        clean = clean_text(survey->arena, text);
+        g_hash_table_add(survey->clean_texts, (char *)clean);
+    }
+    return clean;
+}
+
 void part_add(struct survey *survey, struct part *part, struct fact fact)
 {
-    fact.value.name = clean_text(survey->arena, fact.value.name);
-    fact.value.text = clean_text(survey->arena, fact.value.text);
+    fact.value.name = cleaned_once(survey, fact.value.name);
+    fact.value.text = cleaned_once(survey, fact.value.text);
     fact.is_stray = fact.is_kafkas && !strchr(fact.value.name, '.') &&
                     !section_find(&sections[part->section], fact.value.name, KAFKAS_ROWS);
     put(survey, part, fact, true);
@@ -255,14 +268,15 @@ bool is_internal_topic(const char *name)
 void part_subscribe(struct survey *survey, struct part *client, const char *topic, enum rank rank,
                     const char *source)
 {
-    if (!is_valid_name(topic) || is_internal_topic(topic))
+    if ((client->topics && g_hash_table_contains(client->topics, topic)) || !is_valid_name(topic) ||
+        is_internal_topic(topic))
         return;
     struct part *named = part_for(survey, SECTION_TOPICS, topic, source);
     named->is_singled_out = true;
     if (!client->topics)
         client->topics = arena_table(survey->arena);
-    if (g_hash_table_add(client->topics, (char *)named->name))
-        part_list(survey, client, stated(rank, source, "topics", named->name));
+    g_hash_table_add(client->topics, (char *)named->name);
+    part_list(survey, client, stated(rank, source, "topics", named->name));
 }
 
 void survey_excuse(struct survey *survey, enum section_id section, const struct value *setting,

@@ -69,6 +69,7 @@ struct survey {
     struct part *common[SECTION_COUNT]; /* what holds for each part, unless it has better */
     GArray *settings;                   /* struct setting_in_effect: those that the text lacks */
     GHashTable *assumed_defaults;       /* "SCOPE.NAME" of those that the text has as comments */
+    GHashTable *clean_texts;            /* a set */
     GPtrArray *quotas;                  /* parts whose key is a client.id */
     GArray *columns;                    /* of dashboards; or NULL */
     double first_us, last_us;           /* that they span */
@@ -164,8 +165,6 @@ GHashTable *arena_table(struct arena *arena);
 bool matches(const char *pattern, const char *text);
 /* The first group of the first match; or NULL. */
 const char *capture(struct arena *arena, const char *pattern, const char *text);
-/* `otherwise` unless the text, which may be NULL, is a number from 0 to INT32_MAX. */
-int64_t whole_number(const char *text, int64_t otherwise);
 const char *whole_text(struct arena *arena, int64_t number);
 /* Follows names that are parted by "/". Gives an empty text, from the last place, if it cannot. */
 struct value value_at(const struct value *group, const char *path);

@@ -12,17 +12,17 @@ void dashboard_free(struct dashboard *dashboard)
     g_free(dashboard);
 }
 
-static void read_panel(struct import *import, const char *path)
+static void read_panel(struct intake *intake, const char *path)
 {
-    g_autofree char *saved = read_plain_text(&import->reading, path, path);
+    g_autofree char *saved = read_plain_text(&intake->reading, path, path);
     if (!saved)
         return;
     g_autoptr(GString) text = g_string_new(saved);
     g_string_replace(text, "\u00A0", " ", 0);
     const struct result_file file = {.path = path};
-    import->file = &file;
-    read_dashboard_columns(import, text->str);
-    import->file = NULL;
+    intake->file = &file;
+    read_dashboard_columns(intake, text->str);
+    intake->file = NULL;
 }
 
 static double earliest_us(const GArray *columns)
@@ -61,16 +61,16 @@ struct dashboard *dashboard_read(char **paths, GError **error)
     g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
     dashboard->series = arena_array(&dashboard->arena, sizeof(struct dashboard_series));
     dashboard->notes = g_ptr_array_new_with_free_func(g_free);
-    struct import import = {.reading = {&dashboard->arena, mistakes, .warnings = dashboard->notes},
+    struct intake intake = {.reading = {&dashboard->arena, mistakes, .warnings = dashboard->notes},
                             .columns = arena_array(&dashboard->arena, sizeof(struct column))};
     for (char **path = paths; *path; path++)
-        read_panel(&import, *path);
+        read_panel(&intake, *path);
     if (mistakes->len == 0)
-        join_columns(dashboard, import.columns);
+        join_columns(dashboard, intake.columns);
     if (mistakes->len == 0 && dashboard->series->len == 0)
-        note_mistake(&import.reading, paths[0], "no column has a value; export it again");
+        note_mistake(&intake.reading, paths[0], "no column has a value; export it again");
     if (mistakes->len == 0)
         return g_steal_pointer(&dashboard);
-    report_mistakes(&import.reading, error);
+    report_mistakes(&intake.reading, error);
     return NULL;
 }

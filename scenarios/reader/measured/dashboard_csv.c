@@ -148,9 +148,9 @@ static const char *find_flaw(const struct column *column)
     return NULL;
 }
 
-static void keep_columns(struct import *import, const struct panel *panel)
+static void keep_columns(struct intake *intake, const struct panel *panel)
 {
-    struct reading *reading = &import->reading;
+    struct reading *reading = &intake->reading;
     guint unused = 0;
     const char *first_unused = NULL;
     for (guint i = 0; i < panel->columns->len; i++) {
@@ -159,7 +159,7 @@ static void keep_columns(struct import *import, const struct panel *panel)
         if (flaw)
             note_mistake(reading, panel->header_source, "%.60s %s", column->heading, flaw);
         else if (column->metric)
-            g_array_append_val(import->columns, *column);
+            g_array_append_val(intake->columns, *column);
         else if (i != panel->time_column && unused++ == 0)
             first_unused = column->heading;
     }
@@ -170,16 +170,16 @@ static void keep_columns(struct import *import, const struct panel *panel)
                      unused, first_unused);
 }
 
-void read_dashboard_columns(struct import *import, const char *text)
+void read_dashboard_columns(struct intake *intake, const char *text)
 {
-    struct reading *reading = &import->reading;
+    struct reading *reading = &intake->reading;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(struct column));
-    struct panel panel = {.columns = columns, .is_for_report = !import->cluster};
-    struct csv csv = {reading, import->file->path, .context = &panel, .take_heading = take_heading,
+    struct panel panel = {.columns = columns, .is_for_report = !intake->cluster};
+    struct csv csv = {reading, intake->file->path, .context = &panel, .take_heading = take_heading,
                       .take_row = take_row};
     bool is_whole = csv_read(&csv, text);
-    if (!import->columns)
-        import->columns = arena_array(reading->arena, sizeof(struct column));
+    if (!intake->columns)
+        intake->columns = arena_array(reading->arena, sizeof(struct column));
     if (!has_metric(&panel))
         note_mistake(
             reading, csv.path,
@@ -190,5 +190,5 @@ void read_dashboard_columns(struct import *import, const char *text)
     else if (is_whole && csv.row_count == 0)
         note_mistake(reading, panel.header_source, "no row follows the header; export it again");
     else if (is_whole)
-        keep_columns(import, &panel);
+        keep_columns(intake, &panel);
 }

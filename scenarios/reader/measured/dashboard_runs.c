@@ -114,10 +114,10 @@ static double load_of_scenario(const struct spec *spec, const struct metric *met
     return load;
 }
 
-static struct replay replay_at(struct import *import, const char *source, double scale)
+static struct replay replay_at(struct intake *intake, const char *source, double scale)
 {
-    struct arena *arena = import->reading.arena;
-    const struct spec *spec = &import->cluster->spec;
+    struct arena *arena = intake->reading.arena;
+    const struct spec *spec = &intake->cluster->spec;
     struct replay replay = replay_new(arena, source, INHERIT_EVERY_CLIENT);
     /* Long enough for the page cache to hide nothing. */
     replay_set(arena, &replay, "duration", "20m");
@@ -131,7 +131,7 @@ static struct replay replay_at(struct import *import, const char *source, double
     return replay;
 }
 
-static void add_level(struct import *import, const GArray *columns, struct level level,
+static void add_level(struct intake *intake, const GArray *columns, struct level level,
                       double scale)
 {
     struct measured_run run = {.tool = TOOL_DASHBOARD,
@@ -146,12 +146,12 @@ static void add_level(struct import *import, const GArray *columns, struct level
         else
             add_figure(&run, metric->name, SPAN_WHOLE, median, is_rounded);
     }
-    struct replay replay = replay_at(import, run.source, scale);
+    struct replay replay = replay_at(intake, run.source, scale);
     if (run.figure_count > 0)
-        add_run(import, run, &replay);
+        add_run(intake, run, &replay);
 }
 
-static void add_levels(struct import *import, const GArray *columns, const GArray *loads,
+static void add_levels(struct intake *intake, const GArray *columns, const GArray *loads,
                        double usual_load)
 {
     double highest = 0, lowest = INFINITY;
@@ -165,17 +165,17 @@ static void add_levels(struct import *import, const GArray *columns, const GArra
         struct level level = {loads, highest / pow(ratio, i + 1), highest / pow(ratio, i)};
         double load = median_at(loads, level);
         if (load > 0)
-            add_level(import, columns, level, load / usual_load);
+            add_level(intake, columns, level, load / usual_load);
     }
 }
 
-void join_dashboard_columns(struct import *import)
+void join_dashboard_columns(struct intake *intake)
 {
-    const GArray *columns = g_steal_pointer(&import->columns);
+    const GArray *columns = g_steal_pointer(&intake->columns);
     if (!columns || columns->len == 0)
         return;
     const char *file = g_array_index(columns, struct column, 0).file;
-    guint runs_before = import->runs->len;
+    guint runs_before = intake->runs->len;
     const struct metric *gauge = metric_find("messages_in_per_s");
     g_autoptr(GArray) loads = series_of(columns, gauge);
     if (loads->len == 0) {
@@ -183,18 +183,18 @@ void join_dashboard_columns(struct import *import)
         gauge = metric_find("bytes_in_per_s");
         loads = series_of(columns, gauge);
     }
-    double usual_load = load_of_scenario(&import->cluster->spec, gauge);
-    if (loads->len > 0 && isfinite(usual_load) && !file_sets(import, "rate")) {
-        add_levels(import, columns, loads, usual_load);
+    double usual_load = load_of_scenario(&intake->cluster->spec, gauge);
+    if (loads->len > 0 && isfinite(usual_load) && !file_sets(intake, "rate")) {
+        add_levels(intake, columns, loads, usual_load);
     } else {
-        if (loads->len == 0 && !file_sets(import, "rate"))
-            note_assumption(&import->reading, file,
+        if (loads->len == 0 && !file_sets(intake, "rate"))
+            note_assumption(&intake->reading, file,
                             "no column has MessagesInPerSec or BytesInPerSec, so the load is "
                             "assumed to be the scenario's; export one, or add rate=N after the "
                             "file's name");
         g_array_set_size(loads, 0);
-        add_level(import, columns, (struct level){.loads = loads}, 1);
+        add_level(intake, columns, (struct level){.loads = loads}, 1);
     }
-    if (import->runs->len == runs_before)
-        note_warning(&import->reading, file, "this is passed over: it shows no traffic");
+    if (intake->runs->len == runs_before)
+        note_warning(&intake->reading, file, "this is passed over: it shows no traffic");
 }

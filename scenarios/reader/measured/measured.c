@@ -21,10 +21,10 @@ void add_figure(struct measured_run *run, const char *metric_name, enum span spa
             (struct figure){metric_find(metric_name), span, value, .resolution = resolution};
 }
 
-bool file_sets(const struct import *import, const char *name)
+bool file_sets(const struct intake *intake, const char *name)
 {
     g_autofree char *pattern = g_strdup_printf("(?i)^([^=]*\\.)?%s=", name);
-    for (char **set = import->file->sets; set && *set; set++)
+    for (char **set = intake->file->sets; set && *set; set++)
         if (regex_matches(pattern, *set))
             return true;
     return false;
@@ -84,33 +84,33 @@ static char *describe(const struct measured_run *run)
     return g_string_free(label, FALSE);
 }
 
-const struct measured_run *add_run(struct import *import, struct measured_run run,
+const struct measured_run *add_run(struct intake *intake, struct measured_run run,
                                    const struct replay *replay)
 {
-    struct reading *reading = &import->reading;
-    if (import->runs->len == MAX_MEASURED_RUNS) {
-        note_mistake(reading, import->file->path, "over the limit of %d runs; give fewer",
+    struct reading *reading = &intake->reading;
+    if (intake->runs->len == MAX_MEASURED_RUNS) {
+        note_mistake(reading, intake->file->path, "over the limit of %d runs; give fewer",
                      MAX_MEASURED_RUNS);
         return NULL;
     }
     g_autoptr(GError) error = NULL;
-    struct scenario_overrides overrides = {.sets = import->file->sets, .replay = replay};
+    struct scenario_overrides overrides = {.sets = intake->file->sets, .replay = replay};
     run.scenario =
-        scenario_read_text(import->cluster->resolved_text, "the scenario", &overrides, &error);
+        scenario_read_text(intake->cluster->resolved_text, "the scenario", &overrides, &error);
     if (!run.scenario) {
         g_autoptr(GString) lines = g_string_new(error->message);
-        g_autofree char *place = g_strconcat(import->file->path, ": ", NULL);
+        g_autofree char *place = g_strconcat(intake->file->path, ": ", NULL);
         g_string_replace(lines, "--set: ", place, 0);
         if (!g_ptr_array_find_with_equal_func(reading->mistakes, lines->str, g_str_equal, NULL))
             g_ptr_array_add(reading->mistakes, g_strdup(lines->str));
         return NULL;
     }
-    run.is_held_out = import->file->is_held_out;
+    run.is_held_out = intake->file->is_held_out;
     run.is_throttled =
         run.tool != TOOL_CONSUMER_PERF_TEST && !isinf(run.scenario->spec.producers->records_per_s);
     run.label = keep_text(reading->arena, describe(&run));
-    g_array_append_val(import->runs, run);
-    return &g_array_index(import->runs, struct measured_run, import->runs->len - 1);
+    g_array_append_val(intake->runs, run);
+    return &g_array_index(intake->runs, struct measured_run, intake->runs->len - 1);
 }
 
 static void clear_run(void *run)
@@ -126,13 +126,13 @@ void measured_runs_free(struct measured_runs *measured)
     g_free(measured);
 }
 
-static struct measured_runs *begin(struct import *import, const struct scenario *cluster)
+static struct measured_runs *begin(struct intake *intake, const struct scenario *cluster)
 {
     struct measured_runs *measured = g_new0(struct measured_runs, 1);
     measured->runs = g_array_new(FALSE, FALSE, sizeof(struct measured_run));
     g_array_set_clear_func(measured->runs, clear_run);
     measured->notes = g_ptr_array_new_with_free_func(g_free);
-    *import = (struct import){
+    *intake = (struct intake){
         .reading = {.arena = &measured->arena,
                     .mistakes = g_ptr_array_new_with_free_func(g_free),
                     .warnings = measured->notes,
@@ -143,24 +143,24 @@ static struct measured_runs *begin(struct import *import, const struct scenario 
     return measured;
 }
 
-static struct measured_runs *finish(struct import *import, struct measured_runs *measured,
+static struct measured_runs *finish(struct intake *intake, struct measured_runs *measured,
                                     GError **error)
 {
-    g_autoptr(GPtrArray) mistakes = import->reading.mistakes;
+    g_autoptr(GPtrArray) mistakes = intake->reading.mistakes;
     /* Each result was then passed over, and a note says why. */
     if (mistakes->len == 0 && measured->runs->len == 0)
         for (guint i = 0; i < measured->notes->len; i++)
             g_ptr_array_add(mistakes, g_strdup(measured->notes->pdata[i]));
     if (mistakes->len == 0)
         return measured;
-    report_mistakes(&import->reading, error);
+    report_mistakes(&intake->reading, error);
     measured_runs_free(measured);
     return NULL;
 }
 
-static void read_file(struct import *import, const struct result_file *file)
+static void read_file(struct intake *intake, const struct result_file *file)
 {
-    g_autofree char *saved = read_plain_text(&import->reading, file->path, file->path);
+    g_autofree char *saved = read_plain_text(&intake->reading, file->path, file->path);
     if (!saved)
         return;
     /* Text that is pasted from a web page has no-break spaces. */
@@ -168,27 +168,27 @@ static void read_file(struct import *import, const struct result_file *file)
     g_autofree char *text = g_strjoinv(" ", parts);
     bool is_json = text[strspn(text, " \t\n")] == '{';
     bool is_log = !is_json && is_perf_test_log(text);
-    if (import->file && (is_json || is_log || import->file->is_held_out != file->is_held_out))
-        join_dashboard_columns(import);
-    import->file = file;
+    if (intake->file && (is_json || is_log || intake->file->is_held_out != file->is_held_out))
+        join_dashboard_columns(intake);
+    intake->file = file;
     if (is_json)
-        read_openmessaging_result(import, text);
+        read_openmessaging_result(intake, text);
     else if (is_log)
-        read_perf_test_log(import, text);
+        read_perf_test_log(intake, text);
     else
-        read_dashboard_columns(import, text);
+        read_dashboard_columns(intake, text);
     if (file->sets && file->sets[0])
-        join_dashboard_columns(import);
+        join_dashboard_columns(intake);
 }
 
 struct measured_runs *measured_runs_read(const struct scenario *cluster,
                                          const struct result_file *files, size_t file_count,
                                          GError **error)
 {
-    struct import import;
-    struct measured_runs *measured = begin(&import, cluster);
+    struct intake intake;
+    struct measured_runs *measured = begin(&intake, cluster);
     for (size_t i = 0; i < file_count; i++)
-        read_file(&import, &files[i]);
-    join_dashboard_columns(&import);
-    return finish(&import, measured, error);
+        read_file(&intake, &files[i]);
+    join_dashboard_columns(&intake);
+    return finish(&intake, measured, error);
 }

@@ -4,7 +4,7 @@
 #include "scenarios/reader/measured/measured.h"
 #include "scenarios/reader/measured/replay.h"
 
-struct import {
+struct intake {
     struct reading reading;         /* its warnings and assumptions are the notes */
     const struct scenario *cluster; /* NULL if series are only read to be drawn */
     const struct result_file *file; /* that is being read */
@@ -16,16 +16,16 @@ struct import {
 void add_figure(struct measured_run *run, const char *metric_name, enum span span, double value,
                 double resolution);
 /* Gives the run its scenario and label, and adds it. NULL after a mistake. */
-const struct measured_run *add_run(struct import *import, struct measured_run run,
+const struct measured_run *add_run(struct intake *intake, struct measured_run run,
                                    const struct replay *replay);
-bool file_sets(const struct import *import, const char *name);
+bool file_sets(const struct intake *intake, const char *name);
 /* For a tool that does not say whether it was throttled: the likely rate, or INFINITY. */
 double guess_throttle(double records_per_s, double record_bytes, double median_latency_ms);
 
 /* One file has each of these. */
 bool is_perf_test_log(const char *text);
-void read_perf_test_log(struct import *import, const char *text);
-void read_openmessaging_result(struct import *import, const char *text);
-void read_dashboard_columns(struct import *import, const char *text);
+void read_perf_test_log(struct intake *intake, const char *text);
+void read_openmessaging_result(struct intake *intake, const char *text);
+void read_dashboard_columns(struct intake *intake, const char *text);
 /* Makes runs of the columns that have been read since the last call. */
-void join_dashboard_columns(struct import *import);
+void join_dashboard_columns(struct intake *intake);

@@ -66,14 +66,14 @@ static void follow_workload(struct arena *arena, const json_t *root, struct repl
     replay_set(arena, replay, "producers.arrivals", "even");
 }
 
-static void add_result(struct import *import, const json_t *root, struct samples published,
+static void add_result(struct intake *intake, const json_t *root, struct samples published,
                        struct samples consumed)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     struct measured_run run = {.tool = TOOL_OPENMESSAGING,
-                               .source = arena_printf(arena, "%s", import->file->path)};
+                               .source = arena_printf(arena, "%s", intake->file->path)};
     struct replay replay = replay_new(arena, run.source, INHERIT_ALL);
-    replay.topic = usual_topic(import->cluster);
+    replay.topic = usual_topic(intake->cluster);
     replay.group_count =
         consumed.mean > 0 ? llround(CLAMP(consumed.mean / published.mean, 1, MOST_GROUPS)) : 0;
     follow_workload(arena, root, &replay);
@@ -83,7 +83,7 @@ static void add_result(struct import *import, const json_t *root, struct samples
     double median_ms = number_of(root, "aggregatedPublishLatency50pct");
     double record_bytes = number_of(root, "messageSize");
     if (!(record_bytes > 0))
-        record_bytes = mean_payload_bytes(import->cluster->spec.producers);
+        record_bytes = mean_payload_bytes(intake->cluster->spec.producers);
     double rate = guess_throttle(published.mean, record_bytes, median_ms);
     replay_set(arena, &replay, "producers.rate", isinf(rate) ? "max" : "%.15g", rate);
 
@@ -95,19 +95,19 @@ static void add_result(struct import *import, const json_t *root, struct samples
     if (replay.group_count > 0 && !isinf(rate))
         add_figure(&run, "e2e_latency_p50_ms", SPAN_WHOLE,
                    number_of(root, "aggregatedEndToEndLatency50pct"), 1);
-    const struct measured_run *added = add_run(import, run, &replay);
-    if (added && !file_sets(import, "rate"))
-        note_assumption(&import->reading, run.source,
+    const struct measured_run *added = add_run(intake, run, &replay);
+    if (added && !file_sets(intake, "rate"))
+        note_assumption(&intake->reading, run.source,
                         "it states no rate or driver settings, so it is taken as %s, with the "
                         "scenario's other settings; add words such as rate=max linger.ms=5 after "
                         "the file's name",
                         added->label);
 }
 
-void read_openmessaging_result(struct import *import, const char *text)
+void read_openmessaging_result(struct intake *intake, const char *text)
 {
-    struct reading *reading = &import->reading;
-    const char *path = import->file->path;
+    struct reading *reading = &intake->reading;
+    const char *path = intake->file->path;
     if (!check_json_size(reading, text, path))
         return;
     json_error_t error;
@@ -125,5 +125,5 @@ void read_openmessaging_result(struct import *import, const char *text)
         note_warning(reading, path,
                      "this run is passed over: its consumers paused, so it was not steady");
     else
-        add_result(import, root, published, consumed);
+        add_result(intake, root, published, consumed);
 }

@@ -34,7 +34,7 @@ struct window {
 };
 
 struct log {
-    struct import *import;
+    struct intake *intake;
     struct session session;
     const char *source;      /* of the current line */
     GArray *windows;         /* of the producer's run that is under way */
@@ -55,12 +55,12 @@ static double number_at(const GMatchInfo *match, int group)
 
 static void pass_over(const struct log *log, const char *source, const char *why)
 {
-    note_warning(&log->import->reading, source, "this run is passed over: %s", why);
+    note_warning(&log->intake->reading, source, "this run is passed over: %s", why);
 }
 
 static void note_guesses(const struct log *log, const struct measured_run *run)
 {
-    note_assumption(&log->import->reading, run->source,
+    note_assumption(&log->intake->reading, run->source,
                     "there is no command line above this result, so it is taken as %s, with the "
                     "scenario's other settings; paste the command, or add words such as "
                     "rate=max linger.ms=5 after the file's name",
@@ -89,7 +89,7 @@ static void add_second_half(const struct log *log, double duration_s, struct mea
 static bool settle_record_size(const struct log *log, const GMatchInfo *match,
                                struct printed *printed)
 {
-    struct reading *reading = &log->import->reading;
+    struct reading *reading = &log->intake->reading;
     double bytes_per_mib_per_s = MIB / number_at(match, RECORDS_PER_S);
     double implied = number_at(match, MIB_PER_S) * bytes_per_mib_per_s;
     double stated = command_number(reading, &log->session.producer, "record-size");
@@ -105,7 +105,7 @@ static bool settle_record_size(const struct log *log, const GMatchInfo *match,
 
 static void take_producer_total(const struct log *log, const GMatchInfo *match)
 {
-    struct import *import = log->import;
+    struct intake *intake = log->intake;
     const struct command_line *command = &log->session.producer;
     struct printed printed = {
         .source = log->source,
@@ -113,7 +113,7 @@ static void take_producer_total(const struct log *log, const GMatchInfo *match)
         .duration_s = number_at(match, RECORDS) / number_at(match, RECORDS_PER_S),
         .median_latency_ms = number_at(match, P50_MS),
     };
-    if (printed.records < command_number(&import->reading, command, "num-records")) {
+    if (printed.records < command_number(&intake->reading, command, "num-records")) {
         pass_over(log, log->source, "it sent fewer than --num-records, so some sends failed");
         return;
     }
@@ -130,9 +130,9 @@ static void take_producer_total(const struct log *log, const GMatchInfo *match)
     /* That is mostly the tool's own first second, in which it loads its classes. */
     run.figures[run.figure_count - 1].is_only_shown = true;
     add_second_half(log, printed.duration_s, &run);
-    struct replay replay = replay_producer_test(import, &log->session, &printed);
-    const struct measured_run *added = add_run(import, run, &replay);
-    if (added && !command_option(command, "throughput") && !file_sets(import, "rate"))
+    struct replay replay = replay_producer_test(intake, &log->session, &printed);
+    const struct measured_run *added = add_run(intake, run, &replay);
+    if (added && !command_option(command, "throughput") && !file_sets(intake, "rate"))
         note_guesses(log, added);
 }
 
@@ -167,10 +167,10 @@ static void finish_consumer_run(struct log *log)
         struct measured_run run = {.tool = TOOL_CONSUMER_PERF_TEST, .source = printed.source};
         add_figure(&run, "consumed_records_per_s", SPAN_FETCHING,
                    printed.records / printed.duration_s, 0);
-        struct replay replay = replay_consumer_test(log->import, &log->session, &printed);
-        const struct measured_run *added = add_run(log->import, run, &replay);
+        struct replay replay = replay_consumer_test(log->intake, &log->session, &printed);
+        const struct measured_run *added = add_run(log->intake, run, &replay);
         if (added && !log->session.consumer.source &&
-            !(log->import->file->sets && *log->import->file->sets))
+            !(log->intake->file->sets && *log->intake->file->sets))
             note_guesses(log, added);
     }
 }
@@ -202,11 +202,11 @@ static void take_consumer_line(struct log *log, const GMatchInfo *match, bool ti
 
 static void take_command(struct log *log, const GMatchInfo *match)
 {
-    struct arena *arena = log->import->reading.arena;
+    struct arena *arena = log->intake->reading.arena;
     g_autofree char *whole = g_match_info_fetch(match, 0);
     g_autofree char *options = g_match_info_fetch(match, 1);
     struct command_line command =
-        command_line_parse(arena, options, log->import->file->path, log->source);
+        command_line_parse(arena, options, log->intake->file->path, log->source);
     finish_consumer_run(log);
     if (regex_matches("^(kafka-topics|TopicCommand)", whole)) {
         if (command_option(&command, "create") && command_option(&command, "topic"))
@@ -243,11 +243,11 @@ static bool matches(const char *pattern, const char *line, GMatchInfo **match)
 
 static void read_lines(struct log *log, char **lines)
 {
-    struct import *import = log->import;
+    struct intake *intake = log->intake;
     bool timed_out = false;
-    for (char **next = lines; *next && import->reading.mistakes->len < MAX_MISTAKES_SHOWN;) {
+    for (char **next = lines; *next && intake->reading.mistakes->len < MAX_MISTAKES_SHOWN;) {
         log->source =
-            arena_printf(import->reading.arena, "%s:%td", import->file->path, next - lines + 1);
+            arena_printf(intake->reading.arena, "%s:%td", intake->file->path, next - lines + 1);
         g_autofree char *line = take_line(&next);
         g_autoptr(GMatchInfo) match = NULL;
         if (matches(PRODUCER_LINE, line, &match)) {
@@ -265,15 +265,15 @@ static void read_lines(struct log *log, char **lines)
     finish_consumer_run(log);
 }
 
-void read_perf_test_log(struct import *import, const char *text)
+void read_perf_test_log(struct intake *intake, const char *text)
 {
     g_autoptr(GHashTable) created = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(struct window));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    struct log log = {import, {.created = created}, .windows = windows};
+    struct log log = {intake, {.created = created}, .windows = windows};
     read_lines(&log, lines);
     if (log.results == 0)
-        note_mistake(&import->reading, import->file->path,
+        note_mistake(&intake->reading, intake->file->path,
                      "no run here has its total; let perf-test finish, and keep its last line, "
                      "which has the percentiles or the fetch.time.ms");
 }

@@ -18,10 +18,10 @@ static const char *option_or(const struct command_line *command, const char *nam
     return text ? text : fallback;
 }
 
-static void follow_creation(struct import *import, const struct command_line *creation,
+static void follow_creation(struct intake *intake, const struct command_line *creation,
                             struct replay *replay)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     g_autoptr(GArray) settings = g_array_new(FALSE, FALSE, sizeof(struct value));
     command_add_properties(arena, creation, "config", settings);
     static const char *const options[][2] = {{"partitions", "partitions"},
@@ -40,22 +40,22 @@ static void follow_creation(struct import *import, const struct command_line *cr
     }
 }
 
-static void choose_topic(struct import *import, const struct session *session,
+static void choose_topic(struct intake *intake, const struct session *session,
                          const struct command_line *command, struct replay *replay)
 {
     const char *name = command_option(command, "topic");
     const struct command_line *creation = name ? g_hash_table_lookup(session->created, name) : NULL;
     if (creation) {
         replay->topic = "created-for-perf-test";
-        follow_creation(import, creation, replay);
+        follow_creation(intake, creation, replay);
         return;
     }
-    replay->topic = name ? topic_entry_of(import->cluster, name) : NULL;
+    replay->topic = name ? topic_entry_of(intake->cluster, name) : NULL;
     if (replay->topic)
         return;
-    replay->topic = usual_topic(import->cluster);
+    replay->topic = usual_topic(intake->cluster);
     if (name)
-        note_assumption(&import->reading, "--topic",
+        note_assumption(&intake->reading, "--topic",
                         "a topic that the scenario lacks is assumed to be like its %s; add it, or "
                         "paste the kafka-topics --create that made it",
                         replay->topic);
@@ -77,14 +77,14 @@ static void gather_properties(struct reading *reading, const struct command_line
     command_add_properties(reading->arena, command, "command-property", properties);
 }
 
-static struct replay begin_replay(struct import *import, const struct session *session,
+static struct replay begin_replay(struct intake *intake, const struct session *session,
                                   const struct command_line *command, const struct printed *printed)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     struct replay replay = command->source
                                ? replay_new(arena, command->source, INHERIT_MACHINE)
                                : replay_new(arena, printed->source, INHERIT_KAFKA_SETTINGS);
-    choose_topic(import, session, command, &replay);
+    choose_topic(intake, session, command, &replay);
     replay_set(arena, &replay, "duration", "%.0fms", ceil(printed->duration_s * 1000));
     replay_set(arena, &replay, "warmup", "0");
     replay_set(arena, &replay, "producers.application", "perf-test");
@@ -92,14 +92,14 @@ static struct replay begin_replay(struct import *import, const struct session *s
     return replay;
 }
 
-static void follow_payload(struct import *import, const struct command_line *command,
+static void follow_payload(struct intake *intake, const struct command_line *command,
                            struct replay *replay)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     if (!command_option(command, "payload-file") && !command_option(command, "payload-monotonic"))
         return;
     replay_set(arena, replay, "producers.record_time", "0");
-    const char *path = command_file(&import->reading, command, "payload-file",
+    const char *path = command_file(&intake->reading, command, "payload-file",
                                     "its records are assumed to compress as random letters do");
     if (path)
         replay_set(arena, replay, "producers.sample", "%s", path);
@@ -115,19 +115,19 @@ static void follow_transactions(struct arena *arena, const struct command_line *
                option_or(command, "transaction-duration-ms", TRANSACTION_MS));
 }
 
-struct replay replay_producer_test(struct import *import, const struct session *session,
+struct replay replay_producer_test(struct intake *intake, const struct session *session,
                                    const struct printed *printed)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     const struct command_line *command = &session->producer;
-    struct replay replay = begin_replay(import, session, command, printed);
-    gather_properties(&import->reading, command, replay.producer_properties);
-    follow_payload(import, command, &replay);
+    struct replay replay = begin_replay(intake, session, command, printed);
+    gather_properties(&intake->reading, command, replay.producer_properties);
+    follow_payload(intake, command, &replay);
     follow_transactions(arena, command, &replay);
     if (g_ascii_strcasecmp(option_or(command, "key-distribution", "none"), "none") != 0)
         replay_set(arena, &replay, "producers.keys", "uniform");
 
-    double rate = command_number(&import->reading, command, "throughput");
+    double rate = command_number(&intake->reading, command, "throughput");
     if (isnan(rate))
         rate = guess_throttle(printed->records / printed->duration_s, printed->record_bytes,
                               printed->median_latency_ms);
@@ -140,17 +140,17 @@ struct replay replay_producer_test(struct import *import, const struct session *
 }
 
 /* It reads what is in the log, in the batches that the latest producer of its topic made. */
-struct replay replay_consumer_test(struct import *import, const struct session *session,
+struct replay replay_consumer_test(struct intake *intake, const struct session *session,
                                    const struct printed *printed)
 {
-    struct arena *arena = import->reading.arena;
+    struct arena *arena = intake->reading.arena;
     const struct command_line *command = &session->consumer;
-    struct replay replay = begin_replay(import, session, command, printed);
+    struct replay replay = begin_replay(intake, session, command, printed);
     replay.group_count = 1;
-    gather_properties(&import->reading, command, replay.consumer_properties);
+    gather_properties(&intake->reading, command, replay.consumer_properties);
     if (g_strcmp0(command_option(command, "topic"), command_option(&session->producer, "topic")) ==
         0)
-        gather_properties(&import->reading, &session->producer, replay.producer_properties);
+        gather_properties(&intake->reading, &session->producer, replay.producer_properties);
     replay_set(arena, &replay, "producers.rate", "max");
     replay_set(arena, &replay, "producers.start", "365d");
     replay_set(arena, &replay, arena_printf(arena, "topics.%s.backlog", replay.topic), "%.0f",

@@ -17,7 +17,7 @@ struct printed {
     double median_latency_ms; /* a producer's */
 };
 
-struct replay replay_producer_test(struct import *import, const struct session *session,
+struct replay replay_producer_test(struct intake *intake, const struct session *session,
                                    const struct printed *printed);
-struct replay replay_consumer_test(struct import *import, const struct session *session,
+struct replay replay_consumer_test(struct intake *intake, const struct session *session,
                                    const struct printed *printed);

@@ -1,6 +1,5 @@
 #include "scenarios/reader/text/names.h"
 
-#include <glib.h>
 #include <stdint.h>
 
 enum { COMPARED_LETTERS = 80 };

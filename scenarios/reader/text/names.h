@@ -1,8 +1,10 @@
 /* Names as people type them: letter case does not count, and "_" stands for ".". */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
+
+#define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 
 bool names_match(const char *left, const char *right);
 /* The pattern may end with ".*", which stands for any last parts. */

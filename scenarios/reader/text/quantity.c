@@ -151,3 +151,10 @@ const char *quantity_show(struct arena *arena, double quantity, enum dimension d
         return show_in(arena, quantity, (struct unit){"", quantity_bare_unit(dimension)}, "");
     }
 }
+
+int64_t whole_number(const char *text, int64_t otherwise)
+{
+    gint64 number = 0;
+    return text && g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL) ? number
+                                                                                   : otherwise;
+}

@@ -1,6 +1,8 @@
 /* Numbers with units. In memory a time is in nanoseconds, and a size in bytes. */
 #pragma once
 
+#include <stdint.h>
+
 #include "sim/arena.h"
 
 enum dimension {
@@ -26,3 +28,6 @@ double quantity_bare_unit(enum dimension dimension);
 const char *quantity_parse(const char *text, enum dimension dimension, double *quantity);
 /* Equal quantities give equal text, which quantity_parse() can read. */
 const char *quantity_show(struct arena *arena, double quantity, enum dimension dimension);
+
+/* `otherwise` unless the text, which may be NULL, is a number from 0 to INT32_MAX. */
+int64_t whole_number(const char *text, int64_t otherwise);

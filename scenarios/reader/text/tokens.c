@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/names.h"
 
-#define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 #define NO_BREAK_SPACE "\xC2\xA0" /* pasted from web pages */
 
 static_assert(MAX_NESTING == 16 && MAX_GROUP_SETTINGS == 2000 && MAX_VALUES == 2000000,

@@ -108,6 +108,19 @@ static void add_producers(struct workload workload, double topics)
                         "so batches are smaller than the benchmark's");
 }
 
+static void add_times(struct workload workload)
+{
+    struct survey *survey = workload.survey;
+    double warmup_minutes = number_of(workload, "warmupDurationMinutes", 1);
+    add(workload, scenario_part(survey), "duration", "testDurationMinutes",
+        arena_printf(survey->arena, "%gm",
+                     warmup_minutes + number_of(workload, "testDurationMinutes", 5)));
+    add(workload, scenario_part(survey), "warmup",
+        value_member(workload.document, "warmupDurationMinutes") ? "warmupDurationMinutes"
+                                                                 : "testDurationMinutes",
+        arena_printf(survey->arena, "%gm", warmup_minutes));
+}
+
 static const char *read_workload(struct workload workload)
 {
     struct survey *survey = workload.survey;
@@ -115,7 +128,6 @@ static const char *read_workload(struct workload workload)
     double topics = number_of(workload, "topics", 1);
     double groups = fmin(number_of(workload, "subscriptionsPerTopic", 0), MAX_ENTRIES + 1);
     double backlog_bytes = number_of(workload, "consumerBacklogSizeGB", 0) * GIB;
-    double warmup_minutes = number_of(workload, "warmupDurationMinutes", 1);
     struct part *topic =
         topic_named(survey, TOPIC_NAME, value_at(workload.document, "topics").source);
     if (topics != 1)
@@ -130,12 +142,7 @@ static const char *read_workload(struct workload workload)
             survey->reading, value_at(workload.document, "consumerBacklogSizeGB").source,
             "the run starts where the benchmark has built its backlog, and begins to drain it");
     }
-    add(workload, scenario_part(survey), "duration", "testDurationMinutes",
-        arena_printf(arena, "%gm", warmup_minutes + number_of(workload, "testDurationMinutes", 5)));
-    add(workload, scenario_part(survey), "warmup",
-        value_member(workload.document, "warmupDurationMinutes") ? "warmupDurationMinutes"
-                                                                 : "testDurationMinutes",
-        arena_printf(arena, "%gm", warmup_minutes));
+    add_times(workload);
     add_producers(workload, topics);
     const char *source = value_at(workload.document, "subscriptionsPerTopic").source;
     for (int i = 1; i <= (int)groups; i++) {

@@ -22,7 +22,7 @@ static int column_of(char *const *words, size_t count, const char *heading)
     return ABSENT;
 }
 
-static bool read_header(struct description *description, char *const *words, size_t count)
+static void read_header(struct description *description, char *const *words, size_t count)
 {
     struct description header = {
         description->survey,
@@ -35,14 +35,13 @@ static bool read_header(struct description *description, char *const *words, siz
         .shows_state = column_of(words, count, "#MEMBERS") != ABSENT,
     };
     if (header.member == ABSENT && header.lag == ABSENT && !header.shows_state)
-        return false;
+        return;
     /* The assignor is left blank for a group without members. */
     header.least_words =
         header.shows_state ? count - 1 : (size_t)MAX(header.member + 3, header.lag + 1);
     for (; header.column_count < count; header.column_count++)
         header.starts[header.column_count] = (size_t)(words[header.column_count] - words[0]);
     *description = header;
-    return true;
 }
 
 static void read_state(struct survey *survey, struct part *group, char *const *words, size_t count,
@@ -62,9 +61,11 @@ static void read_offsets(const struct description *description, struct part *gro
     struct survey *survey = description->survey;
     const char *name = words[description->topic];
     int64_t partition = whole_number(words[description->partition], NO_ID);
-    if (partition == NO_ID || !is_valid_name(name) || is_internal_topic(name))
+    if (partition == NO_ID)
         return;
     part_subscribe(survey, group, name, RANK_DESCRIBED, source);
+    if (!group->topics || !g_hash_table_contains(group->topics, name))
+        return;
     hint_at_shape(survey, topic_named(survey, name, source), partition + 1, 0, source);
     if (description->lag != ABSENT)
         group->lag += fmax(g_ascii_strtod(words[description->lag], NULL), 0);
@@ -136,9 +137,11 @@ const char *read_groups_description(struct survey *survey, const struct input *i
     while (next_line(&lines)) {
         char *words[MOST_COLUMNS];
         size_t count = split_row(&description, lines.line->str, words);
-        if (!read_header(&description, words, count) && is_row(&description, words, count)) {
+        if (is_row(&description, words, count)) {
             read_row(&description, words, count);
             is_found = true;
+        } else {
+            read_header(&description, words, count);
         }
     }
     return is_found ? "kafka-consumer-groups --describe" : NULL;

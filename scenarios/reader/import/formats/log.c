@@ -63,6 +63,7 @@ static void end_block(struct log *log, struct container *container)
     struct part *part = enlist(log->survey, block);
     if (part && part->section == SECTION_CONSUMERS)
         count_member(log, container, part, block);
+    g_free(g_array_steal(block->facts, NULL)); /* a client may restart without end */
     if (part)
         g_ptr_array_add(container->starting,
                         part->section == SECTION_BROKERS ? scenario_part(log->survey) : part);

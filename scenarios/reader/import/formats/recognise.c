@@ -27,7 +27,7 @@ static const char template_sign[] =
     "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
 static const char scenario_sign[] = "^(brokers|producers) *= *[({]|^extends *= *\"";
 static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
-static const char dashboard_sign[] = "^([^\n#=]*[,;\t])? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
+static const char dashboard_sign[] = "^([^\n#=]*[,;\t])?? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
                                      "^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
 
 /* Adds a kind that is not NULL, once. */
@@ -75,9 +75,9 @@ static void read_spring_properties(struct survey *survey, struct input input, GS
 static void read_dashboard(struct survey *survey, const struct input *input)
 {
     const struct result_file file = {.path = input->file};
-    struct import import = {*survey->reading, .file = &file, .columns = survey->columns};
-    read_dashboard_columns(&import, input->text);
-    survey->columns = import.columns;
+    struct intake intake = {*survey->reading, .file = &file, .columns = survey->columns};
+    read_dashboard_columns(&intake, input->text);
+    survey->columns = intake.columns;
 }
 
 static void read_document(struct survey *survey, const struct input *input, GString *kinds)

@@ -188,6 +188,8 @@ void settle_brokers(struct survey *survey)
     struct fact basis = complete_count(survey);
     liken_the_rest(survey, pattern);
     share_common(survey, SECTION_BROKERS);
+    for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++)
+        settle_listeners(survey, broker_at(survey, i));
     fold_alike(survey, SECTION_BROKERS, (const char *const[]){"broker.rack", NULL});
     GPtrArray *entries = survey->parts[SECTION_BROKERS];
     for (guint i = 0; i < entries->len; i++) {

@@ -10,6 +10,8 @@ enum { MOST_SINGLED_OUT = 20 };
 #define USUAL_RECORD_BYTES 100
 
 void settle_brokers(struct survey *survey);
+/* Says which connections use TLS. */
+void settle_listeners(struct survey *survey, struct part *broker);
 /* Gives each topic its columns of the dashboards, and leaves those of the whole cluster. */
 void deal_columns(struct survey *survey);
 void settle_topics(struct survey *survey);
