@@ -1,10 +1,10 @@
 #include "models/cluster.h"
 
-#include "models/amendments.h"
 #include "models/controller/controller.h"
 #include "models/observer/bill.h"
 #include "models/observer/routes.h"
 #include "models/observer/tracer.h"
+#include "models/spec/amendments.h"
 #include "models/timeline.h"
 
 #define PROGRESS_REPORTS 400

@@ -1,6 +1,6 @@
 #include "models/timeline.h"
 
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 #include "models/timeline_report.h"
 
 struct timeline {

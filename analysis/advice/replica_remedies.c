@@ -5,7 +5,7 @@
 #include "analysis/advice/adviser.h"
 #include "analysis/faults.h"
 #include "analysis/findings/standing.h"
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 
 #define HASTY_VERDICT "a short hiccup counts as a failure"
 

@@ -11,6 +11,9 @@
 #define BATCH_CPU_S 0.25e-6
 #define BYTE_CPU_S 5e-12
 #define KEYED_RECORD_CPU_S 0.1e-6
+/* The state of any more connections is fetched from memory, which makes all their work slower. */
+#define CACHED_CONNECTIONS 1000
+#define UNCACHED_SLOWDOWN 3
 
 /* Of the simulated cluster, roughly: what a broker adds to a round trip, and a client's top rate.
  */
@@ -27,7 +30,7 @@ struct inflow {
 
 struct tally {
     const struct spec *spec;
-    double brokers, round_trip_s;
+    double brokers, connections, round_trip_s;
     double broker_bytes_per_s; /* that they can all take in and write */
     struct inflow *topics;
     struct effort per_s;
@@ -59,6 +62,7 @@ static void count_fetches(struct tally *tally, struct inflow read, double connec
 {
     if (connections == 0)
         return;
+    tally->connections += connections;
     double filled_per_s = fmin(read.requests, read.bytes / (double)MAX(1, min_bytes)) / connections;
     double expired_per_s = 1 / fmax(ns_to_s(max_wait_ns), tally->round_trip_s);
     read.requests =
@@ -140,6 +144,7 @@ static void count_producer(struct tally *tally, int32_t index)
         sent.requests = sent.batches;
 
     count_inflow(tally, sent);
+    tally->connections += connections;
     tally->per_s.keyed_records += is_spread ? records_per_s : 0;
     for (int32_t i = 0; i < producer->topic_count; i++)
         add_inflow(&tally->topics[producer->topics[i]], sent, producer->topic_shares[i]);
@@ -201,13 +206,16 @@ struct effort effort_estimate(const struct spec *spec)
     g_free(topics);
     double duration_s = ns_to_s(spec->duration_ns);
     return (struct effort){tally.per_s.requests * duration_s, tally.per_s.batches * duration_s,
-                           tally.per_s.bytes * duration_s, tally.per_s.keyed_records * duration_s};
+                           tally.per_s.bytes * duration_s, tally.per_s.keyed_records * duration_s,
+                           tally.connections};
 }
 
 double effort_cpu_s(struct effort effort)
 {
-    return effort.requests * REQUEST_CPU_S + effort.batches * BATCH_CPU_S +
-           effort.bytes * BYTE_CPU_S + effort.keyed_records * KEYED_RECORD_CPU_S;
+    double cached_s = effort.requests * REQUEST_CPU_S + effort.batches * BATCH_CPU_S +
+                      effort.bytes * BYTE_CPU_S + effort.keyed_records * KEYED_RECORD_CPU_S;
+    double uncached_share = 1 - CACHED_CONNECTIONS / fmax(effort.connections, CACHED_CONNECTIONS);
+    return cached_s * (1 + (UNCACHED_SLOWDOWN - 1) * uncached_share);
 }
 
 void note_long_wait(double cpu_s, size_t run_count, size_t jobs)

@@ -10,6 +10,7 @@ struct effort {
     double batches;       /* each time that one is sent or fetched */
     double bytes;         /* likewise */
     double keyed_records; /* which are placed one by one */
+    double connections;
 };
 
 struct effort effort_estimate(const struct spec *spec);

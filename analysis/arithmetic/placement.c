@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "analysis/arithmetic/schedule.h"
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 
 struct broker_standing {
     int64_t joined_ns; /* SIM_NEVER before it is added, and once it is drained */

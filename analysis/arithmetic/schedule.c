@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 #include "scenarios/reader/offered.h"
 
 /* A shape that repeats sooner than this has swings, not peaks that must be kept up with. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/findings/history.h"
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 
 static bool is_isolated_late(const struct spec *spec, int32_t zone)
 {

@@ -1,7 +1,6 @@
 /* Sizes a group by its committed lag, which it asks the brokers for. The policy is that of KEDA on
  * Kubernetes' horizontal pod autoscaler, with their defaults. */
 #include "models/consumer/fleet.h"
-#include "models/coordinator/coordinator.h"
 
 #define TOLERANCE 0.1
 /* In one step a group may double, or gain this many if that is more. */

@@ -1,6 +1,5 @@
 /* How a consumer learns where its leaders and its coordinator are (C11, G1, G14, M1). */
 #include "models/consumer/consumer_parts.h"
-#include "models/coordinator/coordinator.h"
 #include "models/protocol/backoff.h"
 
 /* The default of retry.backoff.max.ms and of reconnect.backoff.max.ms. */

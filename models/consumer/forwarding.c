@@ -1,7 +1,6 @@
 /* An application that writes what it has processed to another topic, perhaps in transactions that
  * hold its offsets too (T1). */
 #include "models/consumer/consumer_parts.h"
-#include "models/coordinator/coordinator.h"
 #include "models/producer/relay.h"
 
 void forwarding_send(struct consumer *consumer, const struct task *task, struct time_span ready)

@@ -1,11 +1,4 @@
 #include "models/coordinator/group.h"
-#include "models/protocol/hashes.h"
-
-int32_t coordinator_partition(const struct metadata *metadata, const char *group_id)
-{
-    const struct topic_metadata *topic = metadata->offsets_topic;
-    return topic->partitions[partition_for_group(group_id, topic->partition_count)];
-}
 
 static struct group *find_group(struct coordinator *coordinator, int32_t index)
 {

@@ -41,7 +41,3 @@ void coordinator_handle(struct coordinator *coordinator, struct request *request
 void coordinator_handle_transaction(struct coordinator *coordinator, struct request *request);
 /* Its broker appends a transaction's marker to some partition. */
 void coordinator_note_marker(struct coordinator *coordinator, const struct record_batch *marker);
-
-/* The partitions whose leaders coordinate a group (G1) and a transactional producer. */
-int32_t coordinator_partition(const struct metadata *metadata, const char *group_id);
-int32_t transaction_log_partition(const struct metadata *metadata, const char *transactional_id);

@@ -1,6 +1,5 @@
 /* The transaction coordinator. Each change of state is a replicated write (T1-T4). */
 #include "models/coordinator/tenure.h"
-#include "models/protocol/hashes.h"
 
 #define WRITE_BACKOFF_NS (100 * NS_PER_MS)
 /* Typical sizes of a transaction's stored state. */
@@ -30,12 +29,6 @@ struct step {
 };
 
 const size_t transaction_step_bytes = sizeof(struct step);
-
-int32_t transaction_log_partition(const struct metadata *metadata, const char *transactional_id)
-{
-    const struct topic_metadata *topic = metadata->transactions_topic;
-    return topic->partitions[partition_for_group(transactional_id, topic->partition_count)];
-}
 
 static void answer_if_last(const struct coordinator *coordinator, struct request *request)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 
 /* A twelfth of a year, as providers reckon. */
 #define HOURS_PER_MONTH 730.0

@@ -1,8 +1,8 @@
 #include "models/operations/operations.h"
 
-#include "models/amendments.h"
 #include "models/coordinator/coordinator.h"
 #include "models/preload.h"
+#include "models/spec/amendments.h"
 #include "models/timeline_report.h"
 
 struct undertaking {

@@ -1,5 +1,4 @@
 /* A transactional application: it sends for `commit_every`, commits, and begins again (T1-T3). */
-#include "models/coordinator/coordinator.h"
 #include "models/producer/producer_parts.h"
 #include "models/producer/relay.h"
 

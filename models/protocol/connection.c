@@ -175,23 +175,11 @@ static void knock(struct connection *connection)
                   send_reset, connection);
 }
 
-struct connection *connection_open(struct transport *transport, int32_t broker,
-                                   const struct client_socket *socket, void *client)
+static void lay_pipes(struct connection *connection)
 {
-    const struct listener *listener = &transport->listeners[broker];
-    struct connection *connection = SIM_NEW(transport->sim, struct connection, 1);
-    *connection = (struct connection){.transport = transport,
-                                      .socket = socket,
-                                      .listener = listener,
-                                      .client = client,
-                                      .broker = broker};
-    if (socket->on_lost) {
-        connection->next_watched = transport->watched;
-        transport->watched = connection;
-    }
-    if (listener->is_listening)
-        connection->server = listener->accept(listener->broker, connection);
-
+    struct transport *transport = connection->transport;
+    const struct client_socket *socket = connection->socket;
+    const struct listener *listener = connection->listener;
     struct host *near = socket->host;
     struct host *far = listener->host;
     struct network *network = &transport->network;
@@ -220,6 +208,25 @@ struct connection *connection_open(struct transport *transport, int32_t broker,
               (struct pipe_end){near, host_receive_buffer_bytes(near, socket->receive_buffer_bytes),
                                 socket->on_part ? note_arrival : read_responses, connection},
               open_ns);
+}
+
+struct connection *connection_open(struct transport *transport, int32_t broker,
+                                   const struct client_socket *socket, void *client)
+{
+    const struct listener *listener = &transport->listeners[broker];
+    struct connection *connection = SIM_NEW(transport->sim, struct connection, 1);
+    *connection = (struct connection){.transport = transport,
+                                      .socket = socket,
+                                      .listener = listener,
+                                      .client = client,
+                                      .broker = broker};
+    if (socket->on_lost) {
+        connection->next_watched = transport->watched;
+        transport->watched = connection;
+    }
+    if (listener->is_listening)
+        connection->server = listener->accept(listener->broker, connection);
+    lay_pipes(connection);
     knock(connection);
     return connection;
 }

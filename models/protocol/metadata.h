@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "models/protocol/hashes.h"
 #include "models/spec.h"
 
 #define NO_BROKER (-1)
@@ -169,4 +170,20 @@ static inline int32_t listed_broker(const struct metadata *metadata, int32_t tur
             return broker;
     }
     return turn;
+}
+
+static inline int32_t partition_for_id(const struct topic_metadata *topic, const char *id)
+{
+    return topic->partitions[partition_for_group(id, topic->partition_count)];
+}
+
+/* The partitions whose leaders coordinate a group (G1) and a transactional producer. */
+static inline int32_t coordinator_partition(const struct metadata *metadata, const char *group_id)
+{
+    return partition_for_id(metadata->offsets_topic, group_id);
+}
+
+static inline int32_t transaction_log_partition(const struct metadata *metadata, const char *id)
+{
+    return partition_for_id(metadata->transactions_topic, id);
 }

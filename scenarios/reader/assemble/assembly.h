@@ -2,8 +2,8 @@
  * and checks what no single row can. The steps run in the order in which they are declared. */
 #pragma once
 
-#include "models/amendments.h"
 #include "models/protocol/metadata.h"
+#include "models/spec/amendments.h"
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/fields.h"

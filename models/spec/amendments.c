@@ -1,4 +1,4 @@
-#include "models/amendments.h"
+#include "models/spec/amendments.h"
 
 #include <string.h>
 
