@@ -167,8 +167,10 @@ void arena_clear(struct arena *arena)
 {
     for (; arena->guests; arena->guests = arena->guests->next)
         arena->guests->release(arena->guests->object);
-    while (arena->large_blocks)
-        g_free(disown(arena->large_blocks + 1));
+    for (struct large_block *large = arena->large_blocks, *next = NULL; large; large = next) {
+        next = large->next;
+        g_free(large);
+    }
     *arena = (struct arena){0};
 }
 

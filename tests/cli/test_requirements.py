@@ -17,7 +17,8 @@ class RequirementTest(IncidentCase):
         self.assertAlmostEqual(broker, self.by_entity("broker", "cpu_busy")["broker-2"])
 
     def test_check_gates_on_a_typed_requirement_and_simulates_nothing_without(self):
-        self.assertIsNone(self.json("check", "light.cfg", *sets('require=["rebalances < 0"]'))["run"])
+        unjudged = self.json("check", "light.cfg", *sets('require=["rebalances < 0"]'))
+        self.assertIsNone(unjudged["run"])
         for bound, status, word in ((1000, 0, "met"), (0.001, 3, "missed")):
             document = self.json("check", "light.cfg",
                                  *requiring(f"produce_latency_p99_ms < {bound}"), status=status)
