@@ -59,6 +59,18 @@ bool follow_rollout(const struct timeline_event **rollout, const struct timeline
            g_strv_contains(strstr((*rollout)->detail, "kill") ? of_kills : of_stops, event->kind);
 }
 
+GArray *timeline_outline(const GArray *timeline)
+{
+    GArray *outline = g_array_new(FALSE, FALSE, sizeof(struct timeline_event));
+    g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < timeline->len; i++) {
+        const struct timeline_event *event = event_at(timeline, i);
+        if (g_hash_table_add(kinds, (void *)event->kind) || is_about_cluster(event))
+            g_array_append_val(outline, *event);
+    }
+    return outline;
+}
+
 GPtrArray *faults_in(const GArray *timeline)
 {
     GPtrArray *faults = g_ptr_array_new();

@@ -25,6 +25,10 @@ bool is_fault(const struct timeline_event *event);
  * step of a rolling restart of brokers, whose start `*rollout` then is. */
 bool follow_rollout(const struct timeline_event **rollout, const struct timeline_event *event);
 
+/* A timeline with every event about the cluster, and of the rest, which may be very many, only the
+ * first of each kind. The functions below say the same of it, sooner. It shares the texts. */
+GArray *timeline_outline(const GArray *timeline);
+
 /* Each struct timeline_event that is a fault. A rolling restart counts once. */
 GPtrArray *faults_in(const GArray *timeline);
 bool has_kind(const GArray *timeline, const char *kind);

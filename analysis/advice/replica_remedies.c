@@ -142,7 +142,7 @@ void keep_records(struct adviser *adviser)
         change(adviser, &topic, "min.insync.replicas=%d", SAFE_MIN_ISR);
     if (topic_of(&topic)->elects_uncleanly)
         change(adviser, &topic, "unclean.leader.election.enable=false");
-    if (last_of_kind(evidence->results->timeline, "power_loss") && adviser->symptom.name) {
+    if (last_of_kind(evidence->outline, "power_loss") && adviser->symptom.name) {
         propose(adviser, "Sync each append", NULL);
         change(adviser, &topic, "flush.messages=1");
     }

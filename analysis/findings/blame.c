@@ -26,22 +26,22 @@ const char *explain_isolation(const struct spec *spec, const struct host_spec *h
 }
 
 /* A slow broker is short of capacity, and is no outage. */
-static int64_t last_interruption_ns(const GArray *timeline)
+static int64_t last_interruption_ns(const GArray *outline)
 {
-    for (size_t i = timeline->len; i-- > 0;)
-        if (is_fault(event_at(timeline, i)) && !is_kind(event_at(timeline, i), "slow"))
-            return event_at(timeline, i)->time_ns;
+    for (size_t i = outline->len; i-- > 0;)
+        if (is_fault(event_at(outline, i)) && !is_kind(event_at(outline, i), "slow"))
+            return event_at(outline, i)->time_ns;
     return NOT_YET;
 }
 
 bool had_outage(const struct evidence *evidence)
 {
-    return last_interruption_ns(evidence->results->timeline) != NOT_YET;
+    return last_interruption_ns(evidence->outline) != NOT_YET;
 }
 
 bool outage_reaches_end(const struct evidence *evidence)
 {
-    int64_t fault_ns = last_interruption_ns(evidence->results->timeline);
+    int64_t fault_ns = last_interruption_ns(evidence->outline);
     if (fault_ns == NOT_YET)
         return false;
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
@@ -58,7 +58,7 @@ bool outage_reaches_end(const struct evidence *evidence)
 
 bool ends_slowed(const struct evidence *evidence)
 {
-    const struct timeline_event *last = last_of_kind(evidence->results->timeline, "slow");
+    const struct timeline_event *last = last_of_kind(evidence->outline, "slow");
     return last && is_fault(last);
 }
 

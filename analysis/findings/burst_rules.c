@@ -109,7 +109,7 @@ void examine_bursts(const struct evidence *evidence)
             (!soonest.kind || lasts_s(&worst) < lasts_s(&soonest)))
             soonest = worst;
     }
-    if (soonest.kind && !has_kind(evidence->results->timeline, "credit_spent"))
+    if (soonest.kind && !has_kind(evidence->outline, "credit_spent"))
         REPORT(&soonest.owner, FINDING_ON_BURST_CREDIT,
                "%s is at %s of its baseline for %s, %s/s. Burst credit covers that for about %s; "
                "burst_credit = 0 shows what follows.",

@@ -10,7 +10,8 @@ struct evidence evidence_gather(const struct spec *spec, const struct results *r
                                 findings,
                                 .mean_traffic = traffic_over(spec, measured_span(spec)),
                                 .end_traffic = traffic_over(spec, end_of_run(spec))};
-    evidence.faults = faults_in(results->timeline);
+    evidence.outline = timeline_outline(results->timeline);
+    evidence.faults = faults_in(evidence.outline);
     g_autofree char *faults = describe_faults(evidence.faults);
     evidence.after_faults = g_strconcat(faults ? " after " : "", faults, NULL);
     evidence.outage_reaches_end = outage_reaches_end(&evidence);
@@ -24,6 +25,7 @@ void evidence_clear(struct evidence *evidence)
     traffic_clear(&evidence->mean_traffic);
     traffic_clear(&evidence->end_traffic);
     g_ptr_array_unref(evidence->faults);
+    g_array_unref(evidence->outline);
     g_free(evidence->after_faults);
     g_free(evidence->busiest_partitions);
 }

@@ -45,12 +45,12 @@ static void explain_by_settings(const struct subject *topic, GString *causes)
 
 static void explain_by_storage(const struct subject *topic, GString *causes)
 {
-    const GArray *timeline = topic->evidence->results->timeline;
-    if (last_of_kind(timeline, "power_loss"))
+    const GArray *outline = topic->evidence->outline;
+    if (last_of_kind(outline, "power_loss"))
         g_string_append(causes,
                         " A loss of power took what no replica had yet written to disk: "
                         "keep in-sync replicas on separate power, or set flush.messages=1.");
-    if (last_of_kind(timeline, "replace_disk") || last_of_kind(timeline, "fail_disk"))
+    if (last_of_kind(outline, "replace_disk") || last_of_kind(outline, "fail_disk"))
         g_string_append(causes, " A failed disk held the only copy: raise the replication factor "
                                 "and min.insync.replicas.");
 }

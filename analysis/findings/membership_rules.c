@@ -14,9 +14,9 @@ static double most_rebalances_explained(const struct subject *group)
 {
     const struct spec *spec = group->evidence->spec;
     double changes = 1;
-    const GArray *timeline = group->evidence->results->timeline;
-    for (size_t i = 0; i < timeline->len; i++)
-        changes += is_fault(event_at(timeline, i)) ? (double)group_of(group)->most_members : 0;
+    const GArray *outline = group->evidence->outline;
+    for (size_t i = 0; i < outline->len; i++)
+        changes += is_fault(event_at(outline, i)) ? (double)group_of(group)->most_members : 0;
     for (int32_t i = 0; i < spec->event_count; i++) {
         const struct event_spec *event = &spec->events[i];
         bool concerns_it = event->target == TARGET_GROUP ? (size_t)event->entry == group->index
@@ -161,7 +161,7 @@ static bool faults_explain_rebalances(const struct subject *group)
         return false;
     int64_t last_ns =
         ((const struct timeline_event *)rebalances->pdata[rebalances->len - 1])->time_ns;
-    return is_troubled_within(group->evidence->results->timeline,
+    return is_troubled_within(group->evidence->outline,
                               last_ns - group_of(group)->session_timeout_ns, last_ns);
 }
 

@@ -4,7 +4,7 @@
 static void examine_rolling_restart(const struct subject *cluster)
 {
     const struct timeline_event *unfinished =
-        last_of_kind(cluster->evidence->results->timeline, "rolling_restart_unfinished");
+        last_of_kind(cluster->evidence->outline, "rolling_restart_unfinished");
     double taken_s = measured(cluster, "rolling_restart_s");
     if (unfinished)
         REPORT(cluster, FINDING_ROLLING_RESTART_UNFINISHED,
@@ -47,9 +47,9 @@ static void report_stuck(const struct subject *cluster, const struct timeline_ev
 
 static void examine_reassignment(const struct subject *cluster)
 {
-    const GArray *timeline = cluster->evidence->results->timeline;
-    const struct timeline_event *stuck = last_of_kind(timeline, "reassign_stuck");
-    const struct timeline_event *unfinished = last_of_kind(timeline, "reassign_unfinished");
+    const GArray *outline = cluster->evidence->outline;
+    const struct timeline_event *stuck = last_of_kind(outline, "reassign_stuck");
+    const struct timeline_event *unfinished = last_of_kind(outline, "reassign_unfinished");
     double taken_s = measured(cluster, "reassignment_s");
     double throttle = throttle_bytes_per_s(cluster->evidence->spec);
     g_autofree char *standing = unfinished ? format_rough_quantities(unfinished->detail) : NULL;

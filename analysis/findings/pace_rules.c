@@ -324,12 +324,12 @@ static void examine_waits(const struct subject *group, const struct pace *pace)
     if (ends_behind(group))
         report_behind(group, pace);
     else if (stall_s > 0)
-        REPORT(group, FINDING_CONSUME_STALL, "%s stalled for %s%s, %s. Its lag peaked at %s.",
-               group->name, format_rough_duration(stall_s).text,
-               after_faults_if(group->evidence,
-                               has_kind(group->evidence->results->timeline, "reads_resumed")),
-               is_in_burst ? "and is still reading the last burst" : "then caught up",
-               format_rough_count(measured(group, "lag_max_records"), "record").text);
+        REPORT(
+            group, FINDING_CONSUME_STALL, "%s stalled for %s%s, %s. Its lag peaked at %s.",
+            group->name, format_rough_duration(stall_s).text,
+            after_faults_if(group->evidence, has_kind(group->evidence->outline, "reads_resumed")),
+            is_in_burst ? "and is still reading the last burst" : "then caught up",
+            format_rough_count(measured(group, "lag_max_records"), "record").text);
     examine_headroom(group, pace, stall_s);
 }
 

@@ -183,7 +183,7 @@ static bool faults_explain_timeouts(const struct subject *producer)
     g_autoptr(GPtrArray) timeouts = events_of(producer, "request_timeout");
     for (guint i = 0; i < timeouts->len; i++) {
         int64_t time_ns = ((const struct timeline_event *)timeouts->pdata[i])->time_ns;
-        if (!is_troubled_within(producer->evidence->results->timeline,
+        if (!is_troubled_within(producer->evidence->outline,
                                 time_ns - producer_of(producer)->request_timeout_ns, time_ns))
             return false;
     }
@@ -194,10 +194,10 @@ static void report_timeouts(const struct subject *producer, double timeouts)
 {
     bool is_from_fault = faults_explain_timeouts(producer);
     const struct evidence *evidence = producer->evidence;
-    const GArray *timeline = evidence->results->timeline;
-    bool broker_vanished = !evidence->outage_reaches_end && has_kind(timeline, "broker_fenced") &&
-                           (last_of_kind(timeline, "power_loss") ||
-                            last_of_kind(timeline, "isolate") || last_of_kind(timeline, "pause"));
+    const GArray *outline = evidence->outline;
+    bool broker_vanished = !evidence->outage_reaches_end && has_kind(outline, "broker_fenced") &&
+                           (last_of_kind(outline, "power_loss") ||
+                            last_of_kind(outline, "isolate") || last_of_kind(outline, "pause"));
     REPORT(producer, is_from_fault ? FINDING_TIMEOUT_BY_FAULT : FINDING_REQUEST_TIMEOUT,
            "%s closed %s after waiting out its %s of %s%s.%s", producer->name,
            format_count(timeouts, "connection").text,

@@ -9,7 +9,7 @@ static struct formatted measured_time(const struct subject *cluster, const char 
 static void examine_controller(const struct subject *cluster)
 {
     const struct evidence *evidence = cluster->evidence;
-    bool lost_quorum = last_of_kind(evidence->results->timeline, "quorum_lost");
+    bool lost_quorum = last_of_kind(evidence->outline, "quorum_lost");
     const char *cure = lost_quorum ? " A majority of controllers must survive: spread them over "
                                      "three zones with controller_zones."
                                    : "";
@@ -141,7 +141,7 @@ static bool faults_explain_shrinks(const struct evidence *evidence)
         const struct timeline_event *event = event_at(timeline, i);
         if (!is_kind(event, "isr_shrink") || event->time_ns < checked_ns + NS_PER_S)
             continue;
-        if (!is_troubled_within(timeline, event->time_ns, event->time_ns))
+        if (!is_troubled_within(evidence->outline, event->time_ns, event->time_ns))
             return false;
         checked_ns = event->time_ns;
     }

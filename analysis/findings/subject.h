@@ -21,6 +21,7 @@ struct evidence {
     GArray *findings;
     struct busiest_partition *busiest_partitions; /* one for each topic */
     struct traffic mean_traffic, end_traffic;     /* after the warm-up; as it stands at the end */
+    GArray *outline;                              /* of the timeline; see timeline_outline() */
     GPtrArray *faults;                            /* struct timeline_event */
     char *after_faults; /* " after the crash of broker-2 at 30 s", or "" */
     bool outage_reaches_end, some_backlog_grows;

@@ -100,13 +100,13 @@ static bool gave_up(const struct subject *producer)
 static const char *explain_stall(const struct evidence *evidence, double stall_s)
 {
     struct subject cluster = subject_at(evidence, SCOPE_CLUSTER, 0);
-    const GArray *timeline = evidence->results->timeline;
+    const GArray *outline = evidence->outline;
     if (measured(&cluster, "below_min_isr_s") > 0 || measured(&cluster, "no_controller_s") > 0)
         return "";
-    if (last_of_kind(timeline, "broker_fenced") &&
+    if (last_of_kind(outline, "broker_fenced") &&
         stall_s < ns_to_s(evidence->spec->controller.session_timeout_ns) + NOTICEABLE_WAIT_S)
         return " A silent broker is replaced only after broker.session.timeout.ms.";
-    if (last_of_kind(timeline, "slow") && measured(&cluster, "isr_shrinks") > 0)
+    if (last_of_kind(outline, "slow") && measured(&cluster, "isr_shrinks") > 0)
         return " With acks=all, writes wait for a slow follower until replica.lag.time.max.ms puts "
                "it out of the ISR.";
     return "";
@@ -122,14 +122,14 @@ static void examine_stall(const struct subject *topic)
     double stall_s = measured(topic, "produce_stall_max_ms") / 1000;
     double longest_s = measured(topic, "produce_latency_max_ms") / 1000;
     /* Behind a slow broker, writes trickle on while their queue grows. */
-    bool trickled = has_kind(topic->evidence->results->timeline, "slow") &&
-                    longest_s > 2 * stall_s + ordinary_s;
+    bool trickled =
+        has_kind(topic->evidence->outline, "slow") && longest_s > 2 * stall_s + ordinary_s;
     if (stall_s > ordinary_s && !trickled)
-        REPORT(topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s%s.%s",
-               topic->name, format_rough_duration(stall_s).text,
-               after_faults_if(topic->evidence,
-                               has_kind(topic->evidence->results->timeline, "writes_resumed")),
-               outcome, explain_stall(topic->evidence, stall_s));
+        REPORT(
+            topic, FINDING_PRODUCE_STALL, "Writes to a partition of %s stalled for %s%s%s.%s",
+            topic->name, format_rough_duration(stall_s).text,
+            after_faults_if(topic->evidence, has_kind(topic->evidence->outline, "writes_resumed")),
+            outcome, explain_stall(topic->evidence, stall_s));
     else if (trickled ||
              longest_s > ordinary_s + 2 * measured(topic, "produce_latency_p50_ms") / 1000)
         REPORT(topic, FINDING_PRODUCE_STALL, "Writes to %s fell up to %s behind%s.%s", topic->name,

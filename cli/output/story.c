@@ -151,7 +151,8 @@ static GArray *fold(const GArray *timeline, int64_t warmup_ns)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
     g_array_set_clear_func(lines, clear_line);
-    const struct timeline_event *rollout = NULL;
+    const struct timeline_event *rollout = NULL,
+                                *last_recovery = last_of_kind(timeline, "recovered");
     size_t chapter = 0, rollout_chapter = 0;
     for (size_t i = 0; i < timeline->len; i++) {
         const struct timeline_event *event = event_at(timeline, i);
@@ -170,7 +171,7 @@ static GArray *fold(const GArray *timeline, int64_t warmup_ns)
             chapter = lines->len;
         if (event == rollout)
             rollout_chapter = chapter;
-        if (event == last_of_kind(timeline, "recovered"))
+        if (event == last_recovery)
             line_at(lines, lines->len - 1)->weight = WEIGHT_OUTCOME;
     }
     return lines;
