@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 struct unit {
@@ -124,6 +125,28 @@ static struct formatted in_time_unit(double seconds, int digits)
 struct formatted format_duration(double seconds)
 {
     return in_time_unit(seconds, 0);
+}
+
+char *format_ids(const char *noun, const int64_t *ids, size_t count)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s%s%s", count ? "" : "no ", noun, count > 1 ? "s" : "");
+    for (size_t i = 0; i < count; i++) {
+        const int64_t *id = &ids[i];
+        bool follows = i > 0 && id[-1] == *id - 1;
+        if (!follows)
+            g_string_append_printf(text, "%s %" G_GINT64_FORMAT, i ? "," : "", *id);
+        else if (i + 1 == count || id[1] != *id + 1)
+            g_string_append_printf(text, "-%" G_GINT64_FORMAT, *id);
+    }
+    return g_string_free(text, FALSE);
+}
+
+struct formatted format_minute(const char *iso_8601)
+{
+    struct formatted minute = formatted("%.*s", (int)strlen("2000-01-01T00:00"), iso_8601);
+    g_strdelimit(minute.text, "T", ' ');
+    return minute;
 }
 
 struct formatted format_rough_count(double count, const char *noun)

@@ -1,6 +1,9 @@
 /* Numbers for people: three significant digits, with every digit of a whole number kept. */
 #pragma once
 
+#include <stddef.h>
+#include <stdint.h>
+
 /* Predictions err by tenths, so their third digit would mean nothing. */
 enum { PREDICTED_DIGITS = 2, PLAIN_DIGITS = 3 };
 
@@ -29,7 +32,12 @@ struct formatted format_bytes(double bytes);
 /* "250 ms", "44.5 s", "3 min", "2.2 days" */
 struct formatted format_duration(double seconds);
 
-/* The same to two digits, for predictions. What the scenario states keeps its three, and the
+/* "run 3", "runs 3-7, 9" or "no run". Free it with g_free(). */
+char *format_ids(const char *noun, const int64_t *ids, size_t count);
+/* "2026-03-01 14:00", from a time as the database has it. */
+struct formatted format_minute(const char *iso_8601);
+
+/* Some of those to two digits, for predictions. What the scenario states keeps its three, and the
  * account of records is exact. */
 struct formatted format_rough_count(double count, const char *noun);
 struct formatted format_rough_rate(double per_s, const char *noun);

@@ -18,3 +18,6 @@ static inline char *printable(const char *text)
 {
     return printable_keeping(text, "");
 }
+
+/* Quoted only if a shell would not take it as it is. Free the result with g_free(). */
+char *shell_word(const char *text);

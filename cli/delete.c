@@ -20,26 +20,12 @@ static json_t *ids_json(const GArray *ids)
     return list;
 }
 
-/* "run 3", "runs 3-7, 9" or "no run" */
-static char *name_all(const char *noun, const GArray *ids)
-{
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s%s%s", ids->len ? "" : "no ", noun, ids->len > 1 ? "s" : "");
-    for (guint i = 0; i < ids->len; i++) {
-        const int64_t *id = &g_array_index(ids, int64_t, i);
-        bool follows = i > 0 && id[-1] == *id - 1;
-        if (!follows)
-            g_string_append_printf(text, "%s %" G_GINT64_FORMAT, i ? "," : "", *id);
-        else if (i + 1 == ids->len || id[1] != *id + 1)
-            g_string_append_printf(text, "-%" G_GINT64_FORMAT, *id);
-    }
-    return g_string_free(text, FALSE);
-}
-
 static void print_outcome(const struct deleted *deleted, int64_t freed_bytes, const char *path)
 {
-    g_autofree char *runs = name_all("run", deleted->run_ids);
-    g_autofree char *experiments = name_all("experiment", deleted->experiment_ids);
+    g_autofree char *runs =
+        format_ids("run", (int64_t *)deleted->run_ids->data, deleted->run_ids->len);
+    g_autofree char *experiments = format_ids(
+        "experiment", (int64_t *)deleted->experiment_ids->data, deleted->experiment_ids->len);
     bool has_experiments = deleted->experiment_ids->len > 0;
     print_paragraph(NULL, "Deleted %s%s%s.", runs, has_experiments ? ", and " : "",
                     has_experiments ? experiments : "");

@@ -31,11 +31,7 @@ struct session {
 static bool run_reruns(void *context, struct experiment *experiment, GError **error)
 {
     const struct session *session = context;
-    struct progress_bar bar = progress_bar_start(!session->options->quiet, experiment->trials->len);
-    bool ok = experiment_run(experiment, session->store, (int64_t)session->options->jobs,
-                             &(struct progress){progress_bar_report, &bar}, error);
-    progress_bar_erase(&bar);
-    return ok;
+    return run_with_progress(experiment, session->store, session->options, error);
 }
 
 static enum exit_status execute(const struct options *options)

@@ -9,14 +9,14 @@ static bool can_merge(const char *path, const struct options *options, GError **
 {
     g_autoptr(store_handle) source = store_open_to_read(path, error);
     g_autoptr(GArray) runs = source ? store_list_runs(source, error) : NULL;
-    const char *problem = NULL;
+    if (!runs)
+        return false;
     if (is_same_file(path, options->database))
-        problem = "is also the database to merge into; leave it out, or name another with --db";
-    else if (runs && !store_has_tables(source))
-        problem = "does not exist, or is empty; check its name";
-    if (runs && problem)
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "%s %s", path, problem);
-    return runs && !problem;
+        return REFUSE(
+            error, "%s is also the database to merge into; leave it out, or name another with --db",
+            path);
+    return store_has_tables(source) ||
+           REFUSE(error, "%s does not exist, or is empty; check its name", path);
 }
 
 static enum exit_status execute(const struct options *options)

@@ -35,11 +35,10 @@ static void print_as_table(const GArray *runs)
         g_autofree char *side =
             g_strdup_printf("%" G_GINT64_FORMAT "/%s", run->experiment_id, run->variant);
         g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, run->seed);
-        g_autofree char *minute = g_strndup(run->created_at, sizeof "2000-01-01T00:00" - 1);
         table_add_row(table, id, run->name, side, seed,
                       format_number(to_digits(run->produced_records_per_s, PLAIN_DIGITS)).text,
                       format_number(to_digits(run->produce_latency_p99_ms, PREDICTED_DIGITS)).text,
-                      run->verdict, g_strdelimit(minute, "T", ' '), NULL);
+                      run->verdict, format_minute(run->created_at).text, NULL);
     }
     table_print_and_free(table);
 }

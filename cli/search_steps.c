@@ -1,5 +1,6 @@
 #include "cli/search_steps.h"
 
+#include "analysis/printable.h"
 #include "analysis/store/report_tables.h"
 #include "cli/output/progress_bar.h"
 
@@ -26,9 +27,8 @@ struct campaign *open_campaign(const char *command, const struct options *option
 
 static void append_option(GString *line, const char *name, const char *value)
 {
-    g_autofree char *quoted = g_shell_quote(value);
-    bool is_plain = g_regex_match_simple("^[\\w.,:=/+-]+\\z", value, 0, 0);
-    g_string_append_printf(line, "--%s %s ", name, is_plain ? value : quoted);
+    g_autofree char *word = shell_word(value);
+    g_string_append_printf(line, "--%s %s ", name, word);
 }
 
 /* Those that the resolved scenario does not hold. It has --set, without any secret. */

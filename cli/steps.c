@@ -42,19 +42,16 @@ static bool can_check(const struct experiment *experiment, const struct options 
 {
     if (experiment->variants->len == 0)
         return true;
-    const GArray *requirements =
-        ((struct variant *)experiment->variants->pdata[0])->scenario->requirements;
+    const GArray *requirements = variant_at(experiment, 0)->scenario->requirements;
     guint typed = options->requirements && !experiment->has_baseline
                       ? g_strv_length(options->requirements)
                       : 0;
     for (guint i = requirements->len - typed; i < requirements->len; i++) {
         const struct requirement *requirement = &g_array_index(requirements, struct requirement, i);
-        if (requirement->is_relative) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        "--require: %s has no baseline for \"%s\"; use compare, or give a number",
-                        experiment->command, requirement->text);
-            return false;
-        }
+        if (requirement->is_relative)
+            return REFUSE(error,
+                          "--require: %s has no baseline for \"%s\"; use compare, or give a number",
+                          experiment->command, requirement->text);
     }
     return true;
 }
@@ -67,8 +64,7 @@ static bool can_report(const struct experiment *experiment, const struct options
     bool can = experiment->variants->len > 0 ||
                REFUSE(error, "this shard has no point to report; leave out --report");
     for (guint i = 0; can && i < experiment->variants->len; i++)
-        can = may_replace(((struct variant *)experiment->variants->pdata[i])->scenario, options,
-                          options->report, error);
+        can = may_replace(variant_at(experiment, i)->scenario, options, options->report, error);
     return can;
 }
 
@@ -84,17 +80,23 @@ struct store *prepare(const struct experiment *experiment, const struct options 
     return store;
 }
 
+bool run_with_progress(struct experiment *experiment, struct store *store,
+                       const struct options *options, GError **error)
+{
+    struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
+    bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
+                             &(struct progress){progress_bar_report, &bar}, error);
+    progress_bar_erase(&bar);
+    return ok;
+}
+
 struct store *conduct(struct experiment *experiment, const struct options *options, GError **error)
 {
     g_autoptr(store_handle) store = prepare(experiment, options, error);
     if (!store)
         return NULL;
     experiment->is_traced = options->report;
-    struct progress_bar bar = progress_bar_start(!options->quiet, experiment->trials->len);
-    bool ok = experiment_run(experiment, store, (int64_t)options->jobs,
-                             &(struct progress){progress_bar_report, &bar}, error);
-    progress_bar_erase(&bar);
-    if (!ok)
+    if (!run_with_progress(experiment, store, options, error))
         return NULL;
     if (!options->quiet)
         note_thinning(experiment);

@@ -15,6 +15,9 @@ bool can_read_again(const char *path, GError **error);
  * vain. */
 struct store *prepare(const struct experiment *experiment, const struct options *options,
                       GError **error);
+/* experiment_run(), under a progress bar. */
+bool run_with_progress(struct experiment *experiment, struct store *store,
+                       const struct options *options, GError **error);
 /* Prepares, then simulates and stores them. Returns the store, open. */
 struct store *conduct(struct experiment *experiment, const struct options *options, GError **error);
 

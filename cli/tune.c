@@ -19,18 +19,15 @@ static char *properties_path_for(const char *output)
 static bool can_start(const struct campaign *campaign, const struct options *options,
                       GError **error)
 {
-    const char *problem = NULL;
     if (campaign->goals->len != 1)
-        problem = "tune needs one objective; give --minimize METRIC or --maximize METRIC, and "
-                  "bound others with --require";
-    else if (options->replications < 2)
-        problem = "one seed cannot tell a win from noise; give --replications 2 or more";
-    if (problem)
-        g_set_error_literal(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, problem);
+        return REFUSE(error, "tune needs one objective; give --minimize METRIC or --maximize "
+                             "METRIC, and bound others with --require");
+    if (options->replications < 2)
+        return REFUSE(error,
+                      "one seed cannot tell a win from noise; give --replications 2 or more");
     g_autofree char *properties = options->output ? properties_path_for(options->output) : NULL;
-    return !problem &&
-           (!properties || (may_replace(campaign->base, options, options->output, error) &&
-                            may_replace(campaign->base, options, properties, error)));
+    return !properties || (may_replace(campaign->base, options, options->output, error) &&
+                           may_replace(campaign->base, options, properties, error));
 }
 
 static enum exit_status write_winner(const struct tuning *tuning, const struct options *options)

@@ -73,6 +73,8 @@ void watch_metric(struct adviser *adviser, const char *metric_name)
 
 void watch_pace(struct adviser *adviser, const char *metric_name)
 {
+    if (!adviser->finding)
+        return;
     const struct evidence *evidence = adviser->evidence;
     const GArray *findings = evidence->findings;
     bool is_reader = adviser->subject.scope == SCOPE_GROUP;
@@ -84,8 +86,6 @@ void watch_pace(struct adviser *adviser, const char *metric_name)
     struct subject reader =
         is_reader ? adviser->subject : foremost(evidence, SCOPE_GROUP, "unread_age_end_ms");
     bool reads_lag = reader.evidence && (backlog_growth_per_s(&reader) > 0 || ends_behind(&reader));
-    if (!adviser->finding)
-        return;
     reads_lag |= is_reader && finding_severity(adviser->finding) <= SEVERITY_BACKLOG;
     if (writes_lag && !is_reader)
         adviser->symptom = unwritten_records;

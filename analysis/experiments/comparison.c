@@ -92,21 +92,8 @@ static bool any_run_exceeds(const struct experiment *experiment, const char *met
 
 static struct side side_of(const struct variant *variant, const struct metric *metric)
 {
-    g_autofree double *values = variant_values(variant, metric);
-    return (struct side){estimate_mean(values, variant->outcomes->len, 1).mean,
+    return (struct side){variant_estimate(variant, metric->name, 1).mean,
                          variant_can_trust(variant, metric)};
-}
-
-/* Both sides saw the same traffic with each seed, so the difference cancels its noise. */
-static struct estimate paired_difference(const struct variant *baseline,
-                                         const struct variant *variant, const struct metric *metric,
-                                         size_t interval_count)
-{
-    g_autofree double *before = variant_values(baseline, metric);
-    g_autofree double *differences = variant_values(variant, metric);
-    for (size_t i = 0; i < variant->outcomes->len; i++)
-        differences[i] -= before[i];
-    return estimate_mean(differences, variant->outcomes->len, interval_count);
 }
 
 static enum reading read_change(const struct change *change, enum preference prefer)
@@ -136,13 +123,14 @@ static struct change change_in(const struct compared_metric *compared,
                                const struct variant *baseline, const struct variant *variant,
                                size_t interval_count)
 {
-    const struct metric *metric = metric_find(compared->name);
+    const struct measure measure = cluster_measure(compared->name);
+    const struct metric *metric = measure.metric;
     struct change change = {
         .variant = variant,
         .metric = metric,
         .baseline = side_of(baseline, metric),
         .changed = side_of(variant, metric),
-        .difference = paired_difference(baseline, variant, metric, interval_count),
+        .difference = variant_change(baseline, variant, &measure, interval_count),
     };
     change.reading = read_change(&change, compared->is_neutral ? PREFER_NEITHER : metric->prefer);
     return change;

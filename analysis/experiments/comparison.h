@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/experiments/experiment.h"
-#include "analysis/statistics.h"
 
 enum reading {
     READING_SAME,       /* equal with every seed */

@@ -151,10 +151,31 @@ bool variant_can_trust(const struct variant *variant, const struct metric *metri
     return true;
 }
 
-double *variant_values(const struct variant *variant, const struct metric *metric)
+double variant_mean(const struct variant *variant, const char *metric_name)
+{
+    struct measure measure = cluster_measure(metric_name);
+    return outcomes_mean(variant->outcomes, &measure).value;
+}
+
+struct estimate variant_estimate(const struct variant *variant, const char *metric_name,
+                                 size_t interval_count)
 {
     double *values = g_new(double, variant->outcomes->len);
     for (size_t i = 0; i < variant->outcomes->len; i++)
-        values[i] = outcome_value(variant->outcomes->pdata[i], metric->name);
-    return values;
+        values[i] = outcome_value(variant->outcomes->pdata[i], metric_name);
+    struct estimate estimate = estimate_mean(values, variant->outcomes->len, interval_count);
+    g_free(values);
+    return estimate;
+}
+
+struct estimate variant_change(const struct variant *baseline, const struct variant *variant,
+                               const struct measure *measure, size_t interval_count)
+{
+    double *changes = g_new(double, variant->outcomes->len);
+    for (size_t i = 0; i < variant->outcomes->len; i++)
+        changes[i] = outcome_measure(variant->outcomes->pdata[i], measure).value -
+                     outcome_measure(baseline->outcomes->pdata[i], measure).value;
+    struct estimate estimate = estimate_mean(changes, variant->outcomes->len, interval_count);
+    g_free(changes);
+    return estimate;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/experiments/requirements.h"
+#include "analysis/statistics.h"
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 
@@ -64,6 +65,11 @@ const struct variant *experiment_add_point(struct experiment *experiment, struct
 bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
                     const struct progress *progress, GError **error);
 
+static inline const struct variant *variant_at(const struct experiment *experiment, guint index)
+{
+    return experiment->variants->pdata[index];
+}
+
 /* As a spreadsheet names its columns: A to Z, then AA. The caller frees it. */
 char *variant_label_for(guint index);
 /* The first of the runs with the gravest verdict. */
@@ -73,8 +79,14 @@ bool variant_can_trust(const struct variant *variant, const struct metric *metri
 struct requirement_check variant_check(const struct variant *variant, guint requirement);
 /* The first of its requirements that it misses, or NULL. */
 const struct requirement *variant_first_miss(const struct variant *variant);
-/* A cluster metric for each seed. Free the result with g_free(). */
-double *variant_values(const struct variant *variant, const struct metric *metric);
+/* Of a cluster metric, over the seeds. */
+double variant_mean(const struct variant *variant, const char *metric_name);
+/* The same with its interval, as estimate_mean() gives it. */
+struct estimate variant_estimate(const struct variant *variant, const char *metric_name,
+                                 size_t interval_count);
+/* The variant less the baseline, seed by seed. Both saw the same traffic, so its noise cancels. */
+struct estimate variant_change(const struct variant *baseline, const struct variant *variant,
+                               const struct measure *measure, size_t interval_count);
 
 typedef struct experiment experiment_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(experiment_handle, experiment_free)

@@ -34,6 +34,11 @@ void outcome_take_measures(struct outcome *outcome, const struct scenario *scena
                            const struct results *results);
 void outcome_free(struct outcome *outcome);
 
+static inline struct measure cluster_measure(const char *metric_name)
+{
+    return (struct measure){metric_name, metric_find(metric_name), NO_EXCERPT};
+}
+
 /* The metric must exist. */
 double outcome_value(const struct outcome *outcome, const char *metric_name);
 /* The measure may be another scenario's, if this run's had the same. */
@@ -42,6 +47,11 @@ struct measured outcome_measure(const struct outcome *outcome, const struct meas
 struct measured outcomes_mean(const GPtrArray *outcomes, const struct measure *measure);
 /* That of the finding that matters most. */
 enum severity outcome_severity(const struct outcome *outcome);
+
+static inline const char *outcome_verdict(const struct outcome *outcome)
+{
+    return severities[outcome_severity(outcome)].verdict;
+}
 
 /* Whether a latency speaks for the records that were offered. It does not if it has no samples,
  * or if failed, refused and overdue records outnumber its tail. Nor does a cost of

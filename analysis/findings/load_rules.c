@@ -156,7 +156,7 @@ static void report(const struct reading *reading, const struct resource_kind *ki
         g_strconcat(has_risen ? " by the end" : "",
                     after_faults_if(evidence, has_risen && owner->scope == SCOPE_BROKER), NULL);
     bool is_link = is_load_of_storage_link(evidence->results, kind, owner->index);
-    const char *name = is_link ? "storage link" : kind->name;
+    const char *name = load_name(evidence->results, kind, owner->index);
     const char *disk = is_link ? "The storage link" : "A disk";
     if (reading->code == FINDING_RATE_UNSUSTAINABLE)
         REPORT(owner, reading->code,

@@ -37,6 +37,12 @@ bool is_load_of_storage_link(const struct results *results, const struct resourc
     return link > 0 && link >= load_of(results, kind, entity);
 }
 
+const char *load_name(const struct results *results, const struct resource_kind *kind,
+                      size_t entity)
+{
+    return is_load_of_storage_link(results, kind, entity) ? "storage link" : kind->name;
+}
+
 static struct load busiest_of_kind(const struct results *results, const struct resource_kind *kind)
 {
     struct load busiest = {.kind = kind};
@@ -70,9 +76,7 @@ GArray *loads_rank(const struct results *results)
         struct load load = busiest_of_kind(results, &resource_kinds[i]);
         if (load.ratio == 0)
             continue;
-        load.name = is_load_of_storage_link(results, load.kind, load.entity_index)
-                        ? "storage link"
-                        : load.kind->name;
+        load.name = load_name(results, load.kind, load.entity_index);
         load.entity =
             g_strdup(results->scopes[resource_kinds[i].scope].entities->pdata[load.entity_index]);
         g_array_append_val(loads, load);

@@ -21,9 +21,13 @@ double load_of(const struct results *results, const struct resource_kind *kind, 
 bool is_load_of_storage_link(const struct results *results, const struct resource_kind *kind,
                              size_t entity);
 
+/* The kind's, or "storage link". */
+const char *load_name(const struct results *results, const struct resource_kind *kind,
+                      size_t entity);
+
 struct load {
     const struct resource_kind *kind;
-    const char *name; /* the kind's, or "storage link" */
+    const char *name; /* as load_name() gives it */
     char *entity;
     size_t entity_index; /* in the kind's scope */
     double ratio;        /* of its capacity; a disk's may pass 1 */

@@ -145,3 +145,8 @@ bool variant_holds(const struct variant *variant)
 {
     return !variant_first_trouble(variant) && !variant_first_miss(variant);
 }
+
+bool variant_only_misses(const struct variant *variant)
+{
+    return variant_first_miss(variant) && !variant_first_trouble(variant);
+}

@@ -53,6 +53,8 @@ void campaign_conclude(struct campaign *campaign, const char *kind, const struct
 const struct finding *variant_first_trouble(const struct variant *variant);
 /* Whether it has no trouble and meets its requirements, with every seed. */
 bool variant_holds(const struct variant *variant);
+/* Whether it would hold but for a requirement. */
+bool variant_only_misses(const struct variant *variant);
 
 static inline struct goal *goal_at(const struct campaign *campaign, guint index)
 {

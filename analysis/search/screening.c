@@ -282,11 +282,8 @@ bool screening_plan(struct tuning *tuning, GError **error)
             return false;
     if (!add_round(tuning, 2 * (tuning->axes->len + 1), error))
         return false;
-    if (tuning->screened == 0)
-        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                    "no combination can be tried, as with %s",
-                    (const char *)tuning->exclusions->pdata[0]);
-    return tuning->screened > 0;
+    return tuning->screened > 0 || REFUSE(error, "no combination can be tried, as with %s",
+                                          (const char *)tuning->exclusions->pdata[0]);
 }
 
 /* The size of a round does not follow the number of jobs, or the winner would. */

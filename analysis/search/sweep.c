@@ -138,8 +138,7 @@ void sweep_choose_goals(struct campaign *campaign)
         if (goal_at(campaign, i)->prefer != PREFER_NEITHER)
             return;
     for (size_t i = 0; i < G_N_ELEMENTS(usual) && campaign->goals->len < MOST_GOALS_SHOWN; i++) {
-        struct goal goal = {{usual[i].name, metric_find(usual[i].name), NO_EXCERPT},
-                            usual[i].prefer};
+        struct goal goal = {cluster_measure(usual[i].name), usual[i].prefer};
         bool is_shown = false;
         for (guint k = 0; k < campaign->goals->len; k++)
             is_shown |= g_str_equal(goal_at(campaign, k)->measure.text, goal.measure.text);

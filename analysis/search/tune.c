@@ -92,9 +92,7 @@ bool tuning_plan(struct tuning *tuning, GError **error)
     const char *missing = bill_missing_price(&first->scenario->spec);
     if (!missing || !g_str_has_prefix(goal_at(campaign, 0)->measure.metric->name, "cost_total"))
         return true;
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                "%s: a price is unknown; give the brokers %s", campaign->path, missing);
-    return false;
+    return REFUSE(error, "%s: a price is unknown; give the brokers %s", campaign->path, missing);
 }
 
 /* Those that hold by their loss, then the others by how nearly they do, then the refused. */
@@ -207,13 +205,7 @@ static bool confirm(struct tuning *tuning, const struct variant *finalist, GErro
 static void judge_winner(struct tuning *tuning)
 {
     const struct goal *goal = goal_at(tuning->campaign, 0);
-    guint count = tuning->winner->outcomes->len;
-    double *changes = g_new(double, count);
-    for (guint i = 0; i < count; i++)
-        changes[i] = outcome_measure(tuning->winner->outcomes->pdata[i], &goal->measure).value -
-                     outcome_measure(tuning->baseline->outcomes->pdata[i], &goal->measure).value;
-    tuning->change = estimate_mean(changes, count, 1);
-    g_free(changes);
+    tuning->change = variant_change(tuning->baseline, tuning->winner, &goal->measure, 1);
     double gain = goal->prefer == PREFER_HIGHER ? tuning->change.mean : -tuning->change.mean;
     tuning->is_improvement =
         slack_of(tuning, tuning->baseline) <= 0 || gain > tuning->change.margin;

@@ -6,7 +6,6 @@
 
 #include "analysis/search/axis.h"
 #include "analysis/search/campaign.h"
-#include "analysis/statistics.h"
 
 struct candidate {
     int places[MOST_AXES];

@@ -207,10 +207,9 @@ static void count_seeds(struct experiment *experiment)
 {
     guint fewest = G_MAXUINT;
     for (guint i = 0; i < experiment->variants->len; i++)
-        fewest = MIN(fewest, ((struct variant *)experiment->variants->pdata[i])->outcomes->len);
+        fewest = MIN(fewest, variant_at(experiment, i)->outcomes->len);
     for (guint i = 0; experiment->has_baseline && i < experiment->variants->len; i++)
-        g_ptr_array_set_size(((struct variant *)experiment->variants->pdata[i])->outcomes,
-                             (int)fewest);
+        g_ptr_array_set_size(variant_at(experiment, i)->outcomes, (int)fewest);
     experiment->replications = fewest;
 }
 
@@ -296,7 +295,7 @@ static bool restore_experiment(struct recalled *recalled, int64_t experiment_id,
     if (!add_variants(recalled, error) || (has_searches && !restore_search(recalled, error)))
         return false;
     count_seeds(recalled->experiment);
-    if (((struct variant *)recalled->experiment->variants->pdata[0])->point.number)
+    if (variant_at(recalled->experiment, 0)->point.number)
         restore_conclusions(recalled);
     return recalled_check(recalled, error);
 }

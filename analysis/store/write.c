@@ -60,8 +60,7 @@ static int64_t insert_run(struct sql *sql, const struct trial *trial, const stru
         SQL_VALUES(sql_text(spec->name), sql_integer((int64_t)trial->seed),
                    sql_text(BROKERSIM_VERSION), sql_text(trial->scenario_text),
                    sql_integer(trial->experiment->id), sql_text(trial->variant->label),
-                   sql_integer(trial->replication),
-                   sql_text(severities[outcome_severity(trial->outcome)].verdict),
+                   sql_integer(trial->replication), sql_text(outcome_verdict(trial->outcome)),
                    sql_real(ns_to_s(spec->duration_ns)), sql_real(ns_to_s(spec->warmup_ns)),
                    sql_real(ns_to_s(spec->tick_ns)), sql_integer(results->kernel_events)));
 }

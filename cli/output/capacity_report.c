@@ -8,21 +8,14 @@
 /* Closer probes than this tell nothing that the rounded figures could show. */
 #define DISTINCT_RATIO 1.08
 
-static double mean_of(const struct probe *probe, const char *metric)
-{
-    return outcomes_mean(probe->variant->outcomes,
-                         &(struct measure){metric, metric_find(metric), NO_EXCERPT})
-        .value;
-}
-
 static double records_per_s(const struct probe *probe)
 {
-    return mean_of(probe, "offered_records_per_s");
+    return variant_mean(probe->variant, "offered_records_per_s");
 }
 
 static double bytes_per_s(const struct probe *probe)
 {
-    return mean_of(probe, "offered_bytes_per_s");
+    return variant_mean(probe->variant, "offered_bytes_per_s");
 }
 
 static struct formatted format_at_most(double value)
@@ -38,7 +31,7 @@ static char *describe_rate(const struct probe *probe)
 
 static char *latency_cell(const struct probe *probe, const char *name)
 {
-    return point_value(probe->variant, &(struct measure){name, metric_find(name), NO_EXCERPT});
+    return point_value(probe->variant, cluster_measure(name));
 }
 
 static void add_curve_row(struct table *table, const struct capacity *capacity,
@@ -181,9 +174,11 @@ static json_t *probe_json(const void *item)
         {"factor", number_json(probe->factor)},
         {"records_per_s", number_json(records_per_s(probe))},
         {"bytes_per_s", number_json(bytes_per_s(probe))},
-        {"produce_latency_p50_ms", number_json(mean_of(probe, "produce_latency_p50_ms"))},
-        {"produce_latency_p99_ms", number_json(mean_of(probe, "produce_latency_p99_ms"))},
-        {"e2e_latency_p99_ms", number_json(mean_of(probe, "e2e_latency_p99_ms"))});
+        {"produce_latency_p50_ms",
+         number_json(variant_mean(probe->variant, "produce_latency_p50_ms"))},
+        {"produce_latency_p99_ms",
+         number_json(variant_mean(probe->variant, "produce_latency_p99_ms"))},
+        {"e2e_latency_p99_ms", number_json(variant_mean(probe->variant, "e2e_latency_p99_ms"))});
 }
 
 static json_t *load_json(const struct load *load)

@@ -13,8 +13,7 @@ static void print_headline(const GPtrArray *variants)
     printf("### Kafka simulation\n\n");
     for (guint i = 0; i < variants->len; i++) {
         const struct variant *variant = variants->pdata[i];
-        printf("- **%s: %s**%s\n", variant->label,
-               severities[outcome_severity(variant_worst_outcome(variant))].verdict,
+        printf("- **%s: %s**%s\n", variant->label, outcome_verdict(variant_worst_outcome(variant)),
                variant_first_miss(variant) ? "; **misses a requirement**" : "");
     }
     putchar('\n');
@@ -45,7 +44,7 @@ static void print_verdict_list(const struct variant *variant)
 {
     const struct outcome *worst = variant_worst_outcome(variant);
     g_autofree char *seeds = describe_verdict_seeds(variant);
-    printf("**%s: %s**%s\n\n", variant->label, severities[outcome_severity(worst)].verdict, seeds);
+    printf("**%s: %s**%s\n\n", variant->label, outcome_verdict(worst), seeds);
     for (guint i = 0; i < MIN(worst->findings->len, FINDINGS_SHOWN); i++) {
         g_autofree char *message =
             markdown_prose(g_array_index(worst->findings, struct finding, i).message);
@@ -62,7 +61,7 @@ static void print_footing(const struct experiment *experiment)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < experiment->variants->len; i++)
-        add_assumed_names(((struct variant *)experiment->variants->pdata[i])->scenario, names);
+        add_assumed_names(variant_at(experiment, i)->scenario, names);
     g_ptr_array_add(names, NULL);
     g_autofree char *list = g_strjoinv(", ", (char **)names->pdata),
                     *assumed = markdown_prose(*list ? list : "no inputs");

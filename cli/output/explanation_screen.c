@@ -79,7 +79,7 @@ static int rank_in_list(guint index, int rank_of_second)
 
 static void add_verdict(GArray *page, const struct outcome *run)
 {
-    g_autofree char *verdict = g_ascii_strup(severities[outcome_severity(run)].verdict, -1);
+    g_autofree char *verdict = g_ascii_strup(outcome_verdict(run), -1);
     page_begin(page, "Verdict", "line", RANK_ESSENTIAL)->style =
         verdict_style(outcome_severity(run));
     page_add(page, "%s", verdict);
@@ -104,9 +104,7 @@ static void add_sets(GArray *page, const GPtrArray *sets)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < sets->len; i++) {
-        const char *set = sets->pdata[i];
-        bool is_plain = !set[strspn(set, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "=._-/")];
-        g_autofree char *word = is_plain ? g_strdup(set) : g_shell_quote(set);
+        g_autofree char *word = shell_word(sets->pdata[i]);
         if (line->len > 0 &&
             LABEL_COLUMNS + strlen(INDENT " --set ") + line->len + strlen(word) > SCREEN_COLUMNS) {
             page_add(page, INDENT "%s", line->str);

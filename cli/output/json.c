@@ -55,11 +55,6 @@ static json_t *finding_json(const void *item)
                        {"message", text_json(finding->message)});
 }
 
-static json_t *verdict_json(const struct outcome *outcome)
-{
-    return text_json(severities[outcome_severity(outcome)].verdict);
-}
-
 static json_t *outcome_json(const struct outcome *outcome)
 {
     json_t *summary = json_object(), *unreliable = json_array();
@@ -72,7 +67,7 @@ static json_t *outcome_json(const struct outcome *outcome)
     }
     return JSON_OBJECT({"run_id", json_integer(outcome->run_id)},
                        {"seed", json_integer((json_int_t)outcome->seed)},
-                       {"verdict", verdict_json(outcome)},
+                       {"verdict", text_json(outcome_verdict(outcome))},
                        {"findings", list_json(outcome->findings, finding_json)},
                        {"summary", summary}, {"unreliable", unreliable});
 }
@@ -126,7 +121,7 @@ json_t *variant_json(const struct variant *variant)
         json_array_append_new(runs, outcome_json(variant->outcomes->pdata[i]));
     return JSON_OBJECT({"variant", text_json(variant->label)},
                        {"name", text_json(variant->scenario->spec.name)},
-                       {"verdict", verdict_json(variant_worst_outcome(variant))},
+                       {"verdict", text_json(outcome_verdict(variant_worst_outcome(variant)))},
                        {"assumed", assumed_json(variant->scenario)},
                        {"requirements", requirements_json(variant)}, {"runs", runs});
 }

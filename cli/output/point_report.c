@@ -30,10 +30,10 @@ json_t *point_json(const struct variant *variant)
     return point;
 }
 
-char *point_value(const struct variant *variant, const struct measure *measure)
+char *point_value(const struct variant *variant, struct measure measure)
 {
-    struct measured mean = outcomes_mean(variant->outcomes, measure);
-    return starred(variant, measure->metric, mean.value, mean.is_trusted);
+    struct measured mean = outcomes_mean(variant->outcomes, &measure);
+    return starred(variant, measure.metric, mean.value, mean.is_trusted);
 }
 
 char *point_objection(const struct variant *variant)

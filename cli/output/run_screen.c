@@ -6,7 +6,6 @@
 #include "analysis/faults.h"
 #include "analysis/findings/loads.h"
 #include "analysis/format.h"
-#include "analysis/statistics.h"
 #include "cli/output/precision.h"
 #include "cli/output/sections.h"
 #include "cli/output/story.h"
@@ -291,8 +290,7 @@ static void print_spread(const struct variant *variant)
     table_add_heading(table, heading, "mean", "95% interval", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const struct metric *metric = metric_find(names[i]);
-        g_autofree double *values = variant_values(variant, metric);
-        struct estimate estimate = estimate_mean(values, count, G_N_ELEMENTS(names));
+        struct estimate estimate = variant_estimate(variant, names[i], G_N_ELEMENTS(names));
         if (isnan(estimate.mean))
             continue;
         g_autofree char *label = g_strconcat("  ", names[i], NULL);

@@ -31,7 +31,7 @@ char *tuned_properties(const struct tuning *tuning);
 /* point_report.c. The caller frees the texts. */
 json_t *point_json(const struct variant *variant);
 /* The mean over its seeds, as starred() shows it. */
-char *point_value(const struct variant *variant, const struct measure *measure);
+char *point_value(const struct variant *variant, struct measure measure);
 /* Its trouble, or else the requirement that it misses; NULL if it holds. */
 char *point_objection(const struct variant *variant);
 void print_campaign_title(const struct campaign *campaign, const char *noun, const char *database);

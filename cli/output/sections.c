@@ -18,25 +18,14 @@ char *setting_owner(const struct setting_in_effect *setting)
     return g_strconcat(setting->scope, " ", setting->entity, NULL);
 }
 
-static int64_t run_id_at(const struct variant *variant, size_t index)
-{
-    const struct outcome *outcome = variant->outcomes->pdata[index];
-    return outcome->run_id;
-}
-
 char *describe_runs(const struct variant *variant)
 {
-    size_t count = variant->outcomes->len;
-    GString *text = g_string_new(count == 1 ? "run " : "runs ");
-    for (size_t first = 0, last = 0; first < count; first = ++last) {
-        while (last + 1 < count && run_id_at(variant, last + 1) == run_id_at(variant, last) + 1)
-            last++;
-        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, first > 0 ? ", " : "",
-                               run_id_at(variant, first));
-        if (last > first)
-            g_string_append_printf(text, "-%" G_GINT64_FORMAT, run_id_at(variant, last));
-    }
-    return g_string_free(text, FALSE);
+    int64_t *ids = g_new(int64_t, variant->outcomes->len);
+    for (guint i = 0; i < variant->outcomes->len; i++)
+        ids[i] = ((const struct outcome *)variant->outcomes->pdata[i])->run_id;
+    char *text = format_ids("run", ids, variant->outcomes->len);
+    g_free(ids);
+    return text;
 }
 
 char *starred(const struct variant *variant, const struct metric *metric, double value,

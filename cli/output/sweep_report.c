@@ -42,14 +42,13 @@ static bool add_point(struct table *table, const struct sweep_report *report,
     for (char **each = variant->point.assignments; *each; each++)
         g_ptr_array_add(cells, g_strdup(strchr(*each, '=') + 1));
     for (guint i = 0; i < report->campaign->goals->len; i++) {
-        g_ptr_array_add(cells, point_value(variant, &goal_at(report->campaign, i)->measure));
+        g_ptr_array_add(cells, point_value(variant, goal_at(report->campaign, i)->measure));
         has_star |= g_str_has_suffix(cells->pdata[cells->len - 1], "*");
     }
-    bool is_missed = variant_first_miss(variant) && !variant_first_trouble(variant);
-    g_ptr_array_add(
-        cells,
-        g_strdup(is_missed ? "MISSED"
-                           : severities[outcome_severity(variant_worst_outcome(variant))].verdict));
+
+    g_ptr_array_add(cells, g_strdup(variant_only_misses(variant)
+                                        ? "MISSED"
+                                        : outcome_verdict(variant_worst_outcome(variant))));
     table_add_cells(table, STYLE_PLAIN, (const char *const *)cells->pdata);
     table_style_last_cell(table, variant_holds(variant) ? STYLE_PLAIN : STYLE_BAD);
     return has_star;

@@ -22,12 +22,12 @@ static double simulated_s(const struct experiment *experiment)
 }
 
 static void add_measure_row(struct table *table, const struct tuning *tuning,
-                            const struct variant *rival, const struct measure *measure)
+                            const struct variant *rival, struct measure measure)
 {
-    g_autofree char *name = g_strconcat("  ", measure->text, NULL);
+    g_autofree char *name = g_strconcat("  ", measure.text, NULL);
     g_autofree char *before = point_value(tuning->baseline, measure),
                     *after = point_value(rival, measure);
-    if (!isnan(outcomes_mean(rival->outcomes, measure).value))
+    if (!isnan(outcomes_mean(rival->outcomes, &measure).value))
         table_add_row(table, name, before, after, NULL);
 }
 
@@ -49,12 +49,10 @@ static void print_sides(const struct tuning *tuning, const struct variant *rival
     }
     const struct measure *objective = &goal_at(tuning->campaign, 0)->measure;
     table_add_heading(table, "Results", "", "", NULL);
-    add_measure_row(table, tuning, rival, objective);
+    add_measure_row(table, tuning, rival, *objective);
     for (size_t i = 0; i < G_N_ELEMENTS(side_metrics); i++)
         if (!g_str_equal(side_metrics[i], objective->text))
-            add_measure_row(
-                table, tuning, rival,
-                &(struct measure){side_metrics[i], metric_find(side_metrics[i]), NO_EXCERPT});
+            add_measure_row(table, tuning, rival, cluster_measure(side_metrics[i]));
     table_print_and_free(table);
 }
 

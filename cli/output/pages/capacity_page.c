@@ -26,15 +26,9 @@ struct capacity_page {
     const struct variant *knee;
 };
 
-static double mean_of(const struct variant *probe, const char *metric_name)
-{
-    struct measure measure = cluster_measure(metric_name);
-    return outcomes_mean(probe->outcomes, &measure).value;
-}
-
 static double rate_of(const struct variant *probe)
 {
-    return mean_of(probe, "offered_bytes_per_s");
+    return variant_mean(probe, "offered_bytes_per_s");
 }
 
 static int by_rate(const void *left, const void *right)
@@ -92,9 +86,9 @@ static const char *rate_words(struct html *page, const struct variant *probe)
     return html_text(
         page, "%s (%s)",
         quantity_words(page, down_to_digits(rate_of(probe), PREDICTED_DIGITS), "bytes/s"),
-        quantity_words(page,
-                       down_to_digits(mean_of(probe, "offered_records_per_s"), PREDICTED_DIGITS),
-                       "records/s"));
+        quantity_words(
+            page, down_to_digits(variant_mean(probe, "offered_records_per_s"), PREDICTED_DIGITS),
+            "records/s"));
 }
 
 static const char *cause_words(struct html *page, const struct condition_probes *condition)
@@ -187,12 +181,12 @@ static void add_probe(struct html *page, struct line *line,
 static void add_curve(struct html *page, struct chart *chart, const char *name,
                       const struct condition_probes *condition, const char *metric_name)
 {
-    if (isnan(mean_of(condition->probes->pdata[0], metric_name)))
+    if (isnan(variant_mean(condition->probes->pdata[0], metric_name)))
         return;
     struct line *line = chart_add_line(chart, name, STROKE_SOLID);
     for (guint i = 0; i < condition->probes->len; i++) {
         const struct variant *probe = condition->probes->pdata[i];
-        add_probe(page, line, condition, probe, mean_of(probe, metric_name),
+        add_probe(page, line, condition, probe, variant_mean(probe, metric_name),
                   mean_words(page, probe, cluster_measure(metric_name)));
     }
 }
@@ -295,7 +289,8 @@ static void put_probes(const struct capacity_page *all, const struct condition_p
         PUT(page, "row", probe == condition->held ? "strong" : "");
         PUT(page, "cell", "r",
             quantity_words(page, to_digits(rate_of(probe), PLAIN_DIGITS), "bytes/s"));
-        PUT(page, "cell", "r", format_rate(mean_of(probe, "offered_records_per_s"), "record").text);
+        PUT(page, "cell", "r",
+            format_rate(variant_mean(probe, "offered_records_per_s"), "record").text);
         for (size_t k = 0; k < G_N_ELEMENTS(latencies); k++)
             PUT(page, "cell", "r", mean_words(page, probe, cluster_measure(latencies[k])));
         PUT(page, "tag-cell", gives_way(condition, probe) ? "bad" : "good",

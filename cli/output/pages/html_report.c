@@ -30,10 +30,9 @@ char *html_report(const struct recalled *recalled, const struct dashboard *measu
     g_autofree char *title = g_strdup_printf(
         "%s: brokersim %s", variant_at(recalled->experiment, 0)->scenario->spec.name,
         report_kind(recalled));
-    g_autofree char *minute = g_strndup(recalled->created_at, sizeof "2000-01-01T00:00" - 1);
     const struct report report = {html_new(title), recalled, measured};
     kind_of(recalled)->put(&report);
-    PUT(report.page, "footer", recalled->version, g_strdelimit(minute, "T", ' '));
+    PUT(report.page, "footer", recalled->version, format_minute(recalled->created_at).text);
     g_autofree char *html = html_finish(report.page);
     return recalled_check(recalled, error) ? g_steal_pointer(&html) : NULL;
 }

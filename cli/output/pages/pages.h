@@ -23,19 +23,9 @@ struct shown_run {
     struct results *results;
 };
 
-static inline const struct variant *variant_at(const struct experiment *experiment, guint index)
-{
-    return experiment->variants->pdata[index];
-}
-
 static inline const struct change *change_at(const struct comparison *comparison, guint index)
 {
     return &g_array_index(comparison->changes, struct change, index);
-}
-
-static inline struct measure cluster_measure(const char *metric_name)
-{
-    return (struct measure){metric_name, metric_find(metric_name), NO_EXCERPT};
 }
 
 /* One file for each kind of page. */

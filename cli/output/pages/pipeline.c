@@ -36,7 +36,7 @@ static void put_load(const struct pipeline *pipeline, const struct resource_kind
     double load = load_of(results, kind, top);
     if (!(load > 0))
         return;
-    const char *name = is_load_of_storage_link(results, kind, top) ? "storage link" : kind->name;
+    const char *name = load_name(results, kind, top);
     PUT(page, "load", tone_of(load), capitalised(page, name),
         load < 0.001 ? "<0.1%" : format_percent(load).text, html_length(page, fmin(load, 1)));
     for (size_t i = entities.from; i < entities.to; i++)

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/statistics.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/sections.h"
 
@@ -84,8 +83,7 @@ static void put_seeds(struct html *page, const struct variant *variant)
                  "95% interval");
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         struct measure measure = cluster_measure(names[i]);
-        g_autofree double *values = variant_values(variant, measure.metric);
-        double margin = estimate_mean(values, variant->outcomes->len, G_N_ELEMENTS(names)).margin;
+        double margin = variant_estimate(variant, names[i], G_N_ELEMENTS(names)).margin;
         if (!isnan(margin))
             PUT_CELLS(page, "lrr", metric_words(page, names[i]), mean_words(page, variant, measure),
                       html_text(page, "± %s",

@@ -2,7 +2,6 @@
 
 #include "analysis/arithmetic/durability.h"
 #include "analysis/search/sweep.h"
-#include "analysis/statistics.h"
 #include "cli/output/pages/pages.h"
 #include "cli/output/search_reports.h"
 
@@ -76,12 +75,8 @@ static void add_rival_goal(struct campaign *campaign)
 static void put_gain(struct html *page, struct tuned tuned, const struct goal *goal)
 {
     guint seeds = tuned.best->outcomes->len;
-    double *changes = g_new(double, seeds);
-    for (guint i = 0; i < seeds; i++)
-        changes[i] = outcome_measure(tuned.best->outcomes->pdata[i], &goal->measure).value -
-                     outcome_measure(tuned.baseline->outcomes->pdata[i], &goal->measure).value;
-    double margin = to_digits(estimate_mean(changes, seeds, 1).margin, PREDICTED_DIGITS);
-    g_free(changes);
+    double margin = to_digits(variant_change(tuned.baseline, tuned.best, &goal->measure, 1).margin,
+                              PREDICTED_DIGITS);
     PUT(page, "finding", "plain", "Best found", difference_words(page, tuned.baseline, tuned.best));
     PUT(page, "finding", tuned.choice == tuned.best ? "good" : "plain", "Objective",
         html_text(page, "%s: %s, give or take %s, on %s", metric_words(page, goal->measure.text),

@@ -86,22 +86,16 @@ const char *from_to_words(struct html *page, const char *before, const char *aft
                      before, after);
 }
 
-static bool only_misses(const struct variant *variant)
-{
-    return variant_first_miss(variant) && !variant_first_trouble(variant);
-}
-
 const char *standing_words(const struct variant *variant)
 {
-    return only_misses(variant)
-               ? "misses a requirement"
-               : severities[outcome_severity(variant_worst_outcome(variant))].verdict;
+    return variant_only_misses(variant) ? "misses a requirement"
+                                        : outcome_verdict(variant_worst_outcome(variant));
 }
 
 const char *standing_tone(const struct variant *variant)
 {
     enum severity severity = outcome_severity(variant_worst_outcome(variant));
-    if (only_misses(variant))
+    if (variant_only_misses(variant))
         return "bad";
     return severity == SEVERITY_NOTE ? "good" : severities[severity].name;
 }
