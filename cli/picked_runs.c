@@ -1,7 +1,5 @@
 #include "cli/picked_runs.h"
 
-#include "analysis/store/explanations.h"
-
 struct store *open_results(const struct options *options, GError **error)
 {
     g_autoptr(store_handle) store = store_open_to_read(options->database, error);

@@ -72,7 +72,9 @@ bool conduct_campaign(struct campaign *campaign, const struct options *options,
     progress_bar_erase(&bar);
     campaign->progress = (struct progress){0};
     g_autofree char *repeat = search_options(options);
-    return ok && store_set_search(campaign->store, campaign, repeat, error) &&
+    return ok &&
+           store_set_search(campaign->store, campaign->experiment, campaign->base->resolved_text,
+                            campaign->goals, repeat, error) &&
            (options->shard_count > 1 || store_set_conclusions(campaign->store, campaign->experiment,
                                                               campaign->conclusions, error));
 }

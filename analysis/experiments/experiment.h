@@ -27,6 +27,19 @@ struct variant {
     const struct variant *baseline; /* of relative requirements; may be NULL */
 };
 
+/* What a sweep or search measures at every point. */
+struct goal {
+    struct measure measure;
+    enum preference prefer; /* PREFER_NEITHER for one that is only shown */
+};
+
+/* A point that a sweep or search singles out. */
+struct conclusion {
+    const char *kind; /* such as "pareto" or "knee" */
+    const struct variant *variant;
+    const char *detail;
+};
+
 /* One variant with one seed. */
 struct trial {
     const struct experiment *experiment;

@@ -8,11 +8,6 @@
 
 enum { MOST_GOALS = 12 };
 
-struct goal {
-    struct measure measure;
-    enum preference prefer; /* PREFER_NEITHER for one that is only shown */
-};
-
 struct campaign {
     const char *path;
     struct scenario_overrides overrides;

@@ -28,22 +28,6 @@ const char explanation_tables[] =
     "  experiment_id INTEGER REFERENCES experiments, rank INTEGER, metric TEXT,\n"
     "  value_before REAL, value_after REAL, PRIMARY KEY (experiment_id, rank, metric));";
 
-int64_t store_last_asked_run(struct store *store, GError **error)
-{
-    int64_t run_id = 0;
-    if (store->has_tables)
-        run_id = sql_once(
-            &store->sql,
-            "SELECT max(run_id) FROM runs JOIN experiments USING (experiment_id) "
-            "WHERE status = 'done' AND command IN ('run', 'compare', 'explain', 'calibrate')",
-            NULL);
-    if (store_check(store, error) && !run_id)
-        g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,
-                    "%s has no run to explain; give a scenario, as in `brokersim explain S.cfg`",
-                    store->path);
-    return run_id;
-}
-
 /* A run that is explained again gives the same rows. */
 void insert_breakdowns(struct sql *sql, int64_t run_id, const GArray *breakdowns)
 {

@@ -82,6 +82,22 @@ GArray *store_list_runs(struct store *store, GError **error)
     return store_check(store, error) ? g_steal_pointer(&runs) : NULL;
 }
 
+int64_t store_last_asked_run(struct store *store, GError **error)
+{
+    int64_t run_id = 0;
+    if (store->has_tables)
+        run_id = sql_once(
+            &store->sql,
+            "SELECT max(run_id) FROM runs JOIN experiments USING (experiment_id) "
+            "WHERE status = 'done' AND command IN ('run', 'compare', 'explain', 'calibrate')",
+            NULL);
+    if (store_check(store, error) && !run_id)
+        g_set_error(error, STORE_ERROR, STORE_ERROR_NO_SUCH_RUN,
+                    "%s has no run to explain; give a scenario, as in `brokersim explain S.cfg`",
+                    store->path);
+    return run_id;
+}
+
 char *store_read_scenario(struct store *store, int64_t run_id, char **version, GError **error)
 {
     if (store->has_tables) {

@@ -1,7 +1,6 @@
 /* Reads what was asked for back into the form that it had when it was run, simulating nothing. */
 #pragma once
 
-#include "analysis/search/campaign.h"
 #include "analysis/store/series.h"
 
 struct recalled {

@@ -32,18 +32,21 @@ void insert_percentiles(struct sql *sql, int64_t run_id, const GArray *percentil
 }
 
 /* A sweep that is given again may have other goals. */
-bool store_set_search(struct store *store, const struct campaign *campaign, const char *options,
+bool store_set_search(struct store *store, const struct experiment *experiment,
+                      const char *base_text, const GArray *goals, const char *options,
                       GError **error)
 {
     struct sql *sql = &store->sql;
-    struct sql_value id = sql_integer(campaign->experiment->id);
-    store_begin(store, campaign->experiment->id);
+    struct sql_value id = sql_integer(experiment->id);
+    store_begin(store, experiment->id);
     sql_once(sql, "REPLACE INTO searches VALUES (?, ?, ?, " NOW ")",
-             SQL_VALUES(id, sql_text(campaign->base->resolved_text), sql_text(options)));
+             SQL_VALUES(id, sql_text(base_text), sql_text(options)));
     sql_once(sql, "DELETE FROM goals WHERE experiment_id = ?", &id);
-    for (guint i = 0; i < campaign->goals->len; i++)
+    for (guint i = 0; i < goals->len; i++) {
+        const struct goal *goal = &g_array_index(goals, struct goal, i);
         sql_once(sql, "INSERT INTO goals VALUES (?, ?, ?, ?)",
-                 SQL_VALUES(id, sql_integer(i + 1), sql_text(goal_at(campaign, i)->measure.text),
-                            sql_text(aim_names[goal_at(campaign, i)->prefer])));
+                 SQL_VALUES(id, sql_integer(i + 1), sql_text(goal->measure.text),
+                            sql_text(aim_names[goal->prefer])));
+    }
     return store_commit(store, error);
 }

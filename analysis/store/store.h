@@ -30,13 +30,6 @@ bool store_add_run(struct store *store, const struct trial *trial, const struct 
 bool store_add_reused_run(struct store *store, const struct trial *trial, GError **error);
 bool store_add_comparison(struct store *store, const struct comparison *comparison, GError **error);
 
-/* A point that a sweep or search singles out. */
-struct conclusion {
-    const char *kind; /* such as "pareto" or "knee" */
-    const struct variant *variant;
-    const char *detail;
-};
-
 /* They replace any that a sweep had when it was less complete. */
 bool store_set_conclusions(struct store *store, const struct experiment *experiment,
                            const GArray *conclusions, GError **error);
@@ -63,6 +56,8 @@ bool store_append_runs(struct store *store, int64_t first_id, int64_t last_id, G
                        GError **error);
 /* Such an array of the finished runs, oldest first. */
 GArray *store_list_runs(struct store *store, GError **error);
+/* The last run that a user asked for: no rerun for advice, and no probe of a search. 0 for none. */
+int64_t store_last_asked_run(struct store *store, GError **error);
 /* The text of a run's scenario, and the version that simulated it. The caller frees both. */
 char *store_read_scenario(struct store *store, int64_t run_id, char **version, GError **error);
 /* Sets the trial's outcome if this version has already run its scenario with its seed. */

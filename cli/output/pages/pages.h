@@ -4,6 +4,7 @@
 #include "analysis/experiments/comparison.h"
 #include "analysis/report/chart.h"
 #include "analysis/report/shades.h"
+#include "analysis/search/campaign.h"
 #include "cli/output/pages/html_report.h"
 
 /* Follows a value that outcome_can_trust() denies. */
