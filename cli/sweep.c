@@ -10,9 +10,9 @@ static bool run_all(void *context, GError **error)
     if (!campaign_run(campaign, error))
         return false;
     sweep_choose_goals(campaign);
-    for (guint i = 0; i < campaign->experiment->variants->len; i++)
-        if (sweep_is_on_front(campaign, campaign->experiment->variants->pdata[i]))
-            campaign_conclude(campaign, "pareto", campaign->experiment->variants->pdata[i], NULL);
+    g_autoptr(GPtrArray) front = sweep_front(campaign);
+    for (guint i = 0; i < front->len; i++)
+        campaign_conclude(campaign, "pareto", front->pdata[i], NULL);
     return true;
 }
 

@@ -14,6 +14,7 @@ struct runner {
     const struct tasks *tasks;
     struct task *each;
     GAsyncQueue *finished;
+    size_t oldest, begun; /* the tasks between these are not yet collected */
 };
 
 static void note_progress(void *context, double fraction)
@@ -33,15 +34,15 @@ static void work(void *item, void *context)
 
 static double fraction_done(const struct runner *runner)
 {
-    double steps = 0;
-    for (size_t i = 0; i < runner->tasks->count; i++)
+    double steps = (double)runner->oldest * PROGRESS_STEPS;
+    for (size_t i = runner->oldest; i < runner->begun; i++)
         steps += g_atomic_int_get(&runner->each[i].steps_done);
     return steps / PROGRESS_STEPS / (double)runner->tasks->count;
 }
 
-static void wait_for(const struct runner *runner, size_t index, const struct progress *progress)
+static void wait_for_oldest(const struct runner *runner, const struct progress *progress)
 {
-    while (!runner->each[index].is_done) {
+    while (!runner->each[runner->oldest].is_done) {
         struct task *finished = g_async_queue_timeout_pop(runner->finished, PROGRESS_PERIOD_US);
         if (finished)
             finished->is_done = true;
@@ -61,18 +62,18 @@ bool run_tasks(const struct tasks *tasks, size_t jobs, const struct progress *pr
 {
     g_autofree struct task *each = g_new0(struct task, tasks->count);
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    struct runner runner = {tasks, each, finished};
+    struct runner runner = {tasks, each, .finished = finished};
     GThreadPool *pool = g_thread_pool_new(work, &runner, (int)jobs, FALSE, NULL);
     /* So that a slow task, or the collecting, does not leave the other threads idle. */
     size_t most_ahead = tasks->collect ? 4 * jobs - 3 : tasks->count;
     bool ok = true;
-    for (size_t oldest = 0, begun = 0; ok && oldest < tasks->count; oldest++) {
-        for (; begun < MIN(oldest + most_ahead, tasks->count); begun++) {
-            each[begun].index = begun;
-            begin(pool, &each[begun]);
+    for (; ok && runner.oldest < tasks->count; runner.oldest++) {
+        for (; runner.begun < MIN(runner.oldest + most_ahead, tasks->count); runner.begun++) {
+            each[runner.begun].index = runner.begun;
+            begin(pool, &each[runner.begun]);
         }
-        wait_for(&runner, oldest, progress);
-        ok = !tasks->collect || tasks->collect(tasks->context, oldest, error);
+        wait_for_oldest(&runner, progress);
+        ok = !tasks->collect || tasks->collect(tasks->context, runner.oldest, error);
     }
     g_thread_pool_free(pool, TRUE, TRUE);
     return ok;

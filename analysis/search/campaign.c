@@ -129,6 +129,12 @@ void campaign_conclude(struct campaign *campaign, const char *kind, const struct
         g_array_append_val(campaign->conclusions, conclusion);
 }
 
+double goal_loss(const struct goal *goal, const struct variant *variant)
+{
+    double value = outcomes_mean(variant->outcomes, &goal->measure).value;
+    return goal->prefer == PREFER_HIGHER ? -value : value;
+}
+
 const struct finding *variant_first_trouble(const struct variant *variant)
 {
     const GArray *findings = variant_worst_outcome(variant)->findings;

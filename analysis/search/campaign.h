@@ -44,6 +44,8 @@ bool campaign_run(struct campaign *campaign, GError **error);
 void campaign_conclude(struct campaign *campaign, const char *kind, const struct variant *variant,
                        const char *detail);
 
+/* The mean over the seeds, signed so that lower is better; NAN if it has none. */
+double goal_loss(const struct goal *goal, const struct variant *variant);
 /* Why it cannot go on as it is: an overload, a failure or a backlog. NULL if it can. */
 const struct finding *variant_first_trouble(const struct variant *variant);
 /* Whether it has no trouble and meets its requirements, with every seed. */

@@ -20,9 +20,7 @@ struct prospect {
 
 double loss_of(const struct tuning *tuning, const struct variant *variant)
 {
-    const struct goal *goal = goal_at(tuning->campaign, 0);
-    double value = outcomes_mean(variant->outcomes, &goal->measure).value;
-    return goal->prefer == PREFER_HIGHER ? -value : value;
+    return goal_loss(goal_at(tuning->campaign, 0), variant);
 }
 
 double slack_of(const struct tuning *tuning, const struct variant *variant)

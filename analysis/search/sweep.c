@@ -156,31 +156,51 @@ static bool can_compete(const struct campaign *campaign, const struct variant *v
     return variant_holds(variant);
 }
 
-static bool beats(const struct campaign *campaign, const struct variant *rival,
-                  const struct variant *variant)
+/* A point that can compete, with its goals signed so that lower is better. */
+struct rival {
+    struct variant *variant;
+    double losses[MOST_GOALS]; /* 0 for a goal that is only shown */
+};
+
+static GArray *rivals_of(const struct campaign *campaign)
+{
+    GArray *rivals = g_array_new(FALSE, FALSE, sizeof(struct rival));
+    for (guint i = 0; i < campaign->experiment->variants->len; i++) {
+        struct rival rival = {.variant = campaign->experiment->variants->pdata[i]};
+        if (!can_compete(campaign, rival.variant))
+            continue;
+        for (guint k = 0; k < campaign->goals->len; k++)
+            if (goal_at(campaign, k)->prefer != PREFER_NEITHER)
+                rival.losses[k] = goal_loss(goal_at(campaign, k), rival.variant);
+        g_array_append_val(rivals, rival);
+    }
+    return rivals;
+}
+
+static bool beats(const struct rival *rival, const struct rival *other, guint goal_count)
 {
     bool is_better = false;
-    for (guint i = 0; i < campaign->goals->len; i++) {
-        const struct goal *goal = goal_at(campaign, i);
-        double theirs = outcomes_mean(rival->outcomes, &goal->measure).value;
-        double own = outcomes_mean(variant->outcomes, &goal->measure).value;
-        if (goal->prefer == PREFER_NEITHER || is_negligible(theirs, own))
+    for (guint i = 0; i < goal_count; i++) {
+        if (is_negligible(rival->losses[i], other->losses[i]))
             continue;
-        if ((theirs > own) != (goal->prefer == PREFER_HIGHER))
+        if (rival->losses[i] > other->losses[i])
             return false;
         is_better = true;
     }
     return is_better;
 }
 
-bool sweep_is_on_front(const struct campaign *campaign, const struct variant *variant)
+GPtrArray *sweep_front(const struct campaign *campaign)
 {
-    if (!can_compete(campaign, variant))
-        return false;
-    for (guint i = 0; i < campaign->experiment->variants->len; i++) {
-        const struct variant *rival = campaign->experiment->variants->pdata[i];
-        if (beats(campaign, rival, variant) && can_compete(campaign, rival))
-            return false;
+    g_autoptr(GArray) rivals = rivals_of(campaign);
+    const struct rival *all = (const struct rival *)rivals->data;
+    GPtrArray *front = g_ptr_array_new();
+    for (guint i = 0; i < rivals->len; i++) {
+        bool is_beaten = false;
+        for (guint k = 0; !is_beaten && k < rivals->len; k++)
+            is_beaten = beats(&all[k], &all[i], campaign->goals->len);
+        if (!is_beaten)
+            g_ptr_array_add(front, all[i].variant);
     }
-    return true;
+    return front;
 }

@@ -18,5 +18,6 @@ bool sweep_plan(struct campaign *campaign, const GArray *axes, struct shard shar
 
 /* Once it has run: if there is no goal to prefer, adds the metrics that tell its points apart. */
 void sweep_choose_goals(struct campaign *campaign);
-/* Whether it holds, and no other that holds is as good by every goal and better by one. */
-bool sweep_is_on_front(const struct campaign *campaign, const struct variant *variant);
+/* The points that hold, and than which no other that holds is better by one goal and as good by the
+ * rest. */
+GPtrArray *sweep_front(const struct campaign *campaign);

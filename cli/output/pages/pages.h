@@ -104,7 +104,7 @@ void put_changes_section(struct html *page, struct sides sides);
 void put_side_by_side(const struct report *report, struct sides sides);
 
 /* search_charts.c: the campaign needs only its experiment and goals. */
-GPtrArray *pareto_front(const struct campaign *campaign);
+
 /* One that holds is better than one that does not. */
 bool is_better_point(const struct variant *point, const struct variant *rival,
                      const struct goal *goal);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/search/sweep.h"
 #include "cli/output/pages/pages.h"
 #include "scenarios/reader/text/quantity.h"
 
@@ -103,8 +102,7 @@ bool is_better_point(const struct variant *point, const struct variant *rival,
 {
     if (variant_holds(point) != variant_holds(rival))
         return variant_holds(point);
-    double gain = mean_of(rival, goal) - mean_of(point, goal);
-    return isnan(mean_of(rival, goal)) || (goal->prefer == PREFER_HIGHER ? gain < 0 : gain > 0);
+    return isnan(goal_loss(goal, rival)) || goal_loss(goal, point) < goal_loss(goal, rival);
 }
 
 static guint index_in(const struct varied *varied, const struct variant *point)
@@ -408,16 +406,6 @@ static void put_points(const struct search *search)
         PUT(page, "note", "The rest are in the database's view `sweep_points`.");
     put_mark_note(page);
     html_close(page);
-}
-
-GPtrArray *pareto_front(const struct campaign *campaign)
-{
-    GPtrArray *front = g_ptr_array_new();
-    const GPtrArray *points = campaign->experiment->variants;
-    for (guint i = 0; i < points->len; i++)
-        if (sweep_is_on_front(campaign, points->pdata[i]))
-            g_ptr_array_add(front, points->pdata[i]);
-    return front;
 }
 
 void put_search_charts(struct html *page, const struct campaign *campaign, GPtrArray *front)

@@ -51,7 +51,7 @@ void put_sweep_page(const struct report *report)
     struct campaign campaign = {.goals = goals, .experiment = recalled->experiment};
     const struct variant *first = variant_at(campaign.experiment, 0);
     sweep_choose_goals(&campaign);
-    g_autoptr(GPtrArray) front = pareto_front(&campaign);
+    g_autoptr(GPtrArray) front = sweep_front(&campaign);
 
     put_header(report,
                html_text(page, "Sweep · experiment %" G_GINT64_FORMAT, campaign.experiment->id),

@@ -127,7 +127,7 @@ void put_tuning_page(const struct report *report)
     restore_objective(recalled, tuned, &campaign);
     if (goals->len == 1)
         add_rival_goal(&campaign);
-    g_autoptr(GPtrArray) front = pareto_front(&campaign);
+    g_autoptr(GPtrArray) front = sweep_front(&campaign);
     g_autoptr(GPtrArray) both = g_ptr_array_new();
     g_ptr_array_add(both, (void *)tuned.baseline);
     g_ptr_array_add(both, (void *)tuned.best);
