@@ -21,11 +21,15 @@ static struct recalled *recalled_new(struct store *store)
         .conclusions = g_array_new(FALSE, FALSE, sizeof(struct conclusion)),
         .texts = g_string_chunk_new(4096),
     };
+    if (store->has_tables)
+        sql_script(&store->sql, "BEGIN");
     return recalled;
 }
 
 void recalled_free(struct recalled *recalled)
 {
+    if (recalled->store->has_tables)
+        sql_script(&recalled->store->sql, "COMMIT");
     experiment_free(recalled->experiment);
     g_array_unref(recalled->goals);
     g_array_unref(recalled->conclusions);
@@ -221,9 +225,10 @@ static void restore_conclusions(struct recalled *recalled)
         sql, "SELECT kind, point, detail FROM conclusions WHERE experiment_id = ? ORDER BY rowid",
         SQL_VALUES(sql_integer(recalled->experiment->id)));
     while (sql_next_row(sql, query)) {
+        int64_t number = sqlite3_column_int64(query, 1);
         for (guint i = 0; i < variants->len; i++) {
             const struct variant *variant = variants->pdata[i];
-            if (variant->point.number != sqlite3_column_int64(query, 1))
+            if (variant->point.number != number)
                 continue;
             struct conclusion each = {keep(recalled, query, 0), variant, keep(recalled, query, 2)};
             g_array_append_val(recalled->conclusions, each);

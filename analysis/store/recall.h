@@ -1,4 +1,5 @@
-/* Reads what was asked for back into the form that it had when it was run, simulating nothing. */
+/* Reads what was asked for back into the form that it had when it was run, simulating nothing.
+ * Until that is freed, other commands wait to change the database. */
 #pragma once
 
 #include "analysis/store/series.h"

@@ -13,28 +13,34 @@ struct series_set *recall_series(const struct recalled *recalled, int64_t run_id
     return set && set->entities->len > 0 ? g_steal_pointer(&set) : NULL;
 }
 
+/* Metrics that the run lacks are NAN, and those that this release lacks are passed over. */
 static void read_summary(struct sql *sql, int64_t run_id, enum scope scope,
                          struct scope_results *part)
 {
+    const struct sql_value key[] = {sql_integer(run_id), sql_text(scope_names[scope])};
     g_ptr_array_extend_and_steal(
         part->entities,
-        sql_texts(sql, "SELECT DISTINCT entity FROM summary WHERE run_id = ? AND scope = ?",
-                  SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]))));
+        sql_texts(sql,
+                  "SELECT DISTINCT entity FROM summary WHERE run_id = ? AND scope = ? ORDER BY 1",
+                  key));
     metric_table_init(&part->summary, part->entities->len, part->columns->len);
     metric_table_add_time(&part->summary, 0);
+    g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint column = 0; column < part->columns->len; column++) {
+        const struct metric *metric = part->columns->pdata[column];
+        g_hash_table_insert(columns, (void *)metric->name, GUINT_TO_POINTER(column));
+        for (guint entity = 0; entity < part->entities->len; entity++)
+            metric_table_row(&part->summary, 0, entity)[column] = NAN;
+    }
     g_autoptr(sqlite3_stmt) query = sql_prepare(
-        sql,
-        "SELECT value FROM summary WHERE run_id = ? AND scope = ? AND entity = ? AND metric = ?",
-        NULL);
-    for (guint entity = 0; entity < part->entities->len; entity++) {
-        for (guint column = 0; column < part->columns->len; column++) {
-            const struct metric *metric = part->columns->pdata[column];
-            sql_rebind(sql, query,
-                       SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]),
-                                  sql_text(part->entities->pdata[entity]), sql_text(metric->name)));
-            metric_table_row(&part->summary, 0, entity)[column] =
-                sql_next_row(sql, query) ? sql_column_real(query, 0) : NAN;
-        }
+        sql, "SELECT entity, metric, value FROM summary WHERE run_id = ? AND scope = ? ORDER BY 1",
+        key);
+    for (guint entity = 0; sql_next_row(sql, query);) {
+        void *column = NULL;
+        entity += !g_str_equal(part->entities->pdata[entity], sql_column_text(query, 0));
+        if (g_hash_table_lookup_extended(columns, sql_column_text(query, 1), NULL, &column))
+            metric_table_row(&part->summary, 0, entity)[GPOINTER_TO_UINT(column)] =
+                sql_column_real(query, 2);
     }
 }
 

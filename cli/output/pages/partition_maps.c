@@ -60,6 +60,17 @@ static void put_heat_lane(struct html *page, const struct heat *heat, size_t lan
     html_close(page);
 }
 
+static void put_shade_legend(struct html *page, const struct shades *shades, const char *unit)
+{
+    PUT(page, "legend");
+    for (int i = 0; i < SHADES; i++)
+        if (i == 0 || shades->tops[i] > shades->tops[i - 1])
+            PUT(page, "legend-shade", shade_of(page, shades, shades->tops[i]),
+                html_text(page, "≤ %s %s", format_compact(shades->tops[i]).text,
+                          shades->tops[i] == shades->tops[SHADES - 1] ? unit : ""));
+    html_close(page);
+}
+
 static void put_heat_map(const struct report *report, const struct shown_run *run,
                          const char *title, const char *metric_name, const struct clock *clock)
 {
@@ -90,13 +101,7 @@ static void put_heat_map(const struct report *report, const struct shown_run *ru
                         format_count((double)in_lane, "partition").text)
             : "",
         clock);
-    PUT(page, "legend");
-    for (int i = 0; i < SHADES; i++)
-        if (i == 0 || shades.tops[i] > shades.tops[i - 1])
-            PUT(page, "legend-shade", shade_of(page, &shades, shades.tops[i]),
-                html_text(page, "≤ %s %s", format_compact(shades.tops[i]).text,
-                          shades.tops[i] == shades.tops[SHADES - 1] ? unit : ""));
-    html_close(page);
+    put_shade_legend(page, &shades, unit);
     PUT(page, "lanes", "");
     for (size_t lane = 0; lane < heat.lane_count; lane++)
         put_heat_lane(page, &heat, lane, &shades, unit, clock->duration_s);
@@ -107,16 +112,15 @@ static void put_heat_map(const struct report *report, const struct shown_run *ru
 
 struct holding {
     guint entity, handovers;
+    double lot; /* scatters ties, since neighbours tend to have one owner */
 };
 
-/* Ties are scattered, since neighbours tend to have one owner. */
 static int busiest_first(const void *left, const void *right)
 {
     const struct holding *a = left, *b = right;
     if (a->handovers != b->handovers)
         return a->handovers > b->handovers ? -1 : 1;
-    double a_place = fmod(a->entity * G_SQRT2, 1), b_place = fmod(b->entity * G_SQRT2, 1);
-    return (a_place > b_place) - (a_place < b_place);
+    return (a->lot > b->lot) - (a->lot < b->lot);
 }
 
 static int by_entity(const void *left, const void *right)
@@ -133,7 +137,7 @@ static GArray *holdings_of(const struct series_set *owners, const char *prefix)
         if (!g_str_has_prefix(owners->entities->pdata[entity], prefix))
             continue;
         struct series series = series_at(owners, entity);
-        struct holding holding = {entity, 0};
+        struct holding holding = {entity, 0, fmod(entity * G_SQRT2, 1)};
         for (size_t i = 1; i < series.count; i++)
             holding.handovers += series.values[i] != series.values[i - 1];
         g_array_append_val(holdings, holding);
