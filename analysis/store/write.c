@@ -1,3 +1,4 @@
+#include "analysis/store/bulk_insert.h"
 #include "analysis/store/connection.h"
 #include "analysis/store/schema.h"
 
@@ -78,20 +79,17 @@ static void insert_settings(struct sql *sql, const struct trial *trial)
 {
     const struct scenario *scenario = trial->variant->scenario;
     struct sql_value run_id = sql_integer(trial->outcome->run_id);
-    g_autoptr(sqlite3_stmt) insert =
-        sql_prepare(sql,
-                    "INSERT INTO settings (run_id, scope, entity, name, value, source, status) "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    NULL);
+    struct bulk_insert bulk;
+    bulk_begin(&bulk, sql, "settings", "run_id, scope, entity, name, value, source, status");
     for (size_t i = 0; i < scenario->settings->len; i++) {
         const struct setting_in_effect *setting =
             &g_array_index(scenario->settings, struct setting_in_effect, i);
-        sql_run(sql, insert,
-                SQL_VALUES(run_id, sql_text(setting->scope), sql_text(setting->entity),
-                           sql_text(setting->name), sql_text(setting->value),
-                           sql_text(setting->source),
-                           sql_text(setting_status_name(setting->status))));
+        bulk_add(&bulk, SQL_VALUES(run_id, sql_text(setting->scope), sql_text(setting->entity),
+                                   sql_text(setting->name), sql_text(setting->value),
+                                   sql_text(setting->source),
+                                   sql_text(setting_status_name(setting->status))));
     }
+    bulk_end(&bulk);
     if (trial->seed != scenario->spec.seed)
         sql_once(sql,
                  "UPDATE settings SET value = ?, source = 'replication' "
@@ -99,58 +97,60 @@ static void insert_settings(struct sql *sql, const struct trial *trial)
                  SQL_VALUES(sql_integer((int64_t)trial->seed), run_id));
 }
 
-static void insert_summary(struct sql *sql, int64_t run_id, const struct results *results)
+static int by_name(const void *left, const void *right, void *all)
 {
-    static const enum scope scopes[] = {SCOPE_CLUSTER,  SCOPE_BROKER, SCOPE_TOPIC,
-                                        SCOPE_PRODUCER, SCOPE_GROUP,  SCOPE_ROUTE};
-    g_autoptr(sqlite3_stmt) insert = sql_prepare(
-        sql, "INSERT INTO summary (run_id, scope, entity, metric, value) VALUES (?, ?, ?, ?, ?)",
-        NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(scopes); i++) {
-        const struct scope_results *part = &results->scopes[scopes[i]];
-        for (size_t entity = 0; entity < part->entities->len; entity++) {
-            const double *row = metric_table_row(&part->summary, 0, entity);
-            for (size_t column = 0; column < part->columns->len; column++) {
-                const struct metric *metric = part->columns->pdata[column];
-                sql_run(sql, insert,
-                        SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scopes[i]]),
-                                   sql_text(part->entities->pdata[entity]), sql_text(metric->name),
-                                   sql_real(row[column])));
-            }
-        }
-    }
-}
-
-static sqlite3_stmt *prepare_tick_insert(struct sql *sql, enum scope scope)
-{
-    g_autoptr(GString) columns = g_string_new("run_id, time_s, entity");
-    g_autoptr(GString) places = g_string_new("?, ?, ?");
-    for (size_t i = 0; i < metric_count; i++) {
-        if (is_tick_column(&metrics[i], scope)) {
-            g_string_append_printf(columns, ", %s", metrics[i].name);
-            g_string_append(places, ", ?");
-        }
-    }
-    g_autofree char *text = g_strdup_printf("INSERT INTO %s_ticks (%s) VALUES (%s)",
-                                            scope_names[scope], columns->str, places->str);
-    return sql_prepare(sql, text, NULL);
-}
-
-static int by_name(const void *left, const void *right, void *entities)
-{
-    const GPtrArray *names = entities;
+    const GPtrArray *names = all;
     return g_strcmp0(names->pdata[*(const size_t *)left], names->pdata[*(const size_t *)right]);
 }
 
-/* Indexes of entities. Rows that arrive in the order of their key are stored several times faster.
+/* Indexes of the names. Rows that arrive in the order of their key are stored several times faster.
  */
-static GArray *in_key_order(GPtrArray *entities)
+static GArray *in_key_order(GPtrArray *names)
 {
-    GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), entities->len);
-    for (size_t i = 0; i < entities->len; i++)
+    GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), names->len);
+    for (size_t i = 0; i < names->len; i++)
         g_array_append_val(order, i);
-    g_array_sort_with_data(order, by_name, entities);
+    g_array_sort_with_data(order, by_name, names);
     return order;
+}
+
+static void add_summary(struct bulk_insert *bulk, int64_t run_id, enum scope scope,
+                        const struct scope_results *part)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < part->columns->len; i++)
+        g_ptr_array_add(names, (void *)((const struct metric *)part->columns->pdata[i])->name);
+    g_autoptr(GArray) entities = in_key_order(part->entities), columns = in_key_order(names);
+    for (guint i = 0; i < entities->len; i++) {
+        size_t entity = g_array_index(entities, size_t, i);
+        const double *row = metric_table_row(&part->summary, 0, entity);
+        for (guint k = 0; k < columns->len; k++) {
+            size_t column = g_array_index(columns, size_t, k);
+            bulk_add(bulk, SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]),
+                                      sql_text(part->entities->pdata[entity]),
+                                      sql_text(names->pdata[column]), sql_real(row[column])));
+        }
+    }
+}
+
+static void insert_summary(struct sql *sql, int64_t run_id, const struct results *results)
+{
+    static const enum scope in_order_of_name[] = {SCOPE_BROKER,   SCOPE_CLUSTER, SCOPE_GROUP,
+                                                  SCOPE_PRODUCER, SCOPE_ROUTE,   SCOPE_TOPIC};
+    struct bulk_insert bulk;
+    bulk_begin(&bulk, sql, "summary", "run_id, scope, entity, metric, value");
+    for (size_t i = 0; i < G_N_ELEMENTS(in_order_of_name); i++)
+        add_summary(&bulk, run_id, in_order_of_name[i], &results->scopes[in_order_of_name[i]]);
+    bulk_end(&bulk);
+}
+
+static char *tick_columns(enum scope scope)
+{
+    GString *columns = g_string_new("run_id, time_s, entity");
+    for (size_t i = 0; i < metric_count; i++)
+        if (is_tick_column(&metrics[i], scope))
+            g_string_append_printf(columns, ", %s", metrics[i].name);
+    return g_string_free(columns, FALSE);
 }
 
 static void copy_tick_values(struct sql_value *to, const GPtrArray *columns, const double *row)
@@ -163,7 +163,9 @@ static void copy_tick_values(struct sql_value *to, const GPtrArray *columns, con
 static void insert_ticks(struct sql *sql, int64_t run_id, enum scope scope,
                          const struct scope_results *part)
 {
-    g_autoptr(sqlite3_stmt) insert = prepare_tick_insert(sql, scope);
+    g_autofree char *table = tick_table_name(scope), *columns = tick_columns(scope);
+    struct bulk_insert bulk;
+    bulk_begin(&bulk, sql, table, columns);
     g_autoptr(GArray) order = in_key_order(part->entities);
     struct sql_value *values = g_new(struct sql_value, TICK_KEY_COLUMNS + part->columns->len);
     for (size_t time = 0; time < part->ticks.time_count; time++) {
@@ -174,16 +176,15 @@ static void insert_ticks(struct sql *sql, int64_t run_id, enum scope scope,
             values[2] = sql_text(part->entities->pdata[entity]);
             copy_tick_values(values + TICK_KEY_COLUMNS, part->columns,
                              metric_table_row(&part->ticks, time, entity));
-            sql_run(sql, insert, values);
+            bulk_add(&bulk, values);
         }
     }
+    bulk_end(&bulk);
     g_free(values);
     if (part->ticks_per_row > 1)
-        sql_once(sql,
-                 "INSERT INTO thinned_tables (run_id, name, ticks_per_row) "
-                 "VALUES (?, ? || '_ticks', ?)",
-                 SQL_VALUES(sql_integer(run_id), sql_text(scope_names[scope]),
-                            sql_integer(part->ticks_per_row)));
+        sql_once(
+            sql, "INSERT INTO thinned_tables (run_id, name, ticks_per_row) VALUES (?, ?, ?)",
+            SQL_VALUES(sql_integer(run_id), sql_text(table), sql_integer(part->ticks_per_row)));
 }
 
 static void insert_events(struct sql *sql, int64_t run_id, const GArray *timeline)
