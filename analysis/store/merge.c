@@ -5,10 +5,12 @@
 /* An experiment is already here if it is the same sweep, or else began at the same time and agrees
  * on the runs that both have. Either may have more: it was still going, or some were deleted. */
 static const char match_experiments[] =
+    "CREATE TEMP TABLE own_experiments AS SELECT * FROM main.experiments;"
+    "CREATE INDEX temp.own_experiments_by_time ON own_experiments (created_at);"
     "CREATE TEMP TABLE experiment_ids AS SELECT e.experiment_id AS old, coalesce("
     "  (SELECT m.experiment_id FROM main.sweeps m JOIN source_sweeps s USING (fingerprint)"
     "    WHERE s.experiment_id = e.experiment_id),"
-    "  (SELECT m.experiment_id FROM main.experiments m"
+    "  (SELECT m.experiment_id FROM own_experiments m"
     "    WHERE m.command = e.command AND m.created_at = e.created_at"
     "    AND e.experiment_id NOT IN (SELECT experiment_id FROM source_sweeps)"
     "    AND coalesce((SELECT min(a.version = b.version AND a.scenario = b.scenario)"
@@ -18,20 +20,20 @@ static const char match_experiments[] =
     "      m.experiment_id NOT IN (SELECT experiment_id FROM main.experiment_runs)"
     "      AND e.experiment_id NOT IN (SELECT experiment_id FROM source.experiment_runs)))) AS new"
     "  FROM source.experiments e;"
-    "ALTER TABLE experiment_ids ADD COLUMN is_copied;"
+    "DROP TABLE own_experiments;"
+    "CREATE INDEX temp.experiment_ids_by_old ON experiment_ids (old);"
 
     "CREATE TEMP TABLE run_ids AS SELECT r.run_id AS old,"
     "  (SELECT m.run_id FROM main.experiment_runs m JOIN experiment_ids ON m.experiment_id = new"
     "    WHERE old = r.experiment_id AND m.variant = r.variant"
     "    AND m.replication = r.replication) AS new"
     "  FROM source.runs r;"
-    "ALTER TABLE run_ids ADD COLUMN is_copied;"
-    "CREATE INDEX temp.run_ids_by_old ON run_ids (old)";
+    "CREATE INDEX temp.run_ids_by_old ON run_ids (old, new)";
 
 static void number_new_ones(struct sql *sql, const char *kind)
 {
     g_autofree char *text = g_strdup_printf(
-        "UPDATE %s_ids SET is_copied = 1, new = rank + coalesce("
+        "UPDATE %s_ids SET new = rank + coalesce("
         "  (SELECT seq FROM main.sqlite_sequence WHERE name = '%ss'), 0)"
         "FROM (SELECT old AS id, row_number() OVER (ORDER BY old) AS rank FROM %s_ids"
         "  WHERE new IS NULL) WHERE old = id",
@@ -40,18 +42,21 @@ static void number_new_ones(struct sql *sql, const char *kind)
 }
 
 /* A known run or experiment may have gained rows, as from `explain` or by finishing. Those that
- * list an experiment's runs and points are added one by one. Free the result with sqlite3_free().
- */
-static char *rows_wanted(const char *table, bool has_run, bool has_experiment)
+ * list an experiment's runs and points are added one by one. Returns a condition.
+ * The ids are listed ahead, since SQLite would copy every row twice if the INSERT read its own
+ * table. */
+static const char *choose_rows(struct sql *sql, const char *table, bool has_experiment)
 {
     if (g_str_equal(table, "experiment_runs") || g_str_has_prefix(table, "point"))
-        return sqlite3_mprintf("1");
-    if (!has_run && !has_experiment)
-        return NULL;
-    const char *kind = has_experiment && !g_str_equal(table, "runs") ? "experiment" : "run";
-    return sqlite3_mprintf("%s_id IN (SELECT old FROM %s_ids WHERE NOT EXISTS "
-                           "(SELECT 1 FROM main.\"%w\" WHERE %s_id = new))",
-                           kind, kind, table, kind);
+        return "1";
+    bool is_by_run = !has_experiment || g_str_equal(table, "runs");
+    const char *kind = is_by_run ? "run" : "experiment";
+    char *text = sqlite3_mprintf("DELETE FROM wanted; INSERT INTO wanted SELECT old FROM %s_ids "
+                                 "WHERE NOT EXISTS (SELECT 1 FROM main.\"%w\" WHERE %s_id = new)",
+                                 kind, table, kind);
+    sql_script(sql, text);
+    sqlite3_free(text);
+    return is_by_run ? "run_id IN wanted" : "experiment_id IN wanted";
 }
 
 static void copy_table(struct sql *sql, const char *table, const char *path)
@@ -76,18 +81,17 @@ static void copy_table(struct sql *sql, const char *table, const char *path)
             g_string_append_printf(values, "%s%s", comma, quoted);
         sqlite3_free(quoted);
     }
-    char *wanted = rows_wanted(table, has_run, has_experiment);
-    if (wanted && !is_known)
+    if (!has_run && !has_experiment)
+        return;
+    if (!is_known)
         sql_fail(sql,
                  "%s has more in its table %s than this brokersim knows; upgrade, or remove that",
                  path, table);
     char *text = sqlite3_mprintf(
         "INSERT OR IGNORE INTO main.\"%w\" (%s) SELECT %s FROM source.\"%w\" WHERE %s", table,
-        names->str, values->str, table, wanted);
-    if (wanted)
-        sql_script(sql, text);
+        names->str, values->str, table, choose_rows(sql, table, has_experiment));
+    sql_script(sql, text);
     sqlite3_free(text);
-    sqlite3_free(wanted);
 }
 
 bool store_merge(struct store *store, const char *path, struct merged *merged, GError **error)
@@ -102,14 +106,15 @@ bool store_merge(struct store *store, const char *path, struct merged *merged, G
                         ? "CREATE TEMP TABLE source_sweeps AS SELECT * FROM source.sweeps"
                         : "CREATE TEMP TABLE source_sweeps (experiment_id, fingerprint)");
     sql_script(sql, match_experiments);
+    merged->known_runs = sql_once(sql, "SELECT count(new) FROM run_ids", NULL);
+    merged->added_runs = sql_once(sql, "SELECT count(*) FROM run_ids WHERE new IS NULL", NULL);
     number_new_ones(sql, "experiment");
     number_new_ones(sql, "run");
+    sql_script(sql, "CREATE TEMP TABLE wanted (id INTEGER PRIMARY KEY)");
     for (guint i = 0; i < tables->len; i++)
         copy_table(sql, tables->pdata[i], path);
-    merged->added_runs = sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied", NULL);
-    merged->known_runs =
-        sql_once(sql, "SELECT count(*) FROM run_ids WHERE is_copied IS NULL", NULL);
-    sql_script(sql, "DROP TABLE source_sweeps; DROP TABLE experiment_ids; DROP TABLE run_ids");
+    sql_script(sql, "DROP TABLE source_sweeps; DROP TABLE experiment_ids; DROP TABLE run_ids;"
+                    "DROP TABLE wanted");
     sql_commit(sql);
     sql_script(sql, "DETACH source");
     return store_check(store, error);
