@@ -1,5 +1,6 @@
 #include "analysis/advice/adviser.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -106,6 +107,15 @@ int64_t round_up(double value)
 int64_t power_of_two_above(double value)
 {
     return (int64_t)fmin(exp2(ceil(log2(fmax(value, 1)))), (double)SIM_NEVER);
+}
+
+struct formatted as_byte_rate(double bytes_per_s)
+{
+    struct formatted rate;
+    bool is_large = bytes_per_s >= 1e7;
+    g_snprintf(rate.text, sizeof rate.text, "%" PRId64 "%s",
+               round_up(bytes_per_s / (is_large ? 1e6 : 1e3)), is_large ? "MB/s" : "kB/s");
+    return rate;
 }
 
 /* A full resource shows no more than 100%, but what got through shows how much more was wanted. */

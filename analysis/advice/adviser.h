@@ -6,6 +6,8 @@
 
 /* That a remedy aims for. */
 #define TARGET_LOAD 0.6
+/* A caveat. */
+#define NOT_PRICED "hardware that is not priced here"
 
 struct adviser {
     const struct scenario *scenario;
@@ -30,6 +32,8 @@ void watch_metric(struct adviser *adviser, const char *metric_name);
 /* Up to two significant digits, and whole; up to a power of two. */
 int64_t round_up(double value);
 int64_t power_of_two_above(double value);
+/* As a scenario takes it, rounded up: "250MB/s", or "80kB/s". */
+struct formatted as_byte_rate(double bytes_per_s);
 /* By how much a resource under this load must grow. At least 1.5. */
 double growth_needed(const struct adviser *adviser, double load);
 /* The entity of that scope with the highest value of a metric. Its evidence is NULL if none. */
@@ -54,7 +58,7 @@ static inline const struct topic_spec *topic_of(const struct subject *topic)
 typedef void remedy_fn(struct adviser *adviser);
 
 #define KIND(constant, code, severity, remedy, meaning) remedy_fn remedy;
-#include "analysis/findings/kinds.def"
+#include "analysis/findings/kinds.inc"
 #undef KIND
 
 /* These only serve other remedies. */

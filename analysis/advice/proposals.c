@@ -9,7 +9,7 @@ void no_remedy(G_GNUC_UNUSED struct adviser *adviser)
 
 static remedy_fn *const remedies[FINDING_CODE_COUNT] = {
 #define KIND(constant, code, severity, remedy, meaning) [constant] = (remedy),
-#include "analysis/findings/kinds.def"
+#include "analysis/findings/kinds.inc"
 #undef KIND
 };
 

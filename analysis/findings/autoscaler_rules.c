@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/findings/history.h"
+#include "analysis/findings/rules.h"
 
 /* Chance moves the busiest tick of steady traffic by less than this. */
 #define RISE_IN_TRAFFIC 1.25

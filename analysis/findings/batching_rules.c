@@ -3,6 +3,7 @@
 
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/connections.h"
+#include "analysis/findings/rules.h"
 #include "scenarios/reader/offered.h"
 
 /* A quarter of Kafka's default batch.size. */

@@ -3,6 +3,7 @@
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
 #include "analysis/findings/history.h"
+#include "analysis/findings/rules.h"
 
 /* Cold reads matter once both are passed: the share of bytes, and of each core's time. */
 #define CACHE_MISSES_NOTICEABLE 0.01

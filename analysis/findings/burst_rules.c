@@ -1,6 +1,7 @@
 /* Loads above a baseline, which burst credit may hide for longer than the run, and the link that
  * can hold back disks. */
 #include "analysis/faults.h"
+#include "analysis/findings/rules.h"
 #include "analysis/findings/standing.h"
 
 /* An interface without credit still seems a little above its baseline, by what it has queued. */

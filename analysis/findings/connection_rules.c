@@ -4,6 +4,7 @@
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
 #include "analysis/findings/connections.h"
+#include "analysis/findings/rules.h"
 
 /* Connections are never evenly loaded, and a fetch spends a round trip on asking. So from this mean
  * load they can explain a backlog. */

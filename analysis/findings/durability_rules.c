@@ -1,6 +1,6 @@
 /* Settings under which one failure can lose acknowledged records. They may well be chosen, so they
  * are a note, and only the weakest is named. */
-#include "analysis/findings/subject.h"
+#include "analysis/findings/rules.h"
 
 static bool examine_acks(const struct subject *producer)
 {

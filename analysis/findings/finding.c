@@ -12,7 +12,7 @@ const struct severity_words severities[SEVERITY_COUNT] = {
 
 const struct finding_kind finding_kinds[FINDING_CODE_COUNT] = {
 #define KIND(constant, code, severity, remedy, meaning) [constant] = {code, severity, meaning},
-#include "analysis/findings/kinds.def"
+#include "analysis/findings/kinds.inc"
 #undef KIND
 };
 

@@ -1,4 +1,4 @@
-/* What a run showed, in words. Every kind of finding is one row of kinds.def. */
+/* What a run showed, in words. Every kind of finding is one row of kinds.inc. */
 #pragma once
 
 #include <glib.h>
@@ -26,7 +26,7 @@ extern const struct severity_words severities[SEVERITY_COUNT];
 /* In order of rank. */
 enum finding_code {
 #define KIND(constant, ...) constant,
-#include "analysis/findings/kinds.def"
+#include "analysis/findings/kinds.inc"
 #undef KIND
     FINDING_CODE_COUNT
 };

@@ -1,4 +1,5 @@
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/rules.h"
 
 static bool had_time_to_commit(const struct subject *group)
 {

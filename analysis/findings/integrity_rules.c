@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "analysis/findings/blame.h"
+#include "analysis/findings/rules.h"
 #include "analysis/findings/standing.h"
 
 static bool skips_acks(const struct subject *producer)

@@ -3,6 +3,7 @@
 
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
+#include "analysis/findings/rules.h"
 
 /* The share of all bytes that may move between topics before their placement counts as changed. */
 #define MIX_TOLERANCE 0.1

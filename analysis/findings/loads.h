@@ -5,6 +5,10 @@
 #include "analysis/findings/finding.h"
 #include "models/observer/results.h"
 
+/* Loads from which a resource has little headroom, and from which it explains a backlog. */
+#define LOAD_HIGH 0.85
+#define LOAD_SATURATED 0.95
+
 struct resource_kind {
     const char *name, *metric;
     enum scope scope;

@@ -4,6 +4,7 @@
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
 #include "analysis/findings/history.h"
+#include "analysis/findings/rules.h"
 
 /* For the fetch and the commit, which a member that was put out of its group skips. */
 #define POLL_MARGIN_S 0.02

@@ -1,5 +1,6 @@
 /* How rolling restarts, reassignments and new brokers turned out. */
 #include "analysis/findings/blame.h"
+#include "analysis/findings/rules.h"
 
 static void examine_rolling_restart(const struct subject *cluster)
 {

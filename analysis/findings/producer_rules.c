@@ -4,6 +4,7 @@
 #include "analysis/findings/blame.h"
 #include "analysis/findings/connections.h"
 #include "analysis/findings/history.h"
+#include "analysis/findings/rules.h"
 #include "models/spec/amendments.h"
 
 const struct load *busiest_on_write_path(const struct evidence *evidence)

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/rules.h"
 
 /* Seconds of delay in each second, over all of an entry's connections. */
 #define THROTTLING_NOTICEABLE 0.05

@@ -1,5 +1,6 @@
 /* Partitions without a leader or short of replicas, and the controller that mends them. */
 #include "analysis/findings/blame.h"
+#include "analysis/findings/rules.h"
 
 static struct formatted measured_time(const struct subject *cluster, const char *metric_name)
 {

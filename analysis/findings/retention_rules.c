@@ -4,6 +4,7 @@
 #include "analysis/faults.h"
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/retention.h"
+#include "analysis/findings/rules.h"
 
 #define FILLING_HORIZON_S (365 * 86400.0)
 

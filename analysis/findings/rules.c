@@ -1,7 +1,5 @@
 #include "analysis/findings/rules.h"
 
-#include "analysis/findings/subject.h"
-
 static void examine_each(const struct evidence *evidence, enum scope scope, int32_t count,
                          void (*examine)(const struct subject *))
 {

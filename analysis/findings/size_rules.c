@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/findings/backlogs.h"
+#include "analysis/findings/rules.h"
 #include "analysis/findings/sizes.h"
 #include "models/protocol/records.h"
 

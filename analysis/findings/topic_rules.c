@@ -1,5 +1,6 @@
 #include "analysis/findings/backlogs.h"
 #include "analysis/findings/blame.h"
+#include "analysis/findings/rules.h"
 #include "analysis/statistics.h"
 
 /* Times its even share, above which a partition stands out. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/output/page.h"
+#include "cli/output/screenful.h"
 #include "cli/output/sections.h"
 #include "cli/output/stage_table.h"
 
@@ -33,7 +33,7 @@ static bool is_lopsided(const struct explanation *explanation, double share)
 }
 
 /* A broker's part of the memory matters only once send has had to wait for it. */
-static void add_sends(GArray *page, const struct explanation *explanation)
+static void add_sends(GArray *screen, const struct explanation *explanation)
 {
     const struct outcome *run = explained_run(explanation);
     const struct breakdown *failed = breakdown_of_cluster(explanation->breakdowns, PATH_FAILURE);
@@ -60,12 +60,12 @@ static void add_sends(GArray *page, const struct explanation *explanation)
             format_count(refused->records, "record").text,
             format_rough_duration(refused->average_ms[STAGE_BLOCKED] / 1000).text);
     if (text->len > 0) {
-        page_begin(page, "Sends", "line", RANK_ESSENTIAL);
-        page_add(page, "%s.", text->str);
+        screenful_begin(screen, "Sends", "line", RANK_ESSENTIAL);
+        screenful_add(screen, "%s.", text->str);
     }
     if (hoarder->len > 0) {
-        page_begin(page, "Buffer", "line", RANK_ESSENTIAL);
-        page_add(page, "%s", hoarder->str);
+        screenful_begin(screen, "Buffer", "line", RANK_ESSENTIAL);
+        screenful_add(screen, "%s", hoarder->str);
     }
 }
 
@@ -77,42 +77,43 @@ static int rank_in_list(guint index, int rank_of_second)
     return RANK_FURTHER + (int)index - 2;
 }
 
-static void add_verdict(GArray *page, const struct outcome *run)
+static void add_verdict(GArray *screen, const struct outcome *run)
 {
     g_autofree char *verdict = g_ascii_strup(outcome_verdict(run), -1);
-    page_begin(page, "Verdict", "line", RANK_ESSENTIAL)->style =
+    screenful_begin(screen, "Verdict", "line", RANK_ESSENTIAL)->style =
         verdict_style(outcome_severity(run));
-    page_add(page, "%s", verdict);
+    screenful_add(screen, "%s", verdict);
     for (guint i = 0; i < run->findings->len; i++) {
-        page_begin(page, "Verdict", "finding", rank_in_list(i, RANK_SECOND_FINDING));
-        page_add(page, "%s", g_array_index(run->findings, struct finding, i).message);
+        screenful_begin(screen, "Verdict", "finding", rank_in_list(i, RANK_SECOND_FINDING));
+        screenful_add(screen, "%s", g_array_index(run->findings, struct finding, i).message);
     }
 }
 
-static void add_requirements(GArray *page, const struct variant *variant, bool missed)
+static void add_requirements(GArray *screen, const struct variant *variant, bool missed)
 {
     for (guint i = 0; i < variant->scenario->requirements->len; i++) {
         if (requirement_is_missed(variant_check(variant, i).status) != missed)
             continue;
         g_autofree char *text = describe_requirement(variant, i);
-        page_begin(page, "Required", "requirement", missed ? RANK_ESSENTIAL : RANK_MET_REQUIREMENT);
-        page_add(page, "%s", text);
+        screenful_begin(screen, "Required", "requirement",
+                        missed ? RANK_ESSENTIAL : RANK_MET_REQUIREMENT);
+        screenful_add(screen, "%s", text);
     }
 }
 
-static void add_sets(GArray *page, const GPtrArray *sets)
+static void add_sets(GArray *screen, const GPtrArray *sets)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < sets->len; i++) {
         g_autofree char *word = shell_word(sets->pdata[i]);
         if (line->len > 0 &&
             LABEL_COLUMNS + strlen(INDENT " --set ") + line->len + strlen(word) > SCREEN_COLUMNS) {
-            page_add(page, INDENT "%s", line->str);
+            screenful_add(screen, INDENT "%s", line->str);
             g_string_truncate(line, 0);
         }
         g_string_append_printf(line, "%s--set %s", line->len > 0 ? " " : "", word);
     }
-    page_add(page, INDENT "%s", line->str);
+    screenful_add(screen, INDENT "%s", line->str);
 }
 
 /* Two digits, unless they would hide the change. */
@@ -153,7 +154,7 @@ static void append_price(GString *effect, const struct advice *advice)
 }
 
 /* Those that help come first. Returns how many they are. */
-static guint add_helpful(GArray *page, const GArray *all)
+static guint add_helpful(GArray *screen, const GArray *all)
 {
     guint count = 0;
     for (; count < all->len && g_array_index(all, struct advice, count).status == ADVICE_HELPS;
@@ -162,26 +163,26 @@ static guint add_helpful(GArray *page, const GArray *all)
         g_autoptr(GString) effect = g_string_new(INDENT);
         append_effect(effect, advice);
         append_price(effect, advice);
-        page_begin(page, "Try", "change", rank_in_list(count, RANK_SECOND_ADVICE));
-        page_add(page, "%u. %s (rerun with %u seeds)", count + 1, advice->proposal->action,
-                 advice->seeds);
-        add_sets(page, advice->proposal->sets);
-        page_add(page, "%s", effect->str);
+        screenful_begin(screen, "Try", "change", rank_in_list(count, RANK_SECOND_ADVICE));
+        screenful_add(screen, "%u. %s (rerun with %u seeds)", count + 1, advice->proposal->action,
+                      advice->seeds);
+        add_sets(screen, advice->proposal->sets);
+        screenful_add(screen, "%s", effect->str);
     }
     return count;
 }
 
-static void add_advice(GArray *page, const struct explanation *explanation)
+static void add_advice(GArray *screen, const struct explanation *explanation)
 {
     const GArray *all = explanation->advice;
-    guint helpful = add_helpful(page, all);
+    guint helpful = add_helpful(screen, all);
     if (helpful == 0) {
         bool is_well = outcome_severity(explained_run(explanation)) == SEVERITY_NOTE &&
                        !variant_first_miss(explanation->variant);
         const char *reason = all->len > 0 ? "None of the changes that were rerun helps."
                                           : "No change to a setting is known to help with this.";
-        page_begin(page, "Try", "change", RANK_ESSENTIAL);
-        page_add(page, "%s", is_well ? "Nothing needs to change." : reason);
+        screenful_begin(screen, "Try", "change", RANK_ESSENTIAL);
+        screenful_add(screen, "%s", is_well ? "Nothing needs to change." : reason);
     }
     /* What only seems to help is worth a warning. */
     for (guint i = helpful, delaying = 0; i < all->len; i++) {
@@ -189,14 +190,15 @@ static void add_advice(GArray *page, const struct explanation *explanation)
         if (advice->status == ADVICE_UNCONFIRMED)
             continue;
         bool warns = advice->status == ADVICE_ONLY_DELAYS && delaying++ == 0;
-        page_begin(page, "Tried too", "change", warns ? RANK_FALSE_CURE : RANK_DROPPED);
-        page_add(page, "%s: %s.", advice->proposal->action, advice_status_name(advice->status));
+        screenful_begin(screen, "Tried too", "change", warns ? RANK_FALSE_CURE : RANK_DROPPED);
+        screenful_add(screen, "%s: %s.", advice->proposal->action,
+                      advice_status_name(advice->status));
     }
     for (guint i = helpful;
          i < all->len && g_array_index(all, struct advice, i).status == ADVICE_UNCONFIRMED; i++) {
-        page_begin(page, "Tried too", "change", RANK_DROPPED);
-        page_add(page, "%s: helped with one seed.",
-                 g_array_index(all, struct advice, i).proposal->action);
+        screenful_begin(screen, "Tried too", "change", RANK_DROPPED);
+        screenful_add(screen, "%s: helped with one seed.",
+                      g_array_index(all, struct advice, i).proposal->action);
     }
 }
 
@@ -205,26 +207,27 @@ void print_explanation_screen(const struct explanation *explanation, const char 
 {
     const struct variant *variant = explanation->variant;
     const struct outcome *run = explained_run(explanation);
-    g_autoptr(GArray) page = page_new();
-    add_sends(page, explanation);
-    add_verdict(page, run);
-    add_requirements(page, variant, true);
-    add_requirements(page, variant, false);
-    add_advice(page, explanation);
+    g_autoptr(GArray) screen = screenful_new();
+    add_sends(screen, explanation);
+    add_verdict(screen, run);
+    add_requirements(screen, variant, true);
+    add_requirements(screen, variant, false);
+    add_advice(screen, explanation);
     for (guint i = 0; i < explanation->forecasts->len; i++) {
-        page_begin(page, "Forecast", "forecast", RANK_FORECAST);
-        page_add(page, "%s", g_array_index(explanation->forecasts, struct forecast, i).message);
+        screenful_begin(screen, "Forecast", "forecast", RANK_FORECAST);
+        screenful_add(screen, "%s",
+                      g_array_index(explanation->forecasts, struct forecast, i).message);
     }
     int lines = (shows_all ? G_MAXINT : screen_lines()) - TITLE_AND_ASSUMED_LINES;
-    int table_lines = lines - page_lines(page, RANK_FORECAST) - 1;
+    int table_lines = lines - screenful_lines(screen, RANK_FORECAST) - 1;
     bool is_roomy =
-        page_fit(page, lines - stage_table_lines(explanation, table_lines)) >= BLANK_LINES;
+        screenful_fit(screen, lines - stage_table_lines(explanation, table_lines)) >= BLANK_LINES;
 
     print_title("%s: run %" G_GINT64_FORMAT " in %s, seed %" G_GUINT64_FORMAT,
                 variant->scenario->spec.name, run->run_id, database, run->seed);
     fputs(is_roomy ? "\n" : "", stdout);
     print_stage_table(explanation, table_lines);
     fputs(is_roomy ? "\n" : "", stdout);
-    page_print(page);
+    screenful_print(screen);
     print_assumed(&variant, 1);
 }

@@ -103,9 +103,10 @@ void put_changes_section(struct html *page, struct sides sides);
 /* Their findings, and their first runs overlaid. */
 void put_side_by_side(const struct report *report, struct sides sides);
 
-/* search_charts.c: the campaign needs only its experiment and goals. */
+/* search_charts.c */
 
 /* One that holds is better than one that does not. */
 bool is_better_point(const struct variant *point, const struct variant *rival,
                      const struct goal *goal);
+/* The campaign needs only its experiment and goals. */
 void put_search_charts(struct html *page, const struct campaign *campaign, GPtrArray *front);

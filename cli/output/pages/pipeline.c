@@ -1,7 +1,7 @@
 /* Producers, brokers and consumers from left to right, with the load on each of their resources. */
 #include <math.h>
 
-#include "analysis/findings/subject.h"
+#include "analysis/findings/loads.h"
 #include "cli/output/pages/pages.h"
 
 enum { MOST_CARDS = 4 };

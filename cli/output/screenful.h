@@ -17,17 +17,17 @@ struct passage {
 };
 
 /* An array of struct passage. */
-GArray *page_new(void);
+GArray *screenful_new(void);
 /* Begins a passage, to which the next adds a paragraph. The result is valid until the next. */
-struct passage *page_begin(GArray *page, const char *label, const char *noun, int rank);
-G_GNUC_PRINTF(2, 3) void page_add(GArray *page, const char *format, ...);
+struct passage *screenful_begin(GArray *screen, const char *label, const char *noun, int rank);
+G_GNUC_PRINTF(2, 3) void screenful_add(GArray *screen, const char *format, ...);
 
 /* The terminal's height less a line for the prompt, and at least 24. */
 int screen_lines(void);
 /* Of the passages up to that rank. */
-int page_lines(const GArray *page, int last_rank);
+int screenful_lines(const GArray *screen, int last_rank);
 /* Chooses passages by rank, but none after one of its section that is left out. Returns the lines
  * that are still free. */
-int page_fit(GArray *page, int lines);
+int screenful_fit(GArray *screen, int lines);
 /* With a last line that counts what is left out. */
-void page_print(const GArray *page);
+void screenful_print(const GArray *screen);
