@@ -5,6 +5,11 @@
 
 char *printable_keeping(const char *text, const char *kept)
 {
+    const char *end = text;
+    while (g_ascii_isprint(*end))
+        end++;
+    if (!*end)
+        return g_strdup(text);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *result = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

@@ -16,6 +16,8 @@ char *printable_vprintf(const char *format, va_list arguments)
 
 static size_t character_columns(const char *at)
 {
+    if (g_ascii_isprint(*at))
+        return 1;
     gunichar character = g_utf8_get_char(at);
     if (g_unichar_iszerowidth(character))
         return 0;
@@ -55,8 +57,9 @@ char **wrap(const char *printable_text, size_t columns)
     do {
         rest += strspn(rest, " ");
         const char *end = end_of_line(rest, columns - indent);
-        g_ptr_array_add(lines,
-                        g_strdup_printf("%*s%.*s", (int)indent, "", (int)(end - rest), rest));
+        char *line = g_strnfill(indent + (size_t)(end - rest), ' ');
+        memcpy(line + indent, rest, (size_t)(end - rest));
+        g_ptr_array_add(lines, line);
         rest = end;
     } while (*rest);
     g_ptr_array_add(lines, NULL);
