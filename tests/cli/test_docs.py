@@ -1,6 +1,7 @@
 """Runs the commands that the README and docs show, and follows their links.
 
 With BROKERSIM_WRITE_DOCS=1, the figures of the output that a page shows are brought up to date.
+With BROKERSIM_FULL_DOCS=1, nothing is made lighter, which takes several minutes.
 """
 import os
 import re
@@ -16,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 HAS_ITS_OWN_TEST = {"tuning.md"}
 RUN = {"brokersim", "sqlite3"}
 # These build or install, need other software or a real cluster, or never end.
-NOT_RUN = {"./dev", "cmake", "sudo", "git", "cd", "cp", "docker", "parallel", "sbatch", "promtool",
+NOT_RUN = {"./dev", "cmake", "sudo", "cp", "docker", "parallel", "sbatch", "promtool",
            "prometheus", "kafka-topics.sh", "BOOTSTRAP=kafka-1:9092"}
 MISSES_A_REQUIREMENT = "ends with exit status 3"
 NO_SUCH_LINE = "(no such line follows)"
@@ -25,6 +26,7 @@ NO_SUCH_LINE = "(no such line follows)"
 LIGHTER = {
     r'\b(rate ?= ?)(\d000\b|max|"?\d+MB/s"?)': r"\g<1>20",
     r'duration = "[34]m"': 'duration = "2m"',
+    r'disks = { capacity = "1TB";': 'memory = "256MiB"; disks = { throughput = "2MB/s";',  # replay
     r"backlog = 18000000": "backlog = 18000",
     r"^brokersim (explain|compare|calibrate|tune) .*?(?= [|>#]|$)": r"\g<0> --replications 2",
     r"^brokersim tune .*": r"\g<0> --budget 2",
@@ -49,6 +51,8 @@ OWN_FILES = {
 
 
 def lighter(text):
+    if os.environ.get("BROKERSIM_FULL_DOCS"):
+        return text
     for pattern, replacement in LIGHTER.items():
         text = re.sub(pattern, replacement, text)
     return text
