@@ -87,7 +87,7 @@ static void the_load_comes_from_bytes_or_the_scenario_if_need_be(void **state)
     const struct measured_run *run =
         read_one_run(state, "Time,BytesInPerSec,BytesInPerSec{topic=orders}\n0,5.16 MB/s,1\n");
     assert_near(run->scenario->spec.producers->records_per_s, 10000, 1);
-    run = read_one_run(state, "Time,request-latency-avg\ns,ms\n0,5\u00A0ms\n");
+    run = read_one_run(state, "```\nTime,request-latency-avg\ns,ms\n\x1b[1m0,5\u00A0ms\n```");
     assert_near(run->scenario->spec.producers->records_per_s, 8000, 0);
     assert_noted(state, "the load is assumed");
 }

@@ -15,27 +15,6 @@ void imported_free(struct imported *imported)
     g_free(imported);
 }
 
-/* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
-static void tidy_pasted(char *text)
-{
-    char *end = text + strcspn(text, "\x1b\xc2`");
-    for (const char *next = end; *next;) {
-        if (next[0] == '\x1b' && next[1] == '[') {
-            next += 2 + strspn(next + 2, G_CSET_DIGITS ";");
-            next += g_ascii_isalpha(*next) ? 1 : 0;
-        } else if (next[0] == '\xc2' && next[1] == '\xa0') {
-            next += 2;
-            *end++ = ' ';
-        } else if (*next == '`' && (end == text || end[-1] == '\n') &&
-                   strncmp(next, "```", 3) == 0) {
-            next += strcspn(next, "\n");
-        } else {
-            *end++ = *next++;
-        }
-    }
-    *end = '\0';
-}
-
 /* Returns its kind, or NULL after a mistake. A pipe cannot be referred to. */
 static const char *read_file(struct survey *survey, const char *path)
 {

@@ -14,14 +14,13 @@ void dashboard_free(struct dashboard *dashboard)
 
 static void read_panel(struct intake *intake, const char *path)
 {
-    g_autofree char *saved = read_plain_text(&intake->reading, path, path);
-    if (!saved)
+    g_autofree char *text = read_plain_text(&intake->reading, path, path);
+    if (!text)
         return;
-    g_autoptr(GString) text = g_string_new(saved);
-    g_string_replace(text, "\u00A0", " ", 0);
+    tidy_pasted(text);
     const struct result_file file = {.path = path};
     intake->file = &file;
-    read_dashboard_columns(intake, text->str);
+    read_dashboard_columns(intake, text);
     intake->file = NULL;
 }
 

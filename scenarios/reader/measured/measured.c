@@ -160,12 +160,10 @@ static struct measured_runs *finish(struct intake *intake, struct measured_runs 
 
 static void read_file(struct intake *intake, const struct result_file *file)
 {
-    g_autofree char *saved = read_plain_text(&intake->reading, file->path, file->path);
-    if (!saved)
+    g_autofree char *text = read_plain_text(&intake->reading, file->path, file->path);
+    if (!text)
         return;
-    /* Text that is pasted from a web page has no-break spaces. */
-    g_auto(GStrv) parts = g_strsplit(saved, "\u00A0", -1);
-    g_autofree char *text = g_strjoinv(" ", parts);
+    tidy_pasted(text);
     bool is_json = text[strspn(text, " \t\n")] == '{';
     bool is_log = !is_json && is_perf_test_log(text);
     if (intake->file && (is_json || is_log || intake->file->is_held_out != file->is_held_out))

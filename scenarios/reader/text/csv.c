@@ -132,7 +132,7 @@ static bool read_line(struct csv *csv, const char *line)
     const char *mark = strpbrk(line, ";\t");
     char separator = *(mark ? mark : ",");
     g_autoptr(GPtrArray) cells = split_cells(line, separator);
-    if (cells->len == 0 || *line == '#' || g_str_has_prefix(line, "```"))
+    if (cells->len == 0 || *line == '#')
         return true;
     if (csv->row_count == 0 && is_heading(csv, cells)) {
         csv->take_heading(csv, cells);

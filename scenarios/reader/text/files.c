@@ -86,6 +86,26 @@ char *read_text_up_to(struct reading *reading, const char *path, const char *sou
     return NULL;
 }
 
+void tidy_pasted(char *text)
+{
+    char *end = text + strcspn(text, "\x1b\xc2`");
+    for (const char *next = end; *next;) {
+        if (next[0] == '\x1b' && next[1] == '[') {
+            next += 2 + strspn(next + 2, G_CSET_DIGITS ";");
+            next += g_ascii_isalpha(*next) ? 1 : 0;
+        } else if (next[0] == '\xc2' && next[1] == '\xa0') {
+            next += 2;
+            *end++ = ' ';
+        } else if (*next == '`' && (end == text || end[-1] == '\n') &&
+                   strncmp(next, "```", 3) == 0) {
+            next += strcspn(next, "\n");
+        } else {
+            *end++ = *next++;
+        }
+    }
+    *end = '\0';
+}
+
 size_t count_letters(const char *text, const char *letters)
 {
     size_t count = 0;

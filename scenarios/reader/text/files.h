@@ -11,6 +11,8 @@ char *plain_text(const char *raw);
 /* The same for a file, which must be within its limit. NULL after a mistake. */
 char *read_plain_text(struct reading *reading, const char *path, const char *source);
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib);
+/* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
+void tidy_pasted(char *text);
 /* How often any of `letters` is in the text. */
 size_t count_letters(const char *text, const char *letters);
 /* Whether JSON is small enough to load. If not, that is a mistake at `path`. */

@@ -4,8 +4,8 @@
 
 #include "scenarios/reader/text/patterns.h"
 
-#define NO_BREAK_SPACE "\u00A0|\u202F"
-#define GAP "(?:[ ,.]|" NO_BREAK_SPACE ")"
+#define NARROW_SPACE "\u202F"
+#define GAP "(?:[ ,.]|" NARROW_SPACE ")"
 
 /* Three parts in any order, and perhaps a time of day. */
 static const char date_pattern[] =
@@ -13,7 +13,7 @@ static const char date_pattern[] =
     "(?:" GAP "{1,2}(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?" GAP "?([ap]m)?)?$";
 enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_PARTS };
 
-static const char grouped_pattern[] = "^[1-9]\\d{0,2}([,.' ]|\u2019|" NO_BREAK_SPACE ")\\d{3}"
+static const char grouped_pattern[] = "^[1-9]\\d{0,2}([,.' ]|\u2019|" NARROW_SPACE ")\\d{3}"
                                       "((?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?)(?![\\d.,])";
 enum { THOUSANDS_MARK = 1, REST };
 

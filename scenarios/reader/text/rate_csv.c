@@ -105,6 +105,7 @@ bool read_rate_csv(struct reading *reading, const struct value *file, const char
     g_autofree char *text = read_plain_text(reading, path, file->source);
     if (!text)
         return false;
+    tidy_pasted(text);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct value));
     struct rates rates = {.unit = unit, .rate_column = 1, .column_count = 2, .points = rows};
     struct csv csv = {reading, path, .context = &rates, .take_heading = take_heading,
