@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/prefetch.h"
+
 struct sim *sim_new(uint64_t seed)
 {
     struct sim *sim = g_new0(struct sim, 1);
@@ -48,10 +50,12 @@ static inline void enqueue(struct sim *sim, struct event event)
     sim->slots_in_use[index / 64] |= UINT64_C(1) << index % 64;
     sim->words_in_use |= UINT64_C(1) << index / 64;
     struct wheel_slot *slot = &sim->slots[index];
-    if (G_UNLIKELY(slot->count == slot->capacity))
+    if (G_UNLIKELY(slot->count == slot->capacity)) {
         grow_and_add(sim, slot, event.time_ns, event.fire, event.owner);
-    else
-        slot->events[slot->count++] = event;
+        return;
+    }
+    slot->events[slot->count++] = event;
+    prefetch(slot->events + slot->count + 1, 1);
 }
 
 void sim_at(struct sim *sim, int64_t time_ns, event_fn *fire, void *owner)
@@ -98,8 +102,11 @@ static inline struct event take_earliest(struct sim *sim, const struct event *ev
         earliest_ns = MIN(earliest_ns, events[i].time_ns);
     }
     sim->now_ns = earliest_ns;
-    for (uint32_t i = 0; i + 1 < count; i++)
-        enqueue(sim, events[i + (i >= earliest)]);
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        struct event later = events[i + (i >= earliest)];
+        prefetch(later.owner, CACHE_LINE_BYTES / 2);
+        enqueue(sim, later);
+    }
     return events[earliest];
 }
 

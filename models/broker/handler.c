@@ -1,5 +1,6 @@
 /* The request queue and the I/O threads that serve it (B3, B4, B9). */
 #include "models/broker/broker_parts.h"
+#include "sim/prefetch.h"
 
 static void start(struct handler *handler, struct channel *channel)
 {
@@ -11,6 +12,7 @@ static void start(struct handler *handler, struct channel *channel)
     double cpu_ns = costs->handle_request.fixed_ns;
     switch (channel->request->api) {
     case API_PRODUCE:
+        PREFETCH(handler->broker->replicas[channel->request->produce_parts->batch.partition]);
         thread_run(&handler->thread, cpu_ns, produce_handle);
         break;
     case API_FETCH:

@@ -3,6 +3,7 @@
 #include "models/broker/broker_parts.h"
 #include "models/protocol/framing.h"
 #include "models/protocol/hashes.h"
+#include "sim/prefetch.h"
 
 struct replica_fetcher {
     struct replica_fetcher *next;
@@ -176,6 +177,8 @@ static void take_response(void *owner, struct request *response)
         }
         return;
     }
+    for (int32_t i = 0; i < response->part_count; i++)
+        PREFETCH(broker->replicas[response->fetch_parts[i].partition]);
     fetcher->appended_parts = 0;
     fetcher->lag_records = 0;
     runtime_allocate(&broker->runtime, response->bytes + REQUEST_GARBAGE_BYTES);

@@ -1,5 +1,6 @@
 /* The network threads: they read requests and write responses (B1-B3, B7, B8, B11). */
 #include "models/broker/broker_parts.h"
+#include "sim/prefetch.h"
 
 /* About what a socket takes in one call. */
 #define PIECE_BYTES (128 * KIB)
@@ -200,6 +201,7 @@ static void start_writing(struct processor *processor, struct channel *channel)
 {
     channel->phase_start_ns[PHASE_RESPONSE_SEND] = processor->broker->sim->now_ns;
     channel->unwritten_bytes = channel->request->bytes;
+    PREFETCH(&channel->connection->responses);
     write_piece(processor, channel);
 }
 

@@ -1,6 +1,7 @@
 /* Fetched records, until poll hands them to the application (C3, C7-C9, L5, L6). */
 #include "models/consumer/consumer_parts.h"
 #include "models/observer/tracer.h"
+#include "sim/prefetch.h"
 
 /* librdkafka hands over one record at a time. A run of them that takes no longer is one step. */
 #define RUN_OF_RECORDS_NS NS_PER_MS
@@ -26,6 +27,8 @@ void buffer_add(struct consumer *consumer, struct cursor *cursor, const struct f
     fifo_push(&fetcher->buffer, &chunk->link);
     cursor->fetched_to = part->point;
     cursor->log = part->log;
+    PREFETCH(&part->log->runs[part->log->count - 2]);
+    PREFETCH(cursor->reading);
     cursor->start_offset = part->start_offset;
     cursor->end_offset =
         consumer->spec->reads_committed ? part->stable_offset : part->high_watermark;

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+#include "sim/prefetch.h"
+
+/* About as much of its owner as the reader looks at first. */
+#define READER_BYTES 200
+
 static void pump(void *owner);
 static void free_window(struct pipe *pipe);
 
@@ -116,6 +121,9 @@ static void send_segment(struct pipe *pipe, int64_t bytes)
     segment->bytes = bytes;
     segment->arrival_ns = began_ns + pipe->route->one_way_ns;
     sim_at(sim, left_ns + pipe->route->one_way_ns, arrive, segment);
+    PREFETCH(pipe);
+    PREFETCH(&pipe->reader.host->nic_in);
+    prefetch(pipe->reader.owner, READER_BYTES);
 }
 
 /* Window updates are not events: they are counted when the writer next looks. */

@@ -2,6 +2,7 @@
 #include "models/producer/producer_parts.h"
 #include "models/protocol/compression.h"
 #include "models/protocol/framing.h"
+#include "sim/prefetch.h"
 
 static void take_next_task(void *owner);
 
@@ -51,6 +52,7 @@ void sender_consider(struct destination *destination)
     }
     timer_cancel(&destination->wake);
     destination->queued = true;
+    PREFETCH(destination->connection);
     fifo_push(&destination->sender->ready, &destination->link);
     if (!thread_is_awake(&destination->sender->thread))
         thread_run(&destination->sender->thread, waking_ns(producer), take_next_task);

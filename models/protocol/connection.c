@@ -1,6 +1,7 @@
 #include "models/protocol/connection.h"
 
 #include "models/protocol/framing.h"
+#include "sim/prefetch.h"
 
 /* TCP's handshake, then ApiVersions. TLS adds one. */
 #define SETUP_ROUND_TRIPS 2
@@ -95,6 +96,7 @@ static void read_responses(void *owner)
     struct request *response = NULL;
     while ((response = (struct request *)pipe_read(&connection->responses))) {
         response->answered_ns = connection->transport->sim->now_ns;
+        PREFETCH(&connection->requests);
         *connection->response_tally += response->bytes;
         if (connection->socket->request_timeout_ns)
             note_answer(connection, response);
