@@ -12,11 +12,6 @@
 #include "cli/output/terminal.h"
 #include "cli/steps.h"
 
-static const struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
-{
-    return &g_array_index(scenario->settings, struct setting_in_effect, index);
-}
-
 static bool is_default(const struct setting_in_effect *setting)
 {
     return g_str_equal(setting->source, "default");

@@ -146,7 +146,7 @@ const struct command init_command = {
     .summary = "Write a scenario to start from, or a shipped example",
     .examples = "Examples:\n"
                 "  brokersim init -o mine.cfg\n"
-                "  brokersim init --all          (lists the examples)\n"
+                "  brokersim init --all          # lists the examples\n"
                 "  brokersim init broker-crash",
     .max_arguments = 1,
     .option_sets = OPTIONS_OUTPUT | OPTIONS_ALL_SETTINGS,

@@ -71,7 +71,7 @@ bool may_replace(const struct scenario *scenario, const struct options *options,
                  GError **error)
 {
     for (guint i = 0; i < scenario->settings->len; i++) {
-        const char *source = g_array_index(scenario->settings, struct setting_in_effect, i).source;
+        const char *source = setting_at(scenario, i)->source;
         const char *colon = strrchr(source, ':');
         g_autofree char *file = colon ? g_strndup(source, (size_t)(colon - source)) : NULL;
         if (file && is_same_file(file, path))

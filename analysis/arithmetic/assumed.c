@@ -22,11 +22,6 @@ static const struct stand_in {
     {"group", "nic", "clients' nic"},
 };
 
-static const struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
-{
-    return &g_array_index(scenario->settings, struct setting_in_effect, index);
-}
-
 /* One past the last if it is none of them. */
 static size_t rank_of(const struct setting_in_effect *setting)
 {

@@ -91,11 +91,6 @@ static bool read_number(const struct setting_in_effect *setting, enum number_id 
     return read_named(setting, id, hardware_numbers[id].setting, value);
 }
 
-static const struct setting_in_effect *setting_at(const struct scenario *scenario, guint index)
-{
-    return &g_array_index(scenario->settings, struct setting_in_effect, index);
-}
-
 double number_in(const struct scenario *scenario, enum number_id id)
 {
     double value = NAN;

@@ -19,11 +19,6 @@ static gboolean same_setting(const void *left, const void *right)
            g_str_equal(a->name, b->name);
 }
 
-static struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
-{
-    return &g_array_index(scenario->settings, struct setting_in_effect, index);
-}
-
 static GHashTable *index_settings(const struct scenario *scenario)
 {
     GHashTable *index = g_hash_table_new(hash_setting, same_setting);

@@ -82,8 +82,7 @@ static void insert_settings(struct sql *sql, const struct trial *trial)
     struct bulk_insert bulk;
     bulk_begin(&bulk, sql, "settings", "run_id, scope, entity, name, value, source, status");
     for (size_t i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        const struct setting_in_effect *setting = setting_at(scenario, i);
         bulk_add(&bulk, SQL_VALUES(run_id, sql_text(setting->scope), sql_text(setting->entity),
                                    sql_text(setting->name), sql_text(setting->value),
                                    sql_text(setting->source),

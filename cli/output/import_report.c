@@ -6,7 +6,7 @@
 
 enum { MOST_LISTED = 8, MOST_VALUE_LETTERS = 24 };
 
-static const struct setting_in_effect *setting_at(const GArray *settings, guint index)
+static const struct setting_in_effect *listed_at(const GArray *settings, guint index)
 {
     return &g_array_index(settings, struct setting_in_effect, index);
 }
@@ -15,7 +15,7 @@ static double count_of(const struct imported *imported, enum setting_status stat
 {
     double count = 0;
     for (guint i = 0; i < imported->settings->len; i++)
-        count += setting_at(imported->settings, i)->status == status;
+        count += listed_at(imported->settings, i)->status == status;
     return count;
 }
 
@@ -51,7 +51,7 @@ static GPtrArray *remarks_on(const struct imported *imported, enum setting_statu
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < imported->settings->len; i++) {
-        const struct setting_in_effect *setting = setting_at(imported->settings, i);
+        const struct setting_in_effect *setting = listed_at(imported->settings, i);
         if (setting->status != status)
             continue;
         if (status == SETTING_APPLIED)
@@ -72,13 +72,13 @@ static GPtrArray *assumptions_of(const struct imported *imported)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < imported->assumed->len; i++) {
-        const struct setting_in_effect *setting = setting_at(imported->assumed, i);
+        const struct setting_in_effect *setting = listed_at(imported->assumed, i);
         if (g_hash_table_add(names, (char *)setting->name))
             g_string_append_printf(line, "%s %s %.*s%s", line->len ? "," : "", setting->name,
                                    MOST_VALUE_LETTERS, setting->value,
                                    strlen(setting->value) > MOST_VALUE_LETTERS ? "..." : "");
         if (i + 1 < imported->assumed->len &&
-            g_str_equal(setting_at(imported->assumed, i + 1)->scope, setting->scope))
+            g_str_equal(listed_at(imported->assumed, i + 1)->scope, setting->scope))
             continue;
         g_ptr_array_add(texts, g_strconcat(setting->scope, ":", line->str, NULL));
         g_string_truncate(line, 0);

@@ -24,8 +24,7 @@ static bool deserves_own_note(const struct setting_in_effect *setting)
 static void collect_notes(const struct scenario *scenario, GPtrArray *names, GPtrArray *notes)
 {
     for (size_t i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        const struct setting_in_effect *setting = setting_at(scenario, i);
         if (setting->status == SETTING_APPLIED)
             continue;
         if (deserves_own_note(setting))

@@ -84,6 +84,11 @@ void scenario_free(struct scenario *scenario);
 bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,
                           struct measure *measure, GError **error);
 
+static inline struct setting_in_effect *setting_at(const struct scenario *scenario, size_t index)
+{
+    return &g_array_index(scenario->settings, struct setting_in_effect, index);
+}
+
 /* The first with that scope, entity and name, or NULL. A NULL entity or name stands for any. */
 const struct setting_in_effect *scenario_setting(const struct scenario *scenario, const char *scope,
                                                  const char *entity, const char *name);

@@ -105,8 +105,7 @@ void put_settings(struct html *page, const struct variant *variant, const char *
     g_autoptr(GPtrArray) given = g_ptr_array_new();
     g_autoptr(GPtrArray) defaults = g_ptr_array_new();
     for (guint i = 0; i < scenario->settings->len; i++) {
-        struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        struct setting_in_effect *setting = setting_at(scenario, i);
         GPtrArray *list = g_str_equal(setting->source, "default") ? defaults : given;
         g_ptr_array_add(setting->status == SETTING_APPLIED ? list : in_vain, setting);
     }
