@@ -92,8 +92,7 @@ void cut_reading(struct ledger *ledger, struct reading *reading, int64_t offset)
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         *marks[i] = least(*marks[i], offset);
     if (!reading->dormant)
-        count_read(meters_of(ledger, reading), LAG_RECORDS,
-                   offset - reading->committed - lag_records);
+        change_lag(meters_of(ledger, reading), offset - reading->committed - lag_records);
     if (reading->position == offset)
         reading->waiting_since_ns = SIM_NEVER;
     offset_ranges_truncate(reading->settled_beyond, offset);

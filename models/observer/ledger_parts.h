@@ -44,6 +44,14 @@ static inline void count_read(struct reader_meters meters, enum counter counter,
         meters.each[i]->counts[counter] += amount;
 }
 
+/* Lag falls only through this, so that it sees every peak. */
+static inline void change_lag(struct reader_meters meters, int64_t records)
+{
+    for (int i = 0; i < READER_METERS; i++)
+        meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
+    count_read(meters, LAG_RECORDS, records);
+}
+
 /* Returns how many of the range's records were not settled before. */
 int64_t settle_offsets(struct ledger *ledger, struct reading *reading, struct offset_range range,
                        double kept_share);
@@ -76,7 +84,7 @@ static inline int64_t surviving_offset(const struct partition_account *account,
 static inline int64_t surviving_part(const struct partition_account *account,
                                      const struct record_log *log, int64_t offset)
 {
-    return account->cuts
+    return account->cuts || (log && log != account->log)
                ? least(offset, least(surviving_offset(account, log), account->high_watermark))
                : offset;
 }

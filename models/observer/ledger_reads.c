@@ -246,17 +246,13 @@ void ledger_position_reset(struct ledger *ledger, struct reading *reading,
         advance(ledger, reading, consumer, offset, offset);
 }
 
-/* Lag falls only here, so this sees every peak. */
 void ledger_committed(struct ledger *ledger, struct reading *reading, const struct record_log *log,
                       int64_t offset)
 {
     offset = surviving_part(reading->account, log, offset);
     if (offset == reading->committed && !reading->abandoned)
         return;
-    struct reader_meters meters = meters_of(ledger, reading);
-    for (int i = 0; i < READER_METERS; i++)
-        meter_peak(meters.each[i], PEAK_LAG_RECORDS, meters.each[i]->counts[LAG_RECORDS]);
-    count_read(meters, LAG_RECORDS, reading->committed - offset);
+    change_lag(meters_of(ledger, reading), reading->committed - offset);
     stir(ledger, reading->account);
     reading->committed = offset;
     pass_abandoned(ledger, reading, offset, SKIPPED_RECORDS);

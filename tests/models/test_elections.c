@@ -99,6 +99,22 @@ static void an_unclean_election_trades_records_for_a_leader(G_GNUC_UNUSED void *
     assert_metric(unclean, "records_lost", 100 * 30, 0.01);
 }
 
+/* On a quiet partition, the first records may come from a leader that has already been replaced. */
+static void what_a_deposed_leader_serves_is_not_on_the_log_that_goes_on(G_GNUC_UNUSED void **state)
+{
+    for (int seed = 1; seed <= 12; seed++) {
+        RESULTS run = simulate(
+            "seed = %d; duration = 110s; brokers = { unclean.leader.election.enable = true; };"
+            "topics = { name = t; partitions = 24; replication_factor = 2; };"
+            "producers = { rate = 3; record_size = 500; }; consumers = { name = g; };"
+            "events = ({ at = 63s; action = crash; broker = 3; for = 26s; },"
+            "          { at = 74s; action = isolate; broker = 2; for = 26s; });",
+            seed);
+        assert_true(of_cluster(run, "unclean_elections") > 0);
+        assert_true(of_cluster(run, "lag_end_records") >= 0);
+    }
+}
+
 static void an_eligible_replica_leads_without_loss(G_GNUC_UNUSED void **state)
 {
     RESULTS with = play("4.1", "min.insync.replicas = 2;", "", LAST_REPLICA_DIES);
@@ -172,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_quick_restart_waits_for_the_old_session),
         cmocka_unit_test(leadership_returns_at_the_imbalance_check),
         cmocka_unit_test(an_unclean_election_trades_records_for_a_leader),
+        cmocka_unit_test(what_a_deposed_leader_serves_is_not_on_the_log_that_goes_on),
         cmocka_unit_test(an_eligible_replica_leads_without_loss),
         cmocka_unit_test(below_the_minimum_isr_only_acks_all_is_refused),
         cmocka_unit_test(a_new_controller_gives_every_broker_a_new_session),
