@@ -61,8 +61,7 @@ bool may_write(const struct options *options, const char *path, GError **error)
     /* With the dot, a folder that is really a file fails too. */
     g_autofree char *folder = folder_of(path);
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    bool needs_folder = !exists || g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    if ((exists && access(path, W_OK) != 0) || (needs_folder && access(inside, W_OK) != 0))
+    if (access(exists ? path : inside, W_OK) != 0)
         return REFUSE(error, "cannot write %s: %s; check its folder", path, g_strerror(errno));
     return true;
 }
@@ -81,8 +80,17 @@ bool may_replace(const struct scenario *scenario, const struct options *options,
     return may_write(options, path, error);
 }
 
-/* A link stays a link, and the new file has the old one's permissions. */
-static FILE *open_beside(struct output_file *file, mode_t mode)
+/* Whether a new file of that name would be the same to everyone who uses the old one. */
+static bool can_swap(const char *path, const struct stat *old)
+{
+    g_autofree char *folder = folder_of(path);
+    return S_ISREG(old->st_mode) && old->st_nlink == 1 &&
+           (geteuid() == 0 || geteuid() == old->st_uid) && access(folder, W_OK) == 0 &&
+           !is_same_file(path, "/dev/stdout");
+}
+
+/* A link stays a link, and the new file has the old one's owner and permissions. */
+static FILE *open_beside(struct output_file *file, const struct stat *old)
 {
     file->replaced = realpath(file->path, NULL);
     g_autofree char *folder = folder_of(file->path);
@@ -90,7 +98,9 @@ static FILE *open_beside(struct output_file *file, mode_t mode)
     int descriptor = file->replaced ? g_mkstemp(file->created) : -1;
     if (descriptor < 0)
         return NULL;
-    (void)fchmod(descriptor, mode & ACCESSPERMS); /* some file systems have none */
+    /* Some file systems have neither. */
+    G_GNUC_UNUSED int status = fchown(descriptor, old->st_uid, old->st_gid);
+    (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
     return fdopen(descriptor, "w");
 }
 
@@ -108,7 +118,7 @@ bool output_file_open(struct output_file *file, const struct options *options, c
         file->stream = fopen(path, options->force ? "w" : "wx");
         file->created = file->stream ? realpath(path, NULL) : NULL;
     } else {
-        file->stream = S_ISREG(old.st_mode) ? open_beside(file, old.st_mode) : fopen(path, "w");
+        file->stream = can_swap(path, &old) ? open_beside(file, &old) : fopen(path, "w");
     }
     if (!file->stream) {
         complain("cannot write %s: %s", path, g_strerror(errno));

@@ -46,7 +46,8 @@ class InstallTest(CommandTest):
         self.output_of("cmake", "--install", BUILD, "--prefix", self.prefix)
 
     def output_of(self, *words):
-        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True,
+                              env={**os.environ, "LC_ALL": "C.UTF-8"})
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return done.stdout
 

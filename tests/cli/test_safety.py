@@ -5,10 +5,12 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 import time
 from contextlib import closing
 
+from harness import PROGRAM
 from stored import StoredCase
 
 KILLS = int(os.environ.get("BROKERSIM_KILLS", 6))
@@ -193,6 +195,23 @@ class SafetyTest(StoredCase):
         self.start("export", "runs", "-o", "pipe", "--force")
         self.assertEqual(pipe.read_text(), expected)
         self.assertTrue(link.is_symlink() and pipe.is_fifo())
+
+    def test_replacing_an_output_keeps_its_owner_its_other_names_and_standard_output(self):
+        old, twin = self.folder / "old", self.folder / "twin"
+        expected = self.brokersim("export", "runs").stdout
+        old.touch()
+        owner = 1 if os.geteuid() == 0 else os.geteuid()
+        os.chown(old, owner, -1)
+        self.brokersim("export", "runs", "-o", "old", "--force")
+        self.assertEqual(old.stat().st_uid, owner)
+        os.link(old, twin)
+        twin.write_text("yesterday")
+        self.brokersim("export", "runs", "-o", "old", "--force")
+        self.assertEqual(twin.read_text(), expected)
+        with open(self.folder / "log", "w+") as log:
+            subprocess.run([PROGRAM, "export", "runs", "-o", "/dev/stdout", "--force"],
+                           cwd=self.folder, stdout=log, check=True)
+            self.assertEqual(log.read(), expected)
 
     def test_a_merge_that_waits_for_its_source_does_not_hold_up_an_opposite_one(self):
         self.make_other()
