@@ -261,7 +261,7 @@ static void print_check(const struct options *options, const struct scenario *sc
 static enum exit_status check_by_running(const struct options *options, struct scenario *scenario)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(experiment_handle) experiment = experiment_new("run", 1);
+    g_autoptr(experiment_handle) experiment = experiment_new("run", (int64_t)options->replications);
     g_autoptr(store_handle) store =
         experiment_add(experiment, scenario, options->arguments[0], 0, &error)
             ? conduct(experiment, options, &error)
@@ -292,11 +292,14 @@ const struct command check_command = {
     .name = "check",
     .arguments = "SCENARIO.cfg",
     .summary = "Show the settings in effect, conflicts, and load by arithmetic",
-    .examples = "Examples:\n"
-                "  brokersim check orders.cfg\n"
-                "  brokersim check orders.cfg --set kafka_version=4.0 --all",
+    .examples =
+        "Examples:\n"
+        "  brokersim check orders.cfg\n"
+        "  brokersim check orders.cfg --set kafka_version=4.0 --all\n"
+        "  brokersim check orders.cfg --require 'records_lost == 0'  # also runs and stores it",
     .min_arguments = 1,
     .max_arguments = 1,
-    .option_sets = OPTIONS_SCENARIO | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
+    .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
+    .default_replications = 1,
     .execute = execute,
 };

@@ -49,9 +49,9 @@ static bool can_check(const struct experiment *experiment, const struct options 
     for (guint i = requirements->len - typed; i < requirements->len; i++) {
         const struct requirement *requirement = &g_array_index(requirements, struct requirement, i);
         if (requirement->is_relative)
-            return REFUSE(error,
-                          "--require: %s has no baseline for \"%s\"; use compare, or give a number",
-                          experiment->command, requirement->text);
+            return REFUSE(
+                error, "--require: there is no baseline for \"%s\"; use compare, or give a number",
+                requirement->text);
     }
     return true;
 }
