@@ -2,49 +2,91 @@
 
 #include <math.h>
 
-#include "analysis/arithmetic/demand.h"
 #include "models/protocol/keys.h"
 
 /* A log that never stops growing is taken at this age. */
 #define LONG_RUN_S (365 * 24 * 3600.0)
+#define MOST_LISTED_RECORDS 1e15
+#define LISTING_STEP 1.05
 
 /* A round over all partitions of a topic reads the dirty part twice and the clean part once, and
  * writes what is kept (S4). */
 struct round {
     double dirty_bytes, clean_bytes, kept_bytes;
+    double waiting_bytes; /* dirty when it begins, though it may not list them all */
 };
 
-static struct round lasting_round(const struct topic_spec *topic, const struct topic_traffic *flow)
+static double keys_among(const struct key_population *keys, double records)
+{
+    double count = keys->unique_share * records;
+    for (int32_t i = 0; i < keys->class_count; i++)
+        count -= keys->classes[i].count * expm1(-records * keys->classes[i].chance);
+    return count;
+}
+
+/* The records whose keys fill a cleaner's map in each partition, to within a step. */
+static double listable_records(const struct topic_spec *topic, const struct broker_spec *broker)
+{
+    double room = (double)topic->partitions * listable_keys(broker);
+    double key_count = count_keys(topic->compaction.keys);
+    if (key_count <= room || isinf(key_count))
+        return INFINITY;
+    struct arena arena = {0};
+    const struct key_population *keys = key_populations_new(&arena, topic->compaction.keys, 1);
+    double records = fmax(room, 1);
+    while (records < MOST_LISTED_RECORDS && keys_among(keys, records) < room)
+        records *= LISTING_STEP;
+    arena_clear(&arena);
+    return records;
+}
+
+static struct round lasting_round(const struct topic_spec *topic, const struct broker_spec *broker,
+                                  const struct topic_traffic *flow)
 {
     const struct compaction_spec *compaction = &topic->compaction;
     double bytes_per_s = flow->stored_bytes_per_s, ratio = compaction->min_dirty_ratio;
     double written = fmin(bytes_within_retention(topic, bytes_per_s), bytes_per_s * LONG_RUN_S);
-    double kept = fmin(count_keys(compaction->keys) * bytes_per_s / flow->records_per_s, written);
+    double record_bytes = bytes_per_s / flow->records_per_s;
+    double kept = fmin(count_keys(compaction->keys) * record_bytes, written);
     double due = fmin(fmin(kept * ratio / (1 - ratio), written * ratio),
                       bytes_per_s * ns_to_s(compaction->max_lag_ns));
     double segments = active_segment_bytes(topic, bytes_per_s);
-    double dirty = segments * (1 + floor(due / segments));
-    return (struct round){dirty, fmax(fmin(kept, written - dirty), 0), kept};
+    double waiting = segments * (1 + floor(due / segments));
+    double dirty = fmin(waiting, listable_records(topic, broker) * record_bytes);
+    return (struct round){dirty, fmax(fmin(kept, written - dirty), 0), kept, waiting};
 }
 
-double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker)
+/* Each share is the time for which appends alone would leave a page cached, over that part's age.
+ * Copies push older pages out too, and so do cold reads, which therefore tend to stay cold. */
+static double cold_read_bytes(struct round round, double dirty_share, double clean_share)
+{
+    double entering_bytes = round.dirty_bytes + round.kept_bytes + round.clean_bytes;
+    double cold_bytes =
+        entering_bytes > dirty_share * round.dirty_bytes ? 2 * round.dirty_bytes : 0;
+    if (entering_bytes + cold_bytes > clean_share * round.dirty_bytes)
+        cold_bytes += round.clean_bytes;
+    return cold_bytes;
+}
+
+double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker,
+                            double appended_bytes_per_s)
 {
     const struct spec *spec = traffic->spec;
     const struct broker_spec *entry = spec_broker_at(spec, broker).entry;
-    double cached_s = (double)(entry->host.memory_bytes - entry->heap_bytes) /
-                      demand_on(traffic, DEMAND_DISK_WRITES, broker).needed;
+    double cached_s = (double)(entry->host.memory_bytes - entry->heap_bytes) / appended_bytes_per_s;
     double on_disk = 0, handled = 0;
     for (int32_t i = 0; entry->cleaner_count > 0 && i < spec->topic_count; i++) {
         const struct topic_traffic *flow = &traffic->topics[i];
         if (!spec->topics[i].compaction.keys || flow->stored_bytes_per_s == 0)
             continue;
-        struct round round = lasting_round(&spec->topics[i], flow);
+        struct round round = lasting_round(&spec->topics[i], entry, flow);
         double every_s = round.dirty_bytes / flow->stored_bytes_per_s;
+        double dirty_age_s = round.waiting_bytes / flow->stored_bytes_per_s +
+                             ns_to_s(spec->topics[i].compaction.min_lag_ns);
         double read_bytes = 2 * round.dirty_bytes + round.clean_bytes;
-        /* The copies push older pages out of the cache too. */
-        bool is_cold = every_s * (1 + round.kept_bytes / round.dirty_bytes) > cached_s;
+        double cold_bytes = cold_read_bytes(round, cached_s / dirty_age_s, cached_s / every_s);
         double rounds_per_s = share_held(&traffic->placement, i, broker) / every_s;
-        on_disk += rounds_per_s * (round.kept_bytes + (is_cold ? read_bytes : 0));
+        on_disk += rounds_per_s * (round.kept_bytes + cold_bytes);
         handled += rounds_per_s * (round.kept_bytes + read_bytes);
     }
     bool is_throttled = entry->cleaner_bytes_per_s > 0 && handled > entry->cleaner_bytes_per_s;

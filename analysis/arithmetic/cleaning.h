@@ -5,4 +5,5 @@
 #include "analysis/arithmetic/traffic.h"
 
 /* Read and written, for the cleaners to keep to their topics' settings. */
-double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker);
+double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker,
+                            double appended_bytes_per_s);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/arithmetic/cleaning.h"
 #include "models/observer/metrics.h"
 
 /* A peak is sustained if it is the mean of one of the spans into which the run is cut. */
@@ -15,6 +16,7 @@ static const struct {
     enum demand_unit unit;
 } kinds[DEMAND_KIND_COUNT] = {
     [DEMAND_DISK_WRITES] = {"disk writes", SCOPE_BROKER, DEMAND_BYTES_PER_S},
+    [DEMAND_DISK_WITH_CLEANING] = {"disk with compaction", SCOPE_BROKER, DEMAND_BYTES_PER_S},
     [DEMAND_DISK_SPACE] = {"disk space", SCOPE_BROKER, DEMAND_BYTES},
     [DEMAND_BROKER_IN] = {"network in", SCOPE_BROKER, DEMAND_BYTES_PER_S},
     [DEMAND_BROKER_OUT] = {"network out", SCOPE_BROKER, DEMAND_BYTES_PER_S},
@@ -118,6 +120,14 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
                          scheduled_slowdown(spec, index, SLOW_NETWORK, traffic->span));
 }
 
+static struct demand demand_with_cleaning(const struct traffic *traffic, int32_t index)
+{
+    struct demand writes = demand_on_broker(traffic, DEMAND_DISK_WRITES, index);
+    double cleaning = cleaning_bytes_per_s(traffic, index, writes.needed);
+    return demand_of(DEMAND_DISK_WITH_CLEANING, writes.entity,
+                     cleaning > 0 ? writes.needed + cleaning : 0, writes.available);
+}
+
 /* Each leader grants the quota anew. */
 static struct demand demand_on_quota(const struct traffic *traffic, enum demand_kind kind,
                                      const char *entity, const struct quota_spec *quota,
@@ -166,6 +176,8 @@ struct demand demand_on(const struct traffic *traffic, enum demand_kind kind, in
 {
     if (kind == DEMAND_NONE)
         return (struct demand){0};
+    if (kind == DEMAND_DISK_WITH_CLEANING)
+        return demand_with_cleaning(traffic, index);
     if (kinds[kind].scope == SCOPE_BROKER)
         return demand_on_broker(traffic, kind, index);
     if (kinds[kind].scope == SCOPE_PRODUCER)
@@ -237,11 +249,11 @@ static struct demand higher(struct demand a, struct demand b)
     return demand_load(b) > demand_load(a) ? b : a;
 }
 
-/* Space follows the long-run rate. A group's size can change, so it has no one size to set against
- * the whole run's traffic. */
+/* Space and compaction follow the long-run rate. A group's size can change, so it has no one size
+ * to set against the whole run's traffic. */
 static bool bears_on(enum demand_kind kind, size_t view)
 {
-    if (kind == DEMAND_DISK_SPACE)
+    if (kind == DEMAND_DISK_SPACE || kind == DEMAND_DISK_WITH_CLEANING)
         return view < LONG_RUN_VIEWS;
     return view != LONG_RUN_VIEWS - 1;
 }

@@ -9,6 +9,7 @@
 enum demand_kind {
     DEMAND_NONE, /* for resources that have no arithmetic */
     DEMAND_DISK_WRITES,
+    DEMAND_DISK_WITH_CLEANING, /* none unless it holds a compacted topic; not a lower bound */
     DEMAND_DISK_SPACE,
     DEMAND_BROKER_IN,
     DEMAND_BROKER_OUT,

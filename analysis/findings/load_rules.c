@@ -214,8 +214,33 @@ static void examine_kind(const struct evidence *evidence, const struct resource_
     finding->load = shown_load(&worst);
 }
 
+/* Its rounds can be hours apart, so the run may have seen none. */
+static void examine_cleaning(const struct evidence *evidence)
+{
+    int32_t worst = 0;
+    double highest = 0;
+    for (int32_t i = 0; i < spec_broker_count(evidence->spec); i++) {
+        double load = demand_load(demand_on(&evidence->end_traffic, DEMAND_DISK_WITH_CLEANING, i));
+        worst = load > highest ? i : worst;
+        highest = fmax(highest, load);
+    }
+    double appends = demand_load(demand_on(&evidence->end_traffic, DEMAND_DISK_WRITES, worst));
+    if (highest <= 1 || appends > 1)
+        return;
+    struct subject broker = subject_at(evidence, SCOPE_BROKER, (size_t)worst);
+    struct finding *finding =
+        REPORT(&broker, FINDING_COMPACTION_LOAD,
+               "Once logs have reached their lasting size, compaction will take the disks of %s "
+               "from %s to %s of what they can do.",
+               broker.name, format_percent(appends).text, format_percent(highest).text);
+    for (finding->resource = resource_kinds; finding->resource->arithmetic != DEMAND_DISK_WRITES;)
+        finding->resource++;
+    finding->load = highest;
+}
+
 void examine_loads(const struct evidence *evidence)
 {
+    examine_cleaning(evidence);
     for (size_t i = 0; i < resource_kind_count; i++)
         /* Poll loops and workers are judged with the rest of their group. */
         if (resource_kinds[i].when_saturated != FINDING_SLOW_CONSUMERS)

@@ -84,17 +84,3 @@ GArray *loads_rank(const struct results *results)
     g_array_sort(loads, busier_first);
     return loads;
 }
-
-void loads_raise_disk(GArray *loads, const struct spec *spec, int32_t broker, struct demand demand)
-{
-    for (guint i = 0; i < loads->len; i++) {
-        struct load *load = &g_array_index(loads, struct load, i);
-        if (load->kind->arithmetic != DEMAND_DISK_WRITES || load->ratio >= demand_load(demand))
-            continue;
-        load->ratio = demand_load(demand);
-        load->entity_index = (size_t)broker;
-        g_free(load->entity);
-        load->entity = g_strdup_printf("broker-%d", spec_broker_at(spec, broker).id);
-    }
-    g_array_sort(loads, busier_first);
-}

@@ -39,5 +39,3 @@ struct load {
 
 /* An array of struct load, the busiest first. Unused resources are left out. */
 GArray *loads_rank(const struct results *results);
-/* Puts a broker's demand in place of the disks' load, if it is higher. */
-void loads_raise_disk(GArray *loads, const struct spec *spec, int32_t broker, struct demand demand);

@@ -141,7 +141,7 @@ const struct finding *variant_first_trouble(const struct variant *variant)
     for (guint i = 0; i < findings->len; i++) {
         const struct finding *finding = &g_array_index(findings, struct finding, i);
         if (finding_severity(finding) < SEVERITY_RISK ||
-            finding->code == FINDING_RATE_UNSUSTAINABLE)
+            finding->code == FINDING_RATE_UNSUSTAINABLE || finding->code == FINDING_COMPACTION_LOAD)
             return finding;
     }
     return NULL;

@@ -88,8 +88,6 @@ bool capacity_choose_producers(struct capacity *capacity, GError **error);
 bool capacity_prepare_probes(struct capacity *capacity, double factor, GError **error);
 bool capacity_add_probe(struct capacity *capacity, struct limit *limit, double factor,
                         GError **error);
-/* Raises its disks' load to what it would be with compaction in its stride. */
-void probe_count_cleaning(const struct probe *probe);
 
 /* capacity_reading.c: what the probes so far say. */
 void limit_review(struct limit *limit);

@@ -1,7 +1,6 @@
 /* The scenario of one probe: steady traffic on a cluster that has long been carrying it. */
 #include <math.h>
 
-#include "analysis/arithmetic/cleaning.h"
 #include "analysis/format.h"
 #include "analysis/search/capacity.h"
 #include "scenarios/reader/text/names.h"
@@ -168,21 +167,6 @@ bool capacity_prepare_probes(struct capacity *capacity, double factor, GError **
         (dirty_bytes[1] - dirty_bytes[0]) / (factors[1] - factors[0]);
     capacity->dirty_bytes = dirty_bytes[1] - capacity->dirty_bytes_per_factor * factors[1];
     return true;
-}
-
-void probe_count_cleaning(const struct probe *probe)
-{
-    const struct spec *spec = &probe->variant->scenario->spec;
-    struct traffic traffic = traffic_over(spec, measured_span(spec));
-    for (int32_t i = 0; i < spec_broker_count(spec); i++) {
-        double cleaning = cleaning_bytes_per_s(&traffic, i);
-        if (cleaning == 0)
-            continue;
-        struct demand demand = demand_on(&traffic, DEMAND_DISK_WRITES, i);
-        demand.needed += cleaning;
-        loads_raise_disk(probe_outcome(probe)->loads, spec, i, demand);
-    }
-    traffic_clear(&traffic);
 }
 
 static int by_factor(const void *left, const void *right)

@@ -48,8 +48,6 @@ static const struct finding *obstacle_at_any_rate(const struct outcome *outcome)
 
 void limit_review(struct limit *limit)
 {
-    for (guint i = 0; i < limit->probes->len; i++)
-        probe_count_cleaning(probe_at(limit, i));
     limit->held = limit->broken = (struct probe){0};
     for (guint i = limit->probes->len; i-- > 0 && !limit->held.variant;)
         *(holds(limit, probe_at(limit, i)) ? &limit->held : &limit->broken) = *probe_at(limit, i);

@@ -85,7 +85,8 @@ static char *describe_cause(const struct limit *limit)
         return g_strdup("Nothing gave way at the highest rate that can be tried.");
     if (limit->obstacle)
         return g_strdup(limit->obstacle->message);
-    if (!limit->first || limit_is_a_requirement(limit))
+    if (!limit->first || limit_is_a_requirement(limit) ||
+        findings_find(probe_outcome(&limit->broken)->findings, FINDING_COMPACTION_LOAD))
         return point_objection(limit->broken.variant);
     return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->name);
 }

@@ -2,8 +2,6 @@
 #include "models/broker/broker_parts.h"
 #include "models/protocol/key_walk.h"
 
-/* A key's digest and its latest offset. */
-#define BYTES_PER_LISTED_KEY 24
 #define MOST_BANDS 48
 #define LEAST_KEPT_SHARE 1e-12
 /* A map that is nearly full is checked this often, as a share of the records listed. */
@@ -35,9 +33,7 @@ static struct key_walk *walk_from(const struct broker *broker, const struct repl
 static int64_t listable_offset(const struct broker *broker, const struct replica *replica,
                                int64_t from, int64_t to)
 {
-    const struct broker_spec *spec = broker->spec;
-    double room = (double)least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX) *
-                  spec->dedupe_load_factor / BYTES_PER_LISTED_KEY;
+    double room = listable_keys(broker->spec);
     const struct thinning *copied = &replica->segments.thinning;
     if (from < copied->until.offset)
         return thinning_skip(copied, from, room);

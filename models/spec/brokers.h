@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "models/spec/machines.h"
+#include "sim/units.h"
 
 enum { MAX_QUOTA_WINDOWS = 64 };
 
@@ -63,6 +64,14 @@ struct broker_spec {
     int64_t group_assignment_interval_ns;       /* 0 before 4.3 */
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
 };
+
+/* That one cleaner's map holds, with a digest and an offset for each. */
+static inline double listable_keys(const struct broker_spec *spec)
+{
+    enum { BYTES_PER_KEY = 24 };
+    return (double)least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX) *
+           spec->dedupe_load_factor / BYTES_PER_KEY;
+}
 
 struct controller_spec {
     int32_t voter_count; /* at least 1; the first is active at time 0 */

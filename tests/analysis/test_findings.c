@@ -55,6 +55,7 @@ static const struct example examples[] = {
       {SCOPE_PRODUCER, "buffer_wait_ratio", 0.9},
       {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
       {SCOPE_CLUSTER, UNACKED_GROWTH, 50}}},
+    {"disk_filling compaction_load", "cleanup.policy=compact disks.throughput=250KB/s", {{0}}},
     {"rate_unsustainable max_rate", "rate=max", {{SCOPE_BROKER, "disk_demand", 2}}},
     {"on_burst_credit rate_unsustainable max_rate",
      "rate=max brokers.nic_burst=40Gbit/s",

@@ -37,13 +37,15 @@ class CapacityTest(IncidentCase):
         single = ("brokers.count=1", "topics.replication_factor=1", "disks.throughput=5MB/s",
                   "cleanup.policy=compact", "keys={distribution=zipf;count=10000;skew=0.1;}",
                   "segment.bytes=8MiB", "record_size=40000")
-        for cache in ("brokers.memory=32GiB", "brokers.memory=512MiB"):
-            with self.subTest(cache):
-                whole, = self.find(*single, cache)["limits"]
-                self.assertEqual(whole["first"]["resource"], "disk")
+        for changes in ("brokers.memory=32GiB", "brokers.memory=512MiB",
+                        "brokers.memory=2GiB min.compaction.lag.ms=3600000",
+                        "log.cleaner.dedupe.buffer.size=16000"):
+            with self.subTest(changes):
+                whole, = self.find(*single, *changes.split())["limits"]
+                self.assertIn("compaction", whole["cause"])
                 half = f"rate={whole['holds']['records_per_s'] / 2}"
                 self.json("run", "cluster.cfg",
-                          *sets(*single, cache, half, "warmup=1h", "duration=3h"))
+                          *sets(*single, *changes.split(), half, "warmup=3h", "duration=6h"))
                 self.assert_near(self.by_entity("broker", "disk_demand")["broker-1"], 0.5, 0.1)
 
     def test_whatever_gives_way_first_is_relieved_until_the_disk_does(self):
