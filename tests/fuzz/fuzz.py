@@ -23,11 +23,12 @@ SEEDS = {
                 "tests/cli/test_sweep.py", "tests/cli/test_requirements.py"],
     "properties": ["tests/**/*.properties", "tests/cli/test_import_properties.py"],
     "rates": ["tests/reader/test_reader_rates.c", "tests/reader/test_reader_csv.c"],
-    "plan": ["tests/reader/test_reader_operations.c"],
+    "plan": ["tests/reader/test_reader_operations.c", "tests/fuzz/seeds/plan.json"],
     "sample": ["tests/compression/test_compression_sample.c"],
-    "results": ["tests/lab/perf-test/*-1.txt", "tests/reader/test_results_*.c"],
+    "results": ["tests/lab/perf-test/*-1.txt", "tests/reader/test_results_*.c",
+                "tests/fuzz/seeds/openmessaging.json"],
     "dashboard": ["tests/reader/test_results_exports.c", "tests/reader/test_reader_csv.c"],
-    "import": ["tests/cli/imports/*/*", "tests/cli/test_import_*.py"],
+    "import": ["tests/cli/imports/*/*", "tests/cli/test_import_*.py", "tests/fuzz/seeds/*.csv"],
 }
 
 
