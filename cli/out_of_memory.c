@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "analysis/experiments/runner.h"
 #include "cli/command.h"
 
 static void end_if_out_of_memory(void)
@@ -35,8 +36,12 @@ static void on_log(const char *domain, GLogLevelFlags level, const char *message
 
 __attribute__((constructor)) static void watch_for_lack_of_memory(void)
 {
-    (void)signal(SIGABRT, on_abort);
-    (void)signal(SIGTRAP, on_abort); /* as g_error() ends if it cannot even make its message */
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    const struct sigaction action = {.sa_handler = on_abort, .sa_flags = SA_ONSTACK};
+    sigaction(SIGABRT, &action, NULL);
+    sigaction(SIGTRAP, &action, NULL); /* as g_error() ends if it cannot even make its message */
+    sigaction(SIGSEGV, &action, NULL);
     g_log_set_default_handler(on_log, NULL);
     json_set_alloc_funcs(g_malloc, g_free); /* or it would leave values out */
 }

@@ -1,5 +1,7 @@
 #include "analysis/experiments/runner.h"
 
+#include <signal.h>
+
 #define PROGRESS_STEPS 10000.0
 
 enum { PROGRESS_PERIOD_US = 100 * 1000 };
@@ -27,8 +29,12 @@ static void work(void *item, void *context)
 {
     const struct runner *runner = context;
     struct task *task = item;
+    char signal_stack[SIGNAL_STACK_BYTES];
+    stack_t usual;
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, &usual);
     runner->tasks->work(runner->tasks->context, task->index,
                         &(struct progress){note_progress, task});
+    sigaltstack(&usual, NULL);
     g_async_queue_push(runner->finished, task);
 }
 

@@ -5,6 +5,10 @@
 
 #include "models/cluster.h"
 
+/* With no memory at all, GLib's report of that fails in turn, until the stack overflows. Each
+ * thread keeps this much for the program's handler. */
+enum { SIGNAL_STACK_BYTES = 64 * 1024 };
+
 struct tasks {
     size_t count;
     void *context;

@@ -108,7 +108,7 @@ class LimitsTest(StoredCase):
     def test_a_run_that_outgrows_its_memory_ends_with_a_message_and_stores_nothing(self):
         self.brokersim("run", "brief.cfg")
         earlier = self.sound_runs()
-        for cap in (CAP_BYTES // 32, CAP_BYTES // 10, CAP_BYTES // 4):
+        for cap in range(CAP_BYTES // 32, CAP_BYTES // 4, CAP_BYTES // 50):
             process = self.start("run", "light.cfg", *sets("partitions=200000"), preexec_fn=lambda:
                                  resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
             self.assertIn("brokersim: out of memory", process.communicate()[1])
