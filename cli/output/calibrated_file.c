@@ -1,32 +1,7 @@
 #include "cli/output/calibration_report.h"
 
-#include <stdlib.h>
-
 #include "analysis/format.h"
-#include "scenarios/reader/text/value.h"
-
-/* So that the two files can be moved together. Links are followed, as `..` does follow them. */
-static char *path_from(const char *file, const char *target)
-{
-    g_autofree char *folder = g_path_get_dirname(file);
-    g_autofree char *target_folder = g_path_get_dirname(target);
-    g_autofree char *target_name = g_path_get_basename(target);
-    g_autofree char *start = realpath(folder, NULL);
-    g_autofree char *end = realpath(target_folder, NULL);
-    if (!start || !end)
-        return g_canonicalize_filename(target, NULL);
-    g_auto(GStrv) from = g_strsplit(start + 1, "/", -1);
-    g_auto(GStrv) to = g_strsplit(end + 1, "/", -1);
-    size_t shared = 0;
-    while (from[shared] && g_strcmp0(from[shared], to[shared]) == 0)
-        shared++;
-    GString *path = g_string_new(NULL);
-    for (char **part = from + shared; *part; part++)
-        g_string_append(path, "../");
-    for (char **part = to + shared; *part; part++)
-        g_string_append_printf(path, "%s/", *part);
-    return g_string_free(g_string_append(path, target_name), FALSE);
-}
+#include "scenarios/reader/text/files.h"
 
 static void append_line(GString *text, const char *key, const char *value)
 {
@@ -70,7 +45,9 @@ char *calibrated_file(const struct calibration *calibration, const char *scenari
                       const char *path)
 {
     GString *text = g_string_new(NULL);
-    g_autofree char *base = path_from(path, scenario_path);
+    g_autofree char *base = path_seen_from(path, scenario_path);
+    if (!base)
+        base = g_canonicalize_filename(scenario_path, NULL);
     append_summary(text, calibration);
     append_line(text, "extends", base);
     g_string_append_printf(text, "\n%s\n", calibration->cluster->set_text);

@@ -1,6 +1,6 @@
 #include "scenarios/reader/import/scenario_text.h"
 
-#include <stdlib.h>
+#include "scenarios/reader/text/files.h"
 
 enum { COMMENT_COLUMN = 42, LINE_COLUMNS = 100 };
 
@@ -73,23 +73,9 @@ static void write_fact(struct writer *writer, const char *indent, const struct f
 
 const char *path_from_output(struct survey *survey, const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(survey->request->output);
-    g_autofree char *own_folder = g_path_get_dirname(path);
-    g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *from = realpath(folder, NULL), *to = realpath(own_folder, NULL);
-    if (!from || !to)
-        return NULL;
-    g_auto(GStrv) ups = g_strsplit(from + 1, "/", -1), downs = g_strsplit(to + 1, "/", -1);
-    size_t shared = 0;
-    while (ups[shared] && g_strcmp0(ups[shared], downs[shared]) == 0)
-        shared++;
-    g_autoptr(GString) way = g_string_new(shared == 0 ? "/" : "");
-    for (size_t i = shared; shared > 0 && ups[i]; i++)
-        g_string_append(way, "../");
-    for (size_t i = shared; downs[i]; i++)
-        g_string_append_printf(way, "%s/", downs[i]);
-    const char *clean = clean_text(survey->arena, g_string_append(way, base)->str);
-    return g_str_equal(clean, way->str) ? clean : NULL;
+    g_autofree char *way = path_seen_from(survey->request->output, path);
+    const char *clean = way ? clean_text(survey->arena, way) : NULL;
+    return g_strcmp0(clean, way) == 0 ? clean : NULL;
 }
 
 /* What says how big it is comes first, then Kafka's settings, and then what is still to be filled

@@ -143,3 +143,23 @@ const char *path_named_by(struct arena *arena, const struct value *value)
         return value->text;
     return keep_text(arena, g_build_filename(folder, value->text, NULL));
 }
+
+char *path_seen_from(const char *file, const char *target)
+{
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *target_folder = g_path_get_dirname(target);
+    g_autofree char *name = g_path_get_basename(target);
+    g_autofree char *from = realpath(folder, NULL), *to = realpath(target_folder, NULL);
+    if (!from || !to)
+        return NULL;
+    g_auto(GStrv) ups = g_strsplit(from + 1, "/", -1), downs = g_strsplit(to + 1, "/", -1);
+    size_t shared = 0;
+    while (ups[shared] && g_strcmp0(ups[shared], downs[shared]) == 0)
+        shared++;
+    GString *way = g_string_new(shared == 0 ? "/" : "");
+    for (size_t i = shared; shared > 0 && ups[i]; i++)
+        g_string_append(way, "../");
+    for (size_t i = shared; downs[i]; i++)
+        g_string_append_printf(way, "%s/", downs[i]);
+    return g_string_free(g_string_append(way, name), FALSE);
+}

@@ -19,3 +19,6 @@ size_t count_letters(const char *text, const char *letters);
 bool check_json_size(struct reading *reading, const char *text, const char *path);
 /* The file that a value names, which is relative to the file that the value is in. */
 const char *path_named_by(struct arena *arena, const struct value *value);
+/* The other way: how `file` can name `target`. NULL if either's folder does not exist. The caller
+ * frees it. */
+char *path_seen_from(const char *file, const char *target);
