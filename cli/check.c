@@ -296,7 +296,7 @@ const struct command check_command = {
         "Examples:\n"
         "  brokersim check orders.cfg\n"
         "  brokersim check orders.cfg --set kafka_version=4.0 --all\n"
-        "  brokersim check orders.cfg --require 'records_lost == 0'  # also runs and stores it",
+        "  brokersim check orders.cfg --require 'records_lost == 0'  # also runs it",
     .min_arguments = 1,
     .max_arguments = 1,
     .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,

@@ -9,6 +9,7 @@
 #include "scenarios/reader/import/import.h"
 #include "scenarios/reader/measured/dashboard.h"
 #include "scenarios/reader/measured/measured.h"
+#include "scenarios/reader/secrets.h"
 
 #define INPUT "input"
 #define CLUSTER                                                                        \
@@ -72,6 +73,8 @@ static struct scenario *cluster(void)
 static void parse_options(void)
 {
     char *words[] = {input, NULL};
+    g_auto(GStrv) typed = g_strdupv(words);
+    hide_assigned_secrets(typed);
     read_scenario(CLUSTER, &(struct scenario_overrides){.sets = words});
     read_scenario(CLUSTER, &(struct scenario_overrides){.requirements = words});
     g_autoptr(GError) error = NULL;
