@@ -58,13 +58,6 @@ static char *describe(const struct spec *spec, const struct actors *actors,
 {
     static const char *const resources[] = {
         [SLOW_DISK] = "disks", [SLOW_NETWORK] = "network", [SLOW_CPU] = "cores"};
-    static const char *const plain[] = {[ACTION_CRASH] = "killed",
-                                        [ACTION_STOP] = "told to shut down",
-                                        [ACTION_START] = "running",
-                                        [ACTION_PAUSE] = "frozen",
-                                        [ACTION_POWER_LOSS] = "lost its power",
-                                        [ACTION_ISOLATE] = "cut off from the network",
-                                        [ACTION_RECONNECT] = "reachable again"};
     switch (event->action) {
     case ACTION_SCALE:
         if (event->target == TARGET_BROKER)
@@ -90,36 +83,16 @@ static char *describe(const struct spec *spec, const struct actors *actors,
         return g_strdup_printf("disk %d %s", (int)event->disk,
                                event->action == ACTION_FAIL_DISK ? "failed"
                                                                  : "was replaced by an empty one");
-    case ACTION_AUTOSCALE: /* these speak when they have decided something */
-    case ACTION_REASSIGN:
-        return NULL;
-    default:
-        return g_strdup(plain[event->action]);
+    default: /* one with no phrase speaks when it has decided something */
+        return g_strdup(action_kinds[event->action].phrase);
     }
 }
 
 void timeline_report(struct observer *observer, const struct actors *actors,
                      const struct event_spec *event)
 {
-    static const char *const kinds[] = {
-        [ACTION_CRASH] = "crash",
-        [ACTION_STOP] = "stop",
-        [ACTION_START] = "start",
-        [ACTION_PAUSE] = "pause",
-        [ACTION_SCALE] = "scale",
-        [ACTION_SLOW] = "slow",
-        [ACTION_ROLLING_RESTART] = "rolling_restart",
-        [ACTION_REWIND] = "rewind",
-        [ACTION_ADD_PARTITIONS] = "add_partitions",
-        [ACTION_SET] = "set",
-        [ACTION_POWER_LOSS] = "power_loss",
-        [ACTION_ISOLATE] = "isolate",
-        [ACTION_RECONNECT] = "reconnect",
-        [ACTION_FAIL_DISK] = "fail_disk",
-        [ACTION_REPLACE_DISK] = "replace_disk",
-    };
     g_autofree char *name = target_name(observer, event);
     g_autofree char *detail = describe(observer->spec, actors, event);
     if (detail)
-        observer_event(observer, kinds[event->action], name, "%s", detail);
+        observer_event(observer, action_kinds[event->action].word, name, "%s", detail);
 }

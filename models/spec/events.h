@@ -6,26 +6,26 @@
 #include <stdint.h>
 
 enum event_action {
-    ACTION_CRASH,
-    ACTION_STOP,
-    ACTION_START,
-    ACTION_POWER_LOSS,
-    ACTION_PAUSE,
-    ACTION_SCALE,
-    ACTION_SLOW,
-    ACTION_ROLLING_RESTART,
-    ACTION_AUTOSCALE,
-    ACTION_REWIND,
-    ACTION_ADD_PARTITIONS,
-    ACTION_SET,
-    ACTION_ISOLATE,
-    ACTION_FAIL_DISK,
-    ACTION_REASSIGN,
-    /* These only undo others. */
-    ACTION_RECONNECT,
-    ACTION_REPLACE_DISK
+#define ACTION(constant, ...) constant,
+#define UNDOING ACTION
+#include "models/spec/actions.inc"
+    ACTION_COUNT
 };
-/* The reader says which actions each takes. */
+
+enum action_trait {
+    TAKES_WHOLE_ENTRY = 1, /* and not one instance */
+    LASTS = 2,             /* it cannot be undone */
+};
+
+struct action_kind {
+    const char *word;
+    unsigned targets; /* a bit for each enum event_target */
+    unsigned traits;
+    const char *phrase;
+};
+
+extern const struct action_kind action_kinds[ACTION_COUNT];
+
 enum event_target {
     TARGET_GROUP,
     TARGET_PRODUCER,

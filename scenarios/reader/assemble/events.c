@@ -1,69 +1,55 @@
 #include "scenarios/reader/assemble/assembly.h"
 
-#define ACTION_BIT(action) (1U << (action))
-#define PROCESS_ACTIONS                                                              \
-    (ACTION_BIT(ACTION_CRASH) | ACTION_BIT(ACTION_STOP) | ACTION_BIT(ACTION_START) | \
-     ACTION_BIT(ACTION_PAUSE))
-/* They happen to an entry as a whole. */
-#define WHOLE_ACTIONS                                                \
-    (ACTION_BIT(ACTION_SCALE) | ACTION_BIT(ACTION_ROLLING_RESTART) | \
-     ACTION_BIT(ACTION_AUTOSCALE) | ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_SET))
-#define LASTING_ACTIONS                                                  \
-    (ACTION_BIT(ACTION_ROLLING_RESTART) | ACTION_BIT(ACTION_AUTOSCALE) | \
-     ACTION_BIT(ACTION_REWIND) | ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_REASSIGN))
-#define MACHINE_ACTIONS \
-    (PROCESS_ACTIONS | ACTION_BIT(ACTION_POWER_LOSS) | ACTION_BIT(ACTION_ISOLATE))
-#define BROKER_ACTIONS                                                          \
-    (MACHINE_ACTIONS | ACTION_BIT(ACTION_SLOW) | ACTION_BIT(ACTION_FAIL_DISK) | \
-     ACTION_BIT(ACTION_ROLLING_RESTART))
 #define AUTOSCALE_EVERY_NS (15 * NS_PER_S)
 
-static const struct {
-    unsigned actions;
-    const char *otherwise;
-} targets[] = {
-    [TARGET_GROUP] = {PROCESS_ACTIONS | WHOLE_ACTIONS,
-                      "for consumers; use crash, stop, start, pause, scale, autoscale, "
-                      "rolling_restart, rewind or set"},
-    [TARGET_PRODUCER] = {PROCESS_ACTIONS | ACTION_BIT(ACTION_SET),
-                         "for producers; use crash, stop, start, pause or set"},
-    [TARGET_BROKER] = {BROKER_ACTIONS | ACTION_BIT(ACTION_SCALE) | ACTION_BIT(ACTION_REASSIGN),
-                       "for brokers; use crash, stop, start, pause, power_loss, isolate, slow, "
-                       "fail_disk, rolling_restart, scale or reassign"},
-    [TARGET_TOPIC] = {ACTION_BIT(ACTION_ADD_PARTITIONS) | ACTION_BIT(ACTION_REASSIGN) |
-                          ACTION_BIT(ACTION_SET),
-                      "for topics; use add_partitions, reassign or set"},
-    [TARGET_ZONE] = {BROKER_ACTIONS, "for zones; use crash, stop, start, pause, power_loss, "
-                                     "isolate, slow, fail_disk or rolling_restart"},
-    [TARGET_CONTROLLER] =
-        {MACHINE_ACTIONS,
-         "for the controller; use crash, stop, start, pause, power_loss or isolate"},
-};
+static bool can_target(enum event_action action, enum event_target target)
+{
+    return action_kinds[action].targets >> target & 1;
+}
+
+static void refuse_action(struct assembly *assembly, const struct given *action,
+                          enum event_target target)
+{
+    static const char *const nouns[] = {
+        [TARGET_GROUP] = "consumers", [TARGET_PRODUCER] = "producers",
+        [TARGET_BROKER] = "brokers",  [TARGET_TOPIC] = "topics",
+        [TARGET_ZONE] = "zones",      [TARGET_CONTROLLER] = "the controller"};
+    g_autoptr(GString) others = g_string_new(NULL);
+    const char *last = NULL;
+    for (enum event_action each = 0; each < ACTION_COUNT; each++) {
+        if (!can_target(each, target))
+            continue;
+        if (last)
+            g_string_append_printf(others, "%s%s", others->len ? ", " : "", last);
+        last = action_kinds[each].word;
+    }
+    note_mistake(assembly->reading, action->value.source,
+                 "%s is not an action for %s; use %s or %s", action->value.text, nouns[target],
+                 others->str, last);
+}
 
 /* The settings that one action takes, and no other. Each has a default, or else a request for it.
  */
 static const struct {
     const char *name;
     enum event_action action;
-    const char *action_name, *fallback, *request;
+    const char *fallback, *request;
 } parameters[] = {
-    {"count", ACTION_SCALE, "scale", NULL, "the new size; add it, as in count = 6;"},
-    {"resource", ACTION_SLOW, "slow", NULL, "a resource; add one, as in resource = \"disk\";"},
-    {"factor", ACTION_SLOW, "slow", NULL, "a factor; add one, as in factor = 10;"},
-    {"batch", ACTION_ROLLING_RESTART, "rolling_restart", "1", NULL},
-    {"down", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
-    {"gap", ACTION_ROLLING_RESTART, "rolling_restart", "10s", NULL},
-    {"kill", ACTION_ROLLING_RESTART, "rolling_restart", "false", NULL},
-    {"disk", ACTION_FAIL_DISK, "fail_disk", "1", NULL},
-    {"lag", ACTION_AUTOSCALE, "autoscale", NULL,
-     "the lag that is worth a member; add one, as in lag = 1000;"},
-    {"min", ACTION_AUTOSCALE, "autoscale", "1", NULL},
-    {"max", ACTION_AUTOSCALE, "autoscale", NULL, "the most members; add that, as in max = 12;"},
-    {"cooldown", ACTION_AUTOSCALE, "autoscale", "5m", NULL},
-    {"by", ACTION_REWIND, "rewind", NULL, "a time; add one, as in by = \"10m\";"},
-    {"partitions", ACTION_ADD_PARTITIONS, "add_partitions", NULL,
-     "the new total; add it, as in partitions = 24;"},
-    {"values", ACTION_SET, "set", NULL, "values; add them, as in values = { rate = 5000; };"},
+    {"count", ACTION_SCALE, NULL, "the new size; add it, as in count = 6;"},
+    {"resource", ACTION_SLOW, NULL, "a resource; add one, as in resource = \"disk\";"},
+    {"factor", ACTION_SLOW, NULL, "a factor; add one, as in factor = 10;"},
+    {"batch", ACTION_ROLLING_RESTART, "1", NULL},
+    {"down", ACTION_ROLLING_RESTART, "10s", NULL},
+    {"gap", ACTION_ROLLING_RESTART, "10s", NULL},
+    {"kill", ACTION_ROLLING_RESTART, "false", NULL},
+    {"disk", ACTION_FAIL_DISK, "1", NULL},
+    {"lag", ACTION_AUTOSCALE, NULL, "the lag that is worth a member; add one, as in lag = 1000;"},
+    {"min", ACTION_AUTOSCALE, "1", NULL},
+    {"max", ACTION_AUTOSCALE, NULL, "the most members; add that, as in max = 12;"},
+    {"cooldown", ACTION_AUTOSCALE, "5m", NULL},
+    {"by", ACTION_REWIND, NULL, "a time; add one, as in by = \"10m\";"},
+    {"partitions", ACTION_ADD_PARTITIONS, NULL, "the new total; add it, as in partitions = 24;"},
+    {"values", ACTION_SET, NULL, "values; add them, as in values = { rate = 5000; };"},
 };
 
 static void settle_parameters(struct assembly *assembly, const struct entry *entry,
@@ -71,18 +57,19 @@ static void settle_parameters(struct assembly *assembly, const struct entry *ent
 {
     for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
         const struct setting *row = section_find(entry->section, parameters[i].name, ANY_ROW);
+        const char *word = action_kinds[parameters[i].action].word;
         bool is_taken = fields->spec.action == parameters[i].action;
         if (is_taken == entry_has(entry, row->name))
             continue;
         if (!is_taken)
             note_mistake(assembly->reading, entry_source(entry, row->name),
-                         "only %s takes \"%s\"; remove it", parameters[i].action_name, row->name);
+                         "only %s takes \"%s\"; remove it", word, row->name);
         else if (parameters[i].fallback)
             row->type->parse(assembly->reading, row,
                              &(struct value){.text = parameters[i].fallback},
                              (char *)fields + row->offset);
         else
-            note_mistake(assembly->reading, entry->source, "%s needs %s", parameters[i].action_name,
+            note_mistake(assembly->reading, entry->source, "%s needs %s", word,
                          parameters[i].request);
     }
 }
@@ -127,7 +114,7 @@ static bool lacks_disk(const struct spec *spec, const struct event_spec *event)
 static const char *find_misfit(const struct assembly *assembly, const struct entry *entry,
                                const struct event_spec *event)
 {
-    if (ACTION_BIT(event->action) & WHOLE_ACTIONS && event->instance != EVERY_INSTANCE)
+    if (action_kinds[event->action].traits & TAKES_WHOLE_ENTRY && event->instance != EVERY_INSTANCE)
         return event->target == TARGET_GROUP
                    ? "needs a group, not one member; give group in place of consumer"
                    : "needs a whole entry; name it without a number";
@@ -135,7 +122,7 @@ static const char *find_misfit(const struct assembly *assembly, const struct ent
         assembly->spec->producers[event->entry].is_relay)
         return "cannot happen to a producer apart from the group that it forwards for; give group "
                "or consumer";
-    if (ACTION_BIT(event->action) & LASTING_ACTIONS && event->for_ns < SIM_NEVER)
+    if (action_kinds[event->action].traits & LASTS && event->for_ns < SIM_NEVER)
         return "cannot be undone; remove for";
     if (event->action == ACTION_SCALE && event->target == TARGET_BROKER &&
         (event->for_ns < SIM_NEVER || event->every_ns < SIM_NEVER))
@@ -163,10 +150,9 @@ static void settle_action(struct assembly *assembly, const struct entry *entry,
                      "the event has no action; add one, as in action = \"crash\";");
         return;
     }
-    if (!(targets[event->target].actions & ACTION_BIT(event->action))) {
+    if (!can_target(event->action, event->target)) {
         if (event->entry != NO_ENTRY)
-            note_mistake(assembly->reading, action->value.source, "%s is not an action %s",
-                         action->value.text, targets[event->target].otherwise);
+            refuse_action(assembly, action, event->target);
         return;
     }
     settle_parameters(assembly, entry, fields);
@@ -193,7 +179,7 @@ static void check_times(struct assembly *assembly, const struct entry *entry,
         note_warning(assembly->reading, entry_source(entry, "at"),
                      "the event at %s comes after the run has ended; move it, or run longer",
                      show_time(assembly, event->at_ns));
-    if (!(ACTION_BIT(event->action) & LASTING_ACTIONS) && event->for_ns != SIM_NEVER &&
+    if (!(action_kinds[event->action].traits & LASTS) && event->for_ns != SIM_NEVER &&
         event->for_ns >= event->every_ns)
         note_mistake(assembly->reading, entry_source(entry, "every"),
                      "the event repeats before it is undone; make every longer than for");

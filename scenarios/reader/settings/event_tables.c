@@ -4,21 +4,8 @@
 #define EVENT(field) offsetof(struct event_fields, field)
 
 static const struct word action_words[] = {
-    {.text = "crash", .value = ACTION_CRASH},
-    {.text = "stop", .value = ACTION_STOP},
-    {.text = "start", .value = ACTION_START},
-    {.text = "pause", .value = ACTION_PAUSE},
-    {.text = "scale", .value = ACTION_SCALE},
-    {.text = "slow", .value = ACTION_SLOW},
-    {.text = "power_loss", .value = ACTION_POWER_LOSS},
-    {.text = "isolate", .value = ACTION_ISOLATE},
-    {.text = "fail_disk", .value = ACTION_FAIL_DISK},
-    {.text = "rolling_restart", .value = ACTION_ROLLING_RESTART},
-    {.text = "add_partitions", .value = ACTION_ADD_PARTITIONS},
-    {.text = "reassign", .value = ACTION_REASSIGN},
-    {.text = "rewind", .value = ACTION_REWIND},
-    {.text = "autoscale", .value = ACTION_AUTOSCALE},
-    {.text = "set", .value = ACTION_SET},
+#define ACTION(constant, word, ...) {.text = (word), .value = (constant)},
+#include "models/spec/actions.inc"
     {0},
 };
 
