@@ -292,11 +292,10 @@ const struct command check_command = {
     .name = "check",
     .arguments = "SCENARIO.cfg",
     .summary = "Show the settings in effect, conflicts, and load by arithmetic",
-    .examples =
-        "Examples:\n"
-        "  brokersim check orders.cfg\n"
-        "  brokersim check orders.cfg --set kafka_version=4.0 --all\n"
-        "  brokersim check orders.cfg --require 'records_lost == 0'  # also runs it",
+    .examples = "Examples:\n"
+                "  brokersim check orders.cfg\n"
+                "  brokersim check orders.cfg --set kafka_version=4.0 --all\n"
+                "  brokersim check orders.cfg --require 'records_lost == 0'  # also runs it",
     .min_arguments = 1,
     .max_arguments = 1,
     .option_sets = OPTIONS_SCENARIO | OPTIONS_EXPERIMENT | OPTIONS_DATABASE | OPTIONS_ALL_SETTINGS,
