@@ -6,8 +6,6 @@
 
 /* A log that never stops growing is taken at this age. */
 #define LONG_RUN_S (365 * 24 * 3600.0)
-#define MOST_LISTED_RECORDS 1e15
-#define LISTING_STEP 1.05
 
 /* A round over all partitions of a topic reads the dirty part twice and the clean part once, and
  * writes what is kept (S4). */
@@ -16,28 +14,13 @@ struct round {
     double waiting_bytes; /* dirty when it begins, though it may not list them all */
 };
 
-static double keys_among(const struct key_population *keys, double records)
-{
-    double count = keys->unique_share * records;
-    for (int32_t i = 0; i < keys->class_count; i++)
-        count -= keys->classes[i].count * expm1(-records * keys->classes[i].chance);
-    return count;
-}
-
-/* The records whose keys fill a cleaner's map in each partition, to within a step. */
+/* The records whose keys fill a cleaner's map in each partition. */
 static double listable_records(const struct topic_spec *topic, const struct broker_spec *broker)
 {
+    const struct keys_spec *keys = topic->compaction.keys;
     double room = (double)topic->partitions * listable_keys(broker);
-    double key_count = count_keys(topic->compaction.keys);
-    if (key_count <= room || isinf(key_count))
-        return INFINITY;
-    struct arena arena = {0};
-    const struct key_population *keys = key_populations_new(&arena, topic->compaction.keys, 1);
-    double records = fmax(room, 1);
-    while (records < MOST_LISTED_RECORDS && keys_among(keys, records) < room)
-        records *= LISTING_STEP;
-    arena_clear(&arena);
-    return records;
+    return keys->kind == KEYS_ZIPF && (double)keys->count > room ? zipf_records_for_keys(keys, room)
+                                                                 : INFINITY;
 }
 
 static struct round lasting_round(const struct topic_spec *topic, const struct broker_spec *broker,
@@ -77,7 +60,8 @@ double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker,
     double on_disk = 0, handled = 0;
     for (int32_t i = 0; entry->cleaner_count > 0 && i < spec->topic_count; i++) {
         const struct topic_traffic *flow = &traffic->topics[i];
-        if (!spec->topics[i].compaction.keys || flow->stored_bytes_per_s == 0)
+        double held = share_held(&traffic->placement, i, broker);
+        if (!spec->topics[i].compaction.keys || held * flow->stored_bytes_per_s == 0)
             continue;
         struct round round = lasting_round(&spec->topics[i], entry, flow);
         double every_s = round.dirty_bytes / flow->stored_bytes_per_s;
@@ -85,7 +69,7 @@ double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker,
                              ns_to_s(spec->topics[i].compaction.min_lag_ns);
         double read_bytes = 2 * round.dirty_bytes + round.clean_bytes;
         double cold_bytes = cold_read_bytes(round, cached_s / dirty_age_s, cached_s / every_s);
-        double rounds_per_s = share_held(&traffic->placement, i, broker) / every_s;
+        double rounds_per_s = held / every_s;
         on_disk += rounds_per_s * (round.kept_bytes + cold_bytes);
         handled += rounds_per_s * (round.kept_bytes + read_bytes);
     }

@@ -10,6 +10,7 @@
 /* The keys of a class are within this factor of each other, but for the rarest class. */
 #define CLASS_WIDTH 1.25
 #define MOST_CLASSES 128
+#define MOST_RECORDS_PER_KEY 1e9
 #define EVERY_PARTITION (-1)
 
 static int32_t place_key(const struct keys_spec *keys, const char *key, int32_t partition_count)
@@ -46,6 +47,20 @@ struct key_group {
     double count, weight;
 };
 
+/* The ranks after `done`, in groups that each add that part of those before. */
+static void add_zipf_tail(GArray *groups, const struct keys_spec *keys, int64_t done, int64_t part)
+{
+    double power = 1 - keys->skew;
+    for (int64_t count; done < keys->count; done += count) {
+        count = CLAMP(done / part, 1, keys->count - done);
+        double from = (double)done + 0.5, to = from + (double)count;
+        struct key_group group = {EVERY_PARTITION, (double)count,
+                                  power == 0 ? log(to / from)
+                                             : (pow(to, power) - pow(from, power)) / power};
+        g_array_append_val(groups, group);
+    }
+}
+
 static void add_zipf_groups(GArray *groups, const struct keys_spec *keys, int32_t partition_count)
 {
     int64_t hashed = MIN(keys->count, HASHED_KEYS);
@@ -55,15 +70,24 @@ static void add_zipf_groups(GArray *groups, const struct keys_spec *keys, int32_
         struct key_group group = {place_key(keys, key, partition_count), 1, pow(rank, -keys->skew)};
         g_array_append_val(groups, group);
     }
-    double power = 1 - keys->skew;
-    for (int64_t done = hashed, count; done < keys->count; done += count) {
-        count = MIN(done / 50, keys->count - done);
-        double from = (double)done + 0.5, to = from + (double)count;
-        struct key_group group = {EVERY_PARTITION, (double)count,
-                                  power == 0 ? log(to / from)
-                                             : (pow(to, power) - pow(from, power)) / power};
-        g_array_append_val(groups, group);
+    add_zipf_tail(groups, keys, hashed, 50);
+}
+
+double zipf_records_for_keys(const struct keys_spec *keys, double wanted_keys)
+{
+    g_autoptr(GArray) array = g_array_new(FALSE, FALSE, sizeof(struct key_group));
+    add_zipf_tail(array, keys, 0, 4);
+    const struct key_group *groups = (struct key_group *)array->data;
+    double total = 0, low = fmax(wanted_keys, 1), high = low * MOST_RECORDS_PER_KEY;
+    for (guint i = 0; i < array->len; i++)
+        total += groups[i].weight;
+    while (high > low * 1.01) {
+        double records = sqrt(low * high), met = 0;
+        for (guint i = 0; i < array->len; i++)
+            met -= groups[i].count * expm1(-records * groups[i].weight / groups[i].count / total);
+        *(met < wanted_keys ? &low : &high) = records;
     }
+    return high;
 }
 
 /* Of keys that are not Zipf's, the share that is not listed. */

@@ -23,6 +23,8 @@ void key_partition_shares(const struct keys_spec *keys, int32_t partition_count,
 /* One for each partition. */
 struct key_population *key_populations_new(struct arena *arena, const struct keys_spec *keys,
                                            int32_t partition_count);
+/* About how many records it takes to meet that many of its keys. It hashes none, so it is quick. */
+double zipf_records_for_keys(const struct keys_spec *keys, double wanted_keys);
 /* INFINITY if new ones keep coming. */
 double count_keys(const struct keys_spec *keys);
 /* The share of the keys that belong to another partition once their number has changed. */

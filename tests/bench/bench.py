@@ -94,6 +94,9 @@ CASES: dict[str, Case] = {
     },
     "help": Command("--help", at_most_ms=50),
     "check": Command(f"check {ORDERS}", at_most_ms=50),
+    "check-compacted": Command(
+        f"check {MID} --set brokers.count=60 --set topics.count=100 --set cleanup.policy=compact"
+        " --set keys={distribution=zipf;count=1000000000;}"),
     "runs": Command("runs --db {db}", prepare=f"run {ORDERS} --db {{db}}", at_most_ms=50),
     "explain": Command(f"explain {ORDERS} --db {{db}}", repeats=1),
     "compare": Command(f"compare {ORDERS} scenarios/orders-static.cfg --db {{db}}", repeats=1),
