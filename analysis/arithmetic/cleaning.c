@@ -31,10 +31,11 @@ static struct round lasting_round(const struct topic_spec *topic, const struct b
     double written = fmin(bytes_within_retention(topic, bytes_per_s), bytes_per_s * LONG_RUN_S);
     double record_bytes = bytes_per_s / flow->records_per_s;
     double kept = fmin(count_keys(compaction->keys) * record_bytes, written);
-    double due = fmin(fmin(kept * ratio / (1 - ratio), written * ratio),
-                      bytes_per_s * ns_to_s(compaction->max_lag_ns));
+    double due = fmin(kept * ratio / (1 - ratio), written * ratio);
+    double overdue = bytes_per_s * ns_to_s(compaction->max_lag_ns);
     double segments = active_segment_bytes(topic, bytes_per_s);
-    double waiting = segments * (1 + floor(due / segments));
+    /* The ratio counts only closed segments, and the lag the active one too. */
+    double waiting = segments * fmin(1 + floor(due / segments), fmax(floor(overdue / segments), 1));
     double dirty = fmin(waiting, listable_records(topic, broker) * record_bytes);
     return (struct round){dirty, fmax(fmin(kept, written - dirty), 0), kept, waiting};
 }
@@ -43,12 +44,12 @@ static struct round lasting_round(const struct topic_spec *topic, const struct b
  * Copies push older pages out too, and so do cold reads, which therefore tend to stay cold. */
 static double cold_read_bytes(struct round round, double dirty_share, double clean_share)
 {
-    double entering_bytes = round.dirty_bytes + round.kept_bytes + round.clean_bytes;
+    double written_bytes = round.dirty_bytes + round.kept_bytes;
+    double clean_room_bytes = clean_share * round.dirty_bytes - written_bytes - round.clean_bytes;
+    double entering_bytes = written_bytes + (clean_room_bytes < 0 ? round.clean_bytes : 0);
     double cold_bytes =
         entering_bytes > dirty_share * round.dirty_bytes ? 2 * round.dirty_bytes : 0;
-    if (entering_bytes + cold_bytes > clean_share * round.dirty_bytes)
-        cold_bytes += round.clean_bytes;
-    return cold_bytes;
+    return cold_bytes + (cold_bytes > clean_room_bytes ? round.clean_bytes : 0);
 }
 
 double cleaning_bytes_per_s(const struct traffic *traffic, int32_t broker,

@@ -48,6 +48,21 @@ class CapacityTest(IncidentCase):
                           *sets(*single, *changes.split(), half, "warmup=3h", "duration=6h"))
                 self.assert_near(self.by_entity("broker", "disk_demand")["broker-1"], 0.5, 0.1)
 
+    def test_the_arithmetic_of_compaction_follows_its_lags(self):
+        self.write("compacted.cfg", """
+            warmup = 8h; duration = 24h;
+            brokers = { count = 1; memory = "8GiB"; heap = "1GiB"; disks.throughput = "5MB/s"; };
+            topics = { partitions = 2; cleanup.policy = compact; segment.bytes = "32MiB"; };
+            producers = { rate = 2; record_size = 200000;
+                          keys = { distribution = zipf; count = 2000; skew = 0.1; }; };""")
+        for lag in ("min.compaction.lag.ms=7200000", "max.compaction.lag.ms=400000"):
+            with self.subTest(lag):
+                rows = self.json("check", "compacted.cfg", *sets(lag))["arithmetic"]
+                row, = (each for each in rows if "compaction" in each["resource"])
+                self.json("run", "compacted.cfg", *sets(lag))
+                self.assert_near(row["needed"] / row["available"],
+                                 self.by_entity("broker", "disk_demand")["broker-1"], 0.05)
+
     def test_whatever_gives_way_first_is_relieved_until_the_disk_does(self):
         group = 'consumers = { name = "g"; };'
         for words, *assignments in (
