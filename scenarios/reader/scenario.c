@@ -136,8 +136,7 @@ const struct setting_in_effect *scenario_setting(const struct scenario *scenario
                                                  const char *entity, const char *name)
 {
     for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *each =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        const struct setting_in_effect *each = setting_at(scenario, i);
         if ((!name || g_str_equal(each->name, name)) && g_str_equal(each->scope, scope) &&
             (!entity || names_match(each->entity, entity)))
             return each;

@@ -53,8 +53,7 @@ static void append_settings(GString *label, const struct scenario *scenario, con
                                           "fetch.min.bytes",
                                           NULL};
     for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        const struct setting_in_effect *setting = setting_at(scenario, i);
         if (setting->status == SETTING_APPLIED && g_str_equal(setting->scope, scope) &&
             g_strv_contains(telling, setting->name) && !g_str_equal(setting->source, "default"))
             g_string_append_printf(label, ", %s=%s", setting->name, setting->value);

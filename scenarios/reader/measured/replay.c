@@ -32,8 +32,7 @@ const char *topic_entry_of(const struct scenario *scenario, const char *topic)
         *number = '\0';
     const char *entry = NULL;
     for (guint i = 0; i < scenario->settings->len; i++) {
-        const struct setting_in_effect *setting =
-            &g_array_index(scenario->settings, struct setting_in_effect, i);
+        const struct setting_in_effect *setting = setting_at(scenario, i);
         if (!g_str_equal(setting->scope, "topic"))
             continue;
         if (g_str_equal(setting->entity, topic))
