@@ -215,7 +215,7 @@ static void examine_kind(const struct evidence *evidence, const struct resource_
 }
 
 /* Its rounds can be hours apart, so the run may have seen none. */
-static void examine_cleaning(const struct evidence *evidence)
+static void examine_cleaning(const struct evidence *evidence, const struct resource_kind *disk)
 {
     int32_t worst = 0;
     double highest = 0;
@@ -233,16 +233,17 @@ static void examine_cleaning(const struct evidence *evidence)
                "Once logs have reached their lasting size, compaction will take the disks of %s "
                "from %s to %s of what they can do.",
                broker.name, format_percent(appends).text, format_percent(highest).text);
-    for (finding->resource = resource_kinds; finding->resource->arithmetic != DEMAND_DISK_WRITES;)
-        finding->resource++;
+    finding->resource = disk;
     finding->load = highest;
 }
 
 void examine_loads(const struct evidence *evidence)
 {
-    examine_cleaning(evidence);
-    for (size_t i = 0; i < resource_kind_count; i++)
+    for (size_t i = 0; i < resource_kind_count; i++) {
+        if (resource_kinds[i].arithmetic == DEMAND_DISK_WRITES)
+            examine_cleaning(evidence, &resource_kinds[i]);
         /* Poll loops and workers are judged with the rest of their group. */
         if (resource_kinds[i].when_saturated != FINDING_SLOW_CONSUMERS)
             examine_kind(evidence, &resource_kinds[i]);
+    }
 }
