@@ -41,7 +41,7 @@ static const char *show_limit(struct arena *arena, struct baseline_and_burst lim
         return "-";
     return limit.burst > 0 ? arena_printf(arena, "%s (%s)", format_number(limit.baseline).text,
                                           format_number(limit.burst).text)
-                           : arena_printf(arena, "%s", format_number(limit.baseline).text);
+                           : arena_text(arena, format_number(limit.baseline).text);
 }
 
 static void add_machine_row(struct table *table, struct arena *arena, const struct machine *machine)

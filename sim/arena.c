@@ -174,14 +174,18 @@ void arena_clear(struct arena *arena)
     *arena = (struct arena){0};
 }
 
+char *arena_text(struct arena *arena, const char *text)
+{
+    return arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
 char *arena_printf(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    size_t bytes = strlen(text) + 1;
-    return memcpy(arena_alloc(arena, bytes, 1), text, bytes);
+    return arena_text(arena, text);
 }
 
 static void release_array(void *array)

@@ -29,6 +29,7 @@ void *arena_host(struct arena *arena, void *object, void (*release)(void *));
 /* An empty array that is freed with the arena. */
 GArray *arena_array(struct arena *arena, guint item_bytes);
 void arena_clear(struct arena *arena);
+char *arena_text(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

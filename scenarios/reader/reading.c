@@ -4,7 +4,7 @@
 
 const char *keep_text(struct arena *arena, char *text)
 {
-    const char *kept = arena_printf(arena, "%s", text);
+    const char *kept = arena_text(arena, text);
     g_free(text);
     return kept;
 }

@@ -11,6 +11,7 @@ struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
     bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
+    int value_count;        /* in a scenario and those that it extends */
 };
 
 /* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */

@@ -19,24 +19,33 @@ static const char *const secret_patterns[] = {
 /* Whatever matches one of those has one of these, and little else does. */
 static const char secret_sign[] = "(?i)[@?]|" SECRET_WORD "|pwd|username|key|" OPENING_WORDS;
 
-/* Each pattern sees the whole text, so that one secret cannot screen another. */
+/* Each pattern sees the whole text, so that one secret cannot screen another. A text that is too
+ * hard to search, or is full of secrets, is hidden whole. */
 static void mark_secrets(const char *pattern, const char *text, bool *is_secret)
 {
+    enum { MOST_SECRETS = 10000 };
     g_autoptr(GError) error = NULL;
+    g_autoptr(GRegex) regex = regex_for(pattern, text);
     g_autoptr(GMatchInfo) match = NULL;
-    bool is_found = g_regex_match_full(regex_of(pattern), text, -1, 0, 0, &match, &error);
-    for (; is_found; is_found = g_match_info_next(match, &error)) {
+    bool is_found = g_regex_match_full(regex, text, -1, 0, 0, &match, &error);
+    for (int i = 0; is_found && i < MOST_SECRETS; i++) {
         int start = 0, end = 0;
         g_match_info_fetch_pos(match, 0, &start, &end);
         memset(is_secret + start, true, (size_t)(end - start));
+        is_found = g_match_info_next(match, &error);
     }
-    if (error)
+    if (is_found || error)
         memset(is_secret, true, strlen(text));
+}
+
+bool may_hold_a_secret(const char *text)
+{
+    return strpbrk(text, "=: ") && regex_matches(secret_sign, text);
 }
 
 char *without_secrets(const char *text)
 {
-    if (!strpbrk(text, "@=: ") || !regex_matches(secret_sign, text))
+    if (!may_hold_a_secret(text))
         return g_strdup(text);
     g_autofree bool *is_secret = g_new0(bool, strlen(text));
     for (size_t i = 0; i < G_N_ELEMENTS(secret_patterns); i++)

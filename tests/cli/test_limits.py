@@ -54,7 +54,16 @@ class LimitsTest(StoredCase):
             ("1000 properties", TOPIC + "producers = { properties = other; };", "a=1\n" * 10 ** 6),
             ("100 lines", CSV, "a,b\n" * 1000),
             ("1000 requirements", TOPIC + "require = [" + "'a < 1'," * 1001 + "];", ""),
+            ("2000000 values", f"extends = other; a = [{'1,' * 1000}];",
+             f"a = [{'1,' * 1_999_500}];"),
         ))
+
+    def test_a_list_far_past_its_limit_is_refused_and_later_mistakes_keep_their_lines(self):
+        self.write("huge.cfg", TOPIC + "events = (" + "{ at = 1s; },\n" * 60_000 + ");\n"
+                   "producers = { rate = { shape = steps; steps = (" + "[1s, 1],\n" * 60_000 +
+                   "); }; };\nseed = x;")
+        self.assertRegex(self.brokersim("check", "huge.cfg", status=2).stderr,
+                         r"(?s)cfg:1: .*20000 entries.*cfg:60002: .*50000 points.*cfg:120003: seed")
 
     def test_files_that_extend_one_another(self):
         for number in range(16):

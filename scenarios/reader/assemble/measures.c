@@ -206,7 +206,7 @@ bool read_measure(struct reading *reading, struct scenario *scenario, const char
     char *dot = names_match(nearest_metric(name), name) ? NULL : strrchr(name, '.');
     if (dot)
         *dot = '\0';
-    const char *entity = arena_printf(reading->arena, "%s", dot ? name : "cluster");
+    const char *entity = arena_text(reading->arena, dot ? name : "cluster");
     const struct metric *metric = find_metric(reading, dot ? dot + 1 : name, source);
     struct excerpt_spec excerpt = {0};
     if (!metric || !find_entity(reading, &scenario->spec, entity, source, metric, &excerpt) ||

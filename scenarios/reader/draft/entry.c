@@ -4,7 +4,7 @@ struct given *entry_given(const struct entry *entry, const char *name)
 {
     for (guint i = 0; i < entry->givens->len; i++) {
         struct given *given = entry->givens->pdata[i];
-        if (g_str_equal(given->name, name))
+        if (*given->name == *name && g_str_equal(given->name, name))
             return given;
     }
     return NULL;

@@ -114,11 +114,13 @@ void entry_give(struct reading *reading, struct entry *entry, const char *name,
 {
     struct arena *arena = reading->arena;
     struct given given = {.name = name, .value = *value};
-    const struct setting *parent = section_find_parent(entry->section, name);
     if (given_identify(arena, entry, ANY_ROW, &given) &&
         (given.row || entry->section->form == FORM_NAMED)) {
         put(reading, entry, given);
-    } else if (parent) {
+        return;
+    }
+    const struct setting *parent = section_find_parent(entry->section, name);
+    if (parent) {
         put(reading, entry, as_parameter(arena, parent, name, value));
     } else if (value->kind == VALUE_GROUP && section_has_group(entry->section, name)) {
         for (size_t i = 0; i < value->count; i++)

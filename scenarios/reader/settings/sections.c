@@ -146,18 +146,51 @@ static bool passes(const struct row_walk *walk, enum row_filter filter)
     return filter == ANY_ROW || walk->from->table->is_kafkas;
 }
 
-static bool answers_to(const struct setting *row, const char *name)
+/* A section's rows that pass a filter. Of two with one name, the first counts. */
+struct row_index {
+    GHashTable *by_name;
+    GPtrArray *families; /* the rows whose names end with "*" */
+};
+
+static gboolean same_name(const void *left, const void *right)
 {
-    return name_fits(name, row->name) || (row->alias && names_match(row->alias, name));
+    return names_match(left, right);
+}
+
+static void add_name(struct row_index *index, const char *name, const struct setting *row)
+{
+    if (name && !g_hash_table_contains(index->by_name, name))
+        g_hash_table_insert(index->by_name, (char *)name, (void *)row);
+}
+
+static struct row_index *index_rows(const struct section *section, enum row_filter filter)
+{
+    struct row_index *index = g_new(struct row_index, 1);
+    *index = (struct row_index){g_hash_table_new(name_hash, same_name), g_ptr_array_new()};
+    for (struct row_walk walk = {.section = section}; next_row(&walk);) {
+        if (!passes(&walk, filter))
+            continue;
+        add_name(index, walk.row->name, walk.row);
+        add_name(index, walk.row->alias, walk.row);
+        if (g_str_has_suffix(walk.row->name, "*"))
+            g_ptr_array_add(index->families, (void *)walk.row);
+    }
+    return index;
 }
 
 const struct setting *section_find(const struct section *section, const char *name,
                                    enum row_filter filter)
 {
-    for (struct row_walk walk = {.section = section}; next_row(&walk);)
-        if (passes(&walk, filter) && answers_to(walk.row, name))
-            return walk.row;
-    return NULL;
+    static struct row_index *indexes[SECTION_COUNT][KAFKAS_ROWS + 1];
+    struct row_index **index = &indexes[section - sections][filter];
+    if (g_once_init_enter(index))
+        g_once_init_leave(index, index_rows(section, filter));
+    const struct setting *row = g_hash_table_lookup((*index)->by_name, name);
+    for (guint i = 0; !row && i < (*index)->families->len; i++) {
+        const struct setting *family = (*index)->families->pdata[i];
+        row = name_fits(name, family->name) ? family : NULL;
+    }
+    return row;
 }
 
 const struct setting *section_find_parent(const struct section *section, const char *name)

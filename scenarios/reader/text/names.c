@@ -25,6 +25,14 @@ bool names_match(const char *left, const char *right)
     return !left[length] && !right[length];
 }
 
+guint name_hash(const void *name)
+{
+    guint hash = 0;
+    for (const char *letter = name; *letter; letter++)
+        hash = 33 * hash + (guint)fold(*letter);
+    return hash;
+}
+
 bool name_fits(const char *name, const char *pattern)
 {
     size_t length = common_length(name, pattern);

@@ -7,6 +7,8 @@
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 
 bool names_match(const char *left, const char *right);
+/* With names_match(), it makes a table of names. */
+guint name_hash(const void *name);
 /* The pattern may end with ".*", which stands for any last parts. */
 bool name_fits(const char *name, const char *pattern);
 /* What follows "PREFIX." in `name`, or NULL if it does not begin so. */

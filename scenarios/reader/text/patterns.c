@@ -16,14 +16,20 @@ const GRegex *regex_of(const char *pattern)
     return regex;
 }
 
-bool regex_matches(const char *pattern, const char *text)
+GRegex *regex_for(const char *pattern, const char *text)
 {
     /* Machine code repays its making only on a long text, and threads cannot share it. */
     enum { LONG_TEXT_BYTES = 65536 };
-    if (strnlen(text, LONG_TEXT_BYTES) == LONG_TEXT_BYTES)
-        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
-        return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0);
-    return g_regex_match(regex_of(pattern), text, 0, NULL);
+    if (strnlen(text, LONG_TEXT_BYTES) < LONG_TEXT_BYTES)
+        return g_regex_ref((GRegex *)regex_of(pattern));
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
+    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+}
+
+bool regex_matches(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = regex_for(pattern, text);
+    return g_regex_match(regex, text, 0, NULL);
 }
 
 GStrv regex_split(const char *pattern, const char *text)

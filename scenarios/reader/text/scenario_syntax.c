@@ -9,6 +9,12 @@ struct converter {
     const char *file;
     int line; /* of `source`, which the many values of a long list share */
     const char *source;
+    GHashTable *names; /* from libconfig's form to struct name: entries repeat the same few */
+};
+
+struct name {
+    const char *text;
+    bool is_of_a_secret;
 };
 
 static const char *source_of(struct converter *converter, int line)
@@ -20,23 +26,35 @@ static const char *source_of(struct converter *converter, int line)
     return converter->source;
 }
 
+static const struct name *name_of(struct converter *converter, const config_setting_t *setting)
+{
+    static const struct name none;
+    const char *rewritten = config_setting_name(setting);
+    const struct name *known = rewritten ? g_hash_table_lookup(converter->names, rewritten) : &none;
+    if (known)
+        return known;
+    struct name *name = ARENA_NEW(converter->arena, struct name, 1);
+    name->text = g_strdelimit(arena_text(converter->arena, rewritten),
+                              (const char[]){DOT_IN_NAME, '\0'}, '.');
+    name->is_of_a_secret = names_a_secret(name->text);
+    g_hash_table_insert(converter->names, (char *)rewritten, name);
+    return name;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
 static void convert(struct converter *converter, const config_setting_t *from, struct value *to)
 {
     struct arena *arena = converter->arena;
+    const struct name *name = name_of(converter, from);
     *to = (struct value){
+        .name = name->text,
         .file = converter->file,
         .source = source_of(converter, (int)config_setting_source_line(from)),
         .text = "",
     };
-    if (config_setting_name(from)) {
-        char *name = arena_printf(arena, "%s", config_setting_name(from));
-        to->name = g_strdelimit(name, (const char[]){DOT_IN_NAME, '\0'}, '.');
-    }
     if (config_setting_type(from) == CONFIG_TYPE_STRING) {
-        to->text = to->name && names_a_secret(to->name)
-                       ? HIDDEN_TEXT
-                       : clean_text(arena, config_setting_get_string(from));
+        to->text =
+            name->is_of_a_secret ? HIDDEN_TEXT : clean_text(arena, config_setting_get_string(from));
         return;
     }
     to->kind = config_setting_is_group(from) ? VALUE_GROUP : VALUE_LIST;
@@ -50,9 +68,10 @@ static void convert(struct converter *converter, const config_setting_t *from, s
 const struct value *parse_scenario_syntax(struct reading *reading, const char *text,
                                           const char *file)
 {
-    struct converter converter = {.arena = reading->arena, .file = file, .source = "--set"};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    struct converter converter = {reading->arena, file, .source = "--set", .names = names};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
-    g_autofree char *rewritten = rewrite_for_libconfig(text, mistakes);
+    g_autofree char *rewritten = rewrite_for_libconfig(text, &reading->value_count, mistakes);
     for (guint i = 0; i < mistakes->len; i++) {
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);

@@ -17,8 +17,10 @@ enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_CO
 struct bracket {
     char closer;
     int line;
-    bool has_items;
-    int names;
+    int count; /* of its names or items */
+    int most_items;
+    size_t kept_bytes; /* of `out`, once a list has more than that */
+    int kept_lines;
 };
 
 struct scanner {
@@ -27,6 +29,7 @@ struct scanner {
     enum expected expected;
     bool after_string; /* libconfig joins strings that follow one another */
     int depth, values;
+    int most_items;                       /* of a list that opens now */
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
     GString *out;
     const char *mistake;
@@ -69,6 +72,20 @@ static void end_value(struct scanner *scanner)
     scanner->expected = in_group ? EXPECT_NAME : EXPECT_COMMA;
 }
 
+/* The limit that a later stage holds a list of this name to. */
+static int most_items_of(const char *name, int depth)
+{
+    static const char *const entries[] = {"brokers",   "topics", "producers",
+                                          "consumers", "events", "require"};
+    for (size_t i = 0; depth == 0 && i < G_N_ELEMENTS(entries); i++)
+        if (names_match(name, entries[i]))
+            return MAX_ENTRIES;
+    const char *last = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    if (names_match(last, "steps") || names_match(last, "points"))
+        return MAX_RATE_POINTS;
+    return names_match(last, "links") ? MAX_ENTRIES : MAX_VALUES;
+}
+
 static void scan_name(struct scanner *scanner)
 {
     if (looking_at(scanner, "@include")) {
@@ -79,12 +96,15 @@ static void scan_name(struct scanner *scanner)
     } else if (!g_ascii_isalpha(*scanner->next)) {
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";
-    } else if (++scanner->open[scanner->depth].names > MAX_GROUP_SETTINGS) {
+    } else if (++scanner->open[scanner->depth].count > MAX_GROUP_SETTINGS) {
         give_up(scanner, "over the limit of 2000 settings in one place; check the path");
     } else {
         size_t length = strspn(scanner->next, NAME_LETTERS);
-        g_autofree char *name = g_strndup(scanner->next, length);
-        g_string_append_printf(scanner->out, " %s", g_strdelimit(name, ".", DOT_IN_NAME));
+        GString *out = g_string_append_c(scanner->out, ' ');
+        g_string_append_len(out, scanner->next, (gssize)length);
+        char *name = out->str + out->len - length;
+        scanner->most_items = most_items_of(name, scanner->depth);
+        g_strdelimit(name, ".", DOT_IN_NAME);
         scanner->next += length;
         scanner->expected = EXPECT_EQUALS;
     }
@@ -166,10 +186,19 @@ static void open_bracket(struct scanner *scanner, char closer)
             "brackets are nested too deeply, over the limit of 16; close those that came before");
         return;
     }
-    scanner->open[++scanner->depth] = (struct bracket){.closer = closer, .line = scanner->line};
+    scanner->open[++scanner->depth] = (struct bracket){
+        .closer = closer, .line = scanner->line, .most_items = scanner->most_items};
     g_string_append_c(scanner->out, closer == '}' ? '{' : '(');
     scanner->next++;
     scanner->expected = closer == '}' ? EXPECT_NAME : EXPECT_ITEM;
+}
+
+/* libconfig takes seconds over a million items, and one too many is enough to be refused for. */
+static void drop_excess_items(struct scanner *scanner, const struct bracket *list)
+{
+    g_string_truncate(scanner->out, list->kept_bytes);
+    for (int line = list->kept_lines; line < scanner->line; line++)
+        g_string_append_c(scanner->out, '\n');
 }
 
 static void close_bracket(struct scanner *scanner)
@@ -179,6 +208,8 @@ static void close_bracket(struct scanner *scanner)
                          "bracket, or remove this one");
         return;
     }
+    if (scanner->open[scanner->depth].kept_bytes)
+        drop_excess_items(scanner, &scanner->open[scanner->depth]);
     g_string_append_c(scanner->out, *scanner->next++ == '}' ? '}' : ')');
     scanner->depth--;
     end_value(scanner);
@@ -205,9 +236,13 @@ static void scan_value(struct scanner *scanner)
 static void scan_item(struct scanner *scanner)
 {
     struct bracket *list = &scanner->open[scanner->depth];
-    if (list->has_items)
+    if (list->count == list->most_items + 1) {
+        list->kept_bytes = scanner->out->len;
+        list->kept_lines = scanner->line;
+    }
+    if (list->count++ > 0)
         g_string_append_c(scanner->out, ',');
-    list->has_items = true;
+    scanner->most_items = MAX_VALUES;
     scan_value(scanner);
 }
 
@@ -268,9 +303,10 @@ static void note(const struct scanner *scanner, GArray *mistakes)
         g_array_append_val(mistakes, mistake);
 }
 
-char *rewrite_for_libconfig(const char *text, GArray *mistakes)
+char *rewrite_for_libconfig(const char *text, int *values, GArray *mistakes)
 {
-    struct scanner scanner = {.next = text, .line = 1, .out = g_string_new(NULL)};
+    struct scanner scanner = {
+        .next = text, .line = 1, .values = *values, .out = g_string_new(NULL)};
     for (int faults = 0; *scanner.next && !scanner.mistake;) {
         const char *token = scanner.next;
         if (g_ascii_isspace(*scanner.next))
@@ -292,5 +328,6 @@ char *rewrite_for_libconfig(const char *text, GArray *mistakes)
         check_end(&scanner);
     if (scanner.mistake)
         note(&scanner, mistakes);
+    *values = scanner.values;
     return g_string_free(scanner.out, mistakes->len > 0);
 }

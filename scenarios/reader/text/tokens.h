@@ -13,5 +13,6 @@ struct syntax_mistake {
     const char *message; /* never quotes the text, which may hold a secret */
 };
 
-/* The caller frees the result. NULL if it adds to `mistakes`, an empty array of the above. */
-char *rewrite_for_libconfig(const char *text, GArray *mistakes);
+/* The caller frees the result. NULL if it adds to `mistakes`, an empty array of the above. `values`
+ * counts those of all the scenario's files. */
+char *rewrite_for_libconfig(const char *text, int *values, GArray *mistakes);
