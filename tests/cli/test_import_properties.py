@@ -249,13 +249,21 @@ class CommandLineTest(ImportCase):
         self.assert_has("group", {"group.id": 'a"; count = 50; #\\', "count": 1})
         self.assert_has("scenario", {"seed": 1})
 
+    def test_a_large_yaml_file_is_known_by_a_key_after_its_first_line(self):
+        self.load("---\nkind: KafkaTopic\nmetadata: {name: t}\nspec: {partitions: 7}\n"
+                  + f"# {'x' * 98}\n" * 100000)
+        self.assert_has("topic", {"partitions": 7})
+
     def test_input_past_a_limit_is_refused(self):
         laughs = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\n" for i in range(1, 12))
+        self.write("env", "A=1\n" * 1000)
         base = "services:\n  a: {environment: [" + "A=1," * 1000 + "]}\n"
         for text, limit in (
                 ("kind: x\na: " + "[" * 100000, "64 levels"),
                 ("kind: x\na0: &a0 x\n" + laughs, "1000000 values"),
                 (base + "".join(f"  s{i}: {{extends: a}}\n" for i in range(1000)),
+                 "1000000 values"),
+                ("services:\n" + "".join(f"  s{i}: {{env_file: env}}\n" for i in range(1000)),
                  "1000000 values"),
                 (base + "".join(f"  s{i}: x\n" for i in range(2000)), "2000 services"),
                 ("services:\n  a: {extends: b}\n  b: {extends: a}\n", "16 services"),
@@ -263,6 +271,9 @@ class CommandLineTest(ImportCase):
                  "2000 brokers"),
                 ("".join(f"Topic: {name} PartitionCount: 600000 ReplicationFactor: 1\n"
                          for name in "aab"), "1000000 partitions"),
+                ('{"brokers":[' + '{"broker":1,"logDirs":[]},' * 2001, "2000 brokers"),
+                ('{"brokers":[{"broker":1,"logDirs":[{"partitions":['
+                 + "".join(f'{{"partition": "t{i}-0"}},' for i in range(100001)), "100000 topics"),
                 ('{"brokers":[{"broker":1,"logDirs":[{"partitions":'
                  '[{"partition":"t-2000000000"}]}]}]}', "1000000 partitions")):
             self.assertRegex(self.refusal(text), f"file1:\\d+: .*over the limit of .*{limit}")

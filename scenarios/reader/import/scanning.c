@@ -1,6 +1,7 @@
 /* Small tools that the readers of all formats share. */
 #include "scenarios/reader/import/survey.h"
 
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 
 #define OPTIONS "(?im)"
@@ -75,26 +76,37 @@ bool next_line(struct lines *lines)
         g_string_free(g_steal_pointer(&lines->line), TRUE);
         return false;
     }
-    size_t length = strcspn(lines->rest, "\n");
-    g_string_truncate(lines->line, 0);
-    g_strstrip(g_string_append_len(lines->line, lines->rest, (gssize)length)->str);
-    lines->rest += length + (lines->rest[length] == '\n');
+    const char *start = lines->rest, *end = strchr(start, '\n');
+    end = end ? end : start + strlen(start);
+    lines->rest = end + (*end == '\n');
+    while (start < end && g_ascii_isspace(*start))
+        start++;
+    while (start < end && g_ascii_isspace(end[-1]))
+        end--;
+    g_string_append_len(g_string_truncate(lines->line, 0), start, end - start);
     lines->count++;
     return true;
 }
 
 const char *line_source(const struct lines *lines)
 {
-    return arena_printf(lines->survey->arena, "%s:%zu", lines->input->file,
-                        lines->input->first_line + lines->count - 1);
+    return source_of_line(lines->survey->arena, lines->input->file,
+                          lines->input->first_line + lines->count - 1);
 }
 
 size_t split_words(char *text, char **words, size_t room)
 {
     size_t count = 0;
-    char *rest = NULL;
-    for (char *word = strtok_r(text, " \t", &rest); word && count < room;
-         word = strtok_r(NULL, " \t", &rest))
-        words[count++] = word;
+    while (count < room) {
+        while (*text == ' ' || *text == '\t')
+            text++;
+        if (!*text)
+            break;
+        words[count++] = text;
+        while (*text && *text != ' ' && *text != '\t')
+            text++;
+        if (*text)
+            *text++ = '\0';
+    }
     return count;
 }

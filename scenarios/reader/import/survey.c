@@ -55,7 +55,7 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
     part = part_new(survey, section, key, source);
     g_ptr_array_add(survey->parts[section], part);
     if (key) {
-        part->key = arena_printf(survey->arena, "%s", key);
+        part->key = arena_text(survey->arena, key);
         g_hash_table_insert(survey->by_key[section], (char *)part->key, part);
     }
     return part;
@@ -63,7 +63,10 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
 
 struct part *topic_named(struct survey *survey, const char *name, const char *source)
 {
-    if (g_hash_table_contains(survey->by_key[SECTION_TOPICS], name) || is_valid_name(name))
+    struct part *topic = g_hash_table_lookup(survey->by_key[SECTION_TOPICS], name);
+    if (topic)
+        return topic;
+    if (is_valid_name(name))
         return part_for(survey, SECTION_TOPICS, name, source);
     note_mistake(survey->reading, source,
                  "this cannot be a topic's name; use up to %d letters, digits, dots, dashes and "
@@ -81,10 +84,10 @@ struct part *broker_with_id(struct survey *survey, int64_t id, const char *sourc
     return broker;
 }
 
-static struct fact *find_fact(const struct part *part, const char *name, bool is_stray)
+static struct fact *find_fact(const struct part *part, const char *name, guint hash, bool is_stray)
 {
     for (guint i = 0; i < part->facts->len; i++)
-        if (fact_at(part, i)->is_stray == is_stray &&
+        if (fact_at(part, i)->name_hash == hash && fact_at(part, i)->is_stray == is_stray &&
             g_str_equal(fact_at(part, i)->value.name, name))
             return fact_at(part, i);
     return NULL;
@@ -92,7 +95,7 @@ static struct fact *find_fact(const struct part *part, const char *name, bool is
 
 struct fact *part_fact(const struct part *part, const char *name)
 {
-    return find_fact(part, name, false);
+    return find_fact(part, name, g_str_hash(name), false);
 }
 
 const char *part_text(const struct part *part, const char *name)
@@ -111,6 +114,13 @@ void part_forget(struct part *part, const char *name)
     const struct fact *fact = part_fact(part, name);
     if (fact)
         g_array_remove_index(part->facts, (guint)(fact - fact_at(part, 0)));
+}
+
+void part_put_first(struct part *part, struct fact fact)
+{
+    part_forget(part, fact.value.name);
+    fact.name_hash = g_str_hash(fact.value.name);
+    g_array_prepend_val(part->facts, fact);
 }
 
 const struct setting *applied_row(enum section_id section, const char *name)
@@ -169,7 +179,8 @@ static void overrule(struct survey *survey, const struct part *part, struct fact
 
 static void put(struct survey *survey, struct part *part, struct fact fact, bool wins_ties)
 {
-    struct fact *earlier = find_fact(part, fact.value.name, fact.is_stray);
+    fact.name_hash = fact.name_hash ? fact.name_hash : g_str_hash(fact.value.name);
+    struct fact *earlier = find_fact(part, fact.value.name, fact.name_hash, fact.is_stray);
     if (!earlier && part->facts->len == MAX_PROPERTIES) {
         survey->is_over_limit = true;
         note_mistake(survey->reading, part->source,
@@ -196,19 +207,33 @@ static const char *cleaned_once(struct survey *survey, const char *text)
     return clean;
 }
 
-void part_add(struct survey *survey, struct part *part, struct fact fact)
+struct fact cleaned(struct survey *survey, enum section_id section, struct fact fact)
 {
     fact.value.name = cleaned_once(survey, fact.value.name);
     fact.value.text = cleaned_once(survey, fact.value.text);
     fact.is_stray = fact.is_kafkas && !strchr(fact.value.name, '.') &&
-                    !section_find(&sections[part->section], fact.value.name, KAFKAS_ROWS);
+                    !section_find(&sections[section], fact.value.name, KAFKAS_ROWS);
+    fact.name_hash = g_str_hash(fact.value.name);
+    return fact;
+}
+
+void part_add_cleaned(struct survey *survey, struct part *part, struct fact fact)
+{
     put(survey, part, fact, true);
+}
+
+void part_add(struct survey *survey, struct part *part, struct fact fact)
+{
+    part_add_cleaned(survey, part, cleaned(survey, part->section, fact));
 }
 
 void part_absorb(struct survey *survey, struct part *part, const struct part *other, bool wins_ties)
 {
-    for (guint i = 0; i < other->facts->len; i++)
-        put(survey, part, *fact_at(other, i), wins_ties);
+    if (part->facts->len == 0)
+        g_array_append_vals(part->facts, other->facts->data, other->facts->len);
+    else
+        for (guint i = 0; i < other->facts->len; i++)
+            put(survey, part, *fact_at(other, i), wins_ties);
     if (!part->properties)
         part->properties = other->properties;
 }

@@ -21,6 +21,7 @@ enum rank {
 struct fact {
     struct value value; /* with its name */
     enum rank rank;
+    guint name_hash;     /* once it is cleaned or in a part; it speeds the search */
     const char *note;    /* for its comment */
     const char *missing; /* a placeholder in it that has no value */
     bool is_kafkas;    /* so it may be misspelt, misplaced and so on; else it is a scenario's key */
@@ -109,9 +110,13 @@ const char *part_text(const struct part *part, const char *name);
 /* `otherwise` unless it is a whole number. */
 int64_t part_number(const struct part *part, const char *name, int64_t otherwise);
 void part_forget(struct part *part, const char *name);
+void part_put_first(struct part *part, struct fact fact);
 
 /* All text that comes from a file goes through this, and so through clean_text(). */
 void part_add(struct survey *survey, struct part *part, struct fact fact);
+/* Its two steps, for a fact that many parts of one section take. */
+struct fact cleaned(struct survey *survey, enum section_id section, struct fact fact);
+void part_add_cleaned(struct survey *survey, struct part *part, struct fact fact);
 /* A key of a scenario. */
 struct fact stated(enum rank rank, const char *source, const char *name, const char *text);
 /* A setting of Kafka's. */

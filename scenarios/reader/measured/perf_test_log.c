@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 
 /* Java prints the decimal mark of its locale. */
@@ -247,7 +248,7 @@ static void read_lines(struct log *log, char **lines)
     bool timed_out = false;
     for (char **next = lines; *next && intake->reading.mistakes->len < MAX_MISTAKES_SHOWN;) {
         log->source =
-            arena_printf(intake->reading.arena, "%s:%td", intake->file->path, next - lines + 1);
+            source_of_line(intake->reading.arena, intake->file->path, (size_t)(next - lines) + 1);
         g_autofree char *line = take_line(&next);
         g_autoptr(GMatchInfo) match = NULL;
         if (matches(PRODUCER_LINE, line, &match)) {

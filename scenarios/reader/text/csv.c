@@ -1,6 +1,7 @@
 #include "scenarios/reader/text/csv.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
@@ -8,27 +9,31 @@
 /* As seconds this would be 3,000 years, and as milliseconds since 1970 it is 1973. */
 #define LEAST_EPOCH_MS 1e11
 
-/* Without quotes, the spaces around them, or empty cells at the end. */
-static GPtrArray *split_cells(const char *line, char separator)
+/* Without quotes, the spaces around them, or empty cells at the end. They are cut out of the line.
+ */
+static GPtrArray *split_cells(char *line, char separator)
 {
-    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) cell = g_string_new(NULL);
+    GPtrArray *cells = g_ptr_array_new();
+    char *cell = line, *end = line;
     bool is_quoted = false;
     guint filled = 0;
-    for (const char *letter = line; letter == line || letter[-1]; letter++) {
+    for (const char *letter = line;; letter++) {
         if (*letter == '"') {
             is_quoted = !is_quoted;
         } else if (*letter && (is_quoted || *letter != separator)) {
-            g_string_append_c(cell, *letter);
+            *end++ = *letter;
         } else {
-            char *text = g_strstrip(g_strdup(cell->str));
-            g_ptr_array_add(cells, text);
-            filled = *text ? cells->len : filled;
+            bool is_last = !*letter;
+            *end++ = '\0';
+            g_ptr_array_add(cells, g_strstrip(cell));
+            filled = *cell ? cells->len : filled;
+            if (is_last)
+                break;
             if (cells->len > MAX_DASHBOARD_COLUMNS) {
-                filled = letter[strspn(letter, ",;\t\" ")] ? cells->len : filled;
+                filled = letter[1 + strspn(letter + 1, ",;\t\" ")] ? cells->len : filled;
                 break;
             }
-            g_string_truncate(cell, 0);
+            cell = end;
         }
     }
     g_ptr_array_set_size(cells, (gint)filled);
@@ -82,12 +87,23 @@ bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *proble
     return false;
 }
 
+/* False for most cells, which spares them a regular expression. */
+static bool may_be_grouped(const struct csv *csv, const char *cell)
+{
+    size_t digits = strspn(cell, G_CSET_DIGITS);
+    const char *mark = cell + digits;
+    if (digits == 0 || digits > 3 || !*mark || strspn(g_utf8_next_char(mark), G_CSET_DIGITS) != 3)
+        return false;
+    return !strchr(",.", *mark) || *mark == csv->notation.thousands_mark || mark[strlen(",000")];
+}
+
 /* Where semicolons part the cells, a comma is the decimal mark, and a dot may mark thousands. */
 static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, char separator)
 {
     for (guint i = 0; i < cells->len; i++) {
         char *cell = cells->pdata[i];
-        if (notation_ungroup(&csv->notation, cell) || separator != ';')
+        if ((may_be_grouped(csv, cell) && notation_ungroup(&csv->notation, cell)) ||
+            separator != ';')
             continue;
         if (strchr(cell, '.') && regex_matches("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell))
             return csv_refuse_cell(csv, cell,
@@ -131,7 +147,8 @@ static bool read_line(struct csv *csv, const char *line)
 {
     const char *mark = strpbrk(line, ";\t");
     char separator = *(mark ? mark : ",");
-    g_autoptr(GPtrArray) cells = split_cells(line, separator);
+    g_autofree char *copy = g_strdup(line);
+    g_autoptr(GPtrArray) cells = split_cells(copy, separator);
     if (cells->len == 0 || *line == '#')
         return true;
     if (csv->row_count == 0 && is_heading(csv, cells)) {
@@ -156,7 +173,7 @@ bool csv_read(struct csv *csv, const char *text)
     for (size_t i = 0; lines[i] && !csv->is_stopped; i++) {
         if (!*lines[i])
             continue;
-        csv->source = arena_printf(csv->reading->arena, "%s:%zu", csv->path, i + 1);
+        csv->source = source_of_line(csv->reading->arena, csv->path, i + 1);
         is_whole &= read_line(csv, lines[i]);
         csv->is_stopped |= !is_whole && csv->reading->mistakes->len >= MAX_MISTAKES_SHOWN;
     }

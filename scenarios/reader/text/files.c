@@ -9,15 +9,26 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/* With no branch, this is far quicker than validating UTF-8. */
+static bool is_ascii(const GString *text)
+{
+    guchar bits = 0;
+    for (size_t i = 0; i < text->len; i++)
+        bits |= (guchar)text->str[i];
+    return bits <= SCHAR_MAX;
+}
+
 /* Takes `raw`, so that a large file is not copied. */
 static char *made_plain(GString *raw)
 {
     if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
         g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
+    bool is_valid = is_ascii(raw) || g_utf8_validate(raw->str, -1, NULL);
     g_autofree char *bytes = g_string_free(raw, FALSE);
-    char *text =
-        g_utf8_validate(bytes, -1, NULL) ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
-    char *end = text + strcspn(text, "\r");
+    char *text = is_valid ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
+    char *end = strchr(text, '\r');
+    if (!end)
+        return text;
     for (const char *next = end; *next; next++) {
         if (*next != '\r')
             *end++ = *next;
@@ -132,6 +143,20 @@ char *read_plain_text(struct reading *reading, const char *path, const char *sou
                  MAX_LINES);
     reading->has_met_huge_file = true;
     return NULL;
+}
+
+/* There may be millions, and printf() would take longer than all else that a line needs. */
+const char *source_of_line(struct arena *arena, const char *file, size_t line)
+{
+    size_t digits = 1;
+    for (size_t rest = line; rest >= 10; rest /= 10)
+        digits++;
+    char *source = arena_alloc(arena, strlen(file) + strlen(":") + digits + 1, 1);
+    char *colon = stpcpy(source, file);
+    *colon = ':';
+    for (; digits > 0; digits--, line /= 10)
+        colon[digits] = (char)('0' + line % 10);
+    return source;
 }
 
 const char *path_named_by(struct arena *arena, const struct value *value)

@@ -17,6 +17,8 @@ void tidy_pasted(char *text);
 size_t count_letters(const char *text, const char *letters);
 /* Whether JSON is small enough to load. If not, that is a mistake at `path`. */
 bool check_json_size(struct reading *reading, const char *text, const char *path);
+/* "FILE:LINE" */
+const char *source_of_line(struct arena *arena, const char *file, size_t line);
 /* The file that a value names, which is relative to the file that the value is in. */
 const char *path_named_by(struct arena *arena, const struct value *value);
 /* The other way: how `file` can name `target`. NULL if either's folder does not exist. The caller

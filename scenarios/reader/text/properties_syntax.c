@@ -1,6 +1,7 @@
 #include "scenarios/reader/text/syntax.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 
 #define BLANKS " \t\f"
 
@@ -81,7 +82,7 @@ const struct value *parse_properties_within(struct reading *reading, const char 
         char first = *skip_blanks(lines[i]);
         if (first == '\0' || first == '#' || first == '!')
             continue;
-        const char *source = arena_printf(reading->arena, "%s:%zu", file, first_line + i);
+        const char *source = source_of_line(reading->arena, file, first_line + i);
         if (group->count == room) {
             note_mistake(reading, source, "over the limit of %d properties; check the path",
                          MAX_PROPERTIES);

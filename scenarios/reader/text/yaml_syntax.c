@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 #include "sim/units.h"
 
 /* What a value comes to once its aliases are expanded. They share memory, but whoever walks the
@@ -32,7 +33,7 @@ static const char *source_at(struct parser *parser, size_t line)
 {
     if (!parser->source || line != parser->line)
         parser->source =
-            arena_printf(parser->reading->arena, "%s:%zu", parser->file, parser->first_line + line);
+            source_of_line(parser->reading->arena, parser->file, parser->first_line + line);
     parser->line = line;
     return parser->source;
 }
@@ -139,7 +140,7 @@ static bool read_scalar(struct parser *parser, struct value *value)
     if (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE)
         value->source = source_at(parser, parser->event.start_mark.line + 1);
     if (style != YAML_PLAIN_SCALAR_STYLE || !g_str_equal(text, "~"))
-        value->text = arena_printf(parser->reading->arena, "%s", text);
+        value->text = arena_text(parser->reading->arena, text);
     return grow(parser, (struct extent){.bytes = strlen(text)}, 0);
 }
 

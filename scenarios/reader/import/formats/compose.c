@@ -77,12 +77,7 @@ static const struct value *base_of(struct project *project, const struct value *
     const struct value *services = services_in(
         project, *file.text ? path_named_by(project->survey->arena, &file) : layer->file,
         extends->source);
-    const struct value *base = services ? value_member(services, name) : NULL;
-    if (!base)
-        note_warning(project->survey->reading, extends->source,
-                     "the service that this extends is missing, and its settings with it; put its "
-                     "file in place");
-    return base;
+    return services ? value_member(services, name) : NULL;
 }
 
 static struct service service_from(struct project *project, const struct value *own)
@@ -96,10 +91,6 @@ static struct service service_from(struct project *project, const struct value *
             break;
         }
         service.layers[service.count++] = layer;
-        count_values(project,
-                     layer->count + value_at(layer, "environment").count +
-                         value_at(layer, "env_file").count,
-                     own->source);
     }
     return service;
 }
@@ -114,18 +105,50 @@ static struct value service_value(const struct project *project, const struct se
     return filled_in(project, value);
 }
 
+/* Of an item of `env_file`. */
+static struct value env_file_path(const struct project *project, const struct value *item)
+{
+    struct value file = item->kind == VALUE_GROUP ? value_at(item, "path") : *item;
+    file.text = path_named_by(project->survey->arena, &file);
+    return file;
+}
+
+static void count_layer(struct project *project, const struct value *layer, const char *source)
+{
+    struct survey *survey = project->survey;
+    struct value named = value_at(layer, "env_file"), files = value_as_list(survey->arena, &named);
+    count_values(project, layer->count + value_at(layer, "environment").count + named.count,
+                 source);
+    for (size_t i = 0; i < files.count && !survey->is_over_limit; i++) {
+        struct value file = env_file_path(project, &files.items[i]);
+        g_autofree char *text = can_open(project, file.text)
+                                    ? read_plain_text(survey->reading, file.text, file.source)
+                                    : NULL;
+        if (text && *text)
+            count_values(project, count_letters(text, "\n") + !g_str_has_suffix(text, "\n"),
+                         file.source);
+    }
+}
+
+/* Before any is read, which takes far longer. */
+static void count_services(struct project *project, const struct value *services)
+{
+    for (size_t i = 0; i < services->count && !project->survey->is_over_limit; i++) {
+        const struct service service = service_from(project, &services->items[i]);
+        for (size_t k = 0; k < service.count; k++)
+            count_layer(project, service.layers[k], services->items[i].source);
+    }
+}
+
 static void add_env_files(struct project *project, struct environment *environment,
                           struct value named, bool is_kafkas)
 {
     struct survey *survey = project->survey;
     struct value files = value_as_list(survey->arena, &named);
     for (size_t i = 0; i < files.count && !survey->is_over_limit; i++) {
-        struct value file =
-            files.items[i].kind == VALUE_GROUP ? value_at(&files.items[i], "path") : files.items[i];
-        const char *path = path_named_by(survey->arena, &file);
-        if (can_open(project, path))
-            count_values(project, environment_add_file(survey, environment, path, file.source),
-                         file.source);
+        struct value file = env_file_path(project, &files.items[i]);
+        if (can_open(project, file.text))
+            environment_add_file(survey, environment, file.text, file.source);
         else if (is_kafkas)
             note_warning(survey->reading, file.source,
                          "this env_file is missing, and its settings with it; put it in place");
@@ -150,9 +173,9 @@ static struct environment environment_of(struct project *project, const struct s
 static bool is_broker(const struct project *project, const struct service *service,
                       const char *image, const struct environment *environment)
 {
-    return gives_a_brokers_role(environment) ||
-           (is_kafkas_image(image) && !*service_value(project, service, "command").name &&
-            !*service_value(project, service, "entrypoint").name);
+    return (is_kafkas_image(image) && !*service_value(project, service, "command").name &&
+            !*service_value(project, service, "entrypoint").name) ||
+           gives_a_brokers_role(environment);
 }
 
 /* One that has profiles starts only under one of them. */
@@ -217,6 +240,11 @@ static bool read_service(struct project *project, const struct value *own)
 {
     struct survey *survey = project->survey;
     const struct service service = service_from(project, own);
+    const struct value *unmet = value_member(service.layers[service.count - 1], "extends");
+    if (unmet)
+        note_warning(survey->reading, unmet->source,
+                     "the service that this extends is missing, and its settings with it; put its "
+                     "file in place");
     const struct value image = service_value(project, &service, "image");
     const struct environment environment = environment_of(
         project, &service, matches("kafka|broker", own->name) || is_kafkas_image(image.text));
@@ -254,6 +282,8 @@ const char *read_compose(struct survey *survey, const struct value *document, bo
                      "include is not followed; import those files too");
     const struct value *services = services_of(survey, document);
     g_hash_table_insert(project.services, (char *)document->file, (void *)services);
+    if (services)
+        count_services(&project, services);
     bool has_broker = false;
     for (size_t i = 0; services && i < services->count && !survey->is_over_limit; i++)
         has_broker |= read_service(&project, &services->items[i]);

@@ -24,6 +24,23 @@ static void add_setting(const struct description *description, struct part *part
         part_add(description->survey, part, fact);
 }
 
+/* Cuts "NAME=VALUE" out of "{SOURCE:NAME=VALUE, SOURCE:...}". NULL if the list is cut short. */
+static char *first_synonym(char *list)
+{
+    char *colon = strchr(list, ':'), *end = colon ? strstr(colon, ", ") : NULL;
+    for (; end; end = strstr(end + 1, ", ")) {
+        size_t length = strspn(end + 2, G_CSET_A_2_Z G_CSET_a_2_z "_");
+        if (length > 0 && end[2 + length] == ':')
+            break;
+    }
+    if (!end && colon && g_str_has_suffix(colon, "}"))
+        end = strrchr(colon, '}');
+    if (!end)
+        return NULL;
+    *end = '\0';
+    return colon + 1;
+}
+
 /* A topic's value may be the brokers', which the first synonym then gives by their name for it. */
 static void read_setting_line(const struct description *description, char *line)
 {
@@ -38,10 +55,9 @@ static void read_setting_line(const struct description *description, char *line)
         add_setting(description, part, line, RANK_DESCRIBED,
                     part->section == SECTION_BROKERS && description->lists_all);
     } else if (synonym && !g_str_has_prefix(synonym, "{DEFAULT_CONFIG:")) {
-        const char *brokers =
-            capture(description->survey->arena, "^\\{\\w+:(.*?)(, [A-Z_]+:|\\}$)", synonym);
+        char *brokers = first_synonym(synonym);
         if (brokers)
-            add_setting(description, description->survey->common[SECTION_BROKERS], (char *)brokers,
+            add_setting(description, description->survey->common[SECTION_BROKERS], brokers,
                         RANK_LOGGED, false);
     }
 }

@@ -35,8 +35,8 @@ void environment_add(struct survey *survey, struct environment *environment,
                          : variables->items[i]);
 }
 
-size_t environment_add_file(struct survey *survey, struct environment *environment,
-                            const char *path, const char *source)
+void environment_add_file(struct survey *survey, struct environment *environment, const char *path,
+                          const char *source)
 {
     g_autofree char *text = read_plain_text(survey->reading, path, source);
     const struct input input = {text ? text : "", path, .first_line = 1};
@@ -54,5 +54,4 @@ size_t environment_add_file(struct survey *survey, struct environment *environme
         if (variable.text)
             add_variable(survey, environment, variable);
     }
-    return lines.count;
 }

@@ -12,6 +12,5 @@ struct environment environment_new(struct arena *arena);
 /* A group, or a list of "NAME=VALUE". */
 void environment_add(struct survey *survey, struct environment *environment,
                      const struct value *variables);
-/* Returns how many lines it has. */
-size_t environment_add_file(struct survey *survey, struct environment *environment,
-                            const char *path, const char *source);
+void environment_add_file(struct survey *survey, struct environment *environment, const char *path,
+                          const char *source);

@@ -108,7 +108,7 @@ static void read_row(const struct description *description, char *const *words, 
     }
     const char *member = words[description->member];
     if (!g_str_equal(member, "-") && !g_hash_table_contains(group->members, member))
-        g_hash_table_add(group->members, arena_printf(survey->arena, "%s", member));
+        g_hash_table_add(group->members, arena_text(survey->arena, member));
 }
 
 /* A group's name may have spaces, so a row that still lines up with its header is cut there. */

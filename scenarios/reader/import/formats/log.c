@@ -16,23 +16,31 @@ struct log {
     struct survey *survey;
     const struct lines *lines;
     GHashTable *containers;
-    GHashTable *clients; /* that have been counted */
+    struct container *unnamed;
+    GHashTable *clients;              /* that have been counted */
+    GHashTable *facts[SECTION_COUNT]; /* by "NAME = VALUE", as blocks repeat most of them */
     bool is_found;
 };
 
-static struct container *container_of(struct log *log, const char *line)
+static struct container *container_named(struct log *log, const char *name)
 {
-    size_t length = strcspn(line, " \t|");
-    bool is_named = line[length + strspn(line + length, " \t")] == '|' && g_ascii_isalpha(*line);
-    g_autofree char *name = g_strndup(line, is_named ? length : 0);
     struct container *container = g_hash_table_lookup(log->containers, name);
     if (!container) {
         container = ARENA_NEW(log->survey->arena, struct container, 1);
         container->starting = arena_pointers(log->survey->arena);
-        g_hash_table_insert(log->containers, arena_printf(log->survey->arena, "%s", name),
-                            container);
+        g_hash_table_insert(log->containers, arena_text(log->survey->arena, name), container);
     }
     return container;
+}
+
+static struct container *container_of(struct log *log, const char *line)
+{
+    if (!g_ascii_isalpha(*line) || !strchr(line, '|'))
+        return log->unnamed;
+    size_t length = strcspn(line, " \t|");
+    bool is_named = line[length + strspn(line + length, " \t")] == '|';
+    g_autofree char *name = g_strndup(line, is_named ? length : 0);
+    return container_named(log, name);
 }
 
 /* A member that restarts has its client.id again. */
@@ -69,17 +77,16 @@ static void end_block(struct log *log, struct container *container)
                         part->section == SECTION_BROKERS ? scenario_part(log->survey) : part);
 }
 
-/* Lists are in brackets, and classes are called so. */
-static bool read_setting(struct log *log, struct part *block, char *line)
+/* Of "NAME = VALUE"; NULL if either is missing. Lists are in brackets, and classes are called so.
+ */
+static const struct fact *fact_of(struct log *log, enum section_id section, char *setting,
+                                  char *equals)
 {
-    char *equals = strstr(line, " =");
-    if (!equals || strlen(line) > LONGEST_LINE || (equals[2] && equals[2] != ' '))
-        return false;
-    char *name = equals;
-    while (name > line && strchr(NAME_LETTERS, name[-1]))
-        name--;
-    name +=
-        name > line && g_str_has_prefix(name - 1, "#011") ? strlen("011") : 0; /* syslog's tab */
+    struct survey *survey = log->survey;
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(log->facts[section], setting, NULL, &known))
+        return known;
+    char *key = arena_text(survey->arena, setting);
     *equals = '\0';
     g_autoptr(GString) text = g_string_new(g_strstrip(equals + 2));
     if (*text->str == '[' && text->str[text->len - 1] == ']')
@@ -88,11 +95,31 @@ static bool read_setting(struct log *log, struct part *block, char *line)
     g_string_replace(text, ", ", ",", 0);
     struct fact fact = configured(
         RANK_LOGGED,
-        (struct value){.name = name, .file = log->lines->input->file, .text = text->str});
+        (struct value){.name = setting, .file = log->lines->input->file, .text = text->str});
     fact.is_from_dump = true;
-    if (*name && !value_is_unset(&fact.value)) {
+    if (*setting && !value_is_unset(&fact.value)) {
+        fact = cleaned(survey, section, fact);
+        known = ARENA_COPY(survey->arena, &fact, 1);
+    }
+    g_hash_table_insert(log->facts[section], key, known);
+    return known;
+}
+
+static bool read_setting(struct log *log, struct part *block, char *line)
+{
+    char *equals = strstr(line, " =");
+    if (!equals || strlen(line) > LONGEST_LINE || (equals[2] && equals[2] != ' '))
+        return false;
+    char *name = equals;
+    while (name > line && (g_ascii_isalnum(name[-1]) || strchr("._-", name[-1])))
+        name--;
+    name +=
+        name > line && g_str_has_prefix(name - 1, "#011") ? strlen("011") : 0; /* syslog's tab */
+    const struct fact *known = fact_of(log, block->section, name, equals);
+    if (known) {
+        struct fact fact = *known;
         fact.value.source = line_source(log->lines);
-        part_add(log->survey, block, fact);
+        part_add_cleaned(log->survey, block, fact);
     }
     return true;
 }
@@ -150,8 +177,11 @@ static void read_escaped_lines(struct log *log, struct container *container, con
 const char *read_log(struct survey *survey, const struct input *input)
 {
     struct lines lines = {survey, .input = input};
-    struct log log = {survey, &lines, arena_table(survey->arena), arena_table(survey->arena),
-                      false};
+    struct log log = {survey, &lines, arena_table(survey->arena),
+                      .clients = arena_table(survey->arena)};
+    log.unnamed = container_named(&log, "");
+    for (enum section_id id = 0; id < SECTION_COUNT; id++)
+        log.facts[id] = arena_table(survey->arena);
     while (next_line(&lines)) {
         char *line = lines.line->str;
         const char *heading = strstr(line, "Config values:");

@@ -13,24 +13,69 @@ struct listing {
     size_t partitions;
 };
 
+static void check_count(const struct listing *listing, size_t count, int most, const char *what)
+{
+    if (count <= (size_t)most || listing->survey->is_over_limit)
+        return;
+    listing->survey->is_over_limit = true;
+    note_mistake(listing->survey->reading, listing->source,
+                 "over the limit of %d %s; describe fewer, with --topic-list or --broker-list",
+                 most, what);
+}
+
+/* Cuts "TOPIC-PARTITION" down to its topic. NO_ID for what is no such name, or is Kafka's own. */
+static int64_t cut_partition(char *name)
+{
+    char *dash = name && !is_internal_topic(name) ? strrchr(name, '-') : NULL;
+    if (!dash)
+        return NO_ID;
+    *dash = '\0';
+    return whole_number(dash + 1, NO_ID);
+}
+
+/* Parsing the longest lists takes seconds, so their text is searched for what is too many first. */
+static void check_counts(const struct listing *listing, const char *list)
+{
+    static const char broker_key[] = "\"logDirs\"", replica_key[] = "\"partition\"";
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t brokers = 0, partitions = 0;
+    check_count(listing, count_letters(list, ","), MAX_JSON_VALUES, "values");
+    for (const char *quote = strchr(list, '"'); quote && !listing->survey->is_over_limit;
+         quote = strchr(quote + 1, '"')) {
+        if (strncmp(quote, broker_key, strlen(broker_key)) == 0)
+            check_count(listing, ++brokers, MAX_BROKERS, "brokers");
+        if (strncmp(quote, replica_key, strlen(replica_key)) != 0)
+            continue;
+        const char *next = quote + strlen(replica_key);
+        next += strspn(next, " :\"");
+        g_autofree char *name = g_strndup(next, strcspn(next, "\""));
+        size_t count = (size_t)(cut_partition(name) + 1);
+        size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name));
+        if (count <= earlier)
+            continue;
+        g_hash_table_insert(counts, g_steal_pointer(&name), GSIZE_TO_POINTER(count));
+        partitions += count - earlier;
+        check_count(listing, g_hash_table_size(counts), MAX_TOPICS, "topics");
+        check_count(listing, partitions, MAX_PARTITIONS, "partitions");
+    }
+}
+
 /* The largest replica stands for its partition, as a follower may be behind. */
 static void read_replica(struct listing *listing, const json_t *replica)
 {
     struct survey *survey = listing->survey;
     g_autofree char *name = g_strdup(json_string_value(json_object_get(replica, "partition")));
-    char *dash = name ? strrchr(name, '-') : NULL;
-    int64_t partition = dash ? whole_number(dash + 1, NO_ID) : NO_ID;
-    if (partition == NO_ID || is_internal_topic(name) ||
-        json_is_true(json_object_get(replica, "isFuture")))
+    int64_t partition = cut_partition(name);
+    if (partition == NO_ID || json_is_true(json_object_get(replica, "isFuture")))
         return;
-    *dash = '\0';
     struct part *topic = topic_named(survey, name, listing->source);
     if (!topic->sizes) {
         topic->sizes = arena_array(survey->arena, sizeof(double));
         topic->sizes_source = listing->source;
     }
     listing->partitions += (size_t)MAX(partition + 1 - topic->sizes->len, 0);
-    if (listing->partitions > MAX_PARTITIONS)
+    check_count(listing, listing->partitions, MAX_PARTITIONS, "partitions");
+    if (survey->is_over_limit)
         return;
     bool is_news = partition == 0 || partition >= topic->sizes->len;
     while (topic->sizes->len <= partition)
@@ -90,17 +135,9 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    struct listing listing = {survey, arena_printf(survey->arena, "%s:%zu", input->file, line),
-                              copies, 0};
-    bool fits = count_letters(list, ",") <= MAX_JSON_VALUES;
-    bool is_whole = fits && read_brokers(&listing, list + 1);
-    survey->is_over_limit |= !fits || listing.partitions > MAX_PARTITIONS;
-    if (!fits || listing.partitions > MAX_PARTITIONS)
-        note_mistake(
-            survey->reading, listing.source,
-            "over the limit of %d values or %d partitions; describe fewer, with --topic-list",
-            MAX_JSON_VALUES, MAX_PARTITIONS);
-    else if (!is_whole)
+    struct listing listing = {survey, source_of_line(survey->arena, input->file, line), copies, 0};
+    check_counts(&listing, list);
+    if (!survey->is_over_limit && !read_brokers(&listing, list + 1))
         note_mistake(survey->reading, listing.source,
                      "this is not whole JSON; give all that kafka-log-dirs printed");
     return "kafka-log-dirs";

@@ -20,15 +20,21 @@ static const struct {
     {"\"logDirs\"", read_log_dirs},
 };
 
-static const char yaml_sign[] =
-    "^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:|\\A\\s*\\{|"
-    "\\A(?![\\s\\S]*^spring\\.[^\\s:]+ *=)[\\s\\S]*^spring\\.[^\\s=]+:(\\s|$)";
 static const char template_sign[] =
     "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
 static const char scenario_sign[] = "^(brokers|producers) *= *[({]|^extends *= *\"";
 static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
 static const char dashboard_sign[] = "^([^\n#=]*[,;\t])?? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
                                      "^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
+
+/* One pattern that looked ahead for all three would pass PCRE's limit of steps on a large file. */
+static bool is_yaml(const char *text)
+{
+    return matches(
+               "^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:|\\A\\s*\\{",
+               text) ||
+           (matches("^spring\\.[^\\s=]+:(\\s|$)", text) && !matches("^spring\\.[^\\s:]+ *=", text));
+}
 
 /* Adds a kind that is not NULL, once. */
 static void add_kind(GString *kinds, const char *kind)
@@ -90,7 +96,7 @@ static void read_document(struct survey *survey, const struct input *input, GStr
     } else if (matches(scenario_sign, input->text)) {
         note_mistake(survey->reading, input->file,
                      "this is a scenario already; leave it out, or give it to `brokersim run`");
-    } else if (matches(yaml_sign, input->text)) {
+    } else if (is_yaml(input->text)) {
         read_yaml(survey, input, kinds);
     } else if (matches(spring_sign, input->text)) {
         read_spring_properties(survey, *input, kinds);

@@ -8,8 +8,10 @@ enum { LONGEST_KEY = 300 };
 const char *relaxed_after(const char *key, const char *prefix)
 {
     for (;; key++, prefix++) {
-        key += strspn(key, "-_");
-        prefix += strspn(prefix, "-");
+        while (*key == '-' || *key == '_')
+            key++;
+        while (*prefix == '-')
+            prefix++;
         if (!*prefix)
             return !*key || *key == '.' ? key + (*key == '.') : NULL;
         if (g_ascii_tolower(*key) != *prefix)
@@ -26,12 +28,12 @@ bool relaxed_equal(const char *key, const char *name)
 /* "a[b.c]" and "a.[b.c]" are both "a.b.c". */
 static const char *joined_name(struct arena *arena, const char *prefix, const char *name)
 {
-    g_autoptr(GString) joined = g_string_new(prefix);
-    g_string_append_printf(joined, "%s%.*s", *prefix ? "." : "", LONGEST_KEY, name);
+    g_autoptr(GString) joined = g_string_append(g_string_new(prefix), *prefix ? "." : "");
+    g_string_append_len(joined, name, (gssize)strnlen(name, LONGEST_KEY));
     g_string_replace(joined, ".[", ".", 0);
     g_string_replace(joined, "[", ".", 0);
     g_string_replace(joined, "]", "", 0);
-    return arena_printf(arena, "%.*s", LONGEST_KEY, joined->str);
+    return arena_text(arena, g_string_truncate(joined, LONGEST_KEY)->str);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
@@ -119,7 +121,7 @@ static char **active_profiles(struct survey *survey, const GPtrArray *documents)
 
 static void add_document(struct application *application, const struct value *document)
 {
-    for (size_t i = 0; i < document->count; i++) {
+    for (size_t i = 0; i < document->count && application->settings->len <= MAX_PROPERTIES; i++) {
         const struct value *setting = &document->items[i];
         g_hash_table_insert(application->variables, (char *)setting->name, (void *)setting);
         if (relaxed_after(setting->name, "spring.kafka") ||

@@ -112,9 +112,3 @@ struct fact holding(struct fact fact, struct value value)
     fact.value = value;
     return fact;
 }
-
-void part_put_first(struct part *part, struct fact fact)
-{
-    part_forget(part, fact.value.name);
-    g_array_prepend_val(part->facts, fact);
-}

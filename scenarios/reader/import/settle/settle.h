@@ -49,4 +49,3 @@ void fold_alike(struct survey *survey, enum section_id section, const char *cons
 struct value number_list(struct arena *arena, const double *numbers, size_t count, size_t width);
 /* `fact` with that value. */
 struct fact holding(struct fact fact, struct value value);
-void part_put_first(struct part *part, struct fact fact);
