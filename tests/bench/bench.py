@@ -10,6 +10,7 @@ from cases import (Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Repo
 from exports import Readings
 from imports import Import
 from kafka import RealKafka
+from refusals import Refusals
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
@@ -103,6 +104,7 @@ CASES: dict[str, Case] = {
     "export-large": Readings(LARGE),
     "export-day": Readings(DAY),
     "import": Import(200_000, at_most_s=2),
+    "refusals": Refusals(at_most_s=1),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

@@ -1,0 +1,154 @@
+"""How long it takes to refuse input that is large, and passes a limit only at its end."""
+
+import subprocess
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from cases import ROOT, Bench, CaseFailed, Figure
+from imports import description
+
+CAP_BYTES = 1_000_000_000
+CLUSTER = "topics = { name = t; }; producers = { rate = 1; record_size = 1; };"
+IMPORT = "import input -o out.cfg"
+CALIBRATE = "calibrate cluster.cfg input"
+RATES = "check cluster.cfg --set rate={shape=csv;file=input;}"
+PLAN = "check cluster.cfg --set events=({at=1s;action=reassign;plan=input;})"
+TOPIC_SETTINGS = """retention.ms retention.bytes segment.bytes segment.ms flush.ms flush.messages
+    max.message.bytes index.interval.bytes delete.retention.ms file.delete.delay.ms
+    segment.index.bytes segment.jitter.ms min.compaction.lag.ms max.compaction.lag.ms
+    local.retention.ms local.retention.bytes""".split()
+PROGRESS = ("25000 records sent, 5000.0 records/sec (0.48 MB/sec), 2.1 ms avg latency, "
+            "9.0 ms max latency")
+
+
+def each(template: str, values: int | Iterable[object], between: str = "") -> str:
+    """The template for each value, or each number below a count, with that in place of its @."""
+    return between.join(template.replace("@", str(value))
+                        for value in (range(values) if isinstance(values, int) else values))
+
+
+def producer_block() -> str:
+    """As a real client logged it, with @ for its client.id."""
+    log = (ROOT / "tests/cli/imports/kafka-3.9/producer.log").read_text()
+    block = log[log.index("ProducerConfig values:"):].split("\n\n")[0]
+    return block.replace("client.id = web", "client.id = web-@") + "\n"
+
+
+def log_dirs(brokers: int, topics: int, per_topic: int) -> str:
+    topic = each('{"partition":"t#-@","size":100,"offsetLag":0,"isFuture":false}', per_topic, ",")
+    share = topics // brokers
+    return '{"brokers":[' + ",".join(
+        f'{{"broker":{broker},"logDirs":[{{"logDir":"/data","partitions":['
+        + each(topic.replace("#", "@"), range(broker * share, (broker + 1) * share), ",") + "]}]}"
+        for broker in range(brokers)) + "]}"
+
+
+def minutes(count: int, form: str) -> list[str]:
+    return [f"{datetime(2025, 3, 1) + timedelta(minutes=i):{form}}" for i in range(count)]
+
+
+def panel(columns: int, rows: int) -> str:
+    return ("Time" + each(',"MessagesInPerSec topic=t@"', columns) + "\n"
+            + each("@" + ",12.345" * columns + "\n", minutes(rows, "%F %T")))
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """The command runs beside cluster.cfg and a file named `input`, which has the text."""
+
+    what: str
+    limit: str  # as the message words it
+    command: str
+    text: Callable[[], str]
+
+
+REFUSALS = [
+    Refusal("bytes of a log", "128 MiB", IMPORT, lambda: each(producer_block(), 40_000)),
+    Refusal("producers in a log", "20000 producers", IMPORT,
+            lambda: each(producer_block(), 20_001)),
+    Refusal("producers in a log, with restarts", "20000 producers", IMPORT,
+            lambda: each(producer_block(), [*range(16_000), *range(20_001)])),
+    Refusal("partitions of kafka-topics", "1000000 partitions", IMPORT,
+            lambda: description(1_001_000, 1000)),
+    Refusal("topics of kafka-topics", "100000 topics", IMPORT, lambda: description(900_009, 9)),
+    Refusal("topics of kafka-configs", "100000 topics", IMPORT, lambda: each(
+        "All configs for topic t@ are:\n"
+        + each("  @=1000000 sensitive=false synonyms={STATIC_BROKER_CONFIG:log.@=1000000}\n",
+               TOPIC_SETTINGS[:4])
+        + each("  @=1000000 sensitive=false synonyms={}\n", TOPIC_SETTINGS[4:]), 100_001)),
+    Refusal("overrides of kafka-configs", "100000 topics", IMPORT, lambda: each(
+        "Dynamic configs for topic t@ are:\n"
+        + each("  @=1000000 sensitive=false synonyms={DYNAMIC_TOPIC_CONFIG:@=1000000}\n",
+               TOPIC_SETTINGS[:10]), 100_001)),
+    Refusal("groups of kafka-consumer-groups", "20000 consumers", IMPORT, lambda: each(
+        "\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n"
+        + each("g# t @ 100 200 100 consumer-g#-@-6f1c1a3e-5f0e-4b0e-9a55 /10.0.0.1 consumer-@\n",
+               60).replace("#", "@"), 20_001)),
+    Refusal("topics of kafka-log-dirs", "100000 topics", IMPORT, lambda: log_dirs(1, 100_001, 7)),
+    Refusal("values of kafka-log-dirs", "3000000 values", IMPORT,
+            lambda: log_dirs(10, 10_000, 100)),
+    Refusal("topics of Strimzi", "100000 topics", IMPORT, lambda: each(
+        "---\nkind: KafkaTopic\nmetadata:\n  name: t@\nspec: {}\n", 100_001)),
+    Refusal("values of YAML", "1000000 values", IMPORT, lambda: each(
+        "---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n  name: t@\n"
+        "spec:\n  partitions: 12\n  replicas: 3\n", 67_000)),
+    Refusal("levels of YAML", "64 levels", IMPORT,
+            lambda: "services:\n" + each("  s@:\n    image: kafka\n", 240_000) + "x: " + "[" * 65),
+    Refusal("values of Compose", "1000000 values", IMPORT, lambda: (
+        "services:\n  base:\n    image: apache/kafka\n    environment:\n"
+        + each("      KAFKA_SETTING_@: 1\n", 600) + each("  s@:\n    extends: base\n", 1900))),
+    Refusal("brokers of Compose", "2000 brokers", IMPORT, lambda: "services:\n" + each(
+        "  s@:\n    image: apache/kafka\n    scale: 2\n    environment:\n"
+        + each("      KAFKA_SETTING_@: 1\n", 200), 1001)),
+    Refusal("settings of Spring's YAML", "1000 settings", IMPORT,
+            lambda: "spring:\n  kafka:\n    properties:\n" + each("      a.b@: 1\n", 490_000)),
+    Refusal("settings of Spring's properties", "1000 settings", IMPORT, lambda: each(
+        each("spring.kafka.properties.a.b@=1\n", 1000) + "#---\n", 480)),
+    Refusal("keys of a ConfigMap", "1000 keys", IMPORT,
+            lambda: "kind: ConfigMap\ndata:\n" + each("  a.b@: 1\n", 490_000)),
+    Refusal("properties", "1000 properties", IMPORT,
+            lambda: "# note\n" * 1_990_000 + each("a.b@=1\n", 1001)),
+    Refusal("values of a plan", "2000000 values", PLAN, lambda: '{"partitions":[' + each(
+        '{"topic":"t","partition":@,"replicas":[1,2,3]}', 290_000, ",") + "]}"),
+    Refusal("points of a rate", "50000 points", RATES,
+            lambda: "Time,Rate\n" + each("@,5000\n", minutes(50_001, "%d/%m/%Y %H:%M"))),
+    Refusal("points of a rate, after gaps", "50000 points", RATES, lambda: (
+        "Time,Rate\n" + each("@,\n", minutes(700_000, "%F %T"))
+        + each("@,5000\n", range(2_000_000_000, 2_000_050_001)))),
+    Refusal("columns of a dashboard", "limit of 2000", CALIBRATE, lambda: panel(2001, 1100)),
+    Refusal("cells of a dashboard's last row", "limit of 2000", CALIBRATE,
+            lambda: panel(1999, 1100) + "2026-01-01 00:00:00" + ",1" * 2001),
+    Refusal("values of a benchmark's result", "2000000 values", CALIBRATE,
+            lambda: '{"publishRate":[' + each("5000.1", 2_000_001, ",") + "]}"),
+    Refusal("runs of perf-test", "100 runs", CALIBRATE, lambda: each(
+        "$ kafka-producer-perf-test.sh --topic t --record-size 100 --throughput 5000\n"
+        + f"{PROGRESS}.\n" * 1700 + f"{PROGRESS}, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n", 101)),
+]
+
+
+def cpu_s_to_refuse(bench: Bench, refusal: Refusal) -> float:
+    usage = bench.scratch / "usage"
+    done = subprocess.run(
+        ["prlimit", f"--as={CAP_BYTES}", "time", "--quiet", "--format=%U %S", f"--output={usage}",
+         *bench.brokersim(refusal.command)], cwd=bench.scratch, capture_output=True, text=True)
+    if done.returncode != 2 or refusal.limit not in done.stderr:
+        raise CaseFailed(f"{refusal.what}: exit status {done.returncode}, and not 2 with "
+                         f"'{refusal.limit}': {done.stderr[:300]}")
+    return sum(map(float, usage.read_text().split()))
+
+
+@dataclass(frozen=True)
+class Refusals:
+    """By the least CPU time of three, with memory capped at a gigabyte."""
+
+    at_most_s: float
+
+    def measure(self, bench: Bench) -> list[Figure]:
+        (bench.scratch / "cluster.cfg").write_text(CLUSTER)
+        figures = []
+        for refusal in REFUSALS:
+            (bench.scratch / "input").write_text(refusal.text())
+            cpu_s = min(cpu_s_to_refuse(bench, refusal) for _ in range(3))
+            figures.append(Figure(cpu_s, f"s of CPU, {refusal.what}", at_most=self.at_most_s))
+        return figures
