@@ -10,6 +10,7 @@ from imports import description
 
 CAP_BYTES = 1_000_000_000
 CLUSTER = "topics = { name = t; }; producers = { rate = 1; record_size = 1; };"
+CHECK = "check input"
 IMPORT = "import input -o out.cfg"
 CALIBRATE = "calibrate cluster.cfg input"
 RATES = "check cluster.cfg --set rate={shape=csv;file=input;}"
@@ -64,6 +65,24 @@ class Refusal:
 
 
 REFUSALS = [
+    Refusal("values of a scenario", "2000000 values", CHECK, lambda: f"a = [{'1,' * 8_000_000}];"),
+    Refusal("events", "20000 entries", CHECK, lambda: (
+        CLUSTER + "events = (" + "{at=1s;action=stop;broker=1;}," * 480_000 + ");")),
+    Refusal("requirements", "1000 requirements", CHECK,
+            lambda: CLUSTER + "require = [" + "'a<1',\n" * 1_900_000 + "];"),
+    Refusal("steps of a rate", "50000 points", CHECK, lambda: (
+        CLUSTER + "producers.rate = { shape = steps; steps = (" + each("{at=@s;rate=5;},", 640_000)
+        + "); };")),
+    Refusal("partitions, with their assignment", "at most 1000000", CHECK, lambda: (
+        CLUSTER + "topics.partitions = 1000001; topics.assignment = (" + "[1,2,3]," * 490_000
+        + ");")),
+    Refusal("clients, in as many entries as may be", "100000 clients", CHECK, lambda: (
+        "topics = { name = t; }; producers = (" + each(
+            "{ name = p@; count = 6; rate = 1; record_size = 1; acks = 1; linger.ms = 1; "
+            "batch.size = 100; buffer.memory = 1000000; retries = 1; client.id = a; "
+            "compression.type = none; enable.idempotence = false; },\n", 20_000) + ");")),
+    Refusal("brokers, after a text of secrets", "at most 2000", CHECK,
+            lambda: f'description = "{"a://u:p@h " * 1_500_000}"; brokers.count = 2001;'),
     Refusal("bytes of a log", "128 MiB", IMPORT, lambda: each(producer_block(), 40_000)),
     Refusal("producers in a log", "20000 producers", IMPORT,
             lambda: each(producer_block(), 20_001)),

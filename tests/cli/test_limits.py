@@ -65,6 +65,12 @@ class LimitsTest(StoredCase):
         self.assertRegex(self.brokersim("check", "huge.cfg", status=2).stderr,
                          r"(?s)cfg:1: .*20000 entries.*cfg:60002: .*50000 points.*cfg:120003: seed")
 
+    def test_a_text_full_of_secrets_is_hidden_whole(self):
+        self.write("huge.cfg", f'{TOPIC}{PRODUCER} description = "{"a://u:hush@h " * 20_000}";')
+        self.brokersim("run", "huge.cfg", *sets("duration=1s"))
+        (stored,), = self.query("SELECT scenario FROM runs")
+        self.assertIn('description = "(hidden)";', stored)
+
     def test_files_that_extend_one_another(self):
         for number in range(16):
             self.write(f"{number}.cfg", f'extends = "{number - 1}.cfg";' if number else

@@ -137,13 +137,19 @@ static bool parse_point(struct reading *reading, const struct setting *setting,
            level_type.parse(reading, &point_rows[1], &item->items[1], &point->level);
 }
 
+static bool refuse_points(struct reading *reading, const struct setting *setting,
+                          const struct value *value)
+{
+    return refuse_value(reading, setting, value, "over the limit of %d points; use fewer",
+                        MAX_RATE_POINTS);
+}
+
 /* The rate is 0 until the first point. */
 static bool draw_points(struct reading *reading, const struct setting *setting,
                         const struct value *list, bool in_steps, struct rate *rate)
 {
     if (list->count > MAX_RATE_POINTS)
-        return refuse_value(reading, setting, list, "over the limit of %d points; use fewer",
-                            MAX_RATE_POINTS);
+        return refuse_points(reading, setting, list);
     make_room(reading->arena, rate, 2 * list->count + 1);
     struct level_at last = {0};
     bool is_whole = true;
@@ -172,6 +178,8 @@ static bool draw_csv(struct reading *reading, const struct setting *setting,
     struct value members[] = {{.name = "shape", .source = file->source, .text = "points"}, {0}};
     if (!read_rate_csv(reading, file, unit ? unit : "", &members[1]))
         return false;
+    if (members[1].count > MAX_RATE_POINTS)
+        return refuse_points(reading, setting, file);
     members[1].name = "points";
     struct value *inlined = ARENA_NEW(reading->arena, struct value, 1);
     *inlined = value_of_items(reading->arena, VALUE_GROUP, NULL, members, G_N_ELEMENTS(members));

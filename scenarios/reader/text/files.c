@@ -9,21 +9,12 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* With no branch, this is far quicker than validating UTF-8. */
-static bool is_ascii(const GString *text)
-{
-    guchar bits = 0;
-    for (size_t i = 0; i < text->len; i++)
-        bits |= (guchar)text->str[i];
-    return bits <= SCHAR_MAX;
-}
-
 /* Takes `raw`, so that a large file is not copied. */
 static char *made_plain(GString *raw)
 {
     if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
         g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
-    bool is_valid = is_ascii(raw) || g_utf8_validate(raw->str, -1, NULL);
+    bool is_valid = g_utf8_validate(raw->str, -1, NULL);
     g_autofree char *bytes = g_string_free(raw, FALSE);
     char *text = is_valid ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
     char *end = strchr(text, '\r');

@@ -2,6 +2,7 @@
 
 #include <libconfig.h>
 
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/tokens.h"
 
 struct converter {
@@ -21,7 +22,7 @@ static const char *source_of(struct converter *converter, int line)
 {
     line = MAX(line, 1);
     if (converter->file && line != converter->line)
-        converter->source = arena_printf(converter->arena, "%s:%d", converter->file, line);
+        converter->source = source_of_line(converter->arena, converter->file, (size_t)line);
     converter->line = line;
     return converter->source;
 }

@@ -5,12 +5,9 @@
 
 const char *clean_text(struct arena *arena, const char *text)
 {
-    char *clean = g_utf8_validate(text, -1, NULL)
-                      ? arena_text(arena, text)
-                      : (char *)keep_text(arena, g_utf8_make_valid(text, -1));
-    if (may_hold_a_secret(g_strstrip(clean)))
-        return keep_text(arena, without_secrets(clean));
-    return clean;
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
+    return may_hold_a_secret(valid) ? keep_text(arena, without_secrets(valid))
+                                    : arena_text(arena, valid);
 }
 
 bool is_safe_to_show(const char *name)
