@@ -33,6 +33,7 @@ struct spec {
     struct controller_spec controller;
     bool followers_serve_consumers;
     bool internal_topics_elect_uncleanly;
+    bool compaction_starts_due; /* when the warm-up ends */
     int64_t offsets_topic_min_isr, transactions_topic_min_isr;
     int64_t offsets_topic_partitions;
     int64_t offsets_topic_replication_factor; /* at most the number of brokers */
@@ -49,3 +50,11 @@ struct spec {
     int32_t excerpt_count;
     struct excerpt_spec *excerpts;
 };
+
+static inline bool spec_compacts(const struct spec *spec)
+{
+    for (int32_t i = 0; i < spec->topic_count; i++)
+        if (spec->topics[i].compaction.is_on)
+            return true;
+    return false;
+}

@@ -183,6 +183,26 @@ void relieve_load(struct adviser *adviser)
         speed_up_group(adviser);
 }
 
+/* A cleaner that never rests hides how much more there is to do, so each change doubles. */
+void relieve_compaction(struct adviser *adviser)
+{
+    const struct broker_spec *entry = broker_of(&adviser->subject).entry;
+    watch_metric(adviser, "lasting_cleaner_busy");
+    if (entry->cleaner_bytes_per_s > 0) {
+        propose(adviser, "Raise the cleaners' throttle", NULL);
+        change(adviser, &adviser->subject, "log.cleaner.io.max.bytes.per.second=%.0f",
+               2 * entry->cleaner_bytes_per_s);
+    }
+    if (adviser->finding->resource == resource_kind_of("lasting_disk_demand")) {
+        relieve_disk(adviser, 2);
+        return;
+    }
+    enlarge_pool(adviser, "cleaner_busy", 1);
+    change(adviser, &adviser->subject, "log.cleaner.dedupe.buffer.size=%" PRId64,
+           2 * entry->dedupe_buffer_bytes);
+    add_brokers(adviser, 2);
+}
+
 void relieve_resource(struct adviser *adviser, const struct load *load)
 {
     adviser->subject = subject_at(adviser->evidence, load->kind->scope, load->entity_index);

@@ -122,6 +122,8 @@ static struct demand demand_on_broker(const struct traffic *traffic, enum demand
 
 static struct demand demand_with_cleaning(const struct traffic *traffic, int32_t index)
 {
+    if (!spec_compacts(traffic->spec))
+        return (struct demand){0};
     struct demand writes = demand_on_broker(traffic, DEMAND_DISK_WRITES, index);
     double cleaning = cleaning_bytes_per_s(traffic, index, writes.needed);
     return demand_of(DEMAND_DISK_WITH_CLEANING, writes.entity,

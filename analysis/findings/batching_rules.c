@@ -20,8 +20,8 @@ static enum finding_code symptom_of_requests(const struct evidence *evidence)
     enum finding_code symptom = FINDING_CODE_COUNT;
     for (guint i = 0; i < evidence->findings->len; i++) {
         const struct finding *finding = &g_array_index(evidence->findings, struct finding, i);
-        if (finding->resource && finding->resource->arithmetic == DEMAND_NONE &&
-            finding->scope != SCOPE_CLUSTER)
+        if (finding->resource && !is_lasting(finding->resource) &&
+            finding->resource->arithmetic == DEMAND_NONE && finding->scope != SCOPE_CLUSTER)
             symptom = MIN(symptom, finding->ranks_as);
     }
     return symptom;

@@ -126,9 +126,9 @@ KIND(FINDING_BUFFER_EXHAUSTED, "buffer_exhausted", SEVERITY_RISK, enlarge_buffer
      "Sends waited for buffer.memory for over 1% of the time")
 KIND(FINDING_SOCKET_WINDOW, "socket_window", SEVERITY_RISK, widen_window,
      "Connections need nearly all that their socket buffers carry in a round trip, or more")
-KIND(FINDING_COMPACTION_LOAD, "compaction_load", SEVERITY_RISK, relieve_load,
-     "Once logs have reached their lasting size, appends and compaction ask more of a broker's "
-     "disks than they can do")
+KIND(FINDING_COMPACTION_LOAD, "compaction_load", SEVERITY_RISK, relieve_compaction,
+     "Once logs have reached their lasting size, a broker's disks or cleaners cannot keep up with "
+     "compaction")
 KIND(FINDING_HOT_NETWORK_THREAD, "hot_network_thread", SEVERITY_RISK, relieve_load,
      "One network thread of a broker is nearly full, while its pool is half idle")
 KIND(FINDING_LITTLE_HEADROOM, "little_headroom", SEVERITY_RISK, relieve_load,

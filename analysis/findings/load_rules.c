@@ -71,6 +71,20 @@ static double lasting_disk_share(const struct subject *broker)
     return appended / (appended + read);
 }
 
+/* So does a round of compaction. The long run, of this broker or else the busiest, tells more. What
+ * it has past full is for examine_compaction() to report. */
+static double lasting_load(const struct subject *broker, const struct resource_kind *kind)
+{
+    const struct results *results = broker->evidence->results;
+    if (!kind->lasting_metric || measured(broker, "cleaner_bytes_per_s") == 0 ||
+        broker->evidence->some_backlog_grows)
+        return NAN;
+    double own = results_summary(results, SCOPE_BROKER, broker->index, kind->lasting_metric);
+    double load =
+        isnan(own) ? results_summary(results, SCOPE_CLUSTER, 0, kind->lasting_metric) : own;
+    return load > 1 ? 1 : load;
+}
+
 static struct reading read_load(struct subject owner, const struct resource_kind *kind)
 {
     const struct evidence *evidence = owner.evidence;
@@ -88,6 +102,7 @@ static struct reading read_load(struct subject owner, const struct resource_kind
         if (reading.fixed > expected && !reading.flat_out)
             skew = placement_skew(&owner);
     }
+    reading.mean = fmin(reading.mean, lasting_load(&owner, kind));
     reading.end = carried_to_end(reading.mean, skew * expected, skew * reading.fixed);
     if (owner.scope == SCOPE_BROKER && measured(&owner, "serving_brokers") == 0)
         reading.fixed = reading.end = 0;
@@ -214,36 +229,12 @@ static void examine_kind(const struct evidence *evidence, const struct resource_
     finding->load = shown_load(&worst);
 }
 
-/* Its rounds can be hours apart, so the run may have seen none. */
-static void examine_cleaning(const struct evidence *evidence, const struct resource_kind *disk)
-{
-    int32_t worst = 0;
-    double highest = 0;
-    for (int32_t i = 0; i < spec_broker_count(evidence->spec); i++) {
-        double load = demand_load(demand_on(&evidence->end_traffic, DEMAND_DISK_WITH_CLEANING, i));
-        worst = load > highest ? i : worst;
-        highest = fmax(highest, load);
-    }
-    double appends = demand_load(demand_on(&evidence->end_traffic, DEMAND_DISK_WRITES, worst));
-    if (highest <= 1 || appends > 1)
-        return;
-    struct subject broker = subject_at(evidence, SCOPE_BROKER, (size_t)worst);
-    struct finding *finding =
-        REPORT(&broker, FINDING_COMPACTION_LOAD,
-               "Once logs have reached their lasting size, compaction will take the disks of %s "
-               "from %s to %s of what they can do.",
-               broker.name, format_percent(appends).text, format_percent(highest).text);
-    finding->resource = disk;
-    finding->load = highest;
-}
-
 void examine_loads(const struct evidence *evidence)
 {
     for (size_t i = 0; i < resource_kind_count; i++) {
-        if (resource_kinds[i].arithmetic == DEMAND_DISK_WRITES)
-            examine_cleaning(evidence, &resource_kinds[i]);
         /* Poll loops and workers are judged with the rest of their group. */
-        if (resource_kinds[i].when_saturated != FINDING_SLOW_CONSUMERS)
+        if (resource_kinds[i].when_saturated != FINDING_SLOW_CONSUMERS &&
+            !is_lasting(&resource_kinds[i]))
             examine_kind(evidence, &resource_kinds[i]);
     }
 }

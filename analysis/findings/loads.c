@@ -1,26 +1,46 @@
 #include "analysis/findings/loads.h"
 
 const struct resource_kind resource_kinds[] = {
-    {"disk", "disk_demand", SCOPE_BROKER, FINDING_DISK_SATURATED, DEMAND_DISK_WRITES},
-    {"CPU", "cpu_busy", SCOPE_BROKER, FINDING_CPU_SATURATED, DEMAND_NONE},
-    {"network in", "nic_in_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED, DEMAND_BROKER_IN},
-    {"network out", "nic_out_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED, DEMAND_BROKER_OUT},
-    {"network thread", "network_thread_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE},
-    {"I/O threads", "request_handler_idle", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE},
+    {"disk", "disk_demand", SCOPE_BROKER, FINDING_DISK_SATURATED, DEMAND_DISK_WRITES,
+     "lasting_disk_demand"},
+    {"CPU", "cpu_busy", SCOPE_BROKER, FINDING_CPU_SATURATED, DEMAND_NONE, NULL},
+    {"network in", "nic_in_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED, DEMAND_BROKER_IN, NULL},
+    {"network out", "nic_out_busy", SCOPE_BROKER, FINDING_NETWORK_SATURATED, DEMAND_BROKER_OUT,
+     NULL},
+    {"network thread", "network_thread_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE,
+     NULL},
+    {"I/O threads", "request_handler_idle", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE,
+     NULL},
     {"replica fetcher", "replica_fetcher_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED,
-     DEMAND_NONE},
-    {"log cleaner", "cleaner_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE},
-    {"link between zones", "link_busy", SCOPE_CLUSTER, FINDING_NETWORK_SATURATED, DEMAND_NONE},
+     DEMAND_NONE, NULL},
+    {"log cleaner", "cleaner_busy", SCOPE_BROKER, FINDING_THREADS_SATURATED, DEMAND_NONE,
+     "lasting_cleaner_busy"},
+    {"disk in the long run", "lasting_disk_demand", SCOPE_BROKER, FINDING_COMPACTION_LOAD,
+     DEMAND_NONE, NULL},
+    {"log cleaner in the long run", "lasting_cleaner_busy", SCOPE_BROKER, FINDING_COMPACTION_LOAD,
+     DEMAND_NONE, NULL},
+    {"link between zones", "link_busy", SCOPE_CLUSTER, FINDING_NETWORK_SATURATED, DEMAND_NONE,
+     NULL},
     {"sending thread", "sending_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED,
-     DEMAND_NONE},
-    {"I/O thread", "sender_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED, DEMAND_NONE},
-    {"network out", "nic_out_busy", SCOPE_PRODUCER, FINDING_NETWORK_SATURATED, DEMAND_PRODUCER_OUT},
-    {"network in", "nic_in_busy", SCOPE_GROUP, FINDING_NETWORK_SATURATED, DEMAND_GROUP_IN},
-    {"poll loop", "poll_loop_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE},
-    {"workers", "workers_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE},
+     DEMAND_NONE, NULL},
+    {"I/O thread", "sender_thread_busy", SCOPE_PRODUCER, FINDING_THREADS_SATURATED, DEMAND_NONE,
+     NULL},
+    {"network out", "nic_out_busy", SCOPE_PRODUCER, FINDING_NETWORK_SATURATED, DEMAND_PRODUCER_OUT,
+     NULL},
+    {"network in", "nic_in_busy", SCOPE_GROUP, FINDING_NETWORK_SATURATED, DEMAND_GROUP_IN, NULL},
+    {"poll loop", "poll_loop_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE, NULL},
+    {"workers", "workers_busy", SCOPE_GROUP, FINDING_SLOW_CONSUMERS, DEMAND_NONE, NULL},
 };
 
 const size_t resource_kind_count = G_N_ELEMENTS(resource_kinds);
+
+const struct resource_kind *resource_kind_of(const char *metric_name)
+{
+    const struct resource_kind *kind = resource_kinds;
+    while (!g_str_equal(kind->metric, metric_name))
+        kind++;
+    return kind;
+}
 
 double load_of(const struct results *results, const struct resource_kind *kind, size_t entity)
 {

@@ -14,10 +14,20 @@ struct resource_kind {
     enum scope scope;
     enum finding_code when_saturated;
     enum demand_kind arithmetic;
+    const char *lasting_metric; /* the same over many rounds of compaction; or NULL */
 };
 
 extern const struct resource_kind resource_kinds[];
 extern const size_t resource_kind_count;
+
+/* The metric must be one of theirs. */
+const struct resource_kind *resource_kind_of(const char *metric_name);
+
+/* Whether its load is not of the run itself, but of the long run of its logs. */
+static inline bool is_lasting(const struct resource_kind *kind)
+{
+    return kind->when_saturated == FINDING_COMPACTION_LOAD;
+}
 
 /* Its mean after the warm-up, at one entity of the kind's scope. */
 double load_of(const struct results *results, const struct resource_kind *kind, size_t entity);

@@ -11,7 +11,7 @@ const struct load *busiest_on_write_path(const struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->loads->len; i++) {
         const struct load *load = &g_array_index(evidence->loads, struct load, i);
-        if (load->kind->scope != SCOPE_GROUP)
+        if (load->kind->scope != SCOPE_GROUP && !is_lasting(load->kind))
             return load;
     }
     return NULL;

@@ -33,7 +33,7 @@ static void blame_nearly_full(GArray *findings)
                           !findings_find(findings, FINDING_SLOW_BROKER);
     for (guint i = 0; is_unexplained && i < findings->len; i++) {
         struct finding *finding = &g_array_index(findings, struct finding, i);
-        if (finding->resource && finding->scope == SCOPE_BROKER &&
+        if (finding->resource && finding->scope == SCOPE_BROKER && !is_lasting(finding->resource) &&
             finding->resource->when_saturated != FINDING_DISK_SATURATED)
             finding_explains(finding, FINDING_PRODUCER_BACKLOG);
     }
@@ -55,6 +55,7 @@ void rules_apply(const struct spec *spec, const struct results *results, const G
 {
     struct evidence evidence = evidence_gather(spec, results, loads, findings);
     examine_loads(&evidence);
+    examine_compaction(&evidence);
     examine_bursts(&evidence);
     examine_brokers(&evidence);
     examine_each(&evidence, SCOPE_CLUSTER, 1, examine_replicas);

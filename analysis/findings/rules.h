@@ -34,7 +34,8 @@ void examine_window(const struct subject *client_or_cluster);
 void examine_durability(const struct evidence *evidence);
 void examine_quota(const struct subject *client);
 void examine_loads(const struct evidence *evidence);
-/* Comes after examine_loads(), and adds to what that found. */
+/* These come after examine_loads(), and add to what that found. */
+void examine_compaction(const struct evidence *evidence);
 void examine_bursts(const struct evidence *evidence);
 void examine_disk_room(const struct evidence *evidence);
 void examine_brokers(const struct evidence *evidence);

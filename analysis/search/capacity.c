@@ -18,7 +18,7 @@ static double predicted_factor(const struct probe *probe)
     const GArray *loads = probe_outcome(probe)->loads;
     for (guint i = 0; i < loads->len; i++) {
         const struct load *load = &g_array_index(loads, struct load, i);
-        if (grows_with_traffic(load))
+        if (grows_with_traffic(probe, load))
             return probe->factor / load->ratio;
     }
     return INFINITY;
@@ -128,6 +128,10 @@ static bool plan_the_rest(struct capacity *capacity, GError **error)
         if (limit && !add_pair(capacity, limit, (double[]){(1 - 1 / parts) * held, held}, error))
             return false;
     }
+    capacity_add_compacting(capacity);
+    struct limit *compacting = limit_under(capacity, CONDITION_COMPACTING);
+    if (compacting && !capacity_add_probe(capacity, compacting, held, error))
+        return false;
     capacity_add_relief(capacity);
     struct limit *relieved = limit_under(capacity, CONDITION_RELIEVED);
     if (!relieved)

@@ -17,12 +17,14 @@ enum condition {
     CONDITION_WHOLE,
     CONDITION_BROKER_DOWN,
     CONDITION_ZONE_DOWN,
+    CONDITION_COMPACTING,
     CONDITION_RELIEVED,
     CONDITION_COUNT
 };
 
 /* The search in one case of a condition. */
 struct limit {
+    enum condition condition;
     char *words;     /* such as "broker-2 down" */
     GPtrArray *sets; /* assignments that bring it about */
     bool waives_requirements;
@@ -69,16 +71,22 @@ static inline const struct outcome *probe_outcome(const struct probe *probe)
     return variant_worst_outcome(probe->variant);
 }
 
-/* In proportion. A full thread can still take more, in larger batches. */
-static inline bool grows_with_traffic(const struct load *load)
+/* In proportion, and for good. A full thread can still take more, in larger batches; and a round of
+ * compaction fills a disk only until it ends. */
+static inline bool grows_with_traffic(const struct probe *probe, const struct load *load)
 {
-    return load->kind->arithmetic != DEMAND_NONE ||
+    if (load->kind->lasting_metric &&
+        outcome_value(probe_outcome(probe), "cleaner_bytes_per_s") > 0)
+        return false;
+    return load->kind->arithmetic != DEMAND_NONE || is_lasting(load->kind) ||
            load->kind->when_saturated == FINDING_SLOW_CONSUMERS;
 }
 
 /* capacity_cases.c. The first takes the words. The others need the whole cluster's limit. */
 struct limit *capacity_add_case(struct capacity *capacity, enum condition condition, char *words);
 void capacity_add_outages(struct capacity *capacity);
+/* Adds no case unless something is compacted. */
+void capacity_add_compacting(struct capacity *capacity);
 /* capacity_relief.c. Adds no case if nothing is known to relieve what gave way. */
 void capacity_add_relief(struct capacity *capacity);
 

@@ -9,6 +9,7 @@ enum { MOST_OUTAGES = 12 };
 struct limit *capacity_add_case(struct capacity *capacity, enum condition condition, char *words)
 {
     struct limit *limit = g_new0(struct limit, 1);
+    limit->condition = condition;
     limit->words = words;
     limit->sets = g_ptr_array_new_with_free_func(g_free);
     limit->highest_factor = INFINITY;
@@ -75,4 +76,15 @@ void capacity_add_outages(struct capacity *capacity)
     }
     capacity->untried_cases[CONDITION_BROKER_DOWN] = brokers->len - MIN(brokers->len, MOST_OUTAGES);
     capacity->untried_cases[CONDITION_ZONE_DOWN] = zones->len - MIN(zones->len, MOST_OUTAGES);
+}
+
+void capacity_add_compacting(struct capacity *capacity)
+{
+    const struct probe *held = &limit_under(capacity, CONDITION_WHOLE)->held;
+    if (!(outcome_value(probe_outcome(held), "lasting_cleaner_busy") > 0))
+        return;
+    struct limit *limit =
+        capacity_add_case(capacity, CONDITION_COMPACTING, g_strdup("compaction under way"));
+    limit->highest_factor = held->factor;
+    g_ptr_array_add(limit->sets, g_strdup("compaction_due=true"));
 }

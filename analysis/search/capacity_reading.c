@@ -10,15 +10,21 @@ static const struct load *load_at(const struct probe *probe, guint index)
     return &g_array_index(probe_outcome(probe)->loads, struct load, index);
 }
 
-/* Beyond the limit several may be full, so it is the one that was fullest just below. */
+/* Beyond the limit several may be full, so it is the one that was fullest just below. A
+ * cleaner works flat out in any round, so only its long run counts. */
 static const struct load *first_saturated(const struct limit *limit)
 {
     const GArray *loads = probe_outcome(&limit->broken)->loads;
+    const struct finding *trouble = variant_first_trouble(limit->broken.variant);
+    for (guint k = 0; trouble && trouble->code == FINDING_COMPACTION_LOAD && k < loads->len; k++)
+        if (load_at(&limit->broken, k)->kind == trouble->resource)
+            return load_at(&limit->broken, k);
     const struct probe *below = limit->held.variant ? &limit->held : &limit->broken;
     for (guint i = 0; i < probe_outcome(below)->loads->len; i++)
         for (guint k = 0; k < loads->len; k++)
             if (load_at(&limit->broken, k)->kind == load_at(below, i)->kind &&
-                load_at(&limit->broken, k)->ratio >= SATURATED_LOAD)
+                load_at(&limit->broken, k)->ratio >= SATURATED_LOAD &&
+                load_at(below, i)->kind != resource_kind_of("cleaner_busy"))
                 return load_at(&limit->broken, k);
     return NULL;
 }
@@ -27,7 +33,7 @@ static const struct load *first_saturated(const struct limit *limit)
 static bool holds(const struct limit *limit, const struct probe *probe)
 {
     for (guint i = 0; i < probe_outcome(probe)->loads->len; i++)
-        if (load_at(probe, i)->ratio >= FULL_LOAD && grows_with_traffic(load_at(probe, i)))
+        if (load_at(probe, i)->ratio >= FULL_LOAD && grows_with_traffic(probe, load_at(probe, i)))
             return false;
     return limit->waives_requirements ? !variant_first_trouble(probe->variant)
                                       : variant_holds(probe->variant);

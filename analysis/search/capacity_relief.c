@@ -22,7 +22,7 @@ struct relief {
             "processing_time=0 slow_record_every=0 slow_record_time=0 poll_time=0 cpu_speed=100"
 
 static const struct relief reliefs[] = {
-    {"disk", "unlimited disks",
+    {"disk*", "unlimited disks",
      .sets = "disks.throughput=100TB/s disks.iops=unlimited disks.burst_throughput=none "
              "disks.burst_iops=none disks.latency=0 disks.price_per_month=0"},
     {"storage link", "unlimited storage links",
@@ -34,7 +34,7 @@ static const struct relief reliefs[] = {
     {"network thread", "network threads", .sets = "num.network.threads"},
     {"I/O threads", "I/O threads", .sets = "num.io.threads"},
     {"replica fetcher", "replica fetchers", .sets = "num.replica.fetchers"},
-    {"log cleaner", "log cleaners", .sets = "log.cleaner.threads"},
+    {"log cleaner in the long run", "log cleaners", .sets = "log.cleaner.threads"},
     {"sending thread", FAST_PRODUCER},
     {"I/O thread", FAST_PRODUCER},
     {"poll loop", FAST_GROUP},

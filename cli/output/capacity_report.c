@@ -76,8 +76,19 @@ static void print_curve(const struct capacity *capacity)
     table_print_and_free(table);
 }
 
+static char *describe_latency(const struct probe *probe)
+{
+    g_autofree char *produce = latency_cell(probe, "produce_latency_p99_ms"),
+                    *e2e = latency_cell(probe, "e2e_latency_p99_ms");
+    if (isnan(variant_mean(probe->variant, "e2e_latency_p99_ms")))
+        return g_strdup_printf("Produce p99 is then %s ms.", produce);
+    return g_strdup_printf("Produce p99 is then %s ms, and end to end %s ms.", produce, e2e);
+}
+
 static char *describe_cause(const struct limit *limit)
 {
+    if (!limit->broken.variant && limit->condition == CONDITION_COMPACTING)
+        return describe_latency(&limit->held);
     if (!limit->broken.variant && isfinite(limit->highest_factor))
         return g_strdup_printf("Nothing gave way up to %d times the first limit.",
                                FURTHEST_NEXT_LIMIT);
@@ -85,8 +96,7 @@ static char *describe_cause(const struct limit *limit)
         return g_strdup("Nothing gave way at the highest rate that can be tried.");
     if (limit->obstacle)
         return g_strdup(limit->obstacle->message);
-    if (!limit->first || limit_is_a_requirement(limit) ||
-        findings_find(probe_outcome(&limit->broken)->findings, FINDING_COMPACTION_LOAD))
+    if (!limit->first || limit_is_a_requirement(limit) || is_lasting(limit->first->kind))
         return point_objection(limit->broken.variant);
     return g_strdup_printf("%s gives way: its %s.", limit->first->entity, limit->first->name);
 }
@@ -124,7 +134,7 @@ void conclude_capacity(const struct capacity *capacity)
 
 static void print_limit(const struct capacity *capacity, enum condition condition)
 {
-    static const char *const labels[CONDITION_COUNT] = {"Holds", "", "", "Next"};
+    static const char *const labels[CONDITION_COUNT] = {"Holds", "", "", "", "Next"};
     const struct limit *limit = limit_under(capacity, condition);
     g_autofree char *rate = limit->held.variant ? describe_rate(&limit->held) : g_strdup("No rate");
     g_autofree char *cause = describe_cause(limit), *choice = describe_choice(capacity, condition);

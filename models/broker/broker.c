@@ -4,8 +4,7 @@
 static void set_disk_counts(struct meter *meter, const struct disk *totals)
 {
     meter->counts[LOG_BYTES] = totals->stored_bytes;
-    meter->counts[DISK_APPENDED_BYTES] =
-        totals->appended_bytes - totals->rewritten_bytes - totals->inherited_bytes;
+    meter->counts[DISK_APPENDED_BYTES] = disk_logged_bytes(totals);
     meter->counts[DISK_WRITE_BYTES] = totals->written_bytes;
     meter->counts[DIRTY_BYTES] = totals->appended_bytes - totals->written_bytes;
     meter->counts[DISK_READ_BYTES] = totals->read_bytes;
@@ -50,7 +49,7 @@ static void watch_demand(struct observer *observer, struct meter *meter, enum re
     observer_watch(observer, meter, resource, &queue->operation_demand, 1);
 }
 
-static void watch_disks(struct broker *broker)
+void broker_watch_disks(struct broker *broker)
 {
     struct observer *observer = broker->ledger->observer;
     struct io_queue *link = broker->storage.link;
@@ -92,6 +91,7 @@ struct broker *broker_new(const struct broker_context *context, int32_t index,
         .spec = spec,
         .name = name,
         .index = index,
+        .has_rounds_due = context->transport->spec->compaction_starts_due,
         .jitter = stream_named(sim->seed, name, "jitter"),
     };
     host_init(&broker->host, sim, &spec->host, instance, name);
@@ -102,7 +102,7 @@ struct broker *broker_new(const struct broker_context *context, int32_t index,
     runtime_init(&broker->runtime, spec, &broker->host.cpu, &broker->storage);
     observer_watch(observer, broker->meter, RESOURCE_IO_WAIT, &broker->storage.blocked_threads,
                    spec->host.cores);
-    watch_disks(broker);
+    broker_watch_disks(broker);
     observer_add_refresher(observer, refresh, broker);
 
     socket_server_start(broker);

@@ -5,6 +5,9 @@
 
 #include "models/broker/broker_state.h"
 
+/* broker.c */
+void broker_watch_disks(struct broker *broker);
+
 /* lifecycle.c. Each `_clear` function below forgets what the process had in its memory. */
 void lifecycle_init(struct broker *broker);
 void lifecycle_act(struct broker *broker, enum event_action action);
@@ -152,7 +155,8 @@ void set_delete_horizon(struct broker *broker, struct replica *replica, struct l
 
 /* segments.c */
 void segments_start(struct broker *broker);
-void segments_preload(struct broker *broker, struct replica *replica);
+/* A longer history is kept as fewer, larger segments, but for the active one. */
+void segments_preload(struct broker *broker, struct replica *replica, int64_t most_segments);
 /* The last closed segment to end by an offset and a time, or else the log's start. */
 struct log_point segments_closed_by(const struct segments *segments, int64_t offset,
                                     int64_t time_ns);
@@ -160,6 +164,8 @@ struct log_point segments_closed_by(const struct segments *segments, int64_t off
 int64_t segments_append(struct broker *broker, struct replica *replica, struct log_point end,
                         int64_t bytes);
 int64_t segments_bytes(const struct segments *segments, struct log_point from, struct log_point to);
+/* What the last round of compaction left. */
+int64_t segments_clean_bytes(const struct segments *segments);
 /* Swaps in a copy that is compacted up to a point, of which `written_bytes` are on the disk. */
 void segments_replace(struct broker *broker, struct replica *replica, struct log_point clean_end,
                       struct thinning thinning, int64_t written_bytes);
@@ -177,7 +183,7 @@ void segments_truncate(struct broker *broker, struct replica *replica, struct lo
 void cleaners_clear(struct broker *broker);
 void cleaners_resume(struct broker *broker);
 void cleaners_enlist(struct broker *broker, struct replica *replica);
-/* It starts as if it had just been compacted. */
+/* It starts as if it had just been compacted, or with its next round due. */
 void cleaners_compact_history(struct broker *broker, struct replica *replica);
 
 /* replica.c */

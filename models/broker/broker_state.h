@@ -194,6 +194,7 @@ struct broker {
     struct cleaner *cleaners;
     GArray *compacted;        /* replicas; NULL until there is one */
     int64_t cleaning_free_ns; /* when the cleaners are within their byte rate again */
+    bool has_rounds_due;      /* after its logs' history; they wait for the warm-up to end */
     struct coordinator *coordinator;
 
     struct couriers *couriers;

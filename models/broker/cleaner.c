@@ -1,9 +1,6 @@
 /* Compaction: threads that take the dirtiest log, and rewrite it with one record a key (S4). */
 #include "models/broker/broker_parts.h"
 
-/* Others get the disk and the core between one such step and the next. */
-#define STEP_BYTES MIB
-
 struct cleaner {
     struct broker *broker;
     struct thread thread;
@@ -96,28 +93,38 @@ static void finish(void *owner)
 
 static void take_step(void *owner);
 
+/* A step keeps within one of the three readings, since each may be cached or not. */
+static int64_t step_bytes(const struct cleaner *cleaner)
+{
+    int64_t end_bytes = cleaner->listing_bytes;
+    if (cleaner->done_bytes >= end_bytes)
+        end_bytes += cleaner->clean_bytes;
+    if (cleaner->done_bytes >= end_bytes)
+        end_bytes = cleaner->total_bytes;
+    return least(cleaner->broker->storage.step_bytes, end_bytes - cleaner->done_bytes);
+}
+
 static void do_io(void *owner)
 {
     struct cleaner *cleaner = owner;
     struct broker *broker = cleaner->broker;
     if (is_called_off(cleaner))
         return;
-    int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
+    int64_t bytes = step_bytes(cleaner);
     int64_t copied_bytes = cleaner->done_bytes - cleaner->listing_bytes;
     bool reads_clean = copied_bytes >= 0 && copied_bytes < cleaner->clean_bytes;
     int64_t written_ns =
         reads_clean ? cleaner->replica->segments.cleaned_ns : cleaner->dirty_since_ns;
     int64_t wait_ns = storage_has_cached(&broker->storage, written_ns)
                           ? 0
-                          : disk_read(cleaner->output.disk, bytes);
+                          : disk_read_in_steps(cleaner->output.disk, bytes);
     cleaner->done_bytes += bytes;
 
     int64_t output_bytes = share_of(cleaner->kept_bytes, greatest(copied_bytes + bytes, 0),
                                     greatest(cleaner->total_bytes - cleaner->listing_bytes, 1)) -
                            cleaner->written_bytes;
     if (output_bytes > 0) {
-        wait_ns += file_append(&cleaner->output, output_bytes);
-        cleaner->output.disk->rewritten_bytes += output_bytes;
+        wait_ns += file_append_copy(&cleaner->output, output_bytes);
         cleaner->written_bytes += output_bytes;
     }
     broker_count(broker, CLEANER_BYTES, bytes + output_bytes);
@@ -135,7 +142,7 @@ static void do_io(void *owner)
 static void take_step(void *owner)
 {
     struct cleaner *cleaner = owner;
-    int64_t bytes = least(STEP_BYTES, cleaner->total_bytes - cleaner->done_bytes);
+    int64_t bytes = step_bytes(cleaner);
     cleaner->step_began_ns = cleaner->broker->sim->now_ns;
     if (bytes > 0)
         thread_run(&cleaner->thread, cleaner->cpu_byte_ns * (double)bytes, do_io);
@@ -158,10 +165,13 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     cleaner->result = find_survivors(broker, replica, to);
     cleaner->output = (struct file){.disk = replica->file.disk, .dirtied_at_bytes = -1};
     cleaner->listing_bytes = greatest(segments_bytes(segments, from, to), 0);
-    cleaner->clean_bytes = segments_bytes(segments, segments->start, from);
-    cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
+    cleaner->clean_bytes = segments_clean_bytes(segments);
     cleaner->kept_bytes = thinned_bytes(&cleaner->result, segments->start.bytes, to.bytes);
-    cleaner->done_bytes = cleaner->written_bytes = 0;
+    cleaner->written_bytes = 0;
+    /* Copying is the part that others feel most, and listing may take longer than the run. */
+    bool is_first = broker->has_rounds_due && !cleaner->total_bytes;
+    cleaner->done_bytes = is_first ? cleaner->listing_bytes : 0;
+    cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
     cleaner->cpu_byte_ns = broker->spec->host.costs.append.byte_ns +
                            (double)broker->spec->cleaner_record_ns * records_per_byte;
     cleaner->dirty_since_ns =
@@ -208,8 +218,9 @@ static void start_cleaners(struct broker *broker)
 
 void cleaners_resume(struct broker *broker)
 {
+    int64_t first_ns = broker->has_rounds_due ? broker->transport->spec->warmup_ns : 0;
     for (int64_t i = 0; broker->cleaners && i < broker->spec->cleaner_count; i++)
-        timer_set_after(&broker->cleaners[i].backoff, 0);
+        timer_set_after(&broker->cleaners[i].backoff, greatest(first_ns - broker->sim->now_ns, 0));
 }
 
 void cleaners_clear(struct broker *broker)
@@ -232,11 +243,28 @@ void cleaners_enlist(struct broker *broker, struct replica *replica)
     replica->is_enlisted = true;
 }
 
+static void compact_until(struct broker *broker, struct replica *replica, struct log_point until)
+{
+    struct segments *segments = &replica->segments;
+    segments->preloaded_clean_end = until;
+    segments->thinning.until = (struct log_point){0}; /* as if no round had gone further */
+    segments_preload_thinning(broker, replica, find_survivors(broker, replica, until));
+}
+
 void cleaners_compact_history(struct broker *broker, struct replica *replica)
 {
+    const struct segments *segments = &replica->segments;
     struct log_point until = cleanable_end(broker, replica, replica->log->first_unread_offset);
-    if (until.offset <= replica->segments.start.offset)
+    if (until.offset <= segments->start.offset)
         return;
-    replica->segments.preloaded_clean_end = until;
-    segments_preload_thinning(broker, replica, find_survivors(broker, replica, until));
+    compact_until(broker, replica, until);
+    if (!broker->has_rounds_due)
+        return;
+    const struct compaction_spec *spec = topic_of(broker->metadata, replica->partition)->compaction;
+    double due_bytes = fmin(dirty_bytes_due(spec, (double)segments_clean_bytes(segments)),
+                            (double)(until.bytes - segments->start.bytes - 1));
+    int64_t offset = record_log_cut(replica->log, until.bytes - (int64_t)due_bytes - 1).offset;
+    struct log_point by_ratio = segments_closed_by(segments, offset, SIM_NEVER),
+                     by_lag = segments_closed_by(segments, until.offset - 1, -spec->max_lag_ns - 1);
+    compact_until(broker, replica, by_lag.offset > by_ratio.offset ? by_lag : by_ratio);
 }

@@ -2,6 +2,8 @@
  * replicas (C3, C6, C8). */
 #include "models/broker/broker_parts.h"
 
+enum { MOST_PRELOADED_SEGMENTS = 4096 };
+
 static bool is_internal(const struct broker *broker, int32_t partition)
 {
     return partition >= broker->ledger->partition_count;
@@ -51,7 +53,7 @@ static struct replica *create(struct broker *broker, const struct partition_stat
     (*replica)->file = storage_new_file(&broker->storage);
     cleaners_enlist(broker, *replica);
     if (state->version == 0 && broker->sim->now_ns == 0 && (*replica)->log->end.offset)
-        segments_preload(broker, *replica);
+        segments_preload(broker, *replica, MOST_PRELOADED_SEGMENTS);
     broker->meter->counts[REPLICA_COUNT]++;
     return *replica;
 }

@@ -3,8 +3,6 @@
 
 /* Kafka's log.initial.task.delay.ms. */
 #define FIRST_TASK_NS (30 * NS_PER_S)
-/* A longer history is kept as fewer, larger segments, but for the active one. */
-#define MOST_PRELOADED_SEGMENTS 4096
 
 struct deletion {
     struct disk *disk;
@@ -19,6 +17,13 @@ static struct log_point log_end(const struct replica *replica)
 int64_t segments_bytes(const struct segments *segments, struct log_point from, struct log_point to)
 {
     return thinned_bytes(&segments->thinning, from.bytes, to.bytes);
+}
+
+int64_t segments_clean_bytes(const struct segments *segments)
+{
+    if (segments->clean_end.offset <= segments->start.offset)
+        return 0;
+    return segments_bytes(segments, segments->start, segments->clean_end);
 }
 
 static guint count_closed(const struct segments *segments)
@@ -327,7 +332,7 @@ static int64_t bytes_within(const struct record_log *log, int64_t time_ns)
 
 /* Segments that retention would long have taken are not made at all. Its limit on size applies
  * to what compaction leaves. */
-void segments_preload(struct broker *broker, struct replica *replica)
+void segments_preload(struct broker *broker, struct replica *replica, int64_t most_segments)
 {
     const struct record_log *log = replica->log;
     struct segments *segments = &replica->segments;
@@ -337,7 +342,7 @@ void segments_preload(struct broker *broker, struct replica *replica)
         least(log->end.bytes, 2 * least(written_bytes, bytes_within(log, spec->retention_ns)));
     int64_t true_bytes =
         greatest(least(spec->segment_bytes, bytes_within(log, spec->segment_ns)), 1);
-    int64_t each_bytes = true_bytes * (kept_bytes / MOST_PRELOADED_SEGMENTS / true_bytes + 1);
+    int64_t each_bytes = true_bytes * (kept_bytes / most_segments / true_bytes + 1);
     int64_t from_bytes = (log->end.bytes - kept_bytes) / each_bytes * each_bytes;
     struct log_point active_from = segments->start = record_log_cut(log, from_bytes);
     int64_t active_bytes = (log->end.bytes - 1) / true_bytes * true_bytes;

@@ -1,7 +1,5 @@
 #include "models/hardware/storage.h"
 
-/* Write-back queues this much at a time, so that reads get their turns. */
-#define WRITE_BACK_BYTES MIB
 /* A sync must wait for the writes that the device has queued: Linux's 128 requests of 256 KiB. */
 #define DEVICE_QUEUE_BYTES (32 * MIB)
 /* Linux reads eight pages of swap at a time. */
@@ -103,7 +101,7 @@ G_GNUC_NO_INLINE static void write_back_a_part(struct disk *disk)
     bool is_over_threshold =
         disk->storage->dirty_bytes > disk->storage->memory->dirty_background_bytes;
     disk->writing_bytes =
-        least(is_over_threshold ? dirty_bytes : due_bytes(disk), WRITE_BACK_BYTES);
+        least(is_over_threshold ? dirty_bytes : due_bytes(disk), disk->storage->step_bytes);
     queue_write(disk, disk->writing_bytes,
                 disk->dirty_files * (double)disk->writing_bytes / (double)dirty_bytes);
     sim_at(disk->storage->sim, disk->queue.free_ns, finish_write_back, disk);
@@ -179,6 +177,13 @@ static void inherit_dirty_pages(struct disk *disk)
         disk->dirty_since_ns = -memory->dirty_expire_ns / 2;
 }
 
+void storage_set_step(struct storage *storage, int64_t bytes)
+{
+    const struct virtual_memory_spec *memory = storage->memory;
+    storage->step_bytes = bytes;
+    storage->free_run_bytes = (memory->dirty_background_bytes + memory->dirty_limit_bytes) / 2;
+}
+
 void storage_init(struct storage *storage, struct sim *sim, const struct broker_spec *spec,
                   const char *broker_name)
 {
@@ -187,14 +192,12 @@ void storage_init(struct storage *storage, struct sim *sim, const struct broker_
         .spec = &spec->disks,
         .memory = &spec->virtual_memory,
         .slowdown = 1,
-        .free_run_bytes =
-            (spec->virtual_memory.dirty_background_bytes + spec->virtual_memory.dirty_limit_bytes) /
-            2,
         .disks = SIM_NEW(sim, struct disk, spec->disks.count),
         .link = link_new(sim, spec),
         .cache_bytes = greatest(spec->host.memory_bytes - spec->heap_bytes, CACHE_MARKS),
         .evicted_before_ns = -SIM_NEVER,
     };
+    storage_set_step(storage, IO_STEP_BYTES);
     for (int i = 0; i < CACHE_MARKS; i++)
         storage->marks_ns[i] = -SIM_NEVER;
     uint64_t key = stream_key(sim->seed, broker_name, "disk stalls");
@@ -243,7 +246,7 @@ void storage_prefill_cache(struct storage *storage, int64_t bytes, double bytes_
 static void fill_cache(struct storage *storage, int64_t bytes)
 {
     int64_t bytes_per_mark = storage->cache_bytes / CACHE_MARKS;
-    storage->bytes_since_mark += bytes;
+    storage->bytes_since_mark += least(bytes, 2 * storage->cache_bytes); /* more changes nothing */
     for (; storage->bytes_since_mark >= bytes_per_mark;
          storage->bytes_since_mark -= bytes_per_mark) {
         add_mark(storage, storage->sim->now_ns);
@@ -254,7 +257,8 @@ static void fill_cache(struct storage *storage, int64_t bytes)
 
 /* Linux's balance_dirty_pages(): past halfway to the limit, writers are held to a multiple of the
  * disk's rate that falls along a cubic from 2, through 1, to 0 at the limit. */
-G_GNUC_NO_INLINE static int64_t throttle_ns(struct disk *disk, struct io_work work)
+G_GNUC_NO_INLINE static int64_t throttle_ns(struct disk *disk, struct io_work work,
+                                            int64_t *next_write_ns)
 {
     struct storage *storage = disk->storage;
     int64_t limit_bytes = storage->memory->dirty_limit_bytes,
@@ -263,12 +267,12 @@ G_GNUC_NO_INLINE static int64_t throttle_ns(struct disk *disk, struct io_work wo
     double distance = 1 - (double)(storage->dirty_bytes - free_run_bytes) / half_band_bytes;
     double pace = fmax(1 + distance * distance * distance, SLOWEST_PACE);
     int64_t now_ns = storage->sim->now_ns;
-    int64_t turn_ns = greatest(disk->next_write_ns, now_ns);
+    int64_t turn_ns = greatest(*next_write_ns, now_ns);
     int64_t paced_ns = turn_ns + ns_from_double((double)service_ns(disk, work) / pace);
     /* Linux looks again after each short pause, so the slow pace ends when the excess is gone. */
     int64_t excess_bytes = greatest((int64_t)(-distance * half_band_bytes), 0);
     int64_t drained_ns = greatest(turn_ns, now_ns + transfer_ns(disk, excess_bytes));
-    disk->next_write_ns = least(least(paced_ns, drained_ns + service_ns(disk, work)), SIM_NEVER);
+    *next_write_ns = least(least(paced_ns, drained_ns + service_ns(disk, work)), SIM_NEVER);
     usage_add(&storage->blocked_threads, turn_ns - now_ns);
     return turn_ns - now_ns;
 }
@@ -278,7 +282,7 @@ static bool is_clean(const struct file *file)
     return file->dirtied_at_bytes < file->disk->written_bytes;
 }
 
-int64_t file_append(struct file *file, int64_t bytes)
+static inline int64_t append(struct file *file, int64_t bytes, int64_t *next_write_ns)
 {
     struct disk *disk = file->disk;
     struct storage *storage = disk->storage;
@@ -286,6 +290,7 @@ int64_t file_append(struct file *file, int64_t bytes)
     if (is_clean(file)) {
         *file = (struct file){disk, disk->appended_bytes, 0};
         disk->dirty_files++;
+        disk->dirtied_files++;
         operations++;
     }
     file->unsynced_bytes += bytes;
@@ -297,7 +302,25 @@ int64_t file_append(struct file *file, int64_t bytes)
     start_write_back(disk);
     struct io_work work = work_of(disk, bytes, operations);
     add_demand(disk, work);
-    return storage->dirty_bytes > storage->free_run_bytes ? throttle_ns(disk, work) : 0;
+    return storage->dirty_bytes > storage->free_run_bytes ? throttle_ns(disk, work, next_write_ns)
+                                                          : 0;
+}
+
+int64_t file_append(struct file *file, int64_t bytes)
+{
+    return append(file, bytes, &file->disk->next_write_ns);
+}
+
+int64_t file_append_copy(struct file *file, int64_t bytes)
+{
+    file->disk->rewritten_bytes += bytes;
+    return append(file, bytes, &file->disk->next_copy_ns);
+}
+
+void disk_dirty_files(struct disk *disk, double count)
+{
+    disk->dirty_files += count;
+    add_demand(disk, work_of(disk, 0, count));
 }
 
 int64_t file_unwritten_bytes(const struct file *file)
@@ -369,6 +392,13 @@ int64_t disk_read(struct disk *disk, int64_t bytes)
     disk->read_bytes += bytes;
     fill_cache(disk->storage, bytes);
     return block_until_done(disk, disk->storage->spec->read_latency_ns, 0);
+}
+
+int64_t disk_read_in_steps(struct disk *disk, int64_t bytes)
+{
+    int64_t further_steps = (bytes - 1) / IO_STEP_BYTES;
+    return disk_read(disk, bytes) +
+           slowed_ns(disk->storage, further_steps * disk->storage->spec->read_latency_ns);
 }
 
 int64_t storage_paging_ns(const struct storage *storage, int64_t bytes, int64_t parallel)

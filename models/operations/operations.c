@@ -1,5 +1,6 @@
 #include "models/operations/operations.h"
 
+#include "models/broker/long_run.h"
 #include "models/coordinator/coordinator.h"
 #include "models/preload.h"
 #include "models/spec/amendments.h"
@@ -217,6 +218,7 @@ struct operations *operations_new(struct transport *transport, struct ledger *le
                                           has_process, roll, is_settled, finish_rolling});
     reassignment_init(operations);
     audit_start(operations);
+    long_runs_watch(operations->observer, operations->brokers, operations->broker_count);
     observer_add_refresher(operations->observer, refresh, operations);
     sim_at(sim, spec->duration_ns - 1, tell_if_unfinished, operations);
     sim_at(sim, spec->duration_ns - 1, write_off_unread, operations);

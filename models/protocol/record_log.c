@@ -17,7 +17,7 @@ void record_log_init(struct record_log *log, struct sim *sim)
     *log = (struct record_log){.runs = SIM_NEW(sim, struct log_run, 3), .count = 1, .capacity = 3};
 }
 
-static void preload(struct record_log *log, const struct log_contents *contents)
+static void add_run(struct record_log *log, const struct log_contents *contents)
 {
     if (!contents->records)
         return;
@@ -36,8 +36,8 @@ static void preload(struct record_log *log, const struct log_contents *contents)
 void record_log_preload(struct record_log *log, const struct log_contents *history,
                         const struct log_contents *backlog)
 {
-    preload(log, history);
-    preload(log, backlog);
+    add_run(log, history);
+    add_run(log, backlog);
     log->first_unread_offset = history->records;
     log->high_watermark = log->end;
 }
@@ -88,6 +88,14 @@ void record_log_append(struct record_log *log, struct sim *sim, const struct rec
         marker_index_add(&log->markers, &sim->arena, run[-1].end.offset);
         run->wanted = run[-1].wanted; /* so that merging with it changes no latency */
     }
+}
+
+void record_log_append_many(struct record_log *log, struct sim *sim,
+                            const struct log_contents *contents)
+{
+    if (log->count == log->capacity)
+        make_room(log, sim);
+    add_run(log, contents);
 }
 
 void record_log_abort(struct record_log *log, struct sim *sim, struct offset_range range)

@@ -82,6 +82,8 @@ void record_log_init(struct record_log *log, struct sim *sim);
 void record_log_preload(struct record_log *log, const struct log_contents *history,
                         const struct log_contents *backlog);
 void record_log_append(struct record_log *log, struct sim *sim, const struct record_batch *batch);
+void record_log_append_many(struct record_log *log, struct sim *sim,
+                            const struct log_contents *contents);
 /* A copy that ends at `end`, without the producers, transactions and thinning. */
 struct record_log *record_log_branch(const struct record_log *log, struct sim *sim,
                                      struct log_point end);

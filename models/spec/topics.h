@@ -1,6 +1,7 @@
 /* Topics and their logs. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,6 +24,13 @@ struct compaction_spec {
     double min_dirty_ratio;
     int64_t min_lag_ns, max_lag_ns, delete_retention_ns;
 };
+
+/* Past which a log with that much clean is due by its ratio. May be INFINITY. */
+static inline double dirty_bytes_due(const struct compaction_spec *spec, double clean_bytes)
+{
+    double ratio = spec->min_dirty_ratio;
+    return ratio < 1 ? clean_bytes * ratio / (1 - ratio) : INFINITY;
+}
 
 /* One topic: an entry with a `count` gives that many of these. */
 struct topic_spec {

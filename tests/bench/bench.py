@@ -10,6 +10,7 @@ from cases import (Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Repo
 from exports import Readings
 from imports import Import
 from kafka import RealKafka
+from long_runs import LongRuns
 from refusals import Refusals
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
@@ -122,6 +123,7 @@ CASES: dict[str, Case] = {
         " --require request_latency_avg_ms<120",
         "maximize", "produced_records_per_s"),
     "search-claims": Claims(trials=100),
+    "long-runs": LongRuns(range(200, 260)),
     "calibrate": Command(
         f"calibrate {PERF_TEST}/cluster.cfg "
         + " ".join(f"{PERF_TEST}/calibrate-{number}.txt" for number in range(1, 6)),

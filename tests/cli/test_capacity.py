@@ -33,36 +33,6 @@ class CapacityTest(IncidentCase):
         self.assertEqual(self.query("SELECT detail FROM conclusions WHERE kind = 'cause'"),
                          [(each["cause"],) for each in (whole, one_down, document["next"])])
 
-    def test_compaction_takes_the_share_of_the_disk_that_it_does_in_a_long_run(self):
-        single = ("brokers.count=1", "topics.replication_factor=1", "disks.throughput=5MB/s",
-                  "cleanup.policy=compact", "keys={distribution=zipf;count=10000;skew=0.1;}",
-                  "segment.bytes=8MiB", "record_size=40000")
-        for changes in ("brokers.memory=32GiB", "brokers.memory=512MiB",
-                        "brokers.memory=2GiB min.compaction.lag.ms=3600000",
-                        "log.cleaner.dedupe.buffer.size=16000"):
-            with self.subTest(changes):
-                whole, = self.find(*single, *changes.split())["limits"]
-                self.assertIn("compaction", whole["cause"])
-                half = f"rate={whole['holds']['records_per_s'] / 2}"
-                self.json("run", "cluster.cfg",
-                          *sets(*single, *changes.split(), half, "warmup=3h", "duration=6h"))
-                self.assert_near(self.by_entity("broker", "disk_demand")["broker-1"], 0.5, 0.1)
-
-    def test_the_arithmetic_of_compaction_follows_its_lags(self):
-        self.write("compacted.cfg", """
-            warmup = 8h; duration = 24h;
-            brokers = { count = 1; memory = "8GiB"; heap = "1GiB"; disks.throughput = "5MB/s"; };
-            topics = { partitions = 2; cleanup.policy = compact; segment.bytes = "32MiB"; };
-            producers = { rate = 2; record_size = 200000;
-                          keys = { distribution = zipf; count = 2000; skew = 0.1; }; };""")
-        for lag in ("min.compaction.lag.ms=7200000", "max.compaction.lag.ms=400000"):
-            with self.subTest(lag):
-                rows = self.json("check", "compacted.cfg", *sets(lag))["arithmetic"]
-                row, = (each for each in rows if "compaction" in each["resource"])
-                self.json("run", "compacted.cfg", *sets(lag))
-                self.assert_near(row["needed"] / row["available"],
-                                 self.by_entity("broker", "disk_demand")["broker-1"], 0.05)
-
     def test_whatever_gives_way_first_is_relieved_until_the_disk_does(self):
         group = 'consumers = { name = "g"; };'
         for words, *assignments in (

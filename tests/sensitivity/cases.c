@@ -149,6 +149,7 @@ const struct sensitivity_case cases[] = {
     IO_BURST_CASES("brokers.disks"),
     IO_BURST_CASES("brokers.storage_link"),
     {"brokers.dirty_at_start=1GB", SYNCING},
+    {"compaction_due=true", COMPACTING},
     {"burst_credit=0", BURSTING("brokers")},
     {"brokers.storage_link.throughput=1MB/s", SYNCING},
     {"brokers.storage_link.iops=100", SYNCING},

@@ -138,7 +138,7 @@ static void put_verdict(const struct capacity_page *all)
                       format_rate(peak, "record").text));
     PUT(page, "finding", "plain", "Limit", cause_words(page, whole));
     for (const struct condition_probes *each = whole + 1; each < whole + all->count; each++)
-        PUT(page, "finding", each->held ? "plain" : "bad", each->is_next ? "Next" : "In an outage",
+        PUT(page, "finding", each->held ? "plain" : "bad", each->is_next ? "Next" : "At times",
             html_text(page, "%s with %s. %s", each->held ? rate_words(page, each->held) : "No rate",
                       each->words, cause_words(page, each)));
     if (all->knee && all->knee != whole->held)

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "models/protocol/keys.h"
 #include "scenarios/reader/offered.h"
 
 struct amount {
@@ -95,6 +96,34 @@ static void fill_entry(struct assembly *assembly, const struct entry *entry,
     }
 }
 
+/* Long enough for most keys to have been seen, and short enough to be kept segment by segment. */
+static int64_t history_for_a_round_ns(const struct topic_spec *topic, struct amount per_s)
+{
+    enum { ROUNDS = 64, LONGEST_S = 30 * 24 * 3600 };
+    double segment_s =
+        fmin((double)topic->partitions * (double)topic->log.segment_bytes / per_s.bytes,
+             ns_to_s(topic->log.segment_ns));
+    double round_s = segment_s + count_keys(topic->compaction.keys) / per_s.records;
+    double history_s = ROUNDS * round_s + ns_to_s(topic->compaction.min_lag_ns);
+    return ns_from_double(fmin(history_s, LONGEST_S) * (double)NS_PER_S);
+}
+
+static void make_rounds_due(struct assembly *assembly, const struct inflow *inflows)
+{
+    bool is_any_due = false;
+    for (int32_t i = 0; i < assembly->spec->topic_count; i++) {
+        struct topic_spec *topic = &assembly->spec->topics[i];
+        if (!topic->compaction.keys || !isnormal(inflows[i].peak_per_s.records))
+            continue;
+        is_any_due = true;
+        if (topic->history_ns == 0)
+            topic->history_ns = history_for_a_round_ns(topic, inflows[i].peak_per_s);
+    }
+    if (!is_any_due)
+        entry_overrule(draft_entry(assembly->draft, SECTION_SCENARIO, 0), "compaction_due",
+                       "no compacted topic is written to at a stated rate");
+}
+
 void assemble_past_records(struct assembly *assembly)
 {
     const struct inflow *inflows = find_inflows(assembly);
@@ -110,4 +139,6 @@ void assemble_past_records(struct assembly *assembly)
             return;
         }
     }
+    if (assembly->spec->compaction_starts_due)
+        make_rounds_due(assembly, inflows);
 }

@@ -48,6 +48,12 @@ static const struct setting scenario_rows[] = {
      .min = "1ms",
      .max = LONGEST_RUN,
      .help = "The time between rows of results. It changes no result."},
+    {.name = "compaction_due",
+     .type = &boolean_type,
+     .offset = SCENARIO(compaction_starts_due),
+     .fallback = "false",
+     .help = "Every compacted log starts with a history, and with a round that begins when the "
+             "warm-up ends."},
     {.name = "burst_credit",
      .type = &number_type,
      .offset = SCENARIO(credit_share),
