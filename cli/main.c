@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/help/completion.h"
 #include "cli/help/manual.h"
+#include "cli/out_of_memory.h"
 #include "cli/output/progress_bar.h"
 #include "cli/output/terminal.h"
 #include "scenarios/reader/secrets.h"
@@ -78,6 +79,7 @@ static enum exit_status dispatch(char **words)
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
+    watch_for_lack_of_memory();
     (void)signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error, as a full disk is */
     enum exit_status status = dispatch(argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {

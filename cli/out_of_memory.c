@@ -1,5 +1,7 @@
 /* The arena, GLib and GSL all abort when memory is refused. That is no bug, so it ends the program
  * as other failures do. A write under way is undone as after a kill. */
+#include "cli/out_of_memory.h"
+
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
@@ -34,7 +36,7 @@ static void on_log(const char *domain, GLogLevelFlags level, const char *message
     g_log_default_handler(domain, level, message, context);
 }
 
-__attribute__((constructor)) static void watch_for_lack_of_memory(void)
+void watch_for_lack_of_memory(void)
 {
     static char signal_stack[SIGNAL_STACK_BYTES];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);

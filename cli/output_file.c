@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/ending_signals.h"
 #include "cli/output/terminal.h"
 
 bool is_same_file(const char *one, const char *other)
@@ -110,6 +111,18 @@ static void forget_names(struct output_file *file)
     g_free(file->replaced);
 }
 
+/* Signals belong to the process, which writes one file at a time. */
+static struct ending_signals signals;
+static const char *volatile unfinished_path;
+
+static void remove_unfinished(int number)
+{
+    if (unfinished_path)
+        unlink(unfinished_path);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
 bool output_file_open(struct output_file *file, const struct options *options, const char *path)
 {
     *file = (struct output_file){.path = path};
@@ -123,8 +136,11 @@ bool output_file_open(struct output_file *file, const struct options *options, c
     if (!file->stream) {
         complain("cannot write %s: %s", path, g_strerror(errno));
         forget_names(file);
+        return false;
     }
-    return file->stream;
+    unfinished_path = file->created;
+    ending_signals_catch(&signals, remove_unfinished);
+    return true;
 }
 
 /* Returns errno, or 0. The old file goes only once the new one is on the disk. */
@@ -145,6 +161,7 @@ enum exit_status output_file_close(struct output_file *file, bool is_whole)
         cause = errno;
     if ((cause || !is_whole) && file->created)
         unlink(file->created);
+    ending_signals_release(&signals);
     if (cause)
         complain("cannot write %s: %s%s", file->path, g_strerror(cause),
                  file->replaced ? "; the old file is as it was" : "");

@@ -25,5 +25,5 @@ struct output_file {
 };
 
 bool output_file_open(struct output_file *file, const struct options *options, const char *path);
-/* Unless it `is_whole`, what was written is thrown away. */
+/* Unless it `is_whole`, what was written is thrown away, as it is after Ctrl-C. */
 enum exit_status output_file_close(struct output_file *file, bool is_whole);

@@ -1,8 +1,7 @@
 /* SQLite undoes a transaction that a kill cuts short, but only when the file is next opened, and
  * only if its journal is still beside it. So signals that merely ask a process to end are held back
  * until the transaction is undone, which leaves one file that is safe to copy. */
-#include <signal.h>
-
+#include "analysis/ending_signals.h"
 #include "analysis/store/sql.h"
 
 enum {
@@ -13,8 +12,7 @@ enum {
 };
 
 /* Signals belong to the process, in which only one thread ever writes. */
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static struct sigaction usual_actions[G_N_ELEMENTS(ending_signals)];
+static struct ending_signals signals;
 static volatile sig_atomic_t held_signal;
 
 static void hold(int number)
@@ -45,20 +43,9 @@ void sql_share(sqlite3 *connection)
     sqlite3_progress_handler(connection, STEPS_BETWEEN_CHECKS, should_stop, NULL);
 }
 
-static void hold_signals(void)
-{
-    const struct sigaction holding = {.sa_handler = hold, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
-        sigaction(ending_signals[i], NULL, &usual_actions[i]);
-        if (usual_actions[i].sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(ending_signals[i], &holding, NULL);
-    }
-}
-
 static void release_signals(void)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
-        sigaction(ending_signals[i], &usual_actions[i], NULL);
+    ending_signals_release(&signals);
     if (held_signal)
         (void)raise(held_signal);
 }
@@ -78,7 +65,7 @@ static void finish(struct sql *sql)
  * would then wait for each other. A refused BEGIN keeps none, so the waiting is done out here. */
 void sql_begin(struct sql *sql)
 {
-    hold_signals();
+    ending_signals_catch(&signals, hold);
     if (sql->failure)
         return;
     sqlite3_busy_handler(sql->connection, NULL, NULL);
@@ -98,7 +85,7 @@ void sql_commit(struct sql *sql)
 
 void sql_vacuum(struct sql *sql)
 {
-    hold_signals();
+    ending_signals_catch(&signals, hold);
     sql_script(sql, "VACUUM");
     finish(sql);
 }

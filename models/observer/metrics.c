@@ -27,8 +27,12 @@ const size_t metric_count = G_N_ELEMENTS(metrics);
 
 const struct metric *metric_find(const char *name)
 {
-    for (size_t i = 0; i < metric_count; i++)
-        if (g_str_equal(metrics[i].name, name))
-            return &metrics[i];
-    return NULL;
+    static GHashTable *by_name;
+    if (g_once_init_enter(&by_name)) {
+        GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+        for (size_t i = 0; i < metric_count; i++)
+            g_hash_table_insert(table, (char *)metrics[i].name, (void *)&metrics[i]);
+        g_once_init_leave(&by_name, table);
+    }
+    return g_hash_table_lookup(by_name, name);
 }

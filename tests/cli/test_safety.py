@@ -93,6 +93,26 @@ class SafetyTest(StoredCase):
             self.assertFalse(self.journal.exists())
             self.assert_holds(self.earlier)
 
+    def end_an_export_midway(self, name):
+        """False if it was too quick to be caught."""
+        before = set(self.folder.iterdir())
+        process = self.start("export", "--format", "openmetrics", "-o", name, "--force")
+        while process.poll() is None and not any(
+                os.path.getsize(path) for path in set(self.folder.iterdir()) - before):
+            time.sleep(0.001)
+        process.terminate()
+        return process.wait() == -signal.SIGTERM
+
+    def test_a_request_to_end_leaves_no_half_written_file(self):
+        self.brokersim("run", "light.cfg", "--set", "partitions=2000", "--set", "duration=200s")
+        before = set(self.folder.iterdir())
+        self.assertTrue(self.end_an_export_midway("export.om"))
+        self.assertEqual(set(self.folder.iterdir()), before)
+        self.write("export.om", "old")
+        self.assertTrue(self.end_an_export_midway("export.om"))
+        left, = set(self.folder.iterdir()) - before
+        self.assertEqual(left.read_text(), "old")
+
     def test_a_signal_that_is_ignored_stays_so(self):
         process = self.start_and_hold_in_a_write(
             preexec_fn=lambda: signal.signal(signal.SIGTERM, signal.SIG_IGN))
