@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "analysis/experiments/requirements.h"
+#include "analysis/trials.h"
 #include "cli/output/notes.h"
 #include "cli/output/pages/html_report.h"
 #include "cli/output/progress_bar.h"

@@ -6,8 +6,6 @@
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 
-struct store;
-
 /* Where a variant stands in a sweep or a search. */
 struct point {
     int64_t number;     /* from 1; 0 for a variant that is no point */
@@ -72,11 +70,6 @@ bool experiment_add(struct experiment *experiment, struct scenario *scenario, co
 /* Likewise. It copies the assignments. Returns the variant, or NULL. */
 const struct variant *experiment_add_point(struct experiment *experiment, struct scenario *scenario,
                                            struct point point, GError **error);
-
-/* Runs what has been added since the last call. Nothing but the time taken depends on `jobs`.
- * `progress` is called on the caller's thread. */
-bool experiment_run(struct experiment *experiment, struct store *store, int64_t jobs,
-                    const struct progress *progress, GError **error);
 
 static inline const struct variant *variant_at(const struct experiment *experiment, guint index)
 {

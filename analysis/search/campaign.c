@@ -1,5 +1,7 @@
 #include "analysis/search/campaign.h"
 
+#include "analysis/trials.h"
+
 struct campaign *campaign_new(const char *command, const char *path,
                               struct scenario_overrides overrides, int64_t replications,
                               GError **error)

@@ -1,9 +1,7 @@
-/* Trials are simulated side by side and stored, in order, by the caller's thread. */
-#include "analysis/experiments/experiment.h"
+#include "analysis/trials.h"
 
 #include "analysis/arithmetic/effort.h"
 #include "analysis/experiments/runner.h"
-#include "analysis/store/store.h"
 
 struct simulation {
     struct trial *trial;
