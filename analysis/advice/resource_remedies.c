@@ -174,17 +174,8 @@ static void relieve(struct adviser *adviser, const struct resource_kind *kind, d
     }
 }
 
-void relieve_load(struct adviser *adviser)
-{
-    const struct finding *finding = adviser->finding;
-    if (finding->resource)
-        relieve(adviser, finding->resource, fmax(finding->load, LOAD_HIGH));
-    else if (finding->scope == SCOPE_GROUP)
-        speed_up_group(adviser);
-}
-
 /* A cleaner that never rests hides how much more there is to do, so each change doubles. */
-void relieve_compaction(struct adviser *adviser)
+static void relieve_compaction(struct adviser *adviser)
 {
     const struct broker_spec *entry = broker_of(&adviser->subject).entry;
     watch_metric(adviser, "lasting_cleaner_busy");
@@ -201,6 +192,17 @@ void relieve_compaction(struct adviser *adviser)
     change(adviser, &adviser->subject, "log.cleaner.dedupe.buffer.size=%" PRId64,
            2 * entry->dedupe_buffer_bytes);
     add_brokers(adviser, 2);
+}
+
+void relieve_load(struct adviser *adviser)
+{
+    const struct finding *finding = adviser->finding;
+    if (finding->resource && is_lasting(finding->resource))
+        relieve_compaction(adviser);
+    else if (finding->resource)
+        relieve(adviser, finding->resource, fmax(finding->load, LOAD_HIGH));
+    else if (finding->scope == SCOPE_GROUP)
+        speed_up_group(adviser);
 }
 
 void relieve_resource(struct adviser *adviser, const struct load *load)

@@ -126,7 +126,7 @@ KIND(FINDING_BUFFER_EXHAUSTED, "buffer_exhausted", SEVERITY_RISK, enlarge_buffer
      "Sends waited for buffer.memory for over 1% of the time")
 KIND(FINDING_SOCKET_WINDOW, "socket_window", SEVERITY_RISK, widen_window,
      "Connections need nearly all that their socket buffers carry in a round trip, or more")
-KIND(FINDING_COMPACTION_LOAD, "compaction_load", SEVERITY_RISK, relieve_compaction,
+KIND(FINDING_COMPACTION_LOAD, "compaction_load", SEVERITY_RISK, relieve_load,
      "Once logs have reached their lasting size, a broker's disks or cleaners cannot keep up with "
      "compaction")
 KIND(FINDING_HOT_NETWORK_THREAD, "hot_network_thread", SEVERITY_RISK, relieve_load,

@@ -51,6 +51,8 @@ double load_of(const struct results *results, const struct resource_kind *kind, 
 bool is_load_of_storage_link(const struct results *results, const struct resource_kind *kind,
                              size_t entity)
 {
+    if (g_str_equal(kind->metric, "lasting_disk_demand"))
+        kind = resource_kind_of("disk_demand"); /* compaction adds to both alike */
     if (kind->arithmetic != DEMAND_DISK_WRITES)
         return false;
     double link = results_summary(results, kind->scope, entity, "storage_link_demand");
@@ -60,7 +62,9 @@ bool is_load_of_storage_link(const struct results *results, const struct resourc
 const char *load_name(const struct results *results, const struct resource_kind *kind,
                       size_t entity)
 {
-    return is_load_of_storage_link(results, kind, entity) ? "storage link" : kind->name;
+    if (!is_load_of_storage_link(results, kind, entity))
+        return kind->name;
+    return is_lasting(kind) ? "storage link in the long run" : "storage link";
 }
 
 static struct load busiest_of_kind(const struct results *results, const struct resource_kind *kind)

@@ -35,7 +35,7 @@ double load_of(const struct results *results, const struct resource_kind *kind, 
 bool is_load_of_storage_link(const struct results *results, const struct resource_kind *kind,
                              size_t entity);
 
-/* The kind's, or "storage link". */
+/* The kind's, or the storage link's. */
 const char *load_name(const struct results *results, const struct resource_kind *kind,
                       size_t entity);
 

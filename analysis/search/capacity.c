@@ -28,7 +28,10 @@ static double predicted_factor(const struct probe *probe)
 static bool choose_next(const struct limit *limit, double factors[2])
 {
     double low = limit->held.factor, high = limit->broken.variant ? limit->broken.factor : INFINITY;
-    double guess = predicted_factor(limit->held.variant ? &limit->held : &limit->broken);
+    /* A load that levels off just short of full would have it creep up without end. */
+    double guess = limit->probes->len < TRIALS_OF_A_LIMIT
+                       ? predicted_factor(limit->held.variant ? &limit->held : &limit->broken)
+                       : INFINITY;
     double below = guess / sqrt(CLOSE_RATIO * 0.995), above = guess * sqrt(CLOSE_RATIO * 0.995);
     if (below > low && above < fmin(high, low > 0 ? low * LONGEST_STRIDE : INFINITY)) {
         factors[0] = below;

@@ -33,6 +33,7 @@ struct limit {
     /* The highest that holds, and the lowest above it. Either's variant may be NULL. */
     struct probe held, broken;
     const struct load *first;       /* the saturated resource of `broken`, or NULL */
+    struct load blamed;             /* what that points to, if compaction gave way */
     const struct finding *obstacle; /* that no lower rate would remove, or NULL */
 };
 

@@ -15,10 +15,6 @@ static const struct load *load_at(const struct probe *probe, guint index)
 static const struct load *first_saturated(const struct limit *limit)
 {
     const GArray *loads = probe_outcome(&limit->broken)->loads;
-    const struct finding *trouble = variant_first_trouble(limit->broken.variant);
-    for (guint k = 0; trouble && trouble->code == FINDING_COMPACTION_LOAD && k < loads->len; k++)
-        if (load_at(&limit->broken, k)->kind == trouble->resource)
-            return load_at(&limit->broken, k);
     const struct probe *below = limit->held.variant ? &limit->held : &limit->broken;
     for (guint i = 0; i < probe_outcome(below)->loads->len; i++)
         for (guint k = 0; k < loads->len; k++)
@@ -27,6 +23,17 @@ static const struct load *first_saturated(const struct limit *limit)
                 load_at(below, i)->kind != resource_kind_of("cleaner_busy"))
                 return load_at(&limit->broken, k);
     return NULL;
+}
+
+/* Disks and cleaners fill together, and the finding has told which is the cause, and where. */
+static const struct load *load_blamed_by(struct limit *limit, const struct finding *finding)
+{
+    for (guint i = 0; i < probe_outcome(&limit->broken)->loads->len; i++)
+        if (load_at(&limit->broken, i)->kind == finding->resource)
+            limit->blamed = *load_at(&limit->broken, i);
+    limit->blamed.entity = finding->entity;
+    limit->blamed.entity_index = finding->index;
+    return limit->blamed.kind ? &limit->blamed : NULL;
 }
 
 /* A short run may end before a slight excess shows as a backlog. */
@@ -60,7 +67,13 @@ void limit_review(struct limit *limit)
     limit->obstacle = limit->broken.variant && !limit->held.variant
                           ? obstacle_at_any_rate(probe_outcome(&limit->broken))
                           : NULL;
-    limit->first = limit->broken.variant && !limit->obstacle ? first_saturated(limit) : NULL;
+    limit->first = NULL;
+    if (!limit->broken.variant || limit->obstacle)
+        return;
+    const struct finding *trouble = variant_first_trouble(limit->broken.variant);
+    limit->first = trouble && trouble->code == FINDING_COMPACTION_LOAD
+                       ? load_blamed_by(limit, trouble)
+                       : first_saturated(limit);
 }
 
 bool limit_is_a_requirement(const struct limit *limit)

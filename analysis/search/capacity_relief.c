@@ -25,7 +25,7 @@ static const struct relief reliefs[] = {
     {"disk*", "unlimited disks",
      .sets = "disks.throughput=100TB/s disks.iops=unlimited disks.burst_throughput=none "
              "disks.burst_iops=none disks.latency=0 disks.price_per_month=0"},
-    {"storage link", "unlimited storage links",
+    {"storage link*", "unlimited storage links",
      .sets = "storage_link.throughput=unlimited storage_link.iops=unlimited "
              "storage_link.burst_throughput=none storage_link.burst_iops=none"},
     {"network in", UNLIMITED_NIC},

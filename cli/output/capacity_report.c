@@ -76,8 +76,10 @@ static void print_curve(const struct capacity *capacity)
     table_print_and_free(table);
 }
 
-static char *describe_latency(const struct probe *probe)
+static char *describe_round(const struct probe *probe)
 {
+    if (variant_mean(probe->variant, "cleaner_bytes_per_s") == 0)
+        return g_strdup("No log was due, as its rounds are over a month apart.");
     g_autofree char *produce = latency_cell(probe, "produce_latency_p99_ms"),
                     *e2e = latency_cell(probe, "e2e_latency_p99_ms");
     if (isnan(variant_mean(probe->variant, "e2e_latency_p99_ms")))
@@ -88,7 +90,7 @@ static char *describe_latency(const struct probe *probe)
 static char *describe_cause(const struct limit *limit)
 {
     if (!limit->broken.variant && limit->condition == CONDITION_COMPACTING)
-        return describe_latency(&limit->held);
+        return describe_round(&limit->held);
     if (!limit->broken.variant && isfinite(limit->highest_factor))
         return g_strdup_printf("Nothing gave way up to %d times the first limit.",
                                FURTHEST_NEXT_LIMIT);

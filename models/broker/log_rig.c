@@ -2,18 +2,22 @@
 
 #include <math.h>
 
-/* Logs start with this much behind them, and are measured for no longer. */
-#define YEAR_S (365 * 24 * 3600.0)
+#define YEAR_S ns_to_s(LONGEST_RIG_NS)
 /* The slowest logs need not be waited for, if together they get no more of the bytes than this. */
 #define NEGLIGIBLE_SHARE 0.01
+/* A disk that is asked for this many times what it can do would, in a year, overflow its meter. */
+#define HOPELESS_LOAD 50
 
 enum {
     HISTORY_SEGMENTS = 16,
-    MEASURED_CYCLES = 12,
+    /* Fewer cycles are measured if the logs would have more than this many in all. */
+    ENOUGH_LOG_CYCLES = 2400,
+    LEAST_CYCLES = 3,
+    MOST_CYCLES = 12,
     LUMPS_PER_CYCLE = 32,
     /* What is appended, in all, makes this many steps of I/O. */
     LEAST_STEPS = 10000,
-    STEPS_PER_LOG = 200,
+    STEPS_PER_LOG_CYCLE = 8,
     /* A few logs may have far more rounds than the rest. The simulation then ends early. */
     MOST_EVENTS_PER_STEP = 40,
     MOST_TIMER_FIRINGS = 1024,
@@ -92,10 +96,12 @@ static void feed(void *owner)
 
 static void preload(struct feeder *feeder)
 {
-    const struct log_spec *spec = feeder->replica.segments.spec;
+    const struct topic_spec *topic = topic_fed(feeder->broker, &feeder->replica);
+    const struct log_spec *spec = &topic->log;
+    double clean_s = YEAR_S * (1 - topic->compaction.min_dirty_ratio);
     double retained_s = fmin(ns_to_s(spec->retention_ns),
                              (double)spec->retention_bytes / feeder->inflow.bytes_per_s);
-    double span_s = fmax(fmin(YEAR_S, retained_s), 2 / feeder->inflow.records_per_s);
+    double span_s = fmax(fmin(clean_s, retained_s), 2 / feeder->inflow.records_per_s);
     struct log_contents history = contents_of(feeder, span_s, 1);
     record_log_init(&feeder->log, feeder->broker->sim);
     record_log_preload(&feeder->log, &history, &(struct log_contents){0});
@@ -115,7 +121,10 @@ static void pace(struct feeder *feeder)
     double segment_s =
         fmin((double)topic->log.segment_bytes / bytes_per_s, ns_to_s(topic->log.segment_ns));
     feeder->cycle_s = fmin(segment_s * (1 + floor(due_s / segment_s)), YEAR_S);
-    double lump_s = feeder->cycle_s / LUMPS_PER_CYCLE;
+    /* A cleaner that has rested finds several short cycles' worth. */
+    double lump_s = fmin((feeder->cycle_s + ns_to_s(feeder->broker->spec->cleaner_backoff_ns)) /
+                             LUMPS_PER_CYCLE,
+                         feeder->cycle_s / 4);
     lump_s = lump_s < segment_s ? segment_s / ceil(segment_s / lump_s) : lump_s;
     feeder->lump_ns = ns_from_s(fmax(lump_s, 1 / bytes_per_s));
 }
@@ -124,8 +133,6 @@ static void add_feeder(struct rig *rig, const struct inflow *all, const struct l
 {
     struct broker *broker = &rig->broker;
     const struct topic_spec *topic = topic_fed(broker, inflow->replica);
-    if (topic->compaction.min_lag_ns >= least(topic->log.retention_ns, ns_from_s(YEAR_S)))
-        return; /* no record lives to be compacted */
     struct filler *filler = &rig->fillers[inflow->replica->file.disk - all->broker->storage.disks];
     filler->inflow.bytes_per_s = fmax(filler->inflow.bytes_per_s - inflow->bytes_per_s, 0);
     struct feeder *feeder = SIM_NEW(broker->sim, struct feeder, 1);
@@ -142,7 +149,9 @@ static void add_feeder(struct rig *rig, const struct inflow *all, const struct l
     cleaners_enlist(broker, &feeder->replica);
     preload(feeder);
     pace(feeder);
-    sim_after(broker->sim, feeder->lump_ns, feed, feeder);
+    /* In time, logs drift out of step. */
+    double phase = (double)rig->feeders->len / (double)all->logs->len;
+    sim_after(broker->sim, feeder->lump_ns + ns_from_s(phase * feeder->cycle_s), feed, feeder);
     g_ptr_array_add(rig->feeders, feeder);
 }
 
@@ -194,7 +203,7 @@ static int slower_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static double longest_cycle_s(GPtrArray *feeders, double bytes_per_s)
+static const struct feeder *slowest_that_matters(GPtrArray *feeders, double bytes_per_s)
 {
     g_ptr_array_sort(feeders, slower_first);
     const struct feeder *feeder = NULL;
@@ -204,7 +213,7 @@ static double longest_cycle_s(GPtrArray *feeders, double bytes_per_s)
         feeder = feeders->pdata[i];
         passed_bytes_per_s += feeder->inflow.bytes_per_s;
     }
-    return feeder ? feeder->cycle_s : 1;
+    return feeder;
 }
 
 /* Makes steps of I/O and timers as coarse as so long a simulation can bear. */
@@ -236,39 +245,57 @@ static void start_fillers(struct rig *rig)
     }
 }
 
+static double read_load(const struct rig *rig, const char *metric_name)
+{
+    return meter_read(rig->broker.meter, metric_find(metric_name), WINDOW_RUN,
+                      rig->broker.sim->now_ns);
+}
+
 static void run_on(struct rig *rig, double span_s, int64_t most_events)
 {
     struct sim *sim = rig->broker.sim;
     int64_t end_ns = sim->now_ns + ns_from_s(span_s), last_event = sim->events_fired + most_events;
-    while (sim->now_ns < end_ns && sim->events_fired < last_event) {
+    meter_restart(rig->broker.meter, WINDOW_RUN, sim->now_ns);
+    do {
         sim_at(sim, least(sim->now_ns + rig->slice_ns, end_ns), sim_stop, sim);
         sim_run(sim);
-    }
+    } while (sim->now_ns < end_ns && sim->events_fired < last_event &&
+             read_load(rig, "disk_demand") < HOPELESS_LOAD);
+}
+
+/* Until the logs are due, with cleaners that look often enough to notice; and then until it shows
+ * whether a lag outlasts the cache. */
+static void warm_up(struct rig *rig, const struct feeder *slowest, double bytes_per_s,
+                    int64_t most_events)
+{
+    /* One append opens a segment, and only the one after its end closes it. */
+    double gap_s = fmax(ns_to_s(slowest->lump_ns), 1 / slowest->inflow.records_per_s);
+    int64_t backoff_ns = rig->spec.cleaner_backoff_ns;
+    rig->spec.cleaner_backoff_ns = least(backoff_ns, slowest->lump_ns);
+    run_on(rig, 2 * slowest->cycle_s + 4 * gap_s, most_events);
+    rig->spec.cleaner_backoff_ns = backoff_ns;
+    double cached_s = (double)rig->broker.storage.cache_bytes / bytes_per_s;
+    run_on(rig, fmin(ns_to_s(rig->longest_lag_ns), cached_s), most_events);
 }
 
 static struct lasting_loads run_and_measure(struct rig *rig, double bytes_per_s)
 {
     struct broker *broker = &rig->broker;
-    double cycle_s = longest_cycle_s(rig->feeders, bytes_per_s);
-    double measured_s = fmin(MEASURED_CYCLES * cycle_s, YEAR_S);
-    int64_t steps = LEAST_STEPS + STEPS_PER_LOG * (int64_t)rig->feeders->len;
+    int64_t logs = rig->feeders->len;
+    int64_t cycles = CLAMP(ENOUGH_LOG_CYCLES / (logs + 1), LEAST_CYCLES, MOST_CYCLES);
+    int64_t steps = LEAST_STEPS + STEPS_PER_LOG_CYCLE * cycles * logs;
+    const struct feeder *slowest = slowest_that_matters(rig->feeders, bytes_per_s);
+    double measured_s = fmin(
+        (double)cycles * fmax(slowest->cycle_s, ns_to_s(rig->spec.cleaner_backoff_ns)), YEAR_S);
     rig->slice_ns = ns_from_s(measured_s / MOST_TIMER_FIRINGS);
-    coarsen(rig, greatest(llround(bytes_per_s * measured_s / (double)steps), MIB));
+    coarsen(rig, greatest(llround(bytes_per_s * measured_s / (double)steps), IO_STEP_BYTES));
     storage_prefill_cache(&broker->storage, broker->storage.cache_bytes * 2, bytes_per_s);
     broker_watch_disks(broker);
     start_fillers(rig);
     segments_start(broker);
-
-    /* No log is due for a cycle. Whether a lag outlasts the cache shows once either has passed. */
-    double cached_s = (double)broker->storage.cache_bytes / bytes_per_s;
-    run_on(rig, cycle_s + fmin(ns_to_s(rig->longest_lag_ns), cached_s),
-           steps * MOST_EVENTS_PER_STEP / 2);
-    meter_restart(broker->meter, WINDOW_RUN, broker->sim->now_ns);
+    warm_up(rig, slowest, bytes_per_s, steps * MOST_EVENTS_PER_STEP / 2);
     run_on(rig, measured_s, steps * MOST_EVENTS_PER_STEP);
-    int64_t now_ns = broker->sim->now_ns;
-    return (struct lasting_loads){
-        meter_read(broker->meter, metric_find("disk_demand"), WINDOW_RUN, now_ns),
-        meter_read(broker->meter, metric_find("cleaner_busy"), WINDOW_RUN, now_ns)};
+    return (struct lasting_loads){read_load(rig, "disk_demand"), read_load(rig, "cleaner_busy")};
 }
 
 struct lasting_loads log_rig_simulate(const struct inflow *inflow)

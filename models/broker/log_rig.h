@@ -4,6 +4,9 @@
 
 #include "models/broker/broker_parts.h"
 
+/* A log that never stops growing is first due at this age, and none is measured for longer. */
+#define LONGEST_RIG_NS (NS_PER_S * 365 * 24 * 3600)
+
 struct log_inflow {
     const struct replica *replica;
     double records_per_s, bytes_per_s, batches_per_s;

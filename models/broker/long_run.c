@@ -26,6 +26,11 @@ static void note_disks(void *owner)
     }
 }
 
+static bool lives_to_be_compacted(const struct topic_spec *topic)
+{
+    return topic->compaction.min_lag_ns < least(topic->log.retention_ns, LONGEST_RIG_NS);
+}
+
 static struct inflow measure_inflow(const struct long_runs *all, const struct broker *broker)
 {
     struct arena *arena = &broker->sim->arena;
@@ -44,7 +49,8 @@ static struct inflow measure_inflow(const struct long_runs *all, const struct br
     for (guint i = 0; i < broker->compacted->len; i++) {
         const struct replica *replica = g_array_index(broker->compacted, struct replica *, i);
         struct log_point from = record_log_since(replica->log, from_ns), to = replica->log->end;
-        if (!replica->file.disk || replica->file.disk->has_failed || to.offset == from.offset)
+        if (!replica->file.disk || replica->file.disk->has_failed || to.offset == from.offset ||
+            !lives_to_be_compacted(topic_of(broker->metadata, replica->partition)->spec))
             continue;
         struct log_inflow log = {replica, (double)(to.offset - from.offset) / span_s,
                                  (double)(to.bytes - from.bytes) / span_s,

@@ -38,14 +38,9 @@ static void mark_secrets(const char *pattern, const char *text, bool *is_secret)
         memset(is_secret, true, strlen(text));
 }
 
-bool may_hold_a_secret(const char *text)
-{
-    return strpbrk(text, "=: ") && regex_matches(secret_sign, text);
-}
-
 char *without_secrets(const char *text)
 {
-    if (!may_hold_a_secret(text))
+    if (!strpbrk(text, "=: ") || !regex_matches(secret_sign, text))
         return g_strdup(text);
     g_autofree bool *is_secret = g_new0(bool, strlen(text));
     for (size_t i = 0; i < G_N_ELEMENTS(secret_patterns); i++)

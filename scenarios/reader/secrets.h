@@ -6,8 +6,6 @@
 /* Stands wherever a secret was. */
 #define HIDDEN_TEXT "(hidden)"
 
-/* A quick test, which nearly all text fails. */
-bool may_hold_a_secret(const char *text);
 /* A copy without credentials in addresses, or what follows "password=" and the like. The caller
  * frees it. */
 char *without_secrets(const char *text);

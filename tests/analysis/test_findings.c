@@ -17,6 +17,7 @@ struct example {
     struct metric_change changes[MOST_CHANGES];
 };
 
+#define COMPACTED "cleanup.policy=compact keys={distribution=zipf;count=100000000;}"
 #define EVENT(text) {SCOPE_COUNT, text, 0}
 #define CRASH EVENT("crash: killed: broker-1")
 #define SCALES(sizes) EVENT("scale: from " sizes " members, for a lag of 9 records")
@@ -55,12 +56,17 @@ static const struct example examples[] = {
       {SCOPE_PRODUCER, "buffer_wait_ratio", 0.9},
       {SCOPE_PRODUCER, UNACKED_GROWTH, 50},
       {SCOPE_CLUSTER, UNACKED_GROWTH, 50}}},
-    {"compaction_load", "", {{SCOPE_BROKER, "lasting_cleaner_busy", 1}}},
-    {"compaction_load",
-     "",
-     {{SCOPE_BROKER, "lasting_disk_demand", 1.1}, {SCOPE_CLUSTER, "lasting_disk_demand", 1.1}}},
+    {"compaction_load", COMPACTED, {{SCOPE_BROKER, "lasting_cleaner_busy", 1}}},
+    {"compaction_load", COMPACTED, {{SCOPE_BROKER, "lasting_disk_demand", 1.1}}},
+    {"little_headroom", COMPACTED, {{SCOPE_BROKER, "lasting_cleaner_busy", 0.9}}},
     {"",
-     "",
+     COMPACTED " rate={shape=steps;steps=([0s,5000],[50s,1000]);}",
+     {{SCOPE_BROKER, "lasting_cleaner_busy", 1}}},
+    {"compaction_load",
+     COMPACTED " disks.throughput=200KB/s rate={shape=steps;steps=([0s,10],[40s,1000]);}",
+     {{0}}},
+    {"",
+     COMPACTED,
      {{SCOPE_BROKER, "disk_demand", 2},
       {SCOPE_BROKER, "cleaner_bytes_per_s", 1e8},
       {SCOPE_BROKER, "lasting_disk_demand", 0.5}}},

@@ -38,6 +38,15 @@ class LastingCompactionTest(IncidentCase):
                 for told, seen in zip(foretold, self.loads(*changes, *LONG)):
                     self.assert_near(told, seen, 0.1)
 
+    def test_rounds_that_are_very_frequent_or_very_rare_are_not_missed(self):
+        for changes in (("topics.t.max.compaction.lag.ms=100",),
+                        ("segment.ms=1000", "topics.t.min.cleanable.dirty.ratio=0"),
+                        ("producers.p.keys=uniform", "log.cleaner.dedupe.buffer.size=8000"),
+                        ("producers.p.keys=uniform", "log.cleaner.dedupe.buffer.size=8000",
+                         "topics.t.min.cleanable.dirty.ratio=0.9")):
+            with self.subTest(changes):
+                self.assertGreater(self.loads(*changes, names=("lasting_cleaner_busy",))[0], 0.99)
+
     def test_without_compaction_there_is_no_long_run(self):
         load, = self.loads("cleanup.policy=delete", names=("lasting_disk_demand",))
         self.assertIsNone(load)
@@ -46,6 +55,8 @@ class LastingCompactionTest(IncidentCase):
         for change, first, relief in (
                 ("brokers.memory=32GiB", "disk in the long run", "unlimited disks"),
                 ("brokers.memory=1200MiB", "disk in the long run", "unlimited disks"),
+                ("storage_link.throughput=5MB/s", "storage link in the long run",
+                 "unlimited storage links"),
                 ("cleaner_record_time=50ms", "log cleaner in the long run", "8 log cleaners")):
             with self.subTest(change):
                 changes = (change, "producers.p.keys.count=20000")
@@ -66,7 +77,7 @@ class LastingCompactionTest(IncidentCase):
         def bytes_per_round(measured_s, *assignments):
             rate, rounds = self.loads(*assignments, names=("cleaner_bytes_per_s", "compactions"))
             return rate * measured_s / rounds, rounds
-        for changes in ((), ("topics.t.max.compaction.lag.ms=600000",)):
+        for changes in (("topics.t.history=1m",), ("topics.t.max.compaction.lag.ms=600000",)):
             with self.subTest(changes):
                 changes += ("disks.throughput=200MB/s", "topics.t.partitions=10",
                             "segment.bytes=4MiB")

@@ -116,8 +116,8 @@ static void make_rounds_due(struct assembly *assembly, const struct inflow *infl
         if (!topic->compaction.keys || !isnormal(inflows[i].peak_per_s.records))
             continue;
         is_any_due = true;
-        if (topic->history_ns == 0)
-            topic->history_ns = history_for_a_round_ns(topic, inflows[i].peak_per_s);
+        topic->history_ns =
+            MAX(topic->history_ns, history_for_a_round_ns(topic, inflows[i].peak_per_s));
     }
     if (!is_any_due)
         entry_overrule(draft_entry(assembly->draft, SECTION_SCENARIO, 0), "compaction_due",

@@ -6,8 +6,7 @@
 const char *clean_text(struct arena *arena, const char *text)
 {
     g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
-    return may_hold_a_secret(valid) ? keep_text(arena, without_secrets(valid))
-                                    : arena_text(arena, valid);
+    return keep_text(arena, without_secrets(valid));
 }
 
 bool is_safe_to_show(const char *name)
