@@ -17,10 +17,9 @@ struct flow {
 static struct flow flow_of(struct sim *sim, const struct producer_spec *producer, int32_t slot,
                            int32_t partition_count)
 {
-    bool re_encoded = producer->recompressions && producer->recompressions[slot];
     struct flow flow = {
         .producer = producer,
-        .stored_as = re_encoded ? producer->recompressions[slot] : &producer->compression,
+        .stored_as = stored_compression(producer, slot),
         .records_per_s = producer->records_per_s * producer->topic_shares[slot],
         .partition_shares = SIM_NEW(sim, double, partition_count),
     };

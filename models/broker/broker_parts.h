@@ -143,6 +143,16 @@ void throttle_note_fetched(struct broker *broker, const struct replica *replica,
 bool throttle_binds_follower(const struct broker *broker, const struct replica *replica);
 bool throttle_is_over_as_follower(struct broker *broker);
 
+/* cleaner_work.c */
+struct round_work {
+    double listing_ns, copying_ns; /* of CPU */
+};
+
+/* Of a round whose dirty part lies between those points, and which leaves `result`. */
+struct round_work work_of_round(const struct broker *broker, const struct replica *replica,
+                                struct log_point from, struct log_point to,
+                                const struct thinning *result);
+
 /* survivors.c */
 /* How much of a dirty range one round has room to list. */
 struct log_point listable_end(const struct broker *broker, const struct replica *replica,

@@ -192,9 +192,10 @@ struct broker {
     struct sparse_map fetchers_by_place;              /* among those of all leaders */
     struct windowed_rate throttled_out, throttled_in; /* C9 */
     struct cleaner *cleaners;
-    GArray *compacted;        /* replicas; NULL until there is one */
-    int64_t cleaning_free_ns; /* when the cleaners are within their byte rate again */
-    bool has_rounds_due;      /* after its logs' history; they wait for the warm-up to end */
+    GArray *compacted;                  /* replicas; NULL until there is one */
+    int64_t cleaning_free_ns;           /* when the cleaners are within their byte rate again */
+    int64_t unthrottled_cleaning_bytes; /* since then */
+    bool has_rounds_due; /* after its logs' history; they wait for the warm-up to end */
     struct coordinator *coordinator;
 
     struct couriers *couriers;

@@ -1,6 +1,8 @@
 /* Compaction: threads that take the dirtiest log, and rewrite it with one record a key (S4). */
 #include "models/broker/broker_parts.h"
 
+#define THROTTLE_CHECK_NS (300 * NS_PER_MS)
+
 struct cleaner {
     struct broker *broker;
     struct thread thread;
@@ -12,9 +14,9 @@ struct cleaner {
     /* It reads the dirty part to list its keys, then the clean and dirty parts to copy them. */
     int64_t listing_bytes, clean_bytes, total_bytes, done_bytes;
     int64_t kept_bytes, written_bytes;
-    double cpu_byte_ns;
+    struct round_work work;
     int64_t dirty_since_ns; /* when the oldest dirty record was written here */
-    int64_t round_began_ns, step_began_ns;
+    int64_t round_began_ns;
 };
 
 /* The end of the last closed segment that is old enough, and has no open transaction. */
@@ -104,6 +106,22 @@ static int64_t step_bytes(const struct cleaner *cleaner)
     return least(cleaner->broker->storage.step_bytes, end_bytes - cleaner->done_bytes);
 }
 
+/* One allowance serves all the threads. They go at full speed between its checks, and the time
+ * since the last counts in their favour even if they rested. */
+static int64_t throttled_ns(struct broker *broker, int64_t bytes)
+{
+    int64_t now_ns = broker->sim->now_ns;
+    broker->unthrottled_cleaning_bytes += bytes;
+    if (now_ns - broker->cleaning_free_ns > THROTTLE_CHECK_NS) {
+        int64_t owed_ns = ns_from_double((double)broker->unthrottled_cleaning_bytes /
+                                         broker->spec->cleaner_bytes_per_s * (double)NS_PER_S);
+        broker->cleaning_free_ns =
+            greatest(least(broker->cleaning_free_ns + owed_ns, SIM_NEVER), now_ns);
+        broker->unthrottled_cleaning_bytes = 0;
+    }
+    return greatest(broker->cleaning_free_ns - now_ns, 0);
+}
+
 static void do_io(void *owner)
 {
     struct cleaner *cleaner = owner;
@@ -128,24 +146,25 @@ static void do_io(void *owner)
         cleaner->written_bytes += output_bytes;
     }
     broker_count(broker, CLEANER_BYTES, bytes + output_bytes);
-    if (broker->spec->cleaner_bytes_per_s > 0) { /* one allowance serves all the threads */
-        broker->cleaning_free_ns =
-            least(greatest(broker->cleaning_free_ns, cleaner->step_began_ns) +
-                      ns_from_double((double)(bytes + output_bytes) /
-                                     broker->spec->cleaner_bytes_per_s * (double)NS_PER_S),
-                  SIM_NEVER);
-        wait_ns = greatest(wait_ns, broker->cleaning_free_ns - broker->sim->now_ns);
-    }
+    if (broker->spec->cleaner_bytes_per_s > 0)
+        wait_ns = greatest(wait_ns, throttled_ns(broker, bytes + output_bytes));
     thread_block(&cleaner->thread, wait_ns, take_step);
+}
+
+static double step_cpu_ns(const struct cleaner *cleaner, int64_t bytes)
+{
+    if (cleaner->done_bytes < cleaner->listing_bytes)
+        return cleaner->work.listing_ns * (double)bytes / (double)cleaner->listing_bytes;
+    return cleaner->work.copying_ns * (double)bytes /
+           (double)(cleaner->total_bytes - cleaner->listing_bytes);
 }
 
 static void take_step(void *owner)
 {
     struct cleaner *cleaner = owner;
     int64_t bytes = step_bytes(cleaner);
-    cleaner->step_began_ns = cleaner->broker->sim->now_ns;
     if (bytes > 0)
-        thread_run(&cleaner->thread, cleaner->cpu_byte_ns * (double)bytes, do_io);
+        thread_run(&cleaner->thread, step_cpu_ns(cleaner, bytes), do_io);
     else
         thread_block(&cleaner->thread, file_sync(&cleaner->output), finish);
 }
@@ -156,8 +175,6 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     struct segments *segments = &replica->segments;
     struct log_point from = clean_end(segments);
     struct log_point to = listable_end(broker, replica, from, dirty_end(broker, replica));
-    double records_per_byte =
-        (double)(to.offset - from.offset) / (double)greatest(to.bytes - from.bytes, 1);
     segments->cleaner = cleaner;
     cleaner->replica = replica;
     cleaner->until = to;
@@ -172,8 +189,7 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     bool is_first = broker->has_rounds_due && !cleaner->total_bytes;
     cleaner->done_bytes = is_first ? cleaner->listing_bytes : 0;
     cleaner->total_bytes = 2 * cleaner->listing_bytes + cleaner->clean_bytes;
-    cleaner->cpu_byte_ns = broker->spec->host.costs.append.byte_ns +
-                           (double)broker->spec->cleaner_record_ns * records_per_byte;
+    cleaner->work = work_of_round(broker, replica, from, to, &cleaner->result);
     cleaner->dirty_since_ns =
         from.offset < segments->thinning.until.offset ? segments->cleaned_ns : from.appended_ns;
     take_step(cleaner);

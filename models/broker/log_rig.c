@@ -74,7 +74,10 @@ static struct log_contents contents_of(const struct feeder *feeder, double span_
         .bytes = first.bytes + (int64_t)(inflow->bytes_per_s * span_s) * lumps - from.bytes,
         .written = {last_ns - ns_from_s(span_s), last_ns},
     };
-    contents.plain_bytes = contents.bytes;
+    const struct record_log *real = inflow->replica->log;
+    double share = (double)contents.bytes / (double)real->end.bytes;
+    contents.plain_bytes = contents.bytes + (int64_t)(share * (double)real->bytes_saved);
+    contents.decompress_ns = share * real->decompress_ns;
     contents.batches =
         (int64_t)ceil((double)contents.records * inflow->batches_per_s / inflow->records_per_s);
     contents.batches = least(contents.batches, contents.records);

@@ -33,6 +33,14 @@ const struct unit_costs fitted_unit_costs = {
     .load_log = {.partition_ns = 3000000, .batch_ns = 6000000, .byte_ns = 2.6},
     .load_state = {.fixed_ns = 1000000, .record_ns = 1000},
 
+    /* A cleaner. A round makes and swaps files, and clears each byte of its map. Both passes read
+     * plain bytes, and hash each key. */
+    .begin_round = {.fixed_ns = 7e6, .byte_ns = 0.0734},
+    .read_to_clean = {.batch_ns = 364, .record_ns = 198, .byte_ns = 0.175},
+    .find_uncached_key = {.record_ns = 169},
+    .rebuild = {.record_ns = 119},
+    .write_cleaned = {.byte_ns = 0.876},
+
     /* A producer's application thread, and its I/O thread. */
     .send_call = {.record_ns = 400, .byte_ns = 0.1},
     .notice_batch = {.fixed_ns = 8970},

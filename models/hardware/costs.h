@@ -23,6 +23,7 @@ struct unit_costs {
     struct cost handle_request, append, read_log, leave_out, complete_produce;
     struct cost replicate, collect;
     struct cost decide, change_role, load_log, load_state;
+    struct cost begin_round, read_to_clean, find_uncached_key, rebuild, write_cleaned;
 
     struct cost send_call, notice_batch, send_request, handle_acknowledgement;
     struct cost send_fetch, handle_fetch_response, hand_over;

@@ -7,6 +7,14 @@
 /* Of the records alone: the header is never compressed (W1). */
 double compression_ratio(const struct compression_spec *compression, int64_t plain_bytes);
 
+/* How the topic in that slot keeps the producer's batches. */
+static inline const struct compression_spec *
+stored_compression(const struct producer_spec *producer, int32_t slot)
+{
+    bool re_encoded = producer->recompressions && producer->recompressions[slot];
+    return re_encoded ? producer->recompressions[slot] : &producer->compression;
+}
+
 static inline int64_t compressed_batch_bytes(const struct compression_spec *compression,
                                              int64_t plain_bytes)
 {

@@ -51,7 +51,8 @@ struct broker_spec {
     bool shuts_down_under_control;
     int64_t commit_timeout_ns; /* above 0 */
 
-    int64_t cleaner_count, cleaner_backoff_ns, cleaner_record_ns;
+    int64_t cleaner_count, cleaner_backoff_ns;
+    int64_t cleaner_record_ns;   /* may be CLEANER_RECORD_AS_MEASURED */
     double cleaner_bytes_per_s;  /* 0 for no limit */
     int64_t dedupe_buffer_bytes; /* of all cleaners */
     double dedupe_load_factor;
@@ -65,12 +66,18 @@ struct broker_spec {
     int64_t group_coordinator_append_linger_ns; /* 0 before 4.0, and where it is adaptive */
 };
 
+#define CLEANER_RECORD_AS_MEASURED (-1)
+
+static inline int64_t cleaner_map_bytes(const struct broker_spec *spec)
+{
+    return least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX);
+}
+
 /* That one cleaner's map holds, with a digest and an offset for each. */
 static inline double listable_keys(const struct broker_spec *spec)
 {
     enum { BYTES_PER_KEY = 24 };
-    return (double)least(spec->dedupe_buffer_bytes / spec->cleaner_count, INT32_MAX) *
-           spec->dedupe_load_factor / BYTES_PER_KEY;
+    return (double)cleaner_map_bytes(spec) * spec->dedupe_load_factor / BYTES_PER_KEY;
 }
 
 struct controller_spec {

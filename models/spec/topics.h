@@ -21,6 +21,9 @@ struct compaction_spec {
     bool keys_place_records;      /* and repeat; otherwise any partition may get any key */
     const struct keys_spec *keys; /* its first producer's; NULL unless it is on and has one */
     double key_bytes, record_bytes, tombstone_share; /* likewise; a record is key and value */
+    /* That of the first producer whose batches are stored compressed, at the default level, which
+     * cleaners use. NULL for none. */
+    const struct compression_spec *codec;
     double min_dirty_ratio;
     int64_t min_lag_ns, max_lag_ns, delete_retention_ns;
 };

@@ -23,13 +23,24 @@ static void a_lower_dirty_ratio_buys_space_with_io(G_GNUC_UNUSED void **state)
                 of_entity(half, SCOPE_TOPIC, "t", "log_bytes"), 1000);
 }
 
+/* It is slow, so that it gets only 3 MB ahead between the throttle's checks. */
 static void a_throttled_cleaner_is_always_busy_and_the_log_grows(G_GNUC_UNUSED void **state)
 {
     RESULTS run = simulate("duration = 10m; warmup = 1m;" TOPIC(
-        "") "brokers.log.cleaner.io.max.bytes.per.second = 1000000;");
+        "") "brokers.log.cleaner.io.max.bytes.per.second = 1000000;"
+            "brokers.cleaner_record_time = 0.1ms;");
     assert_metric(run, "cleaner_bytes_per_s", 1e6, 0.01);
     assert_metric_between(run, "cleaner_busy", 0.99, 1);
     assert_true(of_entity(run, SCOPE_TOPIC, "t", "log_bytes") > 300e6);
+}
+
+/* Rounds of 44 MB every 11 s ask for four fifths of it, but end before its next check. */
+static void a_rest_pays_for_a_brief_round(G_GNUC_UNUSED void **state)
+{
+    RESULTS run = simulate("duration = 10m; warmup = 1m;" TOPIC(
+        "") "brokers.log.cleaner.io.max.bytes.per.second = 5000000;");
+    assert_metric(run, "cleaner_bytes_per_s", 4e6, 0.05);
+    assert_metric_between(run, "cleaner_busy", 0, 0.3 / 11);
 }
 
 static void young_records_are_left_alone(G_GNUC_UNUSED void **state)
@@ -238,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lower_dirty_ratio_buys_space_with_io),
         cmocka_unit_test(a_throttled_cleaner_is_always_busy_and_the_log_grows),
+        cmocka_unit_test(a_rest_pays_for_a_brief_round),
         cmocka_unit_test(young_records_are_left_alone),
         cmocka_unit_test(a_new_group_reads_one_record_a_key_and_one_that_keeps_up_reads_all),
         cmocka_unit_test(what_was_fetched_is_handed_over_though_it_is_compacted_meanwhile),

@@ -1,6 +1,8 @@
 /* Which topics are compacted, and by whose keys. */
 #include "scenarios/reader/assemble/assembly.h"
 
+#include "models/protocol/compression.h"
+#include "scenarios/reader/compression/compression.h"
 #include "scenarios/reader/offered.h"
 
 static void inherit(const struct compaction_spec *defaults, const struct entry *entry,
@@ -33,9 +35,6 @@ void settle_compaction(struct assembly *assembly, struct entry *entry, struct to
     fields->spec.log.segment_ns = MIN(fields->spec.log.segment_ns, compaction->max_lag_ns);
     fields->spec.log.segment_jitter_ns =
         MIN(fields->spec.log.segment_jitter_ns, fields->spec.log.segment_ns);
-    for (int32_t i = 0; i < draft_count(assembly->draft, SECTION_BROKERS); i++)
-        depend_on(assembly, draft_entry(assembly->draft, SECTION_BROKERS, i), "cleaner_record_time",
-                  true, NULL);
 }
 
 static void lend_keys(struct assembly *assembly, const struct entry *entry,
@@ -64,17 +63,37 @@ static void lend_keys(struct assembly *assembly, const struct entry *entry,
                      producer->name, topic->name);
 }
 
+/* A cleaner compresses at the default level, whatever the producer's or the topic's is. */
+static void lend_codec(struct assembly *assembly, const struct producer_spec *producer,
+                       int32_t slot, struct compaction_spec *compaction)
+{
+    static const int levels[] = {[CODEC_GZIP] = GZIP_LEVEL_DEFAULT,
+                                 [CODEC_LZ4] = LZ4_LEVEL_DEFAULT,
+                                 [CODEC_ZSTD] = ZSTD_LEVEL_DEFAULT};
+    enum codec codec = stored_compression(producer, slot)->codec;
+    if (!compaction->is_on || compaction->codec || codec == CODEC_NONE)
+        return;
+    struct compression_spec typical =
+        compression_of_typical_json((struct compressor){codec, levels[codec]});
+    compaction->codec = ARENA_COPY(assembly->arena, &typical, 1);
+}
+
 void assemble_compaction(struct assembly *assembly)
 {
     struct spec *spec = assembly->spec;
     for (int32_t i = 0; i < spec->producer_count; i++) {
         const struct entry *entry = draft_entry(assembly->draft, SECTION_PRODUCERS, i);
         const struct producer_spec *producer = &spec->producers[i];
-        for (int32_t slot = 0; slot < producer->topic_count; slot++)
-            lend_keys(assembly, entry, producer, &spec->topics[producer->topics[slot]],
-                      !producer->partitioner_ignore_keys);
+        for (int32_t slot = 0; slot < producer->topic_count; slot++) {
+            struct topic_spec *topic = &spec->topics[producer->topics[slot]];
+            lend_keys(assembly, entry, producer, topic, !producer->partitioner_ignore_keys);
+            lend_codec(assembly, producer, slot, &topic->compaction);
+        }
         if (producer->on_failure == ON_FAILURE_DEAD_LETTER &&
-            producer->dead_letter_topic < spec->topic_count)
-            lend_keys(assembly, entry, producer, &spec->topics[producer->dead_letter_topic], false);
+            producer->dead_letter_topic < spec->topic_count) {
+            struct topic_spec *topic = &spec->topics[producer->dead_letter_topic];
+            lend_keys(assembly, entry, producer, topic, false);
+            lend_codec(assembly, producer, producer->topic_count, &topic->compaction);
+        }
     }
 }

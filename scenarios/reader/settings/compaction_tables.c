@@ -97,6 +97,7 @@ static const struct setting broker_rows[] = {
      .fallback = JAVA_DOUBLE_MAX,
      .min = "1",
      .words = fastest_word,
-     .help = "Caps the cleaners' reads and writes together."},
+     .help = "Caps the cleaners' reads and writes together. They go at full speed for 300 ms, then "
+             "pause to make up for it."},
 };
 const struct setting_table broker_compaction_table = KAFKA_TABLE(broker_rows);

@@ -9,6 +9,8 @@ static const struct word zero_word[] = {{.text = "0", .value = 0}, {0}};
 static const struct word off_word[] = {{.text = "0", .value = SIM_NEVER}, {0}};
 
 static const struct word pause_words[] = {{.text = "auto", .value = GC_PAUSE_AS_G1}, {0}};
+static const struct word cleaner_words[] = {{.text = "auto", .value = CLEANER_RECORD_AS_MEASURED},
+                                            {0}};
 
 static const struct word governor_words[] = {
     {.text = "performance", .value = GOVERNOR_PERFORMANCE},
@@ -93,10 +95,11 @@ static const struct setting broker_system_rows[] = {
     {.name = "cleaner_record_time",
      .type = &time_type,
      .offset = offsetof(struct broker_fields, spec.cleaner_record_ns),
-     .fallback = "500ns",
-     .is_assumed = true,
+     .fallback = "auto",
      .max = "1s",
-     .help = "The CPU that compaction spends on a record, in each of its two passes."},
+     .words = cleaner_words,
+     .help = "The CPU that compaction spends on a record, in each of its two passes. With auto, as "
+             "measured: it follows cpu_speed and the keys. Batches, bytes and codecs cost extra."},
     {.name = "cpu_governor",
      .type = &choice_type,
      .offset = RUNTIME(governor),
