@@ -97,6 +97,8 @@ public class Lab
                  server.queryNames(new ObjectName("kafka.network:name=RequestsPerSec,*"), null))
                 values.merge("requests:" + name.getKeyProperty("request"),
                              server.getAttribute(name, "Count"), (a, b) -> (Long)a + (Long)b);
+            for (ObjectName name : server.queryNames(new ObjectName("*:name=cleaner-io,*"), null))
+                values.put("cleaner_bytes", server.getAttribute(name, "Count"));
         } catch (JMException e) {
             throw new IllegalStateException(e);
         }

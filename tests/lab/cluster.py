@@ -46,8 +46,9 @@ def java(build: Path, *args: Any) -> list[str]:
 
 
 def compile_tools(build: Path, log_level: str = "WARN") -> None:
+    sources = [HERE / "Lab.java", HERE / "Keyed.java"]
     subprocess.run(
-        ["javac", "-nowarn", "-cp", os.environ["KAFKA_CLASSPATH"], "-d", build, HERE / "Lab.java"],
+        ["javac", "-nowarn", "-cp", os.environ["KAFKA_CLASSPATH"], "-d", build, *sources],
         check=True,
     )
     subprocess.run(["cc", "-O2", "-pthread", "-o", build / "delay", HERE / "delay.c"], check=True)

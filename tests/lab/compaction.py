@@ -2,36 +2,44 @@
 """Plays the cases of compaction.jsonl side by side, and prints them with one more run each."""
 import argparse
 import json
-import os
-import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from cluster import (HERE, Cluster, Entry, Process, compile_tools, java, kafka_settings, seconds,
+from cluster import (Cluster, Entry, Process, compile_tools, java, kafka_settings, seconds,
                      write_properties)
 
 
-def prepare(cluster: Cluster, case: Entry) -> Process:
+def start_client(cluster: Cluster, name: str, *options: str) -> Process:
+    return Process(java(cluster.build, "-Xmx128m", *options, "Keyed"), cluster.folder / name)
+
+
+def connect(cluster: Cluster, case: Entry, client: Process) -> Process:
+    """Makes the case's topic, and gives the client its producer."""
     topic, producer = case["scenario"]["topics"][0], case["scenario"]["producers"][0]
     cluster.create_topic(case["id"], topic)
-    traffic = {key: producer.get(key, 0) for key in ("rate", "record_size", "tombstone_share")}
-    traffic |= producer["keys"] | {"topic": case["id"], "stop_s": seconds(producer["stop"])}
+    traffic = {key: producer.get(key, 0) for key in ("record_size", "tombstone_share")}
+    traffic |= producer["keys"] | {"topic": case["id"]}
+    traffic |= {"sample": cluster.build / producer["sample"]} if "sample" in producer else {}
     settings = {"bootstrap.servers": cluster.bootstrap} | kafka_settings(producer)
     file = write_properties(cluster.folder / f"{case['id']}.properties",
                             settings | {f"lab.{key}": value for key, value in traffic.items()})
-    client = Process(java(cluster.build, "-Xmx128m", "-XX:TieredStopAtLevel=1", "Keyed"), file)
-    client.ask("connect")
+    client.ask(f"connect {file}")
     return client
+
+
+def count_records(producer: Entry) -> int:
+    return round(float(producer["rate"]) * seconds(producer["stop"]))
 
 
 def play(cluster: Cluster, case: Entry, client: Process) -> Entry:
     """Once the writing has ended, a new group reads the log and a new replica copies it."""
     scenario, name, start = case["scenario"], case["id"], time.monotonic()
     duration_s, move = seconds(scenario["duration"]), scenario["events"][0]
-    client.ask("produce")
+    (producer,) = scenario["producers"]
+    client.ask(f"produce {count_records(producer)} {producer['rate']}")
     time.sleep(start + seconds(move["at"]) - time.monotonic())
     plan = {"version": 1, "partitions": [each | {"topic": name} for each in move["plan"]]}
     while not cluster.admin.ask("reassign -1 " + json.dumps(plan, separators=(",", ":"))):
@@ -53,11 +61,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         compile_tools(scratch)
-        subprocess.run(["javac", "-nowarn", "-cp", os.environ["KAFKA_CLASSPATH"], "-d", scratch,
-                        HERE / "Keyed.java"], check=True)
         cluster = Cluster(scratch, scratch, options.port, cases[0]["scenario"], full_jit=False)
         try:
-            clients = [prepare(cluster, case) for case in cases]
+            clients = [
+                connect(cluster, case, start_client(cluster, case["id"], "-XX:TieredStopAtLevel=1"))
+                for case in cases
+            ]
             with ThreadPoolExecutor(len(cases)) as pool:
                 for case, run in zip(cases, pool.map(partial(play, cluster), cases, clients)):
                     print(json.dumps(case | {"runs": [*case["runs"], run]}))
