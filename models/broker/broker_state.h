@@ -193,6 +193,7 @@ struct broker {
     struct windowed_rate throttled_out, throttled_in; /* C9 */
     struct cleaner *cleaners;
     GArray *compacted;                  /* replicas; NULL until there is one */
+    GArray *picked_logs;                /* that the cleaners take next */
     int64_t cleaning_free_ns;           /* when the cleaners are within their byte rate again */
     int64_t unthrottled_cleaning_bytes; /* since then */
     bool has_rounds_due; /* after its logs' history; they wait for the warm-up to end */

@@ -3,6 +3,14 @@
 
 #define THROTTLE_CHECK_NS (300 * NS_PER_MS)
 
+/* One look over a broker's logs picks a log for each so many of them, to keep the time linear. */
+enum { LOGS_PER_PICK = 64 };
+
+struct due_log {
+    struct replica *replica;
+    double dirty_share;
+};
+
 struct cleaner {
     struct broker *broker;
     struct thread thread;
@@ -195,19 +203,46 @@ static void begin(struct cleaner *cleaner, struct replica *replica)
     take_step(cleaner);
 }
 
+static int dirtier_first(const void *left, const void *right)
+{
+    double a = ((const struct due_log *)left)->dirty_share,
+           b = ((const struct due_log *)right)->dirty_share;
+    return (a < b) - (a > b);
+}
+
+static void pick_dirtiest(struct broker *broker)
+{
+    GArray *picks = broker->picked_logs;
+    for (guint i = 0; i < broker->compacted->len; i++) {
+        struct replica *replica = g_array_index(broker->compacted, struct replica *, i);
+        struct due_log log = {replica, urgency(broker, replica)};
+        if (log.dirty_share > 0)
+            g_array_append_val(picks, log);
+    }
+    g_array_sort(picks, dirtier_first);
+    g_array_set_size(picks, MIN(picks->len, 1 + broker->compacted->len / LOGS_PER_PICK));
+}
+
+/* The first that is still due, or NULL. */
+static struct replica *take_pick(struct broker *broker)
+{
+    while (broker->picked_logs->len > 0) {
+        struct replica *replica = g_array_index(broker->picked_logs, struct due_log, 0).replica;
+        g_array_remove_index(broker->picked_logs, 0);
+        if (urgency(broker, replica) > 0)
+            return replica;
+    }
+    return NULL;
+}
+
 static void choose_log(void *owner)
 {
     struct cleaner *cleaner = owner;
     struct broker *broker = cleaner->broker;
-    struct replica *dirtiest = NULL;
-    double highest = 0;
-    for (guint i = 0; i < broker->compacted->len; i++) {
-        struct replica *replica = g_array_index(broker->compacted, struct replica *, i);
-        double share = urgency(broker, replica);
-        if (share > highest) {
-            highest = share;
-            dirtiest = replica;
-        }
+    struct replica *dirtiest = take_pick(broker);
+    if (!dirtiest) {
+        pick_dirtiest(broker);
+        dirtiest = take_pick(broker);
     }
     if (dirtiest) {
         begin(cleaner, dirtiest);
@@ -220,6 +255,7 @@ static void choose_log(void *owner)
 static void start_cleaners(struct broker *broker)
 {
     broker->compacted = arena_array(&broker->sim->arena, sizeof(struct replica *));
+    broker->picked_logs = arena_array(&broker->sim->arena, sizeof(struct due_log));
     broker->cleaners = SIM_NEW(broker->sim, struct cleaner, broker->spec->cleaner_count);
     for (int64_t i = 0; i < broker->spec->cleaner_count; i++) {
         struct cleaner *cleaner = &broker->cleaners[i];

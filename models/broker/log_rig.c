@@ -20,7 +20,7 @@ enum {
     STEPS_PER_LOG_CYCLE = 8,
     /* A few logs may have far more rounds than the rest. The simulation then ends early. */
     MOST_EVENTS_PER_STEP = 40,
-    MOST_TIMER_FIRINGS = 1024,
+    TIMER_FIRINGS_PER_CYCLE = 64,
 };
 
 /* Appends to a compacted log. */
@@ -290,7 +290,7 @@ static struct lasting_loads run_and_measure(struct rig *rig, double bytes_per_s)
     const struct feeder *slowest = slowest_that_matters(rig->feeders, bytes_per_s);
     double measured_s = fmin(
         (double)cycles * fmax(slowest->cycle_s, ns_to_s(rig->spec.cleaner_backoff_ns)), YEAR_S);
-    rig->slice_ns = ns_from_s(measured_s / MOST_TIMER_FIRINGS);
+    rig->slice_ns = ns_from_s(measured_s / (double)(cycles * TIMER_FIRINGS_PER_CYCLE));
     coarsen(rig, greatest(llround(bytes_per_s * measured_s / (double)steps), IO_STEP_BYTES));
     storage_prefill_cache(&broker->storage, broker->storage.cache_bytes * 2, bytes_per_s);
     broker_watch_disks(broker);

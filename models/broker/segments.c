@@ -261,7 +261,8 @@ static bool is_past_retention(const struct broker *broker, const struct replica 
         end.offset <=
         (replica->leads ? replica->ends[READER_CONSUMER] : replica->log->high_watermark).offset;
     return is_committed && (broker->sim->now_ns - end.appended_ns > spec->retention_ns ||
-                            bytes_from(replica, end) >= spec->retention_bytes);
+                            (spec->retention_bytes < SIM_NEVER &&
+                             bytes_from(replica, end) >= spec->retention_bytes));
 }
 
 /* Returns where the log now starts. */

@@ -86,8 +86,7 @@ def error(metric: str, predicted: float | None, runs: list[float]) -> float:
     return max(0, abs(predicted - mean(runs)) - CHANCE.get(metric, 0)) / mean(runs)
 
 
-def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]],
-           bounds: dict[str, float]) -> bool:
+def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]]) -> bool:
     """Prints every figure's error, and says whether they are within the bounds."""
     errors: list[float] = []
     # p99 carries the lab's own scheduling noise, so it counts only towards the worst.
@@ -101,9 +100,9 @@ def report(cases: list[dict[str, Any]], summaries: list[dict[str, float]],
             print(f"{miss:5.0%}  {case['id']:30} {metric:30} simulated {shown}, real {runs}")
     errors.sort()
     found = dict(zip(BOUNDS, (median(errors), errors[len(errors) * 9 // 10], max(errors + tails))))
-    scores = ", ".join(f"{name} {found[name]:.1%} (bound {bounds[name]:.0%})" for name in BOUNDS)
+    scores = ", ".join(f"{name} {found[name]:.1%} (bound {BOUNDS[name]:.0%})" for name in BOUNDS)
     print(f"{len(errors + tails)} figures; error: {scores}")
-    return all(found[name] <= bounds[name] for name in BOUNDS)
+    return all(found[name] <= BOUNDS[name] for name in BOUNDS)
 
 
 def main() -> int:
@@ -114,8 +113,6 @@ def main() -> int:
     )
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenario files in")
     parser.add_argument("--seeds", type=int, default=SEEDS, help="to average each case over")
-    parser.add_argument("--bounds", type=float, nargs=3, default=BOUNDS.values(),
-                        help=f"on the errors: {', '.join(BOUNDS)}")
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.cases]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
@@ -124,7 +121,7 @@ def main() -> int:
             write_sample(folder)
         run = partial(simulate, options.brokersim, folder, seeds=options.seeds)
         summaries = list(pool.map(run, cases))
-    return 0 if report(cases, summaries, dict(zip(BOUNDS, options.bounds))) else 1
+    return 0 if report(cases, summaries) else 1
 
 
 if __name__ == "__main__":

@@ -12,8 +12,7 @@ foreach(subject steady holdout compaction compression quotas transactions groups
     kafka-4-far librdkafka)
   add_lab_test(${subject} score.py)
 endforeach()
-# CPU times, from another machine than the codecs' costs: see docs/accuracy.md.
-add_lab_test(cleaner score.py --seeds 1 --bounds 0.06 0.2 0.4)
+add_lab_test(cleaner score.py --seeds 1)
 add_lab_test(consumer-protocol overlap.py)
 
 add_test(NAME calibration COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/calibration.py
