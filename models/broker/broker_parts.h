@@ -192,6 +192,7 @@ void segments_truncate(struct broker *broker, struct replica *replica, struct lo
 /* cleaner.c */
 void cleaners_clear(struct broker *broker);
 void cleaners_resume(struct broker *broker);
+bool cleaners_take(const struct broker *broker, const struct replica *replica);
 void cleaners_enlist(struct broker *broker, struct replica *replica);
 /* It starts as if it had just been compacted, or with its next round due. */
 void cleaners_compact_history(struct broker *broker, struct replica *replica);

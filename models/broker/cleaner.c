@@ -284,10 +284,15 @@ void cleaners_clear(struct broker *broker)
     }
 }
 
+bool cleaners_take(const struct broker *broker, const struct replica *replica)
+{
+    return broker->spec->cleaner_count > 0 &&
+           topic_of(broker->metadata, replica->partition)->compaction;
+}
+
 void cleaners_enlist(struct broker *broker, struct replica *replica)
 {
-    if (replica->is_enlisted || !broker->spec->cleaner_count ||
-        !topic_of(broker->metadata, replica->partition)->compaction)
+    if (replica->is_enlisted || !cleaners_take(broker, replica))
         return;
     if (!broker->compacted)
         start_cleaners(broker);

@@ -2,36 +2,22 @@
 
 #include <math.h>
 
-#define YEAR_S ns_to_s(LONGEST_RIG_NS)
-/* The slowest logs need not be waited for, if together they get no more of the bytes than this. */
-#define NEGLIGIBLE_SHARE 0.01
 /* A disk that is asked for this many times what it can do would, in a year, overflow its meter. */
 #define HOPELESS_LOAD 50
 
 enum {
-    HISTORY_SEGMENTS = 16,
+    /* Logs whose cycles differ by more are simulated apart. */
+    WIDEST_CYCLE_RATIO = 16,
     /* Fewer cycles are measured if the logs would have more than this many in all. */
     ENOUGH_LOG_CYCLES = 2400,
     LEAST_CYCLES = 3,
     MOST_CYCLES = 12,
-    LUMPS_PER_CYCLE = 32,
     /* What is appended, in all, makes this many steps of I/O. */
     LEAST_STEPS = 10000,
     STEPS_PER_LOG_CYCLE = 8,
-    /* A few logs may have far more rounds than the rest. The simulation then ends early. */
-    MOST_EVENTS_PER_STEP = 40,
+    /* Cleaners that never rest may copy far more than that. The simulation then ends early. */
+    MOST_EVENTS_PER_STEP = 80,
     TIMER_FIRINGS_PER_CYCLE = 64,
-};
-
-/* Appends to a compacted log. */
-struct feeder {
-    struct broker *broker;
-    struct replica replica;
-    struct record_log log;
-    struct log_inflow inflow;
-    double cycle_s; /* about from one round to the next */
-    int64_t lump_ns, lumps;
-    struct log_point history_end;
 };
 
 /* Writes for all of a disk's other logs, as one file. */
@@ -45,118 +31,12 @@ struct rig {
     struct broker broker;
     struct broker_spec spec;
     struct ledger ledger;
-    GPtrArray *feeders;
+    const struct feeder *slowest;
+    int64_t log_count;
     struct filler *fillers;
+    double bytes_per_s; /* appended in all */
     int64_t slice_ns, longest_lag_ns;
 };
-
-static int64_t ns_from_s(double s)
-{
-    return greatest(ns_from_double(s * (double)NS_PER_S), 1);
-}
-
-static const struct topic_spec *topic_fed(const struct broker *broker,
-                                          const struct replica *replica)
-{
-    return topic_of(broker->metadata, replica->partition)->spec;
-}
-
-/* Its records are dated back by min.compaction.lag.ms, which spares the wait for that to pass. */
-static struct log_contents contents_of(const struct feeder *feeder, double span_s, int64_t lumps)
-{
-    const struct log_inflow *inflow = &feeder->inflow;
-    int64_t last_ns = feeder->broker->sim->now_ns -
-                      topic_fed(feeder->broker, &feeder->replica)->compaction.min_lag_ns;
-    struct log_point from = feeder->log.end, first = feeder->history_end;
-    struct log_contents contents = {
-        .records =
-            first.offset + (int64_t)(inflow->records_per_s * span_s * (double)lumps) - from.offset,
-        .bytes = first.bytes + (int64_t)(inflow->bytes_per_s * span_s) * lumps - from.bytes,
-        .written = {last_ns - ns_from_s(span_s), last_ns},
-    };
-    const struct record_log *real = inflow->replica->log;
-    double share = (double)contents.bytes / (double)real->end.bytes;
-    contents.plain_bytes = contents.bytes + (int64_t)(share * (double)real->bytes_saved);
-    contents.decompress_ns = share * real->decompress_ns;
-    contents.batches =
-        (int64_t)ceil((double)contents.records * inflow->batches_per_s / inflow->records_per_s);
-    contents.batches = least(contents.batches, contents.records);
-    return contents;
-}
-
-static void feed(void *owner)
-{
-    struct feeder *feeder = owner;
-    struct record_log *log = &feeder->log;
-    struct log_contents lump = contents_of(feeder, ns_to_s(feeder->lump_ns), ++feeder->lumps);
-    if (lump.records > 0) {
-        record_log_append_many(log, feeder->broker->sim, &lump);
-        log->high_watermark = log->end;
-        segments_append(feeder->broker, &feeder->replica, log->end, lump.bytes);
-    }
-    sim_after(feeder->broker->sim, feeder->lump_ns, feed, feeder);
-}
-
-static void preload(struct feeder *feeder)
-{
-    const struct topic_spec *topic = topic_fed(feeder->broker, &feeder->replica);
-    const struct log_spec *spec = &topic->log;
-    double clean_s = YEAR_S * (1 - topic->compaction.min_dirty_ratio);
-    double retained_s = fmin(ns_to_s(spec->retention_ns),
-                             (double)spec->retention_bytes / feeder->inflow.bytes_per_s);
-    double span_s = fmax(fmin(clean_s, retained_s), 2 / feeder->inflow.records_per_s);
-    struct log_contents history = contents_of(feeder, span_s, 1);
-    record_log_init(&feeder->log, feeder->broker->sim);
-    record_log_preload(&feeder->log, &history, &(struct log_contents){0});
-    feeder->history_end = feeder->log.end;
-    segments_preload(feeder->broker, &feeder->replica, HISTORY_SEGMENTS);
-}
-
-/* A segment is a whole number of lumps, unless a round takes very many. */
-static void pace(struct feeder *feeder)
-{
-    const struct topic_spec *topic = topic_fed(feeder->broker, &feeder->replica);
-    const struct segments *segments = &feeder->replica.segments;
-    double bytes_per_s = feeder->inflow.bytes_per_s;
-    double due_bytes = dirty_bytes_due(&topic->compaction, (double)segments_clean_bytes(segments));
-    double due_s =
-        fmin(fmin(due_bytes / bytes_per_s, YEAR_S), ns_to_s(topic->compaction.max_lag_ns));
-    double segment_s =
-        fmin((double)topic->log.segment_bytes / bytes_per_s, ns_to_s(topic->log.segment_ns));
-    feeder->cycle_s = fmin(segment_s * (1 + floor(due_s / segment_s)), YEAR_S);
-    /* A cleaner that has rested finds several short cycles' worth. */
-    double lump_s = fmin((feeder->cycle_s + ns_to_s(feeder->broker->spec->cleaner_backoff_ns)) /
-                             LUMPS_PER_CYCLE,
-                         feeder->cycle_s / 4);
-    lump_s = lump_s < segment_s ? segment_s / ceil(segment_s / lump_s) : lump_s;
-    feeder->lump_ns = ns_from_s(fmax(lump_s, 1 / bytes_per_s));
-}
-
-static void add_feeder(struct rig *rig, const struct inflow *all, const struct log_inflow *inflow)
-{
-    struct broker *broker = &rig->broker;
-    const struct topic_spec *topic = topic_fed(broker, inflow->replica);
-    struct filler *filler = &rig->fillers[inflow->replica->file.disk - all->broker->storage.disks];
-    filler->inflow.bytes_per_s = fmax(filler->inflow.bytes_per_s - inflow->bytes_per_s, 0);
-    struct feeder *feeder = SIM_NEW(broker->sim, struct feeder, 1);
-    *feeder = (struct feeder){
-        .broker = broker,
-        .replica = {.partition = inflow->replica->partition,
-                    .file = filler->file,
-                    .segments = {.spec = &topic->log, .roll_ns = SIM_NEVER},
-                    .log = &feeder->log},
-        .inflow = *inflow,
-    };
-    rig->longest_lag_ns = greatest(rig->longest_lag_ns, topic->compaction.min_lag_ns);
-    broker->replicas[feeder->replica.partition] = &feeder->replica;
-    cleaners_enlist(broker, &feeder->replica);
-    preload(feeder);
-    pace(feeder);
-    /* In time, logs drift out of step. */
-    double phase = (double)rig->feeders->len / (double)all->logs->len;
-    sim_after(broker->sim, feeder->lump_ns + ns_from_s(phase * feeder->cycle_s), feed, feeder);
-    g_ptr_array_add(rig->feeders, feeder);
-}
 
 static void fill(void *owner)
 {
@@ -206,17 +86,35 @@ static int slower_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static const struct feeder *slowest_that_matters(GPtrArray *feeders, double bytes_per_s)
+/* Takes the slowest logs out of the inflow. The others are written to, but not compacted. */
+static void start_slowest(struct rig *rig, struct inflow *inflow)
 {
-    g_ptr_array_sort(feeders, slower_first);
-    const struct feeder *feeder = NULL;
-    double passed_bytes_per_s = 0;
-    for (guint i = 0; i < feeders->len && passed_bytes_per_s <= NEGLIGIBLE_SHARE * bytes_per_s;
-         i++) {
-        feeder = feeders->pdata[i];
-        passed_bytes_per_s += feeder->inflow.bytes_per_s;
+    g_autoptr(GPtrArray) feeders = g_ptr_array_new();
+    for (guint i = 0; i < inflow->logs->len; i++) {
+        const struct log_inflow *log = &g_array_index(inflow->logs, struct log_inflow, i);
+        g_ptr_array_add(feeders, feeder_new(&rig->broker, log, rig->fillers[log->disk].file));
     }
-    return feeder;
+    g_ptr_array_sort(feeders, slower_first);
+    rig->slowest = feeders->pdata[0];
+    g_array_set_size(inflow->logs, 0);
+    for (guint i = 0; i < feeders->len; i++) {
+        const struct feeder *feeder = feeders->pdata[i];
+        if (feeder->cycle_s * WIDEST_CYCLE_RATIO < rig->slowest->cycle_s)
+            g_array_append_val(inflow->logs, feeder->inflow);
+    }
+    rig->log_count = feeders->len - inflow->logs->len;
+    for (int64_t i = 0; i < rig->log_count; i++) {
+        struct feeder *feeder = feeders->pdata[i];
+        double *others_bytes_per_s = &rig->fillers[feeder->inflow.disk].inflow.bytes_per_s;
+        *others_bytes_per_s = fmax(*others_bytes_per_s - feeder->inflow.bytes_per_s, 0);
+        rig->bytes_per_s += feeder->inflow.bytes_per_s;
+        rig->longest_lag_ns = greatest(
+            rig->longest_lag_ns,
+            topic_of(rig->broker.metadata, feeder->replica.partition)->compaction->min_lag_ns);
+        feeder_start(feeder, (double)i / (double)rig->log_count); /* in time, logs drift apart */
+    }
+    for (int64_t i = 0; i < rig->spec.disks.count; i++)
+        rig->bytes_per_s += rig->fillers[i].inflow.bytes_per_s;
 }
 
 /* Makes steps of I/O and timers as coarse as so long a simulation can bear. */
@@ -243,7 +141,7 @@ static void start_fillers(struct rig *rig)
 {
     for (struct filler *each = rig->fillers; each < rig->fillers + rig->spec.disks.count; each++) {
         double step_s = (double)rig->broker.storage.step_bytes / each->inflow.bytes_per_s;
-        each->lump_ns = ns_from_s(fmin(step_s, ns_to_s(rig->slice_ns)));
+        each->lump_ns = span_ns(fmin(step_s, ns_to_s(rig->slice_ns)));
         sim_after(rig->broker.sim, each->lump_ns, fill, each);
     }
 }
@@ -257,7 +155,7 @@ static double read_load(const struct rig *rig, const char *metric_name)
 static void run_on(struct rig *rig, double span_s, int64_t most_events)
 {
     struct sim *sim = rig->broker.sim;
-    int64_t end_ns = sim->now_ns + ns_from_s(span_s), last_event = sim->events_fired + most_events;
+    int64_t end_ns = sim->now_ns + span_ns(span_s), last_event = sim->events_fired + most_events;
     meter_restart(rig->broker.meter, WINDOW_RUN, sim->now_ns);
     do {
         sim_at(sim, least(sim->now_ns + rig->slice_ns, end_ns), sim_stop, sim);
@@ -268,53 +166,69 @@ static void run_on(struct rig *rig, double span_s, int64_t most_events)
 
 /* Until the logs are due, with cleaners that look often enough to notice; and then until it shows
  * whether a lag outlasts the cache. */
-static void warm_up(struct rig *rig, const struct feeder *slowest, double bytes_per_s,
-                    int64_t most_events)
+static void warm_up(struct rig *rig, int64_t most_events)
 {
+    const struct feeder *slowest = rig->slowest;
     /* One append opens a segment, and only the one after its end closes it. */
     double gap_s = fmax(ns_to_s(slowest->lump_ns), 1 / slowest->inflow.records_per_s);
     int64_t backoff_ns = rig->spec.cleaner_backoff_ns;
     rig->spec.cleaner_backoff_ns = least(backoff_ns, slowest->lump_ns);
     run_on(rig, 2 * slowest->cycle_s + 4 * gap_s, most_events);
     rig->spec.cleaner_backoff_ns = backoff_ns;
-    double cached_s = (double)rig->broker.storage.cache_bytes / bytes_per_s;
+    double cached_s = (double)rig->broker.storage.cache_bytes / rig->bytes_per_s;
     run_on(rig, fmin(ns_to_s(rig->longest_lag_ns), cached_s), most_events);
 }
 
-static struct lasting_loads run_and_measure(struct rig *rig, double bytes_per_s)
+static int64_t cleaning_bytes(const struct disk *disk)
+{
+    return disk->rewritten_bytes + disk->read_bytes;
+}
+
+/* Adds to `disks` what the cleaners asked of each. */
+static void run_and_measure(struct rig *rig, struct disk_inflow *disks)
 {
     struct broker *broker = &rig->broker;
-    int64_t logs = rig->feeders->len;
-    int64_t cycles = CLAMP(ENOUGH_LOG_CYCLES / (logs + 1), LEAST_CYCLES, MOST_CYCLES);
-    int64_t steps = LEAST_STEPS + STEPS_PER_LOG_CYCLE * cycles * logs;
-    const struct feeder *slowest = slowest_that_matters(rig->feeders, bytes_per_s);
-    double measured_s = fmin(
-        (double)cycles * fmax(slowest->cycle_s, ns_to_s(rig->spec.cleaner_backoff_ns)), YEAR_S);
-    rig->slice_ns = ns_from_s(measured_s / (double)(cycles * TIMER_FIRINGS_PER_CYCLE));
-    coarsen(rig, greatest(llround(bytes_per_s * measured_s / (double)steps), IO_STEP_BYTES));
-    storage_prefill_cache(&broker->storage, broker->storage.cache_bytes * 2, bytes_per_s);
+    int64_t cycles = CLAMP(ENOUGH_LOG_CYCLES / (rig->log_count + 1), LEAST_CYCLES, MOST_CYCLES);
+    int64_t steps = LEAST_STEPS + STEPS_PER_LOG_CYCLE * cycles * rig->log_count;
+    double cycle_s = fmax(rig->slowest->cycle_s, ns_to_s(rig->spec.cleaner_backoff_ns));
+    double measured_s = fmin((double)cycles * cycle_s, LONG_RUN_S);
+    rig->slice_ns = span_ns(measured_s / (double)(cycles * TIMER_FIRINGS_PER_CYCLE));
+    coarsen(rig, greatest(llround(rig->bytes_per_s * measured_s / (double)steps), IO_STEP_BYTES));
+    storage_prefill_cache(&broker->storage, broker->storage.cache_bytes * 2, rig->bytes_per_s);
     broker_watch_disks(broker);
     start_fillers(rig);
     segments_start(broker);
-    warm_up(rig, slowest, bytes_per_s, steps * MOST_EVENTS_PER_STEP / 2);
+    warm_up(rig, steps * MOST_EVENTS_PER_STEP / 2);
+
+    int64_t from_ns = broker->sim->now_ns;
+    const struct disk *now = broker->storage.disks,
+                      *then = ARENA_COPY(&broker->sim->arena, now, rig->spec.disks.count);
     run_on(rig, measured_s, steps * MOST_EVENTS_PER_STEP);
-    return (struct lasting_loads){read_load(rig, "disk_demand"), read_load(rig, "cleaner_busy")};
+    for (int64_t i = 0; i < rig->spec.disks.count; i++)
+        disks[i].bytes_per_s += (double)(cleaning_bytes(&now[i]) - cleaning_bytes(&then[i])) /
+                                ns_to_s(broker->sim->now_ns - from_ns);
 }
 
-struct lasting_loads log_rig_simulate(const struct inflow *inflow)
+/* Logs go in bands, slowest first. Each band's I/O is part of the next one's background, and the
+ * bands' shares of the cleaners' time add up. */
+struct lasting_loads log_rig_simulate(struct inflow *inflow)
 {
-    struct sim *sim = sim_new(inflow->broker->sim->seed);
-    g_autoptr(GPtrArray) feeders = g_ptr_array_new();
-    struct rig rig = {.feeders = feeders};
-    copy_broker(&rig, sim, inflow);
-    for (guint i = 0; i < inflow->logs->len; i++)
-        add_feeder(&rig, inflow, &g_array_index(inflow->logs, struct log_inflow, i));
-    double bytes_per_s = 0;
-    for (int64_t i = 0; i < rig.spec.disks.count; i++)
-        bytes_per_s += inflow->disks[i].bytes_per_s;
-    struct lasting_loads loads =
-        run_and_measure(&rig, fmax(bytes_per_s, inflow->compacted_bytes_per_s));
-    results_free(rig.ledger.observer->results);
-    sim_free(sim);
+    static const struct metric idle_cleaners = {
+        .unit = "ratio", .formula = FORMULA_IDLE, .source = RESOURCE_CLEANER};
+    struct lasting_loads loads = {0};
+    double pool_load = 0;
+    while (inflow->logs->len > 0) {
+        struct sim *sim = sim_new(inflow->broker->sim->seed);
+        struct rig rig = {0};
+        copy_broker(&rig, sim, inflow);
+        start_slowest(&rig, inflow);
+        run_and_measure(&rig, inflow->disks);
+        pool_load += 1 - meter_read(rig.broker.meter, &idle_cleaners, WINDOW_RUN, sim->now_ns);
+        loads.disk = fmax(loads.disk, read_load(&rig, "disk_demand"));
+        loads.cleaner =
+            fmax(fmax(loads.cleaner, read_load(&rig, "cleaner_busy")), fmin(pool_load, 1));
+        results_free(rig.ledger.observer->results);
+        sim_free(sim);
+    }
     return loads;
 }

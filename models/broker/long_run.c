@@ -28,7 +28,7 @@ static void note_disks(void *owner)
 
 static bool lives_to_be_compacted(const struct topic_spec *topic)
 {
-    return topic->compaction.min_lag_ns < least(topic->log.retention_ns, LONGEST_RIG_NS);
+    return topic->compaction.min_lag_ns < least(topic->log.retention_ns, span_ns(LONG_RUN_S));
 }
 
 static struct inflow measure_inflow(const struct long_runs *all, const struct broker *broker)
@@ -52,7 +52,8 @@ static struct inflow measure_inflow(const struct long_runs *all, const struct br
         if (!replica->file.disk || replica->file.disk->has_failed || to.offset == from.offset ||
             !lives_to_be_compacted(topic_of(broker->metadata, replica->partition)->spec))
             continue;
-        struct log_inflow log = {replica, (double)(to.offset - from.offset) / span_s,
+        struct log_inflow log = {replica, replica->file.disk - broker->storage.disks,
+                                 (double)(to.offset - from.offset) / span_s,
                                  (double)(to.bytes - from.bytes) / span_s,
                                  (double)(to.batches - from.batches) / span_s};
         g_array_append_val(inflow.logs, log);
@@ -96,11 +97,11 @@ static void simulate_busiest(void *owner)
     }
     g_array_sort(inflows, more_compacted_first);
     for (guint i = 0, replicas = 0; i < inflows->len && replicas < MOST_REPLICAS_SIMULATED; i++) {
-        const struct inflow *inflow = &g_array_index(inflows, struct inflow, i);
+        struct inflow *inflow = &g_array_index(inflows, struct inflow, i);
+        replicas += inflow->logs->len;
         struct lasting_loads loads = log_rig_simulate(inflow);
         report(all->observer, inflow->broker->meter, LASTING_DISK_PPM, loads.disk);
         report(all->observer, inflow->broker->meter, LASTING_CLEANER_PPM, loads.cleaner);
-        replicas += inflow->logs->len;
     }
 }
 

@@ -338,7 +338,8 @@ void segments_preload(struct broker *broker, struct replica *replica, int64_t mo
     const struct record_log *log = replica->log;
     struct segments *segments = &replica->segments;
     const struct log_spec *spec = segments->spec;
-    int64_t written_bytes = replica->is_enlisted ? log->end.bytes : spec->retention_bytes;
+    bool is_cleaned = cleaners_take(broker, replica);
+    int64_t written_bytes = is_cleaned ? log->end.bytes : spec->retention_bytes;
     int64_t kept_bytes =
         least(log->end.bytes, 2 * least(written_bytes, bytes_within(log, spec->retention_ns)));
     int64_t true_bytes =
@@ -357,7 +358,7 @@ void segments_preload(struct broker *broker, struct replica *replica, int64_t mo
     for (int kind = 0; kind < READER_KINDS; kind++)
         replica->ends[kind] = log->end;
     segments->flushed_offset = log->end.offset;
-    if (replica->is_enlisted)
+    if (is_cleaned)
         cleaners_compact_history(broker, replica);
     segments->start = drop_old_segments(broker, replica);
     replica->file.disk->stored_bytes += bytes_from(replica, segments->start);

@@ -47,6 +47,17 @@ class LastingCompactionTest(IncidentCase):
             with self.subTest(changes):
                 self.assertGreater(self.loads(*changes, names=("lasting_cleaner_busy",))[0], 0.99)
 
+    def test_a_log_with_a_round_every_few_seconds_does_not_hide_one_with_a_round_a_day(self):
+        names = ("lasting_disk_demand", "lasting_cleaner_busy")
+        rare = ("producers.p.keys.count=200000", "disks.throughput=20MB/s", "arrivals=even")
+        frequent = ("topics.plain.cleanup.policy=compact", "topics.plain.segment.ms=10000",
+                    "producers.other.keys={distribution=zipf;count=1;}")
+        for both, alone in zip(self.loads(*rare, *frequent, names=names),
+                               self.loads(*rare, names=names)):
+            self.assertGreater(alone, 0.05)
+            self.assertGreater(both, alone)
+            self.assertLess(both, 1.2 * alone)
+
     def test_without_compaction_there_is_no_long_run(self):
         load, = self.loads("cleanup.policy=delete", names=("lasting_disk_demand",))
         self.assertIsNone(load)
