@@ -6,8 +6,10 @@
 #define HOPELESS_LOAD 50
 
 enum {
-    /* Logs whose cycles differ by more are simulated apart. */
+    /* Logs whose cycles differ by more are simulated apart, unless they have so few in all, in one
+       of the slowest's. */
     WIDEST_CYCLE_RATIO = 16,
+    AFFORDABLE_CYCLES = 500,
     /* Fewer cycles are measured if the logs would have more than this many in all. */
     ENOUGH_LOG_CYCLES = 2400,
     LEAST_CYCLES = 3,
@@ -97,9 +99,12 @@ static void start_slowest(struct rig *rig, struct inflow *inflow)
     g_ptr_array_sort(feeders, slower_first);
     rig->slowest = feeders->pdata[0];
     g_array_set_size(inflow->logs, 0);
+    double cycles = 0;
     for (guint i = 0; i < feeders->len; i++) {
         const struct feeder *feeder = feeders->pdata[i];
-        if (feeder->cycle_s * WIDEST_CYCLE_RATIO < rig->slowest->cycle_s)
+        double ratio = rig->slowest->cycle_s / feeder->cycle_s;
+        cycles += ratio;
+        if (ratio > WIDEST_CYCLE_RATIO && cycles > AFFORDABLE_CYCLES)
             g_array_append_val(inflow->logs, feeder->inflow);
     }
     rig->log_count = feeders->len - inflow->logs->len;
