@@ -88,10 +88,10 @@ class LastingCompactionTest(IncidentCase):
         def bytes_per_round(measured_s, *assignments):
             rate, rounds = self.loads(*assignments, names=("cleaner_bytes_per_s", "compactions"))
             return rate * measured_s / rounds, rounds
-        for changes in (("topics.t.history=1m",), ("topics.t.max.compaction.lag.ms=600000",)):
-            with self.subTest(changes):
-                changes += ("disks.throughput=200MB/s", "topics.t.partitions=10",
-                            "segment.bytes=4MiB")
+        for change in ("topics.t.history=1m", "topics.t.max.compaction.lag.ms=600000"):
+            with self.subTest(change):
+                changes = (change, "disks.throughput=200MB/s", "topics.t.partitions=10",
+                           "segment.bytes=4MiB")
                 first, rounds = bytes_per_round(20, *changes, "compaction_due=true", "warmup=30s",
                                                 "duration=50s")
                 self.assertEqual(rounds, 10)
