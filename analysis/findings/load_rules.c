@@ -72,17 +72,21 @@ static double lasting_disk_share(const struct subject *broker)
 }
 
 /* So does a round of compaction. The long run, of this broker or else the busiest, tells more. What
- * it has past full is for examine_compaction() to report. */
-static double lasting_load(const struct subject *broker, const struct resource_kind *kind)
+ * it has past full is for examine_compaction() to report, unless appends alone are as much. */
+static double without_passing_rounds(const struct subject *broker, const struct resource_kind *kind,
+                                     double mean)
 {
     const struct results *results = broker->evidence->results;
-    if (!kind->lasting_metric || measured(broker, "cleaner_bytes_per_s") == 0 ||
-        broker->evidence->some_backlog_grows)
-        return NAN;
+    double cleaned = kind->lasting_metric ? measured(broker, "cleaner_bytes_per_s") : 0;
+    if (cleaned == 0 || broker->evidence->some_backlog_grows)
+        return mean;
     double own = results_summary(results, SCOPE_BROKER, broker->index, kind->lasting_metric);
-    double load =
+    double lasting =
         isnan(own) ? results_summary(results, SCOPE_CLUSTER, 0, kind->lasting_metric) : own;
-    return load > 1 ? 1 : load;
+    double appended = measured(broker, "disk_appended_bytes_per_s");
+    double of_appends =
+        kind->arithmetic == DEMAND_DISK_WRITES ? mean * appended / (appended + cleaned) : 0;
+    return fmax(of_appends, fmin(mean, lasting > 1 ? 1 : lasting));
 }
 
 static struct reading read_load(struct subject owner, const struct resource_kind *kind)
@@ -102,7 +106,7 @@ static struct reading read_load(struct subject owner, const struct resource_kind
         if (reading.fixed > expected && !reading.flat_out)
             skew = placement_skew(&owner);
     }
-    reading.mean = fmin(reading.mean, lasting_load(&owner, kind));
+    reading.mean = without_passing_rounds(&owner, kind, reading.mean);
     reading.end = carried_to_end(reading.mean, skew * expected, skew * reading.fixed);
     if (owner.scope == SCOPE_BROKER && measured(&owner, "serving_brokers") == 0)
         reading.fixed = reading.end = 0;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* A disk that is asked for this many times what it can do would, in a year, overflow its meter. */
-#define HOPELESS_LOAD 50
+/* Of appends alone. A year of far more would overflow the disks' meters. */
+#define HOPELESS_LOAD 2
 
 enum {
     /* Logs whose cycles differ by more are simulated apart, unless they have so few in all, in one
@@ -165,8 +165,7 @@ static void run_on(struct rig *rig, double span_s, int64_t most_events)
     do {
         sim_at(sim, least(sim->now_ns + rig->slice_ns, end_ns), sim_stop, sim);
         sim_run(sim);
-    } while (sim->now_ns < end_ns && sim->events_fired < last_event &&
-             read_load(rig, "disk_demand") < HOPELESS_LOAD);
+    } while (sim->now_ns < end_ns && sim->events_fired < last_event);
 }
 
 /* Until the logs are due, with cleaners that look often enough to notice; and then until it shows
@@ -214,12 +213,24 @@ static void run_and_measure(struct rig *rig, struct disk_inflow *disks)
                                 ns_to_s(broker->sim->now_ns - from_ns);
 }
 
+static double load_of_appends(const struct inflow *inflow)
+{
+    const struct storage *storage = &inflow->broker->storage;
+    int64_t longest_ns = 0;
+    for (int64_t i = 0; i < storage->spec->count; i++)
+        longest_ns = greatest(longest_ns, disk_baseline_ns(&storage->disks[i],
+                                                           llround(inflow->disks[i].bytes_per_s)));
+    return ns_to_s(longest_ns);
+}
+
 /* Logs go in bands, slowest first. Each band's I/O is part of the next one's background, and the
  * bands' shares of the cleaners' time add up. */
 struct lasting_loads log_rig_simulate(struct inflow *inflow)
 {
     static const struct metric idle_cleaners = {
         .unit = "ratio", .formula = FORMULA_IDLE, .source = RESOURCE_CLEANER};
+    if (load_of_appends(inflow) > HOPELESS_LOAD)
+        return (struct lasting_loads){load_of_appends(inflow), NAN};
     struct lasting_loads loads = {0};
     double pool_load = 0;
     while (inflow->logs->len > 0) {

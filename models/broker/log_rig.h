@@ -16,7 +16,8 @@ struct inflow {
     struct disk_inflow *disks;
 };
 
-/* Of the busiest disk or storage link against its baseline, and of the busiest cleaner. */
+/* Of the busiest disk or storage link against its baseline, and of the busiest cleaner. The latter
+ * is NAN if appends alone are far too much. */
 struct lasting_loads {
     double disk, cleaner;
 };

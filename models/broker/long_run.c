@@ -72,7 +72,7 @@ static int more_compacted_first(const void *left, const void *right)
 static void report(struct observer *observer, struct meter *meter, enum counter counter,
                    double load)
 {
-    meter->counts[counter] = llround(load * 1e6);
+    meter->counts[counter] = isnan(load) ? AMOUNT_UNKNOWN : llround(load * 1e6);
     observer->cluster->counts[counter] =
         greatest(observer->cluster->counts[counter], meter->counts[counter]);
 }

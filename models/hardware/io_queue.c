@@ -35,6 +35,11 @@ static int64_t operations_ns(const struct io_queue *queue, struct io_work work)
     return ns_from_double(work.operations * queue->ns_per_operation);
 }
 
+int64_t io_queue_baseline_ns(const struct io_queue *queue, struct io_work work)
+{
+    return greatest(bytes_ns(queue, work), operations_ns(queue, work));
+}
+
 void io_queue_add_demand(struct io_queue *queue, struct io_work work)
 {
     usage_add(&queue->byte_demand, bytes_ns(queue, work));

@@ -21,6 +21,8 @@ struct io_queue io_queue_new(double bytes_per_s, double iops, const struct io_bu
                              double credit_share);
 /* How long the work would take at the present rates, with nothing ahead of it. */
 int64_t io_queue_time_ns(const struct io_queue *queue, struct io_work work);
+/* The same without burst credit. */
+int64_t io_queue_baseline_ns(const struct io_queue *queue, struct io_work work);
 /* Counts work when it is asked for, which may be long before it is queued. */
 void io_queue_add_demand(struct io_queue *queue, struct io_work work);
 /* Returns when the work is done. */

@@ -401,6 +401,14 @@ int64_t disk_read_in_steps(struct disk *disk, int64_t bytes)
            slowed_ns(disk->storage, further_steps * disk->storage->spec->read_latency_ns);
 }
 
+int64_t disk_baseline_ns(const struct disk *disk, int64_t bytes)
+{
+    struct io_work work = work_of(disk, bytes, operations_in(disk, bytes));
+    const struct io_queue *link = disk->storage->link;
+    return greatest(io_queue_baseline_ns(&disk->queue, work),
+                    link ? io_queue_baseline_ns(link, work) : 0);
+}
+
 int64_t storage_paging_ns(const struct storage *storage, int64_t bytes, int64_t parallel)
 {
     double reads = (double)bytes / (double)SWAP_CLUSTER_BYTES;

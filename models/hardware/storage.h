@@ -84,6 +84,8 @@ int64_t disk_barrier(struct disk *disk);
 
 /* Adds the operations of that many small files to write-back. */
 void disk_dirty_files(struct disk *disk, double count);
+/* How long so many bytes take without burst credit. */
+int64_t disk_baseline_ns(const struct disk *disk, int64_t bytes);
 /* Has write-back take the file next, and returns how long that will be. */
 int64_t file_sync_in_background(struct file *file);
 /* For random reads of small blocks, so many at a time. It does not queue with the logs' I/O. */

@@ -58,6 +58,13 @@ class LastingCompactionTest(IncidentCase):
             self.assertGreater(both, alone)
             self.assertLess(both, 1.2 * alone)
 
+    def test_appends_that_swamp_the_disk_need_no_long_run(self):
+        seen, disk, cleaner = self.loads(
+            "disks.throughput=1kB/s", "producers.p.keys=uniform",
+            names=("disk_demand", "lasting_disk_demand", "lasting_cleaner_busy"))
+        self.assert_near(disk, seen, 0.01)
+        self.assertIsNone(cleaner)
+
     def test_without_compaction_there_is_no_long_run(self):
         load, = self.loads("cleanup.policy=delete", names=("lasting_disk_demand",))
         self.assertIsNone(load)
