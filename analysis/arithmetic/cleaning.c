@@ -4,9 +4,6 @@
 
 #include "models/protocol/keys.h"
 
-/* A log that never stops growing is taken at this age. */
-#define LONG_RUN_S (365 * 24 * 3600.0)
-
 /* A round over all partitions of a topic reads the dirty part twice and the clean part once, and
  * writes what is kept (S4). */
 struct round {

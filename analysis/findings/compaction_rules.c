@@ -40,14 +40,8 @@ static void judge_by_arithmetic(const struct evidence *evidence, const struct re
 static struct subject busiest_broker(const struct evidence *evidence,
                                      const struct resource_kind *kind)
 {
-    size_t busiest = 0;
-    double highest = 0;
-    for (size_t i = 0; i < entity_count(evidence, SCOPE_BROKER); i++) {
-        double load = load_of(evidence->results, kind, i);
-        busiest = load > highest ? i : busiest;
-        highest = fmax(highest, load);
-    }
-    return subject_at(evidence, SCOPE_BROKER, busiest);
+    const struct load *load = loads_find(evidence->loads, kind);
+    return subject_at(evidence, SCOPE_BROKER, load ? load->entity_index : 0);
 }
 
 static bool lacks_headroom_already(const struct evidence *evidence)

@@ -108,3 +108,11 @@ GArray *loads_rank(const struct results *results)
     g_array_sort(loads, busier_first);
     return loads;
 }
+
+const struct load *loads_find(const GArray *loads, const struct resource_kind *kind)
+{
+    for (guint i = 0; i < loads->len; i++)
+        if (g_array_index(loads, struct load, i).kind == kind)
+            return &g_array_index(loads, struct load, i);
+    return NULL;
+}

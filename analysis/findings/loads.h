@@ -49,3 +49,5 @@ struct load {
 
 /* An array of struct load, the busiest first. Unused resources are left out. */
 GArray *loads_rank(const struct results *results);
+/* NULL if that resource is unused. */
+const struct load *loads_find(const GArray *loads, const struct resource_kind *kind);

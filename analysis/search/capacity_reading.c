@@ -28,12 +28,13 @@ static const struct load *first_saturated(const struct limit *limit)
 /* Disks and cleaners fill together, and the finding has told which is the cause, and where. */
 static const struct load *load_blamed_by(struct limit *limit, const struct finding *finding)
 {
-    for (guint i = 0; i < probe_outcome(&limit->broken)->loads->len; i++)
-        if (load_at(&limit->broken, i)->kind == finding->resource)
-            limit->blamed = *load_at(&limit->broken, i);
+    const struct load *load = loads_find(probe_outcome(&limit->broken)->loads, finding->resource);
+    if (!load)
+        return NULL;
+    limit->blamed = *load;
     limit->blamed.entity = finding->entity;
     limit->blamed.entity_index = finding->index;
-    return limit->blamed.kind ? &limit->blamed : NULL;
+    return &limit->blamed;
 }
 
 /* A short run may end before a slight excess shows as a backlog. */

@@ -3,9 +3,6 @@
 
 #include "models/broker/broker_parts.h"
 
-/* A log that never stops growing is first due at this age, and none is measured for longer. */
-#define LONG_RUN_S (365 * 24 * 3600.0)
-
 struct log_inflow {
     const struct replica *replica;
     int64_t disk;

@@ -161,7 +161,6 @@ static void run_on(struct rig *rig, double span_s, int64_t most_events)
 {
     struct sim *sim = rig->broker.sim;
     int64_t end_ns = sim->now_ns + span_ns(span_s), last_event = sim->events_fired + most_events;
-    meter_restart(rig->broker.meter, WINDOW_RUN, sim->now_ns);
     do {
         sim_at(sim, least(sim->now_ns + rig->slice_ns, end_ns), sim_stop, sim);
         sim_run(sim);
@@ -207,6 +206,7 @@ static void run_and_measure(struct rig *rig, struct disk_inflow *disks)
     int64_t from_ns = broker->sim->now_ns;
     const struct disk *now = broker->storage.disks,
                       *then = ARENA_COPY(&broker->sim->arena, now, rig->spec.disks.count);
+    meter_restart(broker->meter, WINDOW_RUN, from_ns);
     run_on(rig, measured_s, steps * MOST_EVENTS_PER_STEP);
     for (int64_t i = 0; i < rig->spec.disks.count; i++)
         disks[i].bytes_per_s += (double)(cleaning_bytes(&now[i]) - cleaning_bytes(&then[i])) /
@@ -229,8 +229,9 @@ struct lasting_loads log_rig_simulate(struct inflow *inflow)
 {
     static const struct metric idle_cleaners = {
         .unit = "ratio", .formula = FORMULA_IDLE, .source = RESOURCE_CLEANER};
-    if (load_of_appends(inflow) > HOPELESS_LOAD)
-        return (struct lasting_loads){load_of_appends(inflow), NAN};
+    double appends_load = load_of_appends(inflow);
+    if (appends_load > HOPELESS_LOAD)
+        return (struct lasting_loads){appends_load, NAN};
     struct lasting_loads loads = {0};
     double pool_load = 0;
     while (inflow->logs->len > 0) {

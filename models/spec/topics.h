@@ -7,6 +7,9 @@
 
 enum { MAX_REPLICATION_FACTOR = 32 };
 
+/* A log that never stops growing is taken at this age, and none is measured for longer. */
+#define LONG_RUN_S (365 * 24 * 3600.0)
+
 struct log_spec {
     int64_t segment_bytes;
     int64_t segment_ns, segment_jitter_ns; /* above 0; at most that */

@@ -206,10 +206,8 @@ static void put_against_rate(const struct capacity_page *all, struct chart *char
 
 static double load_in(const GArray *loads, const struct resource_kind *kind)
 {
-    for (guint i = 0; i < loads->len; i++)
-        if (g_array_index(loads, struct load, i).kind == kind)
-            return g_array_index(loads, struct load, i).ratio;
-    return 0;
+    const struct load *load = loads_find(loads, kind);
+    return load ? load->ratio : 0;
 }
 
 static GArray *loads_of(const struct report *report, const struct variant *probe)
