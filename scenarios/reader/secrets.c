@@ -1,50 +1,137 @@
 #include "scenarios/reader/secrets.h"
 
 #include "scenarios/reader/settings/sections.h"
-#include "scenarios/reader/text/patterns.h"
 
-#define SECRET_WORD "(?:passw(?:or)?d|passphrase|secret|token|credential|api.?key)"
-#define OPENING_WORDS "Bearer |Authorization: |--password |-----BEGIN"
+/* How far "=" may be from a word. It also keeps the time linear in the text. */
+enum { LONGEST_GAP = 30 };
 
-/* Each is bounded, or skips a word that it has failed on, so that the time is linear in the text.
- */
-static const char *const secret_patterns[] = {
-    "://\\K(?:\\S+(?=@)|\\S*+(*SKIP)(*FAIL))",             /* scheme://user:password@host */
-    ":\\K(?!//)(?:[^\\s,]+(?=@)|[^\\s,]*+(*SKIP)(*FAIL))", /* user:password@host */
-    "://[^\\s?]*+(*SKIP)\\?\\K\\S++",                      /* a query */
-    "(?is)(?:" SECRET_WORD "|pwd|username|key(?!s\\b|[_.]size))\\w{0,30}+['\"]?\\s{0,30}+=.*",
-    "(?is)" SECRET_WORD "\\w{0,30}+['\"]?:(?!//|\\d+\\b).*", /* but not a listener, or a host */
-    "(?is)(?:" OPENING_WORDS ").*",
-};
-/* Whatever matches one of those has one of these, and little else does. */
-static const char secret_sign[] = "(?i)[@?]|" SECRET_WORD "|pwd|username|key|" OPENING_WORDS;
-
-/* Each pattern sees the whole text, so that one secret cannot screen another. A text that is too
- * hard to search, or is full of secrets, is hidden whole. */
-static void mark_secrets(const char *pattern, const char *text, bool *is_secret)
+/* What follows the word, which is in lower case, if the text begins with it in any. Or NULL. */
+static const char *after_word(const char *text, const char *word)
 {
-    enum { MOST_SECRETS = 10000 };
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GRegex) regex = regex_for(pattern, text);
-    g_autoptr(GMatchInfo) match = NULL;
-    bool is_found = g_regex_match_full(regex, text, -1, 0, 0, &match, &error);
-    for (int i = 0; is_found && i < MOST_SECRETS; i++) {
-        int start = 0, end = 0;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        memset(is_secret + start, true, (size_t)(end - start));
-        is_found = g_match_info_next(match, &error);
-    }
-    if (is_found || error)
-        memset(is_secret, true, strlen(text));
+    for (; *word; text++, word++)
+        if ((g_ascii_isupper(*text) ? *text - 'A' + 'a' : *text) != *word)
+            return NULL;
+    return text;
 }
 
+static const char *after_any(const char *text, const char *const *words)
+{
+    const char *after = NULL;
+    for (; *words && !after; words++)
+        after = after_word(text, *words);
+    return after;
+}
+
+static const char *after_secret_word(const char *text)
+{
+    static const char *const words[] = {"password", "passwd",     "passphrase", "secret",
+                                        "token",    "credential", "apikey",     NULL};
+    const char *after_api = after_word(text, "api");
+    const char *after_key = after_api && *after_api ? after_word(after_api + 1, "key") : NULL;
+    return after_key ? after_key : after_any(text, words);
+}
+
+static bool is_word_letter(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_';
+}
+
+/* Past the rest of a name, and its closing quote. */
+static const char *end_of_name(const char *text)
+{
+    for (int i = 0; i < LONGEST_GAP && (is_word_letter(*text) || (guchar)*text > 127); i++)
+        text++;
+    return text + (*text == '"' || *text == '\'');
+}
+
+static bool is_assigned(const char *after_name)
+{
+    for (int i = 0; i < LONGEST_GAP && g_ascii_isspace(*after_name); i++)
+        after_name++;
+    return *after_name == '=';
+}
+
+/* As in "token: abc", but not in a listener's "token://" or a host's "token:9092". */
+static bool is_labelled(const char *after_name)
+{
+    if (*after_name != ':' || after_word(after_name, "://"))
+        return false;
+    size_t digits = strspn(after_name + 1, G_CSET_DIGITS);
+    return digits == 0 || is_word_letter(after_name[1 + digits]);
+}
+
+/* A scenario's own "keys" and "key_size" are no secret. */
+static const char *after_login_word(const char *text)
+{
+    static const char *const words[] = {"pwd", "username", "key", NULL};
+    static const char *const sizes[] = {"key_size", "key.size", NULL};
+    const char *after = after_any(text, words);
+    if (!after || after_any(text, sizes))
+        return NULL;
+    return after_word(text, "keys") && !is_word_letter(after[1]) ? NULL : after;
+}
+
+/* Nothing tells where such a secret ends, so it takes the rest of the text. */
+static bool begins_a_secret(const char *text)
+{
+    static const char *const openings[] = {"bearer ", "authorization: ", "--password ",
+                                           "-----begin", NULL};
+    const char *secret = after_secret_word(text), *word = secret ? secret : after_login_word(text);
+    return (word && is_assigned(end_of_name(word))) ||
+           (secret && is_labelled(end_of_name(secret))) || after_any(text, openings);
+}
+
+static void mark(bool *is_secret, const char *text, const char *from, const char *to)
+{
+    if (from && from < to)
+        memset(is_secret + (from - text), true, (size_t)(to - from));
+}
+
+/* Hides up to the last "@" in "scheme://user:password@host" and in "user:password@host", and
+ * an address's query. A blank ends an address, and a comma one with no scheme. */
+static void mark_addresses(const char *text, bool *is_secret)
+{
+    const char *login = NULL, *password = NULL, *query = NULL;
+    for (const char *next = text; *next; next++) {
+        if (g_ascii_isspace(*next)) {
+            login = password = query = NULL;
+            continue;
+        }
+        mark(is_secret, text, query ? next : NULL, next + 1);
+        if (*next == '@') {
+            mark(is_secret, text, login, next);
+            mark(is_secret, text, password, next);
+            login = login ? next : NULL;
+            password = password ? next : NULL;
+        } else if (after_word(next, "://")) {
+            login = login ? login : next + strlen("://");
+        } else if (*next == ':' && !password) {
+            password = next + 1;
+        } else if (*next == ',') {
+            password = NULL;
+        } else if (*next == '?' && login) {
+            query = next;
+        }
+    }
+}
+
+bool may_have_secrets(const char *text)
+{
+    return strpbrk(text, "=: ") != NULL;
+}
+
+/* Each kind is looked for in the whole text, so that one secret cannot screen another. */
 char *without_secrets(const char *text)
 {
-    if (!strpbrk(text, "=: ") || !regex_matches(secret_sign, text))
+    if (!may_have_secrets(text))
         return g_strdup(text);
-    g_autofree bool *is_secret = g_new0(bool, strlen(text));
-    for (size_t i = 0; i < G_N_ELEMENTS(secret_patterns); i++)
-        mark_secrets(secret_patterns[i], text, is_secret);
+    size_t length = strlen(text);
+    g_autofree bool *is_secret = g_new0(bool, length);
+    mark_addresses(text, is_secret);
+    const char *rest = text;
+    while (*rest && !begins_a_secret(rest))
+        rest++;
+    mark(is_secret, text, rest, text + length);
     GString *shown = g_string_new(NULL);
     for (size_t i = 0; text[i]; i++) {
         if (!is_secret[i])
@@ -57,7 +144,14 @@ char *without_secrets(const char *text)
 
 bool names_a_secret(const char *name)
 {
-    return regex_matches("(?i)" SECRET_WORD "s?$", name);
+    enum { SHORTEST = sizeof "token" - 1, LONGEST = sizeof "credentials" - 1 };
+    size_t length = strlen(name);
+    for (size_t letters = SHORTEST; letters <= MIN(length, LONGEST); letters++) {
+        const char *after = after_secret_word(name + length - letters);
+        if (after && (!*after || g_ascii_strcasecmp(after, "s") == 0))
+            return true;
+    }
+    return false;
 }
 
 /* A section and an entry's name may come before the setting's. */

@@ -16,7 +16,7 @@ const GRegex *regex_of(const char *pattern)
     return regex;
 }
 
-GRegex *regex_for(const char *pattern, const char *text)
+static GRegex *regex_for(const char *pattern, const char *text)
 {
     /* Machine code repays its making only on a long text, and threads cannot share it. */
     enum { LONG_TEXT_BYTES = 65536 };

@@ -6,8 +6,6 @@
 #include <stdbool.h>
 
 const GRegex *regex_of(const char *pattern);
-/* In the form that is quickest for a text of this length. The caller unrefs it. */
-GRegex *regex_for(const char *pattern, const char *text);
 bool regex_matches(const char *pattern, const char *text);
 /* As g_regex_split(), so with the groups of each match. The caller frees it. */
 GStrv regex_split(const char *pattern, const char *text);

@@ -1,10 +1,13 @@
 #include "scenarios/reader/text/value.h"
 
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/patterns.h"
 
 const char *clean_text(struct arena *arena, const char *text)
 {
+    if (!may_have_secrets(text) && g_utf8_validate(text, -1, NULL))
+        return g_strstrip(arena_text(arena, text));
     g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
     return keep_text(arena, without_secrets(valid));
 }
@@ -70,6 +73,18 @@ struct value value_as_list(struct arena *arena, const struct value *value)
     }
     list.items = items;
     return list;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
+size_t value_weight(const struct value *value)
+{
+    enum { BYTES_OF_A_VALUE = 64 };
+    size_t weight =
+        1 + count_letters(value->text, ",") +
+        (strlen(value->text) + (value->name ? strlen(value->name) : 0)) / BYTES_OF_A_VALUE;
+    for (size_t i = 0; i < value->count; i++)
+        weight += value_weight(&value->items[i]);
+    return weight;
 }
 
 static void write_text(const char *text, GString *out)

@@ -32,6 +32,8 @@ struct value value_of_items(struct arena *arena, enum value_kind kind, const cha
 struct value value_merge(struct arena *arena, const struct value *older, const struct value *newer);
 /* Text is split at commas, as Kafka does, and a group becomes a list of one. */
 struct value value_as_list(struct arena *arena, const struct value *value);
+/* How many values it counts as. A text counts more if it is long, or could be split. */
+size_t value_weight(const struct value *value);
 
 /* On one line, in the syntax of a scenario. */
 void value_write(const struct value *value, GString *out);

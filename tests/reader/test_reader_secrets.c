@@ -1,0 +1,62 @@
+/* What is hidden in a text, and what is not. */
+#include "tests/reader/support.h"
+
+#include "scenarios/reader/secrets.h"
+
+static void assert_shown(const struct example *examples, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *shown = without_secrets(examples[i].text);
+        assert_string_equal(shown, examples[i].expected ? examples[i].expected : examples[i].text);
+    }
+}
+
+static void addresses_lose_their_credentials_and_queries(void **state G_GNUC_UNUSED)
+{
+    const struct example examples[] = {
+        {"https://ann:a,b@c@host/p and u@h", "https://(hidden)@host/p and u@h"},
+        {"ann:hush@a:9092,bob:hush@b:9092", "ann:(hidden)@a:9092,bob:(hidden)@b:9092"},
+        {"https://host/push?auth=1,2 more", "https://host/push?(hidden) more"},
+        /* The second bytes of these letters are blanks in Latin-1. */
+        {"https://ann:voilà1@host", "https://(hidden)@host"},
+        {"ann:Åsa@host https://host?à1", "ann:(hidden)@host https://host?(hidden)"},
+    };
+    assert_shown(examples, G_N_ELEMENTS(examples));
+}
+
+static void a_secrets_name_hides_the_rest(void **state G_GNUC_UNUSED)
+{
+    const struct example examples[] = {
+        {"Module required username=\"a\" b;", "Module required (hidden)"},
+        {"{\"API-Key\": 1x}", "{\"(hidden)"},
+        {"db.PWD_2 = a", "db.(hidden)"},
+        {"x credentials:a", "x (hidden)"},
+        {"send Bearer a b", "send (hidden)"},
+        {"tool --password a", "tool (hidden)"},
+        {"-----BEGIN KEY", "(hidden)"},
+    };
+    assert_shown(examples, G_N_ELEMENTS(examples));
+}
+
+static void look_alikes_stay(void **state G_GNUC_UNUSED)
+{
+    const struct example examples[] = {
+        {.text = "TOKEN://token:9092,b:9092"},
+        {.text = "keys = uniform; key_size = 1"},
+        {.text = "ask ann@example.org: why?"},
+        {.text = "a:9092,ann@host"},
+    };
+    assert_shown(examples, G_N_ELEMENTS(examples));
+    assert_true(names_a_secret("ssl.key.Password") && names_a_secret("api_keys"));
+    assert_false(names_a_secret("keys") || names_a_secret("token.endpoint"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(addresses_lose_their_credentials_and_queries),
+        cmocka_unit_test(a_secrets_name_hides_the_rest),
+        cmocka_unit_test(look_alikes_stay),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
