@@ -1,6 +1,8 @@
 /* What people type, and what libconfig alone would misread or refuse. */
 #include "tests/reader/support.h"
 
+#include "scenarios/reader/text/syntax.h"
+
 static void large_numbers_do_not_wrap(void **state)
 {
     const struct spec *spec =
@@ -60,7 +62,7 @@ static void syntax_mistakes_name_their_line_and_cause(void **state G_GNUC_UNUSED
         {WITH_PRODUCER("rate = 20,000;"), "with no comma"},
         {WITH_BROKERS("zones = [\"a\" \"b\"];"), "no comma"},
         {"a = [[[[[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]]]];", "nested too deeply"},
-        {"seed = 1;\nseed = 2;", "s.cfg:2: duplicate setting name"},
+        {"seed = 1;\nseed = 2;", "s.cfg:2: a name is given twice"},
         {WITH_PRODUCER("linger.ms = 1;\nlinger_ms = 2;"),
          "s.cfg:2: linger.ms is also given at s.cfg:1"},
     };
@@ -98,21 +100,98 @@ static void all_mistakes_come_at_once_in_the_order_of_the_file(void **state G_GN
 static void each_line_of_bad_syntax_is_named_and_no_other(void **state G_GNUC_UNUSED)
 {
     static const char *const faulty[] = {
-        "name = \"x;",           "name = “x”;",
-        "name \"x\";",           "name = ;",
-        "\"name\" = \"x\";",     "a = { rate = 20,000; b = 1; };",
-        "topics { name = t; };", "a = { name = };",
-        "a = [\"x\", \"y];",     "@include \"other.cfg\"",
+        "name = \"x;",
+        "name = “x”;",
+        "name \"x\";",
+        "name = ;",
+        "\"name\" = \"x\";",
+        "a = { rate = 20,000; b = 1; };",
+        "topics { name = t; };",
+        "b = { name = };",
+        "c = [\"x\", \"y];",
+        "@include \"other.cfg\"",
+        "fine0 = 1;",
     };
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(faulty); i++)
-        g_string_append_printf(text, "%s\nfine = { b = [1, 2]; };\n", faulty[i]);
+        g_string_append_printf(text, "%s\nfine%zu = { b = [1, 2]; };\n", faulty[i], i);
     g_autofree char *message = refusal_of(text->str, NULL);
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
     assert_int_equal(g_strv_length(lines), G_N_ELEMENTS(faulty));
     for (size_t i = 0; i < G_N_ELEMENTS(faulty); i++) {
         g_autofree char *place = g_strdup_printf("s.cfg:%zu: ", 2 * i + 1);
         assert_contains(lines[i], place);
+    }
+}
+
+static void an_item_of_a_list_is_blamed_at_its_own_line(void **state G_GNUC_UNUSED)
+{
+    const struct example examples[] = {
+        {WITH_PRODUCER("topics = [\nu,\n\nt];"), "s.cfg:2: there is no topic"},
+        {WITH_PRODUCER("topics = [t,\n\"u\"\n\n];"), "s.cfg:2: there is no topic"},
+    };
+    ASSERT_REFUSED(examples);
+}
+
+/* Names and texts end with the line that they are on, and begin with their place. */
+struct draftsman {
+    GRand *random;
+    GString *text;
+    int line, values;
+};
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by `depth` */
+static void write_items(struct draftsman *draftsman, bool is_group, int depth)
+{
+    int count = g_rand_int_range(draftsman->random, 0,
+                                 1 << g_rand_int_range(draftsman->random, 1, 8 - depth));
+    for (int i = 0; i < count; i++, draftsman->values++) {
+        for (; g_rand_int_range(draftsman->random, 0, 3) == 0; draftsman->line++)
+            g_string_append_c(draftsman->text, '\n');
+        if (is_group)
+            g_string_append_printf(draftsman->text, "n%d.%d = ", i, draftsman->line);
+        int kind = depth == 4 ? 2 : g_rand_int_range(draftsman->random, 0, 6);
+        if (kind < 2) {
+            g_string_append_c(draftsman->text, "[{"[kind]);
+            write_items(draftsman, kind, depth + 1);
+            g_string_append_printf(draftsman->text, "%c,", "]}"[kind]);
+        } else {
+            g_string_append_printf(draftsman->text, "t%d.%d,", i, draftsman->line);
+        }
+    }
+}
+
+/* Returns how many values it holds. NOLINTNEXTLINE(misc-no-recursion): as deep as it was written */
+static int check_items(const struct value *value)
+{
+    int count = (int)value->count;
+    for (size_t i = 0; i < value->count; i++) {
+        const struct value *item = &value->items[i];
+        g_autofree char *mark = g_strdup_printf("%zu.%s", i, item->source + strlen("s.cfg:"));
+        assert_int_equal(item->name != NULL, value->kind == VALUE_GROUP);
+        if (item->name)
+            assert_string_equal(item->name + 1, mark);
+        if (item->kind == VALUE_TEXT)
+            assert_string_equal(item->text + 1, mark);
+        count += check_items(item);
+    }
+    return count;
+}
+
+static void long_groups_and_lists_keep_their_order_and_lines(void **state G_GNUC_UNUSED)
+{
+    for (guint32 seed = 1; seed <= 100; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
+        struct draftsman draftsman = {random, text, .line = 1};
+        write_items(&draftsman, true, 0);
+        struct arena arena = {0};
+        struct reading reading = {.arena = &arena, .mistakes = mistakes};
+        const struct value *root = parse_scenario_syntax(&reading, text->str, "s.cfg");
+        assert_non_null(root);
+        assert_int_equal(check_items(root), draftsman.values);
+        arena_clear(&arena);
     }
 }
 
@@ -125,6 +204,8 @@ int main(void)
         READER_TEST(strings_may_hold_what_looks_like_syntax),
         READER_TEST(syntax_mistakes_name_their_line_and_cause),
         READER_TEST(each_line_of_bad_syntax_is_named_and_no_other),
+        READER_TEST(an_item_of_a_list_is_blamed_at_its_own_line),
+        READER_TEST(long_groups_and_lists_keep_their_order_and_lines),
         READER_TEST(unknown_names_get_the_nearest_real_one),
         READER_TEST(all_mistakes_come_at_once_in_the_order_of_the_file),
     };

@@ -6,6 +6,11 @@
 
 #define NAME_LETTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._-"
 
+static inline bool is_name_letter(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '.' || letter == '_' || letter == '-';
+}
+
 bool names_match(const char *left, const char *right);
 /* With names_match(), it makes a table of names. */
 guint name_hash(const void *name);

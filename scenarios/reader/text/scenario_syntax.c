@@ -6,89 +6,132 @@
 #include "scenarios/reader/text/tokens.h"
 
 struct converter {
-    struct arena *arena;
+    struct reading *reading;
     const char *file;
+    struct pieces pieces;
     int line; /* of `source`, which the many values of a long list share */
     const char *source;
-    GHashTable *names; /* from libconfig's form to struct name: entries repeat the same few */
-};
-
-struct name {
-    const char *text;
-    bool is_of_a_secret;
+    bool has_failed;
 };
 
 static const char *source_of(struct converter *converter, int line)
 {
-    line = MAX(line, 1);
     if (converter->file && line != converter->line)
-        converter->source = source_of_line(converter->arena, converter->file, (size_t)line);
+        converter->source =
+            source_of_line(converter->reading->arena, converter->file, (size_t)line);
     converter->line = line;
     return converter->source;
 }
 
-static const struct name *name_of(struct converter *converter, const config_setting_t *setting)
+static const char *name_of(struct arena *arena, const config_setting_t *setting)
 {
-    static const struct name none;
     const char *rewritten = config_setting_name(setting);
-    const struct name *known = rewritten ? g_hash_table_lookup(converter->names, rewritten) : &none;
-    if (known)
-        return known;
-    struct name *name = ARENA_NEW(converter->arena, struct name, 1);
-    name->text = g_strdelimit(arena_text(converter->arena, rewritten),
-                              (const char[]){DOT_IN_NAME, '\0'}, '.');
-    name->is_of_a_secret = names_a_secret(name->text);
-    g_hash_table_insert(converter->names, (char *)rewritten, name);
+    char *name = rewritten ? arena_text(arena, rewritten) : NULL;
+    for (char *letter = name; letter && *letter; letter++)
+        if (*letter == DOT_IN_NAME)
+            *letter = '.';
     return name;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
-static void convert(struct converter *converter, const config_setting_t *from, struct value *to)
+static const struct piece *piece_at(const struct converter *converter, int number)
 {
-    struct arena *arena = converter->arena;
-    const struct name *name = name_of(converter, from);
+    return &g_array_index(converter->pieces.list, struct piece, number);
+}
+
+/* Returns its value, which lives in `config`, or NULL after a mistake. */
+static const config_setting_t *parse_piece(struct converter *converter, const struct piece *piece,
+                                           config_t *config)
+{
+    config_init(config);
+    if (config_read_string(config, converter->pieces.texts->str + piece->offset))
+        return config_setting_get_elem(config_root_setting(config), 0);
+    converter->has_failed = true;
+    note_mistake(converter->reading,
+                 source_of(converter, piece->first_line + config_error_line(config) - 1),
+                 "%s; write name = value;", config_error_text(config));
+    return NULL;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): no deeper than MAX_NESTING */
+
+static void convert(struct converter *converter, const config_setting_t *from, int first_line,
+                    struct value *to);
+
+/* `items` has room for them after those that `to` has so far. */
+static void add_items(struct converter *converter, const config_setting_t *from, int first_line,
+                      struct value *items, struct value *to)
+{
+    to->kind = config_setting_is_group(from) ? VALUE_GROUP : VALUE_LIST;
+    to->items = items;
+    for (int i = 0, count = config_setting_length(from); i < count; i++)
+        convert(converter, config_setting_get_elem(from, (unsigned)i), first_line,
+                &items[to->count++]);
+}
+
+static void join_pieces(struct converter *converter, const config_setting_t *numbers,
+                        struct value *to)
+{
+    int count = 0;
+    for (int i = 0; i < config_setting_length(numbers); i++)
+        count += piece_at(converter, config_setting_get_int_elem(numbers, i))->count;
+    struct value *items = ARENA_NEW(converter->reading->arena, struct value, count);
+    for (int i = 0; i < config_setting_length(numbers); i++) {
+        const struct piece *piece = piece_at(converter, config_setting_get_int_elem(numbers, i));
+        config_t config;
+        const config_setting_t *part = parse_piece(converter, piece, &config);
+        if (part)
+            add_items(converter, part, piece->first_line, items, to);
+        config_destroy(&config);
+    }
+}
+
+static void convert(struct converter *converter, const config_setting_t *from, int first_line,
+                    struct value *to)
+{
+    struct arena *arena = converter->reading->arena;
     *to = (struct value){
-        .name = name->text,
+        .name = name_of(arena, from),
         .file = converter->file,
-        .source = source_of(converter, (int)config_setting_source_line(from)),
+        .source = source_of(converter, first_line + (int)config_setting_source_line(from) - 1),
         .text = "",
     };
-    if (config_setting_type(from) == CONFIG_TYPE_STRING) {
-        to->text =
-            name->is_of_a_secret ? HIDDEN_TEXT : clean_text(arena, config_setting_get_string(from));
-        return;
-    }
-    to->kind = config_setting_is_group(from) ? VALUE_GROUP : VALUE_LIST;
-    to->count = (size_t)config_setting_length(from);
-    struct value *items = ARENA_NEW(arena, struct value, to->count);
-    for (unsigned i = 0; i < to->count; i++)
-        convert(converter, config_setting_get_elem(from, i), &items[i]);
-    to->items = items;
+    if (config_setting_is_array(from))
+        join_pieces(converter, from, to);
+    else if (config_setting_type(from) != CONFIG_TYPE_STRING)
+        add_items(converter, from, first_line,
+                  ARENA_NEW(arena, struct value, config_setting_length(from)), to);
+    else if (to->name && names_a_secret(to->name))
+        to->text = HIDDEN_TEXT;
+    else
+        to->text = clean_text(arena, config_setting_get_string(from));
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static const struct value *convert_whole(struct converter *converter)
+{
+    struct value *root = ARENA_NEW(converter->reading->arena, struct value, 1);
+    config_t config;
+    const config_setting_t *whole =
+        parse_piece(converter, piece_at(converter, (int)converter->pieces.list->len - 1), &config);
+    if (whole)
+        convert(converter, whole, 1, root);
+    config_destroy(&config);
+    return converter->has_failed ? NULL : root;
 }
 
 const struct value *parse_scenario_syntax(struct reading *reading, const char *text,
                                           const char *file)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    struct converter converter = {reading->arena, file, .source = "--set", .names = names};
+    struct converter converter = {reading, file, .source = "--set"};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
-    g_autofree char *rewritten = rewrite_for_libconfig(text, &reading->value_count, mistakes);
+    pieces_init(&converter.pieces);
+    rewrite_for_libconfig(text, &reading->value_count, &converter.pieces, mistakes);
     for (guint i = 0; i < mistakes->len; i++) {
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
-    if (!rewritten)
-        return NULL;
-    struct value *root = NULL;
-    config_t config;
-    config_init(&config);
-    if (config_read_string(&config, rewritten)) {
-        root = ARENA_NEW(reading->arena, struct value, 1);
-        convert(&converter, config_root_setting(&config), root);
-    } else {
-        note_mistake(reading, source_of(&converter, config_error_line(&config)),
-                     "%s; give each setting once, as name = value;", config_error_text(&config));
-    }
-    config_destroy(&config);
+    const struct value *root = mistakes->len == 0 ? convert_whole(&converter) : NULL;
+    pieces_clear(&converter.pieces);
     return root;
 }

@@ -17,10 +17,6 @@ enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_CO
 struct bracket {
     char closer;
     int line;
-    int count; /* of its names or items */
-    int most_items;
-    size_t kept_bytes; /* of `out`, once a list has more than that */
-    int kept_lines;
 };
 
 struct scanner {
@@ -29,9 +25,12 @@ struct scanner {
     enum expected expected;
     bool after_string; /* libconfig joins strings that follow one another */
     int depth, values;
-    int most_items;                       /* of a list that opens now */
+    const char *name;                     /* of the value that comes now; NULL for an item */
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
-    GString *out;
+    GHashTable *names[MAX_NESTING + 1];   /* so far, in the open group at each depth */
+    GStringChunk *name_texts;
+    struct pieces *pieces;
+    GString *out; /* that of the pieces */
     const char *mistake;
     bool is_lost; /* so what follows the mistake cannot be checked */
 };
@@ -49,12 +48,8 @@ static bool looking_at(const struct scanner *scanner, const char *prefix)
 
 static void skip_to(struct scanner *scanner, const char *end)
 {
-    for (; scanner->next < end; scanner->next++) {
-        if (*scanner->next == '\n') {
-            g_string_append_c(scanner->out, '\n');
-            scanner->line++;
-        }
-    }
+    for (; scanner->next < end; scanner->next++)
+        scanner->line += *scanner->next == '\n';
 }
 
 static void skip_block_comment(struct scanner *scanner)
@@ -86,6 +81,28 @@ static int most_items_of(const char *name, int depth)
     return names_match(last, "links") ? MAX_ENTRIES : MAX_VALUES;
 }
 
+static GHashTable *names_so_far(struct scanner *scanner)
+{
+    GHashTable **names = &scanner->names[scanner->depth];
+    return *names ? *names : (*names = g_hash_table_new(g_str_hash, g_str_equal));
+}
+
+static void take_name(struct scanner *scanner)
+{
+    size_t length = 0;
+    while (is_name_letter(scanner->next[length]))
+        length++;
+    char *name = g_string_chunk_insert_len(scanner->name_texts, scanner->next, (gssize)length);
+    if (!g_hash_table_add(names_so_far(scanner), name))
+        scanner->mistake = "a name is given twice in one place; keep one";
+    pieces_begin_item(scanner->pieces, scanner->line);
+    for (size_t i = 0; i < length; i++)
+        g_string_append_c(scanner->out, name[i] == '.' ? DOT_IN_NAME : name[i]);
+    scanner->name = name;
+    scanner->next += length;
+    scanner->expected = EXPECT_EQUALS;
+}
+
 static void scan_name(struct scanner *scanner)
 {
     if (looking_at(scanner, "@include")) {
@@ -96,17 +113,10 @@ static void scan_name(struct scanner *scanner)
     } else if (!g_ascii_isalpha(*scanner->next)) {
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";
-    } else if (++scanner->open[scanner->depth].count > MAX_GROUP_SETTINGS) {
+    } else if (g_hash_table_size(names_so_far(scanner)) == MAX_GROUP_SETTINGS) {
         give_up(scanner, "over the limit of 2000 settings in one place; check the path");
     } else {
-        size_t length = strspn(scanner->next, NAME_LETTERS);
-        GString *out = g_string_append_c(scanner->out, ' ');
-        g_string_append_len(out, scanner->next, (gssize)length);
-        char *name = out->str + out->len - length;
-        scanner->most_items = most_items_of(name, scanner->depth);
-        g_strdelimit(name, ".", DOT_IN_NAME);
-        scanner->next += length;
-        scanner->expected = EXPECT_EQUALS;
+        take_name(scanner);
     }
 }
 
@@ -136,6 +146,7 @@ static void scan_string(struct scanner *scanner)
             return;
         }
         g_string_append_c(scanner->out, *scanner->next);
+        scanner->values += *scanner->next == ','; /* it may be split there */
     }
     g_string_append_c(scanner->out, '"');
     scanner->next++;
@@ -163,12 +174,16 @@ static void scan_bare_value(struct scanner *scanner)
         scanner->mistake = "a value is missing, or has a \"=\"; write name = \"value\";";
         return;
     }
-    g_autofree char *word = g_strchomp(g_strndup(scanner->next, length));
-    char *after_digits = word + strspn(word, "-" G_CSET_DIGITS);
-    if (after_digits > word && (g_str_equal(after_digits, "L") || g_str_equal(after_digits, "LL")))
-        *after_digits = '\0'; /* libconfig's mark of a 64-bit number */
+    const char *end = after, *after_digits = scanner->next;
+    while (g_ascii_isspace(end[-1]))
+        end--;
+    while (g_ascii_isdigit(*after_digits) || *after_digits == '-')
+        after_digits++;
+    if (after_digits > scanner->next && end - after_digits <= 2 && *after_digits == 'L' &&
+        end[-1] == 'L')
+        end = after_digits; /* libconfig's mark of a 64-bit number */
     g_string_append_c(scanner->out, '"');
-    for (const char *letter = word; *letter; letter++) {
+    for (const char *letter = scanner->next; letter < end; letter++) {
         if (*letter == '\\')
             g_string_append_c(scanner->out, '\\');
         g_string_append_c(scanner->out, *letter);
@@ -186,19 +201,14 @@ static void open_bracket(struct scanner *scanner, char closer)
             "brackets are nested too deeply, over the limit of 16; close those that came before");
         return;
     }
-    scanner->open[++scanner->depth] = (struct bracket){
-        .closer = closer, .line = scanner->line, .most_items = scanner->most_items};
-    g_string_append_c(scanner->out, closer == '}' ? '{' : '(');
+    bool is_named_list = closer != '}' && scanner->name;
+    pieces_open(scanner->pieces, closer == '}',
+                is_named_list ? most_items_of(scanner->name, scanner->depth) : MAX_VALUES);
+    scanner->open[++scanner->depth] = (struct bracket){closer, scanner->line};
+    if (closer == '}')
+        g_hash_table_remove_all(names_so_far(scanner));
     scanner->next++;
     scanner->expected = closer == '}' ? EXPECT_NAME : EXPECT_ITEM;
-}
-
-/* libconfig takes seconds over a million items, and one too many is enough to be refused for. */
-static void drop_excess_items(struct scanner *scanner, const struct bracket *list)
-{
-    g_string_truncate(scanner->out, list->kept_bytes);
-    for (int line = list->kept_lines; line < scanner->line; line++)
-        g_string_append_c(scanner->out, '\n');
 }
 
 static void close_bracket(struct scanner *scanner)
@@ -208,9 +218,8 @@ static void close_bracket(struct scanner *scanner)
                          "bracket, or remove this one");
         return;
     }
-    if (scanner->open[scanner->depth].kept_bytes)
-        drop_excess_items(scanner, &scanner->open[scanner->depth]);
-    g_string_append_c(scanner->out, *scanner->next++ == '}' ? '}' : ')');
+    pieces_close(scanner->pieces);
+    scanner->next++;
     scanner->depth--;
     end_value(scanner);
 }
@@ -220,9 +229,8 @@ static void scan_value(struct scanner *scanner)
     static const char openers[] = "{([";
     static const char closers[] = "})]";
     const char *opener = strchr(openers, *scanner->next);
-    if (++scanner->values > MAX_VALUES)
-        give_up(scanner, "over the limit of 2000000 values; use count for entries that are alike");
-    else if (opener)
+    scanner->values++;
+    if (opener)
         open_bracket(scanner, closers[opener - openers]);
     else if (*scanner->next == '"' || *scanner->next == '\'')
         scan_string(scanner);
@@ -232,17 +240,10 @@ static void scan_value(struct scanner *scanner)
         scan_bare_value(scanner);
 }
 
-/* Writing the comma before an item, and not where it was typed, drops a trailing one. */
 static void scan_item(struct scanner *scanner)
 {
-    struct bracket *list = &scanner->open[scanner->depth];
-    if (list->count == list->most_items + 1) {
-        list->kept_bytes = scanner->out->len;
-        list->kept_lines = scanner->line;
-    }
-    if (list->count++ > 0)
-        g_string_append_c(scanner->out, ',');
-    scanner->most_items = MAX_VALUES;
+    pieces_begin_item(scanner->pieces, scanner->line);
+    scanner->name = NULL;
     scan_value(scanner);
 }
 
@@ -271,6 +272,8 @@ static void scan_token(struct scanner *scanner)
     } else {
         scan_name(scanner);
     }
+    if (scanner->values > MAX_VALUES)
+        give_up(scanner, "over the limit of 2000000 values; use count for entries that are alike");
 }
 
 static void check_end(struct scanner *scanner)
@@ -303,10 +306,15 @@ static void note(const struct scanner *scanner, GArray *mistakes)
         g_array_append_val(mistakes, mistake);
 }
 
-char *rewrite_for_libconfig(const char *text, int *values, GArray *mistakes)
+void rewrite_for_libconfig(const char *text, int *values, struct pieces *pieces, GArray *mistakes)
 {
-    struct scanner scanner = {
-        .next = text, .line = 1, .values = *values, .out = g_string_new(NULL)};
+    g_autoptr(GStringChunk) name_texts = g_string_chunk_new(4096);
+    struct scanner scanner = {.next = text,
+                              .line = 1,
+                              .values = *values,
+                              .name_texts = name_texts,
+                              .pieces = pieces,
+                              .out = pieces->out};
     for (int faults = 0; *scanner.next && !scanner.mistake;) {
         const char *token = scanner.next;
         if (g_ascii_isspace(*scanner.next))
@@ -329,5 +337,8 @@ char *rewrite_for_libconfig(const char *text, int *values, GArray *mistakes)
     if (scanner.mistake)
         note(&scanner, mistakes);
     *values = scanner.values;
-    return g_string_free(scanner.out, mistakes->len > 0);
+    if (mistakes->len == 0)
+        pieces_close(pieces);
+    for (size_t i = 0; i < G_N_ELEMENTS(scanner.names); i++)
+        g_clear_pointer(&scanner.names[i], g_hash_table_unref);
 }

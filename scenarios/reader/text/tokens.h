@@ -3,7 +3,7 @@
  * string, every array is a list with no trailing comma, and no name has a dot. */
 #pragma once
 
-#include <glib.h>
+#include "scenarios/reader/text/pieces.h"
 
 /* libconfig allows this in a name, and we do not. */
 #define DOT_IN_NAME '*'
@@ -13,6 +13,6 @@ struct syntax_mistake {
     const char *message; /* never quotes the text, which may hold a secret */
 };
 
-/* The caller frees the result. NULL if it adds to `mistakes`, an empty array of the above. `values`
- * counts those of all the scenario's files. */
-char *rewrite_for_libconfig(const char *text, int *values, GArray *mistakes);
+/* Fills new `pieces`, unless it adds to `mistakes`, an empty array of the above. `values` counts
+ * those of all the scenario's files. */
+void rewrite_for_libconfig(const char *text, int *values, struct pieces *pieces, GArray *mistakes);
