@@ -33,8 +33,19 @@ static void add_once(GPtrArray *notes, const char *source, const char *format, v
         g_ptr_array_add(notes, g_steal_pointer(&note));
 }
 
+bool reading_is_over(const struct reading *reading)
+{
+    enum { MOST_WITH_REPEATS = 5000 };
+    return reading->mistakes->len >= MAX_MISTAKES_SHOWN ||
+           reading->mistake_count >= MOST_WITH_REPEATS ||
+           reading->shared_value_count > MAX_SHARED_VALUES;
+}
+
 void note_mistake(struct reading *reading, const char *source, const char *format, ...)
 {
+    if (reading_is_over(reading))
+        return;
+    reading->mistake_count++;
     va_list arguments;
     va_start(arguments, format);
     add_once(reading->mistakes, source, format, arguments);
@@ -57,6 +68,39 @@ void note_assumption(struct reading *reading, const char *source, const char *fo
     va_end(arguments);
 }
 
+bool share_values(struct reading *reading, const char *source, size_t count)
+{
+    if (reading->shared_value_count + count > MAX_SHARED_VALUES)
+        note_mistake(reading, source,
+                     "over the limit of %d values that entries share; use count for entries that "
+                     "are alike",
+                     MAX_SHARED_VALUES);
+    reading->shared_value_count += count;
+    return reading->shared_value_count <= MAX_SHARED_VALUES;
+}
+
+static void release_table(void *table)
+{
+    g_hash_table_unref(table);
+}
+
+void *reading_memo(struct reading *reading, size_t bytes, const char *key_format, ...)
+{
+    va_list arguments;
+    va_start(arguments, key_format);
+    g_autofree char *key = g_strdup_vprintf(key_format, arguments);
+    va_end(arguments);
+    if (!reading->memos)
+        reading->memos =
+            arena_host(reading->arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
+    void *memo = g_hash_table_lookup(reading->memos, key);
+    if (!memo) {
+        memo = arena_alloc(reading->arena, 1, bytes);
+        g_hash_table_insert(reading->memos, arena_text(reading->arena, key), memo);
+    }
+    return memo;
+}
+
 /* The order of file names puts line 9 before line 10. */
 static int compare_places(const void *left, const void *right)
 {
@@ -69,7 +113,7 @@ void report_mistakes(struct reading *reading, GError **error)
 {
     GPtrArray *mistakes = reading->mistakes;
     g_ptr_array_sort(mistakes, compare_places);
-    if (mistakes->len == MAX_MISTAKES_SHOWN)
+    if (reading_is_over(reading))
         g_ptr_array_add(mistakes, g_strdup("there may be more; fix these first"));
     g_ptr_array_add(mistakes, NULL);
     g_autofree char *message = g_strjoinv("\n", (char **)mistakes->pdata);

@@ -12,6 +12,9 @@ struct reading {
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
     bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
     int value_count;        /* in a scenario and those that it extends */
+    size_t shared_value_count;
+    int mistake_count; /* with those that were noted before */
+    GHashTable *memos;
 };
 
 /* `source` is "FILE:LINE" or the like, and the text is "cause; fix". */
@@ -20,6 +23,18 @@ void note_mistake(struct reading *reading, const char *source, const char *forma
 void note_warning(struct reading *reading, const char *source, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void note_assumption(struct reading *reading, const char *source, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* No further mistake would be shown, so nothing more needs to be looked for. */
+bool reading_is_over(const struct reading *reading);
+
+/* Counts values that an entry takes without their being written in it, since a short text could
+ * otherwise stand for billions. False once they are over the limit. */
+bool share_values(struct reading *reading, const char *source, size_t count);
+
+/* For work that many entries ask for. Memory that is zero at first, and the same for the same key.
+ */
+void *reading_memo(struct reading *reading, size_t bytes, const char *key_format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Sets `error` to the mistakes, in order of file and line. */

@@ -84,7 +84,8 @@ static void read_into(struct scenario *scenario, const char *text, const char *l
     if (draft_load(&draft, text, file)) {
         complete_draft(&draft, overrides);
         assemble_spec(&draft, &scenario->spec);
-        assemble_requirements(&draft, overrides->requirements, scenario);
+        if (!reading_is_over(reading))
+            assemble_requirements(&draft, overrides->requirements, scenario);
     }
     if (reading->mistakes->len == 0) {
         list_settings(&draft, scenario->settings);

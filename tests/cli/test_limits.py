@@ -48,6 +48,7 @@ class LimitsTest(StoredCase):
             ("2000000 lines", CSV, "\n" * FULL),
             ("16", "a = " + "(" * FULL, ""),
             ("2000000 values", "a = [" + "1," * (FULL // 2) + "];", ""),
+            ("2000000 values", f"require = '{'a,' * (FULL // 2)}';", ""),
             ("2000000 values", events(1, "action = reassign; plan = other;"),
              '{"partitions": [' + "{}," * (FULL // 3) + "{}]}"),
             ("2000 settings", "".join(f"a{n} = 1;" for n in range(100_000)), ""),
@@ -65,11 +66,24 @@ class LimitsTest(StoredCase):
         self.assertRegex(self.brokersim("check", "huge.cfg", status=2).stderr,
                          r"(?s)cfg:1: .*20000 entries.*cfg:60002: .*50000 points.*cfg:120003: seed")
 
-    def test_a_text_full_of_secrets_is_hidden_whole(self):
-        self.write("huge.cfg", f'{TOPIC}{PRODUCER} description = "{"a://u:hush@h " * 20_000}";')
-        self.brokersim("run", "huge.cfg", *sets("duration=1s"))
-        (stored,), = self.query("SELECT scenario FROM runs")
-        self.assertIn('description = "(hidden)";', stored)
+    def test_values_that_entries_share(self):
+        many = TOPIC + entries("producers", 2500, "record_size = 1;")
+        moves = ",".join(f'{{"topic": "t", "partition": {n}, "replicas": [1]}}' for n in range(999))
+        self.assert_scenarios_refused(("2000000 values that", *case) for case in (
+            (many + f"producers.zones = [{'a,' * 1000}];", ""),
+            (many + f"producers.zones = '{'a,' * 1000}';", ""),
+            (many + "producers.keys = { distribution = hot; count = 1000; share = 0.5; };", ""),
+            (many + "producers.properties = other;", "acks=1\n" * 1000),
+            (many + "producers.rate = { shape = csv; file = other; };",
+             "".join(f"{second},5\n" for second in range(1000))),
+            (events(1000, "action = reassign; plan = other;") + "topics.partitions = 999;",
+             f'{{"partitions": [{moves}]}}'),
+        ))
+
+    def test_a_mistake_that_every_entry_shares_is_named_once(self):
+        self.write("huge.cfg", TOPIC + entries("producers", 6000, "") + "producers.acks = 7;")
+        self.assertRegex(self.brokersim("check", "huge.cfg", status=2).stderr,
+                         r'^.*acks = "7".*\n.*there may be more.*\n$')
 
     def test_files_that_extend_one_another(self):
         for number in range(16):

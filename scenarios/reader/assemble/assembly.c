@@ -28,11 +28,30 @@ void depend_on(struct assembly *assembly, struct entry *entry, const char *name,
 
 int32_t find_entry(const struct draft *draft, enum section_id id, const char *name)
 {
-    guint index = 0;
-    return g_ptr_array_find(draft->entries[id], draft_find(draft, id, name), &index)
-               ? (int32_t)index
-               : NO_ENTRY;
+    const struct entry *entry = draft_find(draft, id, name);
+    return entry ? entry->index : NO_ENTRY;
 }
+
+/* Totals come before what takes time in proportion to them. */
+static void (*const steps[])(struct assembly *) = {
+    assemble_run,
+    assemble_brokers,
+    assemble_cluster_settings,
+    assemble_topics,
+    assemble_groups,
+    assemble_producers,
+    assemble_compaction,
+    settle_brokers_tls_throughput,
+    settle_burst_credit,
+    assemble_past_records,
+    assemble_controllers,
+    assemble_network,
+    assemble_events,
+    check_totals,
+    fold_rates_into_shapes,
+    assemble_plans,
+    note_failure_assumptions,
+};
 
 void assemble_spec(struct draft *draft, struct spec *spec)
 {
@@ -45,21 +64,8 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .topic_ranges = g_hash_table_new(g_str_hash, g_str_equal),
         .assumed = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    assemble_run(&assembly);
-    spec->unit_costs = &fitted_unit_costs;
-    assemble_brokers(&assembly);
-    assemble_cluster_settings(&assembly);
-    assemble_topics(&assembly);
-    assemble_groups(&assembly);
-    assemble_producers(&assembly);
-    assemble_compaction(&assembly);
-    settle_brokers_tls_throughput(&assembly);
-    settle_burst_credit(&assembly);
-    assemble_past_records(&assembly);
-    assemble_controllers(&assembly);
-    assemble_network(&assembly);
-    assemble_events(&assembly);
-    check_totals(&assembly);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !reading_is_over(draft->reading); i++)
+        steps[i](&assembly);
     g_hash_table_unref(assembly.broker_ids);
     g_hash_table_unref(assembly.topic_ranges);
     g_hash_table_unref(assembly.assumed);

@@ -1,5 +1,5 @@
 /* Turns a draft into a spec: works out the defaults that depend on other settings, resolves names,
- * and checks what no single row can. The steps run in the order in which they are declared. */
+ * and checks what no single row can.  */
 #pragma once
 
 #include "models/protocol/metadata.h"
@@ -11,7 +11,18 @@
 /* The topics that a name stands for. */
 struct topic_range {
     int32_t first, count;
-    const struct topic_fields *fields;
+    const struct entry *entry;
+};
+
+struct amount {
+    double records, bytes;
+};
+
+/* What the producers so far write to one topic. */
+struct inflow {
+    const struct producer_spec *first; /* NULL if none does */
+    double first_records_per_s, records_per_s;
+    struct amount peak_per_s;
 };
 
 struct assembly {
@@ -22,10 +33,13 @@ struct assembly {
 
     const struct cluster_fields *cluster;
     bool has_tls_client, has_burst;
-    GHashTable *broker_ids;   /* a set */
+    int64_t request_limit_bytes; /* the least of the brokers' */
+    struct inflow *inflows;      /* by topic */
+    GHashTable
+        *broker_ids; /* to each one's place among all brokers, once events have added theirs */
     GHashTable *topic_ranges; /* by the names of topics, and of their entries */
     GHashTable *assumed;      /* a set: the settings whose defaults were noted as assumptions */
-    int64_t clients, subscriptions; /* so far */
+    int64_t clients, subscriptions, event_repeats; /* so far */
     double records_per_s, bytes_per_s;
 };
 
@@ -48,6 +62,8 @@ void assemble_controllers(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
 void check_totals(struct assembly *assembly);
+void fold_rates_into_shapes(struct assembly *assembly);
+void assemble_plans(struct assembly *assembly);
 
 /* Binds an entry, and returns its fields. */
 void *bind_entry(struct assembly *assembly, struct entry *entry);
@@ -78,7 +94,6 @@ void aim_event(struct assembly *assembly, const struct entry *entry, struct even
 void settle_values(struct assembly *assembly, const struct entry *entry,
                    struct event_fields *fields);
 /* Once every event is known. */
-void fold_rates_into_shapes(struct assembly *assembly);
 void settle_growth(struct assembly *assembly);
 /* Those within the run. */
 GPtrArray *list_events_by_time(const struct spec *spec, enum event_target target,
@@ -89,15 +104,16 @@ const struct entry *entry_of_event(const struct assembly *assembly, const struct
 
 /* Before any event is aimed, since it changes the brokers' places. */
 void make_room_for_brokers(struct assembly *assembly, const struct entry *entry);
+/* After all that room is made. */
+void place_brokers(struct assembly *assembly);
 /* `name` may be NULL. */
 bool names_every_broker(const struct draft *draft, const char *name);
 /* Its place among all brokers, or NO_ENTRY. */
-int32_t find_broker(const struct spec *spec, int64_t id);
+int32_t find_broker(const struct assembly *assembly, int64_t id);
 /* A list of brokers' ids. On a mistake, notes it and returns false. */
 bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids);
 /* Once every event is known. */
 void check_broker_scaling(struct assembly *assembly);
-void settle_plan(struct assembly *assembly, const struct entry *entry, struct plan *plan);
 void note_failure_assumptions(struct assembly *assembly);
 
 /* Pipelines. */
@@ -107,8 +123,9 @@ void note_failure_assumptions(struct assembly *assembly);
 void draft_relays(struct draft *draft, bool completes);
 /* The group that a producer entry forwards for, or NO_ENTRY. */
 int32_t relayed_group(const struct assembly *assembly, const struct entry *entry);
-/* Whether it reads from a relay that has no spec yet. */
-bool relay_must_wait(struct assembly *assembly, int32_t group);
+/* The producer entries, each relay after those that write what its group reads. Their topics must
+ * be known. */
+GPtrArray *list_producers_in_order(struct assembly *assembly);
 /* Before the other parts of a producer, and after them. */
 void prepare_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
 void settle_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);

@@ -107,9 +107,10 @@ static void count_listeners(struct assembly *assembly, const struct entry *entry
     struct value controller_names =
         entry_list(assembly->reading, entry, "controller.listener.names");
     int64_t count = 0;
-    for (size_t i = 0; i < listeners.count; i++)
+    bool are_many = MAX(listeners.count, controller_names.count) > (size_t)2 * MAX_LISTENERS;
+    for (size_t i = 0; !are_many && i < listeners.count; i++)
         count += !is_for_controllers(&listeners.items[i], &controller_names);
-    if (count > MAX_LISTENERS)
+    if (are_many || count > MAX_LISTENERS)
         note_mistake(assembly->reading, listeners.source,
                      "listeners is over the limit of %d; list fewer", MAX_LISTENERS);
     broker->listener_count = MAX(count, 1);
@@ -192,7 +193,11 @@ void assemble_brokers(struct assembly *assembly)
     struct spec *spec = assembly->spec;
     spec->broker_entry_count = draft_count(draft, SECTION_BROKERS);
     spec->broker_entries = ARENA_NEW(assembly->arena, struct broker_spec, spec->broker_entry_count);
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
+    assembly->request_limit_bytes = INT64_MAX;
+    for (int32_t i = 0; i < spec->broker_entry_count; i++) {
         spec->broker_entries[i] = assemble_broker(assembly, draft_entry(draft, SECTION_BROKERS, i));
+        assembly->request_limit_bytes =
+            MIN(assembly->request_limit_bytes, spec->broker_entries[i].socket_request_max_bytes);
+    }
     number_brokers(assembly);
 }

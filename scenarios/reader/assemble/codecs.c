@@ -31,7 +31,7 @@ static struct compressor compressor_of(const struct codec_fields *fields)
 void overrule_unused_levels(struct entry *entry, const struct codec_fields *fields)
 {
     for (const struct word *codec = codec_words; codec->text; codec++) {
-        g_autofree char *name = g_strdup_printf("compression.%s.level", codec->text);
+        g_autofree char *name = g_strconcat("compression.", codec->text, ".level", NULL);
         if (codec->value != fields->codec)
             entry_overrule(entry, name, "compression.type is not that codec");
     }
@@ -104,11 +104,12 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
             i < producer->topic_count ? producer->topics[i] : producer->dead_letter_topic;
         const struct topic_range *range =
             g_hash_table_lookup(assembly->topic_ranges, assembly->spec->topics[topic].name);
+        const struct topic_fields *fields = range->entry->fields;
         producer->recompressions[i] =
-            range->fields == previous
+            fields == previous
                 ? producer->recompressions[i - 1]
-                : recompress(source, producer->compression.codec, &range->fields->compression);
-        previous = range->fields;
+                : recompress(source, producer->compression.codec, &fields->compression);
+        previous = fields;
     }
 }
 

@@ -59,16 +59,23 @@ static void aim_at_producer(struct assembly *assembly, const struct entry *entry
                      producer->name, event->instance + 1, producer->count);
 }
 
-int32_t find_broker(const struct spec *spec, int64_t id)
+void place_brokers(struct assembly *assembly)
 {
     int32_t place = 0;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++) {
-        const struct broker_spec *brokers = &spec->broker_entries[i];
-        for (int64_t j = 0; brokers->ids && j < brokers->count; j++, place++)
-            if (brokers->ids[j] == id)
-                return place;
+    for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++) {
+        const struct broker_spec *brokers = &assembly->spec->broker_entries[i];
+        for (int64_t j = 0; brokers->ids && j < brokers->count; j++)
+            g_hash_table_insert(assembly->broker_ids, GINT_TO_POINTER(brokers->ids[j]),
+                                GINT_TO_POINTER(place++));
     }
-    return NO_ENTRY;
+}
+
+int32_t find_broker(const struct assembly *assembly, int64_t id)
+{
+    void *place = NULL;
+    return g_hash_table_lookup_extended(assembly->broker_ids, GINT_TO_POINTER(id), NULL, &place)
+               ? GPOINTER_TO_INT(place)
+               : NO_ENTRY;
 }
 
 bool names_every_broker(const struct draft *draft, const char *name)
@@ -98,7 +105,7 @@ static void aim_at_brokers(struct assembly *assembly, const struct entry *entry,
     int64_t id = whole_number(fields->broker, NO_ENTRY);
     int32_t named = find_entry(assembly->draft, SECTION_BROKERS, fields->broker);
     if (id != NO_ENTRY)
-        event->entry = find_broker(spec, id);
+        event->entry = find_broker(assembly, id);
     else if (named != NO_ENTRY)
         aim_at_entries(spec, named, named + 1, event);
     if (event->entry == NO_ENTRY)

@@ -183,10 +183,17 @@ static void check_times(struct assembly *assembly, const struct entry *entry,
         event->for_ns >= event->every_ns)
         note_mistake(assembly->reading, entry_source(entry, "every"),
                      "the event repeats before it is undone; make every longer than for");
-    if (left_ns / event->every_ns > MAX_EVENT_REPEATS)
+    int64_t repeats = MAX(left_ns, 0) / event->every_ns;
+    if (repeats > MAX_EVENT_REPEATS)
         note_mistake(assembly->reading, entry_source(entry, "every"),
                      "the event is over the limit of %d repeats; make every longer",
                      MAX_EVENT_REPEATS);
+    else if (assembly->event_repeats <= MAX_ALL_EVENT_REPEATS &&
+             assembly->event_repeats + repeats > MAX_ALL_EVENT_REPEATS)
+        note_mistake(assembly->reading, entry->source,
+                     "over the limit of %d repeats of events in all; make every longer",
+                     MAX_ALL_EVENT_REPEATS);
+    assembly->event_repeats += MIN(repeats, MAX_ALL_EVENT_REPEATS + 1);
 }
 
 /* Then what else it lacks is beside the point. */
@@ -218,12 +225,8 @@ void assemble_events(struct assembly *assembly)
         bind_entry(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
         make_room_for_brokers(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
     }
+    place_brokers(assembly);
     for (int32_t i = 0; i < spec->event_count; i++)
         spec->events[i] = assemble_event(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i));
     settle_growth(assembly);
-    fold_rates_into_shapes(assembly);
-    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
-        if (event->action == ACTION_REASSIGN && entry_has(entry_of_event(assembly, event), "plan"))
-            settle_plan(assembly, entry_of_event(assembly, event), &event->plan);
-    note_failure_assumptions(assembly);
 }

@@ -74,24 +74,55 @@ static bool read_figures(struct measurements *measurements, const struct setting
     return true;
 }
 
+static bool load_sample(struct measurements *measurements)
+{
+    struct reading *reading = measurements->reading;
+    const char *path = measurements->path, *source = measurements->value->source;
+    if (measurements->sample)
+        return true;
+    GString *raw = read_bytes_past(reading, path, source, MAX_SAMPLE_MIB);
+    g_autofree char *mistake = NULL;
+    measurements->sample = raw ? sample_new(raw, path, &mistake) : NULL;
+    if (mistake)
+        note_mistake(reading, source, "%s", mistake);
+    return measurements->sample != NULL;
+}
+
+/* A file is loaded only for a figure that no earlier entry has taken from it. */
 static bool read_file(struct measurements *measurements, const struct setting *setting)
 {
     struct reading *reading = measurements->reading;
     if (!*measurements->value->text)
         return refuse_value(reading, setting, measurements->value,
                             "it takes one path; write it in quotes");
-    const char *path = path_named_by(reading->arena, measurements->value);
-    GString *raw = read_bytes_past(reading, path, measurements->value->source, MAX_SAMPLE_MIB);
-    if (!raw)
-        return false;
-    g_autofree char *mistake = NULL;
-    measurements->sample = sample_new(raw, path, &mistake);
-    if (!measurements->sample) {
-        note_mistake(reading, measurements->value->source, "%s", mistake);
-        return false;
-    }
-    measurements->mean_value_bytes = as_stored(measurements->sample->mean_value_bytes);
-    return true;
+    measurements->path = path_named_by(reading->arena, measurements->value);
+    struct {
+        bool was_opened;
+        double mean_value_bytes;
+    } *known = reading_memo(reading, sizeof *known, "sample %s", measurements->path);
+    if (!known->was_opened && load_sample(measurements))
+        known->mean_value_bytes = as_stored(measurements->sample->mean_value_bytes);
+    known->was_opened = true;
+    measurements->mean_value_bytes = known->mean_value_bytes;
+    return known->mean_value_bytes > 0;
+}
+
+/* NULL after a mistake. */
+static const struct measurement *measure(struct measurements *measurements,
+                                         struct compressor compressor)
+{
+    struct measurement *known =
+        reading_memo(measurements->reading, sizeof *known, "ratios %d %d %s", compressor.codec,
+                     compressor.level, measurements->path);
+    if (known->compressor.codec != CODEC_NONE)
+        return known;
+    if (!load_sample(measurements))
+        return NULL;
+    struct compression_spec measured = compression_of_sample(compressor, measurements->sample);
+    known->compressor = compressor;
+    for (size_t i = 0; i < RATIO_POINTS; i++)
+        known->ratios[i] = as_stored(measured.ratios[i]);
+    return known;
 }
 
 static void release(struct measurements *measurements)
@@ -125,18 +156,17 @@ struct compression_spec measurements_get(struct measurements *measurements,
             known->compressor.level == compressor.level)
             return compression_from_ratios(compressor, known->ratios);
     }
-    if (!measurements->sample) {
+    if (!measurements->path) {
         note_mistake(measurements->reading, measurements->value->source,
                      "the sample was not measured with %s at this level; set sample to its file",
                      codec_words[compressor.codec].text);
         return (struct compression_spec){0};
     }
-    struct compression_spec measured = compression_of_sample(compressor, measurements->sample);
-    struct measurement result = {.compressor = compressor};
-    for (size_t i = 0; i < RATIO_POINTS; i++)
-        result.ratios[i] = as_stored(measured.ratios[i]);
-    g_array_append_val(measurements->results, result);
-    return compression_from_ratios(compressor, result.ratios);
+    const struct measurement *result = measure(measurements, compressor);
+    if (!result)
+        return (struct compression_spec){0};
+    g_array_append_vals(measurements->results, result, 1);
+    return compression_from_ratios(compressor, result->ratios);
 }
 
 static struct value number_value(struct arena *arena, const char *name, double number)

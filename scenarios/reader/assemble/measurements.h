@@ -8,7 +8,8 @@
 struct measurements {
     struct reading *reading;
     const struct value *value; /* of `sample` */
-    struct sample *sample;     /* NULL without a file */
+    const char *path;          /* NULL without a file */
+    struct sample *sample;     /* NULL until it is needed */
     double mean_value_bytes;
     GArray *results; /* struct measurement */
 };

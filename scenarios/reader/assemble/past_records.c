@@ -6,40 +6,8 @@
 #include "models/protocol/keys.h"
 #include "scenarios/reader/offered.h"
 
-struct amount {
-    double records, bytes;
-};
-
 static const struct amount most = {(double)MAX_PAST_TRILLION_RECORDS * 1e12,
                                    (double)MAX_PAST_TERABYTES * 1e12};
-
-/* What producers write to one topic. */
-struct inflow {
-    const struct producer_spec *first; /* NULL if none does */
-    double first_records_per_s;
-    struct amount peak_per_s;
-};
-
-static const struct inflow *find_inflows(struct assembly *assembly)
-{
-    const struct spec *spec = assembly->spec;
-    struct inflow *inflows = ARENA_NEW(assembly->arena, struct inflow, spec->topic_count);
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        const struct producer_spec *producer = &spec->producers[i];
-        double records_per_s = peak_records_per_s(producer);
-        double bytes_per_s = records_per_s * mean_payload_bytes(producer);
-        for (int32_t j = 0; j < producer->topic_count; j++) {
-            struct inflow *inflow = &inflows[producer->topics[j]];
-            if (!inflow->first)
-                *inflow = (struct inflow){.first = producer,
-                                          .first_records_per_s =
-                                              producer->records_per_s * producer->topic_shares[j]};
-            inflow->peak_per_s.records += records_per_s * producer->topic_shares[j];
-            inflow->peak_per_s.bytes += bytes_per_s * producer->topic_shares[j];
-        }
-    }
-    return inflows;
-}
 
 /* Returns NULL, or what is wrong: "cause; fix". */
 static const char *fill_topic(struct topic_spec *topic, struct records_or_bytes backlog,
@@ -126,7 +94,7 @@ static void make_rounds_due(struct assembly *assembly, const struct inflow *infl
 
 void assemble_past_records(struct assembly *assembly)
 {
-    const struct inflow *inflows = find_inflows(assembly);
+    const struct inflow *inflows = assembly->inflows;
     struct amount total = {0};
     for (int32_t i = 0; i < draft_count(assembly->draft, SECTION_TOPICS); i++) {
         const struct entry *entry = draft_entry(assembly->draft, SECTION_TOPICS, i);

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "scenarios/reader/offered.h"
-
 #define LOWEST_RECORDS_PER_S 1e-6
 
 static bool forwards(const struct entry *group)
@@ -47,30 +45,7 @@ void draft_relays(struct draft *draft, bool completes)
 int32_t relayed_group(const struct assembly *assembly, const struct entry *entry)
 {
     const struct entry *group = draft_find(assembly->draft, SECTION_CONSUMERS, entry->name);
-    return group && forwards(group) ? find_entry(assembly->draft, SECTION_CONSUMERS, entry->name)
-                                    : NO_ENTRY;
-}
-
-bool relay_must_wait(struct assembly *assembly, int32_t group)
-{
-    const struct spec *spec = assembly->spec;
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        if (spec->producers[i].name)
-            continue;
-        int32_t other = relayed_group(assembly, draft_entry(assembly->draft, SECTION_PRODUCERS, i));
-        if (other == NO_ENTRY)
-            return true;
-        struct value names =
-            entry_list(assembly->reading, draft_entry(assembly->draft, SECTION_CONSUMERS, other),
-                       "forward_to");
-        for (size_t j = 0; j < names.count; j++) {
-            const struct topic_range *range =
-                g_hash_table_lookup(assembly->topic_ranges, names.items[j].text);
-            if (range && reads_any(&spec->groups[group], range->first, range->count))
-                return true;
-        }
-    }
-    return false;
+    return group && forwards(group) ? group->index : NO_ENTRY;
 }
 
 static void copy_records(const struct entry *entry, const struct producer_spec *from,
@@ -86,6 +61,18 @@ static void copy_records(const struct entry *entry, const struct producer_spec *
     to->spec.keys.hash = KEY_HASH_MURMUR2;
     if (!entry_has(entry, "key_size"))
         to->spec.key_bytes = from->key_bytes;
+}
+
+/* NO_ENTRY if nothing writes what the group reads. */
+static int32_t first_writer_for(const struct assembly *assembly, const struct group_spec *group)
+{
+    const struct producer_spec *first = NULL;
+    for (int32_t i = 0; i < group->topic_count; i++) {
+        const struct producer_spec *writer = assembly->inflows[group->topics[i]].first;
+        if (writer && (!first || writer < first))
+            first = writer;
+    }
+    return first ? (int32_t)(first - assembly->spec->producers) : NO_ENTRY;
 }
 
 /* Unless it says otherwise, its records are like the first that its group reads. */
@@ -106,31 +93,26 @@ void prepare_relay(struct assembly *assembly, struct entry *entry, struct produc
     }
     if (!entry_has(entry, "cpu_speed"))
         relay->host.cpu_speed = group->host.cpu_speed;
-    for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
-        if (share_read_by(group, &assembly->spec->producers[i]) > 0) {
-            /* Its fields, as its spec may have a key that only stands for none. */
-            const struct producer_fields *from =
-                draft_entry(assembly->draft, SECTION_PRODUCERS, i)->fields;
-            copy_records(entry, &from->spec, fields);
-            break;
-        }
-    }
+    int32_t first = first_writer_for(assembly, group);
+    if (first == NO_ENTRY)
+        return;
+    /* Its fields, as its spec may have a key that only stands for none. */
+    const struct producer_fields *from =
+        draft_entry(assembly->draft, SECTION_PRODUCERS, first)->fields;
+    copy_records(entry, &from->spec, fields);
 }
 
 void settle_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields)
 {
     struct producer_spec *relay = &fields->spec;
     struct group_spec *group = &assembly->spec->groups[relay->source_group];
-    group->application.relay = find_entry(assembly->draft, SECTION_PRODUCERS, entry->name);
+    group->application.relay = entry->index;
     if (group->commit == COMMIT_TRANSACTION)
         group->auto_commit_interval_ns = relay->commit_every_ns;
     relay->records_per_s = LOWEST_RECORDS_PER_S;
-    for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
-        double share =
-            share_read_by(group, &assembly->spec->producers[i]) * group->application.forward_ratio;
-        if (share > 0)
-            relay->records_per_s += share * assembly->spec->producers[i].records_per_s;
-    }
+    double ratio = group->application.forward_ratio;
+    for (int32_t i = 0; ratio > 0 && i < group->topic_count; i++)
+        relay->records_per_s += ratio * assembly->inflows[group->topics[i]].records_per_s;
     fields->rate.steady = (struct rate_level){
         .records_per_s = isinf(relay->records_per_s) ? INFINITY : round(relay->records_per_s)};
 }

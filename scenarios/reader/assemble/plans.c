@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/plan_json.h"
 
 static bool find_partition(struct assembly *assembly, const struct value *topic,
@@ -50,34 +51,56 @@ static bool read_move(struct assembly *assembly, const struct value *group, stru
     if (!read_replicas(assembly, replicas, move->replicas))
         return false;
     for (int32_t i = 0; i < move->replica_count; i++)
-        move->replicas[i] = find_broker(assembly->spec, move->replicas[i]);
+        move->replicas[i] = find_broker(assembly, move->replicas[i]);
     return true;
 }
 
-void settle_plan(struct assembly *assembly, const struct entry *entry, struct plan *plan)
+/* Each file is read once. NULL after a mistake. */
+static const struct value *moves_in(struct reading *reading, const struct value *file)
+{
+    struct {
+        bool was_opened, is_read;
+        struct value moves;
+    } *known = reading_memo(reading, sizeof *known, "plan %s", path_named_by(reading->arena, file));
+    if (!known->was_opened)
+        known->is_read = read_plan_json(reading, file, &known->moves);
+    else if (known->is_read)
+        known->is_read = share_values(reading, file->source, value_weight(&known->moves));
+    known->was_opened = true;
+    return known->is_read ? &known->moves : NULL;
+}
+
+static void settle_plan(struct assembly *assembly, const struct entry *entry, struct plan *plan)
 {
     struct given *given = entry_given(entry, "plan");
-    struct value *moves = ARENA_NEW(assembly->arena, struct value, 1);
-    if (given->value.kind != VALUE_TEXT)
-        *moves = value_as_list(assembly->arena, &given->value);
-    else if (read_plan_json(assembly->reading, &given->value, moves))
-        given->inlined = moves;
-    else
+    bool is_file = given->value.kind == VALUE_TEXT;
+    given->inlined = is_file ? moves_in(assembly->reading, &given->value) : NULL;
+    if (is_file && !given->inlined)
         return;
-    if (moves->count == 0)
+    const struct value moves =
+        value_as_list(assembly->arena, is_file ? given->inlined : &given->value);
+    if (moves.count == 0)
         note_mistake(assembly->reading, given->value.source,
                      "the plan is empty; list moves, or remove it to have the brokers balanced");
     g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
-    plan->moves = ARENA_NEW(assembly->arena, struct move, moves->count);
-    for (size_t i = 0; i < moves->count; i++) {
+    plan->moves = ARENA_NEW(assembly->arena, struct move, moves.count);
+    for (size_t i = 0; i < moves.count; i++) {
         struct move *move = &plan->moves[plan->move_count];
-        if (!read_move(assembly, &moves->items[i], move))
+        if (!read_move(assembly, &moves.items[i], move))
             continue;
         plan->move_count++;
         if (!g_hash_table_add(moved, GSIZE_TO_POINTER((size_t)move->topic * MAX_PARTITIONS +
                                                       (size_t)move->number)))
-            note_mistake(assembly->reading, moves->items[i].source,
+            note_mistake(assembly->reading, moves.items[i].source,
                          "partition %d of %s is in the plan twice; keep one", move->number,
                          assembly->spec->topics[move->topic].name);
     }
+}
+
+void assemble_plans(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
+        if (event->action == ACTION_REASSIGN && entry_has(entry_of_event(assembly, event), "plan"))
+            settle_plan(assembly, entry_of_event(assembly, event), &event->plan);
 }

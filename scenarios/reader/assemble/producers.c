@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-static void settle_as_client(struct assembly *assembly, struct entry *entry,
-                             struct producer_fields *fields)
+#include "scenarios/reader/offered.h"
+
+/* Ahead of the rest, since topics decide the order in which that is done. */
+static void find_own_topics(struct assembly *assembly, struct entry *entry)
 {
-    struct producer_spec *producer = &fields->spec;
+    struct producer_spec *producer = &((struct producer_fields *)bind_entry(assembly, entry))->spec;
     producer->source_group = relayed_group(assembly, entry);
     producer->is_relay = producer->source_group != NO_ENTRY;
     struct subscription subscription =
@@ -14,14 +16,20 @@ static void settle_as_client(struct assembly *assembly, struct entry *entry,
                         draft_entry(assembly->draft, SECTION_CONSUMERS, producer->source_group),
                         "forward_to")
             : subscribe(assembly, entry, "topics");
+    producer->topic_count = subscription.topic_count;
+    producer->topics = subscription.topics;
+    producer->topic_shares = subscription.shares;
+}
+
+static void settle_as_client(struct assembly *assembly, struct entry *entry,
+                             struct producer_fields *fields)
+{
+    struct producer_spec *producer = &fields->spec;
     settle_client(assembly, entry, &fields->client, &producer->host);
     producer->name = entry->name;
     producer->kafka_version = entry->kafka_version;
     producer->start_ns = fields->client.start_ns;
     producer->stop_ns = fields->client.stop_ns;
-    producer->topic_count = subscription.topic_count;
-    producer->topics = subscription.topics;
-    producer->topic_shares = subscription.shares;
     producer->quota.bytes_per_s = fields->client.quota.producer_bytes_per_s;
     producer->quota.thread_share = fields->client.quota.request_percentage / 100;
     producer->sync_send = fields->send == SEND_SYNC;
@@ -30,7 +38,7 @@ static void settle_as_client(struct assembly *assembly, struct entry *entry,
 
 static struct producer_spec assemble_producer(struct assembly *assembly, struct entry *entry)
 {
-    struct producer_fields *fields = bind_entry(assembly, entry);
+    struct producer_fields *fields = entry->fields;
     struct producer_spec *producer = &fields->spec;
     settle_as_client(assembly, entry, fields);
     if (producer->is_relay)
@@ -56,28 +64,21 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     return spec;
 }
 
-/* Returns whether any is left. With `forces`, none is. */
-static bool assemble_those_ready(struct assembly *assembly, bool forces, bool *has_progressed)
+static void add_inflows(struct assembly *assembly, const struct producer_spec *producer)
 {
-    bool any_waits = false;
-    for (int32_t i = 0; i < assembly->spec->producer_count; i++) {
-        struct entry *entry = draft_entry(assembly->draft, SECTION_PRODUCERS, i);
-        int32_t group = relayed_group(assembly, entry);
-        if (assembly->spec->producers[i].name)
-            continue;
-        if (group != NO_ENTRY && relay_must_wait(assembly, group)) {
-            any_waits |= !forces;
-            if (!forces)
-                continue;
-            note_mistake(
-                assembly->reading,
-                entry_source(draft_entry(assembly->draft, SECTION_CONSUMERS, group), "forward_to"),
-                "what %s reads is forwarded in a circle; forward to another topic", entry->name);
+    double peak_per_s = peak_records_per_s(producer);
+    double peak_bytes_per_s = peak_per_s * mean_payload_bytes(producer);
+    for (int32_t i = 0; i < producer->topic_count; i++) {
+        struct inflow *inflow = &assembly->inflows[producer->topics[i]];
+        double share = producer->topic_shares[i];
+        if (!inflow->first || producer < inflow->first) {
+            inflow->first = producer;
+            inflow->first_records_per_s = producer->records_per_s * share;
         }
-        assembly->spec->producers[i] = assemble_producer(assembly, entry);
-        *has_progressed = true;
+        inflow->records_per_s += producer->records_per_s * share;
+        inflow->peak_per_s.records += peak_per_s * share;
+        inflow->peak_per_s.bytes += peak_bytes_per_s * share;
     }
-    return any_waits;
 }
 
 void assemble_producers(struct assembly *assembly)
@@ -86,10 +87,14 @@ void assemble_producers(struct assembly *assembly)
     struct spec *spec = assembly->spec;
     spec->producer_count = draft_count(draft, SECTION_PRODUCERS);
     spec->producers = ARENA_NEW(assembly->arena, struct producer_spec, spec->producer_count);
-    for (bool any_waits = true, has_progressed = true; any_waits;) {
-        bool is_stuck = !has_progressed;
-        has_progressed = false;
-        any_waits = assemble_those_ready(assembly, is_stuck, &has_progressed);
+    assembly->inflows = ARENA_NEW(assembly->arena, struct inflow, spec->topic_count);
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        find_own_topics(assembly, draft_entry(draft, SECTION_PRODUCERS, i));
+    g_autoptr(GPtrArray) in_order = list_producers_in_order(assembly);
+    for (guint i = 0; i < in_order->len && !reading_is_over(assembly->reading); i++) {
+        struct entry *entry = in_order->pdata[i];
+        spec->producers[entry->index] = assemble_producer(assembly, entry);
+        add_inflows(assembly, &spec->producers[entry->index]);
     }
     if (spec->producer_count == 0)
         note_mistake(assembly->reading, draft_entry(draft, SECTION_SCENARIO, 0)->source,

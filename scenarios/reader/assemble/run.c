@@ -38,6 +38,7 @@ void assemble_run(struct assembly *assembly)
     if (!entry_has(entry, "tick"))
         run->tick_ns = MAX(NS_PER_S, (run->duration_ns + 999) / 1000);
     check_run(assembly, entry, run);
+    run->unit_costs = &fitted_unit_costs;
     *assembly->spec = *run;
     assembly->spec->network.zone_names = ARENA_NEW(assembly->arena, const char *, MAX_ZONES);
 }

@@ -1,10 +1,7 @@
-/* What a `set` event changes. A rate becomes steps in its producer's shape, so that offered traffic
- * still depends on time alone. */
+/* What a `set` event changes. */
 #include "scenarios/reader/assemble/assembly.h"
 
 #include <math.h>
-
-#include "scenarios/reader/offered.h"
 
 static const struct entry *target_of(const struct assembly *assembly,
                                      const struct event_fields *fields)
@@ -15,10 +12,7 @@ static const struct entry *target_of(const struct assembly *assembly,
                            event->target == TARGET_GROUP ? SECTION_CONSUMERS : SECTION_PRODUCERS,
                            event->entry);
     const struct topic_range *range = g_hash_table_lookup(assembly->topic_ranges, fields->topic);
-    int32_t index = 0;
-    while (draft_entry(assembly->draft, SECTION_TOPICS, index)->fields != range->fields)
-        index++;
-    return draft_entry(assembly->draft, SECTION_TOPICS, index);
+    return range->entry;
 }
 
 static bool can_set(const struct entry *target, const struct setting *row)
@@ -31,6 +25,8 @@ static bool can_set(const struct entry *target, const struct setting *row)
 
 static void refuse(struct assembly *assembly, const struct entry *target, const struct value *value)
 {
+    if (reading_is_over(assembly->reading))
+        return;
     const struct setting *row = entry_find_row(target, value->name);
     g_autoptr(GString) names = g_string_new(NULL);
     for (struct row_walk walk = {.section = target->section}; next_row(&walk);)
@@ -158,78 +154,4 @@ void settle_values(struct assembly *assembly, const struct entry *entry,
                                value_show(assembly->arena, value));
     }
     event->values = keep_text(assembly->arena, g_string_free(words, FALSE));
-}
-
-/* Steps */
-
-static int64_t next_change_ns(const GPtrArray *sets, int64_t after_ns)
-{
-    int64_t next_ns = SIM_NEVER;
-    for (guint i = 0; i < sets->len; i++) {
-        const struct event_spec *event = &((const struct event_fields *)sets->pdata[i])->spec;
-        int64_t play_ns = event_last_play_ns(event, after_ns + 1);
-        if (play_ns == NOT_YET)
-            next_ns = least(next_ns, event->at_ns);
-        else
-            next_ns = least(next_ns, play_ns + (play_ns + event->for_ns > after_ns
-                                                    ? least(event->for_ns, event->every_ns)
-                                                    : event->every_ns));
-    }
-    return next_ns;
-}
-
-static double rate_at(const GPtrArray *sets, double records_per_s, int64_t time_ns)
-{
-    int64_t latest_ns = NOT_YET;
-    for (guint i = 0; i < sets->len; i++) {
-        const struct event_fields *set = sets->pdata[i];
-        int64_t play_ns = event_last_play_ns(&set->spec, time_ns + 1);
-        if (event_is_in_force(&set->spec, time_ns + 1) && play_ns >= latest_ns) {
-            latest_ns = play_ns;
-            records_per_s = set->records_per_s;
-        }
-    }
-    return records_per_s;
-}
-
-/* `records_per_s` stays as it was, since a history is written before any event. */
-static void fold_rates(struct assembly *assembly, const GPtrArray *sets,
-                       struct producer_spec *producer, const char *source)
-{
-    int64_t duration_ns = assembly->spec->duration_ns;
-    GArray *points = arena_array(assembly->arena, sizeof(struct rate_point));
-    for (int64_t from_ns = 0, to_ns = 0; from_ns < duration_ns && points->len <= MAX_RATE_POINTS;
-         from_ns = to_ns) {
-        to_ns = least(next_change_ns(sets, from_ns), duration_ns);
-        double records_per_s = rate_at(sets, producer->records_per_s, from_ns);
-        const struct rate_point step[] = {{from_ns, records_per_s}, {to_ns, records_per_s}};
-        g_array_append_vals(points, step, G_N_ELEMENTS(step));
-    }
-    if (points->len > MAX_RATE_POINTS)
-        note_mistake(assembly->reading, source,
-                     "the rate of %s is over the limit of %d changes; use a shape that repeats",
-                     producer->name, MAX_RATE_POINTS / 2);
-    assembly->records_per_s -= peak_records_per_s(producer);
-    assembly->bytes_per_s -= peak_records_per_s(producer) * mean_payload_bytes(producer);
-    producer->rate_shape = (struct rate_shape){
-        (int32_t)points->len, &g_array_index(points, struct rate_point, 0), SIM_NEVER};
-    check_rate_limits(assembly, source, producer);
-}
-
-void fold_rates_into_shapes(struct assembly *assembly)
-{
-    for (int32_t producer = 0; producer < assembly->spec->producer_count; producer++) {
-        g_autoptr(GPtrArray) sets = g_ptr_array_new();
-        const char *source = NULL;
-        for (int32_t i = 0; i < assembly->spec->event_count; i++) {
-            const struct entry *entry = draft_entry(assembly->draft, SECTION_EVENTS, i);
-            const struct event_fields *fields = entry->fields;
-            if (fields->sets_rate && fields->spec.entry == producer) {
-                g_ptr_array_add(sets, entry->fields);
-                source = entry->source;
-            }
-        }
-        if (source)
-            fold_rates(assembly, sets, &assembly->spec->producers[producer], source);
-    }
 }

@@ -107,7 +107,7 @@ static void name_range(struct assembly *assembly, const struct entry *entry, con
                        int32_t count)
 {
     struct topic_range *range = ARENA_NEW(assembly->arena, struct topic_range, 1);
-    *range = (struct topic_range){assembly->spec->topic_count, count, entry->fields};
+    *range = (struct topic_range){assembly->spec->topic_count, count, entry};
     if (!g_hash_table_insert(assembly->topic_ranges, (char *)name, range) ||
         g_str_equal(name, "__consumer_offsets"))
         note_mistake(assembly->reading, entry->source, "the topic name %s is taken; use another",

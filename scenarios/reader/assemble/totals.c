@@ -52,15 +52,6 @@ static void count_client_pairs(struct assembly *assembly)
             spec->producers[i].count * spec->producers[i].topic_count);
 }
 
-static void count_events(struct assembly *assembly)
-{
-    const struct spec *spec = assembly->spec;
-    struct total repeats = {MAX_ALL_EVENT_REPEATS, "repeats of events", .fix = "make every longer"};
-    for (int32_t i = 0; i < spec->event_count; i++)
-        add(assembly, &repeats, source_of(assembly, SECTION_EVENTS, i),
-            MAX(0, spec->duration_ns - spec->events[i].at_ns) / spec->events[i].every_ns);
-}
-
 /* The other tables of ticks are thinned instead. */
 static void count_stored_rows(struct assembly *assembly)
 {
@@ -84,6 +75,5 @@ void check_totals(struct assembly *assembly)
         return;
     count_all_replicas(assembly);
     count_client_pairs(assembly);
-    count_events(assembly);
     count_stored_rows(assembly);
 }

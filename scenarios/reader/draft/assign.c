@@ -17,6 +17,9 @@ static void give_to_all(struct draft *draft, enum section_id id, const char *nam
         note_mistake(draft->reading, value->source,
                      "%s cannot be set, as the scenario has no %s; add an entry to the file", name,
                      sections[id].key);
+    else if (!share_values(draft->reading, value->source,
+                           value_weight(value) * (size_t)(draft_count(draft, id) - 1)))
+        return;
     for (int32_t i = 0; i < draft_count(draft, id); i++)
         entry_give(draft->reading, draft_entry(draft, id, i), name, value);
 }
@@ -24,7 +27,7 @@ static void give_to_all(struct draft *draft, enum section_id id, const char *nam
 /* The entry with the longest name that leads the key, since names may have dots. Or NULL. */
 static struct entry *entry_leading(struct draft *draft, enum section_id id, const char *key)
 {
-    g_autofree char *name = g_strdup(key);
+    g_autofree char *name = g_strndup(key, LONGEST_NAME + 1);
     for (char *dot = strrchr(name, '.'); dot; dot = strrchr(name, '.')) {
         *dot = '\0';
         struct entry *entry = draft_find(draft, id, name);

@@ -37,15 +37,55 @@ static struct standing standing_in(struct arena *arena, const struct given *give
     return standing;
 }
 
-static void bind_row(struct reading *reading, struct entry *entry, struct setting own, void *field)
+/* A row as a library and a version of Kafka have it. */
+struct field_row {
+    struct setting own;
+    size_t offset;
+};
+
+/* What all of a section's entries with one library and version have in common. */
+struct blank_form {
+    GArray *rows; /* struct field_row: those that can be given */
+    char *fields; /* with their defaults */
+};
+
+static const struct blank_form *blank_form_for(struct reading *reading, const struct entry *entry)
 {
-    const struct setting *row = &own;
-    const struct value fallback = {.source = "default", .text = entry_fallback(entry, row)};
-    if (fallback.text)
-        row->type->parse(reading, row, &fallback, field);
-    struct given *given = entry_given(entry, row->name);
-    if (given && setting_exists_in(row, entry->kafka_version))
-        given->is_read = !row->type->parse || row->type->parse(reading, row, &given->value, field);
+    struct blank_form *form =
+        reading_memo(reading, sizeof *form, "form %s %d %d", entry->section->key,
+                     (int)entry->kafka_version, entry_uses_librdkafka(entry));
+    if (form->rows)
+        return form;
+    form->rows = arena_array(reading->arena, sizeof(struct field_row));
+    form->fields = arena_alloc(reading->arena, 1, entry->section->fields_bytes);
+    for (struct row_walk walk = {.section = entry->section}; next_row(&walk);) {
+        if (!walk.row->type || !entry_library_has(entry, walk.row))
+            continue;
+        const struct field_row row = {row_in_library(entry, walk.row),
+                                      walk.from->base + walk.row->offset};
+        const struct value fallback = {.source = "default",
+                                       .text = entry_fallback(entry, &row.own)};
+        if (fallback.text)
+            row.own.type->parse(reading, &row.own, &fallback, form->fields + row.offset);
+        if (setting_exists_in(walk.row, entry->kafka_version))
+            g_array_append_val(form->rows, row);
+    }
+    return form;
+}
+
+static void fill_fields(struct reading *reading, struct entry *entry)
+{
+    const struct blank_form *form = blank_form_for(reading, entry);
+    char *fields = entry->fields =
+        arena_copy(reading->arena, form->fields, 1, entry->section->fields_bytes);
+    for (guint i = 0; i < form->rows->len; i++) {
+        const struct field_row *row = &g_array_index(form->rows, struct field_row, i);
+        struct given *given = entry_given(entry, row->own.name);
+        if (given)
+            given->is_read =
+                !row->own.type->parse ||
+                row->own.type->parse(reading, &row->own, &given->value, fields + row->offset);
+    }
 }
 
 void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_version)
@@ -57,13 +97,7 @@ void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_vers
     if (entry_uses_librdkafka(entry))
         entry->kafka_version = NEWEST_KAFKA;
     entry_unify_names(entry);
-
-    char *fields = entry->fields = arena_alloc(reading->arena, 1, entry->section->fields_bytes);
-    for (struct row_walk walk = {.section = entry->section}; next_row(&walk);)
-        if (walk.row->type && entry_library_has(entry, walk.row))
-            bind_row(reading, entry, row_in_library(entry, walk.row),
-                     fields + walk.from->base + walk.row->offset);
-
+    fill_fields(reading, entry);
     for (guint i = 0; i < entry->givens->len; i++) {
         struct given *given = entry->givens->pdata[i];
         if (given->row)

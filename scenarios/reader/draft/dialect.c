@@ -108,7 +108,7 @@ static const struct {
 static const struct shared_setting *find_shared(const struct setting *row)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
-        if (g_str_equal(shared[i].name, row->name))
+        if (*shared[i].name == *row->name && g_str_equal(shared[i].name, row->name))
             return &shared[i];
     return NULL;
 }
@@ -191,12 +191,13 @@ const struct setting *entry_find_row(const struct entry *entry, const char *name
 
 void entry_unify_names(struct entry *entry)
 {
-    for (size_t i = 0; entry_uses_librdkafka(entry) && i < G_N_ELEMENTS(other_names); i++) {
+    if (!entry_uses_librdkafka(entry))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(other_names); i++) {
         struct given *given = entry_given(entry, other_names[i].other);
         if (!given || !given->row || entry_given(entry, other_names[i].name) ||
             !section_find(entry->section, other_names[i].name, ANY_ROW))
             continue;
-        given->row = section_find(entry->section, other_names[i].name, ANY_ROW);
-        given->name = given->row->name;
+        entry_rename(entry, given, section_find(entry->section, other_names[i].name, ANY_ROW));
     }
 }

@@ -1,15 +1,15 @@
 #include "scenarios/reader/draft/draft.h"
 
+#include "scenarios/reader/input_limits.h"
+
 static void release_entry(void *item)
 {
-    struct entry *entry = item;
-    g_ptr_array_unref(entry->givens);
-    g_ptr_array_unref(entry->strays);
+    entry_clear(item);
 }
 
 void draft_init(struct draft *draft, struct reading *reading, const char *label)
 {
-    draft->reading = reading;
+    *draft = (struct draft){.reading = reading};
     for (enum section_id id = 0; id < SECTION_COUNT; id++) {
         draft->entries[id] = g_ptr_array_new_with_free_func(release_entry);
         draft->by_name[id] = g_hash_table_new(g_str_hash, g_str_equal);
@@ -34,6 +34,7 @@ struct entry *draft_add(struct draft *draft, enum section_id id, const char *nam
         .section = &sections[id],
         .name = name,
         .source = source,
+        .index = draft_count(draft, id),
         .givens = g_ptr_array_new(),
         .strays = g_ptr_array_new(),
     };
@@ -52,7 +53,9 @@ void draft_ensure_brokers(struct draft *draft)
 void draft_remove(struct draft *draft, enum section_id id, struct entry *entry)
 {
     g_hash_table_remove(draft->by_name[id], entry->name);
-    g_ptr_array_remove(draft->entries[id], entry);
+    g_ptr_array_remove_index(draft->entries[id], (guint)entry->index);
+    for (int32_t i = entry->index; i < draft_count(draft, id); i++)
+        draft_entry(draft, id, i)->index = i;
 }
 
 void draft_empty_section(struct draft *draft, enum section_id id)
@@ -66,11 +69,19 @@ struct entry *draft_find(const struct draft *draft, enum section_id id, const ch
     return g_hash_table_lookup(draft->by_name[id], name);
 }
 
-const char *draft_suggest(const struct draft *draft, enum section_id id, const char *typed)
+const char *draft_suggest(struct draft *draft, enum section_id id, const char *typed)
 {
+    enum { MOST_NAMES_OFFERED = 2 * MAX_ENTRIES };
+    struct reading *reading = draft->reading;
+    if (draft_count(draft, id) == 0 || reading_is_over(reading))
+        return arena_printf(reading->arena, "add it to %s", sections[id].key);
+    const char **advice =
+        reading_memo(reading, sizeof *advice, "entry near %s %s", sections[id].key, typed);
+    if (*advice || draft->names_offered >= MOST_NAMES_OFFERED)
+        return *advice ? *advice : "check its spelling";
     struct nearest nearest = {.typed = typed};
     for (int32_t i = 0; i < draft_count(draft, id); i++)
         nearest_offer(&nearest, draft_entry(draft, id, i)->name);
-    return nearest.name ? arena_printf(draft->reading->arena, "did you mean %s?", nearest.name)
-                        : arena_printf(draft->reading->arena, "add it to %s", sections[id].key);
+    draft->names_offered += draft_count(draft, id);
+    return *advice = arena_printf(reading->arena, "did you mean %s?", nearest.name);
 }

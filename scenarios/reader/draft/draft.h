@@ -11,6 +11,7 @@ struct draft {
     struct reading *reading;
     GPtrArray *entries[SECTION_COUNT]; /* a section of FORM_SINGLE always has its one */
     GHashTable *by_name[SECTION_COUNT];
+    int32_t names_offered; /* in suggestions, which stop before they take long */
 };
 
 /* `label` stands for the scenario as a whole in messages. */
@@ -26,9 +27,9 @@ void draft_empty_section(struct draft *draft, enum section_id id);
 /* NULL if there is none. */
 struct entry *draft_find(const struct draft *draft, enum section_id id, const char *name);
 /* "did you mean NAME?", or that the section is empty. */
-const char *draft_suggest(const struct draft *draft, enum section_id id, const char *typed);
+const char *draft_suggest(struct draft *draft, enum section_id id, const char *typed);
 
-/* Adds a scenario's text, after the files that it extends. False if any could not be parsed. */
+/* Adds a scenario's text, after the files that it extends. False if there is no going on. */
 bool draft_load(struct draft *draft, const char *text, const char *file);
 void draft_load_section(struct draft *draft, enum section_id id, const struct value *value);
 /* Gives a value to whichever entries a key such as "producers.web.linger.ms" picks. */

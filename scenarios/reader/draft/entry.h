@@ -19,7 +19,9 @@ struct entry {
     const char *name;
     const char *source;
     const char *last_file; /* the last that had an entry of this name */
+    int32_t index;         /* in its section */
     GPtrArray *givens;
+    GHashTable *by_name;   /* the same, once they are many; else NULL */
     GPtrArray *strays;     /* givens from its properties file that are not Kafka's */
     int64_t kafka_version; /* these two are set by entry_bind() */
     void *fields;
@@ -29,7 +31,6 @@ struct entry {
 bool given_identify(struct arena *arena, const struct entry *entry, enum row_filter filter,
                     struct given *given);
 void given_hide(struct given *given);
-struct given *given_keep(struct arena *arena, const struct given *given);
 
 /* Replaces what an earlier file gave. */
 void entry_give(struct reading *reading, struct entry *entry, const char *name,
@@ -46,6 +47,12 @@ void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_vers
 
 /* The default in the entry's Kafka version, or NULL. */
 const char *entry_fallback(const struct entry *entry, const struct setting *row);
+
+/* Puts a copy at that place among the givens, or last for -1. */
+void entry_insert(struct arena *arena, struct entry *entry, gint place, const struct given *given);
+void entry_rename(struct entry *entry, struct given *given, const struct setting *row);
+void entry_forget(struct entry *entry, const char *name);
+void entry_clear(struct entry *entry);
 
 /* NULL if it was not given. */
 struct given *entry_given(const struct entry *entry, const char *name);

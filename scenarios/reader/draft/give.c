@@ -1,7 +1,6 @@
 /* Decides what each name that is given to an entry means. Secrets go no further than this. */
 #include "scenarios/reader/draft/entry.h"
 
-#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/parameters.h"
 
 void given_hide(struct given *given)
@@ -75,21 +74,16 @@ static bool adjusts(const struct value *newer, const struct value *older)
     return newer->kind == VALUE_GROUP && older->kind == VALUE_GROUP && !names_its_kind(newer);
 }
 
-struct given *given_keep(struct arena *arena, const struct given *given)
-{
-    struct given *copy = ARENA_NEW(arena, struct given, 1);
-    *copy = *given;
-    return copy;
-}
-
 static void put(struct reading *reading, struct entry *entry, struct given given)
 {
     struct given *earlier = entry_given(entry, given.name);
     if (!earlier) {
-        g_ptr_array_add(entry->givens, given_keep(reading->arena, &given));
+        entry_insert(reading->arena, entry, -1, &given);
         return;
     }
-    if (adjusts(&given.value, &earlier->value))
+    /* Merging compares each member of one with each of the other. */
+    if (adjusts(&given.value, &earlier->value) &&
+        share_values(reading, given.value.source, given.value.count * earlier->value.count))
         given.value = value_merge(reading->arena, &earlier->value, &given.value);
     else if (given.value.file && given.value.file == earlier->value.file)
         note_mistake(reading, given.value.source, "%s is also given at %s; keep one", given.name,
@@ -126,7 +120,7 @@ void entry_give(struct reading *reading, struct entry *entry, const char *name,
         for (size_t i = 0; i < value->count; i++)
             entry_give(reading, entry, arena_printf(arena, "%s.%s", name, value->items[i].name),
                        &value->items[i]);
-    } else if (reading->mistakes->len < MAX_MISTAKES_SHOWN) {
+    } else if (!reading_is_over(reading)) {
         refuse_name(reading, entry, name, value->source);
     }
 }

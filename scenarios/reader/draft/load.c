@@ -84,7 +84,7 @@ void draft_load_section(struct draft *draft, enum section_id id, const struct va
     }
     if (sections[id].form == FORM_NUMBERED || (sections[id].form == FORM_NAMED && count == 0))
         draft_empty_section(draft, id);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !reading_is_over(draft->reading); i++) {
         struct entry *entry = entry_for(draft, id, &groups[i]);
         for (size_t j = 0; entry && j < groups[i].count; j++) {
             const struct value *member = &groups[i].items[j];
@@ -143,12 +143,12 @@ bool draft_load(struct draft *draft, const char *text, const char *file)
         return false;
 
     for (; depth >= 0; depth--) {
-        for (size_t i = 0; i < chain[depth]->count; i++) {
+        for (size_t i = 0; i < chain[depth]->count && !reading_is_over(draft->reading); i++) {
             const struct value *member = &chain[depth]->items[i];
             /* A variant that kept its base's name could not be told from it in results. */
             if (depth == 0 || !names_match(member->name, "name"))
                 load_member(draft, member);
         }
     }
-    return true;
+    return !reading_is_over(draft->reading);
 }

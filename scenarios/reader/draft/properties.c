@@ -6,80 +6,132 @@
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
 
+/* A line of a file, as any entry of one section takes it. */
+struct property {
+    struct given given;
+    const char *problem; /* "cause; fix", after its name; or NULL */
+};
+
+struct properties {
+    bool was_opened;
+    size_t count, weight;
+    struct property *lines;
+};
+
 /* The entry's own section comes first, and so wins a tie. */
-static const char *nearest_of_kafkas(const struct entry *entry, const char *name)
+static const char *remark_on_stray(struct reading *reading, const struct entry *entry,
+                                   const char *name)
 {
+    const char **remark =
+        reading_memo(reading, sizeof *remark, "setting near %s %s", entry->section->key, name);
+    if (*remark)
+        return *remark;
     struct nearest nearest = {.typed = name};
     section_offer_names(entry->section, KAFKAS_ROWS, &nearest);
     for (enum section_id id = 0; id < SECTION_COUNT; id++)
         section_offer_names(&sections[id], KAFKAS_ROWS, &nearest);
-    return nearest.name;
+    return *remark = arena_printf(reading->arena, "Kafka has no such setting; the nearest is %s",
+                                  nearest.name);
 }
 
 /* Kafka matches names exactly, so "Linger_ms" in its own files does nothing. */
-static struct given identify_property(struct arena *arena, const struct entry *entry,
+static struct given identify_property(struct reading *reading, const struct entry *entry,
                                       const struct value *property)
 {
     struct given given = {.name = property->name, .value = *property};
-    if (given_identify(arena, entry, KAFKAS_ROWS, &given) &&
+    if (given_identify(reading->arena, entry, KAFKAS_ROWS, &given) &&
         g_str_equal(given.name, property->name))
         return given;
     given = (struct given){.name = HIDDEN_TEXT, .value = *property};
     given.standing = (struct standing){SETTING_NOT_KAFKAS, "this line is not a setting"};
     if (is_safe_to_show(property->name)) {
         given.name = property->name;
-        given.standing.remark = arena_printf(arena, "Kafka has no such setting; the nearest is %s",
-                                             nearest_of_kafkas(entry, given.name));
+        given.standing.remark = remark_on_stray(reading, entry, given.name);
     }
     given_hide(&given);
     return given;
 }
 
-static bool check_property(struct reading *reading, const struct given *given)
+static const char *find_problem(const struct given *given)
 {
     const char *text = given->value.text;
-    const char *problem = NULL;
     if (given->row && regex_matches("^(\\d+|\\S+\\s+)#", text))
-        problem = "has a comment after it, which Kafka reads as part of the value; move the "
-                  "comment to a line of its own";
-    else if (given->row && given->row->type && regex_matches("^[${]\\{", text))
-        problem = "is a placeholder; fill it in, or give the setting in the scenario";
-    else if (given->row && given->row->type && given->row->type != &text_type && *text == '"')
-        problem = "is in quotes, which Kafka reads as part of the value; remove them";
-    if (problem)
-        note_mistake(reading, given->value.source, "%s %s", given->name, problem);
-    return !problem;
+        return "has a comment after it, which Kafka reads as part of the value; move the comment "
+               "to a line of its own";
+    if (given->row && given->row->type && regex_matches("^[${]\\{", text))
+        return "is a placeholder; fill it in, or give the setting in the scenario";
+    if (given->row && given->row->type && given->row->type != &text_type && *text == '"')
+        return "is in quotes, which Kafka reads as part of the value; remove them";
+    return NULL;
 }
 
-static const struct value *read_properties(struct reading *reading, const struct value *path_value)
+static struct properties identify_all(struct reading *reading, const struct entry *entry,
+                                      const struct value *values, size_t count)
 {
-    if (!*path_value->text) {
-        note_mistake(reading, path_value->source, "properties takes one path; write it in quotes");
-        return NULL;
+    struct properties properties = {
+        .was_opened = true,
+        .count = count,
+        .lines = ARENA_NEW(reading->arena, struct property, count),
+    };
+    for (size_t i = 0; i < count; i++) {
+        struct given given = identify_property(reading, entry, &values[i]);
+        properties.lines[i] = (struct property){given, find_problem(&given)};
+        properties.weight += value_weight(&values[i]);
     }
-    const char *path = path_named_by(reading->arena, path_value);
-    g_autofree char *text = read_plain_text(reading, path, path_value->source);
-    return text ? parse_properties_syntax(reading, text, path) : NULL;
+    return properties;
+}
+
+static void give_all(struct reading *reading, struct entry *entry, struct properties properties)
+{
+    gint first = (gint)entry->givens->len;
+    /* Backwards, because the last line with a name wins. */
+    for (size_t i = properties.count; i-- > 0;) {
+        struct property *line = &properties.lines[i];
+        if (line->given.standing.status == SETTING_NOT_KAFKAS)
+            g_ptr_array_insert(entry->strays, 0, &line->given);
+        else if (entry_given(entry, line->given.name))
+            continue;
+        else if (line->problem)
+            note_mistake(reading, line->given.value.source, "%s %s", line->given.name,
+                         line->problem);
+        else
+            entry_insert(reading->arena, entry, first, &line->given);
+    }
 }
 
 void entry_give_listed_properties(struct reading *reading, struct entry *entry,
                                   const struct value *properties, size_t count)
 {
-    gint first = (gint)entry->givens->len;
-    /* Backwards, because the last line with a name wins. */
-    for (size_t i = count; i-- > 0;) {
-        struct given given = identify_property(reading->arena, entry, &properties[i]);
-        if (given.standing.status == SETTING_NOT_KAFKAS)
-            g_ptr_array_insert(entry->strays, 0, given_keep(reading->arena, &given));
-        else if (!entry_given(entry, given.name) && check_property(reading, &given))
-            g_ptr_array_insert(entry->givens, first, given_keep(reading->arena, &given));
-    }
+    give_all(reading, entry, identify_all(reading, entry, properties, count));
+}
+
+/* A file with a mistake has none. */
+static struct properties properties_in(struct reading *reading, const struct entry *entry,
+                                       const struct value *file)
+{
+    const char *path = path_named_by(reading->arena, file);
+    struct properties *known =
+        reading_memo(reading, sizeof *known, "properties %s %s", entry->section->key, path);
+    if (known->was_opened)
+        return *known;
+    known->was_opened = true;
+    g_autofree char *text = read_plain_text(reading, path, file->source);
+    const struct value *group = text ? parse_properties_syntax(reading, text, path) : NULL;
+    if (group)
+        *known = identify_all(reading, entry, group->items, group->count);
+    return *known;
 }
 
 void entry_give_properties(struct reading *reading, struct entry *entry)
 {
-    const struct given *path = entry_given(entry, "properties");
-    const struct value *properties = path ? read_properties(reading, &path->value) : NULL;
-    if (properties)
-        entry_give_listed_properties(reading, entry, properties->items, properties->count);
+    const struct given *file = entry_given(entry, "properties");
+    if (!file || reading_is_over(reading))
+        return;
+    if (!*file->value.text) {
+        note_mistake(reading, file->value.source, "properties takes one path; write it in quotes");
+        return;
+    }
+    struct properties properties = properties_in(reading, entry, &file->value);
+    if (share_values(reading, file->value.source, properties.weight))
+        give_all(reading, entry, properties);
 }

@@ -246,7 +246,7 @@ static void read_lines(struct log *log, char **lines)
 {
     struct intake *intake = log->intake;
     bool timed_out = false;
-    for (char **next = lines; *next && intake->reading.mistakes->len < MAX_MISTAKES_SHOWN;) {
+    for (char **next = lines; *next && !reading_is_over(&intake->reading);) {
         log->source =
             source_of_line(intake->reading.arena, intake->file->path, (size_t)(next - lines) + 1);
         g_autofree char *line = take_line(&next);

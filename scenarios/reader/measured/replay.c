@@ -54,7 +54,7 @@ static void forget(struct draft *draft, enum section_id id, const char *const *n
     for (int32_t i = 0; i < draft_count(draft, id); i++) {
         struct entry *entry = draft_entry(draft, id, i);
         for (const char *const *name = names; *name; name++)
-            g_ptr_array_remove(entry->givens, entry_given(entry, *name));
+            entry_forget(entry, *name);
     }
 }
 

@@ -44,6 +44,7 @@ static bool parse_assignors(struct reading *reading, const struct setting *setti
         return true;
     struct value list = value_as_list(reading->arena, value);
     struct assignors assignors = {.all_cooperate = true};
+    g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < list.count; i++) {
         const char *name = list.items[i].text;
         size_t place = find_assignor(name);
@@ -58,10 +59,10 @@ static bool parse_assignors(struct reading *reading, const struct setting *setti
         assignors.is_custom |= i == 0 && !is_known;
         assignors.any_custom |= !is_known;
         assignors.all_cooperate &= is_known && known[place].cooperates;
-        assignors.names = arena_printf(reading->arena, "%s%s%s", i ? assignors.names : "",
-                                       i ? "," : "", is_known ? known[place].name : name);
+        g_string_append_printf(names, "%s%s", i ? "," : "", is_known ? known[place].name : name);
     }
-    if (assignors.names)
+    assignors.names = arena_text(reading->arena, names->str);
+    if (list.count > 0)
         *(struct assignors *)field = assignors;
     return true;
 }

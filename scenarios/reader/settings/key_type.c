@@ -141,6 +141,8 @@ static bool parse_keys(struct reading *reading, const struct setting *setting,
     bool is_read = value->kind == VALUE_LIST
                        ? items_type.parse(reading, setting, value, &given.shares)
                        : parse_parameters(reading, setting, value, form_rows[form], &given);
+    if (is_read && form == KEY_FORM_HOT)
+        is_read = share_values(reading, value->source, (size_t)given.count);
     if (!is_read || !make_keys(reading, setting, form, &given, &keys))
         return false;
     *(struct keys_spec *)field = keys;

@@ -46,7 +46,8 @@ static bool parse_parameter(struct reading *reading, const struct setting *setti
     if (!member && !row.fallback)
         return row.derived ||
                refuse_value(reading, setting, group, "it has no %s; add one", row.name);
-    row.name = arena_printf(reading->arena, "%s.%s", setting->name, row.name);
+    g_autofree char *whole_name = g_strconcat(setting->name, ".", row.name, NULL);
+    row.name = whole_name;
     return row.type->parse(reading, &row, member ? member : &fallback, field);
 }
 

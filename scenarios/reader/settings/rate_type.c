@@ -5,6 +5,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/tables.h"
+#include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/rate_csv.h"
 
 #define PARAMETER(field) offsetof(struct shape_parameters, field)
@@ -176,7 +177,7 @@ static bool draw_csv(struct reading *reading, const struct setting *setting,
                      const struct value *file, const char *unit, struct rate *rate)
 {
     struct value members[] = {{.name = "shape", .source = file->source, .text = "points"}, {0}};
-    if (!read_rate_csv(reading, file, unit ? unit : "", &members[1]))
+    if (!read_rate_csv(reading, file, unit, &members[1]))
         return false;
     if (members[1].count > MAX_RATE_POINTS)
         return refuse_points(reading, setting, file);
@@ -187,12 +188,31 @@ static bool draw_csv(struct reading *reading, const struct setting *setting,
     return draw_points(reading, setting, &members[1], false, rate);
 }
 
+/* Each file is read once. */
+static bool draw_shared_csv(struct reading *reading, const struct setting *setting,
+                            const struct value *file, const char *unit, struct rate *rate)
+{
+    struct {
+        bool was_opened, is_read;
+        struct rate rate;
+    } *known = reading_memo(reading, sizeof *known, "rates %s\n%s", unit,
+                            path_named_by(reading->arena, file));
+    if (!known->was_opened) {
+        known->was_opened = true;
+        known->is_read = draw_csv(reading, setting, file, unit, rate);
+        known->rate = *rate;
+        return known->is_read;
+    }
+    *rate = known->rate;
+    return known->is_read && share_values(reading, file->source, (size_t)rate->point_count);
+}
+
 static bool parse_shape(struct reading *reading, const struct setting *setting,
                         const struct value *group, struct rate *rate)
 {
     static const struct setting kind_row = {.name = "shape", .words = shape_words};
     enum shape shape = SHAPE_RAMP;
-    struct shape_parameters given = {.at_ns = -1};
+    struct shape_parameters given = {.at_ns = -1, .unit = ""};
     if (!parse_kind(reading, setting, group, &kind_row, &shape) ||
         !parse_parameters(reading, setting, group, shape_rows[shape], &given))
         return false;
@@ -207,7 +227,7 @@ static bool parse_shape(struct reading *reading, const struct setting *setting,
     case SHAPE_POINTS:
         return draw_points(reading, setting, &given.points, shape == SHAPE_STEPS, rate);
     case SHAPE_CSV:
-        return draw_csv(reading, setting, value_member(group, "file"), given.unit, rate);
+        return draw_shared_csv(reading, setting, value_member(group, "file"), given.unit, rate);
     }
     return true;
 }

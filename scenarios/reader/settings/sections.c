@@ -150,6 +150,8 @@ static bool passes(const struct row_walk *walk, enum row_filter filter)
 struct row_index {
     GHashTable *by_name;
     GPtrArray *families; /* the rows whose names end with "*" */
+    GPtrArray *parents;  /* those with parameters */
+    GHashTable *groups;  /* a set: each name's first part, its first two, and so on */
 };
 
 static gboolean same_name(const void *left, const void *right)
@@ -163,10 +165,18 @@ static void add_name(struct row_index *index, const char *name, const struct set
         g_hash_table_insert(index->by_name, (char *)name, (void *)row);
 }
 
+static void add_groups(struct row_index *index, const char *name)
+{
+    for (const char *end = strpbrk(name, "._"); end; end = strpbrk(end + 1, "._"))
+        g_hash_table_add(index->groups, g_strndup(name, (size_t)(end - name)));
+}
+
 static struct row_index *index_rows(const struct section *section, enum row_filter filter)
 {
     struct row_index *index = g_new(struct row_index, 1);
-    *index = (struct row_index){g_hash_table_new(name_hash, same_name), g_ptr_array_new()};
+    *index = (struct row_index){g_hash_table_new(name_hash, same_name), g_ptr_array_new(),
+                                g_ptr_array_new(),
+                                g_hash_table_new_full(name_hash, same_name, g_free, NULL)};
     for (struct row_walk walk = {.section = section}; next_row(&walk);) {
         if (!passes(&walk, filter))
             continue;
@@ -174,20 +184,29 @@ static struct row_index *index_rows(const struct section *section, enum row_filt
         add_name(index, walk.row->alias, walk.row);
         if (g_str_has_suffix(walk.row->name, "*"))
             g_ptr_array_add(index->families, (void *)walk.row);
+        if (walk.row->type && walk.row->type->has_parameters)
+            g_ptr_array_add(index->parents, (void *)walk.row);
+        add_groups(index, walk.row->name);
     }
     return index;
 }
 
-const struct setting *section_find(const struct section *section, const char *name,
-                                   enum row_filter filter)
+static const struct row_index *index_of(const struct section *section, enum row_filter filter)
 {
     static struct row_index *indexes[SECTION_COUNT][KAFKAS_ROWS + 1];
     struct row_index **index = &indexes[section - sections][filter];
     if (g_once_init_enter(index))
         g_once_init_leave(index, index_rows(section, filter));
-    const struct setting *row = g_hash_table_lookup((*index)->by_name, name);
-    for (guint i = 0; !row && i < (*index)->families->len; i++) {
-        const struct setting *family = (*index)->families->pdata[i];
+    return *index;
+}
+
+const struct setting *section_find(const struct section *section, const char *name,
+                                   enum row_filter filter)
+{
+    const struct row_index *index = index_of(section, filter);
+    const struct setting *row = g_hash_table_lookup(index->by_name, name);
+    for (guint i = 0; !row && i < index->families->len; i++) {
+        const struct setting *family = index->families->pdata[i];
         row = name_fits(name, family->name) ? family : NULL;
     }
     return row;
@@ -195,18 +214,18 @@ const struct setting *section_find(const struct section *section, const char *na
 
 const struct setting *section_find_parent(const struct section *section, const char *name)
 {
-    for (struct row_walk walk = {.section = section}; next_row(&walk);)
-        if (walk.row->type && walk.row->type->has_parameters && name_after(name, walk.row->name))
-            return walk.row;
+    const GPtrArray *parents = index_of(section, ANY_ROW)->parents;
+    for (guint i = 0; i < parents->len; i++) {
+        const struct setting *parent = parents->pdata[i];
+        if (name_after(name, parent->name))
+            return parent;
+    }
     return NULL;
 }
 
 bool section_has_group(const struct section *section, const char *name)
 {
-    for (struct row_walk walk = {.section = section}; next_row(&walk);)
-        if (name_after(walk.row->name, name))
-            return true;
-    return false;
+    return g_hash_table_contains(index_of(section, ANY_ROW)->groups, name);
 }
 
 void section_offer_names(const struct section *section, enum row_filter filter,

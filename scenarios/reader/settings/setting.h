@@ -25,7 +25,7 @@ struct setting_type {
 
 /* One of a choice, or a word that stands for a number. A list ends with a NULL `text`. */
 struct word {
-    const char *text; /* matched in any case; one in lower case may end with "*" */
+    const char *text; /* matched in any case; it may end with "*" */
     int64_t value;
 };
 

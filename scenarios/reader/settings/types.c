@@ -8,6 +8,8 @@
 bool refuse_value(struct reading *reading, const struct setting *setting, const struct value *value,
                   const char *format, ...)
 {
+    if (reading_is_over(reading))
+        return false;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *problem = g_strdup_vprintf(format, arguments);
@@ -29,10 +31,12 @@ static bool is_single(struct reading *reading, const struct setting *setting,
 
 static const struct word *find_word(const struct word *words, const char *text)
 {
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    for (const struct word *word = words; word && word->text; word++)
-        if (g_ascii_strcasecmp(word->text, text) == 0 || g_pattern_match_simple(word->text, lower))
+    for (const struct word *word = words; word && word->text; word++) {
+        size_t length = strlen(word->text);
+        bool is_stem = length > 0 && word->text[length - 1] == '*';
+        if (g_ascii_strncasecmp(word->text, text, is_stem ? length - 1 : length + 1) == 0)
             return word;
+    }
     return NULL;
 }
 

@@ -175,7 +175,7 @@ bool csv_read(struct csv *csv, const char *text)
             continue;
         csv->source = source_of_line(csv->reading->arena, csv->path, i + 1);
         is_whole &= read_line(csv, lines[i]);
-        csv->is_stopped |= !is_whole && csv->reading->mistakes->len >= MAX_MISTAKES_SHOWN;
+        csv->is_stopped |= !is_whole && reading_is_over(csv->reading);
     }
     return is_whole;
 }
