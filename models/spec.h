@@ -30,6 +30,7 @@ struct spec {
 
     int32_t broker_entry_count;
     struct broker_spec *broker_entries;
+    int64_t least_request_max_bytes; /* of their socket.request.max.bytes */
     struct controller_spec controller;
     bool followers_serve_consumers;
     bool internal_topics_elect_uncleanly;
@@ -43,6 +44,7 @@ struct spec {
     struct topic_spec *topics;
     int32_t producer_count;
     struct producer_spec *producers;
+    const int32_t *producers_upstream_first; /* each relay after those whose records it forwards */
     int32_t group_count;
     struct group_spec *groups;
     int32_t event_count;

@@ -185,7 +185,7 @@ void raise_size_limits(struct adviser *adviser)
         change(adviser, producer, "buffer.memory=%" PRId64, 8 * bytes);
     if (topic_of(&topic)->max_message_bytes < bytes)
         change(adviser, &topic, "max.message.bytes=%" PRId64, bytes);
-    if (smallest_request_limit_bytes(adviser->evidence->spec) <= request_bytes)
+    if (adviser->evidence->spec->least_request_max_bytes <= request_bytes)
         change(adviser, &cluster, "socket.request.max.bytes=%" PRId64, 2 * request_bytes);
 }
 

@@ -44,22 +44,24 @@ static bool has_sample(const struct scenario *scenario, size_t index)
     return false;
 }
 
-static bool is_relay(const struct spec *spec, const char *name)
+/* A set of their names. */
+static GHashTable *relays_of(const struct spec *spec)
 {
+    GHashTable *relays = g_hash_table_new(g_str_hash, g_str_equal);
     for (int32_t i = 0; i < spec->producer_count; i++)
-        if (spec->producers[i].is_relay && g_str_equal(spec->producers[i].name, name))
-            return true;
-    return false;
+        if (spec->producers[i].is_relay)
+            g_hash_table_add(relays, (char *)spec->producers[i].name);
+    return relays;
 }
 
 /* Some of the stand-ins give way to what other settings say. */
-static bool stands_in(const struct scenario *scenario, size_t index)
+static bool stands_in(const struct scenario *scenario, size_t index, GHashTable *relays)
 {
     const struct setting_in_effect *setting = setting_at(scenario, index);
     const struct network_spec *network = &scenario->spec.network;
     if (!g_str_equal(setting->source, "default") || rank_of(setting) == G_N_ELEMENTS(stand_ins))
         return false;
-    if (g_str_equal(setting->scope, "producer") && is_relay(&scenario->spec, setting->entity))
+    if (g_str_equal(setting->scope, "producer") && g_hash_table_contains(relays, setting->entity))
         return false;
     if (g_str_equal(setting->name, "disks.read_latency"))
         return false;
@@ -76,10 +78,11 @@ static int weightier_first(const void *left, const void *right)
 GPtrArray *assumed_settings(const struct scenario *scenario)
 {
     GPtrArray *assumed = g_ptr_array_new();
+    g_autoptr(GHashTable) relays = relays_of(&scenario->spec);
     for (size_t i = 0; i < scenario->settings->len; i++) {
         const struct setting_in_effect *setting = setting_at(scenario, i);
         if (setting->status == SETTING_APPLIED &&
-            (stands_in(scenario, i) || g_str_has_suffix(setting->source, ASSUMED_MARK)))
+            (stands_in(scenario, i, relays) || g_str_has_suffix(setting->source, ASSUMED_MARK)))
             g_ptr_array_add(assumed, (void *)setting);
     }
     g_ptr_array_sort(assumed, weightier_first);

@@ -32,6 +32,7 @@ struct tally {
     const struct spec *spec;
     double brokers, connections, round_trip_s;
     double broker_bytes_per_s; /* that they can all take in and write */
+    const double *offered_records_per_s;
     struct inflow *topics;
     struct effort per_s;
 };
@@ -111,7 +112,7 @@ static double sent_records_per_s(const struct tally *tally, int32_t index, doubl
                        tally->broker_bytes_per_s / replicas / record_bytes);
     struct span run = {0, spec->duration_ns};
     return isinf(producer->records_per_s) ? most * sending_share(spec, index, run)
-                                          : fmin(most, offered_records_per_s(spec, index, run));
+                                          : fmin(most, tally->offered_records_per_s[index]);
 }
 
 static void count_producer(struct tally *tally, int32_t index)
@@ -195,7 +196,9 @@ struct effort effort_estimate(const struct spec *spec)
     const struct network_spec *network = &spec->network;
     int64_t rtt_ns = network->zone_count > 1 ? network->cross_zone_rtt_ns : network->rtt_ns;
     struct inflow *topics = g_new0(struct inflow, (size_t)spec->topic_count);
-    struct tally tally = {spec, .round_trip_s = SERVICE_S + ns_to_s(rtt_ns), .topics = topics};
+    g_autofree double *offered = offered_records_per_s(spec, (struct span){0, spec->duration_ns});
+    struct tally tally = {spec, .offered_records_per_s = offered,
+                          .round_trip_s = SERVICE_S + ns_to_s(rtt_ns), .topics = topics};
     for (int32_t i = 0; i < spec->broker_entry_count; i++)
         count_brokers(&tally, &spec->broker_entries[i]);
     for (int32_t i = 0; i < spec->producer_count; i++)

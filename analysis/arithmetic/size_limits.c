@@ -57,14 +57,6 @@ struct passing passing_send(const struct producer_spec *producer)
     return passing_under(producer, own_limit_bytes(producer));
 }
 
-int64_t smallest_request_limit_bytes(const struct spec *spec)
-{
-    int64_t limit_bytes = INT64_MAX;
-    for (int32_t i = 0; i < spec->broker_entry_count; i++)
-        limit_bytes = least(limit_bytes, spec->broker_entries[i].socket_request_max_bytes);
-    return limit_bytes;
-}
-
 /* A leader measures a batch both as it came and as it would store it. */
 struct passing passing_leader(const struct spec *spec, const struct producer_spec *producer,
                               int32_t place)
@@ -73,7 +65,7 @@ struct passing passing_leader(const struct spec *spec, const struct producer_spe
     double ratio = size_ratio(&producer->compression, limit_bytes);
     if (producer->recompressions[place])
         ratio = fmax(ratio, size_ratio(producer->recompressions[place], limit_bytes));
-    int64_t request_bytes = smallest_request_limit_bytes(spec);
+    int64_t request_bytes = spec->least_request_max_bytes;
     double plain_bytes =
         fmin((double)limit_bytes / ratio,
              (double)request_bytes / size_ratio(&producer->compression, request_bytes));

@@ -15,8 +15,5 @@ struct passing passing_send(const struct producer_spec *producer);
 struct passing passing_leader(const struct spec *spec, const struct producer_spec *producer,
                               int32_t place);
 
-/* Of all brokers' socket.request.max.bytes. */
-int64_t smallest_request_limit_bytes(const struct spec *spec);
-
 /* Encoded over plain, for a batch of that size. */
 double size_ratio(const struct compression_spec *encoding, int64_t plain_bytes);

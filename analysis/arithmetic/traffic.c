@@ -16,43 +16,44 @@ static double encoded_record_bytes(const struct producer_spec *producer,
     return record_bytes * size_ratio(encoding, llround(fmax(batch_bytes, record_bytes)));
 }
 
-static double share_reaching(const struct spec *spec, const struct producer_spec *producer,
-                             const struct group_spec *group)
+/* `stored_records_per_s` is by topic. */
+static double forwarded_records_per_s(const struct spec *spec, int32_t relay, struct span span,
+                                      const double *stored_records_per_s)
 {
-    double share = 0;
-    for (int32_t i = 0; i < producer->topic_count; i++)
-        if (reads_any(group, producer->topics[i], 1))
-            share += producer->topic_shares[i] * passing_leader(spec, producer, i).records;
-    return share;
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a pipeline, which has no circle */
-double offered_records_per_s(const struct spec *spec, int32_t producer, struct span span)
-{
-    const struct producer_spec *own = &spec->producers[producer];
-    if (isinf(own->records_per_s))
-        return 0;
-    if (!own->is_relay)
-        return scheduled_records_per_s(spec, producer, span);
-    const struct group_spec *group = &spec->groups[own->source_group];
-    int64_t running = running_members(spec, own->source_group, span);
+    int32_t index = spec->producers[relay].source_group;
+    const struct group_spec *group = &spec->groups[index];
+    int64_t running = running_members(spec, index, span);
     if (running == 0)
         return 0;
     double records_per_s = 0;
-    for (int32_t i = 0; i < spec->producer_count; i++) {
-        double share = share_reaching(spec, &spec->producers[i], group);
-        if (share > 0)
-            records_per_s += share * offered_records_per_s(spec, i, span);
-    }
+    for (int32_t i = 0; i < group->topic_count; i++)
+        records_per_s += stored_records_per_s[group->topics[i]];
     double able = (double)MIN(running, group_partition_count(spec, group));
     records_per_s /= fmax(1, records_per_s * member_s_per_record(group) / able);
-    return records_per_s * group->application.forward_ratio * sending_share(spec, producer, span);
+    return records_per_s * group->application.forward_ratio * sending_share(spec, relay, span);
 }
 
-static void add_producer(struct traffic *traffic, int32_t index)
+double *offered_records_per_s(const struct spec *spec, struct span span)
+{
+    double *offered = g_new0(double, (size_t)spec->producer_count);
+    g_autofree double *stored = g_new0(double, (size_t)spec->topic_count);
+    for (int32_t turn = 0; turn < spec->producer_count; turn++) {
+        int32_t index = spec->producers_upstream_first[turn];
+        const struct producer_spec *producer = &spec->producers[index];
+        if (isinf(producer->records_per_s))
+            continue;
+        offered[index] = producer->is_relay ? forwarded_records_per_s(spec, index, span, stored)
+                                            : scheduled_records_per_s(spec, index, span);
+        for (int32_t i = 0; i < producer->topic_count; i++)
+            stored[producer->topics[i]] += offered[index] * producer->topic_shares[i] *
+                                           passing_leader(spec, producer, i).records;
+    }
+    return offered;
+}
+
+static void add_producer(struct traffic *traffic, int32_t index, double records_per_s)
 {
     const struct producer_spec *producer = &traffic->spec->producers[index];
-    double records_per_s = offered_records_per_s(traffic->spec, index, traffic->span);
     double sent_bytes =
         encoded_record_bytes(producer, &producer->compression) * passing_send(producer).bytes;
     traffic->sent_bytes_per_s[index] = records_per_s * sent_bytes;
@@ -75,8 +76,9 @@ struct traffic traffic_over(const struct spec *spec, struct span span)
     struct traffic traffic = {spec, span, g_new0(struct topic_traffic, (size_t)spec->topic_count),
                               g_new0(double, (size_t)spec->producer_count),
                               placement_at(spec, span.from_ns + (span.to_ns - span.from_ns) / 2)};
+    g_autofree double *offered = offered_records_per_s(spec, span);
     for (int32_t i = 0; i < spec->producer_count; i++)
-        add_producer(&traffic, i);
+        add_producer(&traffic, i, offered[i]);
     for (int32_t i = 0; i < spec->group_count; i++) {
         if (scheduled_members(spec, i, span) == 0)
             continue;

@@ -21,8 +21,9 @@ struct traffic {
     struct placement placement; /* in the middle of the span */
 };
 
-/* 0 for a producer at "max". A group forwards no more than its members can process. */
-double offered_records_per_s(const struct spec *spec, int32_t producer, struct span span);
+/* By producer entry, and 0 for one at "max". A group forwards no more than its members can process.
+ * The caller frees it. */
+double *offered_records_per_s(const struct spec *spec, struct span span);
 struct traffic traffic_over(const struct spec *spec, struct span span);
 void traffic_clear(struct traffic *traffic);
 /* Summed over a group's topics. */

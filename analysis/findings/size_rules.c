@@ -79,7 +79,7 @@ static void examine_topic_limit(const struct subject *producer)
 
 static void examine_request_limit(const struct subject *producer)
 {
-    int64_t limit_bytes = smallest_request_limit_bytes(producer->evidence->spec);
+    int64_t limit_bytes = producer->evidence->spec->least_request_max_bytes;
     if (measured(producer, "errors_network_exception") == 0 || had_outage(producer->evidence) ||
         producer_of(producer)->max_request_size_bytes <= limit_bytes)
         return;

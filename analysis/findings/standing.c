@@ -80,16 +80,18 @@ static double flat_out_records_per_s(const struct subject *subject)
 static double withheld_records_per_s(const struct subject *topic)
 {
     const struct spec *spec = topic->evidence->spec;
+    g_autofree double *offered = NULL;
     double records_per_s = 0;
     for (int32_t i = 0; i < spec->producer_count; i++) {
-        if (!spec->producers[i].is_relay)
+        if (!spec->producers[i].is_relay || share_through(topic, i) == 0)
             continue;
         struct subject relay = subject_at(topic->evidence, SCOPE_PRODUCER, (size_t)i);
         struct subject group = group_behind_relay(&relay);
-        if (measured(&group, "unread_growth_records_per_s") > 0)
-            records_per_s +=
-                share_through(topic, i) * fmax(0, offered_records_per_s(spec, i, end_of_run(spec)) -
-                                                      measured(&relay, "produced_records_per_s"));
+        if (!(measured(&group, "unread_growth_records_per_s") > 0))
+            continue;
+        offered = offered ? offered : offered_records_per_s(spec, end_of_run(spec));
+        records_per_s += share_through(topic, i) *
+                         fmax(0, offered[i] - measured(&relay, "produced_records_per_s"));
     }
     return records_per_s;
 }

@@ -31,10 +31,10 @@ double peak_records_per_s(const struct producer_spec *producer)
     return bursts->every_ns > 0 ? peak * (double)bursts->every_ns / (double)bursts->for_ns : peak;
 }
 
-bool reads_any(const struct group_spec *group, int32_t first_topic, int32_t count)
+static bool reads(const struct group_spec *group, int32_t topic)
 {
     for (int32_t i = 0; i < group->topic_count; i++)
-        if (first_topic <= group->topics[i] && group->topics[i] < first_topic + count)
+        if (group->topics[i] == topic)
             return true;
     return false;
 }
@@ -43,7 +43,7 @@ double share_read_by(const struct group_spec *group, const struct producer_spec 
 {
     double share = 0;
     for (int32_t i = 0; i < producer->topic_count; i++)
-        share += reads_any(group, producer->topics[i], 1) ? producer->topic_shares[i] : 0;
+        share += reads(group, producer->topics[i]) ? producer->topic_shares[i] : 0;
     return share;
 }
 

@@ -10,8 +10,6 @@ double mean_records_per_s(const struct producer_spec *producer, int64_t from_ns,
 /* At the top of its shape, and within a burst. */
 double peak_records_per_s(const struct producer_spec *producer);
 
-/* Whether a group reads one of a range of topics. */
-bool reads_any(const struct group_spec *group, int32_t first_topic, int32_t count);
 /* Of a producer's records. */
 double share_read_by(const struct group_spec *group, const struct producer_spec *producer);
 /* The partitions that a group's topics come to have. No more members than that can work. */

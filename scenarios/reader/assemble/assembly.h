@@ -33,8 +33,7 @@ struct assembly {
 
     const struct cluster_fields *cluster;
     bool has_tls_client, has_burst;
-    int64_t request_limit_bytes; /* the least of the brokers' */
-    struct inflow *inflows;      /* by topic */
+    struct inflow *inflows; /* by topic */
     GHashTable
         *broker_ids; /* to each one's place among all brokers, once events have added theirs */
     GHashTable *topic_ranges; /* by the names of topics, and of their entries */
@@ -123,9 +122,8 @@ void note_failure_assumptions(struct assembly *assembly);
 void draft_relays(struct draft *draft, bool completes);
 /* The group that a producer entry forwards for, or NO_ENTRY. */
 int32_t relayed_group(const struct assembly *assembly, const struct entry *entry);
-/* The producer entries, each relay after those that write what its group reads. Their topics must
- * be known. */
-GPtrArray *list_producers_in_order(struct assembly *assembly);
+/* The spec's `producers_upstream_first`. Their topics must be known. */
+const int32_t *order_producers(struct assembly *assembly);
 /* Before the other parts of a producer, and after them. */
 void prepare_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
 void settle_relay(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);

@@ -193,11 +193,11 @@ void assemble_brokers(struct assembly *assembly)
     struct spec *spec = assembly->spec;
     spec->broker_entry_count = draft_count(draft, SECTION_BROKERS);
     spec->broker_entries = ARENA_NEW(assembly->arena, struct broker_spec, spec->broker_entry_count);
-    assembly->request_limit_bytes = INT64_MAX;
+    spec->least_request_max_bytes = INT64_MAX;
     for (int32_t i = 0; i < spec->broker_entry_count; i++) {
         spec->broker_entries[i] = assemble_broker(assembly, draft_entry(draft, SECTION_BROKERS, i));
-        assembly->request_limit_bytes =
-            MIN(assembly->request_limit_bytes, spec->broker_entries[i].socket_request_max_bytes);
+        spec->least_request_max_bytes =
+            MIN(spec->least_request_max_bytes, spec->broker_entries[i].socket_request_max_bytes);
     }
     number_brokers(assembly);
 }

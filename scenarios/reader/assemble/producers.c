@@ -90,9 +90,10 @@ void assemble_producers(struct assembly *assembly)
     assembly->inflows = ARENA_NEW(assembly->arena, struct inflow, spec->topic_count);
     for (int32_t i = 0; i < spec->producer_count; i++)
         find_own_topics(assembly, draft_entry(draft, SECTION_PRODUCERS, i));
-    g_autoptr(GPtrArray) in_order = list_producers_in_order(assembly);
-    for (guint i = 0; i < in_order->len && !reading_is_over(assembly->reading); i++) {
-        struct entry *entry = in_order->pdata[i];
+    spec->producers_upstream_first = order_producers(assembly);
+    for (int32_t i = 0; i < spec->producer_count && !reading_is_over(assembly->reading); i++) {
+        struct entry *entry =
+            draft_entry(draft, SECTION_PRODUCERS, spec->producers_upstream_first[i]);
         spec->producers[entry->index] = assemble_producer(assembly, entry);
         add_inflows(assembly, &spec->producers[entry->index]);
     }

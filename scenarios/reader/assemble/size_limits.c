@@ -39,7 +39,7 @@ static int64_t lone_record_batch_bytes(const struct producer_spec *producer)
 static void check_request_limit(struct assembly *assembly, const struct entry *entry,
                                 const struct producer_spec *producer)
 {
-    int64_t limit_bytes = assembly->request_limit_bytes;
+    int64_t limit_bytes = assembly->spec->least_request_max_bytes;
     if (lone_record_batch_bytes(producer) > limit_bytes)
         note_warning(assembly->reading, entry_source(entry, "record_size"),
                      "the records of %s are larger than the brokers' socket.request.max.bytes "
