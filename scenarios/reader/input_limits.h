@@ -4,9 +4,8 @@
 enum {
     MAX_FILE_MIB = 16,
     MAX_LINES = 2000000,
-    MAX_VALUES = 2000000,        /* in a scenario, a plan or a benchmark's result */
-    MAX_SHARED_VALUES = 2000000, /* see share_values() */
-    MAX_GROUP_SETTINGS = 2000,   /* within one pair of braces */
+    MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
+    MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */
     MAX_TITLE_ROWS = 100,
     MAX_REQUIREMENTS = 1000,
     MAX_NESTING = 16,

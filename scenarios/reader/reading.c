@@ -37,8 +37,7 @@ bool reading_is_over(const struct reading *reading)
 {
     enum { MOST_WITH_REPEATS = 5000 };
     return reading->mistakes->len >= MAX_MISTAKES_SHOWN ||
-           reading->mistake_count >= MOST_WITH_REPEATS ||
-           reading->shared_value_count > MAX_SHARED_VALUES;
+           reading->mistake_count >= MOST_WITH_REPEATS || reading->value_count > MAX_VALUES;
 }
 
 void note_mistake(struct reading *reading, const char *source, const char *format, ...)
@@ -68,15 +67,16 @@ void note_assumption(struct reading *reading, const char *source, const char *fo
     va_end(arguments);
 }
 
-bool share_values(struct reading *reading, const char *source, size_t count)
+bool add_values(struct reading *reading, const char *source, size_t count)
 {
-    if (reading->shared_value_count + count > MAX_SHARED_VALUES)
-        note_mistake(reading, source,
-                     "over the limit of %d values that entries share; use count for entries that "
-                     "are alike",
-                     MAX_SHARED_VALUES);
-    reading->shared_value_count += count;
-    return reading->shared_value_count <= MAX_SHARED_VALUES;
+    if (reading->value_count + count > MAX_VALUES)
+        note_mistake(
+            reading, source,
+            "over the limit of %d values, with those that each entry takes from elsewhere; use "
+            "count for entries that are alike",
+            MAX_VALUES);
+    reading->value_count += count;
+    return reading->value_count <= MAX_VALUES;
 }
 
 static void release_table(void *table)

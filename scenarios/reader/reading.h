@@ -11,9 +11,8 @@ struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
     bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
-    int value_count;        /* in a scenario and those that it extends */
-    size_t shared_value_count;
-    int mistake_count; /* with those that were noted before */
+    size_t value_count;     /* in a scenario and those that it extends, and from add_values() */
+    int mistake_count;      /* with those that were noted before */
     GHashTable *memos;
 };
 
@@ -28,9 +27,9 @@ void note_assumption(struct reading *reading, const char *source, const char *fo
 /* No further mistake would be shown, so nothing more needs to be looked for. */
 bool reading_is_over(const struct reading *reading);
 
-/* Counts values that an entry takes without their being written in it, since a short text could
- * otherwise stand for billions. False once they are over the limit. */
-bool share_values(struct reading *reading, const char *source, size_t count);
+/* Counts values that an entry takes from a file or a shared key. They are written out when a run is
+ * stored, and a short text could stand for billions. False once there are too many. */
+bool add_values(struct reading *reading, const char *source, size_t count);
 
 /* For work that many entries ask for. Memory that is zero at first, and the same for the same key.
  */

@@ -1,6 +1,7 @@
 /* The arithmetic that predicts a run's length, against what runs really do. */
 
 #include "analysis/arithmetic/effort.h"
+#include "analysis/arithmetic/traffic.h"
 #include "models/cluster.h"
 #include "scenarios/reader/scenario.h"
 #include "tests/analysis/testing.h"
@@ -53,6 +54,24 @@ static void requests_are_foreseen_within_a_factor_of_three(G_GNUC_UNUSED void **
         assert_foreseen(changes[i], 1.0 / 3, 3);
 }
 
+/* There are 2^40 ways from the first topic to the last. */
+static void a_pipeline_that_splits_and_joins_keeps_its_rate(G_GNUC_UNUSED void **state)
+{
+    enum { STAGES = 40 };
+    g_autoptr(GString) text = g_string_new("topics = { name = t; count = 41; }; producers = { "
+                                           "topics = t-1; rate = 10; }; consumers = (");
+    for (int i = 2 * STAGES - 1; i >= 0; i--)
+        g_string_append_printf(
+            text, "{ name = g%d; topics = t-%d; forward_to = t-%d; forward_ratio = 0.5; },", i,
+            i / 2 + 1, i / 2 + 2);
+    struct scenario *scenario =
+        scenario_read_text(g_string_append(text, ");")->str, "s", NULL, NULL);
+    struct traffic traffic = traffic_over(&scenario->spec, end_of_run(&scenario->spec));
+    assert_float_equal(traffic.topics[STAGES].records_per_s, 10, 1e-6);
+    traffic_clear(&traffic);
+    scenario_free(scenario);
+}
+
 /* It knows that round trips hold a producer back, but not that socket buffers do too. */
 static void over_a_long_link_it_errs_high(G_GNUC_UNUSED void **state)
 {
@@ -63,6 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(requests_are_foreseen_within_a_factor_of_three),
+        cmocka_unit_test(a_pipeline_that_splits_and_joins_keeps_its_rate),
         cmocka_unit_test(over_a_long_link_it_errs_high),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,16 +69,24 @@ class LimitsTest(StoredCase):
     def test_values_that_entries_share(self):
         many = TOPIC + entries("producers", 2500, "record_size = 1;")
         moves = ",".join(f'{{"topic": "t", "partition": {n}, "replicas": [1]}}' for n in range(999))
-        self.assert_scenarios_refused(("2000000 values that", *case) for case in (
+        self.assert_scenarios_refused(("2000000 values, with", *case) for case in (
             (many + f"producers.zones = [{'a,' * 1000}];", ""),
             (many + f"producers.zones = '{'a,' * 1000}';", ""),
-            (many + "producers.keys = { distribution = hot; count = 1000; share = 0.5; };", ""),
+            (many + "".join(f"producers.e{n}.keys = {{ distribution = hot; count = 10000; "
+                            f"share = 0.{n}1; }};" for n in range(201)), ""),
             (many + "producers.properties = other;", "acks=1\n" * 1000),
             (many + "producers.rate = { shape = csv; file = other; };",
              "".join(f"{second},5\n" for second in range(1000))),
             (events(1000, "action = reassign; plan = other;") + "topics.partitions = 999;",
              f'{{"partitions": [{moves}]}}'),
         ))
+
+    def test_check_refuses_what_is_too_large_to_store(self):
+        self.write("other", "".join(f"{second},5\n" for second in range(10_000)))
+        self.write("huge.cfg", TOPIC + entries("producers", 67, "") +
+                   "\nproducers.rate = { shape = csv; file = other; };")
+        self.assertIn("huge.cfg:2: over the limit of 2000000 values",
+                      self.brokersim("check", "huge.cfg", status=2).stderr)
 
     def test_a_mistake_that_every_entry_shares_is_named_once(self):
         self.write("huge.cfg", TOPIC + entries("producers", 6000, "") + "producers.acks = 7;")

@@ -150,6 +150,9 @@ void settle_compression(struct assembly *assembly, struct entry *entry,
     fields->compression_ratio = source.first_ratio;
     overrule_unused_levels(entry, &fields->compression);
     report_unused(&source, entry);
-    if (sample && source.measurements)
-        sample->inlined = measurements_close(source.measurements);
+    if (!sample || !source.measurements)
+        return;
+    sample->inlined = measurements_close(source.measurements);
+    if (sample->value.kind == VALUE_TEXT)
+        add_values(assembly->reading, sample->value.source, value_weight(sample->inlined));
 }

@@ -197,7 +197,7 @@ const struct value *measurements_close(struct measurements *measurements)
             measurement_value(arena, &g_array_index(measurements->results, struct measurement, i));
     const struct value members[] = {
         number_value(arena, "mean_size", measurements->mean_value_bytes),
-        {.kind = VALUE_LIST, .name = "measured", .count = count, .items = results},
+        {.kind = VALUE_LIST, .name = "measured", .text = "", .count = count, .items = results},
     };
     struct value *figures = ARENA_NEW(arena, struct value, 1);
     *figures = value_of_items(arena, VALUE_GROUP, NULL, members, count > 0 ? 2 : 1);

@@ -62,11 +62,11 @@ static const struct value *moves_in(struct reading *reading, const struct value 
         bool was_opened, is_read;
         struct value moves;
     } *known = reading_memo(reading, sizeof *known, "plan %s", path_named_by(reading->arena, file));
-    if (!known->was_opened)
+    if (!known->was_opened && !reading_is_over(reading))
         known->is_read = read_plan_json(reading, file, &known->moves);
-    else if (known->is_read)
-        known->is_read = share_values(reading, file->source, value_weight(&known->moves));
     known->was_opened = true;
+    known->is_read =
+        known->is_read && add_values(reading, file->source, value_weight(&known->moves));
     return known->is_read ? &known->moves : NULL;
 }
 

@@ -17,8 +17,8 @@ static void give_to_all(struct draft *draft, enum section_id id, const char *nam
         note_mistake(draft->reading, value->source,
                      "%s cannot be set, as the scenario has no %s; add an entry to the file", name,
                      sections[id].key);
-    else if (!share_values(draft->reading, value->source,
-                           value_weight(value) * (size_t)(draft_count(draft, id) - 1)))
+    else if (!add_values(draft->reading, value->source,
+                         value_weight(value) * (size_t)(draft_count(draft, id) - 1)))
         return;
     for (int32_t i = 0; i < draft_count(draft, id); i++)
         entry_give(draft->reading, draft_entry(draft, id, i), name, value);

@@ -83,7 +83,7 @@ static void put(struct reading *reading, struct entry *entry, struct given given
     }
     /* Merging compares each member of one with each of the other. */
     if (adjusts(&given.value, &earlier->value) &&
-        share_values(reading, given.value.source, given.value.count * earlier->value.count))
+        add_values(reading, given.value.source, given.value.count * earlier->value.count))
         given.value = value_merge(reading->arena, &earlier->value, &given.value);
     else if (given.value.file && given.value.file == earlier->value.file)
         note_mistake(reading, given.value.source, "%s is also given at %s; keep one", given.name,

@@ -132,6 +132,6 @@ void entry_give_properties(struct reading *reading, struct entry *entry)
         return;
     }
     struct properties properties = properties_in(reading, entry, &file->value);
-    if (share_values(reading, file->value.source, properties.weight))
+    if (add_values(reading, file->value.source, properties.weight))
         give_all(reading, entry, properties);
 }

@@ -67,17 +67,24 @@ static bool parse_form(struct reading *reading, const struct setting *setting,
            parse_kind(reading, setting, value, &row, form);
 }
 
-static struct keys_spec hot_keys(struct arena *arena, int64_t count, double share)
+/* Entries with the same hot keys share them. */
+static bool make_hot_keys(struct reading *reading, const char *source,
+                          const struct key_parameters *given, struct keys_spec *keys)
 {
-    struct keys_spec keys = {.kind = KEYS_LISTED,
-                             .count = count,
-                             .names = ARENA_NEW(arena, const char *, count),
-                             .shares = ARENA_NEW(arena, double, count)};
-    for (int64_t i = 0; i < count; i++) {
-        keys.names[i] = arena_printf(arena, "%" PRId64, i + 1);
-        keys.shares[i] = share / (double)count;
+    struct keys_spec *hot =
+        reading_memo(reading, sizeof *hot, "hot keys %" PRId64 " %a", given->count, given->share);
+    if (!hot->names && add_values(reading, source, (size_t)given->count)) {
+        *hot = (struct keys_spec){.kind = KEYS_LISTED,
+                                  .count = given->count,
+                                  .names = ARENA_NEW(reading->arena, const char *, given->count),
+                                  .shares = ARENA_NEW(reading->arena, double, given->count)};
+        for (int64_t i = 0; i < given->count; i++) {
+            hot->names[i] = arena_printf(reading->arena, "%" PRId64, i + 1);
+            hot->shares[i] = given->share / (double)given->count;
+        }
     }
-    return keys;
+    *keys = *hot;
+    return hot->names != NULL;
 }
 
 static bool list_keys(struct reading *reading, const struct setting *setting,
@@ -104,8 +111,9 @@ static bool weigh_keys(struct reading *reading, const struct value *weights, str
     return keys->shares != NULL;
 }
 
-static bool make_keys(struct reading *reading, const struct setting *setting, enum key_form form,
-                      const struct key_parameters *given, struct keys_spec *keys)
+static bool make_keys(struct reading *reading, const struct setting *setting, const char *source,
+                      enum key_form form, const struct key_parameters *given,
+                      struct keys_spec *keys)
 {
     switch (form) {
     case KEY_FORM_NONE:
@@ -117,8 +125,7 @@ static bool make_keys(struct reading *reading, const struct setting *setting, en
         *keys = (struct keys_spec){.kind = KEYS_ZIPF, .count = given->count, .skew = given->skew};
         break;
     case KEY_FORM_HOT:
-        *keys = hot_keys(reading->arena, given->count, given->share);
-        break;
+        return make_hot_keys(reading, source, given, keys);
     case KEY_FORM_LIST:
         return list_keys(reading, setting, &given->list, keys) &&
                weigh_keys(reading, &given->shares, keys);
@@ -141,9 +148,7 @@ static bool parse_keys(struct reading *reading, const struct setting *setting,
     bool is_read = value->kind == VALUE_LIST
                        ? items_type.parse(reading, setting, value, &given.shares)
                        : parse_parameters(reading, setting, value, form_rows[form], &given);
-    if (is_read && form == KEY_FORM_HOT)
-        is_read = share_values(reading, value->source, (size_t)given.count);
-    if (!is_read || !make_keys(reading, setting, form, &given, &keys))
+    if (!is_read || !make_keys(reading, setting, value->source, form, &given, &keys))
         return false;
     *(struct keys_spec *)field = keys;
     return true;

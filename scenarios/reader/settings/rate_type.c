@@ -195,16 +195,17 @@ static bool draw_shared_csv(struct reading *reading, const struct setting *setti
     struct {
         bool was_opened, is_read;
         struct rate rate;
+        size_t weight;
     } *known = reading_memo(reading, sizeof *known, "rates %s\n%s", unit,
                             path_named_by(reading->arena, file));
-    if (!known->was_opened) {
-        known->was_opened = true;
-        known->is_read = draw_csv(reading, setting, file, unit, rate);
+    if (!known->was_opened && !reading_is_over(reading)) {
         known->rate = *rate;
-        return known->is_read;
+        known->is_read = draw_csv(reading, setting, file, unit, &known->rate);
+        known->weight = known->is_read ? value_weight(known->rate.inlined) : 0;
     }
+    known->was_opened = true;
     *rate = known->rate;
-    return known->is_read && share_values(reading, file->source, (size_t)rate->point_count);
+    return known->is_read && add_values(reading, file->source, known->weight);
 }
 
 static bool parse_shape(struct reading *reading, const struct setting *setting,

@@ -24,7 +24,8 @@ struct scanner {
     int line;
     enum expected expected;
     bool after_string; /* libconfig joins strings that follow one another */
-    int depth, values;
+    int depth;
+    size_t values;
     const char *name;                     /* of the value that comes now; NULL for an item */
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
     GHashTable *names[MAX_NESTING + 1];   /* so far, in the open group at each depth */
@@ -306,7 +307,8 @@ static void note(const struct scanner *scanner, GArray *mistakes)
         g_array_append_val(mistakes, mistake);
 }
 
-void rewrite_for_libconfig(const char *text, int *values, struct pieces *pieces, GArray *mistakes)
+void rewrite_for_libconfig(const char *text, size_t *values, struct pieces *pieces,
+                           GArray *mistakes)
 {
     g_autoptr(GStringChunk) name_texts = g_string_chunk_new(4096);
     struct scanner scanner = {.next = text,

@@ -15,4 +15,5 @@ struct syntax_mistake {
 
 /* Fills new `pieces`, unless it adds to `mistakes`, an empty array of the above. `values` counts
  * those of all the scenario's files. */
-void rewrite_for_libconfig(const char *text, int *values, struct pieces *pieces, GArray *mistakes);
+void rewrite_for_libconfig(const char *text, size_t *values, struct pieces *pieces,
+                           GArray *mistakes);
