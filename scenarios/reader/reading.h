@@ -13,6 +13,7 @@ struct reading {
     bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
     size_t value_count;     /* in a scenario and those that it extends, and from add_values() */
     int mistake_count;      /* with those that were noted before */
+    int strays_advised;
     GHashTable *memos;
 };
 

@@ -55,26 +55,21 @@ static bool read_move(struct assembly *assembly, const struct value *group, stru
     return true;
 }
 
-/* Each file is read once. NULL after a mistake. */
-static const struct value *moves_in(struct reading *reading, const struct value *file)
+/* Each file is read once. */
+static struct plan_json *plan_in(struct reading *reading, const struct value *file)
 {
-    struct {
-        bool was_opened, is_read;
-        struct value moves;
-    } *known = reading_memo(reading, sizeof *known, "plan %s", path_named_by(reading->arena, file));
-    if (!known->was_opened && !reading_is_over(reading))
-        known->is_read = read_plan_json(reading, file, &known->moves);
-    known->was_opened = true;
-    known->is_read =
-        known->is_read && add_values(reading, file->source, value_weight(&known->moves));
-    return known->is_read ? &known->moves : NULL;
+    struct plan_json *plan =
+        reading_memo(reading, sizeof *plan, "plan %s", path_named_by(reading->arena, file));
+    if (!plan->path)
+        open_plan_json(reading, file, plan);
+    return plan;
 }
 
-static void settle_plan(struct assembly *assembly, const struct entry *entry, struct plan *plan)
+static void settle_plan(struct assembly *assembly, struct given *given, struct plan *plan)
 {
-    struct given *given = entry_given(entry, "plan");
+    struct reading *reading = assembly->reading;
     bool is_file = given->value.kind == VALUE_TEXT;
-    given->inlined = is_file ? moves_in(assembly->reading, &given->value) : NULL;
+    given->inlined = is_file ? moves_of_plan_json(reading, plan_in(reading, &given->value)) : NULL;
     if (is_file && !given->inlined)
         return;
     const struct value moves =
@@ -97,10 +92,25 @@ static void settle_plan(struct assembly *assembly, const struct entry *entry, st
     }
 }
 
+/* NULL unless the event follows one. */
+static struct given *plan_of(const struct assembly *assembly, const struct event_spec *event)
+{
+    const struct entry *entry = entry_of_event(assembly, event);
+    return event->action == ACTION_REASSIGN ? entry_given(entry, "plan") : NULL;
+}
+
 void assemble_plans(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
-    for (struct event_spec *event = spec->events; event < spec->events + spec->event_count; event++)
-        if (event->action == ACTION_REASSIGN && entry_has(entry_of_event(assembly, event), "plan"))
-            settle_plan(assembly, entry_of_event(assembly, event), &event->plan);
+    struct reading *reading = assembly->reading;
+    for (int32_t i = 0; i < spec->event_count && !reading_is_over(reading); i++) {
+        const struct given *plan = plan_of(assembly, &spec->events[i]);
+        if (plan && plan->value.kind == VALUE_TEXT)
+            add_values(reading, plan->value.source, plan_in(reading, &plan->value)->value_count);
+    }
+    for (int32_t i = 0; i < spec->event_count && !reading_is_over(reading); i++) {
+        struct given *plan = plan_of(assembly, &spec->events[i]);
+        if (plan)
+            settle_plan(assembly, plan, &spec->events[i].plan);
+    }
 }

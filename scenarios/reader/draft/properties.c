@@ -22,10 +22,13 @@ struct properties {
 static const char *remark_on_stray(struct reading *reading, const struct entry *entry,
                                    const char *name)
 {
+    enum { MOST_ADVISED = 300 }; /* each is compared with a thousand names */
     const char **remark =
         reading_memo(reading, sizeof *remark, "setting near %s %s", entry->section->key, name);
     if (*remark)
         return *remark;
+    if (reading->strays_advised++ >= MOST_ADVISED)
+        return *remark = "Kafka has no such setting";
     struct nearest nearest = {.typed = name};
     section_offer_names(entry->section, KAFKAS_ROWS, &nearest);
     for (enum section_id id = 0; id < SECTION_COUNT; id++)
@@ -55,10 +58,11 @@ static struct given identify_property(struct reading *reading, const struct entr
 static const char *find_problem(const struct given *given)
 {
     const char *text = given->value.text;
-    if (given->row && regex_matches("^(\\d+|\\S+\\s+)#", text))
+    if (given->row && strchr(text, '#') && regex_matches("^(\\d+|\\S+\\s+)#", text))
         return "has a comment after it, which Kafka reads as part of the value; move the comment "
                "to a line of its own";
-    if (given->row && given->row->type && regex_matches("^[${]\\{", text))
+    if (given->row && given->row->type &&
+        (g_str_has_prefix(text, "${") || g_str_has_prefix(text, "{{")))
         return "is a placeholder; fill it in, or give the setting in the scenario";
     if (given->row && given->row->type && given->row->type != &text_type && *text == '"')
         return "is in quotes, which Kafka reads as part of the value; remove them";
@@ -119,6 +123,7 @@ static struct properties properties_in(struct reading *reading, const struct ent
     const struct value *group = text ? parse_properties_syntax(reading, text, path) : NULL;
     if (group)
         *known = identify_all(reading, entry, group->items, group->count);
+    add_values(reading, file->source, known->weight);
     return *known;
 }
 

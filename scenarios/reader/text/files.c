@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -136,18 +137,9 @@ char *read_plain_text(struct reading *reading, const char *path, const char *sou
     return NULL;
 }
 
-/* There may be millions, and printf() would take longer than all else that a line needs. */
 const char *source_of_line(struct arena *arena, const char *file, size_t line)
 {
-    size_t digits = 1;
-    for (size_t rest = line; rest >= 10; rest /= 10)
-        digits++;
-    char *source = arena_alloc(arena, strlen(file) + strlen(":") + digits + 1, 1);
-    char *colon = stpcpy(source, file);
-    *colon = ':';
-    for (; digits > 0; digits--, line /= 10)
-        colon[digits] = (char)('0' + line % 10);
-    return source;
+    return text_with_number(arena, file, ":", line, "");
 }
 
 const char *path_named_by(struct arena *arena, const struct value *value)

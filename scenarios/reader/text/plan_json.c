@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/quantity.h"
 
 /* --generate prints the present assignment, and then this title over the new one. */
 #define PROPOSAL_TITLE "Proposed partition reassignment configuration"
@@ -13,6 +14,8 @@ static struct value scalar_of(struct arena *arena, const json_t *json, const cha
     struct value value = {.source = source, .text = ""};
     if (json_is_string(json))
         value.text = clean_text(arena, json_string_value(json));
+    else if (json_is_integer(json) && json_integer_value(json) >= 0)
+        value.text = text_with_number(arena, "", "", (uint64_t)json_integer_value(json), "");
     else if (json_is_number(json))
         value.text = arena_printf(arena, "%.17g", json_number_value(json));
     else if (json_is_null(json))
@@ -47,14 +50,33 @@ static void blank_titles(char *text)
             *c = ' ';
 }
 
-bool read_plan_json(struct reading *reading, const struct value *file, struct value *moves)
+/* Each move is a group, a topic, a partition, a list and its replicas. */
+static size_t count_values(const char *text)
+{
+    size_t count = 0;
+    while ((text = strstr(text, "\"replicas\""))) {
+        count += 5;
+        for (; *text && *text != ']'; text++)
+            count += *text == ',';
+    }
+    return count;
+}
+
+void open_plan_json(struct reading *reading, const struct value *file, struct plan_json *plan)
+{
+    plan->path = path_named_by(reading->arena, file);
+    g_autofree char *text = read_plain_text(reading, plan->path, file->source);
+    if (!text || !check_json_size(reading, text, plan->path))
+        return;
+    blank_titles(text);
+    plan->value_count = count_values(text);
+    plan->text = arena_text(reading->arena, text);
+}
+
+static void read_moves(struct reading *reading, const char *path, const char *text,
+                       struct value *moves)
 {
     struct arena *arena = reading->arena;
-    const char *path = path_named_by(arena, file);
-    g_autofree char *text = read_plain_text(reading, path, file->source);
-    if (!text || !check_json_size(reading, text, path))
-        return false;
-    blank_titles(text);
     json_error_t error;
     json_auto_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &error);
     const json_t *partitions = json_object_get(root, "partitions");
@@ -63,13 +85,20 @@ bool read_plan_json(struct reading *reading, const struct value *file, struct va
         note_mistake(reading, arena_printf(arena, "%s:%d", path, root ? 1 : error.line),
                      "%s; give one plan, as kafka-reassign-partitions --execute takes it",
                      root ? "it lists no \"partitions\"" : clean_text(arena, error.text));
-        return false;
+        return;
     }
     struct value *items = g_new(struct value, count);
     for (size_t i = 0; i < count; i++)
         items[i] = move_of(arena, json_array_get(partitions, i),
-                           arena_printf(arena, "%s: entry %zu", path, i + 1));
+                           text_with_number(arena, path, ": entry ", i + 1, ""));
     *moves = value_of_items(arena, VALUE_LIST, NULL, items, count);
     g_free(items);
-    return true;
+}
+
+const struct value *moves_of_plan_json(struct reading *reading, struct plan_json *plan)
+{
+    if (plan->text && !reading_is_over(reading))
+        read_moves(reading, plan->path, plan->text, &plan->moves);
+    g_clear_pointer(&plan->text, arena_free);
+    return plan->moves.count > 0 ? &plan->moves : NULL;
 }

@@ -120,11 +120,28 @@ const char *quantity_parse(const char *text, enum dimension dimension, double *q
     return NULL;
 }
 
+const char *text_with_number(struct arena *arena, const char *before, const char *gap,
+                             uint64_t number, const char *after)
+{
+    size_t digits = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        digits++;
+    char *text = arena_alloc(arena, strlen(before) + strlen(gap) + digits + strlen(after) + 1, 1);
+    char *first_digit = stpcpy(stpcpy(text, before), gap);
+    stpcpy(first_digit + digits, after);
+    for (; digits > 0; number /= 10)
+        first_digit[--digits] = (char)('0' + number % 10);
+    return text;
+}
+
 static const char *show_in(struct arena *arena, double quantity, struct unit unit,
                            const char *suffix)
 {
+    double number = quantity / unit.scale;
+    if (!signbit(number) && number < 1e15 && number == floor(number) && !*suffix)
+        return text_with_number(arena, "", "", (uint64_t)number, unit.name);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(digits, sizeof digits, "%.15g", quantity / unit.scale);
+    g_ascii_formatd(digits, sizeof digits, "%.15g", number);
     return arena_printf(arena, "%s%s%s", digits, unit.name, suffix);
 }
 

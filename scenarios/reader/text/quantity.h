@@ -31,3 +31,6 @@ const char *quantity_show(struct arena *arena, double quantity, enum dimension d
 
 /* `otherwise` unless the text, which may be NULL, is a number from 0 to INT32_MAX. */
 int64_t whole_number(const char *text, int64_t otherwise);
+/* Joins the four. There may be millions, and printf() would take most of the time. */
+const char *text_with_number(struct arena *arena, const char *before, const char *gap,
+                             uint64_t number, const char *after);

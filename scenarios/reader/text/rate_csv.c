@@ -49,14 +49,14 @@ static void add_point(const struct csv *csv, double us, const char *rate)
     struct rates *rates = csv->context;
     struct arena *arena = csv->reading->arena;
     double number = 0;
-    bool is_bare = !quantity_parse(rate, DIMENSION_NONE, &number);
+    bool takes_unit = *rates->unit && !quantity_parse(rate, DIMENSION_NONE, &number);
     rates->first_us = rates->points->len ? rates->first_us : us;
     rates->last_us = us;
     const struct value pair[] = {
         {.source = csv->source,
          .text = quantity_show(arena, (us - rates->first_us) * NS_PER_US, DIMENSION_TIME)},
         {.source = csv->source,
-         .text = arena_printf(arena, "%s%s", rate, is_bare ? rates->unit : "")},
+         .text = keep_text(arena, g_strconcat(rate, takes_unit ? rates->unit : "", NULL))},
     };
     struct value point = value_of_items(arena, VALUE_LIST, NULL, pair, G_N_ELEMENTS(pair));
     g_array_append_val(rates->points, point);
