@@ -116,8 +116,7 @@ double bytes_within_retention(const struct topic_spec *topic, double bytes_per_s
 
 double active_segment_bytes(const struct topic_spec *topic, double bytes_per_s)
 {
-    return fmin((double)topic->partitions * (double)topic->log.segment_bytes,
-                bytes_per_s * ns_to_s(topic->log.segment_ns));
+    return bytes_per_s * segment_fill_s(topic, bytes_per_s);
 }
 
 /* Only whole segments go, and only after the next check and the delay of their deletion. */

@@ -54,3 +54,9 @@ int64_t group_partition_count(const struct spec *spec, const struct group_spec *
         partitions += spec->topics[group->topics[i]].most_partitions;
     return partitions;
 }
+
+double segment_fill_s(const struct topic_spec *topic, double bytes_per_s)
+{
+    return fmin((double)topic->partitions * (double)topic->log.segment_bytes / bytes_per_s,
+                ns_to_s(topic->log.segment_ns));
+}

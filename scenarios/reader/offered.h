@@ -14,3 +14,5 @@ double peak_records_per_s(const struct producer_spec *producer);
 double share_read_by(const struct group_spec *group, const struct producer_spec *producer);
 /* The partitions that a group's topics come to have. No more members than that can work. */
 int64_t group_partition_count(const struct spec *spec, const struct group_spec *group);
+/* Until a segment is rolled, with the whole topic's bytes spread evenly. */
+double segment_fill_s(const struct topic_spec *topic, double bytes_per_s);

@@ -9,6 +9,8 @@ foreach(module ${modules})
   set_tests_properties(cli_${part} PROPERTIES
     ENVIRONMENT BROKERSIM=${PROJECT_BINARY_DIR}/brokersim)
 endforeach()
+# The longest start first, so that no core waits at the end.
+set_tests_properties(cli_explain cli_capacity cli_calibrate cli_docs cli_safety PROPERTIES COST 20)
 set_tests_properties(cli_promtool PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
 # A browser shows the same whichever build made the page.
 set_tests_properties(cli_report_browser PROPERTIES DISABLED ${BROKERSIM_SANITIZE})

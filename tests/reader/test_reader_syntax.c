@@ -16,6 +16,7 @@ static void every_spelling_gives_the_same_value(void **state)
     const char *const spellings[] = {
         WITH_PRODUCER("linger_ms = 20;"),
         WITH_PRODUCER("linger_ms\u00a0=\u00a020;"),
+        WITH_PRODUCER("linger.ms = 020;"),
         WITH_PRODUCER("linger.ms = 20ms;"),
         WITH_PRODUCER("Linger.MS : \" 20 \","),
         WITH_PRODUCER("linger.ms = 0.02 S // a comment\n"),

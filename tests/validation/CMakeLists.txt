@@ -21,6 +21,7 @@ set_tests_properties(calibration PROPERTIES LABELS validation)
 
 add_test(NAME published_quick COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/score_cases.py
          ${PROJECT_BINARY_DIR}/brokersim --quick)
+set_tests_properties(calibration published_quick lab_consumer-protocol PROPERTIES COST 20)
 
 add_executable(fit fit.c)
 target_link_libraries(fit PRIVATE reader PkgConfig::GSL PkgConfig::JANSSON)

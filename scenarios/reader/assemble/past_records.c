@@ -68,10 +68,8 @@ static void fill_entry(struct assembly *assembly, const struct entry *entry,
 static int64_t history_for_a_round_ns(const struct topic_spec *topic, struct amount per_s)
 {
     enum { ROUNDS = 64, LONGEST_S = 30 * 24 * 3600 };
-    double segment_s =
-        fmin((double)topic->partitions * (double)topic->log.segment_bytes / per_s.bytes,
-             ns_to_s(topic->log.segment_ns));
-    double round_s = segment_s + count_keys(topic->compaction.keys) / per_s.records;
+    double round_s =
+        segment_fill_s(topic, per_s.bytes) + count_keys(topic->compaction.keys) / per_s.records;
     double history_s = ROUNDS * round_s + ns_to_s(topic->compaction.min_lag_ns);
     return ns_from_double(fmin(history_s, LONGEST_S) * (double)NS_PER_S);
 }

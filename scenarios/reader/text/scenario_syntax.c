@@ -3,6 +3,7 @@
 #include <libconfig.h>
 
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/quantity.h"
 #include "scenarios/reader/text/tokens.h"
 
 struct converter {
@@ -97,11 +98,13 @@ static void convert(struct converter *converter, const config_setting_t *from, i
     };
     if (config_setting_is_array(from))
         join_pieces(converter, from, to);
-    else if (config_setting_type(from) != CONFIG_TYPE_STRING)
+    else if (config_setting_is_aggregate(from))
         add_items(converter, from, first_line,
                   ARENA_NEW(arena, struct value, config_setting_length(from)), to);
     else if (to->name && names_a_secret(to->name))
         to->text = HIDDEN_TEXT;
+    else if (config_setting_is_number(from))
+        to->text = text_with_number(arena, "", "", (uint64_t)config_setting_get_int(from), "");
     else
         to->text = clean_text(arena, config_setting_get_string(from));
 }

@@ -167,6 +167,30 @@ static size_t bare_value_length(const char *start)
     return length;
 }
 
+/* libconfig reads such a number rightly, and faster than a string. */
+static bool is_small_number(const char *start, const char *end)
+{
+    enum { MOST_DIGITS = 9 };
+    const char *digit = start;
+    while (digit < end && g_ascii_isdigit(*digit))
+        digit++;
+    return digit == end && end - start <= (*start == '0' ? 1 : MOST_DIGITS);
+}
+
+static void write_word(GString *out, const char *start, const char *end)
+{
+    bool is_string = !is_small_number(start, end);
+    if (is_string)
+        g_string_append_c(out, '"');
+    for (const char *letter = start; letter < end; letter++) {
+        if (*letter == '\\')
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *letter);
+    }
+    if (is_string)
+        g_string_append_c(out, '"');
+}
+
 static void scan_bare_value(struct scanner *scanner)
 {
     size_t length = bare_value_length(scanner->next);
@@ -183,13 +207,7 @@ static void scan_bare_value(struct scanner *scanner)
     if (after_digits > scanner->next && end - after_digits <= 2 && *after_digits == 'L' &&
         end[-1] == 'L')
         end = after_digits; /* libconfig's mark of a 64-bit number */
-    g_string_append_c(scanner->out, '"');
-    for (const char *letter = scanner->next; letter < end; letter++) {
-        if (*letter == '\\')
-            g_string_append_c(scanner->out, '\\');
-        g_string_append_c(scanner->out, *letter);
-    }
-    g_string_append_c(scanner->out, '"');
+    write_word(scanner->out, scanner->next, end);
     scanner->next += length;
     end_value(scanner);
 }
