@@ -81,6 +81,15 @@ static bool begins_a_secret(const char *text)
            (secret && is_labelled(end_of_name(secret))) || after_any(text, openings);
 }
 
+/* NULL if there is none. */
+static const char *find_secret(const char *text, size_t length)
+{
+    for (size_t i = 0; i + strlen("pwd=") <= length; i++) /* none is shorter */
+        if (begins_a_secret(text + i))
+            return text + i;
+    return NULL;
+}
+
 static void mark(bool *is_secret, const char *text, const char *from, const char *to)
 {
     if (from && from < to)
@@ -128,11 +137,8 @@ char *without_secrets(const char *text)
     size_t length = strlen(text);
     g_autofree bool *is_secret = g_new0(bool, length);
     mark_addresses(text, is_secret);
-    const char *rest = text;
-    while (*rest && !begins_a_secret(rest))
-        rest++;
-    mark(is_secret, text, rest, text + length);
-    GString *shown = g_string_new(NULL);
+    mark(is_secret, text, find_secret(text, length), text + length);
+    GString *shown = g_string_sized_new(length);
     for (size_t i = 0; text[i]; i++) {
         if (!is_secret[i])
             g_string_append_c(shown, text[i]);
