@@ -36,7 +36,7 @@ static double forwarded_records_per_s(const struct spec *spec, int32_t relay, st
 double *offered_records_per_s(const struct spec *spec, struct span span)
 {
     double *offered = g_new0(double, (size_t)spec->producer_count);
-    g_autofree double *stored = g_new0(double, (size_t)spec->topic_count);
+    double *stored = g_new0(double, (size_t)spec->topic_count);
     for (int32_t turn = 0; turn < spec->producer_count; turn++) {
         int32_t index = spec->producers_upstream_first[turn];
         const struct producer_spec *producer = &spec->producers[index];
@@ -48,6 +48,7 @@ double *offered_records_per_s(const struct spec *spec, struct span span)
             stored[producer->topics[i]] += offered[index] * producer->topic_shares[i] *
                                            passing_leader(spec, producer, i).records;
     }
+    g_free(stored);
     return offered;
 }
 

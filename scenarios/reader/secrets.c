@@ -135,7 +135,7 @@ char *without_secrets(const char *text)
     if (!may_have_secrets(text))
         return g_strdup(text);
     size_t length = strlen(text);
-    g_autofree bool *is_secret = g_new0(bool, length);
+    bool *is_secret = g_new0(bool, length);
     mark_addresses(text, is_secret);
     mark(is_secret, text, find_secret(text, length), text + length);
     GString *shown = g_string_sized_new(length);
@@ -145,6 +145,7 @@ char *without_secrets(const char *text)
         else if (i == 0 || !is_secret[i - 1])
             g_string_append(shown, HIDDEN_TEXT);
     }
+    g_free(is_secret);
     return g_string_free(shown, FALSE);
 }
 
@@ -163,6 +164,8 @@ bool names_a_secret(const char *name)
 /* A section and an entry's name may come before the setting's. */
 static bool sets_a_secret(const char *key)
 {
+    if (names_a_secret(key))
+        return true;
     for (const char *name = key; name; name = strchr(name, '.') ? strchr(name, '.') + 1 : NULL) {
         for (enum section_id id = 0; id < SECTION_COUNT; id++) {
             const struct setting *row = section_find(&sections[id], name, ANY_ROW);
@@ -170,7 +173,7 @@ static bool sets_a_secret(const char *key)
                 return true;
         }
     }
-    return names_a_secret(key);
+    return false;
 }
 
 void hide_assigned_secrets(char **assignments)

@@ -62,8 +62,8 @@ static void refuse_circle(struct ordering *ordering, int32_t relay)
 const int32_t *order_producers(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
-    g_autofree struct upstream *topics = g_new0(struct upstream, (size_t)spec->topic_count);
-    g_autofree int32_t *awaited_topics = g_new0(int32_t, (size_t)spec->producer_count);
+    struct upstream *topics = g_new0(struct upstream, (size_t)spec->topic_count);
+    int32_t *awaited_topics = g_new0(int32_t, (size_t)spec->producer_count);
     struct ordering ordering = {assembly, topics, awaited_topics,
                                 .listed =
                                     ARENA_NEW(assembly->arena, int32_t, spec->producer_count)};
@@ -85,5 +85,7 @@ const int32_t *order_producers(struct assembly *assembly)
             refuse_circle(&ordering, i);
     for (int32_t i = 0; i < spec->topic_count; i++)
         g_slist_free(topics[i].readers);
+    g_free(topics);
+    g_free(awaited_topics);
     return ordering.listed;
 }
