@@ -27,7 +27,7 @@ static struct round lasting_round(const struct topic_spec *topic, const struct b
     double bytes_per_s = flow->stored_bytes_per_s, ratio = compaction->min_dirty_ratio;
     double written = fmin(bytes_within_retention(topic, bytes_per_s), bytes_per_s * LONG_RUN_S);
     double record_bytes = bytes_per_s / flow->records_per_s;
-    double kept = fmin(count_keys(compaction->keys) * record_bytes, written);
+    double kept = fmin(compaction->key_count * record_bytes, written);
     double due = fmin(dirty_bytes_due(compaction, kept), written * ratio);
     double overdue = bytes_per_s * ns_to_s(compaction->max_lag_ns);
     double segments = active_segment_bytes(topic, bytes_per_s);

@@ -212,38 +212,6 @@ double demand_burst_s(const struct demand *demand, double load)
     return isinf(shortest_s) ? 0 : shortest_s;
 }
 
-static void clear_traffic(void *item)
-{
-    traffic_clear(item);
-}
-
-enum { LONG_RUN_VIEWS = 2 };
-
-static struct traffic view_of(struct arena *arena, const struct spec *spec, struct span span)
-{
-    return traffic_over(spec_throughout(arena, spec, span), span);
-}
-
-/* An array of struct traffic: the end, the whole run, then each span of it. */
-static GArray *views_of_run(struct arena *arena, const struct spec *spec)
-{
-    GArray *views = g_array_new(FALSE, FALSE, sizeof(struct traffic));
-    g_array_set_clear_func(views, clear_traffic);
-    struct traffic long_run[LONG_RUN_VIEWS] = {
-        view_of(arena, spec, end_of_run(spec)),
-        view_of(arena, spec, (struct span){0, spec->duration_ns}),
-    };
-    g_array_append_vals(views, long_run, LONG_RUN_VIEWS);
-    int64_t count = MIN(spec->duration_ns / SHORTEST_SPAN_NS, MOST_SPANS);
-    for (int64_t i = 0; i < count; i++) {
-        int64_t length_ns = spec->duration_ns / count;
-        struct traffic part =
-            view_of(arena, spec, (struct span){i * length_ns, (i + 1) * length_ns});
-        g_array_append_val(views, part);
-    }
-    return views;
-}
-
 static struct demand higher(struct demand a, struct demand b)
 {
     if (a.available == 0 || b.available == 0)
@@ -251,46 +219,68 @@ static struct demand higher(struct demand a, struct demand b)
     return demand_load(b) > demand_load(a) ? b : a;
 }
 
+enum view { VIEW_OF_END, VIEW_OF_WHOLE, VIEW_OF_PART };
+
 /* Space and compaction follow the long-run rate. A group's size can change, so it has no one size
  * to set against the whole run's traffic. */
-static bool bears_on(enum demand_kind kind, size_t view)
+static bool bears_on(enum demand_kind kind, enum view view)
 {
     if (kind == DEMAND_DISK_SPACE || kind == DEMAND_DISK_WITH_CLEANING)
-        return view < LONG_RUN_VIEWS;
-    return view != LONG_RUN_VIEWS - 1;
+        return view != VIEW_OF_PART;
+    return view != VIEW_OF_WHOLE;
 }
 
-/* For an entry whose machines have the indexes from `first` on. */
-static void add_entry(GArray *demands, const GArray *views, enum scope scope, int32_t first,
-                      int64_t count)
+/* For an entry whose machines have the indexes from `first` on. It has one of `highest` for each
+ * kind in its scope. Returns the next entry's. */
+static struct demand *raise_entry(struct demand *highest, const struct traffic *traffic,
+                                  enum view view, enum scope scope, int32_t first, int64_t count)
 {
     for (enum demand_kind kind = DEMAND_NONE + 1; kind < DEMAND_KIND_COUNT; kind++) {
-        struct demand highest = {0};
-        for (size_t view = 0; view < views->len; view++) {
-            if (kinds[kind].scope != scope || !bears_on(kind, view))
-                continue;
-            const struct traffic *traffic = &g_array_index(views, struct traffic, view);
-            for (int32_t i = 0; i < count; i++)
-                highest = higher(highest, demand_on(traffic, kind, first + i));
-        }
-        if (highest.needed > 0)
-            g_array_append_val(demands, highest);
+        if (kinds[kind].scope != scope)
+            continue;
+        for (int32_t i = 0; bears_on(kind, view) && i < count; i++)
+            *highest = higher(*highest, demand_on(traffic, kind, first + i));
+        highest++;
     }
+    return highest;
+}
+
+static void raise_all(struct demand *highest, const struct spec *spec, enum view view,
+                      struct span span)
+{
+    struct arena arena = {0};
+    struct traffic traffic = traffic_over(spec_throughout(&arena, spec, span), span);
+    for (int32_t i = 0, first = 0; i < spec->broker_entry_count; i++) {
+        int64_t count = spec->broker_entries[i].count;
+        highest = raise_entry(highest, &traffic, view, SCOPE_BROKER, first, count);
+        first += (int32_t)count;
+    }
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        highest = raise_entry(highest, &traffic, view, SCOPE_PRODUCER, i, 1);
+    for (int32_t i = 0; i < spec->group_count; i++)
+        highest = raise_entry(highest, &traffic, view, SCOPE_GROUP, i, 1);
+    traffic_clear(&traffic);
+    arena_clear(&arena);
 }
 
 GArray *demands_estimate(const struct spec *spec)
 {
-    GArray *demands = g_array_new(FALSE, FALSE, sizeof(struct demand));
-    struct arena arena = {0};
-    g_autoptr(GArray) views = views_of_run(&arena, spec);
-    for (int32_t i = 0, first = 0; i < spec->broker_entry_count; i++) {
-        add_entry(demands, views, SCOPE_BROKER, first, spec->broker_entries[i].count);
-        first += (int32_t)spec->broker_entries[i].count;
+    size_t room = DEMAND_KIND_COUNT *
+                  (size_t)(spec->broker_entry_count + spec->producer_count + spec->group_count);
+    struct demand *highest = g_new0(struct demand, room);
+    raise_all(highest, spec, VIEW_OF_END, end_of_run(spec));
+    raise_all(highest, spec, VIEW_OF_WHOLE, (struct span){0, spec->duration_ns});
+    int64_t count = MIN(spec->duration_ns / SHORTEST_SPAN_NS, MOST_SPANS);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t length_ns = spec->duration_ns / count;
+        struct span part = {i * length_ns, (i + 1) * length_ns};
+        if (i == 0 || !is_steady(spec, (struct span){part.from_ns - length_ns, part.to_ns}))
+            raise_all(highest, spec, VIEW_OF_PART, part);
     }
-    for (int32_t i = 0; i < spec->producer_count; i++)
-        add_entry(demands, views, SCOPE_PRODUCER, i, 1);
-    for (int32_t i = 0; i < spec->group_count; i++)
-        add_entry(demands, views, SCOPE_GROUP, i, 1);
-    arena_clear(&arena);
+    GArray *demands = g_array_new(FALSE, FALSE, sizeof(struct demand));
+    for (size_t i = 0; i < room; i++)
+        if (highest[i].needed > 0)
+            g_array_append_val(demands, highest[i]);
+    g_free(highest);
     return demands;
 }

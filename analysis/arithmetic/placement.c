@@ -11,10 +11,19 @@ struct broker_standing {
     bool is_running;
 };
 
+enum role { ROLE_LEADER, ROLE_ANY, ROLE_COUNT };
+
+/* In how many of a topic's partitions a broker has each role. */
+struct tally {
+    int32_t assigned[ROLE_COUNT], moved[ROLE_COUNT];
+};
+
 struct topic_spread {
     int64_t balanced_ns;     /* brokers that joined later hold none of it; NOT_YET counts as 0 */
     const struct plan *plan; /* carried out since, or NULL */
     int32_t holders, running_holders;
+    int32_t moved;       /* by the plan */
+    GHashTable *tallies; /* by broker; NULL unless a plan or an assignment lists replicas */
 };
 
 static bool holds(const struct placement *placement, int32_t topic, int32_t broker)
@@ -68,6 +77,74 @@ static void apply_operations(struct placement *placement, int64_t time_ns)
         apply(placement, operations->pdata[i]);
 }
 
+static struct tally *tally_for(struct topic_spread *spread, int32_t broker)
+{
+    if (!spread->tallies)
+        spread->tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct tally *tally = g_hash_table_lookup(spread->tallies, GINT_TO_POINTER(broker));
+    if (!tally)
+        g_hash_table_insert(spread->tallies, GINT_TO_POINTER(broker),
+                            tally = g_new0(struct tally, 1));
+    return tally;
+}
+
+/* The first running replica leads. */
+static void tally_partition(struct placement *placement, int32_t topic, const int32_t *replicas,
+                            int64_t count, bool is_moved)
+{
+    bool has_leader = false;
+    for (int64_t i = 0; i < count; i++) {
+        if (!placement->brokers[replicas[i]].is_running)
+            continue;
+        struct tally *tally = tally_for(&placement->topics[topic], replicas[i]);
+        int32_t *roles = is_moved ? tally->moved : tally->assigned;
+        roles[ROLE_ANY]++;
+        roles[ROLE_LEADER] += !has_leader;
+        has_leader = true;
+    }
+}
+
+static bool keeps_assignment(const struct placement *placement, int32_t topic)
+{
+    return placement->spec->topics[topic].assignment &&
+           placement->topics[topic].balanced_ns == NOT_YET;
+}
+
+static void tally_assignments(struct placement *placement)
+{
+    const struct spec *spec = placement->spec;
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (int32_t i = spec_broker_count(spec) - 1; i >= 0; i--)
+        g_hash_table_insert(places, GINT_TO_POINTER(spec_broker_at(spec, i).id),
+                            GINT_TO_POINTER(i));
+    for (int32_t index = 0; index < spec->topic_count; index++) {
+        const struct topic_spec *topic = &spec->topics[index];
+        const int32_t *id = topic->assignment;
+        for (int64_t left = topic->partitions; left > 0 && keeps_assignment(placement, index);
+             left--) {
+            int32_t replicas[MAX_REPLICATION_FACTOR];
+            for (int64_t i = 0; i < topic->replication_factor; i++)
+                replicas[i] = GPOINTER_TO_INT(g_hash_table_lookup(places, GINT_TO_POINTER(*id++)));
+            tally_partition(placement, index, replicas, topic->replication_factor, false);
+        }
+    }
+}
+
+static void tally_plans(struct placement *placement)
+{
+    const struct spec *spec = placement->spec;
+    for (int32_t i = 0; i < spec->event_count; i++) {
+        const struct plan *plan = &spec->events[i].plan;
+        for (int32_t j = 0; j < plan->move_count; j++) {
+            const struct move *move = &plan->moves[j];
+            if (placement->topics[move->topic].plan != plan)
+                continue;
+            placement->topics[move->topic].moved++;
+            tally_partition(placement, move->topic, move->replicas, move->replica_count, true);
+        }
+    }
+}
+
 struct placement placement_at(const struct spec *spec, int64_t time_ns)
 {
     int32_t broker_count = spec_broker_count(spec);
@@ -89,54 +166,27 @@ struct placement placement_at(const struct spec *spec, int64_t time_ns)
                 holds(&placement, topic, i) && broker->is_running;
         }
     }
+    tally_assignments(&placement);
+    tally_plans(&placement);
     return placement;
 }
 
 void placement_clear(struct placement *placement)
 {
+    for (int32_t i = 0; i < placement->spec->topic_count; i++)
+        g_clear_pointer(&placement->topics[i].tallies, g_hash_table_unref);
     g_free(placement->brokers);
     g_free(placement->topics);
 }
 
-enum role { ROLE_LEADER, ROLE_ANY };
-
-/* The first running replica leads. */
-static bool has_role(const struct placement *placement, const int32_t *replicas, int64_t count,
-                     int32_t broker, enum role role)
+static double even_share(const struct placement *placement, int32_t topic, int32_t broker,
+                         enum role role)
 {
-    for (int64_t i = 0; i < count; i++) {
-        if (replicas[i] == broker)
-            return true;
-        if (role == ROLE_LEADER && placement->brokers[replicas[i]].is_running)
-            return false;
-    }
-    return false;
-}
-
-static double assigned_share(const struct placement *placement, const struct topic_spec *topic,
-                             int32_t broker, enum role role)
-{
-    int64_t count = 0;
-    for (int64_t partition = 0; partition < topic->partitions; partition++) {
-        int32_t replicas[MAX_REPLICATION_FACTOR];
-        for (int64_t i = 0; i < topic->replication_factor; i++)
-            replicas[i] = spec_broker_index(
-                placement->spec, topic->assignment[partition * topic->replication_factor + i]);
-        count += has_role(placement, replicas, topic->replication_factor, broker, role);
-    }
-    return (double)count / (double)topic->partitions;
-}
-
-static double share_before_plan(const struct placement *placement, int32_t index, int32_t broker,
-                                enum role role)
-{
-    const struct topic_spec *topic = &placement->spec->topics[index];
-    const struct topic_spread *spread = &placement->topics[index];
-    if (topic->assignment && spread->balanced_ns == NOT_YET)
-        return assigned_share(placement, topic, broker, role);
-    if (!holds(placement, index, broker))
+    const struct topic_spread *spread = &placement->topics[topic];
+    if (!holds(placement, topic, broker))
         return 0;
-    double held = fmin(1, (double)topic->replication_factor / spread->holders);
+    double held =
+        fmin(1, (double)placement->spec->topics[topic].replication_factor / spread->holders);
     return role == ROLE_ANY ? held : fmin(held, 1.0 / spread->running_holders);
 }
 
@@ -145,18 +195,16 @@ static double share_in_role(const struct placement *placement, int32_t topic, in
 {
     if (!placement->brokers[broker].is_running)
         return 0;
-    const struct plan *plan = placement->topics[topic].plan;
-    double moved = 0, moved_here = 0;
-    for (int32_t i = 0; plan && i < plan->move_count; i++) {
-        const struct move *move = &plan->moves[i];
-        if (move->topic != topic)
-            continue;
-        moved++;
-        moved_here += has_role(placement, move->replicas, move->replica_count, broker, role);
-    }
-    double partitions = fmax(moved, (double)placement->spec->topics[topic].partitions);
-    return moved_here / partitions +
-           (1 - moved / partitions) * share_before_plan(placement, topic, broker, role);
+    const struct topic_spread *spread = &placement->topics[topic];
+    const struct tally *listed =
+        spread->tallies ? g_hash_table_lookup(spread->tallies, GINT_TO_POINTER(broker)) : NULL;
+    const struct tally tally = listed ? *listed : (struct tally){0};
+    double first_partitions = (double)placement->spec->topics[topic].partitions;
+    double before_plan = keeps_assignment(placement, topic)
+                             ? tally.assigned[role] / first_partitions
+                             : even_share(placement, topic, broker, role);
+    double partitions = fmax(spread->moved, first_partitions);
+    return tally.moved[role] / partitions + (1 - spread->moved / partitions) * before_plan;
 }
 
 double share_led(const struct placement *placement, int32_t topic, int32_t broker)

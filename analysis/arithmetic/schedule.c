@@ -204,15 +204,6 @@ struct broker_place spec_broker_at(const struct spec *spec, int32_t index)
                                  index < entry->initial_count};
 }
 
-int32_t spec_broker_index(const struct spec *spec, int32_t id)
-{
-    int32_t index = 0;
-    for (const struct broker_spec *entry = spec->broker_entries;; entry++)
-        for (int64_t i = 0; i < entry->count; i++, index++)
-            if (entry->ids[i] == id)
-                return index;
-}
-
 bool is_down_for_good(const struct spec *spec, int32_t broker, int64_t time_ns)
 {
     int32_t zone = spec_broker_at(spec, broker).zone;
@@ -256,4 +247,27 @@ const struct spec *spec_throughout(struct arena *arena, const struct spec *spec,
     spec_amend(copy, &lasting, span.to_ns);
     g_free(lasting.events);
     return copy;
+}
+
+static bool is_within(struct span span, int64_t time_ns)
+{
+    return span.from_ns <= time_ns && time_ns <= span.to_ns;
+}
+
+bool is_steady(const struct spec *spec, struct span span)
+{
+    for (const struct producer_spec *producer = spec->producers;
+         producer < spec->producers + spec->producer_count; producer++)
+        if (producer->rate_shape.point_count > 0 || is_within(span, producer->start_ns) ||
+            is_within(span, producer->stop_ns))
+            return false;
+    for (int32_t i = 0; i < spec->group_count; i++)
+        if (is_within(span, spec->groups[i].start_ns) || is_within(span, spec->groups[i].stop_ns))
+            return false;
+    for (const struct event_spec *event = spec->events; event < spec->events + spec->event_count;
+         event++)
+        if (is_within(span, event->at_ns) || is_within(span, event->at_ns + event->for_ns) ||
+            (event->every_ns < SIM_NEVER && event->at_ns <= span.to_ns))
+            return false;
+    return true;
 }

@@ -37,8 +37,6 @@ struct broker_place {
 int32_t spec_broker_count(const struct spec *spec);
 /* `index` counts through all entries, as results and events do. */
 struct broker_place spec_broker_at(const struct spec *spec, int32_t index);
-/* Some broker must have that id. */
-int32_t spec_broker_index(const struct spec *spec, int32_t id);
 /* Whether an event without a `for` has taken it down, and none has started it since. */
 bool is_down_for_good(const struct spec *spec, int32_t broker, int64_t time_ns);
 
@@ -56,3 +54,5 @@ double scheduled_slowdown(const struct spec *spec, int32_t broker, enum slow_res
                           struct span span);
 /* A copy with the values of those `set` events that are in force all through the span. */
 const struct spec *spec_throughout(struct arena *arena, const struct spec *spec, struct span span);
+/* Whether nothing starts, stops, changes its rate or happens in the span, its ends included. */
+bool is_steady(const struct spec *spec, struct span span);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analysis/arithmetic/size_limits.h"
-#include "models/protocol/keys.h"
 
 /* batch.size limits a batch as it is sent, so a full one holds more plain bytes than that. */
 static double encoded_record_bytes(const struct producer_spec *producer,
@@ -77,9 +76,10 @@ struct traffic traffic_over(const struct spec *spec, struct span span)
     struct traffic traffic = {spec, span, g_new0(struct topic_traffic, (size_t)spec->topic_count),
                               g_new0(double, (size_t)spec->producer_count),
                               placement_at(spec, span.from_ns + (span.to_ns - span.from_ns) / 2)};
-    g_autofree double *offered = offered_records_per_s(spec, span);
+    double *offered = offered_records_per_s(spec, span);
     for (int32_t i = 0; i < spec->producer_count; i++)
         add_producer(&traffic, i, offered[i]);
+    g_free(offered);
     for (int32_t i = 0; i < spec->group_count; i++) {
         if (scheduled_members(spec, i, span) == 0)
             continue;
@@ -129,7 +129,7 @@ double retained_bytes(const struct topic_spec *topic, const struct broker_spec *
     double kept = bytes_within_retention(topic, bytes_per_s);
     const struct compaction_spec *compaction = &topic->compaction;
     if (compaction->keys && broker->cleaner_count > 0) {
-        double clean = count_keys(compaction->keys) * compaction->record_bytes;
+        double clean = compaction->key_count * compaction->record_bytes;
         double due = fmin(clean / (1 - compaction->min_dirty_ratio),
                           clean + bytes_per_s * ns_to_s(compaction->max_lag_ns));
         kept = fmin(kept, due + bytes_per_s * ns_to_s(compaction->min_lag_ns));

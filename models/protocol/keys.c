@@ -90,12 +90,17 @@ double zipf_records_for_keys(const struct keys_spec *keys, double wanted_keys)
     return high;
 }
 
+static double share_of_key(const struct keys_spec *keys, int64_t index)
+{
+    return keys->shares ? keys->shares[index] : keys->hot_share;
+}
+
 /* Of keys that are not Zipf's, the share that is not listed. */
 static double unlisted_share(const struct keys_spec *keys)
 {
     double rest = 1;
     for (int64_t i = 0; i < keys->count; i++)
-        rest -= keys->shares[i];
+        rest -= share_of_key(keys, i);
     return rest > 1e-9 ? rest : 0;
 }
 
@@ -109,10 +114,10 @@ static GArray *list_groups(const struct keys_spec *keys, int32_t partition_count
     struct key_group rest = {EVERY_PARTITION, INFINITY, unlisted_share(keys)};
     g_array_append_val(groups, rest);
     for (int32_t i = 0; i < keys->count; i++) {
-        struct key_group group = {i % partition_count, INFINITY, keys->shares[i]};
+        struct key_group group = {i % partition_count, INFINITY, share_of_key(keys, i)};
         if (keys->kind == KEYS_LISTED)
             group = (struct key_group){place_key(keys, keys->names[i], partition_count), 1,
-                                       keys->shares[i]};
+                                       share_of_key(keys, i)};
         g_array_append_val(groups, group);
     }
     return groups;

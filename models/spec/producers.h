@@ -41,6 +41,7 @@ struct keys_spec {
     /* Of the records, for each listed key or each partition. They sum to at most 1, and what is
      * left is spread evenly. */
     double *shares;
+    double hot_share; /* of each listed key, if `shares` is NULL */
 };
 
 enum partitioner {

@@ -23,6 +23,7 @@ struct compaction_spec {
     bool is_on;
     bool keys_place_records;      /* and repeat; otherwise any partition may get any key */
     const struct keys_spec *keys; /* its first producer's; NULL unless it is on and has one */
+    double key_count;             /* of those; INFINITY if some never repeat */
     double key_bytes, record_bytes, tombstone_share; /* likewise; a record is key and value */
     /* That of the first producer whose batches are stored compressed, at the default level, which
      * cleaners use. NULL for none. */

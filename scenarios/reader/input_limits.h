@@ -1,6 +1,8 @@
 /* Limits on a scenario as a whole. Those on one setting are in its row. */
 #pragma once
 
+#define LOWEST_RECORDS_PER_S 1e-6
+
 enum {
     MAX_FILE_MIB = 16,
     MAX_LINES = 2000000,

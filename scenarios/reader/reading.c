@@ -36,8 +36,8 @@ static void add_once(GPtrArray *notes, const char *source, const char *format, v
 bool reading_is_over(const struct reading *reading)
 {
     enum { MOST_WITH_REPEATS = 5000 };
-    return reading->mistakes->len >= MAX_MISTAKES_SHOWN ||
-           reading->mistake_count >= MOST_WITH_REPEATS || reading->value_count > MAX_VALUES;
+    return reading->has_stopped || reading->mistakes->len >= MAX_MISTAKES_SHOWN ||
+           reading->mistake_count >= MOST_WITH_REPEATS;
 }
 
 void note_mistake(struct reading *reading, const char *source, const char *format, ...)
@@ -69,14 +69,24 @@ void note_assumption(struct reading *reading, const char *source, const char *fo
 
 bool add_values(struct reading *reading, const char *source, size_t count)
 {
-    if (reading->value_count + count > MAX_VALUES)
-        note_mistake(
-            reading, source,
-            "over the limit of %d values, with those that each entry takes from elsewhere; use "
-            "count for entries that are alike",
-            MAX_VALUES);
     reading->value_count += count;
-    return reading->value_count <= MAX_VALUES;
+    if (reading->value_count <= MAX_VALUES)
+        return true;
+    note_mistake(
+        reading, source,
+        "over the limit of %d values, with those that each entry takes from elsewhere; use "
+        "count for entries that are alike",
+        MAX_VALUES);
+    reading->has_stopped = true;
+    return false;
+}
+
+bool may_suggest(struct reading *reading, size_t name_count)
+{
+    enum { MOST_NAMES_OFFERED = 250000 };
+    bool may = reading->names_offered < MOST_NAMES_OFFERED && !reading_is_over(reading);
+    reading->names_offered += name_count;
+    return may;
 }
 
 static void release_table(void *table)

@@ -12,8 +12,9 @@ struct reading {
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
     bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
     size_t value_count;     /* in a scenario and those that it extends, and from add_values() */
-    int mistake_count;      /* with those that were noted before */
-    int strays_advised;
+    int mistake_count;      /* with repeats */
+    size_t names_offered;   /* see may_suggest() */
+    bool has_stopped;       /* at a limit past which going on would take long */
     GHashTable *memos;
 };
 
@@ -31,6 +32,9 @@ bool reading_is_over(const struct reading *reading);
 /* Counts values that an entry takes from a file or a shared key. They are written out when a run is
  * stored, and a short text could stand for billions. False once there are too many. */
 bool add_values(struct reading *reading, const char *source, size_t count);
+
+/* Whether the nearest of so many names may be looked for. That stops before it takes long. */
+bool may_suggest(struct reading *reading, size_t name_count);
 
 /* For work that many entries ask for. Memory that is zero at first, and the same for the same key.
  */

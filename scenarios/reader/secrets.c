@@ -33,13 +33,13 @@ static const char *after_secret_word(const char *text)
 
 static bool is_word_letter(char letter)
 {
-    return g_ascii_isalnum(letter) || letter == '_';
+    return g_ascii_isalnum(letter) || letter == '_' || (guchar)letter > 127;
 }
 
 /* Past the rest of a name, and its closing quote. */
 static const char *end_of_name(const char *text)
 {
-    for (int i = 0; i < LONGEST_GAP && (is_word_letter(*text) || (guchar)*text > 127); i++)
+    for (int i = 0; i < LONGEST_GAP && is_word_letter(*text); i++)
         text++;
     return text + (*text == '"' || *text == '\'');
 }

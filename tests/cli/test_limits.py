@@ -54,6 +54,8 @@ class LimitsTest(StoredCase):
             ("2000 settings", "".join(f"a{n} = 1;" for n in range(100_000)), ""),
             ("1000 properties", TOPIC + "producers = { properties = other; };", "a=1\n" * 10 ** 6),
             ("100 lines", CSV, "a,b\n" * 1000),
+            ("20000 entries", "extends = other; topics = { name = t; };",
+             entries("topics", 20_000, "")),
             ("1000 requirements", TOPIC + "require = [" + "'a < 1'," * 1001 + "];", ""),
             ("2000000 values", f"extends = other; a = [{'1,' * 1000}];",
              f"a = [{'1,' * 1_999_500}];"),
@@ -72,8 +74,6 @@ class LimitsTest(StoredCase):
         self.assert_scenarios_refused(("2000000 values, with", *case) for case in (
             (many + f"producers.zones = [{'a,' * 1000}];", ""),
             (many + f"producers.zones = '{'a,' * 1000}';", ""),
-            (many + "".join(f"producers.e{n}.keys = {{ distribution = hot; count = 10000; "
-                            f"share = 0.{n}1; }};" for n in range(201)), ""),
             (many + "producers.properties = other;", "acks=1\n" * 1000),
             (many + "producers.rate = { shape = csv; file = other; };",
              "".join(f"{second},5\n" for second in range(1000))),

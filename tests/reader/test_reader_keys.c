@@ -31,7 +31,7 @@ static void hot_keys_split_their_share(void **state)
         PRODUCER_WITH(state, "keys = { distribution = hot; count = 2; share = 0.3; };");
     assert_int_equal(producer->keys.kind, KEYS_LISTED);
     assert_string_equal(producer->keys.names[1], "2");
-    assert_near(producer->keys.shares[1], 0.15, 0);
+    assert_near(producer->keys.hot_share, 0.15, 0);
     assert_int_equal(producer->key_bytes, 16);
 }
 

@@ -31,6 +31,7 @@ static void a_secrets_name_hides_the_rest(void **state G_GNUC_UNUSED)
         {"{\"API-Key\": 1x}", "{\"(hidden)"},
         {"db.PWD_2 = a", "db.(hidden)"},
         {"a pwd=", "a (hidden)"},
+        {"password:12é", "(hidden)"},
         {"x credentials:a", "x (hidden)"},
         {"send Bearer a b", "send (hidden)"},
         {"tool --password a", "tool (hidden)"},

@@ -93,8 +93,9 @@ static void check_stalls(struct assembly *assembly, struct entry *entry,
 static bool is_for_controllers(const struct value *listener, const struct value *controller_names)
 {
     for (size_t i = 0; i < controller_names->count; i++) {
-        g_autofree char *prefix = g_strconcat(controller_names->items[i].text, ":", NULL);
-        if (g_ascii_strncasecmp(listener->text, prefix, strlen(prefix)) == 0)
+        const char *name = controller_names->items[i].text;
+        size_t length = strlen(name);
+        if (g_ascii_strncasecmp(listener->text, name, length) == 0 && listener->text[length] == ':')
             return true;
     }
     return false;
@@ -107,12 +108,13 @@ static void count_listeners(struct assembly *assembly, const struct entry *entry
     struct value controller_names =
         entry_list(assembly->reading, entry, "controller.listener.names");
     int64_t count = 0;
-    bool are_many = MAX(listeners.count, controller_names.count) > (size_t)2 * MAX_LISTENERS;
-    for (size_t i = 0; !are_many && i < listeners.count; i++)
+    bool has_many_names = controller_names.count > MAX_LISTENERS;
+    for (size_t i = 0; !has_many_names && i < listeners.count && count <= MAX_LISTENERS; i++)
         count += !is_for_controllers(&listeners.items[i], &controller_names);
-    if (are_many || count > MAX_LISTENERS)
-        note_mistake(assembly->reading, listeners.source,
-                     "listeners is over the limit of %d; list fewer", MAX_LISTENERS);
+    if (has_many_names || count > MAX_LISTENERS)
+        note_mistake(assembly->reading, has_many_names ? controller_names.source : listeners.source,
+                     "%s is over the limit of %d; list fewer",
+                     has_many_names ? "controller.listener.names" : "listeners", MAX_LISTENERS);
     broker->listener_count = MAX(count, 1);
 }
 

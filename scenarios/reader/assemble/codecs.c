@@ -18,6 +18,8 @@ struct ratio_source {
     const struct producer_spec *perf_test; /* NULL unless it is that tool */
     struct compressor first;               /* that the records meet, which `stated` is about */
     double first_ratio;
+    struct compressor latest; /* of a topic, so that many topics with one share its result */
+    const struct compression_spec *latest_result;
 };
 
 static struct compressor compressor_of(const struct codec_fields *fields)
@@ -85,10 +87,13 @@ static const struct compression_spec *recompress(struct ratio_source *source, en
 {
     if (topic->codec == CODEC_OF_PRODUCER || topic->codec == (int)sent)
         return NULL;
-    struct compression_spec *result =
-        ARENA_NEW(source->assembly->arena, struct compression_spec, 1);
-    *result = compress(source, compressor_of(topic));
-    return result;
+    struct compressor compressor = compressor_of(topic);
+    if (source->latest_result && source->latest.codec == compressor.codec &&
+        source->latest.level == compressor.level)
+        return source->latest_result;
+    const struct compression_spec result = compress(source, compressor);
+    source->latest = compressor;
+    return source->latest_result = ARENA_COPY(source->assembly->arena, &result, 1);
 }
 
 static void fill_recompressions(struct ratio_source *source, struct producer_spec *producer)
@@ -96,7 +101,6 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
     struct assembly *assembly = source->assembly;
     producer->recompressions =
         ARENA_NEW(assembly->arena, const struct compression_spec *, producer->topic_count + 1);
-    const struct topic_fields *previous = NULL;
     bool has_dead_letters = producer->on_failure == ON_FAILURE_DEAD_LETTER &&
                             producer->dead_letter_topic < assembly->spec->topic_count;
     for (int32_t i = 0; i < producer->topic_count + has_dead_letters; i++) {
@@ -106,10 +110,7 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
             g_hash_table_lookup(assembly->topic_ranges, assembly->spec->topics[topic].name);
         const struct topic_fields *fields = range->entry->fields;
         producer->recompressions[i] =
-            fields == previous
-                ? producer->recompressions[i - 1]
-                : recompress(source, producer->compression.codec, &fields->compression);
-        previous = fields;
+            recompress(source, producer->compression.codec, &fields->compression);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "scenarios/reader/assemble/assembly.h"
 
 #include "models/protocol/compression.h"
+#include "models/protocol/keys.h"
 #include "scenarios/reader/compression/compression.h"
 #include "scenarios/reader/offered.h"
 
@@ -39,7 +40,7 @@ void settle_compaction(struct assembly *assembly, struct entry *entry, struct to
 
 static void lend_keys(struct assembly *assembly, const struct entry *entry,
                       const struct producer_spec *producer, struct topic_spec *topic,
-                      bool places_by_key)
+                      double key_count, bool places_by_key)
 {
     if (!topic->compaction.is_on)
         return;
@@ -51,6 +52,7 @@ static void lend_keys(struct assembly *assembly, const struct entry *entry,
     if (topic->compaction.keys)
         return;
     topic->compaction.keys = &producer->keys;
+    topic->compaction.key_count = key_count;
     topic->compaction.record_bytes = mean_payload_bytes(producer);
     topic->compaction.key_bytes = (double)producer->key_bytes;
     topic->compaction.tombstone_share = producer->tombstone_share;
@@ -81,18 +83,22 @@ static void lend_codec(struct assembly *assembly, const struct producer_spec *pr
 void assemble_compaction(struct assembly *assembly)
 {
     struct spec *spec = assembly->spec;
+    if (!spec_compacts(spec))
+        return;
     for (int32_t i = 0; i < spec->producer_count; i++) {
         const struct entry *entry = draft_entry(assembly->draft, SECTION_PRODUCERS, i);
         const struct producer_spec *producer = &spec->producers[i];
+        double key_count = count_keys(&producer->keys);
         for (int32_t slot = 0; slot < producer->topic_count; slot++) {
             struct topic_spec *topic = &spec->topics[producer->topics[slot]];
-            lend_keys(assembly, entry, producer, topic, !producer->partitioner_ignore_keys);
+            lend_keys(assembly, entry, producer, topic, key_count,
+                      !producer->partitioner_ignore_keys);
             lend_codec(assembly, producer, slot, &topic->compaction);
         }
         if (producer->on_failure == ON_FAILURE_DEAD_LETTER &&
             producer->dead_letter_topic < spec->topic_count) {
             struct topic_spec *topic = &spec->topics[producer->dead_letter_topic];
-            lend_keys(assembly, entry, producer, topic, false);
+            lend_keys(assembly, entry, producer, topic, key_count, false);
             lend_codec(assembly, producer, producer->topic_count, &topic->compaction);
         }
     }

@@ -9,15 +9,28 @@ struct entity_search {
     const struct spec *spec;
     struct nearest nearest;
     int64_t number; /* that the name ends with, or -1 */
+    bool is_exact;  /* no other name is of use, so most can be passed over */
+    size_t offered;
 };
+
+static bool is_worth_offering(const struct entity_search *search, const char *start)
+{
+    return !search->is_exact || g_str_has_prefix(search->nearest.typed, start);
+}
+
+static void offer(struct entity_search *search, const char *name)
+{
+    if (is_worth_offering(search, name))
+        nearest_offer(&search->nearest, name);
+    search->offered++;
+}
 
 /* Of all that are called PREFIX-NUMBER, only one can be the nearest. */
 static void offer_numbered(struct entity_search *search, const char *prefix, int64_t first,
                            int64_t count)
 {
-    if (count > 0)
-        nearest_offer(&search->nearest,
-                      arena_printf(search->arena, "%s-%" PRId64, prefix,
+    if (count > 0 && is_worth_offering(search, prefix))
+        offer(search, arena_printf(search->arena, "%s-%" PRId64, prefix,
                                    CLAMP(search->number, first, first + count - 1)));
 }
 
@@ -28,7 +41,7 @@ static void offer_brokers(struct entity_search *search, enum scope scope)
         for (int64_t instance = 0; instance < entry->count; instance++) {
             const char *name = arena_printf(search->arena, "broker-%d", entry->ids[instance]);
             if (scope == SCOPE_BROKER)
-                nearest_offer(&search->nearest, name);
+                offer(search, name);
             else
                 offer_numbered(search, arena_printf(search->arena, "%s/disk", name), 1,
                                entry->disks.count);
@@ -39,8 +52,10 @@ static void offer_brokers(struct entity_search *search, enum scope scope)
 static void offer_group(struct entity_search *search, enum scope scope,
                         const struct group_spec *group)
 {
+    if (!is_worth_offering(search, group->name))
+        return;
     if (scope == SCOPE_GROUP)
-        nearest_offer(&search->nearest, group->name);
+        offer(search, group->name);
     if (scope == SCOPE_CONSUMER)
         offer_numbered(search, group->name, 1, group->most_members);
     for (int32_t i = 0; scope == SCOPE_GROUP_PARTITION && i < group->topic_count; i++) {
@@ -54,32 +69,57 @@ static void offer_entities(struct entity_search *search, enum scope scope)
 {
     const struct spec *spec = search->spec;
     if (scope == SCOPE_CLUSTER)
-        nearest_offer(&search->nearest, "cluster");
-    if (scope == SCOPE_BROKER || scope == SCOPE_DISK)
+        offer(search, "cluster");
+    if ((scope == SCOPE_BROKER || scope == SCOPE_DISK) && is_worth_offering(search, "broker-"))
         offer_brokers(search, scope);
     for (int32_t i = 0; scope == SCOPE_TOPIC && i < spec->topic_count; i++)
-        nearest_offer(&search->nearest, spec->topics[i].name);
+        offer(search, spec->topics[i].name);
     for (int32_t i = 0; scope == SCOPE_PARTITION && i < spec->topic_count; i++)
         offer_numbered(search, spec->topics[i].name, 0, spec->topics[i].most_partitions);
     for (int32_t i = 0; scope == SCOPE_PRODUCER && i < spec->producer_count; i++)
-        nearest_offer(&search->nearest, spec->producers[i].name);
+        offer(search, spec->producers[i].name);
     for (int32_t i = 0; i < spec->group_count; i++)
         offer_group(search, scope, &spec->groups[i]);
 }
 
-static struct nearest nearest_entity(struct arena *arena, const struct spec *spec, enum scope scope,
-                                     const char *typed)
+static struct entity_search search_for(struct arena *arena, const struct spec *spec,
+                                       const char *typed)
 {
     const char *dash = strrchr(typed, '-');
-    struct entity_search search = {
-        arena, spec, {.typed = typed}, dash ? g_ascii_strtoll(dash + 1, NULL, 10) : -1};
-    offer_entities(&search, scope);
-    return search.nearest;
+    return (struct entity_search){
+        arena, spec, {.typed = typed}, .number = dash ? g_ascii_strtoll(dash + 1, NULL, 10) : -1};
 }
 
-static bool is_named(struct nearest nearest)
+static bool has_entity(const struct spec *spec, enum scope scope, const char *name)
 {
-    return nearest.name && g_str_equal(nearest.name, nearest.typed);
+    struct arena scratch = {0};
+    struct entity_search search = search_for(&scratch, spec, name);
+    search.is_exact = true;
+    offer_entities(&search, scope);
+    bool has = search.nearest.name && g_str_equal(search.nearest.name, name);
+    arena_clear(&scratch);
+    return has;
+}
+
+static void refuse_entity(struct reading *reading, const struct spec *spec, const char *typed,
+                          const char *source, const struct metric *metric)
+{
+    struct entity_search search = search_for(reading->arena, spec, typed);
+    if (!may_suggest(reading, 0)) {
+        note_mistake(reading, source, "nothing called \"%s\" has %s; check its spelling", typed,
+                     metric->name);
+        return;
+    }
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        if (metric_has_scope(metric, scope))
+            offer_entities(&search, scope);
+    reading->names_offered += search.offered;
+    if (search.nearest.name)
+        note_mistake(reading, source, "nothing called \"%s\" has %s; did you mean %s.%s?", typed,
+                     metric->name, search.nearest.name, metric->name);
+    else
+        note_mistake(reading, source, "nothing in this scenario has %s; choose another metric",
+                     metric->name);
 }
 
 static const char *nearest_metric(const char *name)
@@ -106,31 +146,23 @@ static bool find_entity(struct reading *reading, const struct spec *spec, const 
                         const char *source, const struct metric *metric,
                         struct excerpt_spec *excerpt)
 {
-    struct nearest best = {.typed = typed};
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
         if (!metric_has_scope(metric, scope))
             continue;
-        struct nearest found = nearest_entity(reading->arena, spec, scope, typed);
-        const char *bare = name_after(typed, scope_names[scope]);
-        if (found.name)
-            nearest_offer(&best, found.name);
-        if (bare && !is_named(found))
-            found = nearest_entity(reading->arena, spec, scope, bare);
-        if (is_named(found) && excerpt->entity) {
+        const char *name =
+            has_entity(spec, scope, typed) ? typed : name_after(typed, scope_names[scope]);
+        if (!name || (name != typed && !has_entity(spec, scope, name)))
+            continue;
+        if (excerpt->entity) {
             note_mistake(reading, source, "\"%s\" is both a %s and a %s; write %s.%s or %s.%s",
                          typed, scope_names[excerpt->scope], scope_names[scope],
                          scope_names[excerpt->scope], typed, scope_names[scope], typed);
             return false;
         }
-        if (is_named(found))
-            *excerpt = (struct excerpt_spec){(int32_t)scope, found.name, AS_SUMMARY, AS_SUMMARY};
+        *excerpt = (struct excerpt_spec){(int32_t)scope, name, AS_SUMMARY, AS_SUMMARY};
     }
-    if (!excerpt->entity && best.name)
-        note_mistake(reading, source, "nothing called \"%s\" has %s; did you mean %s.%s?", typed,
-                     metric->name, best.name, metric->name);
-    else if (!excerpt->entity)
-        note_mistake(reading, source, "nothing in this scenario has %s; choose another metric",
-                     metric->name);
+    if (!excerpt->entity)
+        refuse_entity(reading, spec, typed, source, metric);
     return excerpt->entity != NULL;
 }
 

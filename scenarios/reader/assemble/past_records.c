@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "models/protocol/keys.h"
 #include "scenarios/reader/offered.h"
 
 static const struct amount most = {(double)MAX_PAST_TRILLION_RECORDS * 1e12,
@@ -69,7 +68,7 @@ static int64_t history_for_a_round_ns(const struct topic_spec *topic, struct amo
 {
     enum { ROUNDS = 64, LONGEST_S = 30 * 24 * 3600 };
     double round_s =
-        segment_fill_s(topic, per_s.bytes) + count_keys(topic->compaction.keys) / per_s.records;
+        segment_fill_s(topic, per_s.bytes) + topic->compaction.key_count / per_s.records;
     double history_s = ROUNDS * round_s + ns_to_s(topic->compaction.min_lag_ns);
     return ns_from_double(fmin(history_s, LONGEST_S) * (double)NS_PER_S);
 }

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define LOWEST_RECORDS_PER_S 1e-6
-
 static bool forwards(const struct entry *group)
 {
     const struct given *topic = entry_given(group, "forward_to");

@@ -154,7 +154,8 @@ void draft_presets(struct draft *draft)
     static const enum section_id hosts[] = {SECTION_BROKERS, SECTION_PRODUCERS, SECTION_CONSUMERS};
     const struct machine *first_brokers = NULL;
     for (size_t section = 0; section < G_N_ELEMENTS(hosts); section++) {
-        for (int32_t i = 0; i < draft_count(draft, hosts[section]); i++) {
+        for (int32_t i = 0;
+             i < draft_count(draft, hosts[section]) && !reading_is_over(draft->reading); i++) {
             struct entry *entry = draft_entry(draft, hosts[section], i);
             const struct machine *machine = machine_of(draft->reading, entry);
             if (machine) {

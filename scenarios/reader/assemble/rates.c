@@ -5,8 +5,6 @@
 
 #include "scenarios/reader/offered.h"
 
-#define LOWEST_RECORDS_PER_S 1e-6
-
 double rate_of_level(struct assembly *assembly, const char *source,
                      const struct producer_spec *producer, struct rate_level level)
 {

@@ -1,7 +1,5 @@
 #include "scenarios/reader/draft/draft.h"
 
-#include "scenarios/reader/input_limits.h"
-
 static void release_entry(void *item)
 {
     entry_clear(item);
@@ -69,19 +67,17 @@ struct entry *draft_find(const struct draft *draft, enum section_id id, const ch
     return g_hash_table_lookup(draft->by_name[id], name);
 }
 
-const char *draft_suggest(struct draft *draft, enum section_id id, const char *typed)
+const char *draft_suggest(const struct draft *draft, enum section_id id, const char *typed)
 {
-    enum { MOST_NAMES_OFFERED = 2 * MAX_ENTRIES };
     struct reading *reading = draft->reading;
-    if (draft_count(draft, id) == 0 || reading_is_over(reading))
+    if (draft_count(draft, id) == 0)
         return arena_printf(reading->arena, "add it to %s", sections[id].key);
     const char **advice =
         reading_memo(reading, sizeof *advice, "entry near %s %s", sections[id].key, typed);
-    if (*advice || draft->names_offered >= MOST_NAMES_OFFERED)
+    if (*advice || !may_suggest(reading, (size_t)draft_count(draft, id)))
         return *advice ? *advice : "check its spelling";
     struct nearest nearest = {.typed = typed};
     for (int32_t i = 0; i < draft_count(draft, id); i++)
         nearest_offer(&nearest, draft_entry(draft, id, i)->name);
-    draft->names_offered += draft_count(draft, id);
     return *advice = arena_printf(reading->arena, "did you mean %s?", nearest.name);
 }

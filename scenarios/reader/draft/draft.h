@@ -11,7 +11,6 @@ struct draft {
     struct reading *reading;
     GPtrArray *entries[SECTION_COUNT]; /* a section of FORM_SINGLE always has its one */
     GHashTable *by_name[SECTION_COUNT];
-    int32_t names_offered; /* in suggestions, which stop before they take long */
 };
 
 /* `label` stands for the scenario as a whole in messages. */
@@ -26,8 +25,8 @@ void draft_remove(struct draft *draft, enum section_id id, struct entry *entry);
 void draft_empty_section(struct draft *draft, enum section_id id);
 /* NULL if there is none. */
 struct entry *draft_find(const struct draft *draft, enum section_id id, const char *name);
-/* "did you mean NAME?", or that the section is empty. */
-const char *draft_suggest(struct draft *draft, enum section_id id, const char *typed);
+/* The fix for a name that no entry has: mostly "did you mean NAME?" */
+const char *draft_suggest(const struct draft *draft, enum section_id id, const char *typed);
 
 /* Adds a scenario's text, after the files that it extends. False if there is no going on. */
 bool draft_load(struct draft *draft, const char *text, const char *file);

@@ -11,6 +11,18 @@ bool is_valid_name(const char *name)
     return length > 0 && length <= LONGEST_NAME && !name[length];
 }
 
+/* False after a mistake. */
+static bool check_entry_count(struct draft *draft, enum section_id id, size_t count,
+                              const char *source)
+{
+    int most = id == SECTION_BROKERS ? MAX_BROKERS : MAX_ENTRIES;
+    if (count > (size_t)most)
+        note_mistake(draft->reading, source,
+                     "%s is over the limit of %d entries; use count for those that are alike",
+                     sections[id].key, most);
+    return count <= (size_t)most;
+}
+
 /* An entry without a name is the only one that there is. NULL after a mistake. */
 static const char *name_of(struct draft *draft, enum section_id id, const struct value *group)
 {
@@ -75,17 +87,17 @@ void draft_load_section(struct draft *draft, enum section_id id, const struct va
 {
     const struct value *groups = value->kind == VALUE_LIST ? value->items : value;
     size_t count = value->kind == VALUE_LIST ? value->count : 1;
-    int most = id == SECTION_BROKERS ? MAX_BROKERS : MAX_ENTRIES;
-    if (count > (size_t)most) {
-        note_mistake(draft->reading, value->source,
-                     "%s is over the limit of %d entries; use count for those that are alike",
-                     sections[id].key, most);
+    if (!check_entry_count(draft, id, count, value->source))
         return;
-    }
     if (sections[id].form == FORM_NUMBERED || (sections[id].form == FORM_NAMED && count == 0))
         draft_empty_section(draft, id);
     for (size_t i = 0; i < count && !reading_is_over(draft->reading); i++) {
         struct entry *entry = entry_for(draft, id, &groups[i]);
+        /* Earlier files may have had others. */
+        if (!check_entry_count(draft, id, (size_t)draft_count(draft, id), value->source)) {
+            draft->reading->has_stopped = true;
+            return;
+        }
         for (size_t j = 0; entry && j < groups[i].count; j++) {
             const struct value *member = &groups[i].items[j];
             bool is_name = sections[id].form == FORM_NAMED && names_match(member->name, "name");

@@ -22,12 +22,12 @@ struct properties {
 static const char *remark_on_stray(struct reading *reading, const struct entry *entry,
                                    const char *name)
 {
-    enum { MOST_ADVISED = 300 }; /* each is compared with a thousand names */
+    enum { KAFKAS_NAMES = 1000 }; /* roughly */
     const char **remark =
         reading_memo(reading, sizeof *remark, "setting near %s %s", entry->section->key, name);
     if (*remark)
         return *remark;
-    if (reading->strays_advised++ >= MOST_ADVISED)
+    if (!may_suggest(reading, KAFKAS_NAMES))
         return *remark = "Kafka has no such setting";
     struct nearest nearest = {.typed = name};
     section_offer_names(entry->section, KAFKAS_ROWS, &nearest);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #define PARAMETER(field) offsetof(struct key_parameters, field)
+#define MOST_HOT_KEYS 10000
 
 enum key_form {
     KEY_FORM_NONE,
@@ -46,7 +47,7 @@ static const struct setting form_rows[][3] = {
           .offset = PARAMETER(count),
           .fallback = "1",
           .min = "1",
-          .max = "10000"},
+          .max = G_STRINGIFY(MOST_HOT_KEYS)},
          {.name = "share", .type = &number_type, .offset = PARAMETER(share), .max = "1"}},
     [KEY_FORM_LIST] =
         {{.name = "list", .type = &items_type, .offset = PARAMETER(list)},
@@ -67,24 +68,14 @@ static bool parse_form(struct reading *reading, const struct setting *setting,
            parse_kind(reading, setting, value, &row, form);
 }
 
-/* Entries with the same hot keys share them. */
-static bool make_hot_keys(struct reading *reading, const char *source,
-                          const struct key_parameters *given, struct keys_spec *keys)
+/* All entries use the same names. */
+static struct keys_spec hot_keys(struct reading *reading, int64_t count, double share)
 {
-    struct keys_spec *hot =
-        reading_memo(reading, sizeof *hot, "hot keys %" PRId64 " %a", given->count, given->share);
-    if (!hot->names && add_values(reading, source, (size_t)given->count)) {
-        *hot = (struct keys_spec){.kind = KEYS_LISTED,
-                                  .count = given->count,
-                                  .names = ARENA_NEW(reading->arena, const char *, given->count),
-                                  .shares = ARENA_NEW(reading->arena, double, given->count)};
-        for (int64_t i = 0; i < given->count; i++) {
-            hot->names[i] = arena_printf(reading->arena, "%" PRId64, i + 1);
-            hot->shares[i] = given->share / (double)given->count;
-        }
-    }
-    *keys = *hot;
-    return hot->names != NULL;
+    const char **names = reading_memo(reading, MOST_HOT_KEYS * sizeof *names, "hot keys");
+    for (int64_t i = count; i > 0 && !names[i - 1]; i--)
+        names[i - 1] = text_with_number(reading->arena, "", "", (uint64_t)i, "");
+    return (struct keys_spec){
+        .kind = KEYS_LISTED, .count = count, .names = names, .hot_share = share / (double)count};
 }
 
 static bool list_keys(struct reading *reading, const struct setting *setting,
@@ -111,9 +102,8 @@ static bool weigh_keys(struct reading *reading, const struct value *weights, str
     return keys->shares != NULL;
 }
 
-static bool make_keys(struct reading *reading, const struct setting *setting, const char *source,
-                      enum key_form form, const struct key_parameters *given,
-                      struct keys_spec *keys)
+static bool make_keys(struct reading *reading, const struct setting *setting, enum key_form form,
+                      const struct key_parameters *given, struct keys_spec *keys)
 {
     switch (form) {
     case KEY_FORM_NONE:
@@ -125,7 +115,8 @@ static bool make_keys(struct reading *reading, const struct setting *setting, co
         *keys = (struct keys_spec){.kind = KEYS_ZIPF, .count = given->count, .skew = given->skew};
         break;
     case KEY_FORM_HOT:
-        return make_hot_keys(reading, source, given, keys);
+        *keys = hot_keys(reading, given->count, given->share);
+        break;
     case KEY_FORM_LIST:
         return list_keys(reading, setting, &given->list, keys) &&
                weigh_keys(reading, &given->shares, keys);
@@ -148,7 +139,7 @@ static bool parse_keys(struct reading *reading, const struct setting *setting,
     bool is_read = value->kind == VALUE_LIST
                        ? items_type.parse(reading, setting, value, &given.shares)
                        : parse_parameters(reading, setting, value, form_rows[form], &given);
-    if (!is_read || !make_keys(reading, setting, value->source, form, &given, &keys))
+    if (!is_read || !make_keys(reading, setting, form, &given, &keys))
         return false;
     *(struct keys_spec *)field = keys;
     return true;
@@ -158,7 +149,7 @@ static const char *show_keys(struct arena *arena, const struct setting *setting 
                              const void *field)
 {
     const struct keys_spec *keys = field;
-    if (keys->shares)
+    if (keys->kind == KEYS_LISTED || keys->kind == KEYS_PARTITION_SHARES)
         return NULL;
     if (keys->kind != KEYS_ZIPF)
         return keys->kind == KEYS_NONE ? "none" : "uniform";

@@ -129,13 +129,11 @@ const struct value *parse_scenario_syntax(struct reading *reading, const char *t
     struct converter converter = {reading, file, .source = "--set"};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
     pieces_init(&converter.pieces);
-    size_t value_count = reading->value_count;
-    rewrite_for_libconfig(text, &value_count, &converter.pieces, mistakes);
+    rewrite_for_libconfig(text, &reading->value_count, &converter.pieces, mistakes);
     for (guint i = 0; i < mistakes->len; i++) {
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
-    reading->value_count = value_count;
     const struct value *root = mistakes->len == 0 ? convert_whole(&converter) : NULL;
     pieces_clear(&converter.pieces);
     return root;
