@@ -80,6 +80,27 @@ class CheckTest(CommandTest):
                          { name = "night"; topic = "orders"; rate = 300; start = "10s"; });""")
         self.assertAlmostEqual(self.arithmetic("turns.cfg")["billing", "processing"], 300 * 0.0001)
 
+    def test_arithmetic_finds_a_brief_peak_in_a_steady_run(self):
+        for change, busy_members in (
+                ("producers = { name = night; rate = 300; start = 50s; stop = 60s; };", 0.05),
+                ("events = { at = 50s; for = 10s; action = set; group = billing;"
+                 " values.processing_time = 1ms; };", 0.2)):
+            with self.subTest(change):
+                self.write("peak.cfg", f'extends = "light.cfg"; duration = 100s; {change}')
+                self.assertAlmostEqual(self.arithmetic("peak.cfg")["billing", "processing"],
+                                       busy_members)
+
+    def test_arithmetic_follows_a_plan(self):
+        self.write("moved.cfg", """
+            brokers = ({ name = old; count = 1; }, { name = new; count = 1; });
+            topics = { name = t; assignment = ([1], [1], [1], [1]); };
+            producers = { rate = 1000; record_size = 100; };
+            events = { at = 0s; action = reassign;
+                       plan = { topic = t; partition = 3; replicas = [2]; }; };""")
+        needed = self.arithmetic("moved.cfg")
+        self.assertAlmostEqual(needed["old", "disk writes"], 75000)
+        self.assertAlmostEqual(needed["new", "disk writes"], 25000)
+
     def test_disk_space_is_what_retention_keeps(self):
         def space(*assignments):
             words = sets("topics.segment.bytes=10MB", *assignments)
