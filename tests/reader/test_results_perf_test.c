@@ -1,6 +1,7 @@
 /* Terminal logs of Kafka's perf-test tools. */
 #include <math.h>
 
+#include "scenarios/reader/input_limits.h"
 #include "tests/reader/results_support.h"
 
 #define COMMAND(options) "$ bin/kafka-producer-perf-test.sh --record-size 1000 " options "\n"
@@ -50,6 +51,7 @@ static void commands_are_read_as_people_paste_them(void **state)
         COMMAND("\\\r\n>  --throughput -1 \\ \r\n> --producer-props \"linger.ms=7\" 2>&1") TOTAL,
         "ann's box% docker exec k sh -c \"kafka-producer-perf-test --throughput -1 "
         "--record-size 1000 --producer-props acks=all linger.ms=7\"\nk-1  | " TOTAL,
+        FLAT_OUT("--producer-props client.id=Åsa linger.ms=7") TOTAL,
         "# --throughput -1 --producer-props linger.ms=1 linger.ms=7 # linger.ms=9\n" TOTAL,
         "+ kafka-run-class.sh org.apache.kafka.tools.ProducerPerformance --throughput 100000000 "
         "--producer-props linger.ms=7\n[2025-03-31] WARN --linger 9\n"
@@ -157,6 +159,14 @@ static void results_that_would_mislead_are_refused(G_GNUC_UNUSED void **state)
         assert_results_refused(examples[i].text, examples[i].expected);
 }
 
+static void runs_with_a_mistake_count_toward_the_limit(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GString) log = g_string_new(FLAT_OUT("--producer-props linger.ms=soon"));
+    for (int i = 0; i <= MAX_MEASURED_RUNS; i++)
+        g_string_append(log, TOTAL);
+    assert_results_refused(log->str, "over the limit of 100 runs");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +178,7 @@ int main(void)
         RESULTS_TEST(a_topic_is_as_the_log_created_it),
         RESULTS_TEST(a_consumer_reads_a_backlog_in_its_fetch_time),
         RESULTS_TEST(results_that_would_mislead_are_refused),
+        RESULTS_TEST(runs_with_a_mistake_count_toward_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,14 +28,14 @@ static void add_word(struct arena *arena, struct command_line *command, char *wo
         char *equals = strchr(word, '=');
         if (equals) {
             *equals = '\0';
-            option.text = arena_printf(arena, "%s", equals + 1);
+            option.text = arena_text(arena, equals + 1);
         }
-        option.name = arena_printf(arena, "%s", word + 2);
+        option.name = arena_text(arena, word + 2);
     } else {
         struct value *last =
             &g_array_index(command->options, struct value, command->options->len - 1);
         option.name = last->name;
-        option.text = arena_printf(arena, "%s", word);
+        option.text = arena_text(arena, word);
         option.count = 1; /* one of the further words */
         if (!*last->text) {
             last->text = option.text;

@@ -12,6 +12,7 @@
 struct panel {
     GArray *columns; /* one for each cell of the header */
     guint time_column;
+    bool has_metric;
     bool has_time;      /* by name, which no title has */
     bool is_for_report; /* and not for a fit */
     const char *header_source;
@@ -29,24 +30,17 @@ static const struct metric *metric_of_column(const char *heading, const char *pa
     return metric || names_another ? metric : metric_of_heading(both, takes_gauges);
 }
 
-static bool has_metric(const struct panel *panel)
-{
-    for (guint i = 0; i < panel->columns->len; i++)
-        if (g_array_index(panel->columns, struct column, i).metric)
-            return true;
-    return false;
-}
-
 /* A row of units may follow the header. */
 static void take_heading(struct csv *csv, const GPtrArray *cells)
 {
     struct panel *panel = csv->context;
     struct arena *arena = csv->reading->arena;
-    if (cells->len < 2 || (has_metric(panel) && panel->has_time))
+    if (cells->len < 2 || (panel->has_metric && panel->has_time))
         return;
     g_array_set_size(panel->columns, 0);
     panel->header_source = csv->source;
     panel->time_column = 0;
+    panel->has_metric = false;
     for (guint i = 0; i < MIN(cells->len, MAX_DASHBOARD_COLUMNS + 1); i++) {
         bool is_time = regex_matches("(?i)^(time|timestamp|date)$", cells->pdata[i]);
         struct column column = {
@@ -58,6 +52,8 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
         panel->time_column = is_time ? i : panel->time_column;
     }
     g_array_index(panel->columns, struct column, panel->time_column).metric = NULL;
+    for (guint i = 0; i < panel->columns->len; i++)
+        panel->has_metric |= g_array_index(panel->columns, struct column, i).metric != NULL;
 }
 
 /* Grafana's "formatted data" has units, and shortens large counts. NAN if it is none of these. */
@@ -105,8 +101,8 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
 {
     const struct panel *panel = csv->context;
     double us = 0;
-    csv->is_stopped = !has_metric(panel) || panel->columns->len > MAX_DASHBOARD_COLUMNS;
-    if (!has_metric(panel))
+    csv->is_stopped = !panel->has_metric || panel->columns->len > MAX_DASHBOARD_COLUMNS;
+    if (!panel->has_metric)
         return false;
     if (cells->len > panel->columns->len || csv->is_stopped) {
         note_mistake(csv->reading, csv->source,
@@ -143,7 +139,7 @@ static const char *find_flaw(const struct column *column)
     if (column->metric->formula == FORMULA_IDLE && highest > 1.05)
         return "is above 1; export it as a share from 0 to 1, or with a % sign";
     if (column->metric->formula == FORMULA_RATE && rises > 1 && falls == 0 &&
-        regex_matches("(?i)^(?!.*rate).*(_total|count)\\b", column->heading))
+        regex_matches("(?is)^(?!.*rate).*(_total|count)\\b", column->heading))
         return "is a counter; export its rate per second";
     return NULL;
 }
@@ -180,7 +176,7 @@ void read_dashboard_columns(struct intake *intake, const char *text)
     bool is_whole = csv_read(&csv, text);
     if (!intake->columns)
         intake->columns = arena_array(reading->arena, sizeof(struct column));
-    if (!has_metric(&panel))
+    if (!panel.has_metric)
         note_mistake(
             reading, csv.path,
             "this is no result that can be read; give %sa CSV whose header has Time and JMX "

@@ -50,13 +50,19 @@ static bool has_name(const char *heading, const char *name)
     return has(heading, pattern->str);
 }
 
+/* Up to a comma. */
+static const char *name_of(const struct metric *metric)
+{
+    const char *name = strstr(metric->jmx_name, "name=");
+    return name ? name + strlen("name=") : strrchr(metric->jmx_name, ',') + 1;
+}
+
 /* The length of the name by which the heading matches, or 0. */
 static size_t match(const char *heading, const struct metric *metric)
 {
-    const char *name = strstr(metric->jmx_name, "name=");
+    const char *name = name_of(metric);
     const char *request = strstr(metric->jmx_name, "request=");
-    bool is_timer = name && strstr(name, "TimeMs");
-    name = name ? name + strlen("name=") : strrchr(metric->jmx_name, ',') + 1;
+    bool is_timer = strstr(name, "TimeMs");
     if (!has_name(heading, name) || (request && !has_name(heading, request + strlen("request="))))
         return 0;
     if (metric->formula == FORMULA_QUANTILE ? !has(heading, P99)
@@ -65,13 +71,37 @@ static size_t match(const char *heading, const struct metric *metric)
     return strcspn(name, ",");
 }
 
+struct candidate {
+    const struct metric *metric;
+    const char *first_word; /* in lower case. Most headings lack it, which spares them match(). */
+};
+
+static void *list_candidates(G_GNUC_UNUSED void *unused)
+{
+    GArray *candidates = g_array_new(TRUE, FALSE, sizeof(struct candidate));
+    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
+        if (!is_drawable(metric))
+            continue;
+        const char *name = name_of(metric);
+        struct candidate candidate = {
+            metric, g_ascii_strdown(name, 1 + (gssize)strspn(name + 1, G_CSET_a_2_z))};
+        g_array_append_val(candidates, candidate);
+    }
+    return g_array_free(candidates, FALSE);
+}
+
 const struct metric *metric_of_heading(const char *heading, bool takes_gauges)
 {
+    static GOnce listed = G_ONCE_INIT;
+    g_autofree char *lower = g_ascii_strdown(heading, -1);
     const struct metric *best = NULL;
     size_t best_length = 0;
-    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
-        size_t length =
-            (takes_gauges ? is_drawable : is_comparable)(metric) ? match(heading, metric) : 0;
+    for (const struct candidate *each = g_once(&listed, list_candidates, NULL); each->metric;
+         each++) {
+        const struct metric *metric = each->metric;
+        size_t length = strstr(lower, each->first_word) && (takes_gauges || is_comparable(metric))
+                            ? match(heading, metric)
+                            : 0;
         if (length > best_length) {
             best = metric;
             best_length = length;

@@ -83,11 +83,16 @@ static char *describe(const struct measured_run *run)
     return g_string_free(label, FALSE);
 }
 
+bool intake_is_over(const struct intake *intake)
+{
+    return intake->runs_tried > MAX_MEASURED_RUNS || reading_is_over(&intake->reading);
+}
+
 const struct measured_run *add_run(struct intake *intake, struct measured_run run,
                                    const struct replay *replay)
 {
     struct reading *reading = &intake->reading;
-    if (intake->runs->len == MAX_MEASURED_RUNS) {
+    if (++intake->runs_tried > MAX_MEASURED_RUNS) {
         note_mistake(reading, intake->file->path, "over the limit of %d runs; give fewer",
                      MAX_MEASURED_RUNS);
         return NULL;
@@ -184,7 +189,7 @@ struct measured_runs *measured_runs_read(const struct scenario *cluster,
 {
     struct intake intake;
     struct measured_runs *measured = begin(&intake, cluster);
-    for (size_t i = 0; i < file_count; i++)
+    for (size_t i = 0; i < file_count && !intake_is_over(&intake); i++)
         read_file(&intake, &files[i]);
     join_dashboard_columns(&intake);
     return finish(&intake, measured, error);

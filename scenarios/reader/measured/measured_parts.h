@@ -9,7 +9,8 @@ struct intake {
     const struct scenario *cluster; /* NULL if series are only read to be drawn */
     const struct result_file *file; /* that is being read */
     GArray *runs;
-    GArray *columns; /* of the dashboards' files that are yet to be joined */
+    size_t runs_tried; /* with those that had a mistake */
+    GArray *columns;   /* of the dashboards' files that are yet to be joined */
 };
 
 /* measured.c */
@@ -18,6 +19,8 @@ void add_figure(struct measured_run *run, const char *metric_name, enum span spa
 /* Gives the run its scenario and label, and adds it. NULL after a mistake. */
 const struct measured_run *add_run(struct intake *intake, struct measured_run run,
                                    const struct replay *replay);
+/* Past the limit of runs or of mistakes. */
+bool intake_is_over(const struct intake *intake);
 bool file_sets(const struct intake *intake, const char *name);
 /* For a tool that does not say whether it was throttled: the likely rate, or INFINITY. */
 double guess_throttle(double records_per_s, double record_bytes, double median_latency_ms);

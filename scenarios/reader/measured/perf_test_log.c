@@ -17,10 +17,11 @@
 #define DECIMAL "(\\d+[.,]\\d{4})"
 #define CONSUMER_LINE \
     "\\d, (\\d+|[^,]+), " DECIMAL ", " DECIMAL ", (\\d+), " DECIMAL ", (-?\\d+), (-?\\d+), "
-#define COMMAND_LINE                                                                      \
-    "(?:producer-perf-test|ProducerPerformance|consumer-perf-test|ConsumerPerformance|"   \
-    "kafka-topics|TopicCommand|^[#$ ]*(?=--.*\\b(?:throughput|record-size|messages)\\b))" \
-    "\\S*?\\s*(--\\w.*)"
+#define TOOL_ENDING "[^ \t\n]{0,20}" /* as in .sh */
+#define COMMAND_LINE                                                                        \
+    "(?s)(?:producer-perf-test|ProducerPerformance|consumer-perf-test|ConsumerPerformance|" \
+    "kafka-topics|TopicCommand|^[#$ "                                                       \
+    "]*(?=--.*\\b(?:throughput|record-size|messages)\\b))" TOOL_ENDING "?[ \t]*(--\\w.*)"
 
 enum { RECORDS = 1, RECORDS_PER_S, MIB_PER_S, MEAN_MS, MAX_MS, P50_MS, P95_MS, P99_MS };
 enum { END_OR_THREAD = 1, CONSUMED_MIB, CONSUMED_RECORDS_IN_ALL = 4, FETCH_MS = 7 };
@@ -45,7 +46,8 @@ struct log {
 
 bool is_perf_test_log(const char *text)
 {
-    return regex_matches("records sent, |nMsg\\.sec|-perf-test\\S*\\s+--|" CONSUMER_LINE, text);
+    return regex_matches("records sent, |nMsg\\.sec|-perf-test" TOOL_ENDING "\\s+--|" CONSUMER_LINE,
+                         text);
 }
 
 static double number_at(const GMatchInfo *match, int group)
@@ -223,40 +225,42 @@ static void take_command(struct log *log, const GMatchInfo *match)
 }
 
 /* Joins a line with those that continue it, less the shell's prompts, and moves past them. */
-static char *take_line(char ***lines)
+static void take_line(char **rest, size_t *lines_taken, GString *line)
 {
-    GString *line = g_string_new(NULL);
-    for (bool goes_on = true; goes_on && **lines; ++*lines) {
-        const char *part = g_strchomp(**lines);
+    g_string_truncate(line, 0);
+    for (bool goes_on = true; goes_on && *rest; ++*lines_taken) {
+        const char *part = g_strchomp(strsep(rest, "\n"));
         part += line->len > 0 ? strspn(part, "> \t") : 0;
         goes_on = g_str_has_suffix(part, "\\");
         g_string_append_len(line, part, (gssize)strlen(part) - goes_on);
         g_string_append_c(line, ' ');
     }
-    return g_string_free(line, FALSE);
 }
 
-static bool matches(const char *pattern, const char *line, GMatchInfo **match)
+/* Any match has `sign` in it, which spares most lines the pattern. */
+static bool matches(const char *sign, const char *pattern, const char *line, GMatchInfo **match)
 {
     g_clear_pointer(match, g_match_info_free);
-    return strlen(line) < LONGEST_LINE && g_regex_match(regex_of(pattern), line, 0, match);
+    return strstr(line, sign) && strlen(line) < LONGEST_LINE &&
+           g_regex_match(regex_of(pattern), line, 0, match);
 }
 
-static void read_lines(struct log *log, char **lines)
+static void read_lines(struct log *log, char *rest)
 {
     struct intake *intake = log->intake;
     bool timed_out = false;
-    for (char **next = lines; *next && !reading_is_over(&intake->reading);) {
-        log->source =
-            source_of_line(intake->reading.arena, intake->file->path, (size_t)(next - lines) + 1);
-        g_autofree char *line = take_line(&next);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (size_t taken = 0; rest && !intake_is_over(intake);) {
+        log->source = source_of_line(intake->reading.arena, intake->file->path, taken + 1);
+        take_line(&rest, &taken, joined);
+        const char *line = joined->str;
         g_autoptr(GMatchInfo) match = NULL;
-        if (matches(PRODUCER_LINE, line, &match)) {
+        if (matches(" records sent, ", PRODUCER_LINE, line, &match)) {
             take_producer_line(log, match);
-        } else if (matches(CONSUMER_LINE, line, &match)) {
+        } else if (matches(", ", CONSUMER_LINE, line, &match)) {
             take_consumer_line(log, match, timed_out);
             timed_out = false;
-        } else if (matches(COMMAND_LINE, line, &match)) {
+        } else if (matches("--", COMMAND_LINE, line, &match)) {
             take_command(log, match);
             timed_out = false;
         } else if (strstr(line, "Exiting before consuming")) {
@@ -270,7 +274,7 @@ void read_perf_test_log(struct intake *intake, const char *text)
 {
     g_autoptr(GHashTable) created = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(struct window));
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *lines = g_strdup(text);
     struct log log = {intake, {.created = created}, .windows = windows};
     read_lines(&log, lines);
     if (log.results == 0)

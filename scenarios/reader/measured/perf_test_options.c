@@ -61,6 +61,21 @@ static void choose_topic(struct intake *intake, const struct session *session,
                         replay->topic);
 }
 
+/* Many runs may name one file. NULL after a mistake. */
+static const struct value *properties_at(struct reading *reading, const char *path,
+                                         const char *source)
+{
+    struct {
+        bool was_opened;
+        const struct value *group;
+    } *known = reading_memo(reading, sizeof *known, "properties %s", path);
+    g_autofree char *text = known->was_opened ? NULL : read_plain_text(reading, path, source);
+    known->was_opened = true;
+    if (text)
+        known->group = parse_properties_syntax(reading, text, path);
+    return known->group;
+}
+
 /* The options were renamed in Kafka 4.2. Later properties win. */
 static void gather_properties(struct reading *reading, const struct command_line *command,
                               GArray *properties)
@@ -68,8 +83,7 @@ static void gather_properties(struct reading *reading, const struct command_line
     static const char *const files[] = {"producer.config", "consumer.config", "command-config"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         const char *path = command_file(reading, command, files[i], "Kafka's defaults are assumed");
-        g_autofree char *text = path ? read_plain_text(reading, path, command->source) : NULL;
-        const struct value *group = text ? parse_properties_syntax(reading, text, path) : NULL;
+        const struct value *group = path ? properties_at(reading, path, command->source) : NULL;
         if (group)
             g_array_append_vals(properties, group->items, (guint)group->count);
     }

@@ -87,23 +87,12 @@ bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *proble
     return false;
 }
 
-/* False for most cells, which spares them a regular expression. */
-static bool may_be_grouped(const struct csv *csv, const char *cell)
-{
-    size_t digits = strspn(cell, G_CSET_DIGITS);
-    const char *mark = cell + digits;
-    if (digits == 0 || digits > 3 || !*mark || strspn(g_utf8_next_char(mark), G_CSET_DIGITS) != 3)
-        return false;
-    return !strchr(",.", *mark) || *mark == csv->notation.thousands_mark || mark[strlen(",000")];
-}
-
 /* Where semicolons part the cells, a comma is the decimal mark, and a dot may mark thousands. */
 static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, char separator)
 {
     for (guint i = 0; i < cells->len; i++) {
         char *cell = cells->pdata[i];
-        if ((may_be_grouped(csv, cell) && notation_ungroup(&csv->notation, cell)) ||
-            separator != ';')
+        if (notation_ungroup(&csv->notation, cell) || separator != ';')
             continue;
         if (strchr(cell, '.') && regex_matches("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell))
             return csv_refuse_cell(csv, cell,
@@ -167,14 +156,16 @@ static bool read_line(struct csv *csv, const char *line)
 
 bool csv_read(struct csv *csv, const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autofree char *copy = g_strdup(text);
+    char *rest = copy;
     bool is_whole = true;
     csv->notation = notation_of(text);
-    for (size_t i = 0; lines[i] && !csv->is_stopped; i++) {
-        if (!*lines[i])
+    for (size_t number = 1; rest && !csv->is_stopped; number++) {
+        const char *line = strsep(&rest, "\n");
+        if (!*line)
             continue;
-        csv->source = source_of_line(csv->reading->arena, csv->path, i + 1);
-        is_whole &= read_line(csv, lines[i]);
+        csv->source = source_of_line(csv->reading->arena, csv->path, number);
+        is_whole &= read_line(csv, line);
         csv->is_stopped |= !is_whole && reading_is_over(csv->reading);
     }
     return is_whole;

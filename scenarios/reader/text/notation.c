@@ -95,10 +95,20 @@ enum date_reading notation_read_date(const struct notation *notation, const char
     return reading;
 }
 
+/* False for most cells, which spares them a regular expression. */
+static bool may_be_grouped(const struct notation *notation, const char *cell)
+{
+    size_t digits = strspn(cell, G_CSET_DIGITS);
+    const char *mark = cell + digits;
+    if (digits == 0 || digits > 3 || !*mark || strspn(g_utf8_next_char(mark), G_CSET_DIGITS) != 3)
+        return false;
+    return !strchr(",.", *mark) || *mark == notation->thousands_mark || mark[strlen(",000")];
+}
+
 bool notation_ungroup(const struct notation *notation, char *cell)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!cell[strspn(cell, G_CSET_DIGITS)] ||
+    if (!may_be_grouped(notation, cell) ||
         !g_regex_match(regex_of(grouped_pattern), cell, 0, &match))
         return false;
     int mark_at = 0, rest_at = 0, end = 0;

@@ -20,15 +20,17 @@ static bool is_continued(const char *line)
     return backslashes % 2 == 1;
 }
 
-/* Joins lines[*index] with those that continue it, and leaves `index` on the last of them. */
-static char *join_continued(char **lines, size_t *index)
+/* Joins a line with those of `rest` that continue it, and counts them. */
+static char *join_continued(const char *line, char **rest, size_t *line_number)
 {
-    GString *joined = g_string_new(skip_blanks(lines[*index]));
-    while (is_continued(lines[*index])) {
+    GString *joined = g_string_new(skip_blanks(line));
+    while (is_continued(line)) {
         g_string_truncate(joined, joined->len - 1);
-        if (!lines[*index + 1])
+        line = strsep(rest, "\n");
+        if (!line)
             break;
-        g_string_append(joined, skip_blanks(lines[++*index]));
+        ++*line_number;
+        g_string_append(joined, skip_blanks(line));
     }
     return g_string_free(joined, FALSE);
 }
@@ -73,27 +75,31 @@ static void split_property(struct arena *arena, const char *line, struct value *
 const struct value *parse_properties_within(struct reading *reading, const char *text,
                                             const char *file, size_t first_line)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    size_t room = MIN(g_strv_length(lines), MAX_PROPERTIES);
-    struct value *properties = ARENA_NEW(reading->arena, struct value, room);
-    struct value *group = ARENA_NEW(reading->arena, struct value, 1);
-    *group = (struct value){.kind = VALUE_GROUP, .source = file, .text = "", .items = properties};
-    for (size_t i = 0; lines[i]; i++) {
-        char first = *skip_blanks(lines[i]);
-        if (first == '\0' || first == '#' || first == '!')
+    g_autofree char *copy = g_strdup(text);
+    g_autoptr(GArray) properties = g_array_new(FALSE, FALSE, sizeof(struct value));
+    char *rest = copy;
+    for (size_t line_number = first_line; rest; line_number++) {
+        const char *start = skip_blanks(strsep(&rest, "\n"));
+        if (*start == '\0' || *start == '#' || *start == '!')
             continue;
-        const char *source = source_of_line(reading->arena, file, first_line + i);
-        if (group->count == room) {
-            note_mistake(reading, source, "over the limit of %d properties; check the path",
-                         MAX_PROPERTIES);
+        struct value property = {.file = file,
+                                 .source = source_of_line(reading->arena, file, line_number)};
+        if (properties->len == MAX_PROPERTIES) {
+            note_mistake(reading, property.source,
+                         "over the limit of %d properties; check the path", MAX_PROPERTIES);
             return NULL;
         }
-        g_autofree char *line = join_continued(lines, &i);
-        struct value *property = &properties[group->count++];
-        *property = (struct value){.file = file, .source = source};
-        split_property(reading->arena, line, property);
+        g_autofree char *line = join_continued(start, &rest, &line_number);
+        split_property(reading->arena, line, &property);
+        g_array_append_val(properties, property);
     }
-    return group;
+    const struct value group = {
+        .kind = VALUE_GROUP,
+        .source = file,
+        .text = "",
+        .count = properties->len,
+        .items = arena_copy(reading->arena, properties->data, properties->len, sizeof group)};
+    return ARENA_COPY(reading->arena, &group, 1);
 }
 
 const struct value *parse_properties_syntax(struct reading *reading, const char *text,
