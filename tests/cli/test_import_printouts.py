@@ -198,11 +198,28 @@ class TrafficTest(ImportCase):
         self.assertAlmostEqual(offered, 1000 + 2000 + 1000, delta=5)
 
     def test_a_legend_may_be_a_topic_or_a_broker(self):
-        for legends, rates in (("orders;clicks", ["1500", "500"]), ("broker-1;kafka-2", ["2000"])):
+        for legends, rates in (("orders;clicks", ["1500", "500"]), ("broker-1;kafka-2", ["2000"]),
+                               ("Café;Åre", ["2000"])):
             self.write("Messages In Per Sec.csv", f"Time;{legends}\n0;1,5 K;500\n60;1,5 K;500\n")
             self.take("Messages In Per Sec.csv")
             self.assertEqual([self.values("producer", name)["rate"]
                               for name in self.entities("producer")], rates)
+
+    def test_time_may_follow_a_heading_that_looks_like_a_property(self):
+        self.write("MessagesInPerSec.csv", "topic=orders,Time\n70,0\n70,60\n")
+        self.take("MessagesInPerSec.csv")
+        self.assert_has("producer", {"rate": 70})
+        self.assertEqual(self.entities("topic"), ["orders"])
+        self.load("client.id=a,time\nbatch.size=1000\n")
+        self.assert_has("producer", {"batch.size": 1000})
+
+    def test_the_log_dirs_of_each_broker_may_come_apart(self):
+        first, second, third = ("Querying brokers\n" + json.dumps({"brokers": [
+            {"broker": id, "logDirs": [{"partitions": [{"partition": "t-0", "size": 1}]}]}]})
+            for id in (1, 2, 3))
+        self.load(first + second + first, third)
+        self.assert_has("topic", {"replication_factor": 3})
+        self.assertIn("has escapes", self.refusal(first.replace("t-0", "t-\\u00399999999")))
 
     def test_sizes_on_disk_give_the_skew(self):
         sizes = {"hot-0": 7e8, "hot-1": 2e8, "hot-2": 1e8, "flat-0": 5e8, "flat-1": 5e8}

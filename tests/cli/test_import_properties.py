@@ -254,11 +254,27 @@ class CommandLineTest(ImportCase):
                   + f"# {'x' * 98}\n" * 100000)
         self.assert_has("topic", {"partitions": 7})
 
+    def test_no_file_is_read_past_a_limit(self):
+        refusal = self.refusal("kind: KafkaNodePool\nspec: {roles: [broker], replicas: 2001}",
+                               "Topic: t PartitionCount: 1 ReplicationFactor: 1\n")
+        self.assertEqual(len(refusal.splitlines()), 1)
+
     def test_input_past_a_limit_is_refused(self):
         laughs = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\n" for i in range(1, 12))
         self.write("env", "A=1\n" * 1000)
         base = "services:\n  a: {environment: [" + "A=1," * 1000 + "]}\n"
+        self.write("long", "A=" + "x" * 100000)
+        settings = "".join(f"  a.b{i}={',' * 9999}\n" for i in range(3))
+        tenfold = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\\n" for i in range(1, 6))
         for text, limit in (
+                ("services:\n" + "".join(f"  s{i}: {{env_file: long}}\n" for i in range(200)),
+                 "16 MiB"),
+                ("kind: x\na: " + "{<<: " * 50 + str(dict.fromkeys(range(21000), 1)) + "}" * 50,
+                 "1000000 values"),
+                ("kind: ConfigMap\ndata:\n" + "".join(
+                    f'  f{i}: "spring: &a0 x\\n{tenfold}"\n' for i in range(9)), "1000000 values"),
+                (f"driverClass: kafka\nconsumerConfig: |\n{settings}---\n"
+                 "partitionsPerTopic: 1\nsubscriptionsPerTopic: 100\n", "2000000 values that"),
                 ("kind: x\na: " + "[" * 100000, "64 levels"),
                 ("kind: x\na0: &a0 x\n" + laughs, "1000000 values"),
                 (base + "".join(f"  s{i}: {{extends: a}}\n" for i in range(1000)),
@@ -277,6 +293,8 @@ class CommandLineTest(ImportCase):
                 ('{"brokers":[{"broker":1,"logDirs":[{"partitions":'
                  '[{"partition":"t-2000000000"}]}]}]}', "1000000 partitions")):
             self.assertRegex(self.refusal(text), f"file1:\\d+: .*over the limit of .*{limit}")
+        self.assertIn("2000000 lines", self.refusal(b"\n" * 2000001))
+        self.assertIn("%TAG directives", self.refusal("%TAG ! x\n---\nkind: x\n"))
         with open(self.folder / "huge", "wb") as huge:
             huge.truncate(129 << 20)
         self.assertIn("limit of 128 MiB", self.brokersim("import", "huge", status=2).stderr)

@@ -91,6 +91,17 @@ class ComposeTest(ImportCase):
                           "- KAFKA_CFG_OFFSETS_TOPIC_REPLICATION_FACTOR=2"))
         self.assert_has("broker", {"offsets.topic.replication.factor": 2})
 
+    def test_a_later_file_overrides_every_replica(self):
+        self.load("services:\n  k: {image: apache/kafka, scale: 3}\n",
+                  "services:\n  k: {cpus: 5, scale: 4}\n")
+        self.assert_has("broker", {"count": 3, "cores": 5})
+        self.assert_says("warnings", "file2:2: a later file's count of replicas is not read")
+
+    def test_no_byte_of_a_letter_ends_a_line(self):
+        self.write("env", "KAFKA_BROKER_RACK=Åre # north\n")
+        self.load("# Å{{ .Values.x }}\nservices:\n  k: {image: apache/kafka, env_file: env}\n")
+        self.assertIn('broker.rack = "Åre";', self.text)
+
     def test_a_service_has_what_it_extends(self):
         (self.folder / "common").mkdir()
         self.write("common/k.env", "KAFKA_NUM_REPLICA_FETCHERS=2\nKAFKA_NUM_NETWORK_THREADS=1\n")
@@ -248,6 +259,14 @@ class SpringTest(ImportCase):
             "heartbeat.interval.ms": 2000, "isolation.level": "read_committed"}, "billing")
         self.assertEqual(self.entities("topic"), ["orders"])
         self.assert_runs()
+
+    def test_a_producer_keeps_to_its_default_topic(self):
+        self.load("spring.kafka.template.default-topic=b\n", "".join(
+            f"Topic: {name} PartitionCount: {count} ReplicationFactor: 1\n"
+            for name, count in (("a", 1), ("b", 2))))
+        self.assert_has("producer", {"topics": "b"})
+        self.load("spring.kafka.template.default-topic=${TOPIC}\n")
+        self.assert_says("warnings", "file1:1: default-topic is left out")
 
     def test_only_what_is_under_properties_reaches_the_client(self):
         self.load("""

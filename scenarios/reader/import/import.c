@@ -39,7 +39,7 @@ static const char *read_file(struct survey *survey, const char *path)
 struct tracer {
     const char *output;
     const GPtrArray *origins;
-    const GPtrArray *referred; /* in turn, a path as the scenario has it, and as it was given */
+    GHashTable *referred; /* each path as it was given, by what the scenario makes of it */
 };
 
 /* Puts the place that a line of the scenario is from in place of that line's own. */
@@ -52,25 +52,24 @@ static char *traced(const struct tracer *tracer, const char *message)
         if (line > 0 && line <= tracer->origins->len)
             return g_strconcat(tracer->origins->pdata[line - 1], rest, NULL);
     }
-    for (guint i = 0; i < tracer->referred->len; i += 2) {
-        length = strlen(tracer->referred->pdata[i]);
-        if (strncmp(message, tracer->referred->pdata[i], length) == 0 && message[length] == ':')
-            return g_strconcat(tracer->referred->pdata[i + 1], message + length, NULL);
+    for (const char *colon = strchr(message, ':'); colon; colon = strchr(colon + 1, ':')) {
+        g_autofree char *path = g_strndup(message, (size_t)(colon - message));
+        const char *given = g_hash_table_lookup(tracer->referred, path);
+        if (given)
+            return g_strconcat(given, colon, NULL);
     }
     return g_strdup(message);
 }
 
-static GPtrArray *referred_files(struct survey *survey)
+static GHashTable *referred_files(struct survey *survey)
 {
-    GPtrArray *paths = arena_pointers(survey->arena);
+    GHashTable *paths = arena_table(survey->arena);
     for (size_t i = 0; i < survey->request->file_count; i++) {
         char *path = survey->request->paths[i];
         const struct value named = {.file = survey->request->output,
                                     .text = path_from_output(survey, path)};
-        if (!named.text)
-            continue;
-        g_ptr_array_add(paths, (char *)path_named_by(survey->arena, &named));
-        g_ptr_array_add(paths, path);
+        if (named.text)
+            g_hash_table_insert(paths, (char *)path_named_by(survey->arena, &named), path);
     }
     return paths;
 }
@@ -140,14 +139,11 @@ static void read_back(struct imported *imported, struct survey *survey, const GP
 
 static void settle(struct survey *survey)
 {
-    read_spring(survey);
-    deal_columns(survey);
-    settle_brokers(survey);
-    settle_topics(survey);
-    settle_clients(survey);
-    settle_traffic(survey);
-    apply_sets(survey);
-    sift(survey);
+    static void (*const steps[])(struct survey *) = {
+        read_spring,    deal_columns,   settle_brokers, settle_topics,
+        settle_clients, settle_traffic, apply_sets,     sift};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey->is_over_limit; i++)
+        steps[i](survey);
 }
 
 struct imported *import_files(const struct import_request *request, GError **error)
@@ -165,13 +161,13 @@ struct imported *import_files(const struct import_request *request, GError **err
                               .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
-    for (size_t i = 0; i < request->file_count; i++) {
+    for (size_t i = 0; i < request->file_count && !survey.is_over_limit; i++) {
         const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
     }
     /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */
+    settle(&survey);
     if (!survey.is_over_limit) {
-        settle(&survey);
         imported->text = write_scenario_text(&survey, imported->kinds, origins);
         read_back(imported, &survey, origins);
     }

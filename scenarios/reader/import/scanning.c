@@ -4,7 +4,8 @@
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 
-#define OPTIONS "(?im)"
+/* GLib would also end a line at the byte 0x85, which is in letters such as Å. */
+#define OPTIONS "(*LF)(?im)"
 
 static void release_pointers(void *pointers)
 {

@@ -14,6 +14,7 @@ void survey_init(struct survey *survey, struct reading *reading,
         .assumed_defaults = arena_table(arena),
         .clean_texts = arena_table(arena),
         .quotas = arena_pointers(arena),
+        .quotas_by_name = arena_table(arena),
         .spring_documents = arena_array(arena, sizeof(struct value)),
         .first_broker_id = 1,
     };
@@ -24,15 +25,41 @@ void survey_init(struct survey *survey, struct reading *reading,
     }
 }
 
+bool within_limit(struct survey *survey, const char *source, size_t count, int most,
+                  const char *what)
+{
+    if (count > (size_t)most && !survey->is_over_limit) {
+        survey->is_over_limit = true;
+        note_mistake(survey->reading, source, "over the limit of %d %s", most, what);
+    }
+    return !survey->is_over_limit;
+}
+
+bool count_copied(struct survey *survey, const char *source, size_t weight)
+{
+    survey->copied_values += weight;
+    return within_limit(survey, source, survey->copied_values, MAX_VALUES,
+                        "values that brokers, topics or clients share; import fewer");
+}
+
+void part_reset(struct part *part, enum section_id section, const char *source)
+{
+    GArray *facts = g_array_set_size(part->facts, 0);
+    *part = (struct part){.section = section,
+                          .name = sections[section].noun,
+                          .source = source,
+                          .facts = facts,
+                          .id = NO_ID};
+}
+
 struct part *part_new(struct survey *survey, enum section_id section, const char *name,
                       const char *source)
 {
     struct part *part = ARENA_NEW(survey->arena, struct part, 1);
-    *part = (struct part){.section = section,
-                          .name = name ? clean_text(survey->arena, name) : sections[section].noun,
-                          .source = source,
-                          .facts = arena_array(survey->arena, sizeof(struct fact)),
-                          .id = NO_ID};
+    part->facts = arena_array(survey->arena, sizeof(struct fact));
+    part_reset(part, section, source);
+    if (name)
+        part->name = clean_text(survey->arena, name);
     return part;
 }
 
@@ -86,11 +113,33 @@ struct part *broker_with_id(struct survey *survey, int64_t id, const char *sourc
 
 static struct fact *find_fact(const struct part *part, const char *name, guint hash, bool is_stray)
 {
-    for (guint i = 0; i < part->facts->len; i++)
-        if (fact_at(part, i)->name_hash == hash && fact_at(part, i)->is_stray == is_stray &&
-            g_str_equal(fact_at(part, i)->value.name, name))
-            return fact_at(part, i);
+    for (guint link = part->chains[hash % FACT_CHAINS]; link > 0;) {
+        struct fact *fact = fact_at(part, link - 1);
+        if (fact->name_hash == hash && fact->is_stray == is_stray &&
+            (fact->value.name == name || g_str_equal(fact->value.name, name)))
+            return fact;
+        link = fact->chain;
+    }
     return NULL;
+}
+
+static void chain_fact(struct part *part, guint index)
+{
+    guint16 *last = &part->chains[fact_at(part, index)->name_hash % FACT_CHAINS];
+    fact_at(part, index)->chain = *last;
+    *last = (guint16)(index + 1);
+}
+
+static void chain_afresh(struct part *part)
+{
+    memset(part->chains, 0, sizeof part->chains);
+    for (guint i = 0; i < part->facts->len; i++)
+        chain_fact(part, i);
+}
+
+void part_append(struct part *part, const struct fact *fact)
+{
+    chain_fact(part, g_array_append_vals(part->facts, fact, 1)->len - 1);
 }
 
 struct fact *part_fact(const struct part *part, const char *name)
@@ -112,8 +161,10 @@ int64_t part_number(const struct part *part, const char *name, int64_t otherwise
 void part_forget(struct part *part, const char *name)
 {
     const struct fact *fact = part_fact(part, name);
-    if (fact)
-        g_array_remove_index(part->facts, (guint)(fact - fact_at(part, 0)));
+    if (!fact)
+        return;
+    g_array_remove_index(part->facts, (guint)(fact - fact_at(part, 0)));
+    chain_afresh(part);
 }
 
 void part_put_first(struct part *part, struct fact fact)
@@ -121,6 +172,7 @@ void part_put_first(struct part *part, struct fact fact)
     part_forget(part, fact.value.name);
     fact.name_hash = g_str_hash(fact.value.name);
     g_array_prepend_val(part->facts, fact);
+    chain_afresh(part);
 }
 
 const struct setting *applied_row(enum section_id section, const char *name)
@@ -165,7 +217,7 @@ static void overrule(struct survey *survey, const struct part *part, struct fact
 {
     const struct value *kept = &winner->value, *lost = &loser->value;
     if (loser->rank <= RANK_HINTED || winner->rank == RANK_SET || lost->kind != VALUE_TEXT ||
-        g_str_equal(kept->text, lost->text) || (kept->file && kept->file == lost->file))
+        (kept->file && kept->file == lost->file) || g_str_equal(kept->text, lost->text))
         return;
     const struct setting *row = winner->is_kafkas ? applied_row(part->section, kept->name) : NULL;
     if (winner->is_kafkas &&
@@ -181,14 +233,14 @@ static void put(struct survey *survey, struct part *part, struct fact fact, bool
 {
     fact.name_hash = fact.name_hash ? fact.name_hash : g_str_hash(fact.value.name);
     struct fact *earlier = find_fact(part, fact.value.name, fact.name_hash, fact.is_stray);
-    if (!earlier && part->facts->len == MAX_PROPERTIES) {
-        survey->is_over_limit = true;
-        note_mistake(survey->reading, part->source,
-                     "this is over the limit of %d settings; check the file", MAX_PROPERTIES);
+    if (!earlier && part->facts->len >= MAX_PROPERTIES) {
+        within_limit(survey, part->source, part->facts->len + 1, MAX_PROPERTIES,
+                     "settings; check the file");
     } else if (!earlier) {
-        g_array_append_val(part->facts, fact);
+        part_append(part, &fact);
     } else if (fact.rank > earlier->rank || (fact.rank == earlier->rank && wins_ties)) {
         fact.must_be_written |= earlier->must_be_written;
+        fact.chain = earlier->chain;
         overrule(survey, part, &fact, earlier);
         *earlier = fact;
     } else if (fact.rank < earlier->rank) { /* an equal is only more general */
@@ -229,13 +281,27 @@ void part_add(struct survey *survey, struct part *part, struct fact fact)
 
 void part_absorb(struct survey *survey, struct part *part, const struct part *other, bool wins_ties)
 {
-    if (part->facts->len == 0)
+    if (part->facts->len == 0) {
         g_array_append_vals(part->facts, other->facts->data, other->facts->len);
-    else
+        memcpy(part->chains, other->chains, sizeof part->chains);
+    } else {
         for (guint i = 0; i < other->facts->len; i++)
             put(survey, part, *fact_at(other, i), wins_ties);
+    }
     if (!part->properties)
         part->properties = other->properties;
+}
+
+void part_share(struct survey *survey, struct part *part, const struct part *other, bool wins_ties)
+{
+    for (guint i = 0; i < other->facts->len; i++) {
+        const struct value *value = &fact_at(other, i)->value;
+        const char *source =
+            g_str_equal(value->source, ASSUMED_SOURCE) ? part->source : value->source;
+        if (survey->is_over_limit || !count_copied(survey, source, value_weight(value)))
+            return;
+    }
+    part_absorb(survey, part, other, wins_ties);
 }
 
 struct fact stated(enum rank rank, const char *source, const char *name, const char *text)
@@ -294,7 +360,9 @@ void part_subscribe(struct survey *survey, struct part *client, const char *topi
                     const char *source)
 {
     if ((client->topics && g_hash_table_contains(client->topics, topic)) || !is_valid_name(topic) ||
-        is_internal_topic(topic))
+        is_internal_topic(topic) ||
+        !within_limit(survey, source, ++survey->subscriptions, MAX_SUBSCRIPTIONS,
+                      "pairs of a client and a topic; import fewer"))
         return;
     struct part *named = part_for(survey, SECTION_TOPICS, topic, source);
     named->is_singled_out = true;

@@ -6,7 +6,7 @@
 
 #define ASSUMED_SOURCE "assumed"
 
-enum { NO_ID = -1 };
+enum { NO_ID = -1, FACT_CHAINS = 64 };
 
 /* Where two disagree, the higher wins. Of equals, the later does. */
 enum rank {
@@ -22,6 +22,7 @@ struct fact {
     struct value value; /* with its name */
     enum rank rank;
     guint name_hash;     /* once it is cleaned or in a part; it speeds the search */
+    guint16 chain;       /* in a part: 1 + the index of the fact before it in its chain; or 0 */
     const char *note;    /* for its comment */
     const char *missing; /* a placeholder in it that has no value */
     bool is_kafkas;    /* so it may be misspelt, misplaced and so on; else it is a scenario's key */
@@ -40,7 +41,8 @@ struct part {
     const char *remark;     /* for a comment above it */
     const char *properties; /* the `file` of those facts that are referred to, not copied */
     GArray *facts;
-    bool is_configured; /* by a file of its own, as against being seen at work */
+    guint16 chains[FACT_CHAINS]; /* by the hash of a name: 1 + the index of the last such fact */
+    bool is_configured;          /* by a file of its own, as against being seen at work */
 
     int64_t id;      /* of a broker */
     bool is_counted; /* a broker from a file that lists them all */
@@ -52,6 +54,7 @@ struct part {
         *replicas; /* of a topic: int32_t, partition by partition; NULL unless they are regular */
     GHashTable *topics;  /* of a client: those in its list; or NULL */
     GHashTable *members; /* of a group: the ids that the cluster named; or NULL */
+    GHashTable *holders; /* of a topic: the brokers that have its partition 0 on disk; or NULL */
     const char *members_source;
     struct value assignor; /* that a group was seen to use; its text may be NULL */
     double lag;            /* of a group, in records */
@@ -71,14 +74,16 @@ struct survey {
     GArray *settings;                   /* struct setting_in_effect: those that the text lacks */
     GHashTable *assumed_defaults;       /* "SCOPE.NAME" of those that the text has as comments */
     GHashTable *clean_texts;            /* a set */
-    GPtrArray *quotas;                  /* parts whose key is a client.id */
-    GArray *columns;                    /* of dashboards; or NULL */
-    double first_us, last_us;           /* that they span */
+    GPtrArray *quotas;                  /* parts whose name is a client.id */
+    GHashTable *quotas_by_name;
+    GArray *columns;          /* of dashboards; or NULL */
+    double first_us, last_us; /* that they span */
     bool has_topic_rates;
     GArray *spring_documents; /* struct value: groups of flat names */
     const char *kubernetes_cluster;
     int64_t first_broker_id;
-    bool is_over_limit;
+    size_t subscriptions, copied_values;
+    bool is_over_limit; /* so nothing more is read or settled */
 };
 
 /* A file, or one within it. */
@@ -91,9 +96,17 @@ struct input {
 void survey_init(struct survey *survey, struct reading *reading,
                  const struct import_request *request);
 
+/* Whether the count is at most that, and no limit was passed before. `what` is "things; fix". */
+bool within_limit(struct survey *survey, const char *source, size_t count, int most,
+                  const char *what);
+/* The same for values that are written once and taken many times. See value_weight(). */
+bool count_copied(struct survey *survey, const char *source, size_t weight);
+
 /* One that is in no list. */
 struct part *part_new(struct survey *survey, enum section_id section, const char *name,
                       const char *source);
+/* Makes it as new, with no name. */
+void part_reset(struct part *part, enum section_id section, const char *source);
 /* Adds it if it is new, or if `key` is NULL. */
 struct part *part_for(struct survey *survey, enum section_id section, const char *key,
                       const char *source);
@@ -103,6 +116,8 @@ struct part *broker_with_id(struct survey *survey, int64_t id, const char *sourc
 /* Takes the facts that outrank its own, and with `wins_ties` those that equal them. */
 void part_absorb(struct survey *survey, struct part *part, const struct part *other,
                  bool wins_ties);
+/* The same from one that many parts take, within the limit on that. */
+void part_share(struct survey *survey, struct part *part, const struct part *other, bool wins_ties);
 
 /* These give NULL if the part has no such fact. */
 struct fact *part_fact(const struct part *part, const char *name);
@@ -110,6 +125,8 @@ const char *part_text(const struct part *part, const char *name);
 /* `otherwise` unless it is a whole number. */
 int64_t part_number(const struct part *part, const char *name, int64_t otherwise);
 void part_forget(struct part *part, const char *name);
+/* For a fact of another part, which this one lacks. */
+void part_append(struct part *part, const struct fact *fact);
 void part_put_first(struct part *part, struct fact fact);
 
 /* All text that comes from a file goes through this, and so through clean_text(). */

@@ -4,6 +4,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/patterns.h"
 #include "sim/units.h"
 
 /* What a value comes to once its aliases are expanded. They share memory, but whoever walks the
@@ -26,7 +27,8 @@ struct parser {
     size_t first_line, line;
     const char *source; /* of `line` */
     GHashTable *anchors;
-    struct extent total; /* its depth is the greatest within the value that is being read */
+    struct extent total;   /* its depth is the greatest within the value that is being read */
+    size_t merged_members; /* one is copied again by each "<<" that it is within */
 };
 
 static const char *source_at(struct parser *parser, size_t line)
@@ -65,7 +67,8 @@ static bool grow(struct parser *parser, struct extent extent, int depth)
     if (parser->total.depth > MAX_YAML_NESTING)
         return refuse(parser, arena_printf(arena, "over the limit of %d levels; nest it less",
                                            MAX_YAML_NESTING));
-    if (parser->total.values > MAX_YAML_VALUES || parser->total.bytes > MAX_FILE_MIB * MIB)
+    if (MAX(parser->total.values, parser->merged_members) > MAX_YAML_VALUES ||
+        parser->total.bytes > MAX_FILE_MIB * MIB)
         return refuse(parser, arena_printf(arena,
                                            "over the limit of %d values or %d MiB, with aliases "
                                            "expanded; give only the part about Kafka",
@@ -124,7 +127,9 @@ static bool read_items(struct parser *parser, struct value *value, int depth)
             parser->event.type == YAML_MAPPING_END_EVENT) {
             g_autoptr(GArray) members = value->kind == VALUE_GROUP ? pair_up(items) : NULL;
             keep_items(parser, value, members ? members : items);
-            return true;
+            if (members && members->len > items->len / 2)
+                parser->merged_members += members->len - items->len / 2;
+            return grow(parser, (struct extent){0}, 0);
         }
         if (!read_value(parser, &item, depth + 1))
             break;
@@ -214,13 +219,24 @@ static bool read_documents(struct parser *parser, struct value *list)
 const struct value *parse_yaml_syntax(struct reading *reading, const char *text, const char *file,
                                       size_t first_line)
 {
+    /* libyaml compares each with all before it, and copies it for each use. */
+    if (strstr(text, "%TAG") &&
+        regex_matches("(?m)(^|\xe2\x80[\xa8\xa9]|\xc2\x85)%TAG[ \t]", text)) {
+        note_mistake(reading, file, "%%TAG directives are not read; remove them");
+        return NULL;
+    }
+    /* The files within a file share one limit. */
+    struct extent *spent =
+        reading_memo(reading, sizeof *spent, "YAML %p %d", (const void *)file, first_line > 1);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct parser parser = {reading, .file = file, .first_line = first_line, .anchors = anchors};
+    struct parser parser = {reading, .file = file, .first_line = first_line, .anchors = anchors,
+                            .total = {.values = spent->values, .bytes = spent->bytes}};
     struct value *list = ARENA_NEW(reading->arena, struct value, 1);
     *list = (struct value){.kind = VALUE_LIST, .file = file, .source = file, .text = ""};
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, strlen(text));
     bool is_whole = read_documents(&parser, list);
+    *spent = parser.total;
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     return is_whole ? list : NULL;

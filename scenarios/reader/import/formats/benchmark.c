@@ -108,6 +108,20 @@ static void add_producers(struct workload workload, double topics)
                         "so batches are smaller than the benchmark's");
 }
 
+static void add_groups(struct workload workload, int count, double topics)
+{
+    struct survey *survey = workload.survey;
+    const char *source = value_at(workload.document, "subscriptionsPerTopic").source;
+    struct part *model = part_new(survey, SECTION_CONSUMERS, NULL, source);
+    part_subscribe(survey, model, TOPIC_NAME, RANK_FILE, source);
+    add_number(workload, model, "count", "consumerPerSubscription",
+               topics * number_of(workload, "consumerPerSubscription", 1));
+    for (int i = 0; i < count && !survey->is_over_limit; i++) {
+        g_autofree char *name = g_strdup_printf("sub-%03d", i);
+        part_share(survey, part_for(survey, SECTION_CONSUMERS, name, source), model, true);
+    }
+}
+
 static void add_times(struct workload workload)
 {
     struct survey *survey = workload.survey;
@@ -144,14 +158,7 @@ static const char *read_workload(struct workload workload)
     }
     add_times(workload);
     add_producers(workload, topics);
-    const char *source = value_at(workload.document, "subscriptionsPerTopic").source;
-    for (int i = 1; i <= (int)groups; i++) {
-        struct part *group =
-            part_for(survey, SECTION_CONSUMERS, arena_printf(arena, "sub-%03d", i - 1), source);
-        part_subscribe(survey, group, TOPIC_NAME, RANK_FILE, source);
-        add_number(workload, group, "count", "consumerPerSubscription",
-                   topics * number_of(workload, "consumerPerSubscription", 1));
-    }
+    add_groups(workload, (int)groups, topics);
     return "OpenMessaging workload";
 }
 

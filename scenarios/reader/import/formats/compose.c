@@ -4,13 +4,20 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
+#include "sim/units.h"
+
+/* Of one file. Its services share files and bases, which count each time. */
+struct expansion {
+    size_t values, bytes;
+};
 
 struct project {
     struct survey *survey;
     bool is_on_disk;
-    struct environment outside; /* from .env */
-    GHashTable *services;       /* the group of them in each file, by its path; or NULL */
-    size_t values;              /* services share files and bases, which count each time */
+    const char *file;
+    GHashTable *outside;  /* the variables of .env; or NULL */
+    GHashTable *services; /* by name */
+    struct expansion *expansion;
     const char *dormant_source; /* of a broker whose profile is not active */
 };
 
@@ -19,26 +26,9 @@ struct service {
     size_t count;
 };
 
-static void count_values(struct project *project, size_t values, const char *source)
-{
-    project->values += values;
-    if (project->values <= MAX_YAML_VALUES || project->survey->is_over_limit)
-        return;
-    project->survey->is_over_limit = true;
-    note_mistake(project->survey->reading, source,
-                 "over the limit of %d values, with extends and env_file expanded; give only the "
-                 "part about Kafka",
-                 MAX_YAML_VALUES);
-}
-
-static bool can_open(const struct project *project, const char *path)
-{
-    return project->is_on_disk && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
 static struct value filled_in(const struct project *project, struct value value)
 {
-    return filled(project->survey, configured(RANK_FILE, value), project->outside.by_name).value;
+    return filled(project->survey, configured(RANK_FILE, value), project->outside).value;
 }
 
 /* NULL if it has none, or too many. */
@@ -52,18 +42,31 @@ static const struct value *services_of(struct survey *survey, const struct value
     return NULL;
 }
 
-static const struct value *services_in(struct project *project, const char *path,
-                                       const char *source)
+static GHashTable *index_services(struct arena *arena, const struct value *services)
+{
+    GHashTable *by_name = arena_table(arena);
+    for (size_t i = 0; services && i < services->count; i++)
+        g_hash_table_insert(by_name, (char *)services->items[i].name, (void *)&services->items[i]);
+    return by_name;
+}
+
+/* By name. A file is read once, however its path is spelt. */
+static GHashTable *services_in(struct project *project, const char *path, const char *source)
 {
     struct reading *reading = project->survey->reading;
-    if (!g_hash_table_contains(project->services, path) && can_open(project, path)) {
-        g_autofree char *text = read_plain_text(reading, path, source);
-        const struct value *documents = text ? parse_yaml_syntax(reading, text, path, 1) : NULL;
-        const struct value *services =
-            documents && documents->count ? services_of(project->survey, documents->items) : NULL;
-        g_hash_table_insert(project->services, (char *)path, (void *)services);
-    }
-    return g_hash_table_lookup(project->services, path);
+    if (g_str_equal(path, project->file))
+        return project->services;
+    if (!project->is_on_disk || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    GHashTable **known = reading_memo(reading, sizeof(GHashTable *), "services %s", whole_path);
+    if (*known)
+        return *known;
+    g_autofree char *text = read_plain_text(reading, path, source);
+    const struct value *documents = text ? parse_yaml_syntax(reading, text, path, 1) : NULL;
+    const struct value *services =
+        documents && documents->count ? services_of(project->survey, documents->items) : NULL;
+    return *known = index_services(reading->arena, services);
 }
 
 /* NULL if it extends none, or one that cannot be found. */
@@ -74,10 +77,10 @@ static const struct value *base_of(struct project *project, const struct value *
         return NULL;
     struct value file = filled_in(project, value_at(extends, "file"));
     const char *name = *extends->text ? extends->text : value_at(extends, "service").text;
-    const struct value *services = services_in(
+    GHashTable *services = services_in(
         project, *file.text ? path_named_by(project->survey->arena, &file) : layer->file,
         extends->source);
-    return services ? value_member(services, name) : NULL;
+    return services ? g_hash_table_lookup(services, name) : NULL;
 }
 
 static struct service service_from(struct project *project, const struct value *own)
@@ -105,28 +108,46 @@ static struct value service_value(const struct project *project, const struct se
     return filled_in(project, value);
 }
 
-/* Of an item of `env_file`. */
-static struct value env_file_path(const struct project *project, const struct value *item)
+/* NULL if it is missing. */
+static const struct env_file *env_file_named(const struct project *project,
+                                             const struct value *item)
 {
     struct value file = item->kind == VALUE_GROUP ? value_at(item, "path") : *item;
-    file.text = path_named_by(project->survey->arena, &file);
-    return file;
+    return project->is_on_disk
+               ? env_file_at(project->survey, path_named_by(project->survey->arena, &file),
+                             file.source)
+               : NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
+static void expand(struct expansion *expansion, const struct value *value)
+{
+    expansion->values += value->count;
+    expansion->bytes += strlen(value->text) + (value->name ? strlen(value->name) : 0);
+    for (size_t i = 0; i < value->count; i++)
+        expand(expansion, &value->items[i]);
+}
+
+#define EXPANDED ", with extends and env_file expanded; give only the part about Kafka"
+
+static bool fits(const struct project *project, const char *source)
+{
+    const struct expansion *expansion = project->expansion;
+    return within_limit(project->survey, source, expansion->values, MAX_YAML_VALUES,
+                        "values" EXPANDED) &&
+           within_limit(project->survey, source, (expansion->bytes + MIB - 1) / MIB, MAX_FILE_MIB,
+                        "MiB" EXPANDED);
 }
 
 static void count_layer(struct project *project, const struct value *layer, const char *source)
 {
-    struct survey *survey = project->survey;
-    struct value named = value_at(layer, "env_file"), files = value_as_list(survey->arena, &named);
-    count_values(project, layer->count + value_at(layer, "environment").count + named.count,
-                 source);
-    for (size_t i = 0; i < files.count && !survey->is_over_limit; i++) {
-        struct value file = env_file_path(project, &files.items[i]);
-        g_autofree char *text = can_open(project, file.text)
-                                    ? read_plain_text(survey->reading, file.text, file.source)
-                                    : NULL;
-        if (text && *text)
-            count_values(project, count_letters(text, "\n") + !g_str_has_suffix(text, "\n"),
-                         file.source);
+    struct value named = value_at(layer, "env_file");
+    struct value files = value_as_list(project->survey->arena, &named);
+    expand(project->expansion, layer);
+    for (size_t i = 0; fits(project, source) && i < files.count; i++) {
+        const struct env_file *file = env_file_named(project, &files.items[i]);
+        project->expansion->values += file ? file->variables->len : 0;
+        project->expansion->bytes += file ? file->bytes : 0;
     }
 }
 
@@ -140,38 +161,37 @@ static void count_services(struct project *project, const struct value *services
     }
 }
 
-static void add_env_files(struct project *project, struct environment *environment,
-                          struct value named, bool is_kafkas)
+static void add_env_files(struct project *project, GPtrArray *environment, struct value named,
+                          bool is_kafkas)
 {
-    struct survey *survey = project->survey;
-    struct value files = value_as_list(survey->arena, &named);
-    for (size_t i = 0; i < files.count && !survey->is_over_limit; i++) {
-        struct value file = env_file_path(project, &files.items[i]);
-        if (can_open(project, file.text))
-            environment_add_file(survey, environment, file.text, file.source);
+    struct value files = value_as_list(project->survey->arena, &named);
+    for (size_t i = 0; i < files.count; i++) {
+        const struct env_file *file = env_file_named(project, &files.items[i]);
+        if (file)
+            g_ptr_array_extend(environment, file->variables, NULL, NULL);
         else if (is_kafkas)
-            note_warning(survey->reading, file.source,
+            note_warning(project->survey->reading, files.items[i].source,
                          "this env_file is missing, and its settings with it; put it in place");
     }
 }
 
-/* Any `environment` wins over any `env_file`. */
-static struct environment environment_of(struct project *project, const struct service *service,
-                                         bool is_kafkas)
+/* Any `environment` wins over any `env_file`. The caller frees it. */
+static GPtrArray *environment_of(struct project *project, const struct service *service,
+                                 bool is_kafkas)
 {
-    struct environment environment = environment_new(project->survey->arena);
+    GPtrArray *environment = g_ptr_array_new();
     for (size_t i = service->count; i-- > 0;)
-        add_env_files(project, &environment, value_at(service->layers[i], "env_file"), is_kafkas);
+        add_env_files(project, environment, value_at(service->layers[i], "env_file"), is_kafkas);
     for (size_t i = service->count; i-- > 0;) {
         struct value variables = value_at(service->layers[i], "environment");
-        environment_add(project->survey, &environment, &variables);
+        environment_add(project->survey->arena, environment, &variables);
     }
     return environment;
 }
 
 /* Services that only run Kafka's tools have its image too, and a command. */
 static bool is_broker(const struct project *project, const struct service *service,
-                      const char *image, const struct environment *environment)
+                      const char *image, const GPtrArray *environment)
 {
     return (is_kafkas_image(image) && !*service_value(project, service, "command").name &&
             !*service_value(project, service, "entrypoint").name) ||
@@ -181,11 +201,12 @@ static bool is_broker(const struct project *project, const struct service *servi
 /* One that has profiles starts only under one of them. */
 static bool is_started(const struct project *project, const struct service *service)
 {
-    const struct value *beside = g_hash_table_lookup(project->outside.by_name, "COMPOSE_PROFILES");
-    g_auto(GStrv) active = profiles_asked_for(project->survey, beside ? beside->text : "");
+    const struct value *beside =
+        project->outside ? g_hash_table_lookup(project->outside, "COMPOSE_PROFILES") : NULL;
+    GHashTable *active = profiles_asked_for(project->survey, beside ? beside->text : "");
     struct value profiles = service_value(project, service, "profiles");
     for (size_t i = 0; i < profiles.count; i++)
-        if (g_strv_contains((const char *const *)active, profiles.items[i].text))
+        if (g_hash_table_contains(active, profiles.items[i].text))
             return true;
     return profiles.count == 0;
 }
@@ -225,14 +246,36 @@ static void warn_of_other_settings(const struct project *project, const struct s
     }
 }
 
-static void enlist_copies(const struct project *project, const struct service *service,
-                          const char *key, const struct part *process)
+static int64_t replicas_of(const struct project *project, const struct service *service,
+                           int64_t otherwise)
 {
-    struct survey *survey = project->survey;
-    int64_t count = whole_number(service_value(project, service, "deploy/replicas").text,
-                                 whole_number(service_value(project, service, "scale").text, 1));
-    for (int64_t i = 0; i < MIN(count, MAX_BROKERS + 1) && !survey->is_over_limit; i++)
-        g_hash_table_insert(survey->by_key[SECTION_BROKERS], (char *)key, enlist(survey, process));
+    return whole_number(service_value(project, service, "deploy/replicas").text,
+                        whole_number(service_value(project, service, "scale").text, otherwise));
+}
+
+/* Returns the brokers that it makes; NULL if there are none. */
+static GPtrArray *enlist_copies(struct survey *survey, const struct part *process, int64_t count)
+{
+    GPtrArray *brokers = arena_pointers(survey->arena);
+    for (int64_t i = 0; i < count && !survey->is_over_limit; i++) {
+        struct part *broker = enlist_copy(survey, process, i);
+        if (broker)
+            g_ptr_array_add(brokers, broker);
+        if (!broker || broker->id != NO_ID) /* further copies would be the same one */
+            break;
+    }
+    return brokers->len > 0 ? brokers : NULL;
+}
+
+static void override_copies(struct survey *survey, const GPtrArray *brokers,
+                            const struct part *process, int64_t count)
+{
+    for (guint i = 0; i < brokers->len; i++)
+        if (count_copied(survey, process->source, 1))
+            part_share(survey, brokers->pdata[i], process, true);
+    if (count != brokers->len)
+        note_warning(survey->reading, process->source,
+                     "a later file's count of replicas is not read; give --set brokers.count");
 }
 
 /* A later file may add to a service of an earlier one, with no more than its name. */
@@ -246,11 +289,11 @@ static bool read_service(struct project *project, const struct value *own)
                      "the service that this extends is missing, and its settings with it; put its "
                      "file in place");
     const struct value image = service_value(project, &service, "image");
-    const struct environment environment = environment_of(
+    g_autoptr(GPtrArray) environment = environment_of(
         project, &service, matches("kafka|broker", own->name) || is_kafkas_image(image.text));
-    const char *key = arena_printf(survey->arena, "service %s", own->name);
-    struct part *earlier = g_hash_table_lookup(survey->by_key[SECTION_BROKERS], key);
-    if (!earlier && !is_broker(project, &service, image.text, &environment))
+    GPtrArray **brokers =
+        reading_memo(survey->reading, sizeof(GPtrArray *), "service %s", own->name);
+    if (!*brokers && !is_broker(project, &service, image.text, environment))
         return false;
     if (!is_started(project, &service)) {
         project->dormant_source = own->source;
@@ -260,28 +303,29 @@ static bool read_service(struct project *project, const struct value *own)
     struct part *process = part_new(survey, SECTION_BROKERS, own->name, own->source);
     process->is_configured = process->is_counted = true;
     add_resources(project, &service, process);
-    start_image(survey, process, &image, &environment, project->outside.by_name);
+    start_image(survey, process, &image, environment, project->outside);
     warn_of_other_settings(project, &service);
-    if (earlier)
-        part_absorb(survey, earlier, process, true);
+    if (*brokers)
+        override_copies(survey, *brokers, process, replicas_of(project, &service, (*brokers)->len));
     else
-        enlist_copies(project, &service, key, process);
+        *brokers = enlist_copies(survey, process, replicas_of(project, &service, 1));
     return true;
 }
 
 const char *read_compose(struct survey *survey, const struct value *document, bool is_on_disk)
 {
-    struct project project = {survey, is_on_disk, environment_new(survey->arena),
-                              .services = arena_table(survey->arena)};
-    const char *beside =
-        path_named_by(survey->arena, &(struct value){.file = document->file, .text = ".env"});
-    if (can_open(&project, beside))
-        environment_add_file(survey, &project.outside, beside, document->source);
+    const struct value beside = {
+        .file = document->file, .source = document->source, .text = ".env"};
+    const struct value *services = services_of(survey, document);
+    struct project project = {
+        survey, is_on_disk, document->file, .services = index_services(survey->arena, services),
+        .expansion = reading_memo(survey->reading, sizeof(struct expansion), "expansion %p",
+                                  (const void *)document->file)};
+    const struct env_file *outside = env_file_named(&project, &beside);
+    project.outside = outside ? outside->by_name : NULL;
     if (value_member(document, "include"))
         note_warning(survey->reading, value_at(document, "include").source,
                      "include is not followed; import those files too");
-    const struct value *services = services_of(survey, document);
-    g_hash_table_insert(project.services, (char *)document->file, (void *)services);
     if (services)
         count_services(&project, services);
     bool has_broker = false;

@@ -62,6 +62,17 @@ static void read_setting_line(const struct description *description, char *line)
     }
 }
 
+static struct part *quota_of(struct survey *survey, const char *client, const char *source)
+{
+    struct part *quota = g_hash_table_lookup(survey->quotas_by_name, client);
+    if (quota)
+        return quota;
+    quota = part_new(survey, SECTION_BROKERS, client, source);
+    g_ptr_array_add(survey->quotas, quota);
+    g_hash_table_insert(survey->quotas_by_name, (char *)quota->name, quota);
+    return quota;
+}
+
 /* Those of a user cannot be told to be a client's. */
 static void read_quotas(struct description *description, const char *owner, const char *list)
 {
@@ -69,8 +80,7 @@ static void read_quotas(struct description *description, const char *owner, cons
     const char *client = capture(survey->arena, "client-id '([^']*)'", owner);
     struct part *part = survey->common[SECTION_BROKERS];
     if (client && !g_str_equal(client, "<default>")) {
-        part = part_new(survey, SECTION_BROKERS, client, description->place.source);
-        g_ptr_array_add(survey->quotas, part);
+        part = quota_of(survey, client, description->place.source);
     } else if (matches("user-principal '(?!<default>)", owner)) {
         note_assumption(survey->reading, description->place.source,
                         "a user's quota is passed over, as the files do not tell who its clients "

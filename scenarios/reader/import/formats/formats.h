@@ -27,6 +27,8 @@ void read_spring(struct survey *survey);
 
 /* Adds it to the one with its id. NULL for a controller that is no broker. */
 struct part *enlist(struct survey *survey, const struct part *process);
+/* The same for one of several replicas, which are numbered from 0. */
+struct part *enlist_copy(struct survey *survey, const struct part *process, int64_t number);
 /* From a Java option such as -Xmx6G. */
 void add_heap(struct survey *survey, struct part *broker, const struct value *option);
 /* From a limit such as 1.5 or 4000m. */
@@ -42,15 +44,15 @@ void hint_at_shape(struct survey *survey, struct part *topic, int64_t partitions
 /* images.c */
 
 bool is_kafkas_image(const char *image);
-bool gives_a_brokers_role(const struct environment *environment);
+bool gives_a_brokers_role(const GPtrArray *environment);
 /* Gives the broker its settings, with placeholders filled from `outside`, and the image's own. */
 void start_image(struct survey *survey, struct part *broker, const struct value *image,
-                 const struct environment *environment, GHashTable *outside);
+                 const GPtrArray *environment, GHashTable *outside);
 
 /* profiles.c */
 
-/* Those of --profile, or else those in the list. The caller frees them. */
-char **profiles_asked_for(const struct survey *survey, const char *in_files);
+/* The set of those of --profile, or else of those in the list, which lasts as the survey does. */
+GHashTable *profiles_asked_for(struct survey *survey, const char *in_files);
 void note_inactive_profile(struct survey *survey, const char *source);
 
 /* placeholders.c */

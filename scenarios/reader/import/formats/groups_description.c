@@ -12,6 +12,8 @@ struct description {
     bool shows_state;
     size_t least_words;
     size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
+    struct part *last_group, *last_topic;      /* of the row before; or NULL */
+    int64_t known_partitions;                  /* of that topic */
 };
 
 static int column_of(char *const *words, size_t count, const char *heading)
@@ -55,18 +57,24 @@ static void read_state(struct survey *survey, struct part *group, char *const *w
                                              .text = clean_text(survey->arena, words[i])};
 }
 
-static void read_offsets(const struct description *description, struct part *group,
-                         char *const *words, const char *source)
+static void read_offsets(struct description *description, struct part *group, char *const *words)
 {
     struct survey *survey = description->survey;
     const char *name = words[description->topic];
     int64_t partition = whole_number(words[description->partition], NO_ID);
     if (partition == NO_ID)
         return;
-    part_subscribe(survey, group, name, RANK_DESCRIBED, source);
-    if (!group->topics || !g_hash_table_contains(group->topics, name))
-        return;
-    hint_at_shape(survey, topic_named(survey, name, source), partition + 1, 0, source);
+    if (!description->last_topic || strcmp(description->last_topic->key, name) != 0) {
+        const char *source = line_source(description->lines);
+        part_subscribe(survey, group, name, RANK_DESCRIBED, source);
+        if (!group->topics || !g_hash_table_contains(group->topics, name))
+            return;
+        description->last_topic = topic_named(survey, name, source);
+        description->known_partitions = part_number(description->last_topic, "partitions", 0);
+    }
+    if (partition >= description->known_partitions)
+        hint_at_shape(survey, description->last_topic, partition + 1, 0,
+                      line_source(description->lines));
     if (description->lag != ABSENT)
         group->lag += fmax(g_ascii_strtod(words[description->lag], NULL), 0);
 }
@@ -88,37 +96,42 @@ static bool is_row(const struct description *description, char *const *words, si
             strchr(words[description->member + 2], '/'));
 }
 
-static void read_row(const struct description *description, char *const *words, size_t count)
+static void read_row(struct description *description, char *const *words, size_t count)
 {
     struct survey *survey = description->survey;
-    const char *source = line_source(description->lines);
-    struct part *group = part_for(survey, SECTION_CONSUMERS,
-                                  description->group == ABSENT ? "group" : words[0], source);
+    const struct lines *lines = description->lines;
+    const char *name = description->group == ABSENT ? "group" : words[0];
+    if (!description->last_group || g_strcmp0(description->last_group->key, name) != 0) {
+        description->last_group = part_for(survey, SECTION_CONSUMERS, name, line_source(lines));
+        description->last_topic = NULL;
+    }
+    struct part *group = description->last_group;
     if (description->shows_state) {
-        read_state(survey, group, words, count, source);
+        read_state(survey, group, words, count, line_source(lines));
         return;
     }
     if (description->topic != ABSENT && description->partition != ABSENT)
-        read_offsets(description, group, words, source);
+        read_offsets(description, group, words);
     if (description->member == ABSENT)
         return;
     if (!group->members) {
         group->members = arena_table(survey->arena);
-        group->members_source = source;
+        group->members_source = line_source(lines);
     }
     const char *member = words[description->member];
-    if (!g_str_equal(member, "-") && !g_hash_table_contains(group->members, member))
+    if (strcmp(member, "-") != 0)
         g_hash_table_add(group->members, arena_text(survey->arena, member));
 }
 
 /* A group's name may have spaces, so a row that still lines up with its header is cut there. */
-static size_t split_row(const struct description *description, char *line, char **words)
+static size_t split_row(const struct description *description, const GString *row, char **words)
 {
+    char *line = row->str;
     const size_t *starts = description->starts;
-    size_t length = strlen(line), count = description->column_count;
+    size_t count = description->column_count;
     bool lines_up = count > 0;
     for (size_t i = 1; i < count; i++)
-        lines_up &= starts[i] < length && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
+        lines_up &= starts[i] < row->len && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
     if (!lines_up)
         return split_words(line, words, MOST_COLUMNS);
     for (size_t i = count; i-- > 0;) {
@@ -136,7 +149,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
     bool is_found = false;
     while (next_line(&lines)) {
         char *words[MOST_COLUMNS];
-        size_t count = split_row(&description, lines.line->str, words);
+        size_t count = split_row(&description, lines.line, words);
         if (is_row(&description, words, count)) {
             read_row(&description, words, count);
             is_found = true;

@@ -15,10 +15,10 @@ bool is_kafkas_image(const char *image)
         image);
 }
 
-bool gives_a_brokers_role(const struct environment *environment)
+bool gives_a_brokers_role(const GPtrArray *environment)
 {
-    for (guint i = 0; i < environment->variables->len; i++) {
-        const struct value *variable = environment->variables->pdata[i];
+    for (guint i = 0; i < environment->len; i++) {
+        const struct value *variable = environment->pdata[i];
         if (g_str_has_prefix(variable->name, "KAFKA_") && !g_str_equal(variable->text, "ignored") &&
             matches("^KAFKA_(CFG_)?(PROCESS_ROLES|(BROKER|NODE)_ID|(ADVERTISED_)?LISTENERS)$",
                     variable->name))
@@ -38,6 +38,18 @@ static const char *setting_name(struct arena *arena, const char *variable)
     return arena_printf(arena, "%s", name->str);
 }
 
+/* Of a KAFKA_ variable; empty if it is no setting. Many services have the same variables. */
+static const char *setting_of(struct survey *survey, const char *variable, bool has_cfg)
+{
+    const char **name = reading_memo(survey->reading, sizeof *name, "variable %s", variable);
+    if (!*name)
+        *name =
+            matches(script_variables, variable)
+                ? ""
+                : setting_name(survey->arena, variable + strlen(has_cfg ? "KAFKA_CFG_" : "KAFKA_"));
+    return *name;
+}
+
 static void add_variable(struct survey *survey, struct part *broker, struct fact fact,
                          bool is_bitnamis)
 {
@@ -45,11 +57,9 @@ static void add_variable(struct survey *survey, struct part *broker, struct fact
     bool has_cfg = g_str_has_prefix(variable.name, "KAFKA_CFG_");
     if (g_str_equal(variable.name, "KAFKA_HEAP_OPTS"))
         add_heap(survey, broker, &variable);
-    if (!g_str_has_prefix(variable.name, "KAFKA_") || matches(script_variables, variable.name) ||
-        value_is_unset(&variable))
+    fact.value.name = setting_of(survey, variable.name, has_cfg);
+    if (!*fact.value.name || value_is_unset(&variable))
         return;
-    fact.value.name =
-        setting_name(survey->arena, variable.name + strlen(has_cfg ? "KAFKA_CFG_" : "KAFKA_"));
     if (has_cfg || !is_bitnamis || g_str_equal(fact.value.name, "broker.id"))
         part_add(survey, broker, fact);
     else if (applied_row(SECTION_BROKERS, fact.value.name))
@@ -91,13 +101,14 @@ static void hint_at_heap(struct survey *survey, struct part *broker, const char 
 }
 
 void start_image(struct survey *survey, struct part *broker, const struct value *image,
-                 const struct environment *environment, GHashTable *outside)
+                 const GPtrArray *environment, GHashTable *outside)
 {
     bool is_bitnamis = matches("bitnami", image->text);
-    for (guint i = 0; i < environment->variables->len && !survey->is_over_limit; i++) {
-        const struct value *variable = environment->variables->pdata[i];
-        add_variable(survey, broker, filled(survey, configured(RANK_FILE, *variable), outside),
-                     is_bitnamis);
+    for (guint i = 0; i < environment->len && !survey->is_over_limit; i++) {
+        const struct value *variable = environment->pdata[i];
+        if (g_str_has_prefix(variable->name, "KAFKA_"))
+            add_variable(survey, broker, filled(survey, configured(RANK_FILE, *variable), outside),
+                         is_bitnamis);
     }
     if (matches("bitnami|wurstmeister", image->text))
         hint_at_sample_file(survey, broker, image->source);
@@ -105,8 +116,11 @@ void start_image(struct survey *survey, struct part *broker, const struct value 
         hint_at_listeners(survey, broker);
     if (is_kafkas_image(image->text))
         hint_at_heap(survey, broker, image->source);
-    const char *tag =
-        capture(survey->arena, "^[^@]*:(?:2\\.1[123]-|[^/@]*kafka-)?(\\d[^/@]*)(@|$)", image->text);
+    g_autofree char *without_digest = g_strndup(image->text, strcspn(image->text, "@"));
+    const char *colon = strrchr(without_digest, ':');
+    const char *tag = colon && !strchr(colon, '/')
+                          ? capture(survey->arena, "\\A:(?:2\\.1[123]-|.*kafka-)?(\\d.*)", colon)
+                          : NULL;
     if (tag)
         add_version(survey, scenario_part(survey), tag, RANK_FILE, image->source);
 }

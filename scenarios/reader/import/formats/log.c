@@ -2,23 +2,35 @@
  * have any prefix, and several containers may share the log, as "NAME | ...". */
 #include "scenarios/reader/import/formats/formats.h"
 
-#include "scenarios/reader/text/patterns.h"
+#include "scenarios/reader/text/names.h"
+
+#define SUBSCRIPTION_SIGN "Subscribed to topic(s): "
 
 enum { LONGEST_LINE = 65536 }; /* of a setting */
 
+/* "NAME = VALUE". Blocks repeat most of them, and in the same order. */
+struct logged_setting {
+    const char *text;
+    size_t length;
+    const struct fact *fact;     /* NULL if the name or the value is missing */
+    struct logged_setting *next; /* as it was the last time; or NULL */
+};
+
 /* What one container has logged so far. */
 struct container {
-    struct part *block;  /* that is being read */
-    GPtrArray *starting; /* the parts that are yet to log their version */
+    struct part *block;          /* that is being read */
+    struct logged_setting *last; /* in that block; or NULL */
+    GPtrArray *starting;         /* the parts that are yet to log their version */
 };
 
 struct log {
     struct survey *survey;
     const struct lines *lines;
-    GHashTable *containers;
+    GHashTable *containers;  /* that have logged a block */
+    GPtrArray *spare_blocks; /* as a client may restart without end */
     struct container *unnamed;
-    GHashTable *clients;              /* that have been counted */
-    GHashTable *facts[SECTION_COUNT]; /* by "NAME = VALUE", as blocks repeat most of them */
+    GHashTable *clients;                 /* that have been counted */
+    GHashTable *settings[SECTION_COUNT]; /* by their text */
     bool is_found;
 };
 
@@ -33,14 +45,15 @@ static struct container *container_named(struct log *log, const char *name)
     return container;
 }
 
-static struct container *container_of(struct log *log, const char *line)
+/* NULL if it has logged no block so far, and this line begins none. */
+static struct container *container_of(struct log *log, const char *line, bool has_heading)
 {
     if (!g_ascii_isalpha(*line) || !strchr(line, '|'))
         return log->unnamed;
     size_t length = strcspn(line, " \t|");
     bool is_named = line[length + strspn(line + length, " \t")] == '|';
     g_autofree char *name = g_strndup(line, is_named ? length : 0);
-    return container_named(log, name);
+    return has_heading ? container_named(log, name) : g_hash_table_lookup(log->containers, name);
 }
 
 /* A member that restarts has its client.id again. */
@@ -59,9 +72,20 @@ static void count_member(struct log *log, const struct container *container, str
     part_add(survey, group, count);
 }
 
+static void begin_block(struct log *log, struct container *container, enum section_id section)
+{
+    GPtrArray *spares = log->spare_blocks;
+    container->block = spares->len > 0 ? g_ptr_array_steal_index(spares, spares->len - 1)
+                                       : part_new(log->survey, section, NULL, NULL);
+    container->last = NULL;
+    part_reset(container->block, section, line_source(log->lines));
+}
+
 static void end_block(struct log *log, struct container *container)
 {
     struct part *block = g_steal_pointer(&container->block);
+    if (block)
+        g_ptr_array_add(log->spare_blocks, block);
     if (!block || block->facts->len == 0)
         return;
     log->is_found = true;
@@ -71,62 +95,93 @@ static void end_block(struct log *log, struct container *container)
     struct part *part = enlist(log->survey, block);
     if (part && part->section == SECTION_CONSUMERS)
         count_member(log, container, part, block);
-    g_free(g_array_steal(block->facts, NULL)); /* a client may restart without end */
     if (part)
         g_ptr_array_add(container->starting,
                         part->section == SECTION_BROKERS ? scenario_part(log->survey) : part);
 }
 
-/* Of "NAME = VALUE"; NULL if either is missing. Lists are in brackets, and classes are called so.
- */
-static const struct fact *fact_of(struct log *log, enum section_id section, char *setting,
-                                  char *equals)
+/* Lists are in brackets, with spaces after their commas, and classes are called so. */
+static char *as_configured(char *logged)
+{
+    char *text = g_strstrip(logged), *end = text;
+    bool is_list = *text == '[' && g_str_has_suffix(text, "]");
+    for (const char *next = text + is_list; *next;) {
+        if (*next == 'c' && strncmp(next, "class ", strlen("class ")) == 0) {
+            next += strlen("class ");
+            continue;
+        }
+        *end++ = *next;
+        next += next[0] == ',' && next[1] == ' ' ? 2 : 1;
+    }
+    *(end - is_list) = '\0';
+    return text;
+}
+
+static struct logged_setting *setting_of(struct log *log, enum section_id section, char *setting,
+                                         char *equals)
 {
     struct survey *survey = log->survey;
-    void *known = NULL;
-    if (g_hash_table_lookup_extended(log->facts[section], setting, NULL, &known))
+    struct logged_setting *known = g_hash_table_lookup(log->settings[section], setting);
+    if (known)
         return known;
-    char *key = arena_text(survey->arena, setting);
+    known = ARENA_NEW(survey->arena, struct logged_setting, 1);
+    *known = (struct logged_setting){arena_text(survey->arena, setting), .length = strlen(setting)};
+    g_hash_table_insert(log->settings[section], (char *)known->text, known);
     *equals = '\0';
-    g_autoptr(GString) text = g_string_new(g_strstrip(equals + 2));
-    if (*text->str == '[' && text->str[text->len - 1] == ']')
-        g_string_erase(g_string_truncate(text, text->len - 1), 0, 1);
-    g_string_replace(text, "class ", "", 0);
-    g_string_replace(text, ", ", ",", 0);
-    struct fact fact = configured(
-        RANK_LOGGED,
-        (struct value){.name = setting, .file = log->lines->input->file, .text = text->str});
+    struct fact fact = configured(RANK_LOGGED, (struct value){.name = setting,
+                                                              .file = log->lines->input->file,
+                                                              .text = as_configured(equals + 2)});
     fact.is_from_dump = true;
     if (*setting && !value_is_unset(&fact.value)) {
         fact = cleaned(survey, section, fact);
-        known = ARENA_COPY(survey->arena, &fact, 1);
+        known->fact = ARENA_COPY(survey->arena, &fact, 1);
     }
-    g_hash_table_insert(log->facts[section], key, known);
     return known;
 }
 
-static bool read_setting(struct log *log, struct part *block, char *line)
+/* NULL if the line ends with none. */
+static struct logged_setting *setting_in(struct log *log, const struct container *container,
+                                         char *line)
 {
+    struct logged_setting *likely = container->last ? container->last->next : NULL;
+    size_t length = strlen(line);
+    if (likely && length >= likely->length) {
+        const char *start = line + length - likely->length;
+        bool is_after_prefix =
+            start == line || (!is_name_letter(start[-1]) && strchr(line, '=') > start);
+        if (is_after_prefix && strcmp(start, likely->text) == 0)
+            return likely;
+    }
     char *equals = strstr(line, " =");
-    if (!equals || strlen(line) > LONGEST_LINE || (equals[2] && equals[2] != ' '))
-        return false;
+    if (!equals || length > LONGEST_LINE || (equals[2] && equals[2] != ' '))
+        return NULL;
     char *name = equals;
-    while (name > line && (g_ascii_isalnum(name[-1]) || strchr("._-", name[-1])))
+    while (name > line && is_name_letter(name[-1]))
         name--;
     name +=
         name > line && g_str_has_prefix(name - 1, "#011") ? strlen("011") : 0; /* syslog's tab */
-    const struct fact *known = fact_of(log, block->section, name, equals);
-    if (known) {
-        struct fact fact = *known;
+    return setting_of(log, container->block->section, name, equals);
+}
+
+static bool read_setting(struct log *log, struct container *container, char *line)
+{
+    struct logged_setting *setting = setting_in(log, container, line);
+    if (!setting)
+        return false;
+    if (container->last)
+        container->last->next = setting;
+    container->last = setting;
+    if (setting->fact) {
+        struct fact fact = *setting->fact;
         fact.value.source = line_source(log->lines);
-        part_add_cleaned(log->survey, block, fact);
+        part_add_cleaned(log->survey, container->block, fact);
     }
     return true;
 }
 
 static void read_version(struct log *log, struct container *container, const char *line)
 {
-    const char *release = capture(log->survey->arena, "Kafka version ?: ?(\\S+)", line);
+    const char *release = capture(log->survey->arena, "Kafka version ?: ?([\\d.]{1,20})", line);
     const char *source = line_source(log->lines);
     for (guint i = 0; release && i < container->starting->len; i++)
         add_version(log->survey, container->starting->pdata[i], release, RANK_LOGGED, source);
@@ -139,9 +194,10 @@ static void read_subscription(struct log *log, const char *line)
     const char *id = capture(survey->arena, "groupId=([^\\],]+)", line);
     const char *list = capture(survey->arena, "topic\\(s\\): ([\\w.-]+(, [\\w.-]+)*+)", line);
     struct part *group = id ? g_hash_table_lookup(survey->by_key[SECTION_CONSUMERS], id) : NULL;
+    const char *source = line_source(log->lines);
     g_auto(GStrv) topics = g_strsplit(group && list ? list : "", ", ", -1);
     for (char **topic = topics; *topic; topic++)
-        part_subscribe(survey, group, *topic, RANK_LOGGED, line_source(log->lines));
+        part_subscribe(survey, group, *topic, RANK_LOGGED, source);
 }
 
 static void read_line(struct log *log, struct container *container, char *line)
@@ -152,43 +208,62 @@ static void read_line(struct log *log, struct container *container, char *line)
     } headings[] = {{"ProducerConfig values:", SECTION_PRODUCERS},
                     {"ConsumerConfig values:", SECTION_CONSUMERS},
                     {"KafkaConfig values:", SECTION_BROKERS}};
-    if (!*line || (container->block && read_setting(log, container->block, line)))
+    if (!*line || (container->block && read_setting(log, container, line)))
         return;
     end_block(log, container);
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))
-            container->block =
-                part_new(log->survey, headings[i].section, NULL, line_source(log->lines));
+            begin_block(log, container, headings[i].section);
     if (strstr(line, "Kafka version"))
         read_version(log, container, line);
-    else if (strstr(line, "Subscribed to topic(s): "))
+    else if (strstr(line, SUBSCRIPTION_SIGN))
         read_subscription(log, line);
 }
 
-/* JSON and syslog keep a block on one line, with escapes for its line ends. */
-static void read_escaped_lines(struct log *log, struct container *container, const char *line)
+/* The length of the escape for a line's end that the text begins with; or 0. */
+static size_t escape_length(const char *text)
 {
-    g_auto(GStrv) pieces = regex_split("\\\\n(?:\\\\t)?|\\\\r|#012(?:#011)?", line);
-    for (char **piece = pieces; *piece; piece++)
-        read_line(log, container, g_strstrip(*piece));
+    static const char *const escapes[] = {"\\n\\t", "\\n", "\\r", "#012#011", "#012"};
+    for (size_t i = 0; i < G_N_ELEMENTS(escapes); i++)
+        if (strncmp(text, escapes[i], strlen(escapes[i])) == 0)
+            return strlen(escapes[i]);
+    return 0;
+}
+
+/* JSON and syslog keep a block on one line, with escapes for its line ends. */
+static void read_escaped_lines(struct log *log, struct container *container, char *line)
+{
+    for (char *next = line; !log->survey->is_over_limit && (next = strpbrk(next, "\\#"));) {
+        size_t length = escape_length(next);
+        if (length > 0) {
+            *next = '\0';
+            read_line(log, container, g_strstrip(line));
+            line = next + length;
+        }
+        next += MAX(length, 1);
+    }
+    read_line(log, container, g_strstrip(line));
     end_block(log, container);
 }
 
 const char *read_log(struct survey *survey, const struct input *input)
 {
     struct lines lines = {survey, .input = input};
-    struct log log = {survey, &lines, arena_table(survey->arena),
+    struct log log = {survey, &lines, arena_table(survey->arena), arena_pointers(survey->arena),
                       .clients = arena_table(survey->arena)};
     log.unnamed = container_named(&log, "");
     for (enum section_id id = 0; id < SECTION_COUNT; id++)
-        log.facts[id] = arena_table(survey->arena);
+        log.settings[id] = arena_table(survey->arena);
     while (next_line(&lines)) {
         char *line = lines.line->str;
-        const char *heading = strstr(line, "Config values:");
+        const char *heading = strchr(line, ':') ? strstr(line, "Config values:") : NULL;
+        struct container *container = container_of(&log, line, heading);
         if (heading && strstr(heading, " = "))
-            read_escaped_lines(&log, container_of(&log, line), line);
-        else
-            read_line(&log, container_of(&log, line), line);
+            read_escaped_lines(&log, container, line);
+        else if (container)
+            read_line(&log, container, line);
+        else if (strstr(line, SUBSCRIPTION_SIGN))
+            read_subscription(&log, line);
     }
     g_autoptr(GList) names =
         g_list_sort(g_hash_table_get_keys(log.containers), (GCompareFunc)strcmp);

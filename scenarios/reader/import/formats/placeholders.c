@@ -10,6 +10,17 @@ struct filling {
     const char *note, *missing;
 };
 
+/* Kafka's own ${provider:path:key} has no default. */
+static bool is_provider(const char *name)
+{
+    static const char *const providers[] = {"file",    "env",        "dir",   "directory",
+                                            "secrets", "configmaps", "vault", "secretsmanager"};
+    for (size_t i = 0; i < G_N_ELEMENTS(providers); i++)
+        if (g_ascii_strcasecmp(name, providers[i]) == 0)
+            return true;
+    return false;
+}
+
 /* What stands for the inside of "${...}". */
 static const char *resolve(struct filling *filling, char *inside)
 {
@@ -27,10 +38,7 @@ static const char *resolve(struct filling *filling, char *inside)
         filling->note = arena_printf(filling->arena, "filled in from %s", variable->source);
         return variable->text;
     }
-    /* Kafka's own ${provider:path:key} has no default. */
-    bool is_provider =
-        matches("^(file|env|dir|directory|secrets|configmaps|vault|secretsmanager)$", name);
-    if (*rest && !is_provider && !matches("\\A:?[?+]", rest)) {
+    if (*rest && !is_provider(name) && strspn(rest + (*rest == ':'), "?+") == 0) {
         filling->note = "the default of a placeholder";
         return rest + (g_str_has_prefix(rest, ":-") ? 2 : 1);
     }
@@ -63,6 +71,9 @@ struct fact filled(struct survey *survey, struct fact fact, GHashTable *variable
         gssize at = start - out->str;
         const char *replacement = resolve(&filling, inside);
         g_string_insert(g_string_erase(out, at, end + 1 - start), at, replacement);
+        if (!count_copied(survey, fact.value.source,
+                          value_weight(&(struct value){.text = out->str})))
+            return fact;
     }
     if (filling.missing && (!filling.note || strpbrk(out->str, "?{"))) {
         fact.missing = filling.missing;

@@ -22,7 +22,7 @@ static struct part *enlist_broker(struct survey *survey, const struct part *proc
                        : broker_with_id(survey, id, process->source);
 }
 
-struct part *enlist(struct survey *survey, const struct part *process)
+struct part *enlist_copy(struct survey *survey, const struct part *process, int64_t number)
 {
     const char *key =
         part_text(process, process->section == SECTION_PRODUCERS ? "client.id" : "group.id");
@@ -32,13 +32,18 @@ struct part *enlist(struct survey *survey, const struct part *process)
             : part_for(survey, process->section, key ? key : process->key, process->source);
     if (!part)
         return NULL;
-    part_absorb(survey, part, process, true);
+    (number == 0 ? part_absorb : part_share)(survey, part, process, true);
     part->is_configured |= process->is_configured;
     part->is_counted |= process->is_counted;
     part->is_singled_out |= process->is_configured && part->section == SECTION_PRODUCERS;
     if (!part->key)
         part->name = process->name;
     return part;
+}
+
+struct part *enlist(struct survey *survey, const struct part *process)
+{
+    return enlist_copy(survey, process, 0);
 }
 
 void add_heap(struct survey *survey, struct part *broker, const struct value *option)
@@ -104,7 +109,7 @@ void hint_at_shape(struct survey *survey, struct part *topic, int64_t partitions
     const char *const names[] = {"partitions", "replication_factor"};
     const int64_t least[] = {partitions, replicas};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (least[i] <= part_number(topic, names[i], 0))
+        if (least[i] == 0 || least[i] <= part_number(topic, names[i], 0))
             continue;
         struct fact fact =
             stated(RANK_HINTED, source, names[i], whole_text(survey->arena, least[i]));

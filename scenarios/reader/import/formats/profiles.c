@@ -1,11 +1,18 @@
 /* Spring Boot and Compose both have parts that hold only under a profile. */
 #include "scenarios/reader/import/formats/formats.h"
 
-char **profiles_asked_for(const struct survey *survey, const char *in_files)
+GHashTable *profiles_asked_for(struct survey *survey, const char *in_files)
 {
+    GHashTable **active =
+        reading_memo(survey->reading, sizeof(GHashTable *), "profiles %p", (const void *)in_files);
+    if (*active)
+        return *active;
     g_autofree char *asked =
         survey->request->profiles ? g_strjoinv(",", survey->request->profiles) : NULL;
-    return g_strsplit_set(asked ? asked : in_files, ", ", -1);
+    *active = arena_table(survey->arena);
+    for (char *rest = arena_text(survey->arena, asked ? asked : in_files); rest && *rest;)
+        g_hash_table_add(*active, strsep(&rest, ", "));
+    return *active;
 }
 
 void note_inactive_profile(struct survey *survey, const char *source)

@@ -24,8 +24,13 @@ static const char template_sign[] =
     "^[^#\n]*\\{\\{[^}\n]{0,200}(\\.(Values|Release|Chart)|include )";
 static const char scenario_sign[] = "^(brokers|producers) *= *[({]|^extends *= *\"";
 static const char spring_sign[] = "^[ \t]*spring\\.(kafka|application|profiles|config|cloud)\\.";
-static const char dashboard_sign[] = "^([^\n#=]*[,;\t])?? *\"?(time|timestamp|date)\"? *([,;\t]|$)|"
-                                     "^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
+
+#define TIME_CELL " *\"?(time|timestamp|date)\"? *([,;\t]|$)"
+#define ABOVE_A_ROW "(?=.++(?<!\\\\)\n++(?![#!]|.*=)(?=.*\\d).*[,;\t])"
+/* A header that has "=" before its Time could be a property, so the next line decides. */
+static const char dashboard_sign[] =
+    "^([^\n#=]*[,;\t])??" TIME_CELL "|^" ABOVE_A_ROW "[^\n#]*[,;\t]" TIME_CELL
+    "|^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
 
 /* One pattern that looked ahead for all three would pass PCRE's limit of steps on a large file. */
 static bool is_yaml(const char *text)
@@ -69,7 +74,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 /* In Spring Boot's properties, a line of "#---" parts documents. */
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
-    g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
+    g_auto(GStrv) documents = regex_split("(*LF)(?m)^[#!]---$", input.text);
     for (char **text = documents; *text; text++) {
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
@@ -88,11 +93,11 @@ static void read_dashboard(struct survey *survey, const struct input *input)
 
 static void read_document(struct survey *survey, const struct input *input, GString *kinds)
 {
-    if (strlen(input->text) > MAX_FILE_MIB * MIB) {
+    if (strlen(input->text) > MAX_FILE_MIB * MIB || count_letters(input->text, "\n") > MAX_LINES) {
         note_mistake(survey->reading, input->file,
-                     "this is over the limit of %d MiB, and is no log or output of Kafka's tools; "
-                     "check the path",
-                     MAX_FILE_MIB);
+                     "this is over the limit of %d MiB or %d lines, and is no log or output of "
+                     "Kafka's tools; check the path",
+                     MAX_FILE_MIB, MAX_LINES);
     } else if (matches(scenario_sign, input->text)) {
         note_mistake(survey->reading, input->file,
                      "this is a scenario already; leave it out, or give it to `brokersim run`");
@@ -118,7 +123,7 @@ const char *read_input(struct survey *survey, const struct input *input)
          i++)
         if (matches(printouts[i].sign, input->text))
             add_kind(kinds, printouts[i].read(survey, input));
-    if (kinds->len == 0)
+    if (kinds->len == 0 && !survey->is_over_limit)
         read_document(survey, input, kinds);
     return kinds->len ? arena_printf(survey->arena, "%s", kinds->str) : NULL;
 }

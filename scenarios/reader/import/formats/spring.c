@@ -34,6 +34,22 @@ static const struct spring_key {
     {"value-deserializer", "value.deserializer", SECTION_CONSUMERS, AS_IT_IS},
 };
 
+#define SHARED_BEGINNINGS "bootstrap|client|security"
+
+/* Whether it begins with one of the words, which "|" parts, in any case. There may be a million
+ * keys, which is too many for regular expressions. */
+static bool begins_with(const char *key, const char *words)
+{
+    for (;; words++) {
+        size_t length = strcspn(words, "|");
+        if (g_ascii_strncasecmp(key, words, length) == 0)
+            return true;
+        words += length;
+        if (!*words)
+            return false;
+    }
+}
+
 /* Spring's "32MB" is binary, and its durations may be ISO's, as in "PT10S". */
 static const char *in_kafkas_terms(struct arena *arena, const char *text, enum unit unit)
 {
@@ -49,8 +65,8 @@ static const char *in_kafkas_terms(struct arena *arena, const char *text, enum u
     return quantity_show(arena, quantity, dimension);
 }
 
-static void refuse_key(struct survey *survey, const struct part *client,
-                       const struct value *setting, const char *key)
+static struct standing standing_of_unknown(struct survey *survey, const struct part *client,
+                                           const char *key)
 {
     g_autofree char *dotted = g_strdelimit(g_ascii_strdown(key, -1), "-_", '.');
     const struct setting *row = section_find(&sections[client->section], dotted, KAFKAS_ROWS);
@@ -70,7 +86,17 @@ static void refuse_key(struct survey *survey, const struct part *client,
                 survey->arena,
                 "Spring has no such key, so it never reaches the client; write properties.%s",
                 row->name)};
-    survey_excuse(survey, client->section, setting, standing);
+    return standing;
+}
+
+static void refuse_key(struct survey *survey, const struct part *client,
+                       const struct value *setting, const char *key)
+{
+    struct standing *known =
+        reading_memo(survey->reading, sizeof *known, "Spring's %d %s", client->section, key);
+    if (!known->remark)
+        *known = standing_of_unknown(survey, client, key);
+    survey_excuse(survey, client->section, setting, *known);
 }
 
 /* `key` is what follows the prefix. Returns false if Spring does not know it. */
@@ -105,7 +131,7 @@ static void add_layers(struct survey *survey, const struct application *applicat
             const char *key = relaxed_after(setting->name, layer < OWN_KEYS ? "spring.kafka" : own);
             bool takes_properties = layer == SHARED_PROPERTIES || layer == OWN_PROPERTIES;
             if (!key || (relaxed_after(key, "properties") != NULL) != takes_properties ||
-                (layer == SHARED_KEYS && !matches("^(bootstrap|client|security)", key)))
+                (layer == SHARED_KEYS && !begins_with(key, SHARED_BEGINNINGS)))
                 continue;
             if (!add_setting(survey, application, client, setting, key))
                 refuse_key(survey, client, setting, key);
@@ -115,11 +141,11 @@ static void add_layers(struct survey *survey, const struct application *applicat
 
 static struct standing standing_of_other(const char *key)
 {
-    if (matches("^(ssl|jaas)\\.", key))
+    if (begins_with(key, "ssl.|jaas."))
         return excuses[ABOUT_SECURITY];
-    if (matches("^admin\\.", key))
+    if (begins_with(key, "admin."))
         return excuses[ABOUT_ADMINISTRATION];
-    if (matches("^(listener|template|streams|retry)\\.", key))
+    if (begins_with(key, "listener.|template.|streams.|retry."))
         return (struct standing){SETTING_NOT_MODELLED,
                                  "of Spring's own machinery, only listener.concurrency and "
                                  "template.default-topic are read"};
@@ -141,7 +167,7 @@ static void add_others(struct survey *survey, const struct application *applicat
                 (struct standing){
                     SETTING_NOT_MODELLED,
                     "Spring Cloud Stream's bindings are not read; import the application's log"});
-        if (!key || matches("^((producer|consumer|properties)\\.|bootstrap|client|security)", key))
+        if (!key || begins_with(key, "producer.|consumer.|properties.|" SHARED_BEGINNINGS))
             continue;
         struct fact fact =
             filled(survey, stated(RANK_FILE, setting->source, "count", setting->text),
@@ -149,20 +175,23 @@ static void add_others(struct survey *survey, const struct application *applicat
         fact.value.file = setting->file;
         if (relaxed_equal(key, "listener.concurrency"))
             part_add(survey, group, fact);
-        else if (relaxed_equal(key, "template.default-topic"))
-            part_subscribe(survey, producer, fact.value.text, RANK_FILE, setting->source);
-        else
+        else if (!relaxed_equal(key, "template.default-topic"))
             survey_excuse(survey, SECTION_SCENARIO, setting, standing_of_other(key));
+        else if (is_valid_name(fact.value.text))
+            part_subscribe(survey, producer, fact.value.text, RANK_FILE, setting->source);
+        else if (!value_is_unset(&fact.value))
+            note_warning(survey->reading, setting->source,
+                         "default-topic is left out, as it is no topic's name; fill it in");
     }
 }
 
 /* NULL if there is none. */
-static const char *first_source(const struct application *application, const char *pattern)
+static const char *first_source(const struct application *application, const char *beginnings)
 {
     for (guint i = 0; i < application->settings->len; i++) {
         const struct value *setting = application->settings->pdata[i];
         const char *key = relaxed_after(setting->name, "spring.kafka");
-        if (key && matches(pattern, key))
+        if (key && begins_with(key, beginnings))
             return setting->source;
     }
     return NULL;
@@ -170,8 +199,8 @@ static const char *first_source(const struct application *application, const cha
 
 void read_application(struct survey *survey, const struct application *application)
 {
-    const char *produces = first_source(application, "^(producer|template)\\.");
-    const char *consumes = first_source(application, "^(consumer|listener)\\.");
+    const char *produces = first_source(application, "producer.|template.");
+    const char *consumes = first_source(application, "consumer.|listener.");
     if (!produces && !consumes)
         produces = consumes = first_source(application, "");
     struct part *producer = part_new(survey, SECTION_PRODUCERS, application->name, produces);

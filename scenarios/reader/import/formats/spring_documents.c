@@ -28,6 +28,8 @@ bool relaxed_equal(const char *key, const char *name)
 /* "a[b.c]" and "a.[b.c]" are both "a.b.c". */
 static const char *joined_name(struct arena *arena, const char *prefix, const char *name)
 {
+    if (!*prefix && !strpbrk(name, "[]") && strnlen(name, LONGEST_KEY) < LONGEST_KEY)
+        return name;
     g_autoptr(GString) joined = g_string_append(g_string_new(prefix), *prefix ? "." : "");
     g_string_append_len(joined, name, (gssize)strnlen(name, LONGEST_KEY));
     g_string_replace(joined, ".[", ".", 0);
@@ -91,7 +93,7 @@ static const struct value *profiles_of(const struct value *document)
 }
 
 /* Takes "a", "!a", "a & b" and lists of them. */
-static bool is_active(const char *expression, const char *const *active)
+static bool is_active(const char *expression, GHashTable *active)
 {
     g_auto(GStrv) choices = g_strsplit_set(expression, ",|", -1);
     for (char **choice = choices; *choice; choice++) {
@@ -99,8 +101,8 @@ static bool is_active(const char *expression, const char *const *active)
         bool holds = true;
         for (char **term = terms; *term; term++) {
             const char *name = g_strstrip(g_strdelimit(*term, "()", ' '));
-            holds &=
-                *name == '!' ? !g_strv_contains(active, name + 1) : g_strv_contains(active, name);
+            bool is_negated = *name == '!';
+            holds &= g_hash_table_contains(active, name + is_negated) != is_negated;
         }
         if (holds)
             return true;
@@ -108,7 +110,7 @@ static bool is_active(const char *expression, const char *const *active)
     return false;
 }
 
-static char **active_profiles(struct survey *survey, const GPtrArray *documents)
+static GHashTable *active_profiles(struct survey *survey, const GPtrArray *documents)
 {
     const char *names = "default";
     for (guint i = 0; i < documents->len; i++) {
@@ -134,14 +136,14 @@ static void read_documents(struct survey *survey, const char *name, const GPtrAr
 {
     struct application application = {name, arena_pointers(survey->arena),
                                       arena_table(survey->arena)};
-    g_auto(GStrv) active = active_profiles(survey, documents);
+    GHashTable *active = active_profiles(survey, documents);
     /* A file such as application-prod.yml wins, wherever it comes. */
     for (int of_profile = 0; of_profile < 2; of_profile++) {
         for (guint i = 0; i < documents->len; i++) {
             const struct value *document = documents->pdata[i], *profiles = profiles_of(document);
             if (matches("(^|/)application-[^/]*$", document->file) != of_profile)
                 continue;
-            if (profiles && !is_active(profiles->text, (const char *const *)active))
+            if (profiles && !is_active(profiles->text, active))
                 note_inactive_profile(survey, profiles->source);
             else
                 add_document(&application, document);
@@ -164,7 +166,7 @@ void read_spring(struct survey *survey)
 {
     g_autoptr(GPtrArray) documents = g_ptr_array_new();
     const char *name = NULL;
-    for (guint i = 0; i < survey->spring_documents->len; i++) {
+    for (guint i = 0; i < survey->spring_documents->len && !survey->is_over_limit; i++) {
         struct value *document = &g_array_index(survey->spring_documents, struct value, i);
         const struct value *own =
             profiles_of(document) ? NULL : find_key(document, "spring.application.name");

@@ -148,7 +148,7 @@ static void read_pool(struct survey *survey, const struct value *resource)
     add_hardware(survey, process, &spec);
     for (int64_t i = 0; i < MIN(count, MAX_BROKERS + 1) && !survey->is_over_limit; i++) {
         process->id = (size_t)i < ids.count ? whole_number(ids.items[i].text, NO_ID) : NO_ID;
-        enlist(survey, process);
+        enlist_copy(survey, process, i);
     }
 }
 

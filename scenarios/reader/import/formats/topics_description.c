@@ -91,17 +91,6 @@ static void describe_internal(struct survey *survey, const char *name, const cha
     }
 }
 
-static void count_partitions(struct description *description, int64_t more, const char *source)
-{
-    description->partitions += more;
-    if (description->partitions <= MAX_PARTITIONS)
-        return;
-    description->survey->is_over_limit = true;
-    note_mistake(description->survey->reading, source,
-                 "over the limit of %d partitions in all; describe fewer, with --topic",
-                 MAX_PARTITIONS);
-}
-
 static void read_topic_line(struct description *description, char *const *fields)
 {
     struct survey *survey = description->survey;
@@ -117,8 +106,10 @@ static void read_topic_line(struct description *description, char *const *fields
         describe_internal(survey, fields[TOPIC], partitions, replicas, source);
     } else {
         struct part *topic = description->topic = topic_named(survey, fields[TOPIC], source);
-        count_partitions(description,
-                         whole_number(partitions, 0) - part_number(topic, "partitions", 0), source);
+        description->partitions +=
+            whole_number(partitions, 0) - part_number(topic, "partitions", 0);
+        within_limit(survey, source, (size_t)MAX(description->partitions, 0), MAX_PARTITIONS,
+                     "partitions in all; describe fewer, with --topic");
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "partitions", partitions));
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "replication_factor", replicas));
         add_configs(survey, topic, fields[CONFIGS],

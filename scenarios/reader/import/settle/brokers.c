@@ -21,7 +21,7 @@ static int by_id(const void *left, const void *right)
 static void liken(struct survey *survey, struct part *broker, const struct part *model)
 {
     bool has_rack = part_fact(broker, "broker.rack");
-    part_absorb(survey, broker, model, false);
+    part_share(survey, broker, model, false);
     if (!has_rack)
         part_forget(broker, "broker.rack");
 }
@@ -188,6 +188,8 @@ void settle_brokers(struct survey *survey)
     struct fact basis = complete_count(survey);
     liken_the_rest(survey, pattern);
     share_common(survey, SECTION_BROKERS);
+    if (survey->is_over_limit)
+        return;
     for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++)
         settle_listeners(survey, broker_at(survey, i));
     fold_alike(survey, SECTION_BROKERS, (const char *const[]){"broker.rack", NULL});

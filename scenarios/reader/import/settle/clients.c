@@ -19,7 +19,7 @@ static void lend_sole_file(struct survey *survey, enum section_id section)
         struct part *client = clients->pdata[i];
         if (client->is_configured)
             continue;
-        part_absorb(survey, client, sole, false);
+        part_share(survey, client, sole, false);
         is_lent = true;
     }
     if (!is_lent)
@@ -30,24 +30,34 @@ static void lend_sole_file(struct survey *survey, enum section_id section)
     g_ptr_array_remove(clients, sole);
 }
 
-static void give_quota(struct survey *survey, const struct part *quota)
+/* `given` is the set of quotas that a client has. */
+static void give_quotas_to(struct survey *survey, enum section_id section, GHashTable *given)
 {
-    static const enum section_id kinds[] = {SECTION_PRODUCERS, SECTION_CONSUMERS};
-    bool is_given = false;
-    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-        for (guint i = 0; i < survey->parts[kinds[kind]]->len; i++) {
-            struct part *client = survey->parts[kinds[kind]]->pdata[i];
-            if (g_strcmp0(part_text(client, "client.id"), quota->name) != 0)
-                continue;
-            part_absorb(survey, client, quota, true);
-            part_forget(client, kinds[kind] == SECTION_PRODUCERS ? "consumer_byte_rate"
-                                                                 : "producer_byte_rate");
-            is_given = true;
-        }
+    for (guint i = 0; i < survey->parts[section]->len; i++) {
+        struct part *client = survey->parts[section]->pdata[i];
+        const char *id = part_text(client, "client.id");
+        struct part *quota = id ? g_hash_table_lookup(survey->quotas_by_name, id) : NULL;
+        if (!quota)
+            continue;
+        part_share(survey, client, quota, true);
+        part_forget(client,
+                    section == SECTION_PRODUCERS ? "consumer_byte_rate" : "producer_byte_rate");
+        g_hash_table_add(given, quota);
     }
-    if (!is_given)
-        note_assumption(survey->reading, quota->source,
-                        "this quota is passed over, as no client in the files has its client.id");
+}
+
+static void give_quotas(struct survey *survey)
+{
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    give_quotas_to(survey, SECTION_PRODUCERS, given);
+    give_quotas_to(survey, SECTION_CONSUMERS, given);
+    for (guint i = 0; i < survey->quotas->len; i++) {
+        const struct part *quota = survey->quotas->pdata[i];
+        if (!g_hash_table_contains(given, quota))
+            note_assumption(
+                survey->reading, quota->source,
+                "this quota is passed over, as no client in the files has its client.id");
+    }
 }
 
 /* Instances such as producer-1 and producer-2. */
@@ -133,8 +143,9 @@ void settle_clients(struct survey *survey)
         part_for(survey, SECTION_PRODUCERS, NULL, ASSUMED_SOURCE);
     share_common(survey, SECTION_PRODUCERS);
     share_common(survey, SECTION_CONSUMERS);
-    for (guint i = 0; i < survey->quotas->len; i++)
-        give_quota(survey, survey->quotas->pdata[i]);
+    give_quotas(survey);
+    if (survey->is_over_limit)
+        return;
     fold_producers(survey);
     for (guint i = 0; i < groups->len; i++) {
         settle_group(survey, groups->pdata[i]);

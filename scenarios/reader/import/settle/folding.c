@@ -6,7 +6,7 @@
 void share_common(struct survey *survey, enum section_id section)
 {
     for (guint i = 0; i < survey->parts[section]->len; i++)
-        part_absorb(survey, survey->parts[section]->pdata[i], survey->common[section], false);
+        part_share(survey, survey->parts[section]->pdata[i], survey->common[section], false);
 }
 
 static int compare_texts(const void *left, const void *right)
@@ -46,7 +46,7 @@ static void take_strays(struct part *first, const struct part *part, const char 
         const struct fact *fact = fact_at(part, i);
         if (fact->is_kafkas && !part_fact(first, fact->value.name) &&
             !g_strv_contains(ignored, fact->value.name))
-            g_array_append_vals(first->facts, fact, 1);
+            part_append(first, fact);
     }
 }
 

@@ -34,7 +34,7 @@ static const char *topic_of(struct survey *survey, const char *heading)
     const char *label = capture(survey->arena, "\\btopic ?[=:] ?\"?([\\w.-]+)", heading);
     if (label || matches("[={]|:\\d", heading))
         return label;
-    g_auto(GStrv) words = regex_split("[^\\w.-]+", heading);
+    g_auto(GStrv) words = regex_split("[^\\w\\x80-\\xff.-]+", heading);
     const char *name = NULL;
     int names = 0;
     for (char **word = words; *word; word++) {
@@ -43,7 +43,7 @@ static const char *topic_of(struct survey *survey, const char *heading)
         if (**word && !matches(other_words, *word) && names++ == 0)
             name = *word;
     }
-    return names == 1 ? arena_printf(survey->arena, "%s", name) : NULL;
+    return names == 1 && is_valid_name(name) ? arena_printf(survey->arena, "%s", name) : NULL;
 }
 
 static void note_span(struct survey *survey, const struct column *column)
@@ -223,14 +223,8 @@ bool compresses(const struct part *producer)
 }
 
 /* Brokers count bytes as they arrive, so no codec shrinks them further, and keys are among them. */
-static void add_record_size(struct survey *survey, struct part *producer, const char *file,
-                            double bytes)
+void allow_for_measured_size(struct survey *survey, struct part *producer, const char *file)
 {
-    struct fact size = stated(RANK_DESCRIBED, file, "record_size",
-                              quantity_show(survey->arena, round(bytes), DIMENSION_NONE));
-    size.note = "bytes for each record, as brokers got them";
-    part_add(survey, producer, size);
-
     struct fact ratio = stated(RANK_HINTED, file, "compression_ratio", "1");
     struct fact key_size = stated(RANK_HINTED, file, "key_size", "0");
     ratio.note = key_size.note = "record_size allows for it";
@@ -254,7 +248,11 @@ void add_measured_rate(struct survey *survey, struct part *producer, const GArra
         rate.note = "means of several rows, which hide shorter peaks";
     part_add(survey, producer,
              holding(rate, rate_shape(survey, series, share, records_per_s > 0 ? "" : "B/s")));
-    if (records_per_s > 0 && bytes_per_s > 0)
-        add_record_size(survey, producer, file_with(columns, bytes_metric()),
-                        bytes_per_s / records_per_s);
+    if (records_per_s == 0 || bytes_per_s == 0)
+        return;
+    struct fact size =
+        stated(RANK_DESCRIBED, file_with(columns, bytes_metric()), "record_size",
+               quantity_show(survey->arena, round(bytes_per_s / records_per_s), DIMENSION_NONE));
+    size.note = "bytes for each record, as brokers got them";
+    part_add(survey, producer, size);
 }

@@ -36,6 +36,7 @@ bool is_skewed(const struct part *topic);
 /* Gives the producer a share of the columns' rate, and their record size. */
 void add_measured_rate(struct survey *survey, struct part *producer, const GArray *columns,
                        double share);
+void allow_for_measured_size(struct survey *survey, struct part *producer, const char *file);
 void add_skew(struct survey *survey, struct part *producer, const struct part *topic);
 
 /* folding.c */

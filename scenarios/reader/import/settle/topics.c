@@ -1,6 +1,8 @@
 /* The busiest topics, and those that clients name, keep an entry. The others share a few. */
 #include "scenarios/reader/import/settle/settle.h"
 
+#include "scenarios/reader/input_limits.h"
+
 enum { USUAL_PARTITIONS = 12, USUAL_REPLICAS = 3, MOST_ASSIGNED_PARTITIONS = 200 };
 
 static int by_falling_weight(const void *left, const void *right)
@@ -60,16 +62,15 @@ static void assign_replicas(struct survey *survey, struct part *topic)
 }
 
 /* An entry with a count makes NAME-1 and so on, which no real topic may be called. */
-static void name_fold(struct survey *survey, struct part *entry, guint number)
+static void name_fold(struct survey *survey, struct part *entry, guint *last_number)
 {
     entry->remark = arena_printf(survey->arena, "%s, and %u more that are set up alike",
                                  entry->name, entry->alike->len - 1);
     for (guint i = 1; i < entry->alike->len; i++)
         entry->weight += ((const struct part *)entry->alike->pdata[i])->weight;
     do
-        entry->name = arena_printf(survey->arena, "alike.%u", number++);
+        entry->name = arena_printf(survey->arena, "alike.%u", ++*last_number);
     while (g_hash_table_contains(survey->by_key[SECTION_TOPICS], entry->name));
-    g_hash_table_insert(survey->by_key[SECTION_TOPICS], (char *)entry->name, entry);
     part_put_first(entry, stated(RANK_FILE, entry->source, "count",
                                  whole_text(survey->arena, entry->alike->len)));
 }
@@ -79,6 +80,8 @@ void settle_topics(struct survey *survey)
     if (survey->parts[SECTION_TOPICS]->len == 0)
         topic_named(survey, "topic", ASSUMED_SOURCE);
     share_common(survey, SECTION_TOPICS);
+    if (survey->is_over_limit)
+        return;
     int64_t brokers = 0;
     for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++)
         brokers += ((const struct part *)survey->parts[SECTION_BROKERS]->pdata[i])->alike->len;
@@ -87,10 +90,14 @@ void settle_topics(struct survey *survey)
     weigh_topics(survey);
     single_out(survey);
     fold_alike(survey, SECTION_TOPICS, (const char *const[]){NULL});
-    for (guint i = 0, folds = 0; i < survey->parts[SECTION_TOPICS]->len; i++) {
+    for (guint i = 0, last_number = 0; i < survey->parts[SECTION_TOPICS]->len; i++) {
         struct part *entry = survey->parts[SECTION_TOPICS]->pdata[i];
+        if (!within_limit(
+                survey, entry->source, i + 1, MAX_ENTRIES,
+                "topics that a client names, or that are set up differently; import fewer"))
+            return;
         assign_replicas(survey, entry);
         if (entry->alike->len > 1)
-            name_fold(survey, entry, ++folds);
+            name_fold(survey, entry, &last_number);
     }
 }

@@ -20,21 +20,42 @@ static struct flow *flow_new(struct survey *survey, GPtrArray *flows)
     return flow;
 }
 
+/* Those that a file gives it; or NULL. */
+static const struct value *named_topics(const struct part *producer)
+{
+    const struct fact *topics = part_fact(producer, "topics");
+    return topics && topics->rank > RANK_ASSUMED ? &topics->value : NULL;
+}
+
+/* An array of the producers that name each topic. */
+static GHashTable *writers_by_topic(struct survey *survey)
+{
+    GHashTable *writers = arena_table(survey->arena);
+    for (guint i = 0; i < survey->parts[SECTION_PRODUCERS]->len; i++) {
+        struct part *producer = survey->parts[SECTION_PRODUCERS]->pdata[i];
+        const struct value *topics = named_topics(producer);
+        for (size_t k = 0; topics && k < topics->count; k++) {
+            const char *name = topics->items[k].text;
+            if (!g_hash_table_contains(writers, name))
+                g_hash_table_insert(writers, (char *)name, arena_pointers(survey->arena));
+            g_ptr_array_add(g_hash_table_lookup(writers, name), producer);
+        }
+    }
+    return writers;
+}
+
 /* A topic that a producer names is a flow too. Returns the weight of all. */
 static double find_flows(struct survey *survey, GPtrArray *flows)
 {
+    GHashTable *writers = writers_by_topic(survey);
     struct flow *rest = NULL;
     double weight = 0;
     for (guint i = 0; i < survey->parts[SECTION_TOPICS]->len; i++) {
         struct part *topic = survey->parts[SECTION_TOPICS]->pdata[i];
-        struct flow *flow = topic->is_busy ? flow_new(survey, flows) : NULL;
-        for (guint j = 0; topic->is_singled_out && j < survey->parts[SECTION_PRODUCERS]->len; j++) {
-            struct part *producer = survey->parts[SECTION_PRODUCERS]->pdata[j];
-            if (!producer->topics || !g_hash_table_contains(producer->topics, topic->name))
-                continue;
-            flow = flow ? flow : flow_new(survey, flows);
-            g_ptr_array_add(flow->producers, producer);
-        }
+        GPtrArray *own = g_hash_table_lookup(writers, topic->name);
+        struct flow *flow = topic->is_busy || own ? flow_new(survey, flows) : NULL;
+        if (own)
+            flow->producers = own;
         if (!flow && topic->weight == 0)
             continue;
         if (!flow)
@@ -63,7 +84,7 @@ static void deal_producers(struct survey *survey, const GPtrArray *flows)
 {
     g_autoptr(GPtrArray) idle = g_ptr_array_new(), open = g_ptr_array_new();
     for (guint i = 0; i < survey->parts[SECTION_PRODUCERS]->len; i++)
-        if (!((struct part *)survey->parts[SECTION_PRODUCERS]->pdata[i])->topics)
+        if (!named_topics(survey->parts[SECTION_PRODUCERS]->pdata[i]))
             g_ptr_array_add(idle, survey->parts[SECTION_PRODUCERS]->pdata[i]);
     for (guint i = 0; i < flows->len; i++)
         if (((struct flow *)flows->pdata[i])->producers->len == 0)
@@ -112,7 +133,7 @@ static void add_topics(struct survey *survey, struct part *producer, const struc
         const struct part *topic = flow->topics->pdata[i];
         shares[i] = fmax(rounded(topic->weight / flow->weight), 1e-9);
         is_even &= topic->weight == first->weight;
-        if (!producer->topics && survey->parts[SECTION_TOPICS]->len > 1)
+        if (survey->parts[SECTION_TOPICS]->len > 1)
             part_list(survey, producer,
                       stated(RANK_ASSUMED, ASSUMED_SOURCE, "topics", topic->name));
         if (is_compacted(survey, topic))
@@ -147,20 +168,27 @@ static void settle_flow(struct survey *survey, const struct flow *flow, double s
 {
     const struct part *first = flow->topics->pdata[0];
     const GArray *columns = survey->has_topic_rates ? columns_of(survey, flow) : survey->columns;
-    for (guint i = 0; i < flow->producers->len; i++) {
+    if (flow->producers->len == 0)
+        return;
+    struct part *traffic = part_new(survey, SECTION_PRODUCERS, NULL, ASSUMED_SOURCE);
+    add_topics(survey, traffic, flow);
+    if (columns)
+        add_measured_rate(survey, traffic, columns,
+                          (survey->has_topic_rates ? 1 : share) / flow->producers->len);
+    for (guint i = 0; i < flow->producers->len && !survey->is_over_limit; i++) {
         struct part *producer = flow->producers->pdata[i];
-        if (!is_alone && !producer->topics)
+        if (!is_alone && !named_topics(producer))
             producer->name = arena_printf(survey->arena, "%s.%s", producer->name,
                                           flow->topics->len > 1 ? "others" : first->name);
-        add_topics(survey, producer, flow);
-        if (columns)
-            add_measured_rate(survey, producer, columns,
-                              (survey->has_topic_rates ? 1 : share) / flow->producers->len);
+        part_share(survey, producer, traffic, true);
+        if (part_fact(traffic, "record_size"))
+            allow_for_measured_size(survey, producer,
+                                    part_fact(traffic, "record_size")->value.source);
         part_assume(survey, producer, "count", "1");
-        part_assume(
-            survey, producer, "rate",
-            whole_text(survey->arena, llround(ceil(USUAL_RECORDS_PER_S *
-                                                   (producer->topics || columns ? 1 : share)))));
+        part_assume(survey, producer, "rate",
+                    whole_text(survey->arena,
+                               llround(ceil(USUAL_RECORDS_PER_S *
+                                            (named_topics(producer) || columns ? 1 : share)))));
         part_assume(survey, producer, "record_size", whole_text(survey->arena, USUAL_RECORD_BYTES));
         part_assume(survey, producer, "keys", "none");
     }
