@@ -2,7 +2,7 @@
 
 import subprocess
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from cases import ROOT, Bench, CaseFailed, Figure
@@ -21,6 +21,9 @@ TOPIC_SETTINGS = """retention.ms retention.bytes segment.bytes segment.ms flush.
     local.retention.ms local.retention.bytes""".split()
 PROGRESS = ("25000 records sent, 5000.0 records/sec (0.48 MB/sec), 2.1 ms avg latency, "
             "9.0 ms max latency")
+PERF_TEST = "$ kafka-producer-perf-test.sh --topic t --record-size 100 --throughput 5000"
+TOTAL = f"{PROGRESS}, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n"
+SHARED = "2000000 values that"
 
 
 def each(template: str, values: int | Iterable[object], between: str = "") -> str:
@@ -34,6 +37,20 @@ def producer_block() -> str:
     log = (ROOT / "tests/cli/imports/kafka-3.9/producer.log").read_text()
     block = log[log.index("ProducerConfig values:"):].split("\n\n")[0]
     return block.replace("client.id = web", "client.id = web-@") + "\n"
+
+
+def producers(count: int) -> str:
+    """Each is set up in its own way."""
+    return each("ProducerConfig values:\n\tclient.id = p@\n\tbatch.size = 1@\n", count)
+
+
+def unlike_topics(count: int) -> str:
+    return each("Topic: t@ PartitionCount: 1 ReplicationFactor: 1 Configs: retention.ms=1@\n",
+                count)
+
+
+def broker_service(*lines: str) -> str:
+    return "services:\n  base:\n    image: apache/kafka\n" + each("    @\n", lines)
 
 
 def log_dirs(brokers: int, topics: int, per_topic: int) -> str:
@@ -62,6 +79,7 @@ class Refusal:
     limit: str  # as the message words it
     command: str
     text: Callable[[], str]
+    other_files: dict[str, Callable[[], str]] = field(default_factory=dict)  # by name
 
 
 REFUSALS = [
@@ -88,6 +106,24 @@ REFUSALS = [
             lambda: each(producer_block(), 20_001)),
     Refusal("producers in a log, with restarts", "20000 producers", IMPORT,
             lambda: each(producer_block(), [*range(16_000), *range(20_001)])),
+    Refusal("producers in a log of JSON", "20000 producers", IMPORT, lambda: each(
+        producer_block().replace("\n", "\\n").replace("\t", "\\t") + "\n", 20_001)),
+    Refusal("producers, after containers and empty blocks", "20000 producers", IMPORT, lambda: (
+        each("c@ | x\n", 2_000_000) + "ProducerConfig values:\n" * 1_000_000 + producers(20_001))),
+    Refusal("producers, after long blocks and lists", "20000 producers", IMPORT, lambda: (
+        ("ProducerConfig values:\n" + each("a.b@ = 1\n", 990)) * 2000
+        + each("a.b = [@" + ", a" * 20_000 + "]\n", 250) + producers(20_001))),
+    Refusal("topics that every producer writes", SHARED, IMPORT,
+            lambda: unlike_topics(10_000) + producers(10_000)),
+    Refusal("the same, with quotas", SHARED, IMPORT, lambda: (
+        unlike_topics(10_000) + producers(10_000)
+        + each("Quota configs for client-id 'p@' are producer_byte_rate=1000\n", 100_000))),
+    Refusal("topics that differ", "20000 topics", IMPORT, lambda: unlike_topics(100_000)),
+    Refusal("settings that every group takes", SHARED, IMPORT, lambda: (
+        "partitionsPerTopic: 1\nsubscriptionsPerTopic: 20000\n---\n"
+        "driverClass: kafka\nconsumerConfig: |\n" + each("  a.b@=1\n", 990))),
+    Refusal("groups of many workloads", SHARED, IMPORT,
+            lambda: "---\npartitionsPerTopic: 1\nsubscriptionsPerTopic: 20000\n" * 10_000),
     Refusal("partitions of kafka-topics", "1000000 partitions", IMPORT,
             lambda: description(1_001_000, 1000)),
     Refusal("topics of kafka-topics", "100000 topics", IMPORT, lambda: description(900_009, 9)),
@@ -114,9 +150,29 @@ REFUSALS = [
         "spec:\n  partitions: 12\n  replicas: 3\n", 67_000)),
     Refusal("levels of YAML", "64 levels", IMPORT,
             lambda: "services:\n" + each("  s@:\n    image: kafka\n", 240_000) + "x: " + "[" * 65),
+    Refusal("values of YAML, merged within merges", "1000000 values", IMPORT, lambda: (
+        "kind: x\na: " + "{<<: " * 60 + "{" + each("k@: 1", 300_000, ", ") + "}" * 61)),
+    Refusal("values of YAML within a ConfigMap", "1000000 values", IMPORT, lambda: (
+        "kind: ConfigMap\ndata:\n" + each(
+            "  f@.yml: |\n    spring: &a [" + "1," * 500 + "]\n    b: [" + "*a," * 500 + "]\n",
+            1000))),
     Refusal("values of Compose", "1000000 values", IMPORT, lambda: (
-        "services:\n  base:\n    image: apache/kafka\n    environment:\n"
-        + each("      KAFKA_SETTING_@: 1\n", 600) + each("  s@:\n    extends: base\n", 1900))),
+        broker_service("environment:", each("  KAFKA_@: 1", 600, "\n    "))
+        + each("  s@:\n    extends: base\n", 1900))),
+    Refusal("volumes of Compose", "1000000 values", IMPORT, lambda: (
+        broker_service("volumes: [" + each("v@", 400_000, ",") + "]")
+        + each("  s@:\n    extends: base\n", 1900))),
+    Refusal("bytes of an env_file", "16 MiB", IMPORT,
+            lambda: "services:\n" + each("  s@:\n    env_file: other\n", 2000),
+            {"other": lambda: "A=" + "x" * 8_000_000}),
+    Refusal("placeholders of Compose", SHARED, IMPORT,
+            lambda: broker_service("environment: [" + "KAFKA_A=$A," * 100_000 + "]"),
+            {".env": lambda: "A=" + "x" * 8_000_000}),
+    Refusal("replicas of Compose", SHARED, IMPORT, lambda: broker_service(
+        "scale: 2000", "environment:", "  KAFKA_LISTENERS: " + "a," * 4_000_000)),
+    Refusal("brokers of Compose, in many documents", "2000 brokers", IMPORT,
+            lambda: each("---\nservices:\n  s@:\n    image: apache/kafka\n", 2001),
+            {".env": lambda: each("A@=1\n", 200_000)}),
     Refusal("brokers of Compose", "2000 brokers", IMPORT, lambda: "services:\n" + each(
         "  s@:\n    image: apache/kafka\n    scale: 2\n    environment:\n"
         + each("      KAFKA_SETTING_@: 1\n", 200), 1001)),
@@ -124,10 +180,13 @@ REFUSALS = [
             lambda: "spring:\n  kafka:\n    properties:\n" + each("      a.b@: 1\n", 490_000)),
     Refusal("settings of Spring's properties", "1000 settings", IMPORT, lambda: each(
         each("spring.kafka.properties.a.b@=1\n", 1000) + "#---\n", 480)),
+    Refusal("applications of Spring", "20000 producers", IMPORT, lambda: each(
+        "#---\nspring.application.name=a@\n" + each("spring.kafka.producer.x@=1\n", 10), 20_001)),
     Refusal("keys of a ConfigMap", "1000 keys", IMPORT,
             lambda: "kind: ConfigMap\ndata:\n" + each("  a.b@: 1\n", 490_000)),
     Refusal("properties", "1000 properties", IMPORT,
             lambda: "# note\n" * 1_990_000 + each("a.b@=1\n", 1001)),
+    Refusal("lines of properties", "2000000 lines", IMPORT, lambda: "\n" * 16_000_000),
     Refusal("values of a plan", "2000000 values", PLAN, lambda: '{"partitions":[' + each(
         '{"topic":"t","partition":@,"replicas":[1,2,3]}', 290_000, ",") + "]}"),
     Refusal("points of a rate", "50000 points", RATES,
@@ -138,11 +197,21 @@ REFUSALS = [
     Refusal("columns of a dashboard", "limit of 2000", CALIBRATE, lambda: panel(2001, 1100)),
     Refusal("cells of a dashboard's last row", "limit of 2000", CALIBRATE,
             lambda: panel(1999, 1100) + "2026-01-01 00:00:00" + ",1" * 2001),
+    Refusal("cells of a dashboard, after short rows", "limit of 2000", CALIBRATE, lambda: (
+        "Time" + each(",c@", 1990) + ",MessagesInPerSec\n" + each("@\n", 1_000_000)
+        + "1" + ",1" * 2001)),
+    Refusal("titles of a dashboard", "100 lines", CALIBRATE,
+            lambda: ("Time" + each(",c@", 1999) + "\n") * 101),
     Refusal("values of a benchmark's result", "2000000 values", CALIBRATE,
             lambda: '{"publishRate":[' + each("5000.1", 2_000_001, ",") + "]}"),
-    Refusal("runs of perf-test", "100 runs", CALIBRATE, lambda: each(
-        "$ kafka-producer-perf-test.sh --topic t --record-size 100 --throughput 5000\n"
-        + f"{PROGRESS}.\n" * 1700 + f"{PROGRESS}, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n", 101)),
+    Refusal("runs of perf-test", "100 runs", CALIBRATE,
+            lambda: (f"{PERF_TEST}\n" + f"{PROGRESS}.\n" * 1700 + TOTAL) * 101),
+    Refusal("runs of perf-test, after other lines", "100 runs", CALIBRATE, lambda: (
+        "x\n" * 1_900_000 + ("kafka-topics" * 5000 + " x --a\n") * 20
+        + f"{PERF_TEST}\n{TOTAL}" * 101)),
+    Refusal("runs of perf-test that share a faulty file", "100 runs", CALIBRATE,
+            lambda: f"{PERF_TEST} --producer.config other\n" + TOTAL * 100_000,
+            {"other": lambda: "# note\n" * 1_900_000 + "acks=7\n"}),
 ]
 
 
@@ -167,7 +236,11 @@ class Refusals:
         (bench.scratch / "cluster.cfg").write_text(CLUSTER)
         figures = []
         for refusal in REFUSALS:
-            (bench.scratch / "input").write_text(refusal.text())
+            files = {"input": refusal.text, **refusal.other_files}
+            for name, text in files.items():
+                (bench.scratch / name).write_text(text())
             cpu_s = min(cpu_s_to_refuse(bench, refusal) for _ in range(3))
+            for name in files:
+                (bench.scratch / name).unlink()
             figures.append(Figure(cpu_s, f"s of CPU, {refusal.what}", at_most=self.at_most_s))
         return figures
