@@ -198,6 +198,26 @@ GArray *arena_array(struct arena *arena, guint item_bytes)
     return arena_host(arena, g_array_new(FALSE, FALSE, item_bytes), release_array);
 }
 
+static void release_pointers(void *pointers)
+{
+    g_ptr_array_unref(pointers);
+}
+
+GPtrArray *arena_pointers(struct arena *arena)
+{
+    return arena_host(arena, g_ptr_array_new(), release_pointers);
+}
+
+static void release_table(void *table)
+{
+    g_hash_table_unref(table);
+}
+
+GHashTable *arena_table(struct arena *arena)
+{
+    return arena_host(arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
+}
+
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_bytes)
 {
     return count ? memcpy(arena_alloc(arena, count, item_bytes), items, count * item_bytes) : NULL;

@@ -19,6 +19,7 @@ enum {
     MAX_IMPORT_MIB = 128, /* of a log, or of what a tool printed */
     MAX_YAML_NESTING = 64,
     MAX_YAML_VALUES = 1000000, /* once aliases are expanded; their text has MAX_FILE_MIB */
+    MAX_YAML_TAG_BYTES = 1000,
     MAX_JSON_VALUES = 3000000,
 
     MAX_ZONES = 100,

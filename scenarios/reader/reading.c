@@ -89,11 +89,6 @@ bool may_suggest(struct reading *reading, size_t name_count)
     return may;
 }
 
-static void release_table(void *table)
-{
-    g_hash_table_unref(table);
-}
-
 void *reading_memo(struct reading *reading, size_t bytes, const char *key_format, ...)
 {
     va_list arguments;
@@ -101,8 +96,7 @@ void *reading_memo(struct reading *reading, size_t bytes, const char *key_format
     g_autofree char *key = g_strdup_vprintf(key_format, arguments);
     va_end(arguments);
     if (!reading->memos)
-        reading->memos =
-            arena_host(reading->arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
+        reading->memos = arena_table(reading->arena);
     void *memo = g_hash_table_lookup(reading->memos, key);
     if (!memo) {
         memo = arena_alloc(reading->arena, 1, bytes);

@@ -11,7 +11,8 @@ from exports import Readings
 from imports import Import
 from kafka import RealKafka
 from long_runs import LongRuns
-from refusals import Refusals
+from refusals import REFUSALS, Refusals
+from scenario_refusals import SCENARIO_REFUSALS
 from searches import AgainstGrid, Claims, Questions, TwoJobs
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
@@ -105,7 +106,8 @@ CASES: dict[str, Case] = {
     "export-large": Readings(LARGE),
     "export-day": Readings(DAY),
     "import": Import(200_000, at_most_s=2),
-    "refusals": Refusals(at_most_s=1),
+    "refusals": Refusals(REFUSALS, at_most_s=1),
+    "refusals-scenario": Refusals(SCENARIO_REFUSALS, at_most_s=1),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

@@ -230,12 +230,13 @@ def cpu_s_to_refuse(bench: Bench, refusal: Refusal) -> float:
 class Refusals:
     """By the least CPU time of three, with memory capped at a gigabyte."""
 
+    refusals: list[Refusal]
     at_most_s: float
 
     def measure(self, bench: Bench) -> list[Figure]:
         (bench.scratch / "cluster.cfg").write_text(CLUSTER)
         figures = []
-        for refusal in REFUSALS:
+        for refusal in self.refusals:
             files = {"input": refusal.text, **refusal.other_files}
             for name, text in files.items():
                 (bench.scratch / name).write_text(text())

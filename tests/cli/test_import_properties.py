@@ -294,7 +294,7 @@ class CommandLineTest(ImportCase):
                  '[{"partition":"t-2000000000"}]}]}]}', "1000000 partitions")):
             self.assertRegex(self.refusal(text), f"file1:\\d+: .*over the limit of .*{limit}")
         self.assertIn("2000000 lines", self.refusal(b"\n" * 2000001))
-        self.assertIn("%TAG directives", self.refusal("%TAG ! x\n---\nkind: x\n"))
+        self.assertIn("%TAG directives", self.refusal("%TAG ! x\n" * 300 + "---\nkind: x\n"))
         with open(self.folder / "huge", "wb") as huge:
             huge.truncate(129 << 20)
         self.assertIn("limit of 128 MiB", self.brokersim("import", "huge", status=2).stderr)

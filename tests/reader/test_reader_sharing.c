@@ -18,7 +18,7 @@ static void each_entry_overrides_a_shared_file_for_itself(void **state)
                      TOPIC "producers = ({ name = a; linger.ms = 1; properties = FILE; }, "
                            "{ name = b; properties = FILE; });"
                            "consumers = { properties = FILE; };",
-                     "linger.ms=7\nfetch.min.bytes=9\n");
+                     "client.id=voilà#1\nlinger.ms=7\nfetch.min.bytes=9\n");
     assert_int_equal(spec->producers[0].linger_ns, NS_PER_MS);
     assert_int_equal(spec->producers[1].linger_ns, 7 * NS_PER_MS);
     assert_int_equal(spec->groups[0].fetch_min_bytes, 9);

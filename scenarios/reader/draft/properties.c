@@ -58,7 +58,7 @@ static struct given identify_property(struct reading *reading, const struct entr
 static const char *find_problem(const struct given *given)
 {
     const char *text = given->value.text;
-    if (given->row && strchr(text, '#') && regex_matches("^(\\d+|\\S+\\s+)#", text))
+    if (given->row && strchr(text, '#') && regex_matches("^(\\d+|[^ \t]+[ \t]+)#", text))
         return "has a comment after it, which Kafka reads as part of the value; move the comment "
                "to a line of its own";
     if (given->row && given->row->type &&

@@ -4,28 +4,7 @@
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 
-/* GLib would also end a line at the byte 0x85, which is in letters such as Å. */
-#define OPTIONS "(*LF)(?im)"
-
-static void release_pointers(void *pointers)
-{
-    g_ptr_array_unref(pointers);
-}
-
-static void release_table(void *table)
-{
-    g_hash_table_unref(table);
-}
-
-GPtrArray *arena_pointers(struct arena *arena)
-{
-    return arena_host(arena, g_ptr_array_new(), release_pointers);
-}
-
-GHashTable *arena_table(struct arena *arena)
-{
-    return arena_host(arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
-}
+#define OPTIONS "(?im)"
 
 bool matches(const char *pattern, const char *text)
 {

@@ -180,9 +180,6 @@ static inline struct part *scenario_part(const struct survey *survey)
 
 /* scanning.c */
 
-/* An empty array, or table of text, that is freed with the arena. */
-GPtrArray *arena_pointers(struct arena *arena);
-GHashTable *arena_table(struct arena *arena);
 /* Letter case does not count, and ^ and $ match at each line. */
 bool matches(const char *pattern, const char *text);
 /* The first group of the first match; or NULL. */

@@ -1,5 +1,8 @@
 #include "scenarios/reader/text/patterns.h"
 
+/* By default, a byte within letters such as "Å" would end a line. */
+#define OVER_BYTES (G_REGEX_RAW | G_REGEX_NEWLINE_LF)
+
 const GRegex *regex_of(const char *pattern)
 {
     static GMutex lock;
@@ -9,7 +12,8 @@ const GRegex *regex_of(const char *pattern)
         compiled = g_hash_table_new(g_str_hash, g_str_equal);
     GRegex *regex = g_hash_table_lookup(compiled, pattern);
     if (!regex) {
-        regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
+        regex = g_regex_new(pattern, OVER_BYTES, 0, NULL);
         g_hash_table_insert(compiled, g_strdup(pattern), regex);
     }
     g_mutex_unlock(&lock);
@@ -23,7 +27,7 @@ static GRegex *regex_for(const char *pattern, const char *text)
     if (strnlen(text, LONG_TEXT_BYTES) < LONG_TEXT_BYTES)
         return g_regex_ref((GRegex *)regex_of(pattern));
     /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
-    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    return g_regex_new(pattern, OVER_BYTES | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 bool regex_matches(const char *pattern, const char *text)

@@ -1,5 +1,6 @@
 /* Regular expressions over bytes. Compiling one costs far more than using it, so each is kept until
- * the program ends: a pattern must never come from the user. Any thread may call these. */
+ * the program ends: a pattern must never come from the user. Any thread may call these.
+ * Some bytes of UTF-8 pass for \s or \w, so spell those out where a user's text can have them. */
 #pragma once
 
 #include <glib.h>

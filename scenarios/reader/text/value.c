@@ -14,7 +14,7 @@ const char *clean_text(struct arena *arena, const char *text)
 
 bool is_safe_to_show(const char *name)
 {
-    return regex_matches("^([a-zA-Z_-]{1,20}|[\\w-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name);
+    return regex_matches("^([a-zA-Z_-]{1,20}|[a-zA-Z0-9_-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name);
 }
 
 bool value_is_unset(const struct value *value)

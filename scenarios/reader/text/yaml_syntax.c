@@ -4,7 +4,6 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
-#include "scenarios/reader/text/patterns.h"
 #include "sim/units.h"
 
 /* What a value comes to once its aliases are expanded. They share memory, but whoever walks the
@@ -216,13 +215,25 @@ static bool read_documents(struct parser *parser, struct value *list)
     return false;
 }
 
+/* libyaml compares each with all before it, and copies it for each use. */
+static size_t count_tag_directive_bytes(const char *text)
+{
+    size_t bytes = 0;
+    while ((text = strstr(text, "%TAG"))) {
+        text += strlen("%TAG");
+        size_t length = text[strspn(text, " \t")] == '!' ? strcspn(text, "\n") : 0;
+        bytes += length;
+        text += length;
+    }
+    return bytes;
+}
+
 const struct value *parse_yaml_syntax(struct reading *reading, const char *text, const char *file,
                                       size_t first_line)
 {
-    /* libyaml compares each with all before it, and copies it for each use. */
-    if (strstr(text, "%TAG") &&
-        regex_matches("(?m)(^|\xe2\x80[\xa8\xa9]|\xc2\x85)%TAG[ \t]", text)) {
-        note_mistake(reading, file, "%%TAG directives are not read; remove them");
+    if (count_tag_directive_bytes(text) > MAX_YAML_TAG_BYTES) {
+        note_mistake(reading, file, "over the limit of %d bytes of %%TAG directives; remove them",
+                     MAX_YAML_TAG_BYTES);
         return NULL;
     }
     /* The files within a file share one limit. */

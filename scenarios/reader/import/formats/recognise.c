@@ -74,7 +74,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 /* In Spring Boot's properties, a line of "#---" parts documents. */
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
-    g_auto(GStrv) documents = regex_split("(*LF)(?m)^[#!]---$", input.text);
+    g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
     for (char **text = documents; *text; text++) {
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
