@@ -7,7 +7,7 @@
 
 bool is_valid_name(const char *name)
 {
-    size_t length = strspn(name, NAME_LETTERS);
+    size_t length = name_length(name);
     return length > 0 && length <= LONGEST_NAME && !name[length];
 }
 

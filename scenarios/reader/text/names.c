@@ -19,6 +19,14 @@ static size_t common_length(const char *left, const char *right)
     return length;
 }
 
+size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (is_name_letter(text[length]))
+        length++;
+    return length;
+}
+
 bool names_match(const char *left, const char *right)
 {
     size_t length = common_length(left, right);

@@ -11,6 +11,9 @@ static inline bool is_name_letter(char letter)
     return g_ascii_isalnum(letter) || letter == '.' || letter == '_' || letter == '-';
 }
 
+/* As strspn() with NAME_LETTERS, which is slow with so many. */
+size_t name_length(const char *text);
+
 bool names_match(const char *left, const char *right);
 /* With names_match(), it makes a table of names. */
 guint name_hash(const void *name);

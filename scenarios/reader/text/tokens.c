@@ -90,9 +90,7 @@ static GHashTable *names_so_far(struct scanner *scanner)
 
 static void take_name(struct scanner *scanner)
 {
-    size_t length = 0;
-    while (is_name_letter(scanner->next[length]))
-        length++;
+    size_t length = name_length(scanner->next);
     char *name = g_string_chunk_insert_len(scanner->name_texts, scanner->next, (gssize)length);
     if (!g_hash_table_add(names_so_far(scanner), name))
         scanner->mistake = "a name is given twice in one place; keep one";
