@@ -6,6 +6,9 @@
 #include "scenarios/reader/text/quantity.h"
 #include "scenarios/reader/text/tokens.h"
 
+/* Long lists repeat the same few names and numbers. So many of each are kept only once. */
+enum { MOST_SHARED = 4096 };
+
 struct converter {
     struct reading *reading;
     const char *file;
@@ -13,6 +16,8 @@ struct converter {
     int line; /* of `source`, which the many values of a long list share */
     const char *source;
     bool has_failed;
+    const char *numbers[MOST_SHARED];
+    GHashTable *names; /* from libconfig's form to struct name */
 };
 
 static const char *source_of(struct converter *converter, int line)
@@ -24,14 +29,38 @@ static const char *source_of(struct converter *converter, int line)
     return converter->source;
 }
 
-static const char *name_of(struct arena *arena, const config_setting_t *setting)
+struct name {
+    const char *text;
+    bool is_of_a_secret;
+};
+
+static struct name name_of(struct converter *converter, const config_setting_t *setting)
 {
+    struct arena *arena = converter->reading->arena;
     const char *rewritten = config_setting_name(setting);
-    char *name = rewritten ? arena_text(arena, rewritten) : NULL;
-    for (char *letter = name; letter && *letter; letter++)
+    if (!rewritten)
+        return (struct name){0};
+    const struct name *known = g_hash_table_lookup(converter->names, rewritten);
+    if (known)
+        return *known;
+    char *text = arena_text(arena, rewritten);
+    for (char *letter = text; *letter; letter++)
         if (*letter == DOT_IN_NAME)
             *letter = '.';
+    const struct name name = {text, names_a_secret(text)};
+    if (g_hash_table_size(converter->names) < MOST_SHARED)
+        g_hash_table_insert(converter->names, arena_text(arena, rewritten),
+                            ARENA_COPY(arena, &name, 1));
     return name;
+}
+
+static const char *text_of_number(struct converter *converter, int number)
+{
+    const char *unkept = NULL,
+               **text = number < MOST_SHARED ? &converter->numbers[number] : &unkept;
+    if (!*text)
+        *text = text_with_number(converter->reading->arena, "", "", (uint64_t)number, "");
+    return *text;
 }
 
 static const struct piece *piece_at(const struct converter *converter, int number)
@@ -90,8 +119,9 @@ static void convert(struct converter *converter, const config_setting_t *from, i
                     struct value *to)
 {
     struct arena *arena = converter->reading->arena;
+    const struct name name = name_of(converter, from);
     *to = (struct value){
-        .name = name_of(arena, from),
+        .name = name.text,
         .file = converter->file,
         .source = source_of(converter, first_line + (int)config_setting_source_line(from) - 1),
         .text = "",
@@ -101,10 +131,10 @@ static void convert(struct converter *converter, const config_setting_t *from, i
     else if (config_setting_is_aggregate(from))
         add_items(converter, from, first_line,
                   ARENA_NEW(arena, struct value, config_setting_length(from)), to);
-    else if (to->name && names_a_secret(to->name))
+    else if (name.is_of_a_secret)
         to->text = HIDDEN_TEXT;
     else if (config_setting_is_number(from))
-        to->text = text_with_number(arena, "", "", (uint64_t)config_setting_get_int(from), "");
+        to->text = text_of_number(converter, config_setting_get_int(from));
     else
         to->text = clean_text(arena, config_setting_get_string(from));
 }
@@ -126,7 +156,8 @@ static const struct value *convert_whole(struct converter *converter)
 const struct value *parse_scenario_syntax(struct reading *reading, const char *text,
                                           const char *file)
 {
-    struct converter converter = {reading, file, .source = "--set"};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    struct converter converter = {reading, file, .source = "--set", .names = names};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
     pieces_init(&converter.pieces);
     rewrite_for_libconfig(text, &reading->value_count, &converter.pieces, mistakes);

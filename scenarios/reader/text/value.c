@@ -6,10 +6,14 @@
 
 const char *clean_text(struct arena *arena, const char *text)
 {
-    if (!may_have_secrets(text) && g_utf8_validate(text, -1, NULL))
-        return g_strstrip(arena_text(arena, text));
-    g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
-    return keep_text(arena, without_secrets(valid));
+    char *copy = g_strstrip(g_utf8_validate(text, -1, NULL)
+                                ? arena_text(arena, text)
+                                : (char *)keep_text(arena, g_utf8_make_valid(text, -1)));
+    if (!may_have_secrets(copy))
+        return copy;
+    char *shown = without_secrets(copy);
+    arena_free(copy);
+    return keep_text(arena, shown);
 }
 
 bool is_safe_to_show(const char *name)
