@@ -186,7 +186,8 @@ static struct row_index *index_rows(const struct section *section, enum row_filt
             g_ptr_array_add(index->families, (void *)walk.row);
         if (walk.row->type && walk.row->type->has_parameters)
             g_ptr_array_add(index->parents, (void *)walk.row);
-        add_groups(index, walk.row->name);
+        if (filter == ANY_ROW) /* no other is asked for its groups */
+            add_groups(index, walk.row->name);
     }
     return index;
 }
