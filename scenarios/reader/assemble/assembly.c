@@ -63,6 +63,8 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .broker_ids = g_hash_table_new(NULL, NULL),
         .topic_ranges = g_hash_table_new(g_str_hash, g_str_equal),
         .assumed = g_hash_table_new(g_str_hash, g_str_equal),
+        .clients = {MAX_CLIENTS, "clients", .fix = "use fewer"},
+        .event_repeats = {MAX_ALL_EVENT_REPEATS, "repeats of events", .fix = "make every longer"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(steps) && !reading_is_over(draft->reading); i++)
         steps[i](&assembly);

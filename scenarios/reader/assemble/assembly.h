@@ -1,5 +1,5 @@
 /* Turns a draft into a spec: works out the defaults that depend on other settings, resolves names,
- * and checks what no single row can.  */
+ * and checks what no single row can. */
 #pragma once
 
 #include "models/protocol/metadata.h"
@@ -25,6 +25,12 @@ struct inflow {
     struct amount peak_per_s;
 };
 
+struct total {
+    int64_t most;
+    const char *what, *fix;
+    int64_t so_far;
+};
+
 struct assembly {
     struct reading *reading;
     struct arena *arena;
@@ -38,7 +44,8 @@ struct assembly {
         *broker_ids; /* to each one's place among all brokers, once events have added theirs */
     GHashTable *topic_ranges; /* by the names of topics, and of their entries */
     GHashTable *assumed;      /* a set: the settings whose defaults were noted as assumptions */
-    int64_t clients, subscriptions, event_repeats; /* so far */
+    struct total clients, event_repeats;
+    int64_t subscriptions; /* so far */
     double records_per_s, bytes_per_s;
 };
 
@@ -66,6 +73,9 @@ void assemble_plans(struct assembly *assembly);
 
 /* Binds an entry, and returns its fields. */
 void *bind_entry(struct assembly *assembly, struct entry *entry);
+/* The mistake is put where the total passes its limit. */
+void add_to_total(struct assembly *assembly, struct total *total, const char *source,
+                  int64_t count);
 /* For messages. */
 const char *show_time(struct assembly *assembly, int64_t ns);
 /* For a setting that counts only while a feature is on. If it is off, `why_off` overrules the
@@ -167,7 +177,6 @@ const struct topic_range *find_topics(struct assembly *assembly, const struct va
 /* From an entry's `shares`, and the setting that names its topics. */
 struct subscription subscribe(struct assembly *assembly, const struct entry *entry,
                               const char *setting);
-void count_clients(struct assembly *assembly, const char *source, int64_t count);
 /* Completes the client's fields and its host. */
 void settle_client(struct assembly *assembly, struct entry *entry, struct client_fields *client,
                    struct host_spec *host);

@@ -75,14 +75,6 @@ struct subscription subscribe(struct assembly *assembly, const struct entry *ent
     return subscription;
 }
 
-void count_clients(struct assembly *assembly, const char *source, int64_t count)
-{
-    if (assembly->clients <= MAX_CLIENTS && assembly->clients + count > MAX_CLIENTS)
-        note_mistake(assembly->reading, source, "over the limit of %d clients in all; use fewer",
-                     MAX_CLIENTS);
-    assembly->clients += count;
-}
-
 static void inherit_quotas(const struct quota_fields *defaults, const struct entry *entry,
                            struct quota_fields *quota)
 {

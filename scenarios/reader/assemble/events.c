@@ -184,16 +184,13 @@ static void check_times(struct assembly *assembly, const struct entry *entry,
         note_mistake(assembly->reading, entry_source(entry, "every"),
                      "the event repeats before it is undone; make every longer than for");
     int64_t repeats = MAX(left_ns, 0) / event->every_ns;
-    if (repeats > MAX_EVENT_REPEATS)
-        note_mistake(assembly->reading, entry_source(entry, "every"),
-                     "the event is over the limit of %d repeats; make every longer",
-                     MAX_EVENT_REPEATS);
-    else if (assembly->event_repeats <= MAX_ALL_EVENT_REPEATS &&
-             assembly->event_repeats + repeats > MAX_ALL_EVENT_REPEATS)
-        note_mistake(assembly->reading, entry->source,
-                     "over the limit of %d repeats of events in all; make every longer",
-                     MAX_ALL_EVENT_REPEATS);
-    assembly->event_repeats += MIN(repeats, MAX_ALL_EVENT_REPEATS + 1);
+    if (repeats <= MAX_EVENT_REPEATS) {
+        add_to_total(assembly, &assembly->event_repeats, entry->source, repeats);
+        return;
+    }
+    note_mistake(assembly->reading, entry_source(entry, "every"),
+                 "the event is over the limit of %d repeats; make every longer", MAX_EVENT_REPEATS);
+    assembly->event_repeats.so_far += MIN(repeats, MAX_ALL_EVENT_REPEATS + 1);
 }
 
 /* Then what else it lacks is beside the point. */

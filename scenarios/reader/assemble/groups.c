@@ -75,7 +75,7 @@ static struct group_spec assemble_group(struct assembly *assembly, struct entry 
     group->retry_backoff_ns = MAX(group->retry_backoff_ns, NS_PER_MS);
     group->reads_committed = fields->reads_committed;
 
-    count_clients(assembly, entry_source(entry, "count"), group->count);
+    add_to_total(assembly, &assembly->clients, entry_source(entry, "count"), group->count);
     settle_application(assembly, entry, fields);
     settle_group_protocol(assembly, entry, fields);
     check_fetch_wait(assembly, entry, fields);

@@ -18,8 +18,9 @@ static void count_members(struct assembly *assembly)
         if (!is_for_group(event) || event->count <= spec->groups[event->entry].most_members)
             continue;
         struct group_spec *group = &spec->groups[event->entry];
-        count_clients(assembly, draft_entry(assembly->draft, SECTION_EVENTS, i)->source,
-                      event->count - group->most_members);
+        add_to_total(assembly, &assembly->clients,
+                     draft_entry(assembly->draft, SECTION_EVENTS, i)->source,
+                     event->count - group->most_members);
         group->most_members = event->count;
         if (group->application.forwards)
             spec->producers[group->application.relay].count = event->count;

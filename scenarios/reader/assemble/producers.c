@@ -43,7 +43,7 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     settle_as_client(assembly, entry, fields);
     if (producer->is_relay)
         prepare_relay(assembly, entry, fields);
-    count_clients(assembly, entry_source(entry, "count"), producer->count);
+    add_to_total(assembly, &assembly->clients, entry_source(entry, "count"), producer->count);
     if (fields->client.library == CLIENT_LIBRDKAFKA)
         prepare_librdkafka(assembly, entry, fields);
     settle_keys(assembly, entry, fields);

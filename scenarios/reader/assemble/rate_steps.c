@@ -79,7 +79,7 @@ static void fold_rates(struct assembly *assembly, struct plays plays,
 void fold_rates_into_shapes(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
-    if (assembly->event_repeats > MAX_ALL_EVENT_REPEATS)
+    if (assembly->event_repeats.so_far > MAX_ALL_EVENT_REPEATS)
         return;
     g_autofree struct plays *by_producer = g_new0(struct plays, (size_t)spec->producer_count);
     for (int32_t i = 0; i < spec->event_count; i++) {

@@ -3,14 +3,7 @@
 
 #include "scenarios/reader/offered.h"
 
-struct total {
-    int64_t most;
-    const char *what, *fix;
-    int64_t so_far;
-};
-
-/* The mistake is put where the total passes its limit. */
-static void add(struct assembly *assembly, struct total *total, const char *source, int64_t count)
+void add_to_total(struct assembly *assembly, struct total *total, const char *source, int64_t count)
 {
     if (total->so_far <= total->most && total->so_far + count > total->most)
         note_mistake(assembly->reading, source,
@@ -32,8 +25,8 @@ static void count_all_replicas(struct assembly *assembly)
         const struct topic_range *range = g_hash_table_lookup(assembly->topic_ranges, entry->name);
         const struct topic_spec *topics = &assembly->spec->topics[range->first];
         for (const struct topic_spec *topic = topics; topic < topics + range->count; topic++)
-            add(assembly, &replicas, entry->source,
-                topic->most_partitions * topic->replication_factor);
+            add_to_total(assembly, &replicas, entry->source,
+                         topic->most_partitions * topic->replication_factor);
     }
 }
 
@@ -43,13 +36,13 @@ static void count_client_pairs(struct assembly *assembly)
     struct total read = {MAX_GROUP_PARTITIONS, "pairs of a group and a partition that it reads",
                          .fix = "use fewer of either"};
     for (int32_t i = 0; i < spec->group_count; i++)
-        add(assembly, &read, source_of(assembly, SECTION_CONSUMERS, i),
-            group_partition_count(spec, &spec->groups[i]));
+        add_to_total(assembly, &read, source_of(assembly, SECTION_CONSUMERS, i),
+                     group_partition_count(spec, &spec->groups[i]));
     struct total written = {MAX_PRODUCER_TOPICS, "pairs of a producer and a topic that it writes",
                             .fix = "use fewer of either"};
     for (int32_t i = 0; i < spec->producer_count; i++)
-        add(assembly, &written, source_of(assembly, SECTION_PRODUCERS, i),
-            spec->producers[i].count * spec->producers[i].topic_count);
+        add_to_total(assembly, &written, source_of(assembly, SECTION_PRODUCERS, i),
+                     spec->producers[i].count * spec->producers[i].topic_count);
 }
 
 /* The other tables of ticks are thinned instead. */
