@@ -218,6 +218,11 @@ GHashTable *arena_table(struct arena *arena)
     return arena_host(arena, g_hash_table_new(g_str_hash, g_str_equal), release_table);
 }
 
+GHashTable *arena_pointer_table(struct arena *arena)
+{
+    return arena_host(arena, g_hash_table_new(NULL, NULL), release_table);
+}
+
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t item_bytes)
 {
     return count ? memcpy(arena_alloc(arena, count, item_bytes), items, count * item_bytes) : NULL;

@@ -26,10 +26,11 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t it
 void arena_free(void *memory);
 /* Has `object`, which a library allocated, released with the arena. Returns it. */
 void *arena_host(struct arena *arena, void *object, void (*release)(void *));
-/* An empty array, or table of text, that is freed with the arena. */
+/* An empty array, or table with texts or pointers for keys, that is freed with the arena. */
 GArray *arena_array(struct arena *arena, guint item_bytes);
 GPtrArray *arena_pointers(struct arena *arena);
 GHashTable *arena_table(struct arena *arena);
+GHashTable *arena_pointer_table(struct arena *arena);
 void arena_clear(struct arena *arena);
 char *arena_text(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...)

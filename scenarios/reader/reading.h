@@ -7,14 +7,19 @@
 
 #include "sim/arena.h"
 
+struct text_size {
+    size_t bytes, lines;
+};
+
 struct reading {
     struct arena *arena; /* the scenario's: it owns every string and value */
     GPtrArray *mistakes, *warnings, *assumptions, *assumed_names;
-    bool has_met_huge_file; /* so no more are opened: many entries may name the same one */
-    size_t value_count;     /* in a scenario and those that it extends, and from add_values() */
-    int mistake_count;      /* with repeats */
-    size_t names_offered;   /* see may_suggest() */
-    bool has_stopped;       /* at a limit past which going on would take long */
+    bool has_met_huge_file;     /* so no more are opened: many entries may name the same one */
+    struct text_size text_read; /* of a file that the user gave, and of those that it names */
+    size_t value_count;         /* in a scenario and those that it extends, and from add_values() */
+    int mistake_count;          /* with repeats */
+    size_t names_offered;       /* see may_suggest() */
+    bool has_stopped;           /* at a limit past which going on would take long */
     GHashTable *memos;
 };
 

@@ -108,7 +108,7 @@ struct scenario *scenario_read_file(const char *path, const struct scenario_over
                                     GError **error)
 {
     struct scenario *scenario = scenario_new();
-    g_autofree char *text = read_plain_text(&scenario->storage->reading, path, path);
+    g_autofree char *text = read_given_file(&scenario->storage->reading, path);
     if (text)
         read_into(scenario, text, path, overrides);
     return finish(scenario, error);

@@ -219,7 +219,9 @@ class TrafficTest(ImportCase):
             for id in (1, 2, 3))
         self.load(first + second + first, third)
         self.assert_has("topic", {"replication_factor": 3})
-        self.assertIn("has escapes", self.refusal(first.replace("t-0", "t-\\u00399999999")))
+        for whole, broken in (("t-0", "t-\\u00399999999"), ("t-0", "t\n-0"), ('"size"', '"si\nze"'),
+                              (": 1}", ": 1\n0}"), (": 1}", ": }"), (": 1}", ": 1} {}")):
+            self.assertIn("not whole JSON", self.refusal(first.replace(whole, broken)))
 
     def test_sizes_on_disk_give_the_skew(self):
         sizes = {"hot-0": 7e8, "hot-1": 2e8, "hot-2": 1e8, "flat-0": 5e8, "flat-1": 5e8}

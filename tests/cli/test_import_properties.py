@@ -1,4 +1,6 @@
 """Kafka's own .properties files, the quirks of all formats, and the command itself."""
+import json
+
 from importing import ImportCase
 
 BROKER = """
@@ -287,14 +289,40 @@ class CommandLineTest(ImportCase):
                  "2000 brokers"),
                 ("".join(f"Topic: {name} PartitionCount: 600000 ReplicationFactor: 1\n"
                          for name in "aab"), "1000000 partitions"),
-                ('{"brokers":[' + '{"broker":1,"logDirs":[]},' * 2001, "2000 brokers"),
+                (json.dumps({"brokers": [{"broker": i, "logDirs": []} for i in range(2001)]}),
+                 "2000 brokers"),
                 ('{"brokers":[{"broker":1,"logDirs":[{"partitions":['
-                 + "".join(f'{{"partition": "t{i}-0"}},' for i in range(100001)), "100000 topics"),
+                 + "".join(f'{{"partition": "t{i}-0"}},' for i in range(100001)) + "]}]}]}",
+                 "100000 topics"),
                 ('{"brokers":[{"broker":1,"logDirs":[{"partitions":'
                  '[{"partition":"t-2000000000"}]}]}]}', "1000000 partitions")):
             self.assertRegex(self.refusal(text), f"file1:\\d+: .*over the limit of .*{limit}")
         self.assertIn("2000000 lines", self.refusal(b"\n" * 2000001))
         self.assertIn("%TAG directives", self.refusal("%TAG ! x\n" * 300 + "---\nkind: x\n"))
+
+    def test_a_file_of_too_many_bytes_is_refused_before_any_other_is_read(self):
         with open(self.folder / "huge", "wb") as huge:
             huge.truncate(129 << 20)
-        self.assertIn("limit of 128 MiB", self.brokersim("import", "huge", status=2).stderr)
+        self.assertRegex(self.brokersim("import", "missing", "huge", status=2).stderr,
+                         "^.*huge is over the limit of 128 MiB.*\n$")
+
+    def test_a_printout_with_too_much_in_it_is_refused(self):
+        block, topic = "ProducerConfig values:\n", "Topic: t PartitionCount: 1 ReplicationFactor: 1"
+        outline = '{"brokers":[{"broker":1,"logDirs":[],"more":%s}]}'
+        for text, limit in (
+                (block + "\n" * 4_000_000, "4000000 lines"),
+                (block[:-1] + " = " + "\\n" * 4_000_001, "4000000 lines"),
+                (block * 250_001, "250000 blocks"),
+                (f"{topic} Configs: " + "a=1," * 1_000_001, "1000000 settings and rows"),
+                (("Topic: t Partition: 0 Replicas: 1" + ",1" * 999 + "\n") * 5001,
+                 "5000000 replicas"),
+                (outline % ([[]] * 500_000), "1000000 values"),
+                ("".join(f"{block}client.id = p{i}\nbatch.size = {i}\n"
+                         + "".join(f"a.b{k} = 1\n" for k in range(500)) for i in range(500)),
+                 "250000 settings of")):
+            self.assertRegex(self.refusal(text.encode()), f"file1.*over the limit of {limit}")
+
+    def test_no_scenario_is_written_that_is_too_large_to_run(self):
+        self.assertIn("over the limit of 16 MiB for the scenario", self.refusal("".join(
+            f"ProducerConfig values:\nclient.id = p{i}\ntransactional.id = {i}{'x' * 60_000}\n"
+            for i in range(290))))

@@ -46,6 +46,10 @@ class LimitsTest(StoredCase):
             ("16 MiB", 'extends = "/dev/zero";', ""),
             ("16 MiB", TOPIC + entries("producers", 500, 'properties = "/dev/zero";'), ""),
             ("2000000 lines", CSV, "\n" * FULL),
+            ("16 MiB or 2000000 lines, with", "extends = other;" + "#" * 2000, "#" * FULL),
+            ("16 MiB or 2000000 lines, with", TOPIC + entries("producers", 2, "") +
+             "producers.e0.properties = other; producers.e1.properties = './other';",
+             "\n" * 1_000_001),
             ("16", "a = " + "(" * FULL, ""),
             ("2000000 values", "a = [" + "1," * (FULL // 2) + "];", ""),
             ("2000000 values", f"require = '{'a,' * (FULL // 2)}';", ""),
@@ -93,6 +97,22 @@ class LimitsTest(StoredCase):
         self.assertRegex(self.brokersim("check", "huge.cfg", status=2).stderr,
                          r'^.*acks = "7".*\n.*there may be more.*\n$')
 
+    def test_samples_have_a_limit_in_all(self):
+        self.write("other", "x" * 999 + "\n" * 2 ** 22)
+        listed = [f"{{ name = p{n}; sample = '{'./' * n}other'; }}" for n in range(65)]
+        self.write("huge.cfg", f"{TOPIC} producers = ({', '.join(listed)});")
+        self.assert_refused("256 MiB of samples", "run", "huge.cfg")
+
+    def test_the_figures_of_samples_are_counted_before_they_are_measured(self):
+        """Measuring these would take an hour."""
+        self.write("other", "".join(f"{n ** 3}\n" for n in range(200_000)))
+        topics = ", ".join(f"{{ name = t{n}; compression.type = zstd; "
+                           f"compression.zstd.level = -{n}; }}" for n in range(1, 20_000))
+        self.write("huge.cfg", f"topics = ({topics}); topics.partitions = 1;"
+                   + entries("producers", 6, "sample = other;")
+                   + f"producers.topics = [{', '.join(f't{n}' for n in range(1, 20_000))}];")
+        self.assert_refused("2000000 values, with", "run", "huge.cfg")
+
     def test_files_that_extend_one_another(self):
         for number in range(16):
             self.write(f"{number}.cfg", f'extends = "{number - 1}.cfg";' if number else
@@ -130,6 +150,8 @@ class LimitsTest(StoredCase):
         self.assert_refused("2000000 values", "calibrate", "light.cfg", "other")
         self.write("other", "Time,MessagesInPerSec\n" + "1," * (FULL // 2))
         self.assert_refused("2000", "calibrate", "light.cfg", "other")
+        self.write("other", f"kafka-producer-perf-test {'--a ' * 999}\n" * 101)
+        self.assert_refused("100000 options", "calibrate", "light.cfg", "other")
         self.assert_refused("16 MiB", "calibrate", "light.cfg", "/dev/zero")
 
     def test_a_pipe_is_read_up_to_the_limit(self):

@@ -3,9 +3,16 @@
 
 static void assert_value(const struct sample *sample, guint index, const char *expected)
 {
-    struct sample_value value = g_array_index(sample->values, struct sample_value, index);
+    g_autoptr(GArray) values = sample_values(sample);
+    struct sample_value value = g_array_index(values, struct sample_value, index);
     assert_int_equal(value.length, strlen(expected));
     assert_memory_equal(value.bytes, expected, value.length);
+}
+
+static guint count_values(const struct sample *sample)
+{
+    g_autoptr(GArray) values = sample_values(sample);
+    return values->len;
 }
 
 static void assert_refused(struct sample *sample, char **mistake, const char *pattern)
@@ -22,7 +29,7 @@ static void line_ends_blank_lines_and_a_mark_are_no_part_of_a_value(G_GNUC_UNUSE
                            "\xEF\xBB\xBF\none\n\n\nthr\xE9\x65"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         struct sample *sample = sample_of_text(texts[i]);
-        assert_int_equal(sample->values->len, 2);
+        assert_int_equal(count_values(sample), 2);
         assert_value(sample, 0, "one");
         assert_value(sample, 1, "thr\xE9\x65");
         assert_true(sample->mean_value_bytes == 4);
@@ -33,7 +40,7 @@ static void line_ends_blank_lines_and_a_mark_are_no_part_of_a_value(G_GNUC_UNUSE
 static void a_long_file_gives_the_whole_lines_within_the_limit(G_GNUC_UNUSED void **state)
 {
     struct sample *sample = sample_of_noise(5000, 999);
-    assert_int_equal(sample->values->len, MAX_SAMPLE_MIB * MIB / 1000);
+    assert_int_equal(count_values(sample), MAX_SAMPLE_MIB * MIB / 1000);
     assert_true(sample->mean_value_bytes == 999);
     sample_free(sample);
 }

@@ -36,6 +36,15 @@ static void dates_are_read_in_any_clear_order(void **state)
     assert_all_read(state, (const char *[]){"2025-02-28,1500.5\n2025-03-01,12000", NULL}, 86400);
 }
 
+static void rows_without_a_rate_at_the_start_are_no_titles(void **state)
+{
+    g_autoptr(GString) file = g_string_new("13/03/2025\nTime,Rate\n");
+    for (int minute = 0; minute < 180; minute++)
+        g_string_append_printf(file, "13/03/2025 %d:%02d,\n", minute / 60, minute % 60);
+    g_string_append(file, "13/03/2025 14:00,1500.5\n13/03/2025 14:01,12000\n");
+    assert_all_read(state, (const char *[]){file->str, NULL}, 60);
+}
+
 static void thousands_are_read_where_the_file_makes_them_clear(void **state)
 {
     static const char *const files[] = {
@@ -103,6 +112,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         READER_TEST(dates_are_read_in_any_clear_order),
+        READER_TEST(rows_without_a_rate_at_the_start_are_no_titles),
         READER_TEST(thousands_are_read_where_the_file_makes_them_clear),
         READER_TEST(the_header_picks_the_rate_among_other_columns),
         READER_TEST(gaps_are_bridged_with_a_warning),

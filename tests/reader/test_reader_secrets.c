@@ -1,4 +1,5 @@
 /* What is hidden in a text, and what is not. */
+#include "scenarios/reader/text/value.h"
 #include "tests/reader/support.h"
 
 #include "scenarios/reader/secrets.h"
@@ -53,9 +54,25 @@ static void look_alikes_stay(void **state G_GNUC_UNUSED)
     assert_false(names_a_secret("keys") || names_a_secret("token.endpoint"));
 }
 
+static void only_what_looks_like_a_name_is_shown(void **state G_GNUC_UNUSED)
+{
+    static const char *const parts[] = {"a", "Z9", "abcdefghijk", ".", ".", "-", "_", "/"};
+    g_autoptr(GRegex) name =
+        g_regex_new("^([a-zA-Z_-]{1,20}|[a-zA-Z0-9_-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$",
+                    G_REGEX_DEFAULT, 0, NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 100000; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int left = g_rand_int_range(random, 0, 12); left > 0; left--)
+            g_string_append(text, parts[g_rand_int_range(random, 0, G_N_ELEMENTS(parts))]);
+        assert_int_equal(is_safe_to_show(text->str), g_regex_match(name, text->str, 0, NULL));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        READER_TEST(only_what_looks_like_a_name_is_shown),
         cmocka_unit_test(addresses_lose_their_credentials_and_queries),
         cmocka_unit_test(a_secrets_name_hides_the_rest),
         cmocka_unit_test(look_alikes_stay),

@@ -126,9 +126,24 @@ static void a_long_assignment_is_read(void **state)
     assert_int_equal(topic->assignment[(2 * PARTITIONS) - 1], 1 + (PARTITIONS % 3));
 }
 
+static void numbers_are_read_as_strtod_reads_them(void **state G_GNUC_UNUSED)
+{
+    static const char letters[] = "0011223456789999..ex-k ";
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 100000; i++) {
+        char text[20] = "", *end = NULL;
+        for (int k = g_rand_int_range(random, 0, sizeof text); k-- > 0;)
+            text[k] = letters[g_rand_int_range(random, 0, sizeof letters - 1)];
+        const char *rest = NULL;
+        assert_true(number_at_start(text, &rest) == g_ascii_strtod(text, &end));
+        assert_ptr_equal(rest, end);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        READER_TEST(numbers_are_read_as_strtod_reads_them),
         READER_TEST(units_are_converted),
         READER_TEST(a_byte_rate_counts_keys_and_values),
         READER_TEST(distributions_take_units),

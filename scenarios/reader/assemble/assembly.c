@@ -32,6 +32,11 @@ int32_t find_entry(const struct draft *draft, enum section_id id, const char *na
     return entry ? entry->index : NO_ENTRY;
 }
 
+static void release_sample(void *sample)
+{
+    sample_free(sample);
+}
+
 /* Totals come before what takes time in proportion to them. */
 static void (*const steps[])(struct assembly *) = {
     assemble_run,
@@ -40,7 +45,6 @@ static void (*const steps[])(struct assembly *) = {
     assemble_topics,
     assemble_groups,
     assemble_producers,
-    assemble_compaction,
     settle_brokers_tls_throughput,
     settle_burst_credit,
     assemble_past_records,
@@ -48,6 +52,10 @@ static void (*const steps[])(struct assembly *) = {
     assemble_network,
     assemble_events,
     check_totals,
+    count_plans,
+    assemble_compression,
+    assemble_compaction,
+    make_rounds_due,
     fold_rates_into_shapes,
     assemble_plans,
     note_failure_assumptions,
@@ -63,6 +71,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .broker_ids = g_hash_table_new(NULL, NULL),
         .topic_ranges = g_hash_table_new(g_str_hash, g_str_equal),
         .assumed = g_hash_table_new(g_str_hash, g_str_equal),
+        .samples = {g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_sample)},
         .clients = {MAX_CLIENTS, "clients", .fix = "use fewer"},
         .event_repeats = {MAX_ALL_EVENT_REPEATS, "repeats of events", .fix = "make every longer"},
     };
@@ -71,4 +80,5 @@ void assemble_spec(struct draft *draft, struct spec *spec)
     g_hash_table_unref(assembly.broker_ids);
     g_hash_table_unref(assembly.topic_ranges);
     g_hash_table_unref(assembly.assumed);
+    g_hash_table_unref(assembly.samples.by_path);
 }

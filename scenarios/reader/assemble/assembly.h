@@ -4,6 +4,7 @@
 
 #include "models/protocol/metadata.h"
 #include "models/spec/amendments.h"
+#include "scenarios/reader/assemble/measurements.h"
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/fields.h"
@@ -44,6 +45,7 @@ struct assembly {
         *broker_ids; /* to each one's place among all brokers, once events have added theirs */
     GHashTable *topic_ranges; /* by the names of topics, and of their entries */
     GHashTable *assumed;      /* a set: the settings whose defaults were noted as assumptions */
+    struct sample_files samples;
     struct total clients, event_repeats;
     int64_t subscriptions; /* so far */
     double records_per_s, bytes_per_s;
@@ -62,12 +64,15 @@ void assemble_cluster_settings(struct assembly *assembly);
 void assemble_topics(struct assembly *assembly);
 void assemble_groups(struct assembly *assembly);
 void assemble_producers(struct assembly *assembly);
-void assemble_compaction(struct assembly *assembly);
 void assemble_past_records(struct assembly *assembly);
 void assemble_controllers(struct assembly *assembly);
 void assemble_network(struct assembly *assembly);
 void assemble_events(struct assembly *assembly);
 void check_totals(struct assembly *assembly);
+void count_plans(struct assembly *assembly);
+void assemble_compression(struct assembly *assembly);
+void assemble_compaction(struct assembly *assembly);
+void make_rounds_due(struct assembly *assembly);
 void fold_rates_into_shapes(struct assembly *assembly);
 void assemble_plans(struct assembly *assembly);
 
@@ -184,9 +189,9 @@ void settle_client(struct assembly *assembly, struct entry *entry, struct client
 /* The parts of a producer, once its topics are known. Each needs those before it. */
 
 void settle_keys(struct assembly *assembly, struct entry *entry, struct producer_fields *fields);
-/* A sample also sets the size of records. */
-void settle_compression(struct assembly *assembly, struct entry *entry,
-                        struct producer_fields *fields);
+/* It sets the size of records. */
+void open_sample(struct assembly *assembly, const struct entry *entry,
+                 struct producer_fields *fields);
 void settle_rate(struct assembly *assembly, const struct entry *entry,
                  struct producer_fields *fields);
 void settle_perf_test(struct entry *entry, struct producer_fields *fields);
@@ -207,5 +212,8 @@ void settle_failure_policy(struct assembly *assembly, struct entry *entry,
                            struct producer_fields *fields);
 void settle_delivery(struct assembly *assembly, struct entry *entry,
                      struct producer_fields *fields);
-void check_sizes(struct assembly *assembly, const struct entry *entry,
-                 const struct producer_spec *producer);
+void check_own_sizes(struct assembly *assembly, const struct entry *entry,
+                     const struct producer_spec *producer);
+/* Against the limits of brokers and topics, once its compression is known. */
+void warn_of_sizes(struct assembly *assembly, const struct entry *entry,
+                   const struct producer_spec *producer);

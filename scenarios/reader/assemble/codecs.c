@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "models/protocol/compression.h"
-#include "scenarios/reader/assemble/measurements.h"
 #include "scenarios/reader/settings/tables.h"
 
 #define STATED_BATCH_BYTES (16 * KIB)
@@ -12,12 +11,13 @@
 /* Where one producer's ratios come from. */
 struct ratio_source {
     struct assembly *assembly;
-    const struct entry *entry;
+    struct entry *entry;
     double stated;                         /* 0 if none is */
     struct measurements *measurements;     /* NULL without a sample */
     const struct producer_spec *perf_test; /* NULL unless it is that tool */
     struct compressor first;               /* that the records meet, which `stated` is about */
-    double first_ratio;
+    const struct compression_spec *first_result; /* NULL if they meet none */
+    const struct compression_spec *own_result;
     struct compressor latest; /* of a topic, so that many topics with one share its result */
     const struct compression_spec *latest_result;
 };
@@ -57,26 +57,37 @@ static struct compression_spec assume(const struct ratio_source *source,
     return assumed;
 }
 
-static struct compression_spec compress(struct ratio_source *source, struct compressor compressor)
+static struct compression_spec estimate(const struct ratio_source *source,
+                                        struct compressor compressor)
 {
-    struct compression_spec result = {0};
-    if (compressor.codec == CODEC_NONE)
-        return result;
-    bool is_first = source->first.codec == CODEC_NONE;
     if (source->stated > 0)
-        result = compression_at_ratio(
-            compressor, is_first ? source->stated
-                                 : equivalent_ratio(source->first, source->stated, compressor));
-    else if (source->measurements)
-        result = measurements_get(source->measurements, compressor);
-    else if (source->perf_test)
-        result = compression_at_ratio(
+        return compression_at_ratio(
+            compressor, source->first_result
+                            ? equivalent_ratio(source->first, source->stated, compressor)
+                            : source->stated);
+    if (source->perf_test)
+        return compression_at_ratio(
             compressor, perf_test_compression_ratio(source->perf_test, compressor.codec));
-    else
-        result = assume(source, compressor);
-    if (is_first) {
+    return assume(source, compressor);
+}
+
+static const struct compression_spec *compress(struct ratio_source *source,
+                                               struct compressor compressor)
+{
+    static const struct compression_spec none;
+    const struct compression_spec *result = NULL;
+    if (compressor.codec == CODEC_NONE)
+        return &none;
+    if (source->measurements && source->stated == 0) {
+        result = measurements_ask(source->measurements, compressor);
+    } else {
+        const struct compression_spec estimated = estimate(source, compressor);
+        result = ARENA_COPY(source->assembly->arena, &estimated, 1);
+    }
+    result = result ? result : &none;
+    if (!source->first_result) {
         source->first = compressor;
-        source->first_ratio = full_batch_ratio(&result);
+        source->first_result = result;
     }
     return result;
 }
@@ -91,9 +102,8 @@ static const struct compression_spec *recompress(struct ratio_source *source, en
     if (source->latest_result && source->latest.codec == compressor.codec &&
         source->latest.level == compressor.level)
         return source->latest_result;
-    const struct compression_spec result = compress(source, compressor);
     source->latest = compressor;
-    return source->latest_result = ARENA_COPY(source->assembly->arena, &result, 1);
+    return source->latest_result = compress(source, compressor);
 }
 
 static void fill_recompressions(struct ratio_source *source, struct producer_spec *producer)
@@ -103,7 +113,10 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
         ARENA_NEW(assembly->arena, const struct compression_spec *, producer->topic_count + 1);
     bool has_dead_letters = producer->on_failure == ON_FAILURE_DEAD_LETTER &&
                             producer->dead_letter_topic < assembly->spec->topic_count;
-    for (int32_t i = 0; i < producer->topic_count + has_dead_letters; i++) {
+    /* There may be millions, which a scenario that is refused has no use for. */
+    for (int32_t i = 0;
+         i < producer->topic_count + has_dead_letters && assembly->reading->mistakes->len == 0;
+         i++) {
         int32_t topic =
             i < producer->topic_count ? producer->topics[i] : producer->dead_letter_topic;
         const struct topic_range *range =
@@ -114,10 +127,11 @@ static void fill_recompressions(struct ratio_source *source, struct producer_spe
     }
 }
 
-static void report_unused(const struct ratio_source *source, struct entry *entry)
+static void report_unused(const struct ratio_source *source)
 {
+    struct entry *entry = source->entry;
     const char *remark = "neither the producer nor its topics compress";
-    bool is_compressed = source->first.codec != CODEC_NONE;
+    bool is_compressed = source->first_result != NULL;
     if (!is_compressed && source->stated > 0 && source->stated != 1) {
         note_warning(
             source->assembly->reading, entry_source(entry, "compression_ratio"),
@@ -130,30 +144,57 @@ static void report_unused(const struct ratio_source *source, struct entry *entry
                        is_compressed ? "compression_ratio is given, and wins" : remark);
 }
 
-void settle_compression(struct assembly *assembly, struct entry *entry,
-                        struct producer_fields *fields)
+void open_sample(struct assembly *assembly, const struct entry *entry,
+                 struct producer_fields *fields)
 {
-    struct producer_spec *producer = &fields->spec;
-    struct ratio_source source = {.assembly = assembly, .entry = entry, .first_ratio = 1};
-    struct given *sample = entry_given(entry, "sample");
+    const struct given *sample = entry_given(entry, "sample");
+    if (!sample)
+        return;
+    fields->measurements =
+        measurements_open(assembly->reading, &assembly->samples, sample->row, &sample->value);
+    if (fields->measurements && !entry_has(entry, "record_size"))
+        fields->spec.record_bytes =
+            distribution_constant(round(fields->measurements->mean_value_bytes));
+}
+
+static struct ratio_source choose_codecs(struct assembly *assembly, struct entry *entry)
+{
+    const struct producer_fields *fields = entry->fields;
+    struct producer_spec *producer = &assembly->spec->producers[entry->index];
+    struct ratio_source source = {assembly, entry, .measurements = fields->measurements};
     if (entry_has(entry, "compression_ratio"))
         source.stated = fmin(fields->compression_ratio, 1 / fields->compression_ratio);
     if (fields->application == APPLICATION_PERF_TEST)
         source.perf_test = producer;
-    if (sample)
-        source.measurements = measurements_open(assembly->reading, sample->row, &sample->value);
-    if (source.measurements && !entry_has(entry, "record_size"))
-        producer->record_bytes =
-            distribution_constant(round(source.measurements->mean_value_bytes));
-
-    producer->compression = compress(&source, compressor_of(&fields->compression));
+    source.own_result = compress(&source, compressor_of(&fields->compression));
+    producer->compression = *source.own_result;
     fill_recompressions(&source, producer);
-    fields->compression_ratio = source.first_ratio;
     overrule_unused_levels(entry, &fields->compression);
-    report_unused(&source, entry);
-    if (!sample || !source.measurements)
-        return;
-    sample->inlined = measurements_close(source.measurements);
-    if (sample->value.kind == VALUE_TEXT)
-        add_values(assembly->reading, sample->value.source, value_weight(sample->inlined));
+    return source;
+}
+
+static void settle_ratios(const struct ratio_source *source)
+{
+    struct entry *entry = source->entry;
+    struct producer_fields *fields = entry->fields;
+    struct producer_spec *producer = &source->assembly->spec->producers[entry->index];
+    if (source->measurements)
+        entry_given(entry, "sample")->inlined = measurements_take(source->measurements);
+    producer->compression = *source->own_result;
+    fields->compression_ratio = source->first_result ? full_batch_ratio(source->first_result) : 1;
+    report_unused(source);
+    warn_of_sizes(source->assembly, entry, producer);
+}
+
+void assemble_compression(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    struct ratio_source *sources =
+        ARENA_NEW(assembly->arena, struct ratio_source, spec->producer_count);
+    for (int32_t i = 0; i < spec->producer_count; i++)
+        sources[i] = choose_codecs(assembly, draft_entry(assembly->draft, SECTION_PRODUCERS,
+                                                         spec->producers_upstream_first[i]));
+    for (int32_t i = 0; i < spec->producer_count && assembly->reading->mistakes->len == 0; i++)
+        settle_ratios(&sources[i]);
+    arena_free(sources);
 }

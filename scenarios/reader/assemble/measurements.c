@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/settings/parameters.h"
 #include "scenarios/reader/settings/tables.h"
 #include "scenarios/reader/text/files.h"
@@ -13,8 +14,12 @@
 
 struct measurement {
     struct compressor compressor;
-    double ratios[RATIO_POINTS];
+    struct compression_spec spec;
+    bool is_measured;
 };
+
+/* What the figures count as, in values: the group, mean_size and the list; each of that list. */
+enum { SAMPLE_VALUES = 3, MEASUREMENT_VALUES = 4 + RATIO_POINTS };
 
 struct stored_fields {
     double mean_bytes;
@@ -41,6 +46,18 @@ static double as_stored(double number)
     return fmax(round(number * STEPS_IN_A_UNIT), 1) / STEPS_IN_A_UNIT;
 }
 
+static void *key_of(struct compressor compressor)
+{
+    return GINT_TO_POINTER(compressor.level * (CODEC_ZSTD + 1) + (int)compressor.codec);
+}
+
+static void add_result(struct measurements *measurements, struct measurement *result)
+{
+    g_ptr_array_add(measurements->results, result);
+    if (!g_hash_table_contains(measurements->by_compressor, key_of(result->compressor)))
+        g_hash_table_insert(measurements->by_compressor, key_of(result->compressor), result);
+}
+
 static bool read_measurement(struct measurements *measurements, const struct setting *setting,
                              const struct value *group)
 {
@@ -53,11 +70,14 @@ static bool read_measurement(struct measurements *measurements, const struct set
     if (stored.ratios.count != RATIO_POINTS)
         return refuse_value(reading, &ratio_row, &stored.ratios,
                             "there must be %d; give the sample's file instead", RATIO_POINTS);
-    struct measurement result = {.compressor = {stored.codec, (int)stored.level}};
+    double ratios[RATIO_POINTS];
     for (size_t i = 0; i < RATIO_POINTS; i++)
-        if (!parse_quantity(reading, &ratio_row, &stored.ratios.items[i], &result.ratios[i]))
+        if (!parse_quantity(reading, &ratio_row, &stored.ratios.items[i], &ratios[i]))
             return false;
-    g_array_append_val(measurements->results, result);
+    const struct compressor compressor = {stored.codec, (int)stored.level};
+    const struct measurement result = {compressor, compression_from_ratios(compressor, ratios),
+                                       .is_measured = true};
+    add_result(measurements, ARENA_COPY(reading->arena, &result, 1));
     return true;
 }
 
@@ -74,99 +94,85 @@ static bool read_figures(struct measurements *measurements, const struct setting
     return true;
 }
 
-static bool load_sample(struct measurements *measurements)
+/* NULL after a mistake. */
+static struct sample *load_sample(struct reading *reading, struct sample_files *files,
+                                  const char *path, const char *source)
 {
-    struct reading *reading = measurements->reading;
-    const char *path = measurements->path, *source = measurements->value->source;
-    if (measurements->sample)
-        return true;
+    if (files->bytes > MAX_ALL_SAMPLES_MIB * MIB)
+        return NULL;
     GString *raw = read_bytes_past(reading, path, source, MAX_SAMPLE_MIB);
+    if (!raw)
+        return NULL;
+    files->bytes += MIN(raw->len, MAX_SAMPLE_MIB * MIB);
+    if (files->bytes > MAX_ALL_SAMPLES_MIB * MIB)
+        note_mistake(reading, source,
+                     "over the limit of %d MiB of samples in all; keep fewer lines of each",
+                     MAX_ALL_SAMPLES_MIB);
     g_autofree char *mistake = NULL;
-    measurements->sample = raw ? sample_new(raw, path, &mistake) : NULL;
+    struct sample *sample = sample_new(raw, path, &mistake);
     if (mistake)
         note_mistake(reading, source, "%s", mistake);
-    return measurements->sample != NULL;
+    return sample;
 }
 
-/* A file is loaded only for a figure that no earlier entry has taken from it. */
-static bool read_file(struct measurements *measurements, const struct setting *setting)
+static bool read_file(struct measurements *measurements, struct sample_files *files,
+                      const struct setting *setting)
 {
     struct reading *reading = measurements->reading;
-    if (!*measurements->value->text)
-        return refuse_value(reading, setting, measurements->value,
-                            "it takes one path; write it in quotes");
-    measurements->path = path_named_by(reading->arena, measurements->value);
-    struct {
-        bool was_opened;
-        double mean_value_bytes;
-    } *known = reading_memo(reading, sizeof *known, "sample %s", measurements->path);
-    if (!known->was_opened && load_sample(measurements))
-        known->mean_value_bytes = as_stored(measurements->sample->mean_value_bytes);
-    known->was_opened = true;
-    measurements->mean_value_bytes = known->mean_value_bytes;
-    return known->mean_value_bytes > 0;
+    const struct value *value = measurements->value;
+    if (!*value->text)
+        return refuse_value(reading, setting, value, "it takes one path; write it in quotes");
+    const char *path = path_named_by(reading->arena, value);
+    if (!g_hash_table_contains(files->by_path, path))
+        g_hash_table_insert(files->by_path, (char *)path,
+                            load_sample(reading, files, path, value->source));
+    measurements->sample = g_hash_table_lookup(files->by_path, path);
+    if (!measurements->sample)
+        return false;
+    measurements->mean_value_bytes = as_stored(measurements->sample->mean_value_bytes);
+    return add_values(reading, value->source, SAMPLE_VALUES);
 }
 
-/* NULL after a mistake. */
-static const struct measurement *measure(struct measurements *measurements,
-                                         struct compressor compressor)
+struct measurements *measurements_open(struct reading *reading, struct sample_files *files,
+                                       const struct setting *setting, const struct value *value)
 {
-    struct measurement *known =
-        reading_memo(measurements->reading, sizeof *known, "ratios %d %d %s", compressor.codec,
-                     compressor.level, measurements->path);
-    if (known->compressor.codec != CODEC_NONE)
-        return known;
-    if (!load_sample(measurements))
-        return NULL;
-    struct compression_spec measured = compression_of_sample(compressor, measurements->sample);
-    known->compressor = compressor;
-    for (size_t i = 0; i < RATIO_POINTS; i++)
-        known->ratios[i] = as_stored(measured.ratios[i]);
-    return known;
+    struct arena *arena = reading->arena;
+    struct measurements *measurements = ARENA_NEW(arena, struct measurements, 1);
+    *measurements = (struct measurements){reading, value, .results = arena_pointers(arena),
+                                          .by_compressor = arena_pointer_table(arena)};
+    bool is_read = value->kind == VALUE_GROUP ? read_figures(measurements, setting)
+                                              : read_file(measurements, files, setting);
+    return is_read ? measurements : NULL;
 }
 
-static void release(struct measurements *measurements)
+const struct compression_spec *measurements_ask(struct measurements *measurements,
+                                                struct compressor compressor)
 {
-    g_clear_pointer(&measurements->sample, sample_free);
-    g_array_unref(measurements->results);
-    g_free(measurements);
-}
-
-struct measurements *measurements_open(struct reading *reading, const struct setting *setting,
-                                       const struct value *value)
-{
-    struct measurements *measurements = g_new0(struct measurements, 1);
-    measurements->reading = reading;
-    measurements->value = value;
-    measurements->results = g_array_new(FALSE, FALSE, sizeof(struct measurement));
-    if (value->kind == VALUE_GROUP ? read_figures(measurements, setting)
-                                   : read_file(measurements, setting))
-        return measurements;
-    release(measurements);
-    return NULL;
-}
-
-struct compression_spec measurements_get(struct measurements *measurements,
-                                         struct compressor compressor)
-{
-    for (guint i = 0; i < measurements->results->len; i++) {
-        const struct measurement *known =
-            &g_array_index(measurements->results, struct measurement, i);
-        if (known->compressor.codec == compressor.codec &&
-            known->compressor.level == compressor.level)
-            return compression_from_ratios(compressor, known->ratios);
-    }
-    if (!measurements->path) {
-        note_mistake(measurements->reading, measurements->value->source,
+    struct reading *reading = measurements->reading;
+    const char *source = measurements->value->source;
+    struct measurement *result =
+        g_hash_table_lookup(measurements->by_compressor, key_of(compressor));
+    if (result)
+        return &result->spec;
+    if (!measurements->sample)
+        note_mistake(reading, source,
                      "the sample was not measured with %s at this level; set sample to its file",
                      codec_words[compressor.codec].text);
-        return (struct compression_spec){0};
-    }
-    const struct measurement *result = measure(measurements, compressor);
-    if (!result)
-        return (struct compression_spec){0};
-    g_array_append_vals(measurements->results, result, 1);
-    return compression_from_ratios(compressor, result->ratios);
+    if (!measurements->sample || !add_values(reading, source, MEASUREMENT_VALUES))
+        return NULL;
+    result = reading_memo(reading, sizeof *result, "ratios %p %p", (void *)measurements->sample,
+                          key_of(compressor));
+    *result = (struct measurement){compressor, .spec = compression_of_typical_json(compressor)};
+    add_result(measurements, result);
+    return &result->spec;
+}
+
+static void measure(struct measurement *result, const struct sample *sample)
+{
+    result->spec = compression_of_sample(result->compressor, sample);
+    for (size_t i = 0; i < RATIO_POINTS; i++)
+        result->spec.ratios[i] = as_stored(result->spec.ratios[i]);
+    result->is_measured = true;
 }
 
 static struct value number_value(struct arena *arena, const char *name, double number)
@@ -178,7 +184,7 @@ static struct value measurement_value(struct arena *arena, const struct measurem
 {
     struct value ratios[RATIO_POINTS];
     for (size_t i = 0; i < RATIO_POINTS; i++)
-        ratios[i] = number_value(arena, NULL, result->ratios[i]);
+        ratios[i] = number_value(arena, NULL, result->spec.ratios[i]);
     const struct value members[] = {
         {.name = "codec", .text = codec_words[result->compressor.codec].text},
         number_value(arena, "level", result->compressor.level),
@@ -187,20 +193,22 @@ static struct value measurement_value(struct arena *arena, const struct measurem
     return value_of_items(arena, VALUE_GROUP, NULL, members, G_N_ELEMENTS(members));
 }
 
-const struct value *measurements_close(struct measurements *measurements)
+const struct value *measurements_take(struct measurements *measurements)
 {
     struct arena *arena = measurements->reading->arena;
     guint count = measurements->results->len;
     struct value *results = ARENA_NEW(arena, struct value, count);
-    for (guint i = 0; i < count; i++)
-        results[i] =
-            measurement_value(arena, &g_array_index(measurements->results, struct measurement, i));
+    for (guint i = 0; i < count; i++) {
+        struct measurement *result = measurements->results->pdata[i];
+        if (!result->is_measured)
+            measure(result, measurements->sample);
+        results[i] = measurement_value(arena, result);
+    }
     const struct value members[] = {
         number_value(arena, "mean_size", measurements->mean_value_bytes),
         {.kind = VALUE_LIST, .name = "measured", .text = "", .count = count, .items = results},
     };
     struct value *figures = ARENA_NEW(arena, struct value, 1);
     *figures = value_of_items(arena, VALUE_GROUP, NULL, members, count > 0 ? 2 : 1);
-    release(measurements);
     return figures;
 }

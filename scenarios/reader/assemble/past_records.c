@@ -73,8 +73,11 @@ static int64_t history_for_a_round_ns(const struct topic_spec *topic, struct amo
     return ns_from_double(fmin(history_s, LONGEST_S) * (double)NS_PER_S);
 }
 
-static void make_rounds_due(struct assembly *assembly, const struct inflow *inflows)
+void make_rounds_due(struct assembly *assembly)
 {
+    if (!assembly->spec->compaction_starts_due)
+        return;
+    const struct inflow *inflows = assembly->inflows;
     bool is_any_due = false;
     for (int32_t i = 0; i < assembly->spec->topic_count; i++) {
         struct topic_spec *topic = &assembly->spec->topics[i];
@@ -104,6 +107,4 @@ void assemble_past_records(struct assembly *assembly)
             return;
         }
     }
-    if (assembly->spec->compaction_starts_due)
-        make_rounds_due(assembly, inflows);
 }

@@ -99,7 +99,7 @@ static struct given *plan_of(const struct assembly *assembly, const struct event
     return event->action == ACTION_REASSIGN ? entry_given(entry, "plan") : NULL;
 }
 
-void assemble_plans(struct assembly *assembly)
+void count_plans(struct assembly *assembly)
 {
     const struct spec *spec = assembly->spec;
     struct reading *reading = assembly->reading;
@@ -108,7 +108,12 @@ void assemble_plans(struct assembly *assembly)
         if (plan && plan->value.kind == VALUE_TEXT)
             add_values(reading, plan->value.source, plan_in(reading, &plan->value)->value_count);
     }
-    for (int32_t i = 0; i < spec->event_count && !reading_is_over(reading); i++) {
+}
+
+void assemble_plans(struct assembly *assembly)
+{
+    const struct spec *spec = assembly->spec;
+    for (int32_t i = 0; i < spec->event_count && !reading_is_over(assembly->reading); i++) {
         struct given *plan = plan_of(assembly, &spec->events[i]);
         if (plan)
             settle_plan(assembly, plan, &spec->events[i].plan);

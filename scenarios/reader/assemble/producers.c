@@ -48,7 +48,7 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
         prepare_librdkafka(assembly, entry, fields);
     settle_keys(assembly, entry, fields);
     settle_failure_policy(assembly, entry, fields);
-    settle_compression(assembly, entry, fields);
+    open_sample(assembly, entry, fields);
     if (producer->is_relay)
         settle_relay(assembly, entry, fields);
     else
@@ -58,7 +58,7 @@ static struct producer_spec assemble_producer(struct assembly *assembly, struct 
     if (producer->is_librdkafka && (producer->is_relay || isinf(producer->records_per_s)))
         producer->max_block_ns = SIM_NEVER;
     settle_delivery(assembly, entry, fields);
-    check_sizes(assembly, entry, producer);
+    check_own_sizes(assembly, entry, producer);
     struct producer_spec spec = *producer;
     follow_librdkafka_partitioner(fields, &spec);
     return spec;

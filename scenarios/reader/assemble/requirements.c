@@ -37,6 +37,10 @@ static void add_requirement(struct reading *reading, const struct value *value,
 {
     enum { NAME = 1, COMPARATOR, BOUND, PARTS = 5 };
     static const struct setting comparator_row = {.name = "comparison", .words = comparators};
+    const struct spec *spec = &scenario->spec;
+    int32_t names = spec->topic_count + spec->producer_count + spec->group_count;
+    if (reading->mistakes->len > 0 && !may_suggest(reading, (size_t)names))
+        return; /* it would search them all, only to add a message */
     struct requirement requirement = {.text = value->text};
     g_auto(GStrv) parts = regex_split("^([^<>=!]+)([<>=!]+)\\s*([^<>=!\\s].*)$", value->text);
     if (g_strv_length(parts) != PARTS || !read_bound(parts[BOUND], &requirement)) {
@@ -57,11 +61,8 @@ void assemble_requirements(struct draft *draft, char **extra, struct scenario *s
 {
     struct reading *reading = draft->reading;
     struct value listed = entry_list(reading, draft_entry(draft, SECTION_SCENARIO, 0), "require");
-    if (listed.count > MAX_REQUIREMENTS) {
-        note_mistake(reading, listed.source, "over the limit of %d requirements; give fewer",
-                     MAX_REQUIREMENTS);
+    if (listed.count > MAX_REQUIREMENTS) /* check_run() has refused it */
         return;
-    }
     for (size_t i = 0; i < listed.count; i++)
         add_requirement(reading, &listed.items[i], scenario);
     for (char **text = extra; text && *text; text++) {

@@ -21,6 +21,10 @@ static void check_run(struct assembly *assembly, const struct entry *entry, cons
         note_mistake(assembly->reading, entry_source(entry, "tick"),
                      "the run is over the limit of %d ticks; use a tick of at least %s", MAX_TICKS,
                      show_time(assembly, shortest_tick_ns));
+    struct value listed = entry_list(assembly->reading, entry, "require");
+    if (listed.count > MAX_REQUIREMENTS)
+        note_mistake(assembly->reading, listed.source,
+                     "over the limit of %d requirements; give fewer", MAX_REQUIREMENTS);
 }
 
 void assemble_run(struct assembly *assembly)

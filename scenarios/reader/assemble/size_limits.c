@@ -11,8 +11,8 @@ enum {
     RECORD_ALLOWANCE_BYTES = 61 + 21,
 };
 
-static void check_own_limits(struct assembly *assembly, const struct entry *entry,
-                             const struct producer_spec *producer)
+void check_own_sizes(struct assembly *assembly, const struct entry *entry,
+                     const struct producer_spec *producer)
 {
     if (producer->batch_size_bytes > producer->buffer_memory_bytes && !producer->is_librdkafka)
         note_mistake(assembly->reading, entry_blame(entry, "batch.size", "buffer.memory"),
@@ -78,10 +78,9 @@ static void check_topic_limit(struct assembly *assembly, const struct entry *ent
                      entry->name, limit, fate_of_large_batches(producer));
 }
 
-void check_sizes(struct assembly *assembly, const struct entry *entry,
-                 const struct producer_spec *producer)
+void warn_of_sizes(struct assembly *assembly, const struct entry *entry,
+                   const struct producer_spec *producer)
 {
-    check_own_limits(assembly, entry, producer);
     check_request_limit(assembly, entry, producer);
     for (int32_t i = 0; i < producer->topic_count; i++)
         check_topic_limit(assembly, entry, producer, &assembly->spec->topics[producer->topics[i]]);

@@ -1,6 +1,7 @@
 #include "scenarios/reader/compression/sample.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "sim/units.h"
 
@@ -30,31 +31,32 @@ static char *check_lines(const char *path, char *text, size_t length)
     return NULL;
 }
 
-/* False if there are none. */
-static bool find_values(struct sample *sample)
+static bool is_line_end(char letter)
 {
-    size_t total_bytes = 0;
-    const char *next = sample->bytes;
-    if (g_str_has_prefix(next, BYTE_ORDER_MARK))
-        next += strlen(BYTE_ORDER_MARK);
-    while (*next) {
-        struct sample_value value = {.bytes = next, .length = strcspn(next, LINE_ENDS)};
-        if (value.length > 0)
-            g_array_append_val(sample->values, value);
-        total_bytes += value.length;
-        next += value.length + strspn(next + value.length, LINE_ENDS);
+    return (letter == '\n') | (letter == '\r') | (letter == '\0');
+}
+
+/* 0 if it has no value. The loop has no branch, so that the compiler can use vectors. */
+static double mean_line_bytes(const char *text)
+{
+    uint32_t bytes = 0, lines = 0;
+    for (size_t i = 0, length = strlen(text); i < length; i++) {
+        bool is_within = !is_line_end(text[i]);
+        bytes += is_within;
+        lines += is_within & is_line_end(text[i + 1]);
     }
-    sample->mean_value_bytes = (double)total_bytes / MAX(sample->values->len, 1);
-    return total_bytes > 0;
+    return (double)bytes / MAX(lines, 1);
 }
 
 struct sample *sample_new(GString *raw, const char *path, char **mistake)
 {
     *mistake = check_lines(path, raw->str, raw->len);
+    if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
+        g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
     struct sample *sample = g_new0(struct sample, 1);
     sample->bytes = g_string_free(raw, FALSE);
-    sample->values = g_array_new(FALSE, FALSE, sizeof(struct sample_value));
-    if (!*mistake && !find_values(sample))
+    sample->mean_value_bytes = mean_line_bytes(sample->bytes);
+    if (!*mistake && sample->mean_value_bytes == 0)
         *mistake = g_strdup_printf("%s has no records; put one record a line", path);
     if (!*mistake)
         return sample;
@@ -66,7 +68,17 @@ void sample_free(struct sample *sample)
 {
     if (!sample)
         return;
-    g_array_unref(sample->values);
     g_free(sample->bytes);
     g_free(sample);
+}
+
+GArray *sample_values(const struct sample *sample)
+{
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(struct sample_value));
+    for (const char *next = sample->bytes; *(next += strspn(next, LINE_ENDS));) {
+        struct sample_value value = {.bytes = next, .length = strcspn(next, LINE_ENDS)};
+        g_array_append_val(values, value);
+        next += value.length;
+    }
+    return values;
 }

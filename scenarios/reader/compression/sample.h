@@ -8,7 +8,6 @@ enum { MAX_SAMPLE_MIB = 4 };
 
 struct sample {
     char *bytes;
-    GArray *values; /* of struct sample_value; at least one, and none is empty */
     double mean_value_bytes;
 };
 
@@ -21,3 +20,5 @@ struct sample_value {
  * `*mistake` for the caller to g_free. */
 struct sample *sample_new(GString *raw, const char *path, char **mistake);
 void sample_free(struct sample *sample);
+/* Of struct sample_value: at least one, and none is empty. The caller frees it. */
+GArray *sample_values(const struct sample *sample);

@@ -68,9 +68,10 @@ static int64_t bytes_compressed_in(const struct compression_spec *spec, int64_t 
 void measure_ratios(struct compression_spec *spec, struct compressor compressor,
                     const struct sample *sample)
 {
+    g_autoptr(GArray) values = sample_values(sample);
     int64_t body_bytes = record_body_bytes(0, llround(sample->mean_value_bytes));
     int64_t smallest_bytes = record_bytes(body_bytes, 0, 0);
-    int64_t sample_bytes = smallest_bytes * sample->values->len;
+    int64_t sample_bytes = smallest_bytes * values->len;
     int64_t largest_bytes = least(sample_bytes, bytes_compressed_in(spec, LONGEST_BATCH_NS));
     int64_t bytes_per_point = least(sample_bytes, bytes_compressed_in(spec, TIME_PER_POINT_NS));
 
@@ -81,7 +82,7 @@ void measure_ratios(struct compression_spec *spec, struct compressor compressor,
         int64_t bytes = least(greatest(point_bytes, smallest_bytes), largest_bytes);
         if (bytes != tried_bytes) {
             int64_t batches = CLAMP(bytes_per_point / bytes, 1, MAX_BATCHES_PER_POINT);
-            ratio = mean_ratio(compressor, sample->values, (size_t)bytes, (size_t)batches);
+            ratio = mean_ratio(compressor, values, (size_t)bytes, (size_t)batches);
             tried_bytes = bytes;
         }
         spec->ratios[point] = ratio;

@@ -13,15 +13,14 @@ static void give_to_all(struct draft *draft, enum section_id id, const char *nam
 {
     if (id == SECTION_BROKERS)
         draft_ensure_brokers(draft);
-    if (draft_count(draft, id) == 0)
+    size_t count = (size_t)draft_count(draft, id);
+    if (count == 0)
         note_mistake(draft->reading, value->source,
                      "%s cannot be set, as the scenario has no %s; add an entry to the file", name,
                      sections[id].key);
-    else if (!add_values(draft->reading, value->source,
-                         value_weight(value) * (size_t)(draft_count(draft, id) - 1)))
-        return;
-    for (int32_t i = 0; i < draft_count(draft, id); i++)
-        entry_give(draft->reading, draft_entry(draft, id, i), name, value);
+    else if (add_values(draft->reading, value->source, value_weight(value) * (count - 1)))
+        entries_give(draft->reading, (struct entry **)draft->entries[id]->pdata, count, name,
+                     value);
 }
 
 /* The entry with the longest name that leads the key, since names may have dots. Or NULL. */

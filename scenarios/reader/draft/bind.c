@@ -1,4 +1,4 @@
-/* Fills an entry's fields, row by row. */
+/* Fills an entry's fields with its defaults, and then with what it was given. */
 #include "scenarios/reader/draft/entry.h"
 
 #include "scenarios/reader/settings/types.h"
@@ -13,40 +13,44 @@ const char *entry_fallback(const struct entry *entry, const struct setting *row)
     return fallback;
 }
 
-static bool is_what_is_simulated(struct arena *arena, const struct given *given)
-{
-    if (!given->row->simulated)
-        return false;
-    g_autofree char *whole = g_strdup_printf("(?i)^(%s)$", given->row->simulated);
-    return regex_matches(whole, value_show(arena, &given->value));
-}
-
-static struct standing standing_in(struct arena *arena, const struct given *given,
-                                   int64_t kafka_version)
-{
-    const struct setting *row = given->row;
-    if (setting_exists_in(row, kafka_version))
-        return excuses[is_what_is_simulated(arena, given) ? NO_EXCUSE : row->excuse];
-    struct standing standing = {.status = SETTING_REMOVED};
-    if (kafka_version < row->since)
-        standing.remark =
-            arena_printf(arena, "Kafka has it only from %s on", show_version(arena, row->since));
-    else
-        standing.remark = arena_printf(arena, "Kafka %s and later do not have it",
-                                       show_version(arena, row->removed));
-    return standing;
-}
-
 /* A row as a library and a version of Kafka have it. */
 struct field_row {
     struct setting own;
     size_t offset;
 };
 
+/* What becomes of a row that is given. */
+struct fate {
+    const struct field_row *field; /* NULL if its value is not read */
+    struct standing standing;
+    const GRegex *simulated; /* the values that are applied all the same; or NULL */
+};
+
+static struct fate fate_in(struct arena *arena, const struct entry *entry,
+                           const struct setting *row)
+{
+    struct fate fate = {.standing.status = SETTING_REMOVED};
+    if (!entry_library_has(entry, row)) {
+        fate.standing = standing_in_other_library(entry, row);
+    } else if (setting_exists_in(row, entry->kafka_version)) {
+        fate.standing = excuses[row->excuse];
+        if (row->simulated)
+            fate.simulated = regex_of(arena_printf(arena, "(?i)^(%s)$", row->simulated));
+    } else if (entry->kafka_version < row->since) {
+        fate.standing.remark =
+            arena_printf(arena, "Kafka has it only from %s on", show_version(arena, row->since));
+    } else {
+        fate.standing.remark = arena_printf(arena, "Kafka %s and later do not have it",
+                                            show_version(arena, row->removed));
+    }
+    return fate;
+}
+
 /* What all of a section's entries with one library and version have in common. */
 struct blank_form {
-    GArray *rows; /* struct field_row: those that can be given */
-    char *fields; /* with their defaults */
+    GHashTable *rows;  /* struct field_row by name: those that can be given */
+    GHashTable *fates; /* by row, of those given so far */
+    char *fields;      /* with their defaults */
 };
 
 static const struct blank_form *blank_form_for(struct reading *reading, const struct entry *entry)
@@ -56,7 +60,8 @@ static const struct blank_form *blank_form_for(struct reading *reading, const st
                      (int)entry->kafka_version, entry_uses_librdkafka(entry));
     if (form->rows)
         return form;
-    form->rows = arena_array(reading->arena, sizeof(struct field_row));
+    form->rows = arena_table(reading->arena);
+    form->fates = arena_pointer_table(reading->arena);
     form->fields = arena_alloc(reading->arena, 1, entry->section->fields_bytes);
     for (struct row_walk walk = {.section = entry->section}; next_row(&walk);) {
         if (!walk.row->type || !entry_library_has(entry, walk.row))
@@ -68,24 +73,31 @@ static const struct blank_form *blank_form_for(struct reading *reading, const st
         if (fallback.text)
             row.own.type->parse(reading, &row.own, &fallback, form->fields + row.offset);
         if (setting_exists_in(walk.row, entry->kafka_version))
-            g_array_append_val(form->rows, row);
+            g_hash_table_insert(form->rows, (char *)row.own.name,
+                                ARENA_COPY(reading->arena, &row, 1));
     }
     return form;
 }
 
-static void fill_fields(struct reading *reading, struct entry *entry)
+static void bind_given(struct reading *reading, const struct blank_form *form, struct entry *entry,
+                       struct given *given)
 {
-    const struct blank_form *form = blank_form_for(reading, entry);
-    char *fields = entry->fields =
-        arena_copy(reading->arena, form->fields, 1, entry->section->fields_bytes);
-    for (guint i = 0; i < form->rows->len; i++) {
-        const struct field_row *row = &g_array_index(form->rows, struct field_row, i);
-        struct given *given = entry_given(entry, row->own.name);
-        if (given)
-            given->is_read =
-                !row->own.type->parse ||
-                row->own.type->parse(reading, &row->own, &given->value, fields + row->offset);
+    struct arena *arena = reading->arena;
+    struct fate *fate = g_hash_table_lookup(form->fates, given->row);
+    if (!fate) {
+        fate = ARENA_NEW(arena, struct fate, 1);
+        *fate = fate_in(arena, entry, given->row);
+        fate->field = g_hash_table_lookup(form->rows, given->row->name);
+        g_hash_table_insert(form->fates, (void *)given->row, fate);
     }
+    const struct setting *own = fate->field ? &fate->field->own : NULL;
+    if (own)
+        given->is_read =
+            !own->type->parse || own->type->parse(reading, own, &given->value,
+                                                  (char *)entry->fields + fate->field->offset);
+    bool is_simulated = fate->simulated &&
+                        g_regex_match(fate->simulated, value_show(arena, &given->value), 0, NULL);
+    given->standing = is_simulated ? excuses[NO_EXCUSE] : fate->standing;
 }
 
 void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_version)
@@ -97,12 +109,11 @@ void entry_bind(struct reading *reading, struct entry *entry, int64_t kafka_vers
     if (entry_uses_librdkafka(entry))
         entry->kafka_version = NEWEST_KAFKA;
     entry_unify_names(entry);
-    fill_fields(reading, entry);
+    const struct blank_form *form = blank_form_for(reading, entry);
+    entry->fields = arena_copy(reading->arena, form->fields, 1, entry->section->fields_bytes);
     for (guint i = 0; i < entry->givens->len; i++) {
         struct given *given = entry->givens->pdata[i];
         if (given->row)
-            given->standing = entry_library_has(entry, given->row)
-                                  ? standing_in(reading->arena, given, entry->kafka_version)
-                                  : standing_in_other_library(entry, given->row);
+            bind_given(reading, form, entry, given);
     }
 }

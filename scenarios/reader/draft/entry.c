@@ -1,55 +1,70 @@
 #include "scenarios/reader/draft/entry.h"
 
+#include <wchar.h>
+
+/* wmemchr() is the C library's fast search among 32-bit numbers. */
+static wchar_t hash_of(const char *name)
+{
+    return (wchar_t)g_str_hash(name);
+}
+
+/* -1 if it has none of that name. */
+static gint place_of(const struct entry *entry, const char *name)
+{
+    enum { FEWER_THAN_PAY_FOR_A_HASH = 8 };
+    const guint count = entry->givens->len;
+    const bool uses_hash = count >= FEWER_THAN_PAY_FOR_A_HASH;
+    const wchar_t hash = uses_hash ? hash_of(name) : 0;
+    for (guint i = 0; i < count; i++) {
+        if (uses_hash) {
+            const wchar_t *found = wmemchr(entry->hashes + i, hash, count - i);
+            if (!found)
+                break;
+            i = (guint)(found - entry->hashes);
+        }
+        const struct given *given = entry->givens->pdata[i];
+        if (*given->name == *name && g_str_equal(given->name, name))
+            return (gint)i;
+    }
+    return -1;
+}
+
 void entry_insert(struct arena *arena, struct entry *entry, gint place, const struct given *given)
 {
-    enum { MANY_GIVENS = 24 };
-    struct given *copy = ARENA_COPY(arena, given, 1);
-    g_ptr_array_insert(entry->givens, place, copy);
-    if (entry->by_name) {
-        g_hash_table_insert(entry->by_name, (char *)copy->name, copy);
-    } else if (entry->givens->len == MANY_GIVENS) {
-        entry->by_name = g_hash_table_new(g_str_hash, g_str_equal);
-        for (guint i = 0; i < entry->givens->len; i++) {
-            struct given *each = entry->givens->pdata[i];
-            g_hash_table_insert(entry->by_name, (char *)each->name, each);
-        }
-    }
+    guint count = entry->givens->len, at = place < 0 ? count : (guint)place;
+    g_ptr_array_insert(entry->givens, place, ARENA_COPY(arena, given, 1));
+    if ((count & (count - 1)) == 0) /* there is room up to the next power of two */
+        entry->hashes = arena_resize(arena, entry->hashes, 2 * count + 1, sizeof *entry->hashes);
+    wmemmove(entry->hashes + at + 1, entry->hashes + at, count - at);
+    entry->hashes[at] = hash_of(given->name);
 }
 
 void entry_rename(struct entry *entry, struct given *given, const struct setting *row)
 {
-    if (entry->by_name) {
-        g_hash_table_remove(entry->by_name, given->name);
-        g_hash_table_insert(entry->by_name, (char *)row->name, given);
-    }
+    entry->hashes[place_of(entry, given->name)] = hash_of(row->name);
     given->row = row;
     given->name = row->name;
 }
 
 void entry_forget(struct entry *entry, const char *name)
 {
-    g_ptr_array_remove(entry->givens, entry_given(entry, name));
-    if (entry->by_name)
-        g_hash_table_remove(entry->by_name, name);
+    gint place = place_of(entry, name);
+    if (place < 0)
+        return;
+    g_ptr_array_remove_index(entry->givens, (guint)place);
+    wmemmove(entry->hashes + place, entry->hashes + place + 1, entry->givens->len - (guint)place);
 }
 
 void entry_clear(struct entry *entry)
 {
     g_ptr_array_unref(entry->givens);
     g_ptr_array_unref(entry->strays);
-    g_clear_pointer(&entry->by_name, g_hash_table_unref);
 }
 
 struct given *entry_given(const struct entry *entry, const char *name)
 {
-    if (entry->by_name)
-        return g_hash_table_lookup(entry->by_name, name);
-    for (guint i = 0; i < entry->givens->len; i++) {
-        struct given *given = entry->givens->pdata[i];
-        if (*given->name == *name && g_str_equal(given->name, name))
-            return given;
-    }
-    return NULL;
+    gint place = place_of(entry, name);
+    return place < 0 ? NULL : entry->givens->pdata[place];
 }
 
 bool entry_has(const struct entry *entry, const char *name)

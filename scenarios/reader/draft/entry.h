@@ -21,7 +21,7 @@ struct entry {
     const char *last_file; /* the last that had an entry of this name */
     int32_t index;         /* in its section */
     GPtrArray *givens;
-    GHashTable *by_name;   /* the same, once they are many; else NULL */
+    wchar_t *hashes;       /* of their names */
     GPtrArray *strays;     /* givens from its properties file that are not Kafka's */
     int64_t kafka_version; /* these two are set by entry_bind() */
     void *fields;
@@ -35,6 +35,9 @@ void given_hide(struct given *given);
 /* Replaces what an earlier file gave. */
 void entry_give(struct reading *reading, struct entry *entry, const char *name,
                 const struct value *value);
+/* The same for one or more entries of a section. */
+void entries_give(struct reading *reading, struct entry *const *entries, size_t count,
+                  const char *name, const struct value *value);
 /* Gives a value that another setting implies, unless the entry has its own. */
 void entry_imply(struct reading *reading, struct entry *entry, const char *name,
                  const struct value *value);

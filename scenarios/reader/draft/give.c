@@ -103,26 +103,34 @@ static struct given as_parameter(struct arena *arena, const struct setting *pare
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_NESTING */
+void entries_give(struct reading *reading, struct entry *const *entries, size_t count,
+                  const char *name, const struct value *value)
+{
+    struct arena *arena = reading->arena;
+    const struct entry *first = entries[0];
+    struct given given = {.name = name, .value = *value};
+    bool is_known = given_identify(arena, first, ANY_ROW, &given) &&
+                    (given.row || first->section->form == FORM_NAMED);
+    const struct setting *parent = is_known ? NULL : section_find_parent(first->section, name);
+    if (parent)
+        given = as_parameter(arena, parent, name, value);
+    if (is_known || parent) {
+        for (size_t i = 0; i < count; i++)
+            put(reading, entries[i], given);
+    } else if (value->kind == VALUE_GROUP && section_has_group(first->section, name)) {
+        for (size_t i = 0; i < value->count; i++)
+            entries_give(reading, entries, count,
+                         arena_printf(arena, "%s.%s", name, value->items[i].name),
+                         &value->items[i]);
+    } else if (!reading_is_over(reading)) {
+        refuse_name(reading, first, name, value->source);
+    }
+}
+
 void entry_give(struct reading *reading, struct entry *entry, const char *name,
                 const struct value *value)
 {
-    struct arena *arena = reading->arena;
-    struct given given = {.name = name, .value = *value};
-    if (given_identify(arena, entry, ANY_ROW, &given) &&
-        (given.row || entry->section->form == FORM_NAMED)) {
-        put(reading, entry, given);
-        return;
-    }
-    const struct setting *parent = section_find_parent(entry->section, name);
-    if (parent) {
-        put(reading, entry, as_parameter(arena, parent, name, value));
-    } else if (value->kind == VALUE_GROUP && section_has_group(entry->section, name)) {
-        for (size_t i = 0; i < value->count; i++)
-            entry_give(reading, entry, arena_printf(arena, "%s.%s", name, value->items[i].name),
-                       &value->items[i]);
-    } else if (!reading_is_over(reading)) {
-        refuse_name(reading, entry, name, value->source);
-    }
+    entries_give(reading, &entry, 1, name, value);
 }
 
 void entry_imply(struct reading *reading, struct entry *entry, const char *name,

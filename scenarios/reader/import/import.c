@@ -20,6 +20,7 @@ static const char *read_file(struct survey *survey, const char *path)
 {
     struct reading *reading = survey->reading;
     guint mistakes = reading->mistakes->len;
+    survey_count_afresh(survey);
     g_autofree char *text = read_text_up_to(reading, path, path, MAX_IMPORT_MIB);
     bool is_on_disk = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                       !g_str_has_prefix(path, "/dev/") && path_from_output(survey, path);
@@ -142,6 +143,7 @@ static void settle(struct survey *survey)
     static void (*const steps[])(struct survey *) = {
         read_spring,    deal_columns,   settle_brokers, settle_topics,
         settle_clients, settle_traffic, apply_sets,     sift};
+    survey_count_afresh(survey);
     for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey->is_over_limit; i++)
         steps[i](survey);
 }
@@ -161,16 +163,18 @@ struct imported *import_files(const struct import_request *request, GError **err
                               .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
+    for (size_t i = 0; i < request->file_count; i++)
+        check_size_on_disk(&reading, request->paths[i], MAX_IMPORT_MIB);
     for (size_t i = 0; i < request->file_count && !survey.is_over_limit; i++) {
         const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
     }
     /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */
     settle(&survey);
-    if (!survey.is_over_limit) {
+    if (!survey.is_over_limit)
         imported->text = write_scenario_text(&survey, imported->kinds, origins);
+    if (!survey.is_over_limit)
         read_back(imported, &survey, origins);
-    }
     if (mistakes->len == 0)
         return g_steal_pointer(&imported);
     report_mistakes(&reading, error);

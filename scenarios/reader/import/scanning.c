@@ -3,6 +3,7 @@
 
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
+#include "scenarios/reader/text/quantity.h"
 
 #define OPTIONS "(?im)"
 
@@ -23,7 +24,7 @@ const char *capture(struct arena *arena, const char *pattern, const char *text)
 
 const char *whole_text(struct arena *arena, int64_t number)
 {
-    return arena_printf(arena, "%" G_GINT64_FORMAT, number);
+    return text_with_number(arena, number < 0 ? "-" : "", "", (uint64_t)ABS(number), "");
 }
 
 struct value value_at(const struct value *group, const char *path)

@@ -1,6 +1,8 @@
 #include "scenarios/reader/import/scenario_text.h"
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "sim/units.h"
 
 enum { COMMENT_COLUMN = 42, LINE_COLUMNS = 100 };
 
@@ -24,6 +26,8 @@ static void add_line(struct writer *writer, const char *origin, const char *form
         *letter = g_ascii_iscntrl(*letter) ? '?' : *letter;
     g_string_append_printf(writer->out, "%s\n", g_strchomp(line));
     g_ptr_array_add(writer->origins, (char *)origin);
+    within_limit(writer->survey, origin, (writer->out->len + MIB - 1) / MIB, MAX_FILE_MIB,
+                 "MiB for the scenario that this would make; import fewer");
 }
 
 static const char *cited(const struct writer *writer, const char *source)
@@ -121,7 +125,7 @@ static void write_section(struct writer *writer, enum section_id id)
     const GPtrArray *parts = writer->survey->parts[id];
     bool is_list = sections[id].form != FORM_SINGLE;
     add_line(writer, sections[id].key, "%s", "");
-    for (guint i = 0; i < parts->len; i++) {
+    for (guint i = 0; i < parts->len && !writer->survey->is_over_limit; i++) {
         const struct part *part = parts->pdata[i];
         const char *origin =
             g_str_equal(part->source, ASSUMED_SOURCE) ? sections[id].key : part->source;

@@ -25,6 +25,12 @@ void survey_init(struct survey *survey, struct reading *reading,
     }
 }
 
+void survey_count_afresh(struct survey *survey)
+{
+    survey->reading->text_read = (struct text_size){0};
+    survey->lines_read = survey->rows_read = survey->headings_read = 0;
+}
+
 bool within_limit(struct survey *survey, const char *source, size_t count, int most,
                   const char *what)
 {
@@ -40,6 +46,43 @@ bool count_copied(struct survey *survey, const char *source, size_t weight)
     survey->copied_values += weight;
     return within_limit(survey, source, survey->copied_values, MAX_VALUES,
                         "values that brokers, topics or clients share; import fewer");
+}
+
+bool count_lines(struct survey *survey, const char *source, size_t count)
+{
+    return within_limit(survey, source, survey->lines_read += count, MAX_IMPORT_LINES,
+                        "lines in one file; split it");
+}
+
+bool count_heading(struct survey *survey, const char *source)
+{
+    return within_limit(survey, source, ++survey->headings_read, MAX_IMPORT_HEADINGS,
+                        "blocks and headings in one file; split it");
+}
+
+bool count_rows(struct survey *survey, const char *source, size_t count)
+{
+    return within_limit(survey, source, survey->rows_read += count, MAX_IMPORT_ROWS,
+                        "settings and rows in one file; split it");
+}
+
+bool check_settings(struct survey *survey, const char *source, size_t count)
+{
+    return within_limit(survey, source, survey->settings->len + count, MAX_IMPORT_SETTINGS,
+                        "settings of brokers, topics and clients that differ; import fewer");
+}
+
+/* A log may repeat the same names and values thousands of times. */
+static const char *cleaned_once(struct survey *survey, const char *text, const char *source)
+{
+    enum { BYTES_OF_A_ROW = 32 };
+    const char *clean = g_hash_table_lookup(survey->clean_texts, text);
+    if (clean)
+        return clean;
+    count_rows(survey, source, strlen(text) / BYTES_OF_A_ROW);
+    clean = clean_text(survey->arena, text);
+    g_hash_table_add(survey->clean_texts, (char *)clean);
+    return clean;
 }
 
 void part_reset(struct part *part, enum section_id section, const char *source)
@@ -59,7 +102,7 @@ struct part *part_new(struct survey *survey, enum section_id section, const char
     part->facts = arena_array(survey->arena, sizeof(struct fact));
     part_reset(part, section, source);
     if (name)
-        part->name = clean_text(survey->arena, name);
+        part->name = cleaned_once(survey, name, source);
     return part;
 }
 
@@ -248,21 +291,11 @@ static void put(struct survey *survey, struct part *part, struct fact fact, bool
     }
 }
 
-/* A log may repeat the same names and values thousands of times. */
-static const char *cleaned_once(struct survey *survey, const char *text)
-{
-    const char *clean = g_hash_table_lookup(survey->clean_texts, text);
-    if (!clean) {
-        clean = clean_text(survey->arena, text);
-        g_hash_table_add(survey->clean_texts, (char *)clean);
-    }
-    return clean;
-}
-
 struct fact cleaned(struct survey *survey, enum section_id section, struct fact fact)
 {
-    fact.value.name = cleaned_once(survey, fact.value.name);
-    fact.value.text = cleaned_once(survey, fact.value.text);
+    const char *source = fact.value.source;
+    fact.value.name = cleaned_once(survey, fact.value.name, source);
+    fact.value.text = cleaned_once(survey, fact.value.text, source);
     fact.is_stray = fact.is_kafkas && !strchr(fact.value.name, '.') &&
                     !section_find(&sections[section], fact.value.name, KAFKAS_ROWS);
     fact.name_hash = g_str_hash(fact.value.name);
@@ -375,6 +408,8 @@ void part_subscribe(struct survey *survey, struct part *client, const char *topi
 void survey_excuse(struct survey *survey, enum section_id section, const struct value *setting,
                    struct standing standing)
 {
+    if (!check_settings(survey, setting->source, 1))
+        return;
     struct setting_in_effect excused = {
         .scope = sections[section].scope,
         .entity = sections[section].noun,

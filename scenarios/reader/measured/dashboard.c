@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/dashboard_column.h"
 #include "scenarios/reader/text/files.h"
 
@@ -14,7 +15,7 @@ void dashboard_free(struct dashboard *dashboard)
 
 static void read_panel(struct intake *intake, const char *path)
 {
-    g_autofree char *text = read_plain_text(&intake->reading, path, path);
+    g_autofree char *text = read_given_file(&intake->reading, path);
     if (!text)
         return;
     tidy_pasted(text);
@@ -62,6 +63,8 @@ struct dashboard *dashboard_read(char **paths, GError **error)
     dashboard->notes = g_ptr_array_new_with_free_func(g_free);
     struct intake intake = {.reading = {&dashboard->arena, mistakes, .warnings = dashboard->notes},
                             .columns = arena_array(&dashboard->arena, sizeof(struct column))};
+    for (char **path = paths; *path; path++)
+        check_size_on_disk(&intake.reading, *path, MAX_FILE_MIB);
     for (char **path = paths; *path; path++)
         read_panel(&intake, *path);
     if (mistakes->len == 0)

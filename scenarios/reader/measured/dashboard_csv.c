@@ -56,11 +56,23 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
         panel->has_metric |= g_array_index(panel->columns, struct column, i).metric != NULL;
 }
 
+/* Of a rate's unit, such as "K ops/s". NAN if it is none. */
+static double scale_of_count(const char *unit)
+{
+    static const char *const rates[] = {"",      "ops/s",     "req/s", "msg/s", "c/s",
+                                        "rec/s", "records/s", "mps",   "rps",   NULL};
+    double scale = *unit == 'M' ? 1e6 : 1;
+    scale = *unit == 'K' || *unit == 'k' ? 1e3 : scale;
+    if (scale > 1)
+        unit += g_str_has_prefix(unit, "Mil") ? strlen("Mil") : 1;
+    return g_strv_contains(rates, unit + (*unit == ' ')) ? scale : NAN;
+}
+
 /* Grafana's "formatted data" has units, and shortens large counts. NAN if it is none of these. */
 static double read_value(const char *cell, const struct metric *metric)
 {
-    char *unit = NULL;
-    double number = g_ascii_strtod(cell, &unit);
+    const char *unit = NULL;
+    double number = number_at_start(cell, &unit);
     if (unit == cell)
         return NAN;
     unit += strspn(unit, " ");
@@ -74,11 +86,7 @@ static double read_value(const char *cell, const struct metric *metric)
         (!quantity_parse(cell, DIMENSION_BYTE_RATE, &number) ||
          !quantity_parse(cell, DIMENSION_SIZE, &number)))
         return number;
-    if (!regex_matches("^(Mil|[KkM])? ?((ops|req|msg|c|rec|records)/s|[mr]ps)?$", unit))
-        return NAN;
-    if (*unit == 'M')
-        return number * 1e6;
-    return strchr("Kk", *unit) ? number * 1e3 : number;
+    return number * scale_of_count(unit);
 }
 
 static bool take_value(const struct csv *csv, const struct column *column, const char *cell,

@@ -7,7 +7,6 @@
 
 #include "models/protocol/compression.h"
 #include "scenarios/reader/offered.h"
-#include "scenarios/reader/text/patterns.h"
 
 enum { MOST_LEVELS = 4 };
 #define IDLE_RESOLUTION 0.01
@@ -18,54 +17,6 @@ enum { MOST_LEVELS = 4 };
 #define LEAST_SHARE_OF_ROWS 0.05
 /* Panels that were saved one by one have times that differ a little. */
 #define MOST_SKEW_US 60e6
-
-static int compare_times(const void *left, const void *right)
-{
-    const struct reading_at *first = left, *second = right;
-    return (first->us > second->us) - (first->us < second->us);
-}
-
-static bool is_of_a_topic(const struct column *column)
-{
-    return regex_matches("(?i)topic=\"?\\w", column->heading);
-}
-
-/* A series over all topics makes those of single topics count twice. */
-static GArray *gather(const GArray *columns, const struct metric *metric)
-{
-    GArray *readings = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
-    for (int of_topics = 0; of_topics < 2 && readings->len == 0; of_topics++) {
-        for (guint i = 0; i < columns->len; i++) {
-            const struct column *column = &g_array_index(columns, struct column, i);
-            if (column->metric == metric && is_of_a_topic(column) == of_topics)
-                g_array_append_vals(readings, column->readings->data, column->readings->len);
-        }
-    }
-    g_array_sort(readings, compare_times);
-    return readings;
-}
-
-GArray *series_of(const GArray *columns, const struct metric *metric)
-{
-    g_autoptr(GArray) parts = gather(columns, metric);
-    const struct reading_at *part = (const struct reading_at *)parts->data;
-    GArray *series = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
-    for (guint from = 0, to = 0; from < parts->len; from = to) {
-        double sum = 0, lowest = INFINITY, highest = 0;
-        for (; to < parts->len && part[to].us == part[from].us; to++) {
-            sum += part[to].value;
-            lowest = fmin(lowest, part[to].value);
-            highest = fmax(highest, part[to].value);
-        }
-        struct reading_at whole = {part[from].us, sum / (to - from)};
-        if (metric->formula == FORMULA_RATE || g_str_equal(metric->unit, "partitions"))
-            whole.value = sum;
-        else if (metric->formula == FORMULA_IDLE || metric->formula == FORMULA_PEAK)
-            whole.value = metric->formula == FORMULA_PEAK ? highest : lowest;
-        g_array_append_val(series, whole);
-    }
-    return series;
-}
 
 /* The loads above `low`, up to `high`. */
 struct level {
@@ -148,7 +99,7 @@ static void add_level(struct intake *intake, const GArray *columns, struct level
     }
     struct replay replay = replay_at(intake, run.source, scale);
     if (run.figure_count > 0)
-        add_run(intake, run, &replay);
+        add_run(intake, run, &replay, NULL);
 }
 
 static void add_levels(struct intake *intake, const GArray *columns, const GArray *loads,
@@ -175,7 +126,7 @@ void join_dashboard_columns(struct intake *intake)
     if (!columns || columns->len == 0)
         return;
     const char *file = g_array_index(columns, struct column, 0).file;
-    guint runs_before = intake->runs->len;
+    guint runs_before = intake->found_runs->len;
     const struct metric *gauge = metric_find("messages_in_per_s");
     g_autoptr(GArray) loads = series_of(columns, gauge);
     if (loads->len == 0) {
@@ -195,6 +146,6 @@ void join_dashboard_columns(struct intake *intake)
         g_array_set_size(loads, 0);
         add_level(intake, columns, (struct level){.loads = loads}, 1);
     }
-    if (intake->runs->len == runs_before)
+    if (intake->found_runs->len == runs_before)
         note_warning(&intake->reading, file, "this is passed over: it shows no traffic");
 }

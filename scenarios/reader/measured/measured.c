@@ -13,6 +13,13 @@
 /* With this much unanswered, a producer is queueing and not resting. */
 #define QUEUEING_BYTES (4 * MIB)
 
+struct found_run {
+    struct measured_run run;
+    struct replay replay;
+    const struct result_file *file;
+    const struct guess *guess;
+};
+
 void add_figure(struct measured_run *run, const char *metric_name, enum span span, double value,
                 double resolution)
 {
@@ -85,36 +92,44 @@ static char *describe(const struct measured_run *run)
 
 bool intake_is_over(const struct intake *intake)
 {
-    return intake->runs_tried > MAX_MEASURED_RUNS || reading_is_over(&intake->reading);
+    return intake->found_runs->len > MAX_MEASURED_RUNS || reading_is_over(&intake->reading);
 }
 
-const struct measured_run *add_run(struct intake *intake, struct measured_run run,
-                                   const struct replay *replay)
+void add_run(struct intake *intake, struct measured_run run, const struct replay *replay,
+             const struct guess *guess)
+{
+    const struct found_run found = {run, *replay, intake->file, guess};
+    if (g_array_append_val(intake->found_runs, found)->len > MAX_MEASURED_RUNS)
+        note_mistake(&intake->reading, intake->file->path, "over the limit of %d runs; give fewer",
+                     MAX_MEASURED_RUNS);
+}
+
+static void replay_run(struct intake *intake, const struct found_run *found, GArray *runs)
 {
     struct reading *reading = &intake->reading;
-    if (++intake->runs_tried > MAX_MEASURED_RUNS) {
-        note_mistake(reading, intake->file->path, "over the limit of %d runs; give fewer",
-                     MAX_MEASURED_RUNS);
-        return NULL;
-    }
+    struct measured_run run = found->run;
     g_autoptr(GError) error = NULL;
-    struct scenario_overrides overrides = {.sets = intake->file->sets, .replay = replay};
+    struct scenario_overrides overrides = {.sets = found->file->sets, .replay = &found->replay};
     run.scenario =
         scenario_read_text(intake->cluster->resolved_text, "the scenario", &overrides, &error);
     if (!run.scenario) {
         g_autoptr(GString) lines = g_string_new(error->message);
-        g_autofree char *place = g_strconcat(intake->file->path, ": ", NULL);
+        g_autofree char *place = g_strconcat(found->file->path, ": ", NULL);
         g_string_replace(lines, "--set: ", place, 0);
         if (!g_ptr_array_find_with_equal_func(reading->mistakes, lines->str, g_str_equal, NULL))
             g_ptr_array_add(reading->mistakes, g_strdup(lines->str));
-        return NULL;
+        return;
     }
-    run.is_held_out = intake->file->is_held_out;
+    run.is_held_out = found->file->is_held_out;
     run.is_throttled =
         run.tool != TOOL_CONSUMER_PERF_TEST && !isinf(run.scenario->spec.producers->records_per_s);
     run.label = keep_text(reading->arena, describe(&run));
-    g_array_append_val(intake->runs, run);
-    return &g_array_index(intake->runs, struct measured_run, intake->runs->len - 1);
+    g_array_append_val(runs, run);
+    if (found->guess)
+        note_assumption(reading, run.source,
+                        "%s, so it is taken as %s, with the scenario's other settings; %sadd words "
+                        "such as rate=max linger.ms=5 after the file's name",
+                        found->guess->cause, run.label, found->guess->other_fix);
 }
 
 static void clear_run(void *run)
@@ -142,7 +157,7 @@ static struct measured_runs *begin(struct intake *intake, const struct scenario 
                     .warnings = measured->notes,
                     .assumptions = measured->notes},
         .cluster = cluster,
-        .runs = measured->runs,
+        .found_runs = arena_array(&measured->arena, sizeof(struct found_run)),
     };
     return measured;
 }
@@ -164,7 +179,7 @@ static struct measured_runs *finish(struct intake *intake, struct measured_runs 
 
 static void read_file(struct intake *intake, const struct result_file *file)
 {
-    g_autofree char *text = read_plain_text(&intake->reading, file->path, file->path);
+    g_autofree char *text = read_given_file(&intake->reading, file->path);
     if (!text)
         return;
     tidy_pasted(text);
@@ -189,8 +204,12 @@ struct measured_runs *measured_runs_read(const struct scenario *cluster,
 {
     struct intake intake;
     struct measured_runs *measured = begin(&intake, cluster);
+    for (size_t i = 0; i < file_count; i++)
+        check_size_on_disk(&intake.reading, files[i].path, MAX_FILE_MIB);
     for (size_t i = 0; i < file_count && !intake_is_over(&intake); i++)
         read_file(&intake, &files[i]);
     join_dashboard_columns(&intake);
+    for (guint i = 0; i < intake.found_runs->len && !intake_is_over(&intake); i++)
+        replay_run(&intake, &g_array_index(intake.found_runs, struct found_run, i), measured->runs);
     return finish(&intake, measured, error);
 }

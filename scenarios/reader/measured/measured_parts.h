@@ -8,17 +8,21 @@ struct intake {
     struct reading reading;         /* its warnings and assumptions are the notes */
     const struct scenario *cluster; /* NULL if series are only read to be drawn */
     const struct result_file *file; /* that is being read */
-    GArray *runs;
-    size_t runs_tried; /* with those that had a mistake */
-    GArray *columns;   /* of the dashboards' files that are yet to be joined */
+    GArray *found_runs;
+    GArray *columns; /* of the dashboards' files that are yet to be joined */
+};
+
+/* For a note on a result that does not say how it was run. */
+struct guess {
+    const char *cause, *other_fix;
 };
 
 /* measured.c */
 void add_figure(struct measured_run *run, const char *metric_name, enum span span, double value,
                 double resolution);
-/* Gives the run its scenario and label, and adds it. NULL after a mistake. */
-const struct measured_run *add_run(struct intake *intake, struct measured_run run,
-                                   const struct replay *replay);
+/* The run gets its scenario and label once all files are read. `guess` may be NULL. */
+void add_run(struct intake *intake, struct measured_run run, const struct replay *replay,
+             const struct guess *guess);
 /* Past the limit of runs or of mistakes. */
 bool intake_is_over(const struct intake *intake);
 bool file_sets(const struct intake *intake, const char *name);

@@ -95,13 +95,8 @@ static void add_result(struct intake *intake, const json_t *root, struct samples
     if (replay.group_count > 0 && !isinf(rate))
         add_figure(&run, "e2e_latency_p50_ms", SPAN_WHOLE,
                    number_of(root, "aggregatedEndToEndLatency50pct"), 1);
-    const struct measured_run *added = add_run(intake, run, &replay);
-    if (added && !file_sets(intake, "rate"))
-        note_assumption(&intake->reading, run.source,
-                        "it states no rate or driver settings, so it is taken as %s, with the "
-                        "scenario's other settings; add words such as rate=max linger.ms=5 after "
-                        "the file's name",
-                        added->label);
+    static const struct guess guess = {"it states no rate or driver settings", ""};
+    add_run(intake, run, &replay, file_sets(intake, "rate") ? NULL : &guess);
 }
 
 void read_openmessaging_result(struct intake *intake, const char *text)

@@ -31,6 +31,9 @@ enum { LONGEST_LINE = 1 << 16 };
 /* A window counts as the second half's if it begins after this share of the run. */
 #define LATE_SHARE 0.4
 
+static const struct guess no_command = {"there is no command line above this result",
+                                        "paste the command, or "};
+
 struct window {
     double records, seconds, mean_ms;
 };
@@ -41,7 +44,7 @@ struct log {
     const char *source;      /* of the current line */
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
-    size_t results;
+    size_t results, words;   /* of commands */
 };
 
 bool is_perf_test_log(const char *text)
@@ -59,15 +62,6 @@ static double number_at(const GMatchInfo *match, int group)
 static void pass_over(const struct log *log, const char *source, const char *why)
 {
     note_warning(&log->intake->reading, source, "this run is passed over: %s", why);
-}
-
-static void note_guesses(const struct log *log, const struct measured_run *run)
-{
-    note_assumption(&log->intake->reading, run->source,
-                    "there is no command line above this result, so it is taken as %s, with the "
-                    "scenario's other settings; paste the command, or add words such as "
-                    "rate=max linger.ms=5 after the file's name",
-                    run->label);
 }
 
 /* The JVM has warmed up by then, and means are finer than percentiles. */
@@ -134,9 +128,8 @@ static void take_producer_total(const struct log *log, const GMatchInfo *match)
     run.figures[run.figure_count - 1].is_only_shown = true;
     add_second_half(log, printed.duration_s, &run);
     struct replay replay = replay_producer_test(intake, &log->session, &printed);
-    const struct measured_run *added = add_run(intake, run, &replay);
-    if (added && !command_option(command, "throughput") && !file_sets(intake, "rate"))
-        note_guesses(log, added);
+    bool is_told = command_option(command, "throughput") || file_sets(intake, "rate");
+    add_run(intake, run, &replay, is_told ? NULL : &no_command);
 }
 
 static void take_producer_line(struct log *log, const GMatchInfo *match)
@@ -171,10 +164,9 @@ static void finish_consumer_run(struct log *log)
         add_figure(&run, "consumed_records_per_s", SPAN_FETCHING,
                    printed.records / printed.duration_s, 0);
         struct replay replay = replay_consumer_test(log->intake, &log->session, &printed);
-        const struct measured_run *added = add_run(log->intake, run, &replay);
-        if (added && !log->session.consumer.source &&
-            !(log->intake->file->sets && *log->intake->file->sets))
-            note_guesses(log, added);
+        char **sets = log->intake->file->sets;
+        bool is_told = log->session.consumer.source || (sets && *sets);
+        add_run(log->intake, run, &replay, is_told ? NULL : &no_command);
     }
 }
 
@@ -210,6 +202,14 @@ static void take_command(struct log *log, const GMatchInfo *match)
     g_autofree char *options = g_match_info_fetch(match, 1);
     struct command_line command =
         command_line_parse(arena, options, log->intake->file->path, log->source);
+    log->words += command.options->len;
+    if (log->words > MAX_COMMAND_WORDS) {
+        note_mistake(
+            &log->intake->reading, log->source,
+            "over the limit of %d options in a log's commands; give only the runs to fit on",
+            MAX_COMMAND_WORDS);
+        log->intake->reading.has_stopped = true;
+    }
     finish_consumer_run(log);
     if (regex_matches("^(kafka-topics|TopicCommand)", whole)) {
         if (command_option(&command, "create") && command_option(&command, "topic"))
@@ -238,11 +238,11 @@ static void take_line(char **rest, size_t *lines_taken, GString *line)
 }
 
 /* Any match has `sign` in it, which spares most lines the pattern. */
-static bool matches(const char *sign, const char *pattern, const char *line, GMatchInfo **match)
+static bool matches(const char *sign, const GRegex *regex, const char *line, GMatchInfo **match)
 {
     g_clear_pointer(match, g_match_info_free);
     return strstr(line, sign) && strlen(line) < LONGEST_LINE &&
-           g_regex_match(regex_of(pattern), line, 0, match);
+           g_regex_match(regex, line, 0, match);
 }
 
 static void read_lines(struct log *log, char *rest)
@@ -250,17 +250,20 @@ static void read_lines(struct log *log, char *rest)
     struct intake *intake = log->intake;
     bool timed_out = false;
     g_autoptr(GString) joined = g_string_new(NULL);
+    g_autoptr(GRegex) producers = regex_for(PRODUCER_LINE, rest);
+    g_autoptr(GRegex) consumers = regex_for(CONSUMER_LINE, rest);
+    g_autoptr(GRegex) commands = regex_for(COMMAND_LINE, rest);
     for (size_t taken = 0; rest && !intake_is_over(intake);) {
         log->source = source_of_line(intake->reading.arena, intake->file->path, taken + 1);
         take_line(&rest, &taken, joined);
         const char *line = joined->str;
         g_autoptr(GMatchInfo) match = NULL;
-        if (matches(" records sent, ", PRODUCER_LINE, line, &match)) {
+        if (matches(" records sent, ", producers, line, &match)) {
             take_producer_line(log, match);
-        } else if (matches(", ", CONSUMER_LINE, line, &match)) {
+        } else if (matches(", ", consumers, line, &match)) {
             take_consumer_line(log, match, timed_out);
             timed_out = false;
-        } else if (matches("--", COMMAND_LINE, line, &match)) {
+        } else if (matches("--", commands, line, &match)) {
             take_command(log, match);
             timed_out = false;
         } else if (strstr(line, "Exiting before consuming")) {

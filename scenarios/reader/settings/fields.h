@@ -109,6 +109,7 @@ struct producer_fields {
     enum send_mode send;
     struct codec_fields compression;
     double compression_ratio;
+    struct measurements *measurements; /* of its sample; or NULL */
     const char *dead_letter_topic;
     const char *partitioner_class;
 };

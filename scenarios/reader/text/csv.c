@@ -9,11 +9,13 @@
 /* As seconds this would be 3,000 years, and as milliseconds since 1970 it is 1973. */
 #define LEAST_EPOCH_MS 1e11
 
+enum line_kind { LINE_EMPTY, LINE_HEADING, LINE_ROW };
+
 /* Without quotes, the spaces around them, or empty cells at the end. They are cut out of the line.
  */
-static GPtrArray *split_cells(char *line, char separator)
+static void split_cells(char *line, char separator, GPtrArray *cells)
 {
-    GPtrArray *cells = g_ptr_array_new();
+    g_ptr_array_set_size(cells, 0);
     char *cell = line, *end = line;
     bool is_quoted = false;
     guint filled = 0;
@@ -37,7 +39,6 @@ static GPtrArray *split_cells(char *line, char separator)
         }
     }
     g_ptr_array_set_size(cells, (gint)filled);
-    return cells;
 }
 
 static bool read_time(const char *text, double *us)
@@ -57,11 +58,9 @@ static bool read_time(const char *text, double *us)
 }
 
 /* Titles and the header have no time or number in them. */
-static bool is_heading(const struct csv *csv, const GPtrArray *cells)
+static bool is_heading(const GPtrArray *cells)
 {
     double us = 0;
-    if (cells->len > 1 && notation_read_date(&csv->notation, cells->pdata[0], &us) != DATE_NONE)
-        return false;
     for (guint i = 0; i < cells->len; i++) {
         g_autofree char *cell = g_strdelimit(g_strdup(cells->pdata[i]), ",", '.');
         if (read_time(cell, &us))
@@ -73,7 +72,7 @@ static bool is_heading(const struct csv *csv, const GPtrArray *cells)
 bool csv_is_gap(const char *cell)
 {
     static const char *const gaps[] = {"", "-", "null", "nan", "undefined", "n/a", "no data"};
-    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+    for (size_t i = 0; !g_ascii_isdigit(*cell) && i < G_N_ELEMENTS(gaps); i++)
         if (g_ascii_strcasecmp(cell, gaps[i]) == 0)
             return true;
     return false;
@@ -132,41 +131,55 @@ bool csv_read_time(struct csv *csv, const char *cell, double *us)
     return true;
 }
 
-static bool read_line(struct csv *csv, const char *line)
+/* Before the first row, a date alone may be a title, or one of many rows without values. */
+static enum line_kind kind_of_line(const struct csv *csv, const GPtrArray *cells)
+{
+    double us = 0;
+    if (cells->len == 0)
+        return LINE_EMPTY;
+    if (csv->row_count > 0 || read_time(cells->pdata[0], &us))
+        return LINE_ROW;
+    if (notation_read_date(&csv->notation, cells->pdata[0], &us) != DATE_NONE)
+        return cells->len == 1 ? LINE_EMPTY : LINE_ROW;
+    return is_heading(cells) ? LINE_HEADING : LINE_ROW;
+}
+
+/* `cells` is room for the line's. */
+static bool read_line(struct csv *csv, char *line, GPtrArray *cells)
 {
     const char *mark = strpbrk(line, ";\t");
     char separator = *(mark ? mark : ",");
-    g_autofree char *copy = g_strdup(line);
-    g_autoptr(GPtrArray) cells = split_cells(copy, separator);
-    if (cells->len == 0 || *line == '#')
+    split_cells(line, separator, cells);
+    enum line_kind kind = kind_of_line(csv, cells);
+    if (kind == LINE_ROW)
+        return use_decimal_points(csv, cells, separator) && csv->take_row(csv, cells);
+    if (kind == LINE_EMPTY)
         return true;
-    if (csv->row_count == 0 && is_heading(csv, cells)) {
-        csv->take_heading(csv, cells);
-        csv->is_stopped = ++csv->heading_count > MAX_TITLE_ROWS;
-        return !csv->is_stopped ||
-               csv_refuse_cell(
-                   csv, line,
-                   arena_printf(
-                       csv->reading->arena,
-                       "is over the limit of %d lines with no time or number; check the path",
-                       MAX_TITLE_ROWS));
-    }
-    return use_decimal_points(csv, cells, separator) && csv->take_row(csv, cells);
+    csv->take_heading(csv, cells);
+    csv->is_stopped = ++csv->heading_count > MAX_TITLE_ROWS;
+    return !csv->is_stopped ||
+           csv_refuse_cell(
+               csv, cells->pdata[0],
+               arena_printf(csv->reading->arena,
+                            "is over the limit of %d lines with no time or number; check the path",
+                            MAX_TITLE_ROWS));
 }
 
 bool csv_read(struct csv *csv, const char *text)
 {
     g_autofree char *copy = g_strdup(text);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
     char *rest = copy;
     bool is_whole = true;
     csv->notation = notation_of(text);
     for (size_t number = 1; rest && !csv->is_stopped; number++) {
-        const char *line = strsep(&rest, "\n");
-        if (!*line)
+        char *line = strsep(&rest, "\n");
+        if (!*line || *line == '#')
             continue;
         csv->source = source_of_line(csv->reading->arena, csv->path, number);
-        is_whole &= read_line(csv, line);
+        is_whole &= read_line(csv, line, cells);
         csv->is_stopped |= !is_whole && reading_is_over(csv->reading);
     }
+    notation_clear(&csv->notation);
     return is_whole;
 }

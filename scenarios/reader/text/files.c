@@ -67,17 +67,32 @@ GString *read_bytes_past(struct reading *reading, const char *path, const char *
     return has_failed ? NULL : g_steal_pointer(&raw);
 }
 
+/* False after a mistake. */
+static bool check_size(struct reading *reading, const char *path, const char *source, size_t bytes,
+                       int most_mib)
+{
+    bool fits = bytes <= (size_t)most_mib * MIB;
+    if (!fits)
+        note_mistake(reading, source, "%s is over the limit of %d MiB; check the path", path,
+                     most_mib);
+    reading->has_met_huge_file |= !fits;
+    return fits;
+}
+
+void check_size_on_disk(struct reading *reading, const char *path, int most_mib)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        check_size(reading, path, path, (size_t)status.st_size, most_mib);
+}
+
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)
 {
     g_autoptr(GString) raw =
         reading->has_met_huge_file ? NULL : read_bytes_past(reading, path, source, most_mib);
-    if (!raw)
+    if (!raw || !check_size(reading, path, source, raw->len, most_mib))
         return NULL;
-    reading->has_met_huge_file = raw->len > (size_t)most_mib * MIB;
-    if (reading->has_met_huge_file)
-        note_mistake(reading, source, "%s is over the limit of %d MiB; check the path", path,
-                     most_mib);
-    else if (strlen(raw->str) != raw->len)
+    if (strlen(raw->str) != raw->len)
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
     else if (raw->len == 0 && is_pipe(path))
         note_mistake(reading, source,
@@ -126,15 +141,33 @@ bool check_json_size(struct reading *reading, const char *text, const char *path
     return fits;
 }
 
+bool count_text(struct reading *reading, const char *text, const char *path, const char *source)
+{
+    struct text_size *read = &reading->text_read;
+    bool is_first = read->bytes == 0;
+    read->bytes += strlen(text);
+    read->lines += count_letters(text, "\n");
+    if (read->bytes <= MAX_FILE_MIB * MIB && read->lines <= MAX_LINES)
+        return true;
+    note_mistake(reading, source, "%s is over the limit of %d MiB or %d lines%s", path,
+                 MAX_FILE_MIB, MAX_LINES,
+                 is_first
+                     ? "; check the path"
+                     : ", with the files that were read before it; name fewer or shorter ones");
+    reading->has_met_huge_file = true;
+    return false;
+}
+
 char *read_plain_text(struct reading *reading, const char *path, const char *source)
 {
     g_autofree char *text = read_text_up_to(reading, path, source, MAX_FILE_MIB);
-    if (!text || count_letters(text, "\n") <= MAX_LINES)
-        return g_steal_pointer(&text);
-    note_mistake(reading, source, "%s is over the limit of %d lines; check the path", path,
-                 MAX_LINES);
-    reading->has_met_huge_file = true;
-    return NULL;
+    return text && count_text(reading, text, path, source) ? g_steal_pointer(&text) : NULL;
+}
+
+char *read_given_file(struct reading *reading, const char *path)
+{
+    reading->text_read = (struct text_size){0};
+    return read_plain_text(reading, path, path);
 }
 
 const char *source_of_line(struct arena *arena, const char *file, size_t line)

@@ -8,9 +8,15 @@
 GString *read_bytes_past(struct reading *reading, const char *path, const char *source, int mib);
 /* Valid UTF-8 with "\n" line ends and no byte-order mark. The caller frees it. */
 char *plain_text(const char *raw);
-/* The same for a file, which must be within its limit. NULL after a mistake. */
-char *read_plain_text(struct reading *reading, const char *path, const char *source);
+/* The same for a file. NULL after a mistake. */
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib);
+/* Adds to the reading's `text_read`. False after a mistake. */
+bool count_text(struct reading *reading, const char *text, const char *path, const char *source);
+/* Both of those, for a file that another names, and for one that begins a count of its own. */
+char *read_plain_text(struct reading *reading, const char *path, const char *source);
+char *read_given_file(struct reading *reading, const char *path);
+/* So that the last of several files is refused before the first is read. */
+void check_size_on_disk(struct reading *reading, const char *path, int most_mib);
 /* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
 void tidy_pasted(char *text);
 /* How often any of `letters` is in the text. */

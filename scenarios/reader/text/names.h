@@ -30,3 +30,9 @@ struct nearest {
 };
 
 void nearest_offer(struct nearest *nearest, const char *candidate);
+
+/* For long texts: from GLib 2.76, g_str_has_prefix() measures the whole. */
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}

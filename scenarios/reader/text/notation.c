@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenarios/reader/text/patterns.h"
+#include "scenarios/reader/text/quantity.h"
 
 #define NARROW_SPACE "\u202F"
 #define GAP "(?:[ ,.]|" NARROW_SPACE ")"
@@ -22,6 +23,8 @@ enum { THOUSANDS_MARK = 1, REST };
 struct notation notation_of(const char *text)
 {
     struct notation notation = {
+        .date = regex_for(date_pattern, text),
+        .grouped = regex_for(grouped_pattern, text),
         .has_day_first =
             regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text),
         .has_month_first =
@@ -34,19 +37,28 @@ struct notation notation_of(const char *text)
     return notation;
 }
 
+void notation_clear(struct notation *notation)
+{
+    g_regex_unref(notation->date);
+    g_regex_unref(notation->grouped);
+}
+
 /* Or a month's English name. 0 for any other word. */
 static int number_in(const char *part)
 {
     static const char *const months[] = {"jan", "feb", "mar", "apr", "may", "jun",
                                          "jul", "aug", "sep", "oct", "nov", "dec"};
-    for (size_t i = 0; i < G_N_ELEMENTS(months); i++)
+    int number = 0;
+    for (size_t i = 0; g_ascii_isalpha(*part) && i < G_N_ELEMENTS(months); i++)
         if (g_ascii_strncasecmp(part, months[i], strlen(months[i])) == 0)
             return (int)i + 1;
-    return (int)g_ascii_strtoll(part, NULL, 10);
+    for (; g_ascii_isdigit(*part); part++)
+        number = 10 * number + (*part - '0');
+    return number;
 }
 
 /* FIRST or SECOND, in a date that ends with its year; 0 if nothing tells. */
-static int place_of_month(const struct notation *notation, char **parts)
+static int place_of_month(const struct notation *notation, const char *const *parts)
 {
     if (g_ascii_isalpha(*parts[FIRST]))
         return FIRST;
@@ -58,10 +70,11 @@ static int place_of_month(const struct notation *notation, char **parts)
     return notation->has_month_first ? FIRST : SECOND;
 }
 
-static enum date_reading read_parts(const struct notation *notation, char **parts, double *us)
+static enum date_reading read_parts(const struct notation *notation, const char *const *parts,
+                                    double *us)
 {
-    bool year_leads = strlen(parts[FIRST]) == 4 && g_ascii_isdigit(*parts[FIRST]);
-    if (!year_leads && strlen(parts[THIRD]) != 4)
+    bool year_leads = strspn(parts[FIRST], G_CSET_DIGITS) == 4;
+    if (!year_leads && strspn(parts[THIRD], G_CSET_DIGITS) != 4)
         return DATE_NONE;
     int month = year_leads ? SECOND : place_of_month(notation, parts);
     if (!month)
@@ -75,24 +88,23 @@ static enum date_reading read_parts(const struct notation *notation, char **part
                             number_in(parts[day]), hour, number_in(parts[MINUTE]), 0);
     if (!minute)
         return DATE_NONE;
-    *us = (double)g_date_time_to_unix(minute) * 1e6 + g_ascii_strtod(parts[SECONDS], NULL) * 1e6;
+    const char *rest = NULL;
+    *us = (double)g_date_time_to_unix(minute) * 1e6 + number_at_start(parts[SECONDS], &rest) * 1e6;
     return DATE_READ;
 }
 
 enum date_reading notation_read_date(const struct notation *notation, const char *cell, double *us)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(regex_of(date_pattern), cell, 0, &match))
+    if (!g_regex_match(notation->date, cell, 0, &match))
         return DATE_NONE;
-    char *parts[DATE_PARTS];
+    const char *parts[DATE_PARTS]; /* each goes on to the end of the cell */
     for (int i = 0; i < DATE_PARTS; i++) {
-        g_autofree char *part = g_match_info_fetch(match, i);
-        parts[i] = g_strdup(part ? part : "");
+        int start = -1;
+        g_match_info_fetch_pos(match, i, &start, NULL);
+        parts[i] = start < 0 ? "" : cell + start;
     }
-    enum date_reading reading = read_parts(notation, parts, us);
-    for (int i = 0; i < DATE_PARTS; i++)
-        g_free(parts[i]);
-    return reading;
+    return read_parts(notation, parts, us);
 }
 
 /* False for most cells, which spares them a regular expression. */
@@ -108,8 +120,7 @@ static bool may_be_grouped(const struct notation *notation, const char *cell)
 bool notation_ungroup(const struct notation *notation, char *cell)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!may_be_grouped(notation, cell) ||
-        !g_regex_match(regex_of(grouped_pattern), cell, 0, &match))
+    if (!may_be_grouped(notation, cell) || !g_regex_match(notation->grouped, cell, 0, &match))
         return false;
     int mark_at = 0, rest_at = 0, end = 0;
     g_match_info_fetch_pos(match, THOUSANDS_MARK, &mark_at, NULL);

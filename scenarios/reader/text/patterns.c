@@ -20,7 +20,7 @@ const GRegex *regex_of(const char *pattern)
     return regex;
 }
 
-static GRegex *regex_for(const char *pattern, const char *text)
+GRegex *regex_for(const char *pattern, const char *text)
 {
     /* Machine code repays its making only on a long text, and threads cannot share it. */
     enum { LONG_TEXT_BYTES = 65536 };
@@ -38,5 +38,6 @@ bool regex_matches(const char *pattern, const char *text)
 
 GStrv regex_split(const char *pattern, const char *text)
 {
-    return g_regex_split(regex_of(pattern), text, 0);
+    g_autoptr(GRegex) regex = regex_for(pattern, text);
+    return g_regex_split(regex, text, 0);
 }

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 
 const GRegex *regex_of(const char *pattern);
+/* To match much of this text, whole or piece by piece, in one thread. The caller frees it. */
+GRegex *regex_for(const char *pattern, const char *text);
 bool regex_matches(const char *pattern, const char *text);
 /* As g_regex_split(), so with the groups of each match. The caller frees it. */
 GStrv regex_split(const char *pattern, const char *text);

@@ -104,10 +104,32 @@ static const char *how_to_write(enum dimension dimension)
     }
 }
 
+/* Up to 15 digits are exact, as is a power of ten, so their quotient is rounded as strtod()'s is.
+ */
+double number_at_start(const char *text, const char **rest)
+{
+    enum { EXACT_DIGITS = 15 };
+    int64_t digits = 0, scale = 1;
+    const char *next = text, *point = NULL;
+    for (; next - text < EXACT_DIGITS && (g_ascii_isdigit(*next) || (*next == '.' && !point));
+         next++) {
+        scale *= point ? 10 : 1;
+        if (*next == '.')
+            point = next;
+        else
+            digits = 10 * digits + (*next - '0');
+    }
+    if (!g_ascii_isdigit(*text) || next - text == EXACT_DIGITS || g_ascii_tolower(*next) == 'e' ||
+        g_ascii_tolower(*next) == 'x')
+        return g_ascii_strtod(text, (char **)rest);
+    *rest = next;
+    return (double)digits / (double)scale;
+}
+
 const char *quantity_parse(const char *text, enum dimension dimension, double *quantity)
 {
-    char *unit = NULL;
-    double number = g_ascii_strtod(text, &unit);
+    const char *unit = NULL;
+    double number = number_at_start(text, &unit);
     if (unit == text || !isfinite(number))
         return how_to_write(dimension);
     if (*unit == ',' && g_ascii_isdigit(unit[1]))

@@ -44,7 +44,7 @@ static void give_up(struct scanner *scanner, const char *mistake)
 
 static bool looking_at(const struct scanner *scanner, const char *prefix)
 {
-    return strncmp(scanner->next, prefix, strlen(prefix)) == 0;
+    return starts_with(scanner->next, prefix);
 }
 
 static void skip_to(struct scanner *scanner, const char *end)

@@ -2,7 +2,6 @@
 
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/names.h"
-#include "scenarios/reader/text/patterns.h"
 
 const char *clean_text(struct arena *arena, const char *text)
 {
@@ -16,9 +15,25 @@ const char *clean_text(struct arena *arena, const char *text)
     return keep_text(arena, shown);
 }
 
+/* One short word, or several that dots, dashes or underscores part. */
 bool is_safe_to_show(const char *name)
 {
-    return regex_matches("^([a-zA-Z_-]{1,20}|[a-zA-Z0-9_-]{1,24}([._-][a-zA-Z0-9]{1,24})+)$", name);
+    enum { LONGEST_LONE_WORD = 20, LONGEST_WORD = 24 };
+    size_t length = strlen(name);
+    if (length > 0 && length <= LONGEST_LONE_WORD &&
+        strspn(name, G_CSET_a_2_z G_CSET_A_2_Z "_-") == length)
+        return true;
+    /* The first may have dashes and underscores anywhere, so words are taken from the end. */
+    for (size_t first_dot = strcspn(name, ".");;) {
+        size_t end = length;
+        while (length > 0 && g_ascii_isalnum(name[length - 1]))
+            length--;
+        if (length < 2 || length == end || end - length > LONGEST_WORD ||
+            !is_name_letter(name[--length]))
+            return false;
+        if (length <= MIN(first_dot, LONGEST_WORD))
+            return name_length(name) >= length;
+    }
 }
 
 bool value_is_unset(const struct value *value)

@@ -20,7 +20,7 @@ static void add_setting(const struct description *description, struct part *part
     fact.value.name = setting;
     fact.value.text = equals + 1;
     fact.is_from_dump = is_from_dump;
-    if (!value_is_unset(&fact.value))
+    if (!value_is_unset(&fact.value) && count_rows(description->survey, fact.value.source, 1))
         part_add(description->survey, part, fact);
 }
 
@@ -74,7 +74,7 @@ static struct part *quota_of(struct survey *survey, const char *client, const ch
 }
 
 /* Those of a user cannot be told to be a client's. */
-static void read_quotas(struct description *description, const char *owner, const char *list)
+static void read_quotas(struct description *description, const char *owner, char *list)
 {
     struct survey *survey = description->survey;
     const char *client = capture(survey->arena, "client-id '([^']*)'", owner);
@@ -87,23 +87,23 @@ static void read_quotas(struct description *description, const char *owner, cons
                         "are; give it with --set");
         return;
     }
-    g_auto(GStrv) quotas = g_strsplit(list, ",", -1);
-    for (char **quota = quotas; *quota; quota++) {
-        const char *name =
-            capture(survey->arena,
-                    "^ *(producer_byte_rate|consumer_byte_rate|request_percentage)=", *quota);
-        if (name)
-            part_add(
-                survey, part,
-                stated(RANK_DESCRIBED, description->place.source, name, strchr(*quota, '=') + 1));
+    static const char *const names[] = {"producer_byte_rate", "consumer_byte_rate",
+                                        "request_percentage", NULL};
+    const char *source = description->place.source;
+    while (list && count_rows(survey, source, 1)) {
+        char *value = g_strchug(strsep(&list, ",")), *typed = strsep(&value, "=");
+        for (const char *const *name = names; value && *name; name++)
+            if (g_ascii_strcasecmp(typed, *name) == 0)
+                part_add(survey, part, stated(RANK_DESCRIBED, source, *name, value));
     }
 }
 
-static void read_heading(struct description *description, const char *line)
+static void read_heading(struct description *description, char *line)
 {
     struct survey *survey = description->survey;
     struct arena *arena = survey->arena;
     const char *source = description->place.source;
+    count_heading(survey, source);
     const char *topic = capture(arena, "for topic '?([^\\s']+)", line);
     int64_t broker =
         topic ? NO_ID : whole_number(capture(arena, "for brokers? '?(\\d+)", line), NO_ID);

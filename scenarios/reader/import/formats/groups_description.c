@@ -19,7 +19,8 @@ struct description {
 static int column_of(char *const *words, size_t count, const char *heading)
 {
     for (size_t i = 0; i < count; i++)
-        if (g_ascii_strcasecmp(words[i], heading) == 0)
+        if ((*words[i] == *heading || *words[i] == *heading - 'A' + 'a') &&
+            g_ascii_strcasecmp(words[i], heading) == 0)
             return (int)i;
     return ABSENT;
 }
@@ -29,15 +30,15 @@ static void read_header(struct description *description, char *const *words, siz
     struct description header = {
         description->survey,
         description->lines,
-        .group = column_of(words, MIN(count, 1), "GROUP"),
-        .topic = column_of(words, count, "TOPIC"),
-        .partition = column_of(words, count, "PARTITION"),
         .lag = column_of(words, count, "LAG"),
         .member = column_of(words, count, "CONSUMER-ID"),
         .shows_state = column_of(words, count, "#MEMBERS") != ABSENT,
     };
     if (header.member == ABSENT && header.lag == ABSENT && !header.shows_state)
         return;
+    header.group = column_of(words, 1, "GROUP");
+    header.topic = column_of(words, count, "TOPIC");
+    header.partition = column_of(words, count, "PARTITION");
     /* The assignor is left blank for a group without members. */
     header.least_words =
         header.shows_state ? count - 1 : (size_t)MAX(header.member + 3, header.lag + 1);
@@ -49,12 +50,15 @@ static void read_header(struct description *description, char *const *words, siz
 static void read_state(struct survey *survey, struct part *group, char *const *words, size_t count,
                        const char *source)
 {
+    static const char *const assignors[] = {
+        "uniform", "range", "roundrobin", "sticky", "cooperative-sticky", NULL};
+    count_heading(survey, source);
     part_add(survey, group, stated(RANK_DESCRIBED, source, "count", words[count - 1]));
     for (size_t i = 2; i < count; i++)
-        if (matches("^(uniform|range|roundrobin|(cooperative-)?sticky)$", words[i]))
-            group->assignor = (struct value){.name = "partition.assignment.strategy",
-                                             .source = source,
-                                             .text = clean_text(survey->arena, words[i])};
+        for (const char *const *assignor = assignors; *assignor; assignor++)
+            if (g_ascii_strcasecmp(words[i], *assignor) == 0)
+                group->assignor = (struct value){
+                    .name = "partition.assignment.strategy", .source = source, .text = *assignor};
 }
 
 static void read_offsets(struct description *description, struct part *group, char *const *words)
@@ -151,6 +155,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
         char *words[MOST_COLUMNS];
         size_t count = split_row(&description, lines.line, words);
         if (is_row(&description, words, count)) {
+            count_rows(survey, input->file, 1);
             read_row(&description, words, count);
             is_found = true;
         } else {

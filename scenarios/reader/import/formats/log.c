@@ -5,6 +5,7 @@
 #include "scenarios/reader/text/names.h"
 
 #define SUBSCRIPTION_SIGN "Subscribed to topic(s): "
+#define GROUP_SIGN "groupId="
 
 enum { LONGEST_LINE = 65536 }; /* of a setting */
 
@@ -79,6 +80,7 @@ static void begin_block(struct log *log, struct container *container, enum secti
                                        : part_new(log->survey, section, NULL, NULL);
     container->last = NULL;
     part_reset(container->block, section, line_source(log->lines));
+    count_heading(log->survey, container->block->source);
 }
 
 static void end_block(struct log *log, struct container *container)
@@ -106,7 +108,7 @@ static char *as_configured(char *logged)
     char *text = g_strstrip(logged), *end = text;
     bool is_list = *text == '[' && g_str_has_suffix(text, "]");
     for (const char *next = text + is_list; *next;) {
-        if (*next == 'c' && strncmp(next, "class ", strlen("class ")) == 0) {
+        if (*next == 'c' && starts_with(next, "class ")) {
             next += strlen("class ");
             continue;
         }
@@ -124,12 +126,15 @@ static struct logged_setting *setting_of(struct log *log, enum section_id sectio
     struct logged_setting *known = g_hash_table_lookup(log->settings[section], setting);
     if (known)
         return known;
+    const char *source = line_source(log->lines);
+    count_rows(survey, source, 1);
     known = ARENA_NEW(survey->arena, struct logged_setting, 1);
     *known = (struct logged_setting){arena_text(survey->arena, setting), .length = strlen(setting)};
     g_hash_table_insert(log->settings[section], (char *)known->text, known);
     *equals = '\0';
     struct fact fact = configured(RANK_LOGGED, (struct value){.name = setting,
                                                               .file = log->lines->input->file,
+                                                              .source = source,
                                                               .text = as_configured(equals + 2)});
     fact.is_from_dump = true;
     if (*setting && !value_is_unset(&fact.value)) {
@@ -188,16 +193,25 @@ static void read_version(struct log *log, struct container *container, const cha
     g_ptr_array_set_size(container->starting, 0);
 }
 
-static void read_subscription(struct log *log, const char *line)
+/* A client may log this in a loop, so no regular expression is used. */
+static void read_subscription(struct log *log, char *line)
 {
     struct survey *survey = log->survey;
-    const char *id = capture(survey->arena, "groupId=([^\\],]+)", line);
-    const char *list = capture(survey->arena, "topic\\(s\\): ([\\w.-]+(, [\\w.-]+)*+)", line);
-    struct part *group = id ? g_hash_table_lookup(survey->by_key[SECTION_CONSUMERS], id) : NULL;
-    const char *source = line_source(log->lines);
-    g_auto(GStrv) topics = g_strsplit(group && list ? list : "", ", ", -1);
-    for (char **topic = topics; *topic; topic++)
-        part_subscribe(survey, group, *topic, RANK_LOGGED, source);
+    const char *id = strstr(line, GROUP_SIGN);
+    id = id ? id + strlen(GROUP_SIGN) : "";
+    g_autofree char *key = g_strndup(id, strcspn(id, "],"));
+    struct part *group = g_hash_table_lookup(survey->by_key[SECTION_CONSUMERS], key);
+    const char *source = NULL;
+    char *topic = strstr(line, SUBSCRIPTION_SIGN) + strlen(SUBSCRIPTION_SIGN);
+    for (bool goes_on = group; goes_on && !survey->is_over_limit;) {
+        size_t length = name_length(topic);
+        goes_on = length > 0 && starts_with(topic + length, ", ");
+        topic[length] = '\0';
+        source = source ? source : line_source(log->lines);
+        if (count_rows(survey, source, 1))
+            part_subscribe(survey, group, topic, RANK_LOGGED, source);
+        topic += goes_on ? length + strlen(", ") : 0;
+    }
 }
 
 static void read_line(struct log *log, struct container *container, char *line)
@@ -214,7 +228,7 @@ static void read_line(struct log *log, struct container *container, char *line)
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))
             begin_block(log, container, headings[i].section);
-    if (strstr(line, "Kafka version"))
+    if (container->starting->len > 0 && strstr(line, "Kafka version"))
         read_version(log, container, line);
     else if (strstr(line, SUBSCRIPTION_SIGN))
         read_subscription(log, line);
@@ -225,7 +239,7 @@ static size_t escape_length(const char *text)
 {
     static const char *const escapes[] = {"\\n\\t", "\\n", "\\r", "#012#011", "#012"};
     for (size_t i = 0; i < G_N_ELEMENTS(escapes); i++)
-        if (strncmp(text, escapes[i], strlen(escapes[i])) == 0)
+        if (starts_with(text, escapes[i]))
             return strlen(escapes[i]);
     return 0;
 }
@@ -235,7 +249,7 @@ static void read_escaped_lines(struct log *log, struct container *container, cha
 {
     for (char *next = line; !log->survey->is_over_limit && (next = strpbrk(next, "\\#"));) {
         size_t length = escape_length(next);
-        if (length > 0) {
+        if (length > 0 && count_lines(log->survey, log->lines->input->file, 1)) {
             *next = '\0';
             read_line(log, container, g_strstrip(line));
             line = next + length;

@@ -1,15 +1,21 @@
-/* What `kafka-log-dirs --describe` prints: the size of each replica. */
+/* What `kafka-log-dirs --describe` prints: the size of each replica. There may be a million, which
+ * Jansson takes seconds for. They are flat, so they are scanned in the text, and it gets the rest.
+ */
 #include "scenarios/reader/import/formats/formats.h"
 
 #include <jansson.h>
+#include <math.h>
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/names.h"
+#include "sim/units.h"
 
 struct listing {
     struct survey *survey;
     const char *source;
-    GHashTable *counts; /* of each topic's partitions, by its name */
+    GPtrArray *replica_lists; /* where each begins in the text; the outline has its index instead */
+    size_t partitions, outline_bytes, outline_values;
 };
 
 #define FEWER "; describe fewer, with --topic-list or --broker-list"
@@ -24,60 +30,78 @@ static int64_t cut_partition(char *name)
     return whole_number(dash + 1, NO_ID);
 }
 
-/* Parsing the longest lists takes seconds, so their text is searched for what is too many first. */
-static void check_counts(const struct listing *listing, const char *list)
+struct replica {
+    const char *name; /* in its quotes; or NULL */
+    double bytes;
+    bool is_future;
+};
+
+static const char *skip_blanks(const char *text)
 {
-    static const char broker_key[] = "\"logDirs\"", replica_key[] = "\"partition\"";
-    struct survey *survey = listing->survey;
-    const char *source = listing->source;
-    GHashTable *counts = listing->counts;
-    size_t brokers = 0, partitions = 0;
-    within_limit(survey, source, count_letters(list, ","), MAX_JSON_VALUES, "values" FEWER);
-    for (const char *quote = strchr(list, '"'); quote && !survey->is_over_limit;
-         quote = strchr(quote + 1, '"')) {
-        if (strncmp(quote, broker_key, strlen(broker_key)) == 0)
-            within_limit(survey, source, ++brokers, MAX_BROKERS, "brokers" FEWER);
-        if (strncmp(quote, replica_key, strlen(replica_key)) != 0)
-            continue;
-        const char *next = quote + strlen(replica_key);
-        next += strspn(next, " \t\n:\"");
-        g_autofree char *name = g_strndup(next, strcspn(next, "\""));
-        size_t count = (size_t)(cut_partition(name) + 1);
-        size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, name));
-        if (count <= earlier)
-            continue;
-        g_hash_table_insert(counts, g_steal_pointer(&name), GSIZE_TO_POINTER(count));
-        partitions += count - earlier;
-        within_limit(survey, source, g_hash_table_size(counts), MAX_TOPICS, "topics" FEWER);
-        within_limit(survey, source, partitions, MAX_PARTITIONS, "partitions" FEWER);
+    while (g_ascii_isspace(*text))
+        text++;
+    return text;
+}
+
+/* These three give what follows, less blanks. They give NULL for other text, and for NULL. */
+static const char *after_mark(const char *text, char mark)
+{
+    return text && *text == mark ? skip_blanks(text + 1) : NULL;
+}
+
+/* A number, a word, or a string without escapes. */
+static const char *after_scalar(const char *text)
+{
+    if (text && *text == '"')
+        return after_mark(text + 1 + strcspn(text + 1, "\"\\\n"), '"');
+    const char *end = text;
+    while (text && (g_ascii_isalnum(*end) || *end == '.' || *end == '-' || *end == '+'))
+        end++;
+    return end == text ? NULL : skip_blanks(end);
+}
+
+static const char *after_replica(const char *text, struct replica *replica)
+{
+    for (const char *key = after_mark(text, '{'); key; key = after_mark(text, ',')) {
+        const char *value = after_mark(after_scalar(key), ':');
+        if (!(text = after_scalar(value)))
+            break;
+        if (starts_with(key, "\"partition\"") && *value == '"')
+            replica->name = value;
+        else if (starts_with(key, "\"size\""))
+            replica->bytes = number_at_start(value, &value);
+        else if (starts_with(key, "\"isFuture\""))
+            replica->is_future = starts_with(value, "true");
+        if (*text == '}')
+            return after_mark(text, '}');
     }
+    return NULL;
 }
 
 /* The largest replica stands for its partition, as a follower may be behind. */
-static void read_replica(const struct listing *listing, const struct part *broker,
-                         const json_t *replica)
+static void add_replica(struct listing *listing, const struct part *broker, struct replica replica)
 {
     struct survey *survey = listing->survey;
-    g_autofree char *name = g_strdup(json_string_value(json_object_get(replica, "partition")));
+    g_autofree char *name =
+        replica.name ? g_strndup(replica.name + 1, strcspn(replica.name + 1, "\"")) : NULL;
     int64_t partition = cut_partition(name);
-    if (partition == NO_ID || json_is_true(json_object_get(replica, "isFuture")))
+    if (partition == NO_ID || replica.is_future)
         return;
     struct part *topic = topic_named(survey, name, listing->source);
-    if ((size_t)partition >= GPOINTER_TO_SIZE(g_hash_table_lookup(listing->counts, name))) {
-        note_mistake(survey->reading, listing->source,
-                     "a partition's name has escapes; give what kafka-log-dirs printed");
-        return;
-    }
     if (!topic->sizes) {
         topic->sizes = arena_array(survey->arena, sizeof(double));
         topic->sizes_source = listing->source;
         topic->holders = arena_table(survey->arena);
     }
     bool is_news = partition == 0 || partition >= topic->sizes->len;
+    listing->partitions += (size_t)MAX(partition + 1 - topic->sizes->len, 0);
+    if (!within_limit(survey, listing->source, listing->partitions, MAX_PARTITIONS,
+                      "partitions" FEWER))
+        return;
     while (topic->sizes->len <= partition)
         g_array_append_vals(topic->sizes, &(double){0}, 1);
     double *bytes = &g_array_index(topic->sizes, double, partition);
-    *bytes = MAX(*bytes, json_number_value(json_object_get(replica, "size")));
+    *bytes = MAX(*bytes, isfinite(replica.bytes) ? replica.bytes : 0);
     if (!is_news)
         return;
     if (partition == 0)
@@ -85,7 +109,31 @@ static void read_replica(const struct listing *listing, const struct part *broke
     hint_at_shape(survey, topic, partition + 1, g_hash_table_size(topic->holders), listing->source);
 }
 
-static void read_broker(const struct listing *listing, const json_t *described)
+static void refuse_text(const struct listing *listing)
+{
+    note_mistake(listing->survey->reading, listing->source,
+                 "this is not whole JSON as kafka-log-dirs prints it; give all of that, unchanged");
+}
+
+static void read_replicas(struct listing *listing, const struct part *broker, const json_t *index)
+{
+    size_t place = (size_t)json_integer_value(index);
+    if (!json_is_integer(index) || place >= listing->replica_lists->len)
+        return;
+    const char *next = after_mark(listing->replica_lists->pdata[place], '[');
+    while (next && *next != ']' && count_rows(listing->survey, listing->source, 1)) {
+        struct replica replica = {0};
+        next = after_replica(next, &replica);
+        if (next)
+            add_replica(listing, broker, replica);
+        if (next && *next != ']')
+            next = after_mark(next, ',');
+    }
+    if (!next)
+        refuse_text(listing);
+}
+
+static void read_broker(struct listing *listing, const json_t *described)
 {
     struct survey *survey = listing->survey;
     const json_t *directories = json_object_get(described, "logDirs");
@@ -100,26 +148,64 @@ static void read_broker(const struct listing *listing, const json_t *described)
                         whole_text(survey->arena, (int64_t)json_array_size(directories))));
     for (size_t i = 0; i < json_array_size(directories); i++) {
         const json_t *replicas = json_object_get(json_array_get(directories, i), "partitions");
-        for (size_t j = 0; j < json_array_size(replicas); j++)
-            read_replica(listing, broker, json_array_get(replicas, j));
+        read_replicas(listing, broker, json_array_get(replicas, 0));
     }
 }
 
-/* One at a time, as a tree takes ten times the memory of its text. Returns what follows the list,
- * or NULL if it is broken. */
-static const char *read_brokers(const struct listing *listing, const char *list)
+/* Just past the closing quote, or at the end of the text. */
+static const char *end_of_string(const char *quote)
 {
-    for (const char *next = list;;) {
-        json_error_t end;
-        json_auto_t *broker = json_loads(next, JSON_DISABLE_EOF_CHECK, &end);
-        if (!broker)
-            return NULL;
-        read_broker(listing, broker);
-        next += end.position;
-        next += strspn(next, " \t\n");
-        if (*next++ != ',')
-            return next[-1] == ']' ? next : NULL;
+    const char *next = quote + 1;
+    while (*(next += strcspn(next, "\"\\")) == '\\')
+        next += next[1] ? 2 : 1;
+    return next + (*next == '"');
+}
+
+/* Copies the list of brokers without their replicas. Returns what follows it, or NULL if it is cut
+ * short or too long. */
+static const char *write_outline(struct listing *listing, const char *next, GString *outline)
+{
+    const size_t most_bytes = MAX_FILE_MIB * MIB - listing->outline_bytes;
+    for (int depth = 0; *next && outline->len <= most_bytes;) {
+        const char *end = *next == '"' ? end_of_string(next) : next + 1;
+        const char *replicas =
+            starts_with(next, "\"partitions\"") ? after_mark(skip_blanks(end), ':') : NULL;
+        if (replicas && *replicas == '[') {
+            end = strchr(replicas, ']');
+            if (!end++)
+                break;
+            g_string_append_printf(outline, "\"partitions\":[%u]", listing->replica_lists->len);
+            g_ptr_array_add(listing->replica_lists, (char *)replicas);
+        } else {
+            g_string_append_len(outline, next, end - next);
+            depth += (*next == '[') - (*next == ']');
+        }
+        next = end;
+        if (depth == 0)
+            return next;
     }
+    return NULL;
+}
+
+/* Returns what follows the list, or NULL after a mistake. */
+static const char *read_brokers(struct listing *listing, const char *list)
+{
+    struct survey *survey = listing->survey;
+    g_autoptr(GString) outline = g_string_new(NULL);
+    const char *rest = write_outline(listing, list, outline);
+    listing->outline_bytes += outline->len;
+    listing->outline_values += count_letters(outline->str, ",[{");
+    if (!within_limit(survey, listing->source, (listing->outline_bytes + MIB - 1) / MIB,
+                      MAX_FILE_MIB, "MiB beside the replicas" FEWER) ||
+        !within_limit(survey, listing->source, listing->outline_values, MAX_JSON_VALUES,
+                      "values beside the replicas" FEWER))
+        return NULL;
+    json_auto_t *brokers = rest ? json_loads(outline->str, 0, NULL) : NULL;
+    if (!brokers)
+        refuse_text(listing);
+    for (size_t i = 0; i < json_array_size(brokers) && !survey->is_over_limit; i++)
+        read_broker(listing, json_array_get(brokers, i));
+    return brokers ? rest : NULL;
 }
 
 /* NULL if no further list of brokers begins. */
@@ -137,15 +223,11 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     size_t line = input->first_line;
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct listing listing = {survey, source_of_line(survey->arena, input->file, line), counts};
-    check_counts(&listing, list);
+    struct listing listing = {survey, source_of_line(survey->arena, input->file, line),
+                              .replica_lists = arena_pointers(survey->arena)};
     /* There are several if the tool was run for each broker. */
     while (list && !survey->is_over_limit) {
-        const char *rest = read_brokers(&listing, list + 1);
-        if (!rest)
-            note_mistake(survey->reading, listing.source,
-                         "this is not whole JSON; give all that kafka-log-dirs printed");
+        const char *rest = read_brokers(&listing, list);
         list = rest && strstr(rest, "\"logDirs\"") ? next_list(rest) : NULL;
     }
     return "kafka-log-dirs";

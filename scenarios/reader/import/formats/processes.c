@@ -72,11 +72,12 @@ static int64_t apaches_version(int major, int minor)
 void add_version(struct survey *survey, struct part *part, const char *release, enum rank rank,
                  const char *source)
 {
-    int64_t major = whole_number(capture(survey->arena, "\\A(\\d)\\b", release), NO_ID);
-    int64_t minor = whole_number(capture(survey->arena, "\\A\\d\\.(\\d+)", release), INT32_MAX);
-    if (major == NO_ID)
+    if (!g_ascii_isdigit(release[0]) || g_ascii_isalnum(release[1]) || release[1] == '_')
         return;
-    int64_t version = apaches_version((int)major, (int)minor);
+    int major = g_ascii_digit_value(release[0]);
+    bool has_minor = release[1] == '.' && g_ascii_isdigit(release[2]);
+    int64_t minor = has_minor ? MIN(g_ascii_strtoll(release + 2, NULL, 10), INT32_MAX) : INT32_MAX;
+    int64_t version = apaches_version(major, (int)minor);
     struct fact fact =
         stated(rank, source, "kafka_version",
                show_version(survey->arena, CLAMP(version, OLDEST_KAFKA, NEWEST_KAFKA)));
@@ -114,6 +115,6 @@ void hint_at_shape(struct survey *survey, struct part *topic, int64_t partitions
         struct fact fact =
             stated(RANK_HINTED, source, names[i], whole_text(survey->arena, least[i]));
         fact.note = "as many as were seen";
-        part_add(survey, topic, fact);
+        part_add_cleaned(survey, topic, fact);
     }
 }

@@ -5,7 +5,6 @@
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
-#include "sim/units.h"
 
 /* What tools print may be pasted one after another, so a file may be of several of these kinds. */
 static const struct {
@@ -75,7 +74,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
     g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
-    for (char **text = documents; *text; text++) {
+    for (char **text = documents; *text && count_heading(survey, input.file); text++) {
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
         add_kind(kinds, document ? gather_spring(survey, document) : NULL);
@@ -93,12 +92,9 @@ static void read_dashboard(struct survey *survey, const struct input *input)
 
 static void read_document(struct survey *survey, const struct input *input, GString *kinds)
 {
-    if (strlen(input->text) > MAX_FILE_MIB * MIB || count_letters(input->text, "\n") > MAX_LINES) {
-        note_mistake(survey->reading, input->file,
-                     "this is over the limit of %d MiB or %d lines, and is no log or output of "
-                     "Kafka's tools; check the path",
-                     MAX_FILE_MIB, MAX_LINES);
-    } else if (matches(scenario_sign, input->text)) {
+    if (!input->is_nested && !count_text(survey->reading, input->text, input->file, input->file))
+        return;
+    if (matches(scenario_sign, input->text)) {
         note_mistake(survey->reading, input->file,
                      "this is a scenario already; leave it out, or give it to `brokersim run`");
     } else if (is_yaml(input->text)) {
@@ -121,7 +117,9 @@ const char *read_input(struct survey *survey, const struct input *input)
     g_autoptr(GString) kinds = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey->is_over_limit;
          i++)
-        if (matches(printouts[i].sign, input->text))
+        if (matches(printouts[i].sign, input->text) &&
+            (survey->lines_read ||
+             count_lines(survey, input->file, count_letters(input->text, "\n"))))
             add_kind(kinds, printouts[i].read(survey, input));
     if (kinds->len == 0 && !survey->is_over_limit)
         read_document(survey, input, kinds);

@@ -71,12 +71,15 @@ static struct standing standing_of_unknown(struct survey *survey, const struct p
     g_autofree char *dotted = g_strdelimit(g_ascii_strdown(key, -1), "-_", '.');
     const struct setting *row = section_find(&sections[client->section], dotted, KAFKAS_ROWS);
     struct nearest nearest = {.typed = key};
-    for (size_t i = 0; i < G_N_ELEMENTS(spring_keys); i++)
+    bool suggests = may_suggest(survey->reading, G_N_ELEMENTS(spring_keys));
+    for (size_t i = 0; suggests && i < G_N_ELEMENTS(spring_keys); i++)
         if (spring_keys[i].section == client->section || spring_keys[i].section == SECTION_COUNT)
             nearest_offer(&nearest, spring_keys[i].key);
     struct standing standing = {
         SETTING_NOT_KAFKAS,
-        arena_printf(survey->arena, "Spring has no such key; the nearest is %s", nearest.name)};
+        suggests
+            ? arena_printf(survey->arena, "Spring has no such key; the nearest is %s", nearest.name)
+            : "Spring has no such key"};
     if (relaxed_after(key, "ssl"))
         standing = excuses[ABOUT_SECURITY];
     else if (row)
@@ -203,8 +206,10 @@ void read_application(struct survey *survey, const struct application *applicati
     const char *consumes = first_source(application, "consumer.|listener.");
     if (!produces && !consumes)
         produces = consumes = first_source(application, "");
-    struct part *producer = part_new(survey, SECTION_PRODUCERS, application->name, produces);
-    struct part *group = part_new(survey, SECTION_CONSUMERS, application->name, consumes);
+    struct part *producer =
+        part_new(survey, SECTION_PRODUCERS, application->name, produces ? produces : consumes);
+    struct part *group =
+        part_new(survey, SECTION_CONSUMERS, application->name, consumes ? consumes : produces);
     producer->is_configured = group->is_configured = true;
     add_others(survey, application, producer, group);
     if (produces) {

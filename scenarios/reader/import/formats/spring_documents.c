@@ -14,7 +14,7 @@ const char *relaxed_after(const char *key, const char *prefix)
             prefix++;
         if (!*prefix)
             return !*key || *key == '.' ? key + (*key == '.') : NULL;
-        if (g_ascii_tolower(*key) != *prefix)
+        if (*key != *prefix && g_ascii_tolower(*key) != *prefix)
             return NULL;
     }
 }

@@ -10,7 +10,8 @@ struct description {
     struct part *topic;                         /* of the line before */
     int64_t next_partition, replication_factor; /* of that topic */
     int64_t partitions;                         /* of all */
-    GHashTable *broker_ids;                     /* that have been seen */
+    size_t replicas;
+    GHashTable *broker_ids; /* that have been seen */
 };
 
 enum label {
@@ -39,6 +40,12 @@ static enum label label_before(const char *line, const char *colon)
     return label;
 }
 
+/* It spares the lines of other kinds in the file a look at each colon. */
+static bool has_topic_label(const char *line)
+{
+    return strstr(line, "c:") || strstr(line, "C:");
+}
+
 /* Cuts out what follows each "LABEL:", up to a space. One that the line lacks is empty. */
 static void split_fields(char *line, char **fields)
 {
@@ -56,21 +63,21 @@ static void split_fields(char *line, char **fields)
 }
 
 /* A value may have commas too, as in "cleanup.policy=compact,delete". */
-static void add_configs(struct survey *survey, struct part *topic, const char *configs,
+static void add_configs(struct survey *survey, struct part *topic, char *configs,
                         struct value place)
 {
-    g_auto(GStrv) pieces = g_strsplit(configs, ",", -1);
-    for (char **piece = pieces; *piece;) {
-        g_autoptr(GString) setting = g_string_new(*piece);
-        for (piece++; *piece && !strchr(*piece, '='); piece++)
-            g_string_append_printf(setting, ",%s", *piece);
-        char *equals = strchr(setting->str, '=');
-        if (!equals)
-            continue;
+    for (char *equals = strchr(configs, '='); equals && count_rows(survey, place.source, 1);) {
+        char *comma = equals + strcspn(equals, ","), *next_equals = strchr(comma, '=');
         *equals = '\0';
-        place.name = setting->str;
+        place.name = configs;
         place.text = equals + 1;
+        if (next_equals) {
+            for (configs = next_equals; configs[-1] != ',';)
+                configs--;
+            configs[-1] = '\0';
+        }
         part_add(survey, topic, configured(RANK_DESCRIBED, place));
+        equals = next_equals;
     }
 }
 
@@ -96,6 +103,7 @@ static void read_topic_line(struct description *description, char *const *fields
     struct survey *survey = description->survey;
     const char *source = line_source(description->lines);
     const char *partitions = fields[PARTITION_COUNT], *replicas = fields[REPLICATION_FACTOR];
+    count_heading(survey, source);
     description->topic = NULL;
     description->next_partition = 0;
     description->replication_factor = whole_number(replicas, 0);
@@ -135,6 +143,9 @@ static int64_t read_replicas(struct description *description, struct part *topic
         if (topic && topic->replicas)
             g_array_append_val(topic->replicas, id);
     }
+    description->replicas += (size_t)count;
+    within_limit(survey, description->lines->input->file, description->replicas, MAX_REPLICAS,
+                 "replicas in all; describe fewer, with --topic");
     return count;
 }
 
@@ -153,6 +164,7 @@ static void read_partition_line(struct description *description, char *const *fi
     /* --under-replicated-partitions prints no topic's line. */
     if (!topic && !is_internal_topic(name)) {
         const char *source = line_source(description->lines);
+        count_rows(survey, source, 1);
         hint_at_shape(survey, topic_named(survey, name, source), partition + 1, replicas, source);
     }
 }
@@ -165,8 +177,10 @@ const char *read_topics_description(struct survey *survey, const struct input *i
     bool is_found = false;
     while (next_line(&lines)) {
         char *fields[LABEL_COUNT];
+        if (*lines.line->str == '#' || !has_topic_label(lines.line->str))
+            continue;
         split_fields(lines.line->str, fields);
-        if (!*fields[TOPIC] || *lines.line->str == '#')
+        if (!*fields[TOPIC])
             continue;
         if (*fields[PARTITION])
             read_partition_line(&description, fields);

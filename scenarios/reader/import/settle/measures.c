@@ -237,12 +237,14 @@ void allow_for_measured_size(struct survey *survey, struct part *producer, const
 void add_measured_rate(struct survey *survey, struct part *producer, const GArray *columns,
                        double share)
 {
-    double records_per_s = mean_rate(columns, records_metric());
-    double bytes_per_s = mean_rate(columns, bytes_metric());
+    g_autoptr(GArray) records = series_of(columns, records_metric());
+    g_autoptr(GArray) bytes = series_of(columns, bytes_metric());
+    double records_per_s = mean_of(records, 0, records->len);
+    double bytes_per_s = mean_of(bytes, 0, bytes->len);
     if (records_per_s == 0 && bytes_per_s == 0)
         return;
     const struct metric *metric = records_per_s > 0 ? records_metric() : bytes_metric();
-    g_autoptr(GArray) series = series_of(columns, metric);
+    const GArray *series = records_per_s > 0 ? records : bytes;
     struct fact rate = stated(RANK_DESCRIBED, file_with(columns, metric), "rate", "");
     if (series->len > MOST_POINTS)
         rate.note = "means of several rows, which hide shorter peaks";
