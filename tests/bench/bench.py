@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cases import (Bench, Case, CaseFailed, Command, Figure, Hold, Profile, Report, Simulation,
                    Slowdown)
+from crowded_refusals import CROWDED_REFUSALS
 from exports import Readings
 from imports import Import
 from kafka import RealKafka
@@ -107,6 +108,7 @@ CASES: dict[str, Case] = {
     "export-day": Readings(DAY),
     "import": Import(200_000, at_most_s=2),
     "refusals": Refusals(REFUSALS, at_most_s=1),
+    "refusals-crowded": Refusals(CROWDED_REFUSALS, at_most_s=1),
     "refusals-scenario": Refusals(SCENARIO_REFUSALS, at_most_s=1),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),

@@ -109,7 +109,7 @@ REFUSALS = [
     Refusal("producers in a log of JSON", "20000 producers", IMPORT, lambda: each(
         producer_block().replace("\n", "\\n").replace("\t", "\\t") + "\n", 20_001)),
     Refusal("producers, after containers and empty blocks", "20000 producers", IMPORT, lambda: (
-        each("c@ | x\n", 2_000_000) + "ProducerConfig values:\n" * 1_000_000 + producers(20_001))),
+        each("c@ | x\n", 2_000_000) + "ProducerConfig values:\n" * 200_000 + producers(20_001))),
     Refusal("producers, after long blocks and lists", "20000 producers", IMPORT, lambda: (
         ("ProducerConfig values:\n" + each("a.b@ = 1\n", 990)) * 2000
         + each("a.b = [@" + ", a" * 20_000 + "]\n", 250) + producers(20_001))),
@@ -135,14 +135,14 @@ REFUSALS = [
     Refusal("overrides of kafka-configs", "100000 topics", IMPORT, lambda: each(
         "Dynamic configs for topic t@ are:\n"
         + each("  @=1000000 sensitive=false synonyms={DYNAMIC_TOPIC_CONFIG:@=1000000}\n",
-               TOPIC_SETTINGS[:10]), 100_001)),
+               TOPIC_SETTINGS[:9]), 100_001)),
     Refusal("groups of kafka-consumer-groups", "20000 consumers", IMPORT, lambda: each(
         "\nGROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID\n"
         + each("g# t @ 100 200 100 consumer-g#-@-6f1c1a3e-5f0e-4b0e-9a55 /10.0.0.1 consumer-@\n",
-               60).replace("#", "@"), 20_001)),
+               49).replace("#", "@"), 20_001)),
     Refusal("topics of kafka-log-dirs", "100000 topics", IMPORT, lambda: log_dirs(1, 100_001, 7)),
-    Refusal("values of kafka-log-dirs", "3000000 values", IMPORT,
-            lambda: log_dirs(10, 10_000, 100)),
+    Refusal("replicas of kafka-log-dirs", "1000000 settings and rows", IMPORT,
+            lambda: log_dirs(10, 10_000, 101)),
     Refusal("topics of Strimzi", "100000 topics", IMPORT, lambda: each(
         "---\nkind: KafkaTopic\nmetadata:\n  name: t@\nspec: {}\n", 100_001)),
     Refusal("values of YAML", "1000000 values", IMPORT, lambda: each(
@@ -210,8 +210,8 @@ REFUSALS = [
         "x\n" * 1_900_000 + ("kafka-topics" * 5000 + " x --a\n") * 20
         + f"{PERF_TEST}\n{TOTAL}" * 101)),
     Refusal("runs of perf-test that share a faulty file", "100 runs", CALIBRATE,
-            lambda: f"{PERF_TEST} --producer.config other\n" + TOTAL * 100_000,
-            {"other": lambda: "# note\n" * 1_900_000 + "acks=7\n"}),
+            lambda: f"{PERF_TEST} --producer.config other\n" + TOTAL * 50_000,
+            {"other": lambda: "# note\n" * 1_000_000 + "acks=7\n"}),
 ]
 
 

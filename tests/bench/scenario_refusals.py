@@ -1,11 +1,21 @@
 """Scenarios whose parts are many, or refer to one another, and that pass a limit last of all."""
 
-from refusals import CHECK, CLUSTER, Refusal, each
+from functools import partial
+
+from refusals import CHECK, CLUSTER, Refusal, each, minutes
 
 TOPIC = "topics = { name = t; };"
 ROWS = "10000000 stored rows"  # nearly the last limit that is checked
 TOO_FINE = "tick = 1ms; duration = 100s; brokers.count = 100;"
 VALUES = "2000000 values, with"
+NAMED = "with the files that were read before it"
+# The shortest that are valid, so that the most fit into a file.
+OWN_SETTINGS = """count=1; cores=1; start=0; stop=9s; tls=false; zones=a; client=java;
+    cpu_speed=1; memory=1GB; cold_start=0; topics=t; client.id=a; client.rack=a;
+    kafka_version=4.0; ssl.protocol=a; ssl.provider=a; retry.backoff.ms=1; request_percentage=1;
+    send.buffer.bytes=9; sasl.mechanism=a; metadata.max.age.ms=1; request.timeout.ms=1;
+    receive.buffer.bytes=9; reconnect.backoff.ms=1; bootstrap.servers=a; client.dns.lookup=a;
+    """.split()
 
 
 def entries(section: str, settings: str, count: int = 20_000) -> str:
@@ -19,6 +29,11 @@ def events(settings: str, count: int = 20_000) -> str:
 def plan(moves: int) -> str:
     return '{"partitions":[' + each('{"topic":"t","partition":@,"replicas":[1,2,3]}', moves,
                                     ",") + "]}"
+
+
+def dense(settings: list[str]) -> str:
+    return (TOPIC + TOO_FINE + entries("producers", "".join(settings))
+            + entries("consumers", "".join(settings)))
 
 
 def chain_of_relays() -> str:
@@ -59,10 +74,44 @@ SCENARIO_REFUSALS = [
             {f"f{i}": lambda: each("@,5\n", 40_000) for i in range(20)}),
     Refusal("values of many properties files", VALUES, CHECK,
             lambda: TOPIC + entries("producers", "properties=f@;", 1100),
-            {f"f{i}": lambda: each("config.providers.a@=1\n", 1000) for i in range(1100)}),
-    Refusal("values of two plans", VALUES, CHECK,
-            lambda: CLUSTER + events("at=1s;action=reassign;plan=f@;", 2),
-            {f"f{i}": lambda: plan(280_000) for i in range(2)}),
+            {f"f{i}": partial(each, f"a{i}.b@=1\n", 1000) for i in range(1100)}),
+    Refusal("values of a plan that is followed twice", VALUES, CHECK,
+            lambda: CLUSTER + events("at=1s;action=reassign;plan=other;", 2),
+            {"other": lambda: plan(280_000)}),
+    Refusal("requirements, after a plan", "1000 requirements", CHECK, lambda: (
+        CLUSTER + "topics.partitions = 280000;" + events("at=1s;action=reassign;plan=other;", 1)
+        + "require = [" + "'records_lost < 1'," * 1001 + "];"), {"other": lambda: plan(280_000)}),
+    Refusal("rows, with requirements on many topics", ROWS, CHECK, lambda: (
+        CLUSTER + "topics.count = 100000; topics.partitions = 1;" + TOO_FINE
+        + "require = [" + each("'t-1@.messages_in_per_s < 1',", 1000) + "];")),
+    Refusal("rows, with a full file of settings", ROWS, CHECK, lambda: dense(OWN_SETTINGS)),
+    Refusal("rows, with a full file of settings, and shared ones to the limit", ROWS, CHECK,
+            lambda: dense(OWN_SETTINGS)
+            + each("producers.config.providers.a@=1;consumers.config.providers.a@=1;", 20)),
+    Refusal("rows, with shared settings of librdkafka's clients", ROWS, CHECK, lambda: (
+        dense(["client=librdkafka;"])
+        + each("producers.config.providers.a@=1;consumers.config.providers.a@=1;", 45))),
+    Refusal("rows, with a codec level for each pair of producer and topic", ROWS, CHECK, lambda: (
+        entries("topics", "partitions=1;compression.type=zstd;compression.zstd.level=-1@;", 99)
+        + entries("producers", "", 19_000) + f"producers.topics = [{each('t@,', 99)}];"
+        + TOO_FINE)),
+    Refusal("rows, with one sample at many levels", ROWS, CHECK, lambda: TOPIC + TOO_FINE + entries(
+        "producers", "sample=other;compression.type=zstd;compression.zstd.level=-1@;", 3000),
+        {"other": lambda: each('{"order":@,"state":"paid"}\n', 150_000)}),
+    Refusal("rows, with rates that fill the limit of bytes", ROWS, CHECK,
+            lambda: TOPIC + TOO_FINE + entries("producers", "rate={shape=csv;file=f@;};", 13),
+            {f"f{i}": lambda: each("@,5\n", minutes(49_000, "%d/%m/%Y %H:%M")) for i in range(13)}),
+    Refusal("bytes of samples", "256 MiB", CHECK,
+            lambda: TOPIC + entries("producers", "sample=f@;", 65),
+            {f"f{i}": lambda: "a\n" * 2 ** 21 for i in range(65)}),
+    Refusal("bytes of one file under many spellings", NAMED, CHECK, lambda: TOPIC + "producers = ("
+            + "".join(f"{{name=p{i};properties='{'./' * i}other';}}," for i in range(2000)) + ");",
+            {"other": lambda: "# note\n" * 100_000 + "acks=1\n"}),
+    Refusal("bytes of one file with many units", NAMED, CHECK,
+            lambda: TOPIC + entries("producers", "rate={shape=csv;file=other;unit=u@;};", 2000),
+            {"other": lambda: each("@,\n", 100_000) + "200000,5/s\n"}),
+    Refusal("bytes of files that extend one another", NAMED, CHECK,
+            lambda: "extends = other;" + dense(OWN_SETTINGS), {"other": lambda: dense(OWN_SETTINGS)}),
     Refusal("listeners", "limit of 32", CHECK, lambda: (
         CLUSTER + "brokers.listeners = [" + each('"L@://a:1",', 300_000) + "];"
         + "brokers.controller.listener.names = [" + each("C@,", 300_000) + "];")),
