@@ -111,7 +111,8 @@ SCENARIO_REFUSALS = [
             lambda: TOPIC + entries("producers", "rate={shape=csv;file=other;unit=u@;};", 2000),
             {"other": lambda: each("@,\n", 100_000) + "200000,5/s\n"}),
     Refusal("bytes of files that extend one another", NAMED, CHECK,
-            lambda: "extends = other;" + dense(OWN_SETTINGS), {"other": lambda: dense(OWN_SETTINGS)}),
+            lambda: "extends = other;" + dense(OWN_SETTINGS),
+            {"other": lambda: dense(OWN_SETTINGS)}),
     Refusal("listeners", "limit of 32", CHECK, lambda: (
         CLUSTER + "brokers.listeners = [" + each('"L@://a:1",', 300_000) + "];"
         + "brokers.controller.listener.names = [" + each("C@,", 300_000) + "];")),

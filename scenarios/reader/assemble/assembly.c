@@ -71,7 +71,7 @@ void assemble_spec(struct draft *draft, struct spec *spec)
         .broker_ids = g_hash_table_new(NULL, NULL),
         .topic_ranges = g_hash_table_new(g_str_hash, g_str_equal),
         .assumed = g_hash_table_new(g_str_hash, g_str_equal),
-        .samples = {g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_sample)},
+        .samples.by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_sample),
         .clients = {MAX_CLIENTS, "clients", .fix = "use fewer"},
         .event_repeats = {MAX_ALL_EVENT_REPEATS, "repeats of events", .fix = "make every longer"},
     };

@@ -8,10 +8,10 @@
 /* Columns mostly have the same times, so readings are combined as they come and few are sorted. */
 struct joining {
     enum { BY_SUM, BY_MEAN, BY_LOWEST, BY_HIGHEST } rule;
-    GArray *series;      /* struct reading_at, one for each time */
-    GArray *counts;      /* guint: the readings in each of those */
-    GHashTable *late;    /* to 1 + the place, for times that came after a later one */
-    guint sorted, next;  /* the first so many are in order; the likely place of the next reading */
+    GArray *series;     /* struct reading_at, one for each time */
+    GArray *counts;     /* guint: the readings in each of those */
+    GHashTable *late;   /* to 1 + the place, for times that came after a later one */
+    guint sorted, next; /* the first so many are in order; the likely place of the next reading */
 };
 
 static int compare_times(const void *left, const void *right)
@@ -32,7 +32,7 @@ static guint hash_time(const void *us)
 static guint place_for(struct joining *joining, const struct reading_at *reading)
 {
     const struct reading_at *known = (const struct reading_at *)joining->series->data;
-    guint count = joining->series->len, place = 0;
+    guint count = joining->series->len;
     if (joining->next < count && known[joining->next].us == reading->us)
         return joining->next;
     if (joining->sorted == count && (count == 0 || known[count - 1].us < reading->us))
@@ -41,10 +41,11 @@ static guint place_for(struct joining *joining, const struct reading_at *reading
         bsearch(reading, known, joining->sorted, sizeof *known, compare_times);
     if (found)
         return (guint)(found - known);
-    place = GPOINTER_TO_UINT(g_hash_table_lookup(joining->late, &reading->us));
-    if (place == 0)
-        g_hash_table_insert(joining->late, (void *)&reading->us, GUINT_TO_POINTER(place = count + 1));
-    return place - 1;
+    guint after = GPOINTER_TO_UINT(g_hash_table_lookup(joining->late, &reading->us));
+    if (after > 0)
+        return after - 1;
+    g_hash_table_insert(joining->late, (void *)&reading->us, GUINT_TO_POINTER(count + 1));
+    return count;
 }
 
 static void add_reading(struct joining *joining, const struct reading_at *reading)

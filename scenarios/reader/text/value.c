@@ -29,8 +29,9 @@ bool is_safe_to_show(const char *name)
         while (length > 0 && g_ascii_isalnum(name[length - 1]))
             length--;
         if (length < 2 || length == end || end - length > LONGEST_WORD ||
-            !is_name_letter(name[--length]))
+            !is_name_letter(name[length - 1]))
             return false;
+        length--;
         if (length <= MIN(first_dot, LONGEST_WORD))
             return name_length(name) >= length;
     }

@@ -64,7 +64,8 @@ static const char *after_replica(const char *text, struct replica *replica)
 {
     for (const char *key = after_mark(text, '{'); key; key = after_mark(text, ',')) {
         const char *value = after_mark(after_scalar(key), ':');
-        if (!(text = after_scalar(value)))
+        text = after_scalar(value);
+        if (!text)
             break;
         if (starts_with(key, "\"partition\"") && *value == '"')
             replica->name = value;

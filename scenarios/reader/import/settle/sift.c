@@ -112,15 +112,24 @@ static void sift_part(struct survey *survey, struct draft *draft, struct part *p
     }
 }
 
-void sift(struct survey *survey)
+static bool has_room_for_all(struct survey *survey)
 {
     size_t facts = 0;
-    for (enum section_id id = SECTION_BROKERS; id <= SECTION_CONSUMERS; id++)
+    for (enum section_id id = SECTION_BROKERS; id <= SECTION_CONSUMERS; id++) {
         for (guint i = 0; i < survey->parts[id]->len; i++) {
             const struct part *part = survey->parts[id]->pdata[i];
-            if (!check_settings(survey, part->source, facts += part->facts->len))
-                return;
+            facts += part->facts->len;
+            if (!check_settings(survey, part->source, facts))
+                return false;
         }
+    }
+    return true;
+}
+
+void sift(struct survey *survey)
+{
+    if (!has_room_for_all(survey))
+        return;
     struct draft draft;
     draft_init(&draft, survey->reading, "import");
     for (enum section_id id = SECTION_BROKERS; id <= SECTION_CONSUMERS; id++)
