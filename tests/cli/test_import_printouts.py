@@ -213,6 +213,23 @@ class TrafficTest(ImportCase):
         self.load("client.id=a,time\nbatch.size=1000\n")
         self.assert_has("producer", {"batch.size": 1000})
 
+    def test_a_subscription_that_is_logged_in_a_loop_counts_once(self):
+        topics = [f"t{number}" for number in range(15)]
+        self.load(b"ConsumerConfig values:\ngroup.id = g\n\n"
+                  + f"[groupId=g] Subscribed to topic(s): {', '.join(topics)}\n".encode() * 70_000)
+        self.assert_has("group", {"topics": ",".join(topics)})
+
+    def test_what_is_no_setting_among_a_topics_configs_hides_none(self):
+        self.load("Topic: t PartitionCount: 1 ReplicationFactor: 1 Configs: x,retention.ms=5000,"
+                  "cleanup.policy=delete,delete,segment.ms=7000")
+        self.assert_has("topic", {"retention.ms": 5000, "segment.ms": 7000})
+
+    def test_the_columns_of_brokers_are_summed_whatever_the_order_of_rows(self):
+        self.load("Time,MessagesInPerSec broker=1,MessagesInPerSec broker=2\n"
+                  "60,,20\n120,300,30\n0,100,10\n30,,5\n30,2,\n")
+        self.assertIn('[["0ms", 110], ["30s", 7], ["60s", 20], ["120s", 330]]',
+                      " ".join(self.text.split()))
+
     def test_the_log_dirs_of_each_broker_may_come_apart(self):
         first, second, third = ("Querying brokers\n" + json.dumps({"brokers": [
             {"broker": id, "logDirs": [{"partitions": [{"partition": "t-0", "size": 1}]}]}]})
@@ -220,7 +237,8 @@ class TrafficTest(ImportCase):
         self.load(first + second + first, third)
         self.assert_has("topic", {"replication_factor": 3})
         for whole, broken in (("t-0", "t-\\u00399999999"), ("t-0", "t\n-0"), ('"size"', '"si\nze"'),
-                              (": 1}", ": 1\n0}"), (": 1}", ": }"), (": 1}", ": 1} {}")):
+                              (": 1}", ": 1\n0}"), (": 1}", ": }"), (": 1}", ": x1}"),
+                              (": 1}", ": 1} {}")):
             self.assertIn("not whole JSON", self.refusal(first.replace(whole, broken)))
 
     def test_sizes_on_disk_give_the_skew(self):

@@ -69,7 +69,7 @@ bool count_rows(struct survey *survey, const char *source, size_t count)
 bool check_settings(struct survey *survey, const char *source, size_t count)
 {
     return within_limit(survey, source, survey->settings->len + count, MAX_IMPORT_SETTINGS,
-                        "settings of brokers, topics and clients that differ; import fewer");
+                        "settings of all brokers, topics and clients; import fewer of those");
 }
 
 /* A log may repeat the same names and values thousands of times. */

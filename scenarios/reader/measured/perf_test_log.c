@@ -44,7 +44,7 @@ struct log {
     const char *source;      /* of the current line */
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
-    size_t results, words;   /* of commands */
+    size_t results, options; /* of commands */
 };
 
 bool is_perf_test_log(const char *text)
@@ -202,12 +202,12 @@ static void take_command(struct log *log, const GMatchInfo *match)
     g_autofree char *options = g_match_info_fetch(match, 1);
     struct command_line command =
         command_line_parse(arena, options, log->intake->file->path, log->source);
-    log->words += command.options->len;
-    if (log->words > MAX_COMMAND_WORDS) {
+    log->options += command.options->len;
+    if (log->options > MAX_COMMAND_OPTIONS) {
         note_mistake(
             &log->intake->reading, log->source,
             "over the limit of %d options in a log's commands; give only the runs to fit on",
-            MAX_COMMAND_WORDS);
+            MAX_COMMAND_OPTIONS);
         log->intake->reading.has_stopped = true;
     }
     finish_consumer_run(log);

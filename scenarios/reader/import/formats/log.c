@@ -32,6 +32,7 @@ struct log {
     struct container *unnamed;
     GHashTable *clients;                 /* that have been counted */
     GHashTable *settings[SECTION_COUNT]; /* by their text */
+    GHashTable *subscriptions;           /* a set: lines that have been read, from GROUP_SIGN on */
     bool is_found;
 };
 
@@ -198,18 +199,22 @@ static void read_subscription(struct log *log, char *line)
 {
     struct survey *survey = log->survey;
     const char *id = strstr(line, GROUP_SIGN);
-    id = id ? id + strlen(GROUP_SIGN) : "";
-    g_autofree char *key = g_strndup(id, strcspn(id, "],"));
+    if (!id || g_hash_table_contains(log->subscriptions, id))
+        return;
+    g_autofree char *key =
+        g_strndup(id + strlen(GROUP_SIGN), strcspn(id, "],") - strlen(GROUP_SIGN));
     struct part *group = g_hash_table_lookup(survey->by_key[SECTION_CONSUMERS], key);
-    const char *source = NULL;
+    if (!group)
+        return;
+    const char *source = line_source(log->lines);
     char *topic = strstr(line, SUBSCRIPTION_SIGN) + strlen(SUBSCRIPTION_SIGN);
-    for (bool goes_on = group; goes_on && !survey->is_over_limit;) {
+    if (id < topic)
+        g_hash_table_add(log->subscriptions, arena_text(survey->arena, id));
+    for (bool goes_on = true; goes_on && count_rows(survey, source, 1);) {
         size_t length = name_length(topic);
         goes_on = length > 0 && starts_with(topic + length, ", ");
         topic[length] = '\0';
-        source = source ? source : line_source(log->lines);
-        if (count_rows(survey, source, 1))
-            part_subscribe(survey, group, topic, RANK_LOGGED, source);
+        part_subscribe(survey, group, topic, RANK_LOGGED, source);
         topic += goes_on ? length + strlen(", ") : 0;
     }
 }
@@ -263,8 +268,12 @@ static void read_escaped_lines(struct log *log, struct container *container, cha
 const char *read_log(struct survey *survey, const struct input *input)
 {
     struct lines lines = {survey, .input = input};
-    struct log log = {survey, &lines, arena_table(survey->arena), arena_pointers(survey->arena),
-                      .clients = arena_table(survey->arena)};
+    struct log log = {survey,
+                      &lines,
+                      arena_table(survey->arena),
+                      arena_pointers(survey->arena),
+                      .clients = arena_table(survey->arena),
+                      .subscriptions = arena_table(survey->arena)};
     log.unnamed = container_named(&log, "");
     for (enum section_id id = 0; id < SECTION_COUNT; id++)
         log.settings[id] = arena_table(survey->arena);

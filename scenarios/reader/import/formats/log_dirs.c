@@ -1,6 +1,5 @@
-/* What `kafka-log-dirs --describe` prints: the size of each replica. There may be a million, which
- * Jansson takes seconds for. They are flat, so they are scanned in the text, and it gets the rest.
- */
+/* What `kafka-log-dirs --describe` prints: the size of each replica. Jansson would take seconds
+ * for a million. They are flat, so they are scanned in the text, and it gets only the rest. */
 #include "scenarios/reader/import/formats/formats.h"
 
 #include <jansson.h>
@@ -67,12 +66,15 @@ static const char *after_replica(const char *text, struct replica *replica)
         text = after_scalar(value);
         if (!text)
             break;
-        if (starts_with(key, "\"partition\"") && *value == '"')
+        if (starts_with(key, "\"partition\"") && *value == '"') {
             replica->name = value;
-        else if (starts_with(key, "\"size\""))
-            replica->bytes = number_at_start(value, &value);
-        else if (starts_with(key, "\"isFuture\""))
+        } else if (starts_with(key, "\"isFuture\"")) {
             replica->is_future = starts_with(value, "true");
+        } else if (starts_with(key, "\"size\"")) {
+            replica->bytes = number_at_start(value, &value);
+            if (skip_blanks(value) != text || !isfinite(replica->bytes))
+                break;
+        }
         if (*text == '}')
             return after_mark(text, '}');
     }
@@ -102,7 +104,7 @@ static void add_replica(struct listing *listing, const struct part *broker, stru
     while (topic->sizes->len <= partition)
         g_array_append_vals(topic->sizes, &(double){0}, 1);
     double *bytes = &g_array_index(topic->sizes, double, partition);
-    *bytes = MAX(*bytes, isfinite(replica.bytes) ? replica.bytes : 0);
+    *bytes = MAX(*bytes, replica.bytes);
     if (!is_news)
         return;
     if (partition == 0)
@@ -227,9 +229,11 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     struct listing listing = {survey, source_of_line(survey->arena, input->file, line),
                               .replica_lists = arena_pointers(survey->arena)};
     /* There are several if the tool was run for each broker. */
-    while (list && !survey->is_over_limit) {
+    for (const char *sign = list; list && !survey->is_over_limit;) {
         const char *rest = read_brokers(&listing, list);
-        list = rest && strstr(rest, "\"logDirs\"") ? next_list(rest) : NULL;
+        if (rest && sign < rest)
+            sign = strstr(rest, "\"logDirs\"");
+        list = rest && sign ? next_list(rest) : NULL;
     }
     return "kafka-log-dirs";
 }

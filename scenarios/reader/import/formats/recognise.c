@@ -116,11 +116,13 @@ const char *read_input(struct survey *survey, const struct input *input)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey->is_over_limit;
-         i++)
-        if (matches(printouts[i].sign, input->text) &&
-            (survey->lines_read ||
-             count_lines(survey, input->file, count_letters(input->text, "\n"))))
-            add_kind(kinds, printouts[i].read(survey, input));
+         i++) {
+        if (!matches(printouts[i].sign, input->text))
+            continue;
+        if (survey->lines_read == 0) /* once, however many kinds it is of */
+            count_lines(survey, input->file, count_letters(input->text, "\n"));
+        add_kind(kinds, printouts[i].read(survey, input));
+    }
     if (kinds->len == 0 && !survey->is_over_limit)
         read_document(survey, input, kinds);
     return kinds->len ? arena_printf(survey->arena, "%s", kinds->str) : NULL;

@@ -62,22 +62,30 @@ static void split_fields(char *line, char **fields)
         fields[label][strcspn(fields[label], " \t")] = '\0';
 }
 
+/* Cuts the text at the last comma before `equals`, if there is one. Returns what follows that. */
+static char *cut_before_name(const char *text, char *equals)
+{
+    while (equals > text && equals[-1] != ',')
+        equals--;
+    if (equals > text)
+        equals[-1] = '\0';
+    return equals;
+}
+
 /* A value may have commas too, as in "cleanup.policy=compact,delete". */
 static void add_configs(struct survey *survey, struct part *topic, char *configs,
                         struct value place)
 {
-    for (char *equals = strchr(configs, '='); equals && count_rows(survey, place.source, 1);) {
-        char *comma = equals + strcspn(equals, ","), *next_equals = strchr(comma, '=');
+    char *equals = strchr(configs, '=');
+    char *name = equals ? cut_before_name(configs, equals) : NULL;
+    while (equals && count_rows(survey, place.source, 1)) {
         *equals = '\0';
-        place.name = configs;
-        place.text = equals + 1;
-        if (next_equals) {
-            for (configs = next_equals; configs[-1] != ',';)
-                configs--;
-            configs[-1] = '\0';
-        }
+        char *text = equals + 1;
+        place.name = name;
+        place.text = text;
+        equals = strchr(text + strcspn(text, ","), '=');
+        name = equals ? cut_before_name(text, equals) : NULL;
         part_add(survey, topic, configured(RANK_DESCRIBED, place));
-        equals = next_equals;
     }
 }
 
@@ -145,7 +153,7 @@ static int64_t read_replicas(struct description *description, struct part *topic
     }
     description->replicas += (size_t)count;
     within_limit(survey, description->lines->input->file, description->replicas, MAX_REPLICAS,
-                 "replicas in all; describe fewer, with --topic");
+                 "replicas; describe fewer, with --topic");
     return count;
 }
 
