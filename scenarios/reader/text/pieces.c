@@ -1,12 +1,17 @@
 #include "scenarios/reader/text/pieces.h"
 
-enum { NAMES_IN_A_PIECE = 8, BYTES_IN_A_PIECE = 512 };
+#include <string.h>
+
+enum { NAMES_IN_A_PIECE = 8, BYTES_IN_A_PIECE = 512, NAME_BASE = 16 };
 
 void pieces_init(struct pieces *pieces)
 {
     *pieces = (struct pieces){
         .texts = g_string_new(NULL),
         .list = g_array_new(FALSE, FALSE, sizeof(struct piece)),
+        .names = g_ptr_array_new(),
+        .numbers = g_hash_table_new(g_str_hash, g_str_equal),
+        .name_texts = g_string_chunk_new(4096),
         .out = g_string_new(NULL),
         .line = 1,
         .cuts = g_string_new(NULL),
@@ -19,6 +24,9 @@ void pieces_clear(struct pieces *pieces)
 {
     g_string_free(pieces->texts, TRUE);
     g_array_unref(pieces->list);
+    g_ptr_array_unref(pieces->names);
+    g_hash_table_unref(pieces->numbers);
+    g_string_chunk_free(pieces->name_texts);
     g_string_free(pieces->out, TRUE);
     g_string_free(pieces->cuts, TRUE);
 }
@@ -75,6 +83,33 @@ void pieces_begin_item(struct pieces *pieces, int line)
         g_string_append_c(pieces->out, ',');
     for (; pieces->line < line; pieces->line++)
         g_string_append_c(pieces->out, '\n');
+}
+
+/* Its digits are the first sixteen letters, with the lowest first. */
+guint pieces_add_name(struct pieces *pieces, const char *name, size_t length)
+{
+    GString *out = pieces->out;
+    size_t start = out->len;
+    const char *text = g_string_append_len(out, name, (gssize)length)->str + start;
+    void *known = NULL;
+    if (!g_hash_table_lookup_extended(pieces->numbers, text, NULL, &known)) {
+        char *kept = g_string_chunk_insert(pieces->name_texts, text);
+        known = GUINT_TO_POINTER(pieces->names->len);
+        g_ptr_array_add(pieces->names, kept);
+        g_hash_table_insert(pieces->numbers, kept, known);
+    }
+    g_string_append_c(g_string_truncate(out, start), NAME_MARK);
+    for (guint rest = GPOINTER_TO_UINT(known); rest > 0; rest /= NAME_BASE)
+        g_string_append_c(out, (char)('a' + rest % NAME_BASE));
+    return GPOINTER_TO_UINT(known);
+}
+
+guint number_of_name(const char *written)
+{
+    guint number = 0;
+    for (size_t i = strlen(written); i > 1; i--)
+        number = NAME_BASE * number + (guint)(written[i - 1] - 'a');
+    return number;
 }
 
 void pieces_close(struct pieces *pieces)

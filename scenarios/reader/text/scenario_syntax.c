@@ -6,8 +6,13 @@
 #include "scenarios/reader/text/quantity.h"
 #include "scenarios/reader/text/tokens.h"
 
-/* Long lists repeat the same few names and numbers. So many of each are kept only once. */
+/* Long lists repeat the same few numbers. So many are kept only once. */
 enum { MOST_SHARED = 4096 };
+
+struct name {
+    const char *text; /* NULL until it is needed */
+    bool is_of_a_secret;
+};
 
 struct converter {
     struct reading *reading;
@@ -17,7 +22,7 @@ struct converter {
     const char *source;
     bool has_failed;
     const char *numbers[MOST_SHARED];
-    GHashTable *names; /* from libconfig's form to struct name */
+    struct name *names; /* by number */
 };
 
 static const char *source_of(struct converter *converter, int line)
@@ -29,29 +34,17 @@ static const char *source_of(struct converter *converter, int line)
     return converter->source;
 }
 
-struct name {
-    const char *text;
-    bool is_of_a_secret;
-};
-
-static struct name name_of(struct converter *converter, const config_setting_t *setting)
+static struct name name_of(struct converter *converter, const char *written)
 {
-    struct arena *arena = converter->reading->arena;
-    const char *rewritten = config_setting_name(setting);
-    if (!rewritten)
+    if (!written || *written != NAME_MARK) /* an item, or the piece's own setting */
         return (struct name){0};
-    const struct name *known = g_hash_table_lookup(converter->names, rewritten);
-    if (known)
-        return *known;
-    char *text = arena_text(arena, rewritten);
-    for (char *letter = text; *letter; letter++)
-        if (*letter == DOT_IN_NAME)
-            *letter = '.';
-    const struct name name = {text, names_a_secret(text)};
-    if (g_hash_table_size(converter->names) < MOST_SHARED)
-        g_hash_table_insert(converter->names, arena_text(arena, rewritten),
-                            ARENA_COPY(arena, &name, 1));
-    return name;
+    guint number = number_of_name(written);
+    struct name *name = &converter->names[number];
+    if (!name->text) {
+        name->text = arena_text(converter->reading->arena, converter->pieces.names->pdata[number]);
+        name->is_of_a_secret = names_a_secret(name->text);
+    }
+    return *name;
 }
 
 static const char *text_of_number(struct converter *converter, int number)
@@ -119,7 +112,7 @@ static void convert(struct converter *converter, const config_setting_t *from, i
                     struct value *to)
 {
     struct arena *arena = converter->reading->arena;
-    const struct name name = name_of(converter, from);
+    const struct name name = name_of(converter, config_setting_name(from));
     *to = (struct value){
         .name = name.text,
         .file = converter->file,
@@ -144,20 +137,22 @@ static void convert(struct converter *converter, const config_setting_t *from, i
 static const struct value *convert_whole(struct converter *converter)
 {
     struct value *root = ARENA_NEW(converter->reading->arena, struct value, 1);
+    converter->names =
+        ARENA_NEW(converter->reading->arena, struct name, converter->pieces.names->len);
     config_t config;
     const config_setting_t *whole =
         parse_piece(converter, piece_at(converter, (int)converter->pieces.list->len - 1), &config);
     if (whole)
         convert(converter, whole, 1, root);
     config_destroy(&config);
+    arena_free(converter->names);
     return converter->has_failed ? NULL : root;
 }
 
 const struct value *parse_scenario_syntax(struct reading *reading, const char *text,
                                           const char *file)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    struct converter converter = {reading, file, .source = "--set", .names = names};
+    struct converter converter = {reading, file, .source = "--set"};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
     pieces_init(&converter.pieces);
     rewrite_for_libconfig(text, &reading->value_count, &converter.pieces, mistakes);

@@ -17,6 +17,8 @@ enum expected { EXPECT_NAME, EXPECT_EQUALS, EXPECT_VALUE, EXPECT_ITEM, EXPECT_CO
 struct bracket {
     char closer;
     int line;
+    int number;   /* among all that were opened, from 0 for the file */
+    int settings; /* so far */
 };
 
 struct scanner {
@@ -28,8 +30,8 @@ struct scanner {
     size_t values;
     const char *name;                     /* of the value that comes now; NULL for an item */
     struct bracket open[MAX_NESTING + 1]; /* the file itself is the first */
-    GHashTable *names[MAX_NESTING + 1];   /* so far, in the open group at each depth */
-    GStringChunk *name_texts;
+    int opened;
+    GArray *last_uses[MAX_NESTING + 1]; /* by depth and name: 1 + the number of that bracket */
     struct pieces *pieces;
     GString *out; /* that of the pieces */
     const char *mistake;
@@ -82,22 +84,28 @@ static int most_items_of(const char *name, int depth)
     return names_match(last, "links") ? MAX_ENTRIES : MAX_VALUES;
 }
 
-static GHashTable *names_so_far(struct scanner *scanner)
+/* False if the open group has had that name. */
+static bool use_name(struct scanner *scanner, guint name)
 {
-    GHashTable **names = &scanner->names[scanner->depth];
-    return *names ? *names : (*names = g_hash_table_new(g_str_hash, g_str_equal));
+    GArray **uses = &scanner->last_uses[scanner->depth];
+    *uses = *uses ? *uses : g_array_new(FALSE, TRUE, sizeof(int));
+    if (name >= (*uses)->len)
+        g_array_set_size(*uses, name + 1);
+    struct bracket *group = &scanner->open[scanner->depth];
+    bool is_new = g_array_index(*uses, int, name) != group->number + 1;
+    g_array_index(*uses, int, name) = group->number + 1;
+    group->settings += is_new;
+    return is_new;
 }
 
 static void take_name(struct scanner *scanner)
 {
     size_t length = name_length(scanner->next);
-    char *name = g_string_chunk_insert_len(scanner->name_texts, scanner->next, (gssize)length);
-    if (!g_hash_table_add(names_so_far(scanner), name))
-        scanner->mistake = "a name is given twice in one place; keep one";
     pieces_begin_item(scanner->pieces, scanner->line);
-    for (size_t i = 0; i < length; i++)
-        g_string_append_c(scanner->out, name[i] == '.' ? DOT_IN_NAME : name[i]);
-    scanner->name = name;
+    guint name = pieces_add_name(scanner->pieces, scanner->next, length);
+    if (!use_name(scanner, name))
+        scanner->mistake = "a name is given twice in one place; keep one";
+    scanner->name = scanner->pieces->names->pdata[name];
     scanner->next += length;
     scanner->expected = EXPECT_EQUALS;
 }
@@ -112,7 +120,7 @@ static void scan_name(struct scanner *scanner)
     } else if (!g_ascii_isalpha(*scanner->next)) {
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";
-    } else if (g_hash_table_size(names_so_far(scanner)) == MAX_GROUP_SETTINGS) {
+    } else if (scanner->open[scanner->depth].settings == MAX_GROUP_SETTINGS) {
         give_up(scanner, "over the limit of 2000 settings in one place; check the path");
     } else {
         take_name(scanner);
@@ -221,9 +229,8 @@ static void open_bracket(struct scanner *scanner, char closer)
     bool is_named_list = closer != '}' && scanner->name;
     pieces_open(scanner->pieces, closer == '}',
                 is_named_list ? most_items_of(scanner->name, scanner->depth) : MAX_VALUES);
-    scanner->open[++scanner->depth] = (struct bracket){closer, scanner->line};
-    if (closer == '}')
-        g_hash_table_remove_all(names_so_far(scanner));
+    scanner->open[++scanner->depth] =
+        (struct bracket){closer, scanner->line, .number = ++scanner->opened};
     scanner->next++;
     scanner->expected = closer == '}' ? EXPECT_NAME : EXPECT_ITEM;
 }
@@ -326,11 +333,10 @@ static void note(const struct scanner *scanner, GArray *mistakes)
 void rewrite_for_libconfig(const char *text, size_t *values, struct pieces *pieces,
                            GArray *mistakes)
 {
-    g_autoptr(GStringChunk) name_texts = g_string_chunk_new(4096);
     struct scanner scanner = {.next = text,
                               .line = 1,
                               .values = *values,
-                              .name_texts = name_texts,
+
                               .pieces = pieces,
                               .out = pieces->out};
     for (int faults = 0; *scanner.next && !scanner.mistake;) {
@@ -357,6 +363,6 @@ void rewrite_for_libconfig(const char *text, size_t *values, struct pieces *piec
     *values = scanner.values;
     if (mistakes->len == 0)
         pieces_close(pieces);
-    for (size_t i = 0; i < G_N_ELEMENTS(scanner.names); i++)
-        g_clear_pointer(&scanner.names[i], g_hash_table_unref);
+    for (size_t i = 0; i < G_N_ELEMENTS(scanner.last_uses); i++)
+        g_clear_pointer(&scanner.last_uses[i], g_array_unref);
 }

@@ -1,12 +1,9 @@
 /* The pass ahead of libconfig, which wraps large numbers without a word and calls much of what
  * people type a "syntax error". It rewrites a scenario, line for line, so that every value is a
- * string or a small number, every array is a list with no trailing comma, and no name has a dot. */
+ * string or a small number, and every array is a list with no trailing comma. */
 #pragma once
 
 #include "scenarios/reader/text/pieces.h"
-
-/* libconfig allows this in a name, and we do not. */
-#define DOT_IN_NAME '*'
 
 struct syntax_mistake {
     int line;
