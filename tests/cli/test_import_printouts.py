@@ -237,7 +237,7 @@ class TrafficTest(ImportCase):
         self.load(first + second + first, third)
         self.assert_has("topic", {"replication_factor": 3})
         for whole, broken in (("t-0", "t-\\u00399999999"), ("t-0", "t\n-0"), ('"size"', '"si\nze"'),
-                              (": 1}", ": 1\n0}"), (": 1}", ": }"), (": 1}", ": x1}"),
+                              (": 1}", ": 1\n0}"), (": 1}", ": }"), (": 1}", ": x1}"), ("]", ""),
                               (": 1}", ": 1} {}")):
             self.assertIn("not whole JSON", self.refusal(first.replace(whole, broken)))
 

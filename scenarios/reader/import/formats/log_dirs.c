@@ -175,8 +175,9 @@ static const char *write_outline(struct listing *listing, const char *next, GStr
             starts_with(next, "\"partitions\"") ? after_mark(skip_blanks(end), ':') : NULL;
         if (replicas && *replicas == '[') {
             end = strchr(replicas, ']');
-            if (!end++)
+            if (!end)
                 break;
+            end++;
             g_string_append_printf(outline, "\"partitions\":[%u]", listing->replica_lists->len);
             g_ptr_array_add(listing->replica_lists, (char *)replicas);
         } else {
