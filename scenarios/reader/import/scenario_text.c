@@ -2,6 +2,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/names.h"
 #include "sim/units.h"
 
 enum { COMMENT_COLUMN = 42, LINE_COLUMNS = 100 };
@@ -47,7 +48,7 @@ static size_t line_length(const char *text, bool has_rows)
             i++;
         else if (text[i] == '"')
             is_quoted = !is_quoted;
-        else if (!is_quoted && strncmp(text + i, gap, strlen(gap)) == 0)
+        else if (!is_quoted && starts_with(text + i, gap))
             length = i + strlen(gap);
     }
     return text[i] ? length : i;

@@ -44,7 +44,8 @@ struct log {
     const char *source;      /* of the current line */
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
-    size_t results, options; /* of commands */
+    size_t results;
+    size_t options; /* of all its commands */
 };
 
 bool is_perf_test_log(const char *text)

@@ -333,12 +333,8 @@ static void note(const struct scanner *scanner, GArray *mistakes)
 void rewrite_for_libconfig(const char *text, size_t *values, struct pieces *pieces,
                            GArray *mistakes)
 {
-    struct scanner scanner = {.next = text,
-                              .line = 1,
-                              .values = *values,
-
-                              .pieces = pieces,
-                              .out = pieces->out};
+    struct scanner scanner = {
+        .next = text, .line = 1, .values = *values, .pieces = pieces, .out = pieces->out};
     for (int faults = 0; *scanner.next && !scanner.mistake;) {
         const char *token = scanner.next;
         if (g_ascii_isspace(*scanner.next))
