@@ -6,6 +6,7 @@
 enum {
     MAX_FILE_MIB = 16, /* these two are of a file, with those that it names */
     MAX_LINES = 2000000,
+    MAX_ALL_DOCUMENTS_MIB = 32, /* of those that a command is given */
     MAX_ALL_SAMPLES_MIB = 256,
     MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
     MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */
@@ -17,13 +18,15 @@ enum {
     MAX_ENTRIES = 20000, /* in one section */
     MAX_MISTAKES_SHOWN = 100,
 
-    MAX_IMPORT_MIB = 128, /* of a log, or of what a tool printed */
+    MAX_IMPORT_MIB = 128,       /* of a log, or of what a tool printed */
+    MAX_ALL_IMPORTED_MIB = 256, /* from here on, of all files together */
     MAX_IMPORT_LINES = 4000000,
     MAX_IMPORT_HEADINGS = 250000,
     MAX_IMPORT_ROWS = 1000000,
+    MAX_SIZED_REPLICAS = 1500000,
     MAX_IMPORT_SETTINGS = 250000, /* of all entries, once those that are alike are one */
     MAX_YAML_NESTING = 64,
-    MAX_YAML_VALUES = 1000000, /* once aliases are expanded; their text has MAX_FILE_MIB */
+    MAX_YAML_VALUES = 1000000, /* once aliases are expanded */
     MAX_YAML_TAG_BYTES = 1000,
     MAX_JSON_VALUES = 1000000, /* of kafka-log-dirs, apart from its replicas */
 
@@ -43,7 +46,7 @@ enum {
     MAX_ALL_EVENT_REPEATS = 1000000,
     MAX_RATE_POINTS = 50000,
     MAX_MEASURED_RUNS = 100,
-    MAX_COMMAND_OPTIONS = 100000, /* in a log of perf-test */
+    MAX_COMMAND_OPTIONS = 100000, /* in the logs of perf-test */
     MAX_DASHBOARD_COLUMNS = 2000,
     MAX_RECORDS_PER_S = 100000000,
     MAX_GIGABYTES_PER_S = 100,

@@ -70,15 +70,9 @@ void note_assumption(struct reading *reading, const char *source, const char *fo
 bool add_values(struct reading *reading, const char *source, size_t count)
 {
     reading->value_count += count;
-    if (reading->value_count <= MAX_VALUES)
-        return true;
-    note_mistake(
-        reading, source,
-        "over the limit of %d values, with those that each entry takes from elsewhere; use "
-        "count for entries that are alike",
-        MAX_VALUES);
-    reading->has_stopped = true;
-    return false;
+    return within_limit(reading, source, reading->value_count, MAX_VALUES,
+                        "values, with those that each entry takes from elsewhere; use count for "
+                        "entries that are alike");
 }
 
 bool may_suggest(struct reading *reading, size_t name_count)

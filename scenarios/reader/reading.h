@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "scenarios/reader/tally.h"
 #include "sim/arena.h"
 
 struct text_size {
@@ -20,6 +21,7 @@ struct reading {
     int mistake_count;          /* with repeats */
     size_t names_offered;       /* see may_suggest() */
     bool has_stopped;           /* at a limit past which going on would take long */
+    size_t tallies[TALLY_COUNT];
     GHashTable *memos;
 };
 

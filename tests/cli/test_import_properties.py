@@ -259,7 +259,9 @@ class CommandLineTest(ImportCase):
     def test_no_file_is_read_past_a_limit(self):
         refusal = self.refusal("kind: KafkaNodePool\nspec: {roles: [broker], replicas: 2001}",
                                "Topic: t PartitionCount: 1 ReplicationFactor: 1\n")
-        self.assertEqual(len(refusal.splitlines()), 1)
+        limit, rest = refusal.splitlines()
+        self.assertIn("2000 brokers", limit)
+        self.assertIn("there may be more", rest)
 
     def test_input_past_a_limit_is_refused(self):
         laughs = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\n" for i in range(1, 12))

@@ -23,7 +23,7 @@ struct field_row {
 struct fate {
     const struct field_row *field; /* NULL if its value is not read */
     struct standing standing;
-    const GRegex *simulated; /* the values that are applied all the same; or NULL */
+    const char *simulated; /* a pattern of the values that are applied all the same; or NULL */
 };
 
 static struct fate fate_in(struct arena *arena, const struct entry *entry,
@@ -35,7 +35,7 @@ static struct fate fate_in(struct arena *arena, const struct entry *entry,
     } else if (setting_exists_in(row, entry->kafka_version)) {
         fate.standing = excuses[row->excuse];
         if (row->simulated)
-            fate.simulated = regex_of(arena_printf(arena, "(?i)^(%s)$", row->simulated));
+            fate.simulated = arena_printf(arena, "(?i)^(%s)$", row->simulated);
     } else if (entry->kafka_version < row->since) {
         fate.standing.remark =
             arena_printf(arena, "Kafka has it only from %s on", show_version(arena, row->since));
@@ -95,8 +95,8 @@ static void bind_given(struct reading *reading, const struct blank_form *form, s
         given->is_read =
             !own->type->parse || own->type->parse(reading, own, &given->value,
                                                   (char *)entry->fields + fate->field->offset);
-    bool is_simulated = fate->simulated &&
-                        g_regex_match(fate->simulated, value_show(arena, &given->value), 0, NULL);
+    bool is_simulated =
+        fate->simulated && regex_matches(fate->simulated, value_show(arena, &given->value));
     given->standing = is_simulated ? excuses[NO_EXCUSE] : fate->standing;
 }
 

@@ -20,13 +20,13 @@ static const char *read_file(struct survey *survey, const char *path)
 {
     struct reading *reading = survey->reading;
     guint mistakes = reading->mistakes->len;
-    survey_count_afresh(survey);
+    reading->text_read = (struct text_size){0};
     g_autofree char *text = read_text_up_to(reading, path, path, MAX_IMPORT_MIB);
     bool is_on_disk = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                       !g_str_has_prefix(path, "/dev/") && path_from_output(survey, path);
     const struct input input = {text, arena_printf(survey->arena, "%s", path), 1, is_on_disk,
                                 false};
-    if (!text)
+    if (!text || !tally(reading, TALLY_IMPORTED_BYTES, path, strlen(text)))
         return NULL;
     tidy_pasted(text);
     const char *kind = read_input(survey, &input);
@@ -143,8 +143,7 @@ static void settle(struct survey *survey)
     static void (*const steps[])(struct survey *) = {
         read_spring,    deal_columns,   settle_brokers, settle_topics,
         settle_clients, settle_traffic, apply_sets,     sift};
-    survey_count_afresh(survey);
-    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey->is_over_limit; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !survey_is_over(survey); i++)
         steps[i](survey);
 }
 
@@ -163,17 +162,16 @@ struct imported *import_files(const struct import_request *request, GError **err
                               .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
-    for (size_t i = 0; i < request->file_count; i++)
-        check_size_on_disk(&reading, request->paths[i], MAX_IMPORT_MIB);
-    for (size_t i = 0; i < request->file_count && !survey.is_over_limit; i++) {
+    check_sizes_on_disk(&reading, request->paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
+    for (size_t i = 0; i < request->file_count && !reading_is_over(&reading); i++) {
         const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
     }
     /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */
     settle(&survey);
-    if (!survey.is_over_limit)
+    if (!reading_is_over(&reading))
         imported->text = write_scenario_text(&survey, imported->kinds, origins);
-    if (!survey.is_over_limit)
+    if (!reading_is_over(&reading))
         read_back(imported, &survey, origins);
     if (mistakes->len == 0)
         return g_steal_pointer(&imported);

@@ -6,7 +6,7 @@
 #include "sim/arena.h"
 
 struct import_request {
-    char **paths;
+    char **paths; /* ends with NULL */
     size_t file_count;
     const char *output;   /* the scenario's path, which those in it are relative to */
     const uint64_t *seed; /* NULL for the default */

@@ -17,7 +17,7 @@ const char *capture(struct arena *arena, const char *pattern, const char *text)
 {
     g_autofree char *with_options = g_strconcat(OPTIONS, pattern, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex_of(with_options), text, 0, &match)
+    return g_regex_match(regex_for(with_options, text), text, 0, &match)
                ? keep_text(arena, g_match_info_fetch(match, 1))
                : NULL;
 }
@@ -53,7 +53,7 @@ bool next_line(struct lines *lines)
         lines->line = g_string_new(NULL);
         lines->rest = lines->input->text;
     }
-    if (!*lines->rest || lines->survey->is_over_limit) {
+    if (!*lines->rest || survey_is_over(lines->survey)) {
         g_string_free(g_steal_pointer(&lines->line), TRUE);
         return false;
     }

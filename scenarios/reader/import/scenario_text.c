@@ -27,7 +27,7 @@ static void add_line(struct writer *writer, const char *origin, const char *form
         *letter = g_ascii_iscntrl(*letter) ? '?' : *letter;
     g_string_append_printf(writer->out, "%s\n", g_strchomp(line));
     g_ptr_array_add(writer->origins, (char *)origin);
-    within_limit(writer->survey, origin, (writer->out->len + MIB - 1) / MIB, MAX_FILE_MIB,
+    within_limit(writer->survey->reading, origin, (writer->out->len + MIB - 1) / MIB, MAX_FILE_MIB,
                  "MiB for the scenario that this would make; import fewer");
 }
 
@@ -126,7 +126,7 @@ static void write_section(struct writer *writer, enum section_id id)
     const GPtrArray *parts = writer->survey->parts[id];
     bool is_list = sections[id].form != FORM_SINGLE;
     add_line(writer, sections[id].key, "%s", "");
-    for (guint i = 0; i < parts->len && !writer->survey->is_over_limit; i++) {
+    for (guint i = 0; i < parts->len && !survey_is_over(writer->survey); i++) {
         const struct part *part = parts->pdata[i];
         const char *origin =
             g_str_equal(part->source, ASSUMED_SOURCE) ? sections[id].key : part->source;

@@ -25,50 +25,9 @@ void survey_init(struct survey *survey, struct reading *reading,
     }
 }
 
-void survey_count_afresh(struct survey *survey)
-{
-    survey->reading->text_read = (struct text_size){0};
-    survey->lines_read = survey->rows_read = survey->headings_read = 0;
-}
-
-bool within_limit(struct survey *survey, const char *source, size_t count, int most,
-                  const char *what)
-{
-    if (count > (size_t)most && !survey->is_over_limit) {
-        survey->is_over_limit = true;
-        note_mistake(survey->reading, source, "over the limit of %d %s", most, what);
-    }
-    return !survey->is_over_limit;
-}
-
-bool count_copied(struct survey *survey, const char *source, size_t weight)
-{
-    survey->copied_values += weight;
-    return within_limit(survey, source, survey->copied_values, MAX_VALUES,
-                        "values that brokers, topics or clients share; import fewer");
-}
-
-bool count_lines(struct survey *survey, const char *source, size_t count)
-{
-    return within_limit(survey, source, survey->lines_read += count, MAX_IMPORT_LINES,
-                        "lines in one file; split it");
-}
-
-bool count_heading(struct survey *survey, const char *source)
-{
-    return within_limit(survey, source, ++survey->headings_read, MAX_IMPORT_HEADINGS,
-                        "blocks and headings in one file; split it");
-}
-
-bool count_rows(struct survey *survey, const char *source, size_t count)
-{
-    return within_limit(survey, source, survey->rows_read += count, MAX_IMPORT_ROWS,
-                        "settings and rows in one file; split it");
-}
-
 bool check_settings(struct survey *survey, const char *source, size_t count)
 {
-    return within_limit(survey, source, survey->settings->len + count, MAX_IMPORT_SETTINGS,
+    return within_limit(survey->reading, source, survey->settings->len + count, MAX_IMPORT_SETTINGS,
                         "settings of all brokers, topics and clients; import fewer of those");
 }
 
@@ -79,7 +38,7 @@ static const char *cleaned_once(struct survey *survey, const char *text, const c
     const char *clean = g_hash_table_lookup(survey->clean_texts, text);
     if (clean)
         return clean;
-    count_rows(survey, source, strlen(text) / BYTES_OF_A_ROW);
+    tally(survey->reading, TALLY_ROWS, source, strlen(text) / BYTES_OF_A_ROW);
     clean = clean_text(survey->arena, text);
     g_hash_table_add(survey->clean_texts, (char *)clean);
     return clean;
@@ -115,11 +74,11 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
     guint most = section == SECTION_TOPICS ? MAX_TOPICS : MAX_ENTRIES;
     most = section == SECTION_BROKERS ? MAX_BROKERS : most;
     if (survey->parts[section]->len == most) {
-        survey->is_over_limit = true;
         part = g_ptr_array_index(survey->parts[section], most - 1);
         note_mistake(survey->reading, part->source,
                      "those that follow are over the limit of %u %s; import fewer", most,
                      sections[section].key);
+        survey->reading->has_stopped = true;
         return part;
     }
     part = part_new(survey, section, key, source);
@@ -277,7 +236,7 @@ static void put(struct survey *survey, struct part *part, struct fact fact, bool
     fact.name_hash = fact.name_hash ? fact.name_hash : g_str_hash(fact.value.name);
     struct fact *earlier = find_fact(part, fact.value.name, fact.name_hash, fact.is_stray);
     if (!earlier && part->facts->len >= MAX_PROPERTIES) {
-        within_limit(survey, part->source, part->facts->len + 1, MAX_PROPERTIES,
+        within_limit(survey->reading, part->source, part->facts->len + 1, MAX_PROPERTIES,
                      "settings; check the file");
     } else if (!earlier) {
         part_append(part, &fact);
@@ -331,7 +290,7 @@ void part_share(struct survey *survey, struct part *part, const struct part *oth
         const struct value *value = &fact_at(other, i)->value;
         const char *source =
             g_str_equal(value->source, ASSUMED_SOURCE) ? part->source : value->source;
-        if (survey->is_over_limit || !count_copied(survey, source, value_weight(value)))
+        if (!tally(survey->reading, TALLY_COPIED_VALUES, source, value_weight(value)))
             return;
     }
     part_absorb(survey, part, other, wins_ties);
@@ -393,9 +352,7 @@ void part_subscribe(struct survey *survey, struct part *client, const char *topi
                     const char *source)
 {
     if ((client->topics && g_hash_table_contains(client->topics, topic)) || !is_valid_name(topic) ||
-        is_internal_topic(topic) ||
-        !within_limit(survey, source, ++survey->subscriptions, MAX_SUBSCRIPTIONS,
-                      "pairs of a client and a topic; import fewer"))
+        is_internal_topic(topic) || !tally(survey->reading, TALLY_SUBSCRIPTIONS, source, 1))
         return;
     struct part *named = part_for(survey, SECTION_TOPICS, topic, source);
     named->is_singled_out = true;

@@ -82,9 +82,6 @@ struct survey {
     GArray *spring_documents; /* struct value: groups of flat names */
     const char *kubernetes_cluster;
     int64_t first_broker_id;
-    size_t subscriptions, copied_values;
-    size_t lines_read, rows_read, headings_read; /* in the file that is being read */
-    bool is_over_limit;                          /* so nothing more is read or settled */
 };
 
 /* A file, or one within it. */
@@ -96,21 +93,6 @@ struct input {
 
 void survey_init(struct survey *survey, struct reading *reading,
                  const struct import_request *request);
-
-/* Each file has limits of its own, and so has the settling of them all. */
-void survey_count_afresh(struct survey *survey);
-
-/* Whether the count is at most that, and no limit was passed before. `what` is "things; fix". */
-bool within_limit(struct survey *survey, const char *source, size_t count, int most,
-                  const char *what);
-/* The same for values that are written once and taken many times. See value_weight(). */
-bool count_copied(struct survey *survey, const char *source, size_t weight);
-
-/* What is slow to read in a large file. A row is a setting or a replica too. False past the limit.
- */
-bool count_lines(struct survey *survey, const char *source, size_t count);
-bool count_heading(struct survey *survey, const char *source);
-bool count_rows(struct survey *survey, const char *source, size_t count);
 
 /* Whether there is room for so many, beside those that have been excused. */
 bool check_settings(struct survey *survey, const char *source, size_t count);
@@ -175,6 +157,12 @@ const char *meaning_of(struct survey *survey, enum section_id section, const str
 /* As "all" and "-1" do for acks. */
 bool mean_the_same(struct survey *survey, enum section_id section, const struct setting *row,
                    const char *one, const char *other);
+
+/* Past a limit, so that nothing more is read or settled. */
+static inline bool survey_is_over(const struct survey *survey)
+{
+    return reading_is_over(survey->reading);
+}
 
 static inline struct fact *fact_at(const struct part *part, guint index)
 {

@@ -63,9 +63,8 @@ struct dashboard *dashboard_read(char **paths, GError **error)
     dashboard->notes = g_ptr_array_new_with_free_func(g_free);
     struct intake intake = {.reading = {&dashboard->arena, mistakes, .warnings = dashboard->notes},
                             .columns = arena_array(&dashboard->arena, sizeof(struct column))};
-    for (char **path = paths; *path; path++)
-        check_size_on_disk(&intake.reading, *path, MAX_FILE_MIB);
-    for (char **path = paths; *path; path++)
+    check_sizes_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
+    for (char **path = paths; *path && !reading_is_over(&intake.reading); path++)
         read_panel(&intake, *path);
     if (mistakes->len == 0)
         join_columns(dashboard, intake.columns);

@@ -123,7 +123,7 @@ static void add_levels(struct intake *intake, const GArray *columns, const GArra
 void join_dashboard_columns(struct intake *intake)
 {
     const GArray *columns = g_steal_pointer(&intake->columns);
-    if (!columns || columns->len == 0)
+    if (!columns || columns->len == 0 || reading_is_over(&intake->reading))
         return;
     const char *file = g_array_index(columns, struct column, 0).file;
     guint runs_before = intake->found_runs->len;

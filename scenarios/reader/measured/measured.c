@@ -90,18 +90,13 @@ static char *describe(const struct measured_run *run)
     return g_string_free(label, FALSE);
 }
 
-bool intake_is_over(const struct intake *intake)
-{
-    return intake->found_runs->len > MAX_MEASURED_RUNS || reading_is_over(&intake->reading);
-}
-
 void add_run(struct intake *intake, struct measured_run run, const struct replay *replay,
              const struct guess *guess)
 {
     const struct found_run found = {run, *replay, intake->file, guess};
-    if (g_array_append_val(intake->found_runs, found)->len > MAX_MEASURED_RUNS)
-        note_mistake(&intake->reading, intake->file->path, "over the limit of %d runs; give fewer",
-                     MAX_MEASURED_RUNS);
+    within_limit(&intake->reading, intake->file->path,
+                 g_array_append_val(intake->found_runs, found)->len, MAX_MEASURED_RUNS,
+                 "runs; give fewer");
 }
 
 static void replay_run(struct intake *intake, const struct found_run *found, GArray *runs)
@@ -204,12 +199,14 @@ struct measured_runs *measured_runs_read(const struct scenario *cluster,
 {
     struct intake intake;
     struct measured_runs *measured = begin(&intake, cluster);
+    g_autofree char **paths = g_new0(char *, file_count + 1);
     for (size_t i = 0; i < file_count; i++)
-        check_size_on_disk(&intake.reading, files[i].path, MAX_FILE_MIB);
-    for (size_t i = 0; i < file_count && !intake_is_over(&intake); i++)
+        paths[i] = (char *)files[i].path;
+    check_sizes_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
+    for (size_t i = 0; i < file_count && !reading_is_over(&intake.reading); i++)
         read_file(&intake, &files[i]);
     join_dashboard_columns(&intake);
-    for (guint i = 0; i < intake.found_runs->len && !intake_is_over(&intake); i++)
+    for (guint i = 0; i < intake.found_runs->len && !reading_is_over(&intake.reading); i++)
         replay_run(&intake, &g_array_index(intake.found_runs, struct found_run, i), measured->runs);
     return finish(&intake, measured, error);
 }

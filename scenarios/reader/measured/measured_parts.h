@@ -23,8 +23,6 @@ void add_figure(struct measured_run *run, const char *metric_name, enum span spa
 /* The run gets its scenario and label once all files are read. `guess` may be NULL. */
 void add_run(struct intake *intake, struct measured_run run, const struct replay *replay,
              const struct guess *guess);
-/* Past the limit of runs or of mistakes. */
-bool intake_is_over(const struct intake *intake);
 bool file_sets(const struct intake *intake, const char *name);
 /* For a tool that does not say whether it was throttled: the likely rate, or INFINITY. */
 double guess_throttle(double records_per_s, double record_bytes, double median_latency_ms);

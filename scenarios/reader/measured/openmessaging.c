@@ -103,7 +103,7 @@ void read_openmessaging_result(struct intake *intake, const char *text)
 {
     struct reading *reading = &intake->reading;
     const char *path = intake->file->path;
-    if (!check_json_size(reading, text, path))
+    if (!tally(reading, TALLY_RESULT_VALUES, path, count_json_values(text)))
         return;
     json_error_t error;
     json_auto_t *root = json_loads(text, 0, &error);

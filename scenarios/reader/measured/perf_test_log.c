@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
 
@@ -45,7 +44,6 @@ struct log {
     GArray *windows;         /* of the producer's run that is under way */
     struct printed consumed; /* likewise, from --show-detailed-stats */
     size_t results;
-    size_t options; /* of all its commands */
 };
 
 bool is_perf_test_log(const char *text)
@@ -203,14 +201,7 @@ static void take_command(struct log *log, const GMatchInfo *match)
     g_autofree char *options = g_match_info_fetch(match, 1);
     struct command_line command =
         command_line_parse(arena, options, log->intake->file->path, log->source);
-    log->options += command.options->len;
-    if (log->options > MAX_COMMAND_OPTIONS) {
-        note_mistake(
-            &log->intake->reading, log->source,
-            "over the limit of %d options in a log's commands; give only the runs to fit on",
-            MAX_COMMAND_OPTIONS);
-        log->intake->reading.has_stopped = true;
-    }
+    tally(&log->intake->reading, TALLY_COMMAND_OPTIONS, log->source, command.options->len);
     finish_consumer_run(log);
     if (regex_matches("^(kafka-topics|TopicCommand)", whole)) {
         if (command_option(&command, "create") && command_option(&command, "topic"))
@@ -251,10 +242,10 @@ static void read_lines(struct log *log, char *rest)
     struct intake *intake = log->intake;
     bool timed_out = false;
     g_autoptr(GString) joined = g_string_new(NULL);
-    g_autoptr(GRegex) producers = regex_for(PRODUCER_LINE, rest);
-    g_autoptr(GRegex) consumers = regex_for(CONSUMER_LINE, rest);
-    g_autoptr(GRegex) commands = regex_for(COMMAND_LINE, rest);
-    for (size_t taken = 0; rest && !intake_is_over(intake);) {
+    const GRegex *producers = regex_for(PRODUCER_LINE, rest);
+    const GRegex *consumers = regex_for(CONSUMER_LINE, rest);
+    const GRegex *commands = regex_for(COMMAND_LINE, rest);
+    for (size_t taken = 0; rest && !reading_is_over(&intake->reading);) {
         log->source = source_of_line(intake->reading.arena, intake->file->path, taken + 1);
         take_line(&rest, &taken, joined);
         const char *line = joined->str;

@@ -84,8 +84,9 @@ const struct setting_type remote_assignor_type = {
 static bool parse_duration(const char *text, int64_t *ns)
 {
     static const double units_s[] = {86400, 3600, 60, 1};
-    const GRegex *form = regex_of(
-        "(?i)^P(?=.)(?:(\\d+)D)?(?:T(?=.)(?:(\\d+)H)?(?:(\\d+)M)?(?:(\\d+(?:\\.\\d+)?)S)?)?$");
+    const GRegex *form = regex_for(
+        "(?i)^P(?=.)(?:(\\d+)D)?(?:T(?=.)(?:(\\d+)H)?(?:(\\d+)M)?(?:(\\d+(?:\\.\\d+)?)S)?)?$",
+        text);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(form, text, 0, &match))
         return false;

@@ -180,6 +180,5 @@ bool csv_read(struct csv *csv, const char *text)
         is_whole &= read_line(csv, line, cells);
         csv->is_stopped |= !is_whole && reading_is_over(csv->reading);
     }
-    notation_clear(&csv->notation);
     return is_whole;
 }

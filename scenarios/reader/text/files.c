@@ -79,11 +79,13 @@ static bool check_size(struct reading *reading, const char *path, const char *so
     return fits;
 }
 
-void check_size_on_disk(struct reading *reading, const char *path, int most_mib)
+void check_sizes_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all)
 {
-    struct stat status;
-    if (stat(path, &status) == 0)
-        check_size(reading, path, path, (size_t)status.st_size, most_mib);
+    size_t bytes = 0;
+    for (struct stat status; *paths; paths++)
+        if (stat(*paths, &status) == 0 &&
+            check_size(reading, *paths, *paths, (size_t)status.st_size, each_mib))
+            tally_has_room(reading, all, *paths, bytes += (size_t)status.st_size);
 }
 
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)
@@ -133,22 +135,20 @@ size_t count_letters(const char *text, const char *letters)
     return count;
 }
 
-bool check_json_size(struct reading *reading, const char *text, const char *path)
+size_t count_json_values(const char *text)
 {
-    bool fits = count_letters(text, ",[{") <= MAX_VALUES;
-    if (!fits)
-        note_mistake(reading, path, "over the limit of %d values; check the path", MAX_VALUES);
-    return fits;
+    return count_letters(text, ",[{");
 }
 
 bool count_text(struct reading *reading, const char *text, const char *path, const char *source)
 {
+    const struct text_size size = {strlen(text), count_letters(text, "\n")};
     struct text_size *read = &reading->text_read;
     bool is_first = read->bytes == 0;
-    read->bytes += strlen(text);
-    read->lines += count_letters(text, "\n");
+    *read = (struct text_size){read->bytes + size.bytes, read->lines + size.lines};
     if (read->bytes <= MAX_FILE_MIB * MIB && read->lines <= MAX_LINES)
-        return true;
+        return tally(reading, TALLY_DOCUMENT_BYTES, source, size.bytes) &&
+               tally(reading, TALLY_DOCUMENT_LINES, source, size.lines);
     note_mistake(reading, source, "%s is over the limit of %d MiB or %d lines%s", path,
                  MAX_FILE_MIB, MAX_LINES,
                  is_first

@@ -15,14 +15,14 @@ bool count_text(struct reading *reading, const char *text, const char *path, con
 /* Both of those, for a file that another names, and for one that begins a count of its own. */
 char *read_plain_text(struct reading *reading, const char *path, const char *source);
 char *read_given_file(struct reading *reading, const char *path);
-/* So that the last of several files is refused before the first is read. */
-void check_size_on_disk(struct reading *reading, const char *path, int most_mib);
+/* So that the last of several files is refused before the first is read. `paths` ends with NULL. */
+void check_sizes_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all);
 /* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
 void tidy_pasted(char *text);
 /* How often any of `letters` is in the text. */
 size_t count_letters(const char *text, const char *letters);
-/* Whether JSON is small enough to load. If not, that is a mistake at `path`. */
-bool check_json_size(struct reading *reading, const char *text, const char *path);
+/* Nearly, and without loading it. */
+size_t count_json_values(const char *text);
 /* "FILE:LINE" */
 const char *source_of_line(struct arena *arena, const char *file, size_t line);
 /* The file that a value names, which is relative to the file that the value is in. */

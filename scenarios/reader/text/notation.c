@@ -37,12 +37,6 @@ struct notation notation_of(const char *text)
     return notation;
 }
 
-void notation_clear(struct notation *notation)
-{
-    g_regex_unref(notation->date);
-    g_regex_unref(notation->grouped);
-}
-
 /* Or a month's English name. 0 for any other word. */
 static int number_in(const char *part)
 {

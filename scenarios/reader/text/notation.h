@@ -8,11 +8,10 @@
 struct notation {
     bool has_day_first, has_month_first; /* between slashes */
     char thousands_mark;                 /* ',' or '.'; 0 if the file does not show it */
-    GRegex *date, *grouped;
+    const GRegex *date, *grouped;
 };
 
 struct notation notation_of(const char *text);
-void notation_clear(struct notation *notation);
 
 enum date_reading { DATE_NONE, DATE_AMBIGUOUS, DATE_READ };
 

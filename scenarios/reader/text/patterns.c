@@ -3,41 +3,54 @@
 /* By default, a byte within letters such as "Å" would end a line. */
 #define OVER_BYTES (G_REGEX_RAW | G_REGEX_NEWLINE_LF)
 
-const GRegex *regex_of(const char *pattern)
+struct compiled {
+    GRegex *plain, *machine_code; /* each is NULL until it is needed */
+    size_t bytes_matched;
+};
+
+static void compiled_free(void *memory)
 {
-    static GMutex lock;
-    static GHashTable *compiled;
-    g_mutex_lock(&lock);
-    if (!compiled)
-        compiled = g_hash_table_new(g_str_hash, g_str_equal);
-    GRegex *regex = g_hash_table_lookup(compiled, pattern);
-    if (!regex) {
-        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
-        regex = g_regex_new(pattern, OVER_BYTES, 0, NULL);
-        g_hash_table_insert(compiled, g_strdup(pattern), regex);
-    }
-    g_mutex_unlock(&lock);
-    return regex;
+    struct compiled *compiled = memory;
+    g_clear_pointer(&compiled->plain, g_regex_unref);
+    g_clear_pointer(&compiled->machine_code, g_regex_unref);
+    g_free(compiled);
 }
 
-GRegex *regex_for(const char *pattern, const char *text)
+/* Threads cannot share machine code, so each has its own. */
+static struct compiled *compiled_for(const char *pattern)
 {
-    /* Machine code repays its making only on a long text, and threads cannot share it. */
-    enum { LONG_TEXT_BYTES = 65536 };
-    if (strnlen(text, LONG_TEXT_BYTES) < LONG_TEXT_BYTES)
-        return g_regex_ref((GRegex *)regex_of(pattern));
-    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
-    return g_regex_new(pattern, OVER_BYTES | G_REGEX_OPTIMIZE, 0, NULL);
+    static GPrivate of_thread = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
+    if (!g_private_get(&of_thread))
+        g_private_set(&of_thread,
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, compiled_free));
+    struct compiled *compiled = g_hash_table_lookup(g_private_get(&of_thread), pattern);
+    if (!compiled) {
+        compiled = g_new0(struct compiled, 1);
+        g_hash_table_insert(g_private_get(&of_thread), g_strdup(pattern), compiled);
+    }
+    return compiled;
+}
+
+const GRegex *regex_for(const char *pattern, const char *text)
+{
+    enum { BYTES_THAT_REPAY_MACHINE_CODE = 65536 };
+    struct compiled *compiled = compiled_for(pattern);
+    if (!compiled->machine_code)
+        compiled->bytes_matched += strnlen(text, BYTES_THAT_REPAY_MACHINE_CODE);
+    bool repays = compiled->bytes_matched >= BYTES_THAT_REPAY_MACHINE_CODE;
+    GRegex **regex = repays ? &compiled->machine_code : &compiled->plain;
+    if (!*regex)
+        /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags */
+        *regex = g_regex_new(pattern, OVER_BYTES | (repays ? G_REGEX_OPTIMIZE : 0), 0, NULL);
+    return *regex;
 }
 
 bool regex_matches(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = regex_for(pattern, text);
-    return g_regex_match(regex, text, 0, NULL);
+    return g_regex_match(regex_for(pattern, text), text, 0, NULL);
 }
 
 GStrv regex_split(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = regex_for(pattern, text);
-    return g_regex_split(regex, text, 0);
+    return g_regex_split(regex_for(pattern, text), text, 0);
 }

@@ -1,14 +1,13 @@
 /* Regular expressions over bytes. Compiling one costs far more than using it, so each is kept until
- * the program ends: a pattern must never come from the user. Any thread may call these.
+ * its thread ends: a pattern must never come from the user. Any thread may call these.
  * Some bytes of UTF-8 pass for \s or \w, so spell those out where a user's text can have them. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-const GRegex *regex_of(const char *pattern);
-/* To match much of this text, whole or piece by piece, in one thread. The caller frees it. */
-GRegex *regex_for(const char *pattern, const char *text);
+/* To match much of this text, whole or piece by piece, in this thread. */
+const GRegex *regex_for(const char *pattern, const char *text);
 bool regex_matches(const char *pattern, const char *text);
 /* As g_regex_split(), so with the groups of each match. The caller frees it. */
 GStrv regex_split(const char *pattern, const char *text);

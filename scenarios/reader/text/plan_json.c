@@ -3,6 +3,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/quantity.h"
 
@@ -66,7 +67,8 @@ void open_plan_json(struct reading *reading, const struct value *file, struct pl
 {
     plan->path = path_named_by(reading->arena, file);
     g_autofree char *text = read_plain_text(reading, plan->path, file->source);
-    if (!text || !check_json_size(reading, text, plan->path))
+    if (!text || !within_limit(reading, plan->path, count_json_values(text), MAX_VALUES,
+                               "values; check the path"))
         return;
     blank_titles(text);
     plan->value_count = count_values(text);

@@ -4,7 +4,6 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
-#include "sim/units.h"
 
 /* What a value comes to once its aliases are expanded. They share memory, but whoever walks the
  * result pays for each. */
@@ -26,8 +25,7 @@ struct parser {
     size_t first_line, line;
     const char *source; /* of `line` */
     GHashTable *anchors;
-    struct extent total;   /* its depth is the greatest within the value that is being read */
-    size_t merged_members; /* one is copied again by each "<<" that it is within */
+    struct extent total; /* its depth is the greatest within the value that is being read */
 };
 
 static const char *source_at(struct parser *parser, size_t line)
@@ -59,20 +57,15 @@ static bool advance(struct parser *parser)
 
 static bool grow(struct parser *parser, struct extent extent, int depth)
 {
-    struct arena *arena = parser->reading->arena;
+    struct reading *reading = parser->reading;
+    const char *source = source_at(parser, parser->event.start_mark.line);
     parser->total.values += extent.values;
     parser->total.bytes += extent.bytes;
     parser->total.depth = MAX(parser->total.depth, depth + extent.depth);
-    if (parser->total.depth > MAX_YAML_NESTING)
-        return refuse(parser, arena_printf(arena, "over the limit of %d levels; nest it less",
-                                           MAX_YAML_NESTING));
-    if (MAX(parser->total.values, parser->merged_members) > MAX_YAML_VALUES ||
-        parser->total.bytes > MAX_FILE_MIB * MIB)
-        return refuse(parser, arena_printf(arena,
-                                           "over the limit of %d values or %d MiB, with aliases "
-                                           "expanded; give only the part about Kafka",
-                                           MAX_YAML_VALUES, MAX_FILE_MIB));
-    return true;
+    return within_limit(reading, source, (size_t)parser->total.depth, MAX_YAML_NESTING,
+                        "levels; nest it less") &&
+           tally(reading, TALLY_YAML_VALUES, source, extent.values) &&
+           tally(reading, TALLY_YAML_BYTES, source, extent.bytes);
 }
 
 static void add_unless_named(GArray *members, GHashTable *names, const struct value *member)
@@ -126,9 +119,9 @@ static bool read_items(struct parser *parser, struct value *value, int depth)
             parser->event.type == YAML_MAPPING_END_EVENT) {
             g_autoptr(GArray) members = value->kind == VALUE_GROUP ? pair_up(items) : NULL;
             keep_items(parser, value, members ? members : items);
-            if (members && members->len > items->len / 2)
-                parser->merged_members += members->len - items->len / 2;
-            return grow(parser, (struct extent){0}, 0);
+            return !members || members->len <= items->len / 2 ||
+                   tally(parser->reading, TALLY_YAML_MERGES, value->source,
+                         members->len - items->len / 2);
         }
         if (!read_value(parser, &item, depth + 1))
             break;
@@ -236,18 +229,13 @@ const struct value *parse_yaml_syntax(struct reading *reading, const char *text,
                      MAX_YAML_TAG_BYTES);
         return NULL;
     }
-    /* The files within a file share one limit. */
-    struct extent *spent =
-        reading_memo(reading, sizeof *spent, "YAML %p %d", (const void *)file, first_line > 1);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct parser parser = {reading, .file = file, .first_line = first_line, .anchors = anchors,
-                            .total = {.values = spent->values, .bytes = spent->bytes}};
+    struct parser parser = {reading, .file = file, .first_line = first_line, .anchors = anchors};
     struct value *list = ARENA_NEW(reading->arena, struct value, 1);
     *list = (struct value){.kind = VALUE_LIST, .file = file, .source = file, .text = ""};
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, strlen(text));
     bool is_whole = read_documents(&parser, list);
-    *spent = parser.total;
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
     return is_whole ? list : NULL;

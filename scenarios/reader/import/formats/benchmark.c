@@ -116,7 +116,7 @@ static void add_groups(struct workload workload, int count, double topics)
     part_subscribe(survey, model, TOPIC_NAME, RANK_FILE, source);
     add_number(workload, model, "count", "consumerPerSubscription",
                topics * number_of(workload, "consumerPerSubscription", 1));
-    for (int i = 0; i < count && !survey->is_over_limit; i++) {
+    for (int i = 0; i < count && !survey_is_over(survey); i++) {
         g_autofree char *name = g_strdup_printf("sub-%03d", i);
         part_share(survey, part_for(survey, SECTION_CONSUMERS, name, source), model, true);
     }

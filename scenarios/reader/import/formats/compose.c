@@ -4,20 +4,13 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/syntax.h"
-#include "sim/units.h"
-
-/* Of one file. Its services share files and bases, which count each time. */
-struct expansion {
-    size_t values, bytes;
-};
 
 struct project {
     struct survey *survey;
     bool is_on_disk;
     const char *file;
-    GHashTable *outside;  /* the variables of .env; or NULL */
-    GHashTable *services; /* by name */
-    struct expansion *expansion;
+    GHashTable *outside;        /* the variables of .env; or NULL */
+    GHashTable *services;       /* by name */
     const char *dormant_source; /* of a broker whose profile is not active */
 };
 
@@ -119,42 +112,40 @@ static const struct env_file *env_file_named(const struct project *project,
                : NULL;
 }
 
+static bool count_shared(const struct project *project, const char *source, size_t values,
+                         size_t bytes)
+{
+    return tally(project->survey->reading, TALLY_SERVICE_VALUES, source, values) &&
+           tally(project->survey->reading, TALLY_SERVICE_BYTES, source, bytes);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
-static void expand(struct expansion *expansion, const struct value *value)
+static void count_within(const struct project *project, const struct value *value,
+                         const char *source)
 {
-    expansion->values += value->count;
-    expansion->bytes += strlen(value->text) + (value->name ? strlen(value->name) : 0);
-    for (size_t i = 0; i < value->count; i++)
-        expand(expansion, &value->items[i]);
+    size_t bytes = strlen(value->text) + (value->name ? strlen(value->name) : 0);
+    if (count_shared(project, source, value->count, bytes))
+        for (size_t i = 0; i < value->count; i++)
+            count_within(project, &value->items[i], source);
 }
 
-#define EXPANDED ", with extends and env_file expanded; give only the part about Kafka"
-
-static bool fits(const struct project *project, const char *source)
-{
-    const struct expansion *expansion = project->expansion;
-    return within_limit(project->survey, source, expansion->values, MAX_YAML_VALUES,
-                        "values" EXPANDED) &&
-           within_limit(project->survey, source, (expansion->bytes + MIB - 1) / MIB, MAX_FILE_MIB,
-                        "MiB" EXPANDED);
-}
-
+/* Services share files and bases, which count each time. */
 static void count_layer(struct project *project, const struct value *layer, const char *source)
 {
     struct value named = value_at(layer, "env_file");
     struct value files = value_as_list(project->survey->arena, &named);
-    expand(project->expansion, layer);
-    for (size_t i = 0; fits(project, source) && i < files.count; i++) {
+    count_within(project, layer, source);
+    for (size_t i = 0; i < files.count && !survey_is_over(project->survey); i++) {
         const struct env_file *file = env_file_named(project, &files.items[i]);
-        project->expansion->values += file ? file->variables->len : 0;
-        project->expansion->bytes += file ? file->bytes : 0;
+        if (file)
+            count_shared(project, source, file->variables->len, file->bytes);
     }
 }
 
 /* Before any is read, which takes far longer. */
 static void count_services(struct project *project, const struct value *services)
 {
-    for (size_t i = 0; i < services->count && !project->survey->is_over_limit; i++) {
+    for (size_t i = 0; i < services->count && !survey_is_over(project->survey); i++) {
         const struct service service = service_from(project, &services->items[i]);
         for (size_t k = 0; k < service.count; k++)
             count_layer(project, service.layers[k], services->items[i].source);
@@ -257,7 +248,7 @@ static int64_t replicas_of(const struct project *project, const struct service *
 static GPtrArray *enlist_copies(struct survey *survey, const struct part *process, int64_t count)
 {
     GPtrArray *brokers = arena_pointers(survey->arena);
-    for (int64_t i = 0; i < count && !survey->is_over_limit; i++) {
+    for (int64_t i = 0; i < count && !survey_is_over(survey); i++) {
         struct part *broker = enlist_copy(survey, process, i);
         if (broker)
             g_ptr_array_add(brokers, broker);
@@ -271,7 +262,7 @@ static void override_copies(struct survey *survey, const GPtrArray *brokers,
                             const struct part *process, int64_t count)
 {
     for (guint i = 0; i < brokers->len; i++)
-        if (count_copied(survey, process->source, 1))
+        if (tally(survey->reading, TALLY_COPIED_VALUES, process->source, 1))
             part_share(survey, brokers->pdata[i], process, true);
     if (count != brokers->len)
         note_warning(survey->reading, process->source,
@@ -317,10 +308,8 @@ const char *read_compose(struct survey *survey, const struct value *document, bo
     const struct value beside = {
         .file = document->file, .source = document->source, .text = ".env"};
     const struct value *services = services_of(survey, document);
-    struct project project = {
-        survey, is_on_disk, document->file, .services = index_services(survey->arena, services),
-        .expansion = reading_memo(survey->reading, sizeof(struct expansion), "expansion %p",
-                                  (const void *)document->file)};
+    struct project project = {survey, is_on_disk, document->file,
+                              .services = index_services(survey->arena, services)};
     const struct env_file *outside = env_file_named(&project, &beside);
     project.outside = outside ? outside->by_name : NULL;
     if (value_member(document, "include"))
@@ -329,7 +318,7 @@ const char *read_compose(struct survey *survey, const struct value *document, bo
     if (services)
         count_services(&project, services);
     bool has_broker = false;
-    for (size_t i = 0; services && i < services->count && !survey->is_over_limit; i++)
+    for (size_t i = 0; services && i < services->count && !survey_is_over(survey); i++)
         has_broker |= read_service(&project, &services->items[i]);
     if (project.dormant_source && survey->parts[SECTION_BROKERS]->len == 0)
         note_mistake(survey->reading, project.dormant_source,

@@ -20,7 +20,8 @@ static void add_setting(const struct description *description, struct part *part
     fact.value.name = setting;
     fact.value.text = equals + 1;
     fact.is_from_dump = is_from_dump;
-    if (!value_is_unset(&fact.value) && count_rows(description->survey, fact.value.source, 1))
+    if (!value_is_unset(&fact.value) &&
+        tally(description->survey->reading, TALLY_ROWS, fact.value.source, 1))
         part_add(description->survey, part, fact);
 }
 
@@ -90,7 +91,7 @@ static void read_quotas(struct description *description, const char *owner, char
     static const char *const names[] = {"producer_byte_rate", "consumer_byte_rate",
                                         "request_percentage", NULL};
     const char *source = description->place.source;
-    while (list && count_rows(survey, source, 1)) {
+    while (list && tally(survey->reading, TALLY_ROWS, source, 1)) {
         char *value = g_strchug(strsep(&list, ",")), *typed = strsep(&value, "=");
         for (const char *const *name = names; value && *name; name++)
             if (g_ascii_strcasecmp(typed, *name) == 0)
@@ -103,7 +104,7 @@ static void read_heading(struct description *description, char *line)
     struct survey *survey = description->survey;
     struct arena *arena = survey->arena;
     const char *source = description->place.source;
-    count_heading(survey, source);
+    tally(survey->reading, TALLY_HEADINGS, source, 1);
     const char *topic = capture(arena, "for topic '?([^\\s']+)", line);
     int64_t broker =
         topic ? NO_ID : whole_number(capture(arena, "for brokers? '?(\\d+)", line), NO_ID);

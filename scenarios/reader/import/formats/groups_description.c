@@ -52,7 +52,7 @@ static void read_state(struct survey *survey, struct part *group, char *const *w
 {
     static const char *const assignors[] = {
         "uniform", "range", "roundrobin", "sticky", "cooperative-sticky", NULL};
-    count_heading(survey, source);
+    tally(survey->reading, TALLY_HEADINGS, source, 1);
     part_add(survey, group, stated(RANK_DESCRIBED, source, "count", words[count - 1]));
     for (size_t i = 2; i < count; i++)
         for (const char *const *assignor = assignors; *assignor; assignor++)
@@ -155,7 +155,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
         char *words[MOST_COLUMNS];
         size_t count = split_row(&description, lines.line, words);
         if (is_row(&description, words, count)) {
-            count_rows(survey, input->file, 1);
+            tally(survey->reading, TALLY_ROWS, input->file, 1);
             read_row(&description, words, count);
             is_found = true;
         } else {

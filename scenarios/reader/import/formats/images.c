@@ -104,7 +104,7 @@ void start_image(struct survey *survey, struct part *broker, const struct value 
                  const GPtrArray *environment, GHashTable *outside)
 {
     bool is_bitnamis = matches("bitnami", image->text);
-    for (guint i = 0; i < environment->len && !survey->is_over_limit; i++) {
+    for (guint i = 0; i < environment->len && !survey_is_over(survey); i++) {
         const struct value *variable = environment->pdata[i];
         if (g_str_has_prefix(variable->name, "KAFKA_"))
             add_variable(survey, broker, filled(survey, configured(RANK_FILE, *variable), outside),

@@ -59,7 +59,7 @@ const char *read_kubernetes(struct survey *survey, const struct value *document)
 {
     const char *kind = read_resource(survey, document);
     struct value listed = value_at(document, "items");
-    for (size_t i = 0; i < listed.count && !survey->is_over_limit; i++)
+    for (size_t i = 0; i < listed.count && !survey_is_over(survey); i++)
         kind = read_resource(survey, &listed.items[i]) ? "Kubernetes list" : kind;
     return kind;
 }

@@ -81,7 +81,7 @@ static void begin_block(struct log *log, struct container *container, enum secti
                                        : part_new(log->survey, section, NULL, NULL);
     container->last = NULL;
     part_reset(container->block, section, line_source(log->lines));
-    count_heading(log->survey, container->block->source);
+    tally(log->survey->reading, TALLY_HEADINGS, container->block->source, 1);
 }
 
 static void end_block(struct log *log, struct container *container)
@@ -128,7 +128,7 @@ static struct logged_setting *setting_of(struct log *log, enum section_id sectio
     if (known)
         return known;
     const char *source = line_source(log->lines);
-    count_rows(survey, source, 1);
+    tally(survey->reading, TALLY_ROWS, source, 1);
     known = ARENA_NEW(survey->arena, struct logged_setting, 1);
     *known = (struct logged_setting){arena_text(survey->arena, setting), .length = strlen(setting)};
     g_hash_table_insert(log->settings[section], (char *)known->text, known);
@@ -210,7 +210,7 @@ static void read_subscription(struct log *log, char *line)
     char *topic = strstr(line, SUBSCRIPTION_SIGN) + strlen(SUBSCRIPTION_SIGN);
     if (id < topic)
         g_hash_table_add(log->subscriptions, arena_text(survey->arena, id));
-    for (bool goes_on = true; goes_on && count_rows(survey, source, 1);) {
+    for (bool goes_on = true; goes_on && tally(survey->reading, TALLY_ROWS, source, 1);) {
         size_t length = name_length(topic);
         goes_on = length > 0 && starts_with(topic + length, ", ");
         topic[length] = '\0';
@@ -252,9 +252,10 @@ static size_t escape_length(const char *text)
 /* JSON and syslog keep a block on one line, with escapes for its line ends. */
 static void read_escaped_lines(struct log *log, struct container *container, char *line)
 {
-    for (char *next = line; !log->survey->is_over_limit && (next = strpbrk(next, "\\#"));) {
+    for (char *next = line; !survey_is_over(log->survey) && (next = strpbrk(next, "\\#"));) {
         size_t length = escape_length(next);
-        if (length > 0 && count_lines(log->survey, log->lines->input->file, 1)) {
+        if (length > 0 &&
+            tally(log->survey->reading, TALLY_PRINTED_LINES, log->lines->input->file, 1)) {
             *next = '\0';
             read_line(log, container, g_strstrip(line));
             line = next + length;

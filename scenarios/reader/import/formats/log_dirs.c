@@ -14,10 +14,7 @@ struct listing {
     struct survey *survey;
     const char *source;
     GPtrArray *replica_lists; /* where each begins in the text; the outline has its index instead */
-    size_t partitions, outline_bytes, outline_values;
 };
-
-#define FEWER "; describe fewer, with --topic-list or --broker-list"
 
 /* Cuts "TOPIC-PARTITION" down to its topic. NO_ID for what is no such name, or is Kafka's own. */
 static int64_t cut_partition(char *name)
@@ -97,9 +94,8 @@ static void add_replica(struct listing *listing, const struct part *broker, stru
         topic->holders = arena_table(survey->arena);
     }
     bool is_news = partition == 0 || partition >= topic->sizes->len;
-    listing->partitions += (size_t)MAX(partition + 1 - topic->sizes->len, 0);
-    if (!within_limit(survey, listing->source, listing->partitions, MAX_PARTITIONS,
-                      "partitions" FEWER))
+    if (!tally(survey->reading, TALLY_SIZED_PARTITIONS, listing->source,
+               (size_t)MAX(partition + 1 - topic->sizes->len, 0)))
         return;
     while (topic->sizes->len <= partition)
         g_array_append_vals(topic->sizes, &(double){0}, 1);
@@ -124,7 +120,8 @@ static void read_replicas(struct listing *listing, const struct part *broker, co
     if (!json_is_integer(index) || place >= listing->replica_lists->len)
         return;
     const char *next = after_mark(listing->replica_lists->pdata[place], '[');
-    while (next && *next != ']' && count_rows(listing->survey, listing->source, 1)) {
+    while (next && *next != ']' &&
+           tally(listing->survey->reading, TALLY_SIZED_REPLICAS, listing->source, 1)) {
         struct replica replica = {0};
         next = after_replica(next, &replica);
         if (next)
@@ -168,7 +165,7 @@ static const char *end_of_string(const char *quote)
  * short or too long. */
 static const char *write_outline(struct listing *listing, const char *next, GString *outline)
 {
-    const size_t most_bytes = MAX_FILE_MIB * MIB - listing->outline_bytes;
+    const size_t most_bytes = MAX_FILE_MIB * MIB;
     for (int depth = 0; *next && outline->len <= most_bytes;) {
         const char *end = *next == '"' ? end_of_string(next) : next + 1;
         const char *replicas =
@@ -197,17 +194,14 @@ static const char *read_brokers(struct listing *listing, const char *list)
     struct survey *survey = listing->survey;
     g_autoptr(GString) outline = g_string_new(NULL);
     const char *rest = write_outline(listing, list, outline);
-    listing->outline_bytes += outline->len;
-    listing->outline_values += count_letters(outline->str, ",[{");
-    if (!within_limit(survey, listing->source, (listing->outline_bytes + MIB - 1) / MIB,
-                      MAX_FILE_MIB, "MiB beside the replicas" FEWER) ||
-        !within_limit(survey, listing->source, listing->outline_values, MAX_JSON_VALUES,
-                      "values beside the replicas" FEWER))
+    if (!tally(survey->reading, TALLY_OUTLINE_BYTES, listing->source, outline->len) ||
+        !tally(survey->reading, TALLY_OUTLINE_VALUES, listing->source,
+               count_json_values(outline->str)))
         return NULL;
     json_auto_t *brokers = rest ? json_loads(outline->str, 0, NULL) : NULL;
     if (!brokers)
         refuse_text(listing);
-    for (size_t i = 0; i < json_array_size(brokers) && !survey->is_over_limit; i++)
+    for (size_t i = 0; i < json_array_size(brokers) && !survey_is_over(survey); i++)
         read_broker(listing, json_array_get(brokers, i));
     return brokers ? rest : NULL;
 }
@@ -230,7 +224,7 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     struct listing listing = {survey, source_of_line(survey->arena, input->file, line),
                               .replica_lists = arena_pointers(survey->arena)};
     /* There are several if the tool was run for each broker. */
-    for (const char *sign = list; list && !survey->is_over_limit;) {
+    for (const char *sign = list; list && !survey_is_over(survey);) {
         const char *rest = read_brokers(&listing, list);
         if (rest && sign < rest)
             sign = strstr(rest, "\"logDirs\"");

@@ -71,8 +71,8 @@ struct fact filled(struct survey *survey, struct fact fact, GHashTable *variable
         gssize at = start - out->str;
         const char *replacement = resolve(&filling, inside);
         g_string_insert(g_string_erase(out, at, end + 1 - start), at, replacement);
-        if (!count_copied(survey, fact.value.source,
-                          value_weight(&(struct value){.text = out->str})))
+        if (!tally(survey->reading, TALLY_COPIED_VALUES, fact.value.source,
+                   value_weight(&(struct value){.text = out->str})))
             return fact;
     }
     if (filling.missing && (!filling.note || strpbrk(out->str, "?{"))) {

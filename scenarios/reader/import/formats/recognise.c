@@ -56,7 +56,7 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
     }
     const struct value *documents =
         parse_yaml_syntax(survey->reading, input->text, input->file, input->first_line);
-    for (size_t i = 0; documents && i < documents->count && !survey->is_over_limit; i++) {
+    for (size_t i = 0; documents && i < documents->count && !survey_is_over(survey); i++) {
         const struct value *document = &documents->items[i];
         if (value_member(document, "kind"))
             add_kind(kinds, input->is_nested ? NULL : read_kubernetes(survey, document));
@@ -74,7 +74,8 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
     g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
-    for (char **text = documents; *text && count_heading(survey, input.file); text++) {
+    for (char **text = documents; *text && tally(survey->reading, TALLY_HEADINGS, input.file, 1);
+         text++) {
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
         add_kind(kinds, document ? gather_spring(survey, document) : NULL);
@@ -87,6 +88,7 @@ static void read_dashboard(struct survey *survey, const struct input *input)
     const struct result_file file = {.path = input->file};
     struct intake intake = {*survey->reading, .file = &file, .columns = survey->columns};
     read_dashboard_columns(&intake, input->text);
+    *survey->reading = intake.reading;
     survey->columns = intake.columns;
 }
 
@@ -115,15 +117,18 @@ static void read_document(struct survey *survey, const struct input *input, GStr
 const char *read_input(struct survey *survey, const struct input *input)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey->is_over_limit;
+    bool is_counted = false; /* once, however many kinds it is of */
+    for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey_is_over(survey);
          i++) {
         if (!matches(printouts[i].sign, input->text))
             continue;
-        if (survey->lines_read == 0) /* once, however many kinds it is of */
-            count_lines(survey, input->file, count_letters(input->text, "\n"));
+        if (!is_counted)
+            tally(survey->reading, TALLY_PRINTED_LINES, input->file,
+                  count_letters(input->text, "\n"));
+        is_counted = true;
         add_kind(kinds, printouts[i].read(survey, input));
     }
-    if (kinds->len == 0 && !survey->is_over_limit)
+    if (kinds->len == 0 && !survey_is_over(survey))
         read_document(survey, input, kinds);
     return kinds->len ? arena_printf(survey->arena, "%s", kinds->str) : NULL;
 }

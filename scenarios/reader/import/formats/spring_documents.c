@@ -166,7 +166,7 @@ void read_spring(struct survey *survey)
 {
     g_autoptr(GPtrArray) documents = g_ptr_array_new();
     const char *name = NULL;
-    for (guint i = 0; i < survey->spring_documents->len && !survey->is_over_limit; i++) {
+    for (guint i = 0; i < survey->spring_documents->len && !survey_is_over(survey); i++) {
         struct value *document = &g_array_index(survey->spring_documents, struct value, i);
         const struct value *own =
             profiles_of(document) ? NULL : find_key(document, "spring.application.name");

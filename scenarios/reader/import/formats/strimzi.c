@@ -146,7 +146,7 @@ static void read_pool(struct survey *survey, const struct value *resource)
                                     value_at(resource, "metadata/name").text, replicas.source);
     process->is_configured = process->is_counted = true;
     add_hardware(survey, process, &spec);
-    for (int64_t i = 0; i < MIN(count, MAX_BROKERS + 1) && !survey->is_over_limit; i++) {
+    for (int64_t i = 0; i < MIN(count, MAX_BROKERS + 1) && !survey_is_over(survey); i++) {
         process->id = (size_t)i < ids.count ? whole_number(ids.items[i].text, NO_ID) : NO_ID;
         enlist_copy(survey, process, i);
     }

@@ -10,8 +10,7 @@ struct description {
     struct part *topic;                         /* of the line before */
     int64_t next_partition, replication_factor; /* of that topic */
     int64_t partitions;                         /* of all */
-    size_t replicas;
-    GHashTable *broker_ids; /* that have been seen */
+    GHashTable *broker_ids;                     /* that have been seen */
 };
 
 enum label {
@@ -78,7 +77,7 @@ static void add_configs(struct survey *survey, struct part *topic, char *configs
 {
     char *equals = strchr(configs, '=');
     char *name = equals ? cut_before_name(configs, equals) : NULL;
-    while (equals && count_rows(survey, place.source, 1)) {
+    while (equals && tally(survey->reading, TALLY_ROWS, place.source, 1)) {
         *equals = '\0';
         char *text = equals + 1;
         place.name = name;
@@ -111,7 +110,7 @@ static void read_topic_line(struct description *description, char *const *fields
     struct survey *survey = description->survey;
     const char *source = line_source(description->lines);
     const char *partitions = fields[PARTITION_COUNT], *replicas = fields[REPLICATION_FACTOR];
-    count_heading(survey, source);
+    tally(survey->reading, TALLY_HEADINGS, source, 1);
     description->topic = NULL;
     description->next_partition = 0;
     description->replication_factor = whole_number(replicas, 0);
@@ -124,8 +123,8 @@ static void read_topic_line(struct description *description, char *const *fields
         struct part *topic = description->topic = topic_named(survey, fields[TOPIC], source);
         description->partitions +=
             whole_number(partitions, 0) - part_number(topic, "partitions", 0);
-        within_limit(survey, source, (size_t)MAX(description->partitions, 0), MAX_PARTITIONS,
-                     "partitions in all; describe fewer, with --topic");
+        within_limit(survey->reading, source, (size_t)MAX(description->partitions, 0),
+                     MAX_PARTITIONS, "partitions in all; describe fewer, with --topic");
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "partitions", partitions));
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "replication_factor", replicas));
         add_configs(survey, topic, fields[CONFIGS],
@@ -151,9 +150,7 @@ static int64_t read_replicas(struct description *description, struct part *topic
         if (topic && topic->replicas)
             g_array_append_val(topic->replicas, id);
     }
-    description->replicas += (size_t)count;
-    within_limit(survey, description->lines->input->file, description->replicas, MAX_REPLICAS,
-                 "replicas; describe fewer, with --topic");
+    tally(survey->reading, TALLY_LISTED_REPLICAS, description->lines->input->file, (size_t)count);
     return count;
 }
 
@@ -172,7 +169,7 @@ static void read_partition_line(struct description *description, char *const *fi
     /* --under-replicated-partitions prints no topic's line. */
     if (!topic && !is_internal_topic(name)) {
         const char *source = line_source(description->lines);
-        count_rows(survey, source, 1);
+        tally(survey->reading, TALLY_ROWS, source, 1);
         hint_at_shape(survey, topic_named(survey, name, source), partition + 1, replicas, source);
     }
 }

@@ -188,7 +188,7 @@ void settle_brokers(struct survey *survey)
     struct fact basis = complete_count(survey);
     liken_the_rest(survey, pattern);
     share_common(survey, SECTION_BROKERS);
-    if (survey->is_over_limit)
+    if (survey_is_over(survey))
         return;
     for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++)
         settle_listeners(survey, broker_at(survey, i));

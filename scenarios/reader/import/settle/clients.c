@@ -144,7 +144,7 @@ void settle_clients(struct survey *survey)
     share_common(survey, SECTION_PRODUCERS);
     share_common(survey, SECTION_CONSUMERS);
     give_quotas(survey);
-    if (survey->is_over_limit)
+    if (survey_is_over(survey))
         return;
     fold_producers(survey);
     for (guint i = 0; i < groups->len; i++) {

@@ -80,7 +80,7 @@ void settle_topics(struct survey *survey)
     if (survey->parts[SECTION_TOPICS]->len == 0)
         topic_named(survey, "topic", ASSUMED_SOURCE);
     share_common(survey, SECTION_TOPICS);
-    if (survey->is_over_limit)
+    if (survey_is_over(survey))
         return;
     int64_t brokers = 0;
     for (guint i = 0; i < survey->parts[SECTION_BROKERS]->len; i++)
@@ -93,7 +93,7 @@ void settle_topics(struct survey *survey)
     for (guint i = 0, last_number = 0; i < survey->parts[SECTION_TOPICS]->len; i++) {
         struct part *entry = survey->parts[SECTION_TOPICS]->pdata[i];
         if (!within_limit(
-                survey, entry->source, i + 1, MAX_ENTRIES,
+                survey->reading, entry->source, i + 1, MAX_ENTRIES,
                 "topics that a client names, or that are set up differently; import fewer"))
             return;
         assign_replicas(survey, entry);

@@ -175,7 +175,7 @@ static void settle_flow(struct survey *survey, const struct flow *flow, double s
     if (columns)
         add_measured_rate(survey, traffic, columns,
                           (survey->has_topic_rates ? 1 : share) / flow->producers->len);
-    for (guint i = 0; i < flow->producers->len && !survey->is_over_limit; i++) {
+    for (guint i = 0; i < flow->producers->len && !survey_is_over(survey); i++) {
         struct part *producer = flow->producers->pdata[i];
         if (!is_alone && !named_topics(producer))
             producer->name = arena_printf(survey->arena, "%s.%s", producer->name,

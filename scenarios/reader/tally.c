@@ -1,0 +1,68 @@
+#include "scenarios/reader/tally.h"
+
+#include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/reading.h"
+#include "sim/units.h"
+
+#define SHORTER "give fewer or shorter ones"
+#define LOG_STARTS "give fewer, or only the start of each log, where its settings are"
+#define FEWER_TOPICS "describe fewer, with --topic-list or --broker-list"
+#define ONLY_KAFKA "give only the part about Kafka"
+#define OF_YAML " of YAML in all, with aliases expanded; " ONLY_KAFKA
+#define OF_SERVICES " of services, with extends and env_file expanded; " ONLY_KAFKA
+
+static const struct {
+    int most;
+    size_t unit;
+    const char *what;
+} limits[TALLY_COUNT] = {
+    [TALLY_IMPORTED_BYTES] = {MAX_ALL_IMPORTED_MIB, MIB, "MiB in all files; " LOG_STARTS},
+    [TALLY_DOCUMENT_BYTES] = {MAX_ALL_DOCUMENTS_MIB, MIB, "MiB in all such files; " SHORTER},
+    [TALLY_DOCUMENT_LINES] = {MAX_LINES, 1, "lines in all such files; " SHORTER},
+    [TALLY_PRINTED_LINES] = {MAX_IMPORT_LINES, 1, "lines in all files; " LOG_STARTS},
+    [TALLY_HEADINGS] = {MAX_IMPORT_HEADINGS, 1, "blocks and headings in all files; " SHORTER},
+    [TALLY_ROWS] = {MAX_IMPORT_ROWS, 1, "settings and rows in all files; " SHORTER},
+    [TALLY_LISTED_REPLICAS] = {MAX_REPLICAS, 1, "replicas; describe fewer, with --topic"},
+    [TALLY_SIZED_REPLICAS] = {MAX_SIZED_REPLICAS, 1, "sizes of replicas; " FEWER_TOPICS},
+    [TALLY_SIZED_PARTITIONS] = {MAX_PARTITIONS, 1, "partitions; " FEWER_TOPICS},
+    [TALLY_OUTLINE_BYTES] = {MAX_FILE_MIB, MIB, "MiB beside the replicas; " FEWER_TOPICS},
+    [TALLY_OUTLINE_VALUES] = {MAX_JSON_VALUES, 1, "values beside the replicas; " FEWER_TOPICS},
+    [TALLY_YAML_BYTES] = {MAX_ALL_DOCUMENTS_MIB, MIB, "MiB" OF_YAML},
+    [TALLY_YAML_VALUES] = {MAX_YAML_VALUES, 1, "values" OF_YAML},
+    [TALLY_YAML_MERGES] = {MAX_YAML_VALUES, 1, "values" OF_YAML},
+    [TALLY_SERVICE_BYTES] = {MAX_FILE_MIB, MIB, "MiB" OF_SERVICES},
+    [TALLY_SERVICE_VALUES] = {MAX_YAML_VALUES, 1, "values" OF_SERVICES},
+    [TALLY_SUBSCRIPTIONS] = {MAX_SUBSCRIPTIONS, 1, "pairs of a client and a topic; import fewer"},
+    [TALLY_COPIED_VALUES] = {MAX_VALUES, 1,
+                             "values that brokers, topics or clients share; import fewer"},
+    [TALLY_RESULT_VALUES] = {MAX_VALUES, 1, "values in all results of JSON; " SHORTER},
+    [TALLY_COMMAND_OPTIONS] = {MAX_COMMAND_OPTIONS, 1,
+                               "options in the logs' commands; give only the runs to fit on"},
+};
+
+static void stop_at_limit(struct reading *reading, const char *source, int most, const char *what)
+{
+    note_mistake(reading, source, "over the limit of %d %s", most, what);
+    reading->has_stopped = true;
+}
+
+bool within_limit(struct reading *reading, const char *source, size_t count, int most,
+                  const char *what)
+{
+    if (count > (size_t)most)
+        stop_at_limit(reading, source, most, what);
+    return !reading_is_over(reading);
+}
+
+bool tally_has_room(struct reading *reading, enum tally id, const char *source, size_t count)
+{
+    if (reading->tallies[id] + count > (size_t)limits[id].most * limits[id].unit)
+        stop_at_limit(reading, source, limits[id].most, limits[id].what);
+    return !reading_is_over(reading);
+}
+
+bool tally(struct reading *reading, enum tally id, const char *source, size_t count)
+{
+    reading->tallies[id] += count;
+    return tally_has_room(reading, id, source, 0);
+}

@@ -1,0 +1,40 @@
+/* Counts that run on through all the files of a reading, so that its time and memory are bounded
+ * however many there are. Past a limit, the reading stops. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum tally {
+    TALLY_IMPORTED_BYTES,
+    TALLY_DOCUMENT_BYTES, /* of any file but a printout, which is a log or a tool's output */
+    TALLY_DOCUMENT_LINES,
+    TALLY_PRINTED_LINES,
+    TALLY_HEADINGS,
+    TALLY_ROWS,
+    TALLY_LISTED_REPLICAS,
+    TALLY_SIZED_REPLICAS,
+    TALLY_SIZED_PARTITIONS,
+    TALLY_OUTLINE_BYTES,
+    TALLY_OUTLINE_VALUES,
+    TALLY_YAML_BYTES,
+    TALLY_YAML_VALUES,
+    TALLY_YAML_MERGES, /* a member is copied again by each "<<" that it is within */
+    TALLY_SERVICE_BYTES,
+    TALLY_SERVICE_VALUES,
+    TALLY_SUBSCRIPTIONS,
+    TALLY_COPIED_VALUES, /* written once and taken many times; see value_weight() */
+    TALLY_RESULT_VALUES,
+    TALLY_COMMAND_OPTIONS,
+    TALLY_COUNT
+};
+
+struct reading;
+
+/* Each is false if this limit is passed, or if the reading was over before. */
+bool tally(struct reading *reading, enum tally id, const char *source, size_t count);
+/* The same without adding to the count. */
+bool tally_has_room(struct reading *reading, enum tally id, const char *source, size_t count);
+/* For a count that is kept elsewhere. `what` is "things; fix". */
+bool within_limit(struct reading *reading, const char *source, size_t count, int most,
+                  const char *what);
