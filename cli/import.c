@@ -4,8 +4,6 @@
 
 #define DEFAULT_OUTPUT "imported.cfg"
 
-enum { MOST_FILES = 10000 };
-
 static enum exit_status execute(const struct options *options)
 {
     g_autoptr(GError) error = NULL;
@@ -46,7 +44,7 @@ const struct command import_command = {
                 "  brokersim import server.properties producer.properties -o shop.cfg\n"
                 "  brokersim import compose.yml topics.txt app.log --set rate=20MB/s",
     .min_arguments = 1,
-    .max_arguments = MOST_FILES,
+    .max_arguments = SIZE_MAX,
     .option_sets = OPTIONS_OUTPUT | OPTIONS_SETTINGS | OPTIONS_ALL_SETTINGS | OPTIONS_IMPORT,
     .execute = execute,
 };

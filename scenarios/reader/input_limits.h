@@ -7,6 +7,7 @@ enum {
     MAX_FILE_MIB = 16, /* these two are of a file, with those that it names */
     MAX_LINES = 2000000,
     MAX_ALL_DOCUMENTS_MIB = 32, /* of those that a command is given */
+    MAX_GIVEN_FILES = 10000,
     MAX_ALL_SAMPLES_MIB = 256,
     MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
     MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */

@@ -162,7 +162,7 @@ struct imported *import_files(const struct import_request *request, GError **err
                               .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
-    check_sizes_on_disk(&reading, request->paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
+    check_files_on_disk(&reading, request->paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
     for (size_t i = 0; i < request->file_count && !reading_is_over(&reading); i++) {
         const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));

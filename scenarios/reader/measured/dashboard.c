@@ -63,7 +63,7 @@ struct dashboard *dashboard_read(char **paths, GError **error)
     dashboard->notes = g_ptr_array_new_with_free_func(g_free);
     struct intake intake = {.reading = {&dashboard->arena, mistakes, .warnings = dashboard->notes},
                             .columns = arena_array(&dashboard->arena, sizeof(struct column))};
-    check_sizes_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
+    check_files_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
     for (char **path = paths; *path && !reading_is_over(&intake.reading); path++)
         read_panel(&intake, *path);
     if (mistakes->len == 0)

@@ -75,7 +75,8 @@ static double read_value(const char *cell, const struct metric *metric)
     double number = number_at_start(cell, &unit);
     if (unit == cell)
         return NAN;
-    unit += strspn(unit, " ");
+    while (*unit == ' ')
+        unit++;
     if (!*unit)
         return number;
     if (g_str_equal(metric->unit, "ratio"))

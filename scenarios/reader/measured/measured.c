@@ -202,7 +202,7 @@ struct measured_runs *measured_runs_read(const struct scenario *cluster,
     g_autofree char **paths = g_new0(char *, file_count + 1);
     for (size_t i = 0; i < file_count; i++)
         paths[i] = (char *)files[i].path;
-    check_sizes_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
+    check_files_on_disk(&intake.reading, paths, MAX_FILE_MIB, TALLY_DOCUMENT_BYTES);
     for (size_t i = 0; i < file_count && !reading_is_over(&intake.reading); i++)
         read_file(&intake, &files[i]);
     join_dashboard_columns(&intake);

@@ -11,8 +11,7 @@
 
 enum line_kind { LINE_EMPTY, LINE_HEADING, LINE_ROW };
 
-/* Without quotes, the spaces around them, or empty cells at the end. They are cut out of the line.
- */
+/* Without quotes, the spaces around them, or empty cells at the end. They are cut from the line. */
 static void split_cells(char *line, char separator, GPtrArray *cells)
 {
     g_ptr_array_set_size(cells, 0);
@@ -23,11 +22,14 @@ static void split_cells(char *line, char separator, GPtrArray *cells)
         if (*letter == '"') {
             is_quoted = !is_quoted;
         } else if (*letter && (is_quoted || *letter != separator)) {
-            *end++ = *letter;
+            if (end > cell || !g_ascii_isspace(*letter))
+                *end++ = *letter;
         } else {
             bool is_last = !*letter;
+            while (end > cell && g_ascii_isspace(end[-1]))
+                end--;
             *end++ = '\0';
-            g_ptr_array_add(cells, g_strstrip(cell));
+            g_ptr_array_add(cells, cell);
             filled = *cell ? cells->len : filled;
             if (is_last)
                 break;
@@ -41,14 +43,23 @@ static void split_cells(char *line, char separator, GPtrArray *cells)
     g_ptr_array_set_size(cells, (gint)filled);
 }
 
-static bool read_time(const char *text, double *us)
+static bool read_iso_time(const char *text, double *us)
 {
+    if (count_digits(text) < strlen("2025"))
+        return false;
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
-    double number = 0;
     if (date)
         *us = (double)g_date_time_to_unix(date) * 1e6 + g_date_time_get_microsecond(date);
-    else if (!quantity_parse(text, DIMENSION_NONE, &number))
+    return date;
+}
+
+static bool read_time(const char *text, double *us)
+{
+    if (read_iso_time(text, us))
+        return true;
+    double number = 0;
+    if (!quantity_parse(text, DIMENSION_NONE, &number))
         *us = number * (number < LEAST_EPOCH_MS ? 1e6 : 1e3);
     else if (!quantity_parse(text, DIMENSION_TIME, &number))
         *us = number / NS_PER_US;

@@ -79,13 +79,18 @@ static bool check_size(struct reading *reading, const char *path, const char *so
     return fits;
 }
 
-void check_sizes_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all)
+void check_files_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all)
 {
-    size_t bytes = 0;
-    for (struct stat status; *paths; paths++)
-        if (stat(*paths, &status) == 0 &&
-            check_size(reading, *paths, *paths, (size_t)status.st_size, each_mib))
-            tally_has_room(reading, all, *paths, bytes += (size_t)status.st_size);
+    size_t bytes = 0, count = 0;
+    for (; *paths && within_limit(reading, *paths, ++count, MAX_GIVEN_FILES, "files; give fewer");
+         paths++) {
+        struct stat status;
+        if (stat(*paths, &status) != 0 ||
+            !check_size(reading, *paths, *paths, (size_t)status.st_size, each_mib))
+            continue;
+        bytes += (size_t)status.st_size;
+        tally_has_room(reading, all, *paths, bytes);
+    }
 }
 
 char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)

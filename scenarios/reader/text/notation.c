@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 
 #define NARROW_SPACE "\u202F"
+#define APOSTROPHE "\u2019"
 #define GAP "(?:[ ,.]|" NARROW_SPACE ")"
 
 /* Three parts in any order, and perhaps a time of day. */
@@ -14,22 +16,17 @@ static const char date_pattern[] =
     "(?:" GAP "{1,2}(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?" GAP "?([ap]m)?)?$";
 enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_PARTS };
 
-static const char grouped_pattern[] = "^[1-9]\\d{0,2}([,.' ]|\u2019|" NARROW_SPACE ")\\d{3}"
-                                      "((?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?)(?![\\d.,])";
-enum { THOUSANDS_MARK = 1, REST };
-
 #define OVER_TWELVE "(?:1[3-9]|[23]\\d)"
 
 struct notation notation_of(const char *text)
 {
-    struct notation notation = {
-        .date = regex_for(date_pattern, text),
-        .grouped = regex_for(grouped_pattern, text),
-        .has_day_first =
-            regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text),
-        .has_month_first =
-            regex_matches("(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}", text),
-    };
+    struct notation notation = {.date = regex_for(date_pattern, text)};
+    if (regex_matches("[-/]\\d\\d?[-/]\\d{4}", text)) { /* far quicker than those within */
+        notation.has_day_first =
+            regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text);
+        notation.has_month_first =
+            regex_matches("(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}", text);
+    }
     if (regex_matches("[\";\t][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d", text))
         notation.thousands_mark = ',';
     else if (regex_matches("[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d", text))
@@ -67,8 +64,8 @@ static int place_of_month(const struct notation *notation, const char *const *pa
 static enum date_reading read_parts(const struct notation *notation, const char *const *parts,
                                     double *us)
 {
-    bool year_leads = strspn(parts[FIRST], G_CSET_DIGITS) == 4;
-    if (!year_leads && strspn(parts[THIRD], G_CSET_DIGITS) != 4)
+    bool year_leads = count_digits(parts[FIRST]) == 4;
+    if (!year_leads && count_digits(parts[THIRD]) != 4)
         return DATE_NONE;
     int month = year_leads ? SECOND : place_of_month(notation, parts);
     if (!month)
@@ -101,33 +98,52 @@ enum date_reading notation_read_date(const struct notation *notation, const char
     return read_parts(notation, parts, us);
 }
 
-/* False for most cells, which spares them a regular expression. */
-static bool may_be_grouped(const struct notation *notation, const char *cell)
+static bool is_point(char letter)
 {
-    size_t digits = strspn(cell, G_CSET_DIGITS);
-    const char *mark = cell + digits;
-    if (digits == 0 || digits > 3 || !*mark || strspn(g_utf8_next_char(mark), G_CSET_DIGITS) != 3)
-        return false;
-    return !strchr(",.", *mark) || *mark == notation->thousands_mark || mark[strlen(",000")];
+    return letter == '.' || letter == ',';
+}
+
+/* Of a mark that may part thousands, with three digits after it; 0 if the text has no such start.
+ */
+static size_t group_length(const char *text)
+{
+    size_t mark = *text == ',' || *text == '.' || *text == '\'' || *text == ' ';
+    if (*text == *NARROW_SPACE &&
+        (starts_with(text, NARROW_SPACE) || starts_with(text, APOSTROPHE)))
+        mark = strlen(NARROW_SPACE);
+    return mark > 0 && count_digits(text + mark) == 3 ? mark + 3 : 0;
+}
+
+/* Just past the number whose first group begins there; NULL unless it is clearly grouped. */
+static const char *end_of_grouped(const struct notation *notation, const char *first)
+{
+    size_t length = group_length(first);
+    if (length == 0)
+        return NULL;
+    const char *end = first + length;
+    while (group_length(end) == length && memcmp(end, first, length - 3) == 0)
+        end += length;
+    if (is_point(*end) && *end != *first && g_ascii_isdigit(end[1]))
+        end += 1 + count_digits(end + 1);
+    bool may_be_decimal =
+        is_point(*first) && end == first + length && *first != notation->thousands_mark;
+    return may_be_decimal || is_point(*end) ? NULL : end;
 }
 
 bool notation_ungroup(const struct notation *notation, char *cell)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!may_be_grouped(notation, cell) || !g_regex_match(notation->grouped, cell, 0, &match))
+    size_t digits = count_digits(cell);
+    const char *end =
+        digits == 0 || digits > 3 || *cell == '0' ? NULL : end_of_grouped(notation, cell + digits);
+    if (!end)
         return false;
-    int mark_at = 0, rest_at = 0, end = 0;
-    g_match_info_fetch_pos(match, THOUSANDS_MARK, &mark_at, NULL);
-    g_match_info_fetch_pos(match, REST, &rest_at, &end);
-    char mark = cell[mark_at], *kept = cell;
-    if (strchr(",.", mark) && rest_at == end && mark != notation->thousands_mark)
-        return false;
-    for (const char *next = cell; next < cell + end; next++) {
-        if (g_ascii_isdigit(*next))
+    char mark = cell[digits], *kept = cell;
+    for (const char *next = cell; *next; next++) {
+        if (next >= end || g_ascii_isdigit(*next))
             *kept++ = *next;
-        else if (*next != mark && strchr(",.", *next))
+        else if (*next != mark && is_point(*next))
             *kept++ = '.';
     }
-    memmove(kept, cell + end, strlen(cell + end) + 1);
+    *kept = '\0';
     return true;
 }

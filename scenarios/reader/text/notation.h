@@ -8,7 +8,7 @@
 struct notation {
     bool has_day_first, has_month_first; /* between slashes */
     char thousands_mark;                 /* ',' or '.'; 0 if the file does not show it */
-    const GRegex *date, *grouped;
+    const GRegex *date;
 };
 
 struct notation notation_of(const char *text);

@@ -104,6 +104,14 @@ static const char *how_to_write(enum dimension dimension)
     }
 }
 
+size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (g_ascii_isdigit(text[count]))
+        count++;
+    return count;
+}
+
 /* Up to 15 digits are exact, as is a power of ten, so their quotient is rounded as strtod()'s is.
  */
 double number_at_start(const char *text, const char **rest)

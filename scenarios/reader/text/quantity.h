@@ -24,6 +24,8 @@ enum dimension {
 /* What a bare 1 stands for; 0 for a time that needs a unit. */
 double quantity_bare_unit(enum dimension dimension);
 
+/* At the start of the text. */
+size_t count_digits(const char *text);
 /* As g_ascii_strtod(), but several times as fast on plain decimals. */
 double number_at_start(const char *text, const char **rest);
 /* Returns NULL, or what is wrong: "cause; fix". */
