@@ -31,7 +31,8 @@ def large_cluster(part: int) -> str:
     if part == 0:
         return description(200_000, 100)
     if part == 1:
-        return log_dirs(3, 6000, 100).replace('"t', '"orders.region-')
+        return each(log_dirs(1, 2000, 100).replace('"t', '"orders.region-').replace(
+            '"broker":0', '"broker":@') + "\n", (1, 2, 3))
     if part == 2:
         return each("\n" + OFFSETS + each(
             "g# orders.region-# @ 100 200 100 consumer-g#-1-6f1c1a3e-5f0e-4b0e-9a55 /10.0.0.1 "

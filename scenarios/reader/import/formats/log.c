@@ -30,9 +30,8 @@ struct log {
     GHashTable *containers;  /* that have logged a block */
     GPtrArray *spare_blocks; /* as a client may restart without end */
     struct container *unnamed;
-    GHashTable *clients;                 /* that have been counted */
-    GHashTable *settings[SECTION_COUNT]; /* by their text */
-    GHashTable *subscriptions;           /* a set: lines that have been read, from GROUP_SIGN on */
+    GHashTable *clients;       /* that have been counted */
+    GHashTable *subscriptions; /* a set: lines that have been read, from GROUP_SIGN on */
     bool is_found;
 };
 
@@ -124,19 +123,18 @@ static struct logged_setting *setting_of(struct log *log, enum section_id sectio
                                          char *equals)
 {
     struct survey *survey = log->survey;
-    struct logged_setting *known = g_hash_table_lookup(log->settings[section], setting);
+    struct logged_setting *known = g_hash_table_lookup(survey->logged_settings[section], setting);
     if (known)
         return known;
     const char *source = line_source(log->lines);
     tally(survey->reading, TALLY_ROWS, source, 1);
     known = ARENA_NEW(survey->arena, struct logged_setting, 1);
     *known = (struct logged_setting){arena_text(survey->arena, setting), .length = strlen(setting)};
-    g_hash_table_insert(log->settings[section], (char *)known->text, known);
+    g_hash_table_insert(survey->logged_settings[section], (char *)known->text, known);
     *equals = '\0';
-    struct fact fact = configured(RANK_LOGGED, (struct value){.name = setting,
-                                                              .file = log->lines->input->file,
-                                                              .source = source,
-                                                              .text = as_configured(equals + 2)});
+    struct fact fact = configured(
+        RANK_LOGGED,
+        (struct value){.name = setting, .source = source, .text = as_configured(equals + 2)});
     fact.is_from_dump = true;
     if (*setting && !value_is_unset(&fact.value)) {
         fact = cleaned(survey, section, fact);
@@ -179,6 +177,7 @@ static bool read_setting(struct log *log, struct container *container, char *lin
     container->last = setting;
     if (setting->fact) {
         struct fact fact = *setting->fact;
+        fact.value.file = log->lines->input->file;
         fact.value.source = line_source(log->lines);
         part_add_cleaned(log->survey, container->block, fact);
     }
@@ -276,8 +275,6 @@ const char *read_log(struct survey *survey, const struct input *input)
                       .clients = arena_table(survey->arena),
                       .subscriptions = arena_table(survey->arena)};
     log.unnamed = container_named(&log, "");
-    for (enum section_id id = 0; id < SECTION_COUNT; id++)
-        log.settings[id] = arena_table(survey->arena);
     while (next_line(&lines)) {
         char *line = lines.line->str;
         const char *heading = strchr(line, ':') ? strstr(line, "Config values:") : NULL;
