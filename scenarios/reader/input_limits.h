@@ -12,10 +12,12 @@ enum {
     MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
     MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */
     MAX_TITLE_ROWS = 100,
+    MAX_ALL_TITLE_CELLS = 250000, /* with those of headers */
     MAX_REQUIREMENTS = 1000,
     MAX_NESTING = 16,
     MAX_EXTENDS_DEPTH = 16,
     MAX_PROPERTIES = 1000,
+    MAX_ALL_PROPERTIES = 500000,
     MAX_ENTRIES = 20000, /* in one section */
     MAX_MISTAKES_SHOWN = 100,
 

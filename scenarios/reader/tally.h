@@ -9,6 +9,8 @@ enum tally {
     TALLY_IMPORTED_BYTES,
     TALLY_DOCUMENT_BYTES, /* of any file but a printout, which is a log or a tool's output */
     TALLY_DOCUMENT_LINES,
+    TALLY_PROPERTIES,
+    TALLY_TITLE_CELLS,
     TALLY_PRINTED_LINES,
     TALLY_HEADINGS,
     TALLY_ROWS,

@@ -141,8 +141,8 @@ REFUSALS = [
         + each("g# t @ 100 200 100 consumer-g#-@-6f1c1a3e-5f0e-4b0e-9a55 /10.0.0.1 consumer-@\n",
                49).replace("#", "@"), 20_001)),
     Refusal("topics of kafka-log-dirs", "100000 topics", IMPORT, lambda: log_dirs(1, 100_001, 7)),
-    Refusal("replicas of kafka-log-dirs", "1000000 settings and rows", IMPORT,
-            lambda: log_dirs(10, 10_000, 101)),
+    Refusal("replicas of kafka-log-dirs", "1500000 sizes", IMPORT,
+            lambda: each(log_dirs(10, 10_000, 76) + "\n", 2)),
     Refusal("topics of Strimzi", "100000 topics", IMPORT, lambda: each(
         "---\nkind: KafkaTopic\nmetadata:\n  name: t@\nspec: {}\n", 100_001)),
     Refusal("values of YAML", "1000000 values", IMPORT, lambda: each(

@@ -72,7 +72,7 @@ SCENARIO_REFUSALS = [
     Refusal("values of many rates", VALUES, CHECK,
             lambda: TOPIC + entries("producers", "rate={shape=csv;file=f@;};", 20),
             {f"f{i}": lambda: each("@,5\n", 40_000) for i in range(20)}),
-    Refusal("values of many properties files", VALUES, CHECK,
+    Refusal("properties of many files", "500000 properties", CHECK,
             lambda: TOPIC + entries("producers", "properties=f@;", 1100),
             {f"f{i}": partial(each, f"a{i}.b@=1\n", 1000) for i in range(1100)}),
     Refusal("values of a plan that is followed twice", VALUES, CHECK,

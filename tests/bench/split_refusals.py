@@ -82,6 +82,10 @@ SPLIT_REFUSALS = [
           lambda i: f"node.id={i}\nprocess.roles=broker\n" + "# note\n" * 150),
     split("rows, with 10,000 properties files", ROWS, TOO_FINE, 9999,
           lambda i: f"client.id=p{i}\nlinger.ms={i}\n" + "# note\n" * 190),
+    split("properties in 2,000 files", "500000 properties", IMPORT, 2000,
+          lambda i: f"client.id=p{i}\nacks=1\n" + each("a.b@=1\n", 990)),
+    split("titles of 100 dashboards", "250000 cells", CALIBRATE, 100,
+          lambda _: ("x" + each(",c@", 1999) + "\n") * 28 + panel(1, 1)),
     split("rows, with two dashboards of many topics", ROWS, TOO_FINE, 2,
           lambda _: panel(1999, 1100)),
     split("rows, with two dashboards of short cells", ROWS, TOO_FINE, 2, lambda _: (

@@ -48,13 +48,10 @@ static void rows_without_a_rate_at_the_start_are_no_titles(void **state)
 static void thousands_are_read_where_the_file_makes_them_clear(void **state)
 {
     static const char *const files[] = {
-        "0,\"1,500.5\"\n60,\"12,000\"",
-        "0;1.500,5\n60;12.000",
-        "0;1\u00A0500,5\n60;12\u202F000",
-        "0\t1'500.5\n60\t12 000",
-        "0;1,500.5\n60;12,000",
-        "0,1500.5\n60,\"1,200,000 B/s\"",
-        NULL,
+        "0,\"1,500.5\"\n60,\"12,000\"",   "0;1.500,5\n60;12.000",
+        "0;1\u00A0500,5\n60;12\u202F000", "0\t1'500.5\n60\t12 000",
+        "0;1,500.5\n60;12,000",           "0; 1\u2019500.5 \n60;\" 12\u2019000 \"",
+        "0,1500.5\n60,\"1,200,000 B/s\"", NULL,
     };
     assert_all_read(state, files, 60);
 }

@@ -166,6 +166,8 @@ static bool read_line(struct csv *csv, char *line, GPtrArray *cells)
         return use_decimal_points(csv, cells, separator) && csv->take_row(csv, cells);
     if (kind == LINE_EMPTY)
         return true;
+    if (!tally(csv->reading, TALLY_TITLE_CELLS, csv->source, cells->len))
+        return false;
     csv->take_heading(csv, cells);
     csv->is_stopped = ++csv->heading_count > MAX_TITLE_ROWS;
     return !csv->is_stopped ||

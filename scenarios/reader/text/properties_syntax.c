@@ -93,6 +93,8 @@ const struct value *parse_properties_within(struct reading *reading, const char 
         split_property(reading->arena, line, &property);
         g_array_append_val(properties, property);
     }
+    if (!tally(reading, TALLY_PROPERTIES, file, properties->len))
+        return NULL;
     const struct value group = {
         .kind = VALUE_GROUP,
         .source = file,
