@@ -61,7 +61,7 @@ SPLIT_REFUSALS = [
           lambda i: each(producer_block(), (i, i, i)), producers(20_001)),
     split("rows, with two long files of five kinds", ROWS, TOO_FINE, 2,
           lambda _: EVERY_KIND + filled(UNRELATED, lines=1_990_000)),
-    split("rows, with two pasted logs from Windows", ROWS, TOO_FINE, 2, lambda _: SHORT_LOG + filled(
+    split("rows, with two coloured logs with CRLF", ROWS, TOO_FINE, 2, lambda _: SHORT_LOG + filled(
         "\x1b[32mINFO\x1b[0m une ligne de journal sans intérêt, mais assez longue\r\n", 122)),
     split("rows, with two files of internal topics", ROWS, TOO_FINE, 2, lambda _: filled(
         "\tTopic: __t\tPartition: 0\tLeader: 1\tReplicas: 1\tIsr: 1\tElr: \tLastKnownElr: \n")),

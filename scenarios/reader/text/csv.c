@@ -11,36 +11,35 @@
 
 enum line_kind { LINE_EMPTY, LINE_HEADING, LINE_ROW };
 
-/* Without quotes, the spaces around them, or empty cells at the end. They are cut from the line. */
+/* As strsep(), but it minds quotes, and drops them and the spaces around the cell. */
+static char *cut_cell(char **rest, char separator)
+{
+    char *cell = *rest, *end = cell, *letter = cell;
+    for (bool is_quoted = false; *letter && (is_quoted || *letter != separator); letter++) {
+        if (*letter == '"')
+            is_quoted = !is_quoted;
+        else if (end > cell || !g_ascii_isspace(*letter))
+            *end++ = *letter;
+    }
+    *rest = *letter ? letter + 1 : NULL;
+    while (end > cell && g_ascii_isspace(end[-1]))
+        end--;
+    *end = '\0';
+    return cell;
+}
+
+/* Without empty cells at the end, and with at most one past the limit. */
 static void split_cells(char *line, char separator, GPtrArray *cells)
 {
     g_ptr_array_set_size(cells, 0);
-    char *cell = line, *end = line;
-    bool is_quoted = false;
     guint filled = 0;
-    for (const char *letter = line;; letter++) {
-        if (*letter == '"') {
-            is_quoted = !is_quoted;
-        } else if (*letter && (is_quoted || *letter != separator)) {
-            if (end > cell || !g_ascii_isspace(*letter))
-                *end++ = *letter;
-        } else {
-            bool is_last = !*letter;
-            while (end > cell && g_ascii_isspace(end[-1]))
-                end--;
-            *end++ = '\0';
-            g_ptr_array_add(cells, cell);
-            filled = *cell ? cells->len : filled;
-            if (is_last)
-                break;
-            if (cells->len > MAX_DASHBOARD_COLUMNS) {
-                filled = letter[1 + strspn(letter + 1, ",;\t\" ")] ? cells->len : filled;
-                break;
-            }
-            cell = end;
-        }
+    while (line && cells->len <= MAX_DASHBOARD_COLUMNS) {
+        char *cell = cut_cell(&line, separator);
+        g_ptr_array_add(cells, cell);
+        filled = *cell ? cells->len : filled;
     }
-    g_ptr_array_set_size(cells, (gint)filled);
+    if (!line || !line[strspn(line, ",;\t\" ")])
+        g_ptr_array_set_size(cells, (gint)filled);
 }
 
 static bool read_iso_time(const char *text, double *us)
