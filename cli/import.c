@@ -9,7 +9,6 @@ static enum exit_status execute(const struct options *options)
     g_autoptr(GError) error = NULL;
     const struct import_request request = {
         .paths = options->arguments,
-        .file_count = g_strv_length(options->arguments),
         .output = options->output ? options->output : DEFAULT_OUTPUT,
         .seed = options->has_seed ? &options->seed : NULL,
         .sets = options->sets,

@@ -8,11 +8,12 @@ enum {
     MAX_LINES = 2000000,
     MAX_ALL_DOCUMENTS_MIB = 32, /* of those that a command is given */
     MAX_GIVEN_FILES = 10000,
+    MAX_INVALID_BYTES = 10000000, /* that are not UTF-8; each becomes three */
     MAX_ALL_SAMPLES_MIB = 256,
     MAX_VALUES = 2000000,      /* in a scenario, a plan or a benchmark's result */
     MAX_GROUP_SETTINGS = 2000, /* within one pair of braces */
     MAX_TITLE_ROWS = 100,
-    MAX_ALL_TITLE_CELLS = 250000, /* with those of headers */
+    MAX_ALL_TITLE_CELLS = 50000, /* with those of headers */
     MAX_REQUIREMENTS = 1000,
     MAX_NESTING = 16,
     MAX_EXTENDS_DEPTH = 16,
@@ -29,7 +30,10 @@ enum {
     MAX_SIZED_REPLICAS = 1500000,
     MAX_IMPORT_SETTINGS = 250000, /* of all entries, once those that are alike are one */
     MAX_YAML_NESTING = 64,
-    MAX_YAML_VALUES = 1000000, /* once aliases are expanded */
+    MAX_YAML_VALUES = 2000000, /* once aliases are expanded */
+    MAX_YAML_MERGES = 1000000,
+    MAX_SERVICE_VALUES = 1000000,
+    MAX_ENV_FILES = 100000,
     MAX_YAML_TAG_BYTES = 1000,
     MAX_JSON_VALUES = 1000000, /* of kafka-log-dirs, apart from its replicas */
 

@@ -5,10 +5,10 @@
 #include "sim/units.h"
 
 #define SHORTER "give fewer or shorter ones"
-#define LOG_STARTS "give fewer, or only the start of each log, where its settings are"
+#define LOG_STARTS "describe less, or give only the start of each log, where its settings are"
 #define FEWER_TOPICS "describe fewer, with --topic-list or --broker-list"
 #define ONLY_KAFKA "give only the part about Kafka"
-#define OF_YAML " of YAML in all, with aliases expanded; " ONLY_KAFKA
+#define OF_YAML " of YAML in all, with aliases expanded; " ONLY_KAFKA ", or of fewer topics"
 #define OF_SERVICES " of services, with extends and env_file expanded; " ONLY_KAFKA
 
 static const struct {
@@ -19,11 +19,15 @@ static const struct {
     [TALLY_IMPORTED_BYTES] = {MAX_ALL_IMPORTED_MIB, MIB, "MiB in all files; " LOG_STARTS},
     [TALLY_DOCUMENT_BYTES] = {MAX_ALL_DOCUMENTS_MIB, MIB, "MiB in all such files; " SHORTER},
     [TALLY_DOCUMENT_LINES] = {MAX_LINES, 1, "lines in all such files; " SHORTER},
+    [TALLY_INVALID_BYTES] = {MAX_INVALID_BYTES, 1,
+                             "bytes that are not UTF-8; check the path, or save it as UTF-8"},
     [TALLY_PROPERTIES] = {MAX_ALL_PROPERTIES, 1, "properties in all files; " SHORTER},
     [TALLY_TITLE_CELLS] = {MAX_ALL_TITLE_CELLS, 1,
                            "cells in all titles and headers; give fewer files"},
     [TALLY_PRINTED_LINES] = {MAX_IMPORT_LINES, 1, "lines in all files; " LOG_STARTS},
     [TALLY_HEADINGS] = {MAX_IMPORT_HEADINGS, 1, "blocks and headings in all files; " SHORTER},
+    [TALLY_OPEN_BLOCKS] = {MAX_BROKERS, 1,
+                           "containers that log settings at once; give the logs of fewer"},
     [TALLY_ROWS] = {MAX_IMPORT_ROWS, 1, "settings and rows in all files; " SHORTER},
     [TALLY_LISTED_REPLICAS] = {MAX_REPLICAS, 1, "replicas; describe fewer, with --topic"},
     [TALLY_SIZED_REPLICAS] = {MAX_SIZED_REPLICAS, 1, "sizes of replicas; " FEWER_TOPICS},
@@ -32,9 +36,10 @@ static const struct {
     [TALLY_OUTLINE_VALUES] = {MAX_JSON_VALUES, 1, "values beside the replicas; " FEWER_TOPICS},
     [TALLY_YAML_BYTES] = {MAX_ALL_DOCUMENTS_MIB, MIB, "MiB" OF_YAML},
     [TALLY_YAML_VALUES] = {MAX_YAML_VALUES, 1, "values" OF_YAML},
-    [TALLY_YAML_MERGES] = {MAX_YAML_VALUES, 1, "values" OF_YAML},
+    [TALLY_YAML_MERGES] = {MAX_YAML_MERGES, 1, "values that YAML merges; " ONLY_KAFKA},
     [TALLY_SERVICE_BYTES] = {MAX_FILE_MIB, MIB, "MiB" OF_SERVICES},
-    [TALLY_SERVICE_VALUES] = {MAX_YAML_VALUES, 1, "values" OF_SERVICES},
+    [TALLY_SERVICE_VALUES] = {MAX_SERVICE_VALUES, 1, "values" OF_SERVICES},
+    [TALLY_ENV_FILES] = {MAX_ENV_FILES, 1, "uses of an env_file; " ONLY_KAFKA},
     [TALLY_SUBSCRIPTIONS] = {MAX_SUBSCRIPTIONS, 1, "pairs of a client and a topic; import fewer"},
     [TALLY_COPIED_VALUES] = {MAX_VALUES, 1,
                              "values that brokers, topics or clients share; import fewer"},

@@ -9,10 +9,12 @@ enum tally {
     TALLY_IMPORTED_BYTES,
     TALLY_DOCUMENT_BYTES, /* of any file but a printout, which is a log or a tool's output */
     TALLY_DOCUMENT_LINES,
+    TALLY_INVALID_BYTES,
     TALLY_PROPERTIES,
     TALLY_TITLE_CELLS,
     TALLY_PRINTED_LINES,
     TALLY_HEADINGS,
+    TALLY_OPEN_BLOCKS,
     TALLY_ROWS,
     TALLY_LISTED_REPLICAS,
     TALLY_SIZED_REPLICAS,
@@ -24,6 +26,7 @@ enum tally {
     TALLY_YAML_MERGES, /* a member is copied again by each "<<" that it is within */
     TALLY_SERVICE_BYTES,
     TALLY_SERVICE_VALUES,
+    TALLY_ENV_FILES,
     TALLY_SUBSCRIPTIONS,
     TALLY_COPIED_VALUES, /* written once and taken many times; see value_weight() */
     TALLY_RESULT_VALUES,

@@ -23,6 +23,8 @@ PROGRESS = ("25000 records sent, 5000.0 records/sec (0.48 MB/sec), 2.1 ms avg la
             "9.0 ms max latency")
 PERF_TEST = "$ kafka-producer-perf-test.sh --topic t --record-size 100 --throughput 5000"
 TOTAL = f"{PROGRESS}, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n"
+STRIMZI_TOPIC = ("---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n"
+                 "  name: t@\nspec:\n  partitions: 12\n  replicas: 3\n")
 SHARED = "2000000 values that"
 
 
@@ -145,14 +147,13 @@ REFUSALS = [
             lambda: each(log_dirs(10, 10_000, 76) + "\n", 2)),
     Refusal("topics of Strimzi", "100000 topics", IMPORT, lambda: each(
         "---\nkind: KafkaTopic\nmetadata:\n  name: t@\nspec: {}\n", 100_001)),
-    Refusal("values of YAML", "1000000 values", IMPORT, lambda: each(
-        "---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n  name: t@\n"
-        "spec:\n  partitions: 12\n  replicas: 3\n", 67_000)),
+    Refusal("values of YAML", "2000000 values", IMPORT,
+            lambda: each(STRIMZI_TOPIC + "  config: {a: 1, b: 1, c: 1}\n", 91_000)),
     Refusal("levels of YAML", "64 levels", IMPORT,
-            lambda: "services:\n" + each("  s@:\n    image: kafka\n", 240_000) + "x: " + "[" * 65),
+            lambda: "services:\n" + each("  s@:\n    image: kafka\n", 490_000) + "x: " + "[" * 65),
     Refusal("values of YAML, merged within merges", "1000000 values", IMPORT, lambda: (
         "kind: x\na: " + "{<<: " * 60 + "{" + each("k@: 1", 300_000, ", ") + "}" * 61)),
-    Refusal("values of YAML within a ConfigMap", "1000000 values", IMPORT, lambda: (
+    Refusal("values of YAML within a ConfigMap", "2000000 values", IMPORT, lambda: (
         "kind: ConfigMap\ndata:\n" + each(
             "  f@.yml: |\n    spring: &a [" + "1," * 500 + "]\n    b: [" + "*a," * 500 + "]\n",
             1000))),
@@ -177,13 +178,13 @@ REFUSALS = [
         "  s@:\n    image: apache/kafka\n    scale: 2\n    environment:\n"
         + each("      KAFKA_SETTING_@: 1\n", 200), 1001)),
     Refusal("settings of Spring's YAML", "1000 settings", IMPORT,
-            lambda: "spring:\n  kafka:\n    properties:\n" + each("      a.b@: 1\n", 490_000)),
+            lambda: "spring:\n  kafka:\n    properties:\n" + each("      a.b@: 1\n", 850_000)),
     Refusal("settings of Spring's properties", "1000 settings", IMPORT, lambda: each(
         each("spring.kafka.properties.a.b@=1\n", 1000) + "#---\n", 480)),
     Refusal("applications of Spring", "20000 producers", IMPORT, lambda: each(
         "#---\nspring.application.name=a@\n" + each("spring.kafka.producer.x@=1\n", 10), 20_001)),
     Refusal("keys of a ConfigMap", "1000 keys", IMPORT,
-            lambda: "kind: ConfigMap\ndata:\n" + each("  a.b@: 1\n", 490_000)),
+            lambda: "kind: ConfigMap\ndata:\n" + each("  a.b@: 1\n", 990_000)),
     Refusal("properties", "1000 properties", IMPORT,
             lambda: "# note\n" * 1_990_000 + each("a.b@=1\n", 1001)),
     Refusal("lines of properties", "2000000 lines", IMPORT, lambda: "\n" * 16_000_000),
@@ -201,7 +202,7 @@ REFUSALS = [
         "Time" + each(",c@", 1990) + ",MessagesInPerSec\n" + each("@\n", 1_000_000)
         + "1" + ",1" * 2001)),
     Refusal("titles of a dashboard", "100 lines", CALIBRATE,
-            lambda: ("Time" + each(",c@", 1999) + "\n") * 101),
+            lambda: ("Time" + each(",c@", 490) + "\n") * 101),
     Refusal("values of a benchmark's result", "2000000 values", CALIBRATE,
             lambda: '{"publishRate":[' + each("5000.1", 2_000_001, ",") + "]}"),
     Refusal("runs of perf-test", "100 runs", CALIBRATE,

@@ -6,8 +6,8 @@ from functools import partial
 from crowded_refusals import (BLOCK, EVERY_KIND, HEADINGS, OFFSETS, RUNS, SETTINGS, TOO_FINE,
                               filled)
 from imports import description
-from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, TOTAL, Refusal, each, log_dirs,
-                      minutes, panel, producer_block, producers)
+from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, STRIMZI_TOPIC, TOTAL, Refusal, each,
+                      log_dirs, minutes, panel, producer_block, producers)
 from scenario_refusals import ROWS
 
 LINES = "4000000 lines"
@@ -43,8 +43,7 @@ def large_cluster(part: int) -> str:
 
 
 def strimzi_topics(first: int, count: int) -> str:
-    return each("---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n"
-                "  name: t@\nspec:\n  partitions: 12\n  replicas: 3\n", range(first, first + count))
+    return each(STRIMZI_TOPIC + "  config: {a: 1, b: 1, c: 1}\n", range(first, first + count))
 
 
 def dashboard(row: str) -> str:
@@ -71,21 +70,32 @@ SPLIT_REFUSALS = [
           lambda _: ("KafkaConfig values:\nprocess.roles = broker\n"
                      + each("a@ = 1\n", 12)) * 51_000),
     split("offsets in three files", SETTINGS, IMPORT, 3,
-          lambda _: OFFSETS + each("g t @ 1 1 1 c@ /h c\n", 400_000)),
+          lambda i: OFFSETS + each(f"g t @ 1 1 1 c{i}-@ /h c\n", 400_000)),
     split("sizes of replicas in three files", "1500000 sizes", IMPORT, 3,
           lambda _: log_dirs(10, 51_000, 10)),
-    split("values of YAML in ten files", "1000000 values", IMPORT, 10,
-          lambda i: strimzi_topics(i * 7000, 7000)),
-    split("topics in 10,000 files of YAML", "1000000 values", IMPORT, 9999,
-          lambda i: strimzi_topics(i * 7, 7)),
+    split("values of YAML in ten files", "2000000 values", IMPORT, 10,
+          lambda i: strimzi_topics(i * 9000, 9000)),
+    split("topics in 10,000 files of YAML", "2000000 values", IMPORT, 9999,
+          lambda i: strimzi_topics(i * 9, 9)),
     split("brokers in 10,000 properties files", "2000 brokers", IMPORT, 9999,
           lambda i: f"node.id={i}\nprocess.roles=broker\n" + "# note\n" * 150),
     split("rows, with 10,000 properties files", ROWS, TOO_FINE, 9999,
           lambda i: f"client.id=p{i}\nlinger.ms={i}\n" + "# note\n" * 190),
     split("properties in 2,000 files", "500000 properties", IMPORT, 2000,
           lambda i: f"client.id=p{i}\nacks=1\n" + each("a.b@=1\n", 990)),
-    split("titles of 100 dashboards", "250000 cells", CALIBRATE, 100,
+    split("titles of 100 dashboards", "50000 cells", CALIBRATE, 100,
           lambda _: ("x" + each(",c@", 1999) + "\n") * 28 + panel(1, 1)),
+    split("legends of 26 dashboards", "50000 cells", CALIBRATE, 26, lambda _: "Time" + each(
+        ",kafka request queue response send local remote total time ms bytes in out messages "
+        "produce fetch consumer follower @", 1999) + "\n1,1\n"),
+    split("producers, after two logs of false signs", "20000 producers", IMPORT, 2,
+          lambda _: SHORT_LOG + filled("Topic:" * 20 + "\n", 120), producers(20_001)),
+    split("producers, after two logs of false escapes", "20000 producers", IMPORT, 2,
+          lambda _: SHORT_LOG + filled("Config values: = " + "##0" * 300 + "\n", 120),
+          producers(20_001)),
+    split("rows, with two files of offsets that tell only of lag", ROWS, TOO_FINE, 2,
+          lambda _: OFFSETS + filled("g t 0 100 200 100 consumer-g-1-6f1c1a3e /10.0.0.1 c-1\n",
+                                     lines=1_990_000)),
     split("rows, with two dashboards of many topics", ROWS, TOO_FINE, 2,
           lambda _: panel(1999, 1100)),
     split("rows, with two dashboards of short cells", ROWS, TOO_FINE, 2, lambda _: (
@@ -98,6 +108,8 @@ SPLIT_REFUSALS = [
           lambda _: dashboard("1" + ",1K" * 1000 + "\n"), WIDE_ROW),
     split("cells, after two dashboards of grouped digits", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1 000" * 1000 + "\n"), WIDE_ROW),
+    split("cells, after two dashboards with semicolons", COLUMNS, CALIBRATE, 2,
+          lambda _: dashboard("1" + ",1.5" * 1000 + "\n").replace(",", ";"), WIDE_ROW),
     split("cells, after 10,000 dashboards", COLUMNS, CALIBRATE, 9999,
           lambda _: panel(2, 90), WIDE_ROW),
     split("values of 101 results", "2000000 values", CALIBRATE, 101,

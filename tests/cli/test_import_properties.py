@@ -276,11 +276,11 @@ class CommandLineTest(ImportCase):
                 ("kind: x\na: " + "{<<: " * 50 + str(dict.fromkeys(range(21000), 1)) + "}" * 50,
                  "1000000 values"),
                 ("kind: ConfigMap\ndata:\n" + "".join(
-                    f'  f{i}: "spring: &a0 x\\n{tenfold}"\n' for i in range(9)), "1000000 values"),
+                    f'  f{i}: "spring: &a0 x\\n{tenfold}"\n' for i in range(17)), "2000000 values"),
                 (f"driverClass: kafka\nconsumerConfig: |\n{settings}---\n"
                  "partitionsPerTopic: 1\nsubscriptionsPerTopic: 100\n", "2000000 values that"),
                 ("kind: x\na: " + "[" * 100000, "64 levels"),
-                ("kind: x\na0: &a0 x\n" + laughs, "1000000 values"),
+                ("kind: x\na0: &a0 x\n" + laughs, "2000000 values"),
                 (base + "".join(f"  s{i}: {{extends: a}}\n" for i in range(1000)),
                  "1000000 values"),
                 ("services:\n" + "".join(f"  s{i}: {{env_file: env}}\n" for i in range(1000)),

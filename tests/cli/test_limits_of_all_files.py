@@ -32,20 +32,37 @@ class LimitsOfAllFilesTest(ImportCase):
                 ("1500000 sizes", SIZES % ",".join(['{"size":1}'] * 750_001))):
             self.assert_only_the_last_passes(limit, text, 2)
 
+    def test_partitions_of_different_topics_add_up(self):
+        self.assertRegex(
+            self.refusal(*(f"Topic: {name} PartitionCount: 400000 ReplicationFactor: 1\n"
+                           for name in "aabc")), "file4:1: over the limit of 1000000 partitions")
+
+    def test_bytes_that_are_not_utf8_add_up(self):
+        self.assertRegex(self.refusal(*[BLOCK.encode() + b"\xe9" * 5_000_001] * 2),
+                         "file2: over the limit of 10000000 bytes that are not UTF-8")
+
+    def test_only_blocks_that_are_open_at_once_count_as_containers(self):
+        blocks = [f"c{i} | ProducerConfig values:\nc{i} | acks = 1\n" for i in range(2001)]
+        self.assertIn("2000 containers", self.refusal("".join(blocks)))
+        self.load("".join(blocks[1:]), "".join(blocks[:-1]))
+        self.assert_has("producer", {"acks": 1})
+
     def test_documents(self):
         tenfold = "".join(f"a{i}: &a{i} [{f'*a{i - 1},' * 10}]\n" for i in range(1, 6))
         for limit, text, count in (
                 ("32 MiB", "acks=1\n#" + "x" * (11 << 20), 3),
                 ("2000000 lines", "acks=1" + "\n" * 1_000_001, 2),
-                ("1000000 values", f"kind: KafkaTopic\nmetadata: {{name: t}}\na0: &a0 x\n{tenfold}",
-                 9),
+                ("2000000 values", f"kind: KafkaTopic\nmetadata: {{name: t}}\na0: &a0 x\n{tenfold}",
+                 17),
+                ("100000 uses of an env_file",
+                 "services: {k: {image: apache/kafka, env_file: [%s]}}" % ("e," * 50_001), 2),
                 ("500000 properties", "spring.kafka.producer.acks=1\n"
                  + ("#---\n" + "a=1\n" * 1000) * 250, 2)):
             self.assert_only_the_last_passes(limit, text, count)
 
     def test_results(self):
         for limit, text, count in (
-                ("250000 cells", ("a," * 1999 + "b\n") * 63 + HEADER + "0,1", 2),
+                ("50000 cells", ("a," * 1999 + "b\n") * 13 + HEADER + "0,1", 2),
                 ("2000000 values", '{"publishRate": "%s"}' % ("," * 1_000_000), 2),
                 ("100000 options", f"kafka-topics {'--a ' * 500}\n" * 101 + PERF_TEST, 2),
                 ("100 runs", PERF_TEST * 51, 2)):
@@ -72,6 +89,21 @@ class LimitsOfAllFilesTest(ImportCase):
         (log,) = self.put(BLOCK + "".join(f"a.b{i} = 1\n" for i in range(990)))
         self.take(*[log] * 1020)
         self.assert_has("producer", {"acks": 1})
+
+    def test_a_subscription_that_logs_repeat_counts_once(self):
+        (log,) = self.put("ConsumerConfig values:\ngroup.id = g\n"
+                          "[groupId=g] Subscribed to topic(s): " + "t, " * 2000 + "t\n")
+        self.take(*[log] * 501)
+        self.assertEqual(self.entities("topic"), ["t"])
+
+    def test_rows_of_a_group_that_tell_only_of_lag_do_not_count(self):
+        self.load("GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST "
+                  "CLIENT-ID\n" + "g t 6 1 1 0 c /h c\n" * 1_000_001)
+        self.assert_has("topic", {"partitions": 7})
+
+    def test_yaml_that_is_too_deep_hides_no_mistake_of_another_file(self):
+        self.assertRegex(self.refusal("kind: " + "[" * 70, "acks=2\n"),
+                         "file1:1: .*64 levels.*\n.*file2:1: acks")
 
     def test_a_setting_that_logs_repeat_is_cited_from_each(self):
         self.load(*(f"{BLOCK}client.id = p{i}\nbatch.size = {i}000\n" for i in (1, 2)))

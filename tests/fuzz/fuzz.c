@@ -132,7 +132,7 @@ static void parse_import(void)
     g_autoptr(GError) error = NULL;
     bool is_file = second && strchr(second, '\n');
     const struct import_request request = {(char *[]){INPUT, is_file ? "second" : NULL, NULL},
-                                           is_file ? 2 : 1, "s.cfg",
+                                           "s.cfg",
                                            .sets = (char *[]){is_file ? NULL : second, NULL}};
     g_autoptr(imported_handle) imported = import_files(&request, &error);
     check_refusal(imported, error);

@@ -65,7 +65,7 @@ static char *traced(const struct tracer *tracer, const char *message)
 static GHashTable *referred_files(struct survey *survey)
 {
     GHashTable *paths = arena_table(survey->arena);
-    for (size_t i = 0; i < survey->request->file_count; i++) {
+    for (size_t i = 0; survey->request->paths[i]; i++) {
         char *path = survey->request->paths[i];
         const struct value named = {.file = survey->request->output,
                                     .text = path_from_output(survey, path)};
@@ -163,7 +163,7 @@ struct imported *import_files(const struct import_request *request, GError **err
     struct survey survey;
     survey_init(&survey, &reading, request);
     check_files_on_disk(&reading, request->paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
-    for (size_t i = 0; i < request->file_count && !reading_is_over(&reading); i++) {
+    for (size_t i = 0; request->paths[i] && !reading_is_over(&reading); i++) {
         const char *kind = read_file(&survey, request->paths[i]);
         g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
     }

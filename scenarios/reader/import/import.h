@@ -6,8 +6,7 @@
 #include "sim/arena.h"
 
 struct import_request {
-    char **paths; /* ends with NULL */
-    size_t file_count;
+    char **paths;         /* ends with NULL */
     const char *output;   /* the scenario's path, which those in it are relative to */
     const uint64_t *seed; /* NULL for the default */
     char **sets;          /* "KEY=VALUE"; this and the next end with NULL, and may be NULL */

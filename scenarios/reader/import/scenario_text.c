@@ -146,7 +146,7 @@ static void write_section(struct writer *writer, enum section_id id)
 static char *shared_folder(const struct import_request *request)
 {
     char *folder = g_strdup(request->paths[0]);
-    for (size_t i = 0; i < request->file_count; i++) {
+    for (size_t i = 0; request->paths[i]; i++) {
         size_t length = 0;
         for (size_t at = 0; folder[at] && folder[at] == request->paths[i][at]; at++)
             length = folder[at] == '/' ? at + 1 : length;
@@ -162,7 +162,7 @@ const char *write_scenario_text(struct survey *survey, const GPtrArray *kinds, G
     struct writer writer = {survey, g_string_new(NULL), origins, folder};
     add_line(&writer, request->output,
              "# Made by `brokersim import` from%s%s:", *folder ? " these, in " : "", folder);
-    for (size_t i = 0; i < request->file_count; i++)
+    for (size_t i = 0; request->paths[i]; i++)
         add_line(&writer, request->output, "#   %s (%s)", cited(&writer, request->paths[i]),
                  (const char *)kinds->pdata[i]);
     add_line(&writer, request->output,

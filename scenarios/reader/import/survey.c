@@ -21,7 +21,6 @@ void survey_init(struct survey *survey, struct reading *reading,
     for (enum section_id id = 0; id < SECTION_COUNT; id++) {
         survey->parts[id] = arena_pointers(arena);
         survey->by_key[id] = arena_table(arena);
-        survey->logged_settings[id] = arena_table(arena);
         survey->common[id] = part_new(survey, id, NULL, ASSUMED_SOURCE);
     }
 }

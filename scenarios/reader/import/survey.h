@@ -73,9 +73,8 @@ struct survey {
     struct part *common[SECTION_COUNT]; /* what holds for each part, unless it has better */
     GArray *settings;                   /* struct setting_in_effect: those that the text lacks */
     GHashTable *assumed_defaults;       /* "SCOPE.NAME" of those that the text has as comments */
-    GHashTable *logged_settings[SECTION_COUNT]; /* by their text; see log.c */
-    GHashTable *clean_texts;                    /* a set */
-    GPtrArray *quotas;                          /* parts whose name is a client.id */
+    GHashTable *clean_texts;            /* a set */
+    GPtrArray *quotas;                  /* parts whose name is a client.id */
     GHashTable *quotas_by_name;
     GArray *columns;          /* of dashboards; or NULL */
     double first_us, last_us; /* that they span */
@@ -83,6 +82,7 @@ struct survey {
     GArray *spring_documents; /* struct value: groups of flat names */
     const char *kubernetes_cluster;
     int64_t first_broker_id;
+    int64_t described_partitions; /* by kafka-topics */
 };
 
 /* A file, or one within it. */

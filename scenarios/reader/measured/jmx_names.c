@@ -7,12 +7,6 @@
 #define P99 "99thPercentile|quantile\\W+0\\.990*(?!\\d)|(?<![a-z])p99(?![\\d.])"
 #define OTHER_STATISTIC "Percentile|quantile|(?<![a-z])(p\\d\\d+|count|max|min|stddev)(?![a-z])"
 
-static bool has(const char *heading, const char *pattern)
-{
-    g_autofree char *in_any_case = g_strconcat("(?i)", pattern, NULL);
-    return regex_matches(in_any_case, heading);
-}
-
 /* A client's rates are of one instance, and gauges and counts of events are too brief. */
 static bool is_comparable(const struct metric *metric)
 {
@@ -29,13 +23,14 @@ static bool is_drawable(const struct metric *metric)
 {
     return is_comparable(metric) ||
            (metric->jmx_name &&
-            has(metric->jmx_name, "name=\\w+Partition(s|sCount|Count)$|,records-lag-max$"));
+            regex_matches("(?i)name=\\w+Partition(s|sCount|Count)$|,records-lag-max$",
+                          metric->jmx_name));
 }
 
 /* As a whole word, with any or no mark between its parts. Exporters drop "PerSec". */
-static bool has_name(const char *heading, const char *name)
+static char *pattern_of(const char *name)
 {
-    g_autoptr(GString) pattern = g_string_new("(?<![a-z])");
+    GString *pattern = g_string_new("(?i)(?<![a-z])");
     for (const char *letter = name; *letter && *letter != ','; letter++) {
         if (g_str_has_prefix(letter, "PerSec")) {
             g_string_append(pattern, "(\\W?per\\W?sec)?");
@@ -47,7 +42,7 @@ static bool has_name(const char *heading, const char *name)
             g_string_append_c(pattern, *letter);
     }
     g_string_append(pattern, "(?![a-z])");
-    return has(heading, pattern->str);
+    return g_string_free(pattern, FALSE);
 }
 
 /* Up to a comma. */
@@ -57,24 +52,25 @@ static const char *name_of(const struct metric *metric)
     return name ? name + strlen("name=") : strrchr(metric->jmx_name, ',') + 1;
 }
 
-/* The length of the name by which the heading matches, or 0. */
-static size_t match(const char *heading, const struct metric *metric)
-{
-    const char *name = name_of(metric);
-    const char *request = strstr(metric->jmx_name, "request=");
-    bool is_timer = strstr(name, "TimeMs");
-    if (!has_name(heading, name) || (request && !has_name(heading, request + strlen("request="))))
-        return 0;
-    if (metric->formula == FORMULA_QUANTILE ? !has(heading, P99)
-                                            : is_timer && has(heading, OTHER_STATISTIC "|Rate\\b"))
-        return 0;
-    return strcspn(name, ",");
-}
-
 struct candidate {
     const struct metric *metric;
     const char *first_word; /* in lower case. Most headings lack it, which spares them match(). */
+    const char *name_pattern, *request_pattern; /* the second may be NULL */
 };
+
+/* The length of the name by which the heading matches, or 0. */
+static size_t match(const char *heading, const struct candidate *candidate)
+{
+    if (!regex_matches(candidate->name_pattern, heading) ||
+        (candidate->request_pattern && !regex_matches(candidate->request_pattern, heading)))
+        return 0;
+    const char *name = name_of(candidate->metric);
+    if (candidate->metric->formula == FORMULA_QUANTILE
+            ? !regex_matches("(?i)" P99, heading)
+            : strstr(name, "TimeMs") && regex_matches("(?i)" OTHER_STATISTIC "|Rate\\b", heading))
+        return 0;
+    return strcspn(name, ",");
+}
 
 static void *list_candidates(G_GNUC_UNUSED void *unused)
 {
@@ -83,8 +79,10 @@ static void *list_candidates(G_GNUC_UNUSED void *unused)
         if (!is_drawable(metric))
             continue;
         const char *name = name_of(metric);
+        const char *request = strstr(metric->jmx_name, "request=");
         struct candidate candidate = {
-            metric, g_ascii_strdown(name, 1 + (gssize)strspn(name + 1, G_CSET_a_2_z))};
+            metric, g_ascii_strdown(name, 1 + (gssize)strspn(name + 1, G_CSET_a_2_z)),
+            pattern_of(name), request ? pattern_of(request + strlen("request=")) : NULL};
         g_array_append_val(candidates, candidate);
     }
     return g_array_free(candidates, FALSE);
@@ -100,7 +98,7 @@ const struct metric *metric_of_heading(const char *heading, bool takes_gauges)
          each++) {
         const struct metric *metric = each->metric;
         size_t length = strstr(lower, each->first_word) && (takes_gauges || is_comparable(metric))
-                            ? match(heading, metric)
+                            ? match(heading, each)
                             : 0;
         if (length > best_length) {
             best = metric;

@@ -103,7 +103,7 @@ static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, ch
         char *cell = cells->pdata[i];
         if (notation_ungroup(&csv->notation, cell) || separator != ';')
             continue;
-        if (strchr(cell, '.') && regex_matches("^[1-9]\\d{0,2}\\.\\d{3}(\\D|$)", cell))
+        if (notation_first_mark(cell) == '.')
             return csv_refuse_cell(csv, cell,
                                    "is ambiguous among semicolons; write it as in 1000 or 0,5");
         g_strdelimit(cell, ",", '.');

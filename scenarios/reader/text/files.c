@@ -10,12 +10,20 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/* It stops once past the limit. */
+static size_t count_invalid_bytes(const char *text)
+{
+    size_t count = 0;
+    for (; count <= MAX_INVALID_BYTES && !g_utf8_validate(text, -1, &text); text++)
+        count++;
+    return count;
+}
+
 /* Takes `raw`, so that a large file is not copied. */
-static char *made_plain(GString *raw)
+static char *made_plain(GString *raw, bool is_valid)
 {
     if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
         g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
-    bool is_valid = g_utf8_validate(raw->str, -1, NULL);
     g_autofree char *bytes = g_string_free(raw, FALSE);
     char *text = is_valid ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
     char *end = strchr(text, '\r');
@@ -33,7 +41,7 @@ static char *made_plain(GString *raw)
 
 char *plain_text(const char *raw)
 {
-    return made_plain(g_string_new(raw));
+    return made_plain(g_string_new(raw), g_utf8_validate(raw, -1, NULL));
 }
 
 static bool is_pipe(const char *path)
@@ -99,6 +107,7 @@ char *read_text_up_to(struct reading *reading, const char *path, const char *sou
         reading->has_met_huge_file ? NULL : read_bytes_past(reading, path, source, most_mib);
     if (!raw || !check_size(reading, path, source, raw->len, most_mib))
         return NULL;
+    size_t invalid = count_invalid_bytes(raw->str);
     if (strlen(raw->str) != raw->len)
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
     else if (raw->len == 0 && is_pipe(path))
@@ -106,8 +115,8 @@ char *read_text_up_to(struct reading *reading, const char *path, const char *sou
                      "the pipe %s is empty, or this command has read it once already; save its "
                      "text to a file",
                      path);
-    else
-        return made_plain(g_steal_pointer(&raw));
+    else if (tally(reading, TALLY_INVALID_BYTES, source, invalid))
+        return made_plain(g_steal_pointer(&raw), invalid == 0);
     return NULL;
 }
 

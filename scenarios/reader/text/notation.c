@@ -118,8 +118,6 @@ static size_t group_length(const char *text)
 static const char *end_of_grouped(const struct notation *notation, const char *first)
 {
     size_t length = group_length(first);
-    if (length == 0)
-        return NULL;
     const char *end = first + length;
     while (group_length(end) == length && memcmp(end, first, length - 3) == 0)
         end += length;
@@ -130,14 +128,20 @@ static const char *end_of_grouped(const struct notation *notation, const char *f
     return may_be_decimal || is_point(*end) ? NULL : end;
 }
 
-bool notation_ungroup(const struct notation *notation, char *cell)
+char notation_first_mark(const char *cell)
 {
     size_t digits = count_digits(cell);
-    const char *end =
-        digits == 0 || digits > 3 || *cell == '0' ? NULL : end_of_grouped(notation, cell + digits);
+    if (digits == 0 || digits > 3 || *cell == '0' || group_length(cell + digits) == 0)
+        return '\0';
+    return cell[digits];
+}
+
+bool notation_ungroup(const struct notation *notation, char *cell)
+{
+    char mark = notation_first_mark(cell), *kept = cell;
+    const char *end = mark ? end_of_grouped(notation, cell + count_digits(cell)) : NULL;
     if (!end)
         return false;
-    char mark = cell[digits], *kept = cell;
     for (const char *next = cell; *next; next++) {
         if (next >= end || g_ascii_isdigit(*next))
             *kept++ = *next;

@@ -62,9 +62,11 @@ static bool grow(struct parser *parser, struct extent extent, int depth)
     parser->total.values += extent.values;
     parser->total.bytes += extent.bytes;
     parser->total.depth = MAX(parser->total.depth, depth + extent.depth);
-    return within_limit(reading, source, (size_t)parser->total.depth, MAX_YAML_NESTING,
-                        "levels; nest it less") &&
-           tally(reading, TALLY_YAML_VALUES, source, extent.values) &&
+    if (parser->total.depth > MAX_YAML_NESTING)
+        return refuse(parser,
+                      arena_printf(reading->arena, "over the limit of %d levels; nest it less",
+                                   MAX_YAML_NESTING));
+    return tally(reading, TALLY_YAML_VALUES, source, extent.values) &&
            tally(reading, TALLY_YAML_BYTES, source, extent.bytes);
 }
 

@@ -135,6 +135,7 @@ static void count_layer(struct project *project, const struct value *layer, cons
     struct value named = value_at(layer, "env_file");
     struct value files = value_as_list(project->survey->arena, &named);
     count_within(project, layer, source);
+    tally(project->survey->reading, TALLY_ENV_FILES, source, files.count);
     for (size_t i = 0; i < files.count && !survey_is_over(project->survey); i++) {
         const struct env_file *file = env_file_named(project, &files.items[i]);
         if (file)

@@ -14,6 +14,7 @@ struct description {
     size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
     struct part *last_group, *last_topic;      /* of the row before; or NULL */
     int64_t known_partitions;                  /* of that topic */
+    bool has_news; /* this row; most tell only of lag, which costs too little to count */
 };
 
 static int column_of(char *const *words, size_t count, const char *heading)
@@ -61,6 +62,12 @@ static void read_state(struct survey *survey, struct part *group, char *const *w
                     .name = "partition.assignment.strategy", .source = source, .text = *assignor};
 }
 
+static const char *source_of_news(struct description *description)
+{
+    description->has_news = true;
+    return line_source(description->lines);
+}
+
 static void read_offsets(struct description *description, struct part *group, char *const *words)
 {
     struct survey *survey = description->survey;
@@ -69,16 +76,18 @@ static void read_offsets(struct description *description, struct part *group, ch
     if (partition == NO_ID)
         return;
     if (!description->last_topic || strcmp(description->last_topic->key, name) != 0) {
-        const char *source = line_source(description->lines);
+        const char *source = source_of_news(description);
         part_subscribe(survey, group, name, RANK_DESCRIBED, source);
         if (!group->topics || !g_hash_table_contains(group->topics, name))
             return;
         description->last_topic = topic_named(survey, name, source);
         description->known_partitions = part_number(description->last_topic, "partitions", 0);
     }
-    if (partition >= description->known_partitions)
+    if (partition >= description->known_partitions) {
+        description->known_partitions = partition + 1;
         hint_at_shape(survey, description->last_topic, partition + 1, 0,
-                      line_source(description->lines));
+                      source_of_news(description));
+    }
     if (description->lag != ABSENT)
         group->lag += fmax(g_ascii_strtod(words[description->lag], NULL), 0);
 }
@@ -106,7 +115,8 @@ static void read_row(struct description *description, char *const *words, size_t
     const struct lines *lines = description->lines;
     const char *name = description->group == ABSENT ? "group" : words[0];
     if (!description->last_group || g_strcmp0(description->last_group->key, name) != 0) {
-        description->last_group = part_for(survey, SECTION_CONSUMERS, name, line_source(lines));
+        description->last_group =
+            part_for(survey, SECTION_CONSUMERS, name, source_of_news(description));
         description->last_topic = NULL;
     }
     struct part *group = description->last_group;
@@ -123,8 +133,10 @@ static void read_row(struct description *description, char *const *words, size_t
         group->members_source = line_source(lines);
     }
     const char *member = words[description->member];
-    if (strcmp(member, "-") != 0)
-        g_hash_table_add(group->members, arena_text(survey->arena, member));
+    if (strcmp(member, "-") == 0 || g_hash_table_contains(group->members, member))
+        return;
+    g_hash_table_add(group->members, arena_text(survey->arena, member));
+    description->has_news = true;
 }
 
 /* A group's name may have spaces, so a row that still lines up with its header is cut there. */
@@ -155,8 +167,9 @@ const char *read_groups_description(struct survey *survey, const struct input *i
         char *words[MOST_COLUMNS];
         size_t count = split_row(&description, lines.line, words);
         if (is_row(&description, words, count)) {
-            tally(survey->reading, TALLY_ROWS, input->file, 1);
+            description.has_news = false;
             read_row(&description, words, count);
+            tally(survey->reading, TALLY_ROWS, input->file, description.has_news);
             is_found = true;
         } else {
             read_header(&description, words, count);

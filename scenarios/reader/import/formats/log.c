@@ -24,16 +24,34 @@ struct container {
     GPtrArray *starting;         /* the parts that are yet to log their version */
 };
 
+/* Pods of one application log the same, so all logs share this. */
+struct logs {
+    GHashTable *settings[SECTION_COUNT]; /* by their text */
+    GHashTable *subscriptions;           /* a set: lines that have been read, from GROUP_SIGN on */
+    GPtrArray *spare_blocks;             /* as a client may restart without end */
+};
+
 struct log {
     struct survey *survey;
     const struct lines *lines;
-    GHashTable *containers;  /* that have logged a block */
-    GPtrArray *spare_blocks; /* as a client may restart without end */
+    struct logs *all;
+    GHashTable *containers; /* that have logged a block */
     struct container *unnamed;
-    GHashTable *clients;       /* that have been counted */
-    GHashTable *subscriptions; /* a set: lines that have been read, from GROUP_SIGN on */
+    GHashTable *clients; /* that have been counted */
     bool is_found;
 };
+
+static struct logs *logs_of(struct survey *survey)
+{
+    struct logs *logs = reading_memo(survey->reading, sizeof *logs, "logs");
+    if (!logs->subscriptions) {
+        logs->subscriptions = arena_table(survey->arena);
+        logs->spare_blocks = arena_pointers(survey->arena);
+        for (enum section_id id = 0; id < SECTION_COUNT; id++)
+            logs->settings[id] = arena_table(survey->arena);
+    }
+    return logs;
+}
 
 static struct container *container_named(struct log *log, const char *name)
 {
@@ -75,7 +93,8 @@ static void count_member(struct log *log, const struct container *container, str
 
 static void begin_block(struct log *log, struct container *container, enum section_id section)
 {
-    GPtrArray *spares = log->spare_blocks;
+    GPtrArray *spares = log->all->spare_blocks;
+    tally(log->survey->reading, TALLY_OPEN_BLOCKS, log->lines->input->file, spares->len == 0);
     container->block = spares->len > 0 ? g_ptr_array_steal_index(spares, spares->len - 1)
                                        : part_new(log->survey, section, NULL, NULL);
     container->last = NULL;
@@ -87,7 +106,7 @@ static void end_block(struct log *log, struct container *container)
 {
     struct part *block = g_steal_pointer(&container->block);
     if (block)
-        g_ptr_array_add(log->spare_blocks, block);
+        g_ptr_array_add(log->all->spare_blocks, block);
     if (!block || block->facts->len == 0)
         return;
     log->is_found = true;
@@ -123,14 +142,14 @@ static struct logged_setting *setting_of(struct log *log, enum section_id sectio
                                          char *equals)
 {
     struct survey *survey = log->survey;
-    struct logged_setting *known = g_hash_table_lookup(survey->logged_settings[section], setting);
+    struct logged_setting *known = g_hash_table_lookup(log->all->settings[section], setting);
     if (known)
         return known;
     const char *source = line_source(log->lines);
     tally(survey->reading, TALLY_ROWS, source, 1);
     known = ARENA_NEW(survey->arena, struct logged_setting, 1);
     *known = (struct logged_setting){arena_text(survey->arena, setting), .length = strlen(setting)};
-    g_hash_table_insert(survey->logged_settings[section], (char *)known->text, known);
+    g_hash_table_insert(log->all->settings[section], (char *)known->text, known);
     *equals = '\0';
     struct fact fact = configured(
         RANK_LOGGED,
@@ -198,7 +217,7 @@ static void read_subscription(struct log *log, char *line)
 {
     struct survey *survey = log->survey;
     const char *id = strstr(line, GROUP_SIGN);
-    if (!id || g_hash_table_contains(log->subscriptions, id))
+    if (!id || g_hash_table_contains(log->all->subscriptions, id))
         return;
     g_autofree char *key =
         g_strndup(id + strlen(GROUP_SIGN), strcspn(id, "],") - strlen(GROUP_SIGN));
@@ -208,7 +227,7 @@ static void read_subscription(struct log *log, char *line)
     const char *source = line_source(log->lines);
     char *topic = strstr(line, SUBSCRIPTION_SIGN) + strlen(SUBSCRIPTION_SIGN);
     if (id < topic)
-        g_hash_table_add(log->subscriptions, arena_text(survey->arena, id));
+        g_hash_table_add(log->all->subscriptions, arena_text(survey->arena, id));
     for (bool goes_on = true; goes_on && tally(survey->reading, TALLY_ROWS, source, 1);) {
         size_t length = name_length(topic);
         goes_on = length > 0 && starts_with(topic + length, ", ");
@@ -241,25 +260,26 @@ static void read_line(struct log *log, struct container *container, char *line)
 /* The length of the escape for a line's end that the text begins with; or 0. */
 static size_t escape_length(const char *text)
 {
-    static const char *const escapes[] = {"\\n\\t", "\\n", "\\r", "#012#011", "#012"};
-    for (size_t i = 0; i < G_N_ELEMENTS(escapes); i++)
-        if (starts_with(text, escapes[i]))
-            return strlen(escapes[i]);
+    if (text[0] == '\\' && (text[1] == 'n' || text[1] == 'r'))
+        return strlen(starts_with(text, "\\n\\t") ? "\\n\\t" : "\\n");
+    if (text[0] == '#' && text[1] == '0' && starts_with(text, "#012"))
+        return strlen(starts_with(text, "#012#011") ? "#012#011" : "#012");
     return 0;
 }
 
 /* JSON and syslog keep a block on one line, with escapes for its line ends. */
 static void read_escaped_lines(struct log *log, struct container *container, char *line)
 {
-    for (char *next = line; !survey_is_over(log->survey) && (next = strpbrk(next, "\\#"));) {
+    for (char *next = line; *next; next++) {
         size_t length = escape_length(next);
-        if (length > 0 &&
-            tally(log->survey->reading, TALLY_PRINTED_LINES, log->lines->input->file, 1)) {
-            *next = '\0';
-            read_line(log, container, g_strstrip(line));
-            line = next + length;
-        }
-        next += MAX(length, 1);
+        if (length == 0)
+            continue;
+        if (!tally(log->survey->reading, TALLY_PRINTED_LINES, log->lines->input->file, 1))
+            return;
+        *next = '\0';
+        read_line(log, container, g_strstrip(line));
+        line = next + length;
+        next = line - 1;
     }
     read_line(log, container, g_strstrip(line));
     end_block(log, container);
@@ -268,12 +288,8 @@ static void read_escaped_lines(struct log *log, struct container *container, cha
 const char *read_log(struct survey *survey, const struct input *input)
 {
     struct lines lines = {survey, .input = input};
-    struct log log = {survey,
-                      &lines,
-                      arena_table(survey->arena),
-                      arena_pointers(survey->arena),
-                      .clients = arena_table(survey->arena),
-                      .subscriptions = arena_table(survey->arena)};
+    struct log log = {survey, &lines, logs_of(survey), arena_table(survey->arena),
+                      .clients = arena_table(survey->arena)};
     log.unnamed = container_named(&log, "");
     while (next_line(&lines)) {
         char *line = lines.line->str;

@@ -12,7 +12,7 @@ static const struct {
     const char *(*read)(struct survey *survey, const struct input *input);
 } printouts[] = {
     {"(Producer|Consumer|Kafka)Config values:", read_log},
-    {"Topic: ?\\S{1,300}+[ \t]+(TopicId|PartitionCount|Partition):", read_topics_description},
+    {"Topic: ?\\S++(*SKIP)[ \t]+(TopicId|PartitionCount|Partition):", read_topics_description},
     {"configs for (topic|broker|client-id|user-principal|the default)", read_configs_description},
     {"^[ \t]*(GROUP[ \t]+)?(TOPIC[ \t]+PARTITION|CONSUMER-ID[ \t]|COORDINATOR \\()",
      read_groups_description},

@@ -9,7 +9,6 @@ struct description {
     const struct lines *lines;
     struct part *topic;                         /* of the line before */
     int64_t next_partition, replication_factor; /* of that topic */
-    int64_t partitions;                         /* of all */
     GHashTable *broker_ids;                     /* that have been seen */
 };
 
@@ -121,9 +120,9 @@ static void read_topic_line(struct description *description, char *const *fields
         describe_internal(survey, fields[TOPIC], partitions, replicas, source);
     } else {
         struct part *topic = description->topic = topic_named(survey, fields[TOPIC], source);
-        description->partitions +=
+        survey->described_partitions +=
             whole_number(partitions, 0) - part_number(topic, "partitions", 0);
-        within_limit(survey->reading, source, (size_t)MAX(description->partitions, 0),
+        within_limit(survey->reading, source, (size_t)MAX(survey->described_partitions, 0),
                      MAX_PARTITIONS, "partitions in all; describe fewer, with --topic");
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "partitions", partitions));
         part_add(survey, topic, stated(RANK_DESCRIBED, source, "replication_factor", replicas));
