@@ -30,6 +30,11 @@ def unlike_producers(count: int) -> str:
     return each(block, count)
 
 
+def short_cells(rows: int) -> str:
+    return ("Time" + each(",MessagesInPerSec topic=t@", 1000) + "\n"
+            + each("@" + ",1" * 1000 + "\n", rows))
+
+
 CROWDED_REFUSALS = [
     Refusal("lines of a log", "4000000 lines", IMPORT, lambda: "x\n" * 66_000_000 + BLOCK),
     Refusal("escaped lines of a log", "4000000 lines", IMPORT,
@@ -70,9 +75,7 @@ CROWDED_REFUSALS = [
     Refusal("documents of Spring", HEADINGS, IMPORT,
             lambda: "spring.kafka.producer.acks=1\n" + "#---\na=1\n" * 950_000),
     Refusal("rows, with a dashboard of many topics", ROWS, TOO_FINE, lambda: panel(1999, 1100)),
-    Refusal("rows, with a dashboard of short cells", ROWS, TOO_FINE, lambda: (
-        "Time" + each(",MessagesInPerSec topic=t@", 1000) + "\n"
-        + each("@" + ",1" * 1000 + "\n", 8000))),
+    Refusal("rows, with a dashboard of short cells", ROWS, TOO_FINE, lambda: short_cells(8000)),
     Refusal("cells of a dashboard, after local dates", "limit of 2000", CALIBRATE,
             lambda: "Time,MessagesInPerSec\n" + filled("1.2.2025,1\n", 15) + "1" + ",1" * 2001),
     Refusal("cells of a dashboard, after units", "limit of 2000", CALIBRATE, lambda: (

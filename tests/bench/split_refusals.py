@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crowded_refusals import (BLOCK, EVERY_KIND, HEADINGS, OFFSETS, RUNS, SETTINGS, TOO_FINE,
-                              filled)
+                              filled, short_cells)
 from imports import description
 from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, STRIMZI_TOPIC, TOTAL, Refusal, each,
                       log_dirs, minutes, panel, producer_block, producers)
@@ -49,6 +49,22 @@ def strimzi_topics(first: int, count: int) -> str:
 def dashboard(row: str) -> str:
     return "Time" + ",MessagesInPerSec" * row.count(",") + "\n" + filled(row, 15, 990_000)
 
+
+def nearly_full(part: int) -> str:
+    """Dashboards, YAML, sizes of replicas and settings of logs, each near its own limit."""
+    if part < 2:
+        return short_cells(5000)
+    if part == 2:
+        return strimzi_topics(0, 80_000)
+    if part < 5:
+        return log_dirs(10, 74_000, 10)
+    return each(f"{BLOCK}client.id = p@\n" + each("a.b@ = #\n", 48).replace("#", "@"), 20_000)
+
+
+MIXED_REFUSALS = [
+    split("producers, after four other limits are nearly reached", "20000 producers", IMPORT, 6,
+          nearly_full, producers(20_001)),
+]
 
 SPLIT_REFUSALS = [
     split("rows, with all that a large cluster gives", ROWS, TOO_FINE, 5, large_cluster),
@@ -98,9 +114,8 @@ SPLIT_REFUSALS = [
                                      lines=1_990_000)),
     split("rows, with two dashboards of many topics", ROWS, TOO_FINE, 2,
           lambda _: panel(1999, 1100)),
-    split("rows, with two dashboards of short cells", ROWS, TOO_FINE, 2, lambda _: (
-        "Time" + each(",MessagesInPerSec topic=t@", 1000) + "\n"
-        + each("@" + ",1" * 1000 + "\n", 8000))),
+    split("rows, with two dashboards of short cells", ROWS, TOO_FINE, 2,
+          lambda _: short_cells(8000)),
     split("bytes of ten dashboards", "32 MiB", CALIBRATE, 10, lambda _: panel(1999, 1100)),
     split("cells, after two dashboards of local dates", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1.2.2025 10:00,1\n"), WIDE_ROW),
