@@ -112,7 +112,7 @@ CASES: dict[str, Case] = {
     "refusals-crowded": Refusals(CROWDED_REFUSALS, at_most_s=1),
     "refusals-scenario": Refusals(SCENARIO_REFUSALS, at_most_s=1),
     "refusals-split": Refusals(SPLIT_REFUSALS, at_most_s=1),
-    "refusals-mixed": Refusals(MIXED_REFUSALS, at_most_s=1),
+    "refusals-mixed": Refusals(MIXED_REFUSALS, at_most_s=1, cap_gb=2),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from cases import ROOT, Bench, CaseFailed, Figure
 from imports import description
 
-CAP_BYTES = 1_000_000_000
 CLUSTER = "topics = { name = t; }; producers = { rate = 1; record_size = 1; };"
 CHECK = "check input"
 IMPORT = "import input -o out.cfg"
@@ -216,11 +215,12 @@ REFUSALS = [
 ]
 
 
-def cpu_s_to_refuse(bench: Bench, refusal: Refusal) -> float:
+def cpu_s_to_refuse(bench: Bench, refusal: Refusal, cap_gb: int) -> float:
     usage = bench.scratch / "usage"
     done = subprocess.run(
-        ["prlimit", f"--as={CAP_BYTES}", "time", "--quiet", "--format=%U %S", f"--output={usage}",
-         *bench.brokersim(refusal.command)], cwd=bench.scratch, capture_output=True, text=True)
+        ["prlimit", f"--as={cap_gb * 10**9}", "time", "--quiet", "--format=%U %S",
+         f"--output={usage}", *bench.brokersim(refusal.command)],
+        cwd=bench.scratch, capture_output=True, text=True)
     if done.returncode != 2 or refusal.limit not in done.stderr:
         raise CaseFailed(f"{refusal.what}: exit status {done.returncode}, and not 2 with "
                          f"'{refusal.limit}': {done.stderr[:300]}")
@@ -229,10 +229,11 @@ def cpu_s_to_refuse(bench: Bench, refusal: Refusal) -> float:
 
 @dataclass(frozen=True)
 class Refusals:
-    """By the least CPU time of three, with memory capped at a gigabyte."""
+    """By the least CPU time of three, with memory capped."""
 
     refusals: list[Refusal]
     at_most_s: float
+    cap_gb: int = 1
 
     def measure(self, bench: Bench) -> list[Figure]:
         (bench.scratch / "cluster.cfg").write_text(CLUSTER)
@@ -241,7 +242,7 @@ class Refusals:
             files = {"input": refusal.text, **refusal.other_files}
             for name, text in files.items():
                 (bench.scratch / name).write_text(text())
-            cpu_s = min(cpu_s_to_refuse(bench, refusal) for _ in range(3))
+            cpu_s = min(cpu_s_to_refuse(bench, refusal, self.cap_gb) for _ in range(3))
             for name in files:
                 (bench.scratch / name).unlink()
             figures.append(Figure(cpu_s, f"s of CPU, {refusal.what}", at_most=self.at_most_s))

@@ -26,18 +26,18 @@ def split(what: str, limit: str, command: str, count: int, text: Callable[[int],
 
 
 def large_cluster(part: int) -> str:
-    """All that there is to give of 200,000 partitions with three replicas: about 100 MB."""
+    """Of 200,000 partitions: replicas, sizes, two dashboards, and then a group on each topic."""
     times = minutes(720, "%F %T")
     if part == 0:
         return description(200_000, 100)
     if part == 1:
         return each(log_dirs(1, 2000, 100).replace('"t', '"orders.region-').replace(
             '"broker":0', '"broker":@') + "\n", (1, 2, 3))
-    if part == 2:
+    if part >= 4:
         return each("\n" + OFFSETS + each(
-            "g# orders.region-# @ 100 200 100 consumer-g#-1-6f1c1a3e-5f0e-4b0e-9a55 /10.0.0.1 "
-            "consumer-1\n", 100).replace("#", "@"), 2000)
-    metric, level = ("MessagesInPerSec", ",12.345") if part == 3 else ("BytesInPerSec", ",1234.5")
+            f"g{part}-# orders.region-# @ 100 200 100 consumer-g#-1-6f1c1a3e-5f0e-4b0e-9a55 "
+            "/10.0.0.1 consumer-1\n", 100).replace("#", "@"), 2000)
+    metric, level = ("MessagesInPerSec", ",12.345") if part == 2 else ("BytesInPerSec", ",1234.5")
     return ("Time" + each(f',"{metric} topic=orders.region-@"', 1999) + "\n"
             + each("@" + level * 1999 + "\n", times))
 
@@ -58,10 +58,12 @@ def nearly_full(part: int) -> str:
         return strimzi_topics(0, 80_000)
     if part < 5:
         return log_dirs(10, 74_000, 10)
-    return each(f"{BLOCK}client.id = p@\n" + each("a.b@ = #\n", 48).replace("#", "@"), 20_000)
+    return each(f"{BLOCK}client.id = p@\n" + each("a.b@ = #\n", 46).replace("#", "@"), 20_000)
 
 
 MIXED_REFUSALS = [
+    split("rows, with a large cluster and four groups on each topic", ROWS, TOO_FINE, 8,
+          large_cluster),
     split("producers, after four other limits are nearly reached", "20000 producers", IMPORT, 6,
           nearly_full, producers(20_001)),
 ]
