@@ -1,6 +1,7 @@
 #include "scenarios/reader/secrets.h"
 
 #include "scenarios/reader/settings/sections.h"
+#include "scenarios/reader/text/quantity.h"
 
 /* How far "=" may be from a word. It also keeps the time linear in the text. */
 enum { LONGEST_GAP = 30 };
@@ -56,7 +57,7 @@ static bool is_labelled(const char *after_name)
 {
     if (*after_name != ':' || after_word(after_name, "://"))
         return false;
-    size_t digits = strspn(after_name + 1, G_CSET_DIGITS);
+    size_t digits = count_digits(after_name + 1);
     return digits == 0 || is_word_letter(after_name[1 + digits]);
 }
 

@@ -1,6 +1,5 @@
 #include "scenarios/reader/import/formats/formats.h"
 
-#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/measured_parts.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
