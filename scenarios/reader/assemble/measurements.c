@@ -100,8 +100,8 @@ static struct sample *load_sample(struct reading *reading, struct sample_files *
 {
     if (files->bytes > MAX_ALL_SAMPLES_MIB * MIB)
         return NULL;
-    GString *raw = read_bytes_past(reading, path, source, MAX_SAMPLE_MIB);
-    if (!raw)
+    g_autoptr(GString) raw = g_string_new(NULL);
+    if (!read_bytes_past(reading, path, source, MAX_SAMPLE_MIB, raw))
         return NULL;
     files->bytes += MIN(raw->len, MAX_SAMPLE_MIB * MIB);
     if (files->bytes > MAX_ALL_SAMPLES_MIB * MIB)
@@ -109,7 +109,7 @@ static struct sample *load_sample(struct reading *reading, struct sample_files *
                      "over the limit of %d MiB of samples in all; keep fewer lines of each",
                      MAX_ALL_SAMPLES_MIB);
     g_autofree char *mistake = NULL;
-    struct sample *sample = sample_new(raw, path, &mistake);
+    struct sample *sample = sample_new(g_steal_pointer(&raw), path, &mistake);
     if (mistake)
         note_mistake(reading, source, "%s", mistake);
     return sample;

@@ -16,25 +16,37 @@ void imported_free(struct imported *imported)
 }
 
 /* Returns its kind, or NULL after a mistake. A pipe cannot be referred to. */
-static const char *read_file(struct survey *survey, const char *path)
+static const char *read_file(struct survey *survey, const char *path, GString *text)
 {
     struct reading *reading = survey->reading;
     guint mistakes = reading->mistakes->len;
     reading->text_read = (struct text_size){0};
-    g_autofree char *text = read_text_up_to(reading, path, path, MAX_IMPORT_MIB);
+    if (!read_text_up_to(reading, path, path, MAX_IMPORT_MIB, text) ||
+        !tally(reading, TALLY_IMPORTED_BYTES, path, text->len))
+        return NULL;
+    tidy_pasted(text->str);
     bool is_on_disk = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                       !g_str_has_prefix(path, "/dev/") && path_from_output(survey, path);
-    const struct input input = {text, arena_printf(survey->arena, "%s", path), 1, is_on_disk,
+    const struct input input = {text->str, arena_printf(survey->arena, "%s", path), 1, is_on_disk,
                                 false};
-    if (!text || !tally(reading, TALLY_IMPORTED_BYTES, path, strlen(text)))
-        return NULL;
-    tidy_pasted(text);
     const char *kind = read_input(survey, &input);
     if (!kind && reading->mistakes->len == mistakes)
         note_mistake(reading, path,
                      "nothing in it describes Kafka's brokers, topics or clients; leave it out, or "
                      "see `brokersim import --help`");
     return kind;
+}
+
+/* They share one buffer, as fresh memory costs more than reading into it. */
+static void read_files(struct survey *survey, GPtrArray *kinds)
+{
+    char *const *paths = survey->request->paths;
+    g_autoptr(GString) text = g_string_new(NULL);
+    check_files_on_disk(survey->reading, paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
+    for (; *paths && !survey_is_over(survey); paths++) {
+        const char *kind = read_file(survey, *paths, text);
+        g_ptr_array_add(kinds, (char *)(kind ? kind : ""));
+    }
 }
 
 struct tracer {
@@ -162,11 +174,7 @@ struct imported *import_files(const struct import_request *request, GError **err
                               .assumed_names = arena_pointers(arena)};
     struct survey survey;
     survey_init(&survey, &reading, request);
-    check_files_on_disk(&reading, request->paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
-    for (size_t i = 0; request->paths[i] && !reading_is_over(&reading); i++) {
-        const char *kind = read_file(&survey, request->paths[i]);
-        g_ptr_array_add(imported->kinds, (char *)(kind ? kind : ""));
-    }
+    read_files(&survey, imported->kinds);
     /* Mistakes so far stop nothing, so that the others are found too; but a limit does. */
     settle(&survey);
     if (!reading_is_over(&reading))

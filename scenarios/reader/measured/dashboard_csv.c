@@ -143,7 +143,7 @@ static const char *find_flaw(const struct column *column)
               : 0;
         rises += change > 0;
         falls += change < 0;
-        highest = fmax(highest, readings[i].value);
+        highest = MAX(highest, readings[i].value);
     }
     if (column->metric->formula == FORMULA_IDLE && highest > 1.05)
         return "is above 1; export it as a share from 0 to 1, or with a % sign";

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
 
@@ -19,29 +20,32 @@ static size_t count_invalid_bytes(const char *text)
     return count;
 }
 
-/* Takes `raw`, so that a large file is not copied. */
-static char *made_plain(GString *raw, bool is_valid)
+/* In place, so that a large file is not copied. */
+static void make_plain(GString *text, bool is_valid)
 {
-    if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
-        g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
-    g_autofree char *bytes = g_string_free(raw, FALSE);
-    char *text = is_valid ? g_steal_pointer(&bytes) : g_utf8_make_valid(bytes, -1);
-    char *end = strchr(text, '\r');
+    if (starts_with(text->str, BYTE_ORDER_MARK))
+        g_string_erase(text, 0, (gssize)strlen(BYTE_ORDER_MARK));
+    if (!is_valid) {
+        g_autofree char *valid = g_utf8_make_valid(text->str, -1);
+        g_string_assign(text, valid);
+    }
+    char *end = strchr(text->str, '\r');
     if (!end)
-        return text;
+        return;
     for (const char *next = end; *next; next++) {
         if (*next != '\r')
             *end++ = *next;
         else if (next[1] != '\n')
             *end++ = '\n';
     }
-    *end = '\0';
-    return text;
+    g_string_truncate(text, (size_t)(end - text->str));
 }
 
 char *plain_text(const char *raw)
 {
-    return made_plain(g_string_new(raw), g_utf8_validate(raw, -1, NULL));
+    GString *text = g_string_new(raw);
+    make_plain(text, g_utf8_validate(raw, -1, NULL));
+    return g_string_free(text, FALSE);
 }
 
 static bool is_pipe(const char *path)
@@ -59,12 +63,13 @@ static void refuse_path(struct reading *reading, const char *path, const char *s
                  "cannot read the file: %s; check the path %s", cause, shown);
 }
 
-GString *read_bytes_past(struct reading *reading, const char *path, const char *source, int mib)
+bool read_bytes_past(struct reading *reading, const char *path, const char *source, int mib,
+                     GString *raw)
 {
     enum { CHUNK_BYTES = 16384 };
     char chunk[CHUNK_BYTES];
-    g_autoptr(GString) raw = g_string_new(NULL);
     FILE *file = fopen(path, "rb");
+    g_string_truncate(raw, 0);
     while (file && raw->len <= (size_t)mib * MIB && !feof(file) && !ferror(file))
         g_string_append_len(raw, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
     bool has_failed = !file || ferror(file);
@@ -72,7 +77,7 @@ GString *read_bytes_past(struct reading *reading, const char *path, const char *
         refuse_path(reading, path, source);
     if (file)
         (void)fclose(file);
-    return has_failed ? NULL : g_steal_pointer(&raw);
+    return !has_failed;
 }
 
 /* False after a mistake. */
@@ -101,23 +106,28 @@ void check_files_on_disk(struct reading *reading, char *const *paths, int each_m
     }
 }
 
-char *read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib)
+bool read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib,
+                     GString *text)
 {
-    g_autoptr(GString) raw =
-        reading->has_met_huge_file ? NULL : read_bytes_past(reading, path, source, most_mib);
-    if (!raw || !check_size(reading, path, source, raw->len, most_mib))
-        return NULL;
-    size_t invalid = count_invalid_bytes(raw->str);
-    if (strlen(raw->str) != raw->len)
+    if (reading->has_met_huge_file || !read_bytes_past(reading, path, source, most_mib, text) ||
+        !check_size(reading, path, source, text->len, most_mib))
+        return false;
+    if (strlen(text->str) != text->len) {
         note_mistake(reading, source, "%s is UTF-16, or not text; save it as UTF-8", path);
-    else if (raw->len == 0 && is_pipe(path))
+        return false;
+    }
+    if (text->len == 0 && is_pipe(path)) {
         note_mistake(reading, source,
                      "the pipe %s is empty, or this command has read it once already; save its "
                      "text to a file",
                      path);
-    else if (tally(reading, TALLY_INVALID_BYTES, source, invalid))
-        return made_plain(g_steal_pointer(&raw), invalid == 0);
-    return NULL;
+        return false;
+    }
+    size_t invalid = count_invalid_bytes(text->str);
+    if (!tally(reading, TALLY_INVALID_BYTES, source, invalid))
+        return false;
+    make_plain(text, invalid == 0);
+    return true;
 }
 
 void tidy_pasted(char *text)
@@ -144,7 +154,8 @@ size_t count_letters(const char *text, const char *letters)
 {
     size_t count = 0;
     for (; *letters; letters++)
-        for (const char *next = strchr(text, *letters); next; next = strchr(next + 1, *letters))
+        for (const char *next = strchr(text, *letters); next && count <= MAX_IMPORT_LINES;
+             next = strchr(next + 1, *letters))
             count++;
     return count;
 }
@@ -174,8 +185,10 @@ bool count_text(struct reading *reading, const char *text, const char *path, con
 
 char *read_plain_text(struct reading *reading, const char *path, const char *source)
 {
-    g_autofree char *text = read_text_up_to(reading, path, source, MAX_FILE_MIB);
-    return text && count_text(reading, text, path, source) ? g_steal_pointer(&text) : NULL;
+    GString *text = g_string_new(NULL);
+    bool is_read = read_text_up_to(reading, path, source, MAX_FILE_MIB, text) &&
+                   count_text(reading, text->str, path, source);
+    return g_string_free(text, !is_read);
 }
 
 char *read_given_file(struct reading *reading, const char *path)

@@ -31,8 +31,10 @@ struct nearest {
 
 void nearest_offer(struct nearest *nearest, const char *candidate);
 
-/* For long texts: from GLib 2.76, g_str_has_prefix() measures the whole. */
+/* For long texts, as from GLib 2.76 g_str_has_prefix() measures the whole; and for inner loops. */
 static inline bool starts_with(const char *text, const char *start)
 {
-    return strncmp(text, start, strlen(start)) == 0;
+    while (*start && *start == *text++)
+        start++;
+    return !*start;
 }

@@ -13,7 +13,8 @@ struct description {
     size_t least_words;
     size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
     struct part *last_group, *last_topic;      /* of the row before; or NULL */
-    int64_t known_partitions;                  /* of that topic */
+    const char *last_member;                   /* likewise */
+    int64_t known_partitions;                  /* of last_topic */
     bool has_news; /* this row; most tell only of lag, which costs too little to count */
 };
 
@@ -88,8 +89,26 @@ static void read_offsets(struct description *description, struct part *group, ch
         hint_at_shape(survey, description->last_topic, partition + 1, 0,
                       source_of_news(description));
     }
+    const char *unit = NULL;
     if (description->lag != ABSENT)
-        group->lag += fmax(g_ascii_strtod(words[description->lag], NULL), 0);
+        group->lag += fmax(number_at_start(words[description->lag], &unit), 0);
+}
+
+static void read_member(struct description *description, struct part *group, const char *member)
+{
+    struct arena *arena = description->survey->arena;
+    if (!group->members) {
+        group->members = arena_table(arena);
+        group->members_source = line_source(description->lines);
+    }
+    if (strcmp(member, "-") == 0 || g_strcmp0(member, description->last_member) == 0)
+        return;
+    description->last_member = g_hash_table_lookup(group->members, member);
+    if (description->last_member)
+        return;
+    description->last_member = arena_text(arena, member);
+    g_hash_table_add(group->members, (char *)description->last_member);
+    description->has_news = true;
 }
 
 /* Notes and prompts may follow a table, so a row must have its numbers or its host in place. */
@@ -112,31 +131,22 @@ static bool is_row(const struct description *description, char *const *words, si
 static void read_row(struct description *description, char *const *words, size_t count)
 {
     struct survey *survey = description->survey;
-    const struct lines *lines = description->lines;
     const char *name = description->group == ABSENT ? "group" : words[0];
     if (!description->last_group || g_strcmp0(description->last_group->key, name) != 0) {
         description->last_group =
             part_for(survey, SECTION_CONSUMERS, name, source_of_news(description));
         description->last_topic = NULL;
+        description->last_member = NULL;
     }
     struct part *group = description->last_group;
     if (description->shows_state) {
-        read_state(survey, group, words, count, line_source(lines));
+        read_state(survey, group, words, count, line_source(description->lines));
         return;
     }
     if (description->topic != ABSENT && description->partition != ABSENT)
         read_offsets(description, group, words);
-    if (description->member == ABSENT)
-        return;
-    if (!group->members) {
-        group->members = arena_table(survey->arena);
-        group->members_source = line_source(lines);
-    }
-    const char *member = words[description->member];
-    if (strcmp(member, "-") == 0 || g_hash_table_contains(group->members, member))
-        return;
-    g_hash_table_add(group->members, arena_text(survey->arena, member));
-    description->has_news = true;
+    if (description->member != ABSENT)
+        read_member(description, group, words[description->member]);
 }
 
 /* A group's name may have spaces, so a row that still lines up with its header is cut there. */
@@ -146,8 +156,8 @@ static size_t split_row(const struct description *description, const GString *ro
     const size_t *starts = description->starts;
     size_t count = description->column_count;
     bool lines_up = count > 0;
-    for (size_t i = 1; i < count; i++)
-        lines_up &= starts[i] < row->len && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
+    for (size_t i = 1; lines_up && i < count; i++)
+        lines_up = starts[i] < row->len && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
     if (!lines_up)
         return split_words(line, words, MOST_COLUMNS);
     for (size_t i = count; i-- > 0;) {

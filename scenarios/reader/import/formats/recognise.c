@@ -5,13 +5,15 @@
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/syntax.h"
 
-/* What tools print may be pasted one after another, so a file may be of several of these kinds. */
+/* What tools print may be pasted one after another, so a file may be of several of these kinds.
+ * A sign that begins with fixed letters, and not with a choice, is found ten times as fast. */
 static const struct {
     const char *sign;
     const char *(*read)(struct survey *survey, const struct input *input);
 } printouts[] = {
-    {"(Producer|Consumer|Kafka)Config values:", read_log},
-    {"Topic: ?\\S++(*SKIP)[ \t]+(TopicId|PartitionCount|Partition):", read_topics_description},
+    {"Config values:(?<=ProducerConfig values:|ConsumerConfig values:|KafkaConfig values:)",
+     read_log},
+    {"Topic: ?[^\\0- ]++(*SKIP)[ \t]+(TopicId|PartitionCount|Partition):", read_topics_description},
     {"configs for (topic|broker|client-id|user-principal|the default)", read_configs_description},
     {"^[ \t]*(GROUP[ \t]+)?(TOPIC[ \t]+PARTITION|CONSUMER-ID[ \t]|COORDINATOR \\()",
      read_groups_description},
@@ -30,12 +32,12 @@ static const char dashboard_sign[] =
     "^([^\n#=]*[,;\t])??" TIME_CELL "|^" ABOVE_A_ROW "[^\n#]*[,;\t]" TIME_CELL
     "|^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
 
-/* One pattern that looked ahead for all three would pass PCRE's limit of steps on a large file. */
+/* One pattern that looked ahead for all of these would pass PCRE's limit of steps on a large file.
+ */
 static bool is_yaml(const char *text)
 {
-    return matches(
-               "^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:|\\A\\s*\\{",
-               text) ||
+    return matches("^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:", text) ||
+           matches("\\A\\s*\\{", text) ||
            (matches("^spring\\.[^\\s=]+:(\\s|$)", text) && !matches("^spring\\.[^\\s:]+ *=", text));
 }
 

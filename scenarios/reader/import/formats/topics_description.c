@@ -57,7 +57,8 @@ static void split_fields(char *line, char **fields)
             fields[label] = colon + 1 + strspn(colon + 1, " ");
     }
     for (enum label label = 0; label < LABEL_COUNT; label++)
-        fields[label][strcspn(fields[label], " \t")] = '\0';
+        if (fields[label] != end)
+            fields[label][strcspn(fields[label], " \t")] = '\0';
 }
 
 /* Cuts the text at the last comma before `equals`, if there is one. Returns what follows that. */

@@ -49,10 +49,9 @@ static const char *topic_of(struct survey *survey, const char *heading)
 static void note_span(struct survey *survey, const struct column *column)
 {
     for (guint i = 0; i < column->readings->len; i++) {
-        survey->first_us =
-            fmin(survey->first_us, g_array_index(column->readings, struct reading_at, i).us);
-        survey->last_us =
-            fmax(survey->last_us, g_array_index(column->readings, struct reading_at, i).us);
+        double us = g_array_index(column->readings, struct reading_at, i).us;
+        survey->first_us = MIN(survey->first_us, us);
+        survey->last_us = MAX(survey->last_us, us);
     }
 }
 
