@@ -7,6 +7,7 @@ enum {
     MAX_FILE_MIB = 16, /* these two are of a file, with those that it names */
     MAX_LINES = 2000000,
     MAX_ALL_DOCUMENTS_MIB = 32, /* of those that a command is given */
+    MAX_MILLION_STEPS = 800,    /* see tally.h */
     MAX_GIVEN_FILES = 10000,
     MAX_INVALID_BYTES = 10000000, /* that are not UTF-8; each becomes three */
     MAX_ALL_SAMPLES_MIB = 256,

@@ -72,7 +72,8 @@ bool add_values(struct reading *reading, const char *source, size_t count)
     reading->value_count += count;
     return within_limit(reading, source, reading->value_count, MAX_VALUES,
                         "values, with those that each entry takes from elsewhere; use count for "
-                        "entries that are alike");
+                        "entries that are alike") &&
+           tally(reading, TALLY_ADDED_VALUES, source, count);
 }
 
 bool may_suggest(struct reading *reading, size_t name_count)

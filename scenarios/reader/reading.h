@@ -22,6 +22,7 @@ struct reading {
     size_t names_offered;       /* see may_suggest() */
     bool has_stopped;           /* at a limit past which going on would take long */
     size_t tallies[TALLY_COUNT];
+    double steps; /* that the tallies come to */
     GHashTable *memos;
 };
 

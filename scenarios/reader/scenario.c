@@ -3,6 +3,7 @@
 #include "scenarios/reader/scenario.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "scenarios/reader/assemble/assembly.h"
 #include "scenarios/reader/describe.h"
@@ -119,8 +120,15 @@ struct scenario *scenario_read_text(const char *text, const char *label,
 {
     struct scenario *scenario = scenario_new();
     g_autofree char *plain = plain_text(text);
+    scenario->storage->reading.steps =
+        overrides && overrides->steps_before > 0 ? overrides->steps_before : -INFINITY;
     read_into(scenario, plain, label, overrides);
     return finish(scenario, error);
+}
+
+double scenario_steps(const struct scenario *scenario)
+{
+    return scenario->storage->reading.steps;
 }
 
 bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,

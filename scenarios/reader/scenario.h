@@ -71,6 +71,8 @@ struct scenario_overrides {
     char **requirements;
     const uint64_t *seed;        /* NULL keeps the scenario's */
     const struct replay *replay; /* NULL keeps its traffic; else it comes before the others */
+    double steps_before; /* that it took to make a text; if 0, it was accepted before, and has no
+                            limit of steps */
 };
 
 /* On bad input these return NULL, and the error's message has a line for each mistake:
@@ -80,6 +82,8 @@ struct scenario *scenario_read_file(const char *path, const struct scenario_over
 struct scenario *scenario_read_text(const char *text, const char *label,
                                     const struct scenario_overrides *overrides, GError **error);
 void scenario_free(struct scenario *scenario);
+/* That its file took to read. */
+double scenario_steps(const struct scenario *scenario);
 /* Has the scenario's runs take one more measure. `source` stands for the text in messages. */
 bool scenario_add_measure(struct scenario *scenario, const char *text, const char *source,
                           struct measure *measure, GError **error);

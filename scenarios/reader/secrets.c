@@ -5,6 +5,13 @@
 
 /* How far "=" may be from a word. It also keeps the time linear in the text. */
 enum { LONGEST_GAP = 30 };
+enum { START_LETTERS = 3, LETTER_BITS = 5 }; /* a capital has the same low bits */
+
+static const char *const secret_words[] = {"password", "passwd",     "passphrase", "secret",
+                                           "token",    "credential", "apikey",     NULL};
+static const char *const login_words[] = {"pwd", "username", "key", NULL};
+static const char *const openings[] = {"bearer ", "authorization: ", "--password ", "-----begin",
+                                       NULL};
 
 /* What follows the word, which is in lower case, if the text begins with it in any. Or NULL. */
 static const char *after_word(const char *text, const char *word)
@@ -25,11 +32,9 @@ static const char *after_any(const char *text, const char *const *words)
 
 static const char *after_secret_word(const char *text)
 {
-    static const char *const words[] = {"password", "passwd",     "passphrase", "secret",
-                                        "token",    "credential", "apikey",     NULL};
     const char *after_api = after_word(text, "api");
     const char *after_key = after_api && *after_api ? after_word(after_api + 1, "key") : NULL;
-    return after_key ? after_key : after_any(text, words);
+    return after_key ? after_key : after_any(text, secret_words);
 }
 
 static bool is_word_letter(char letter)
@@ -64,9 +69,8 @@ static bool is_labelled(const char *after_name)
 /* A scenario's own "keys" and "key_size" are no secret. */
 static const char *after_login_word(const char *text)
 {
-    static const char *const words[] = {"pwd", "username", "key", NULL};
     static const char *const sizes[] = {"key_size", "key.size", NULL};
-    const char *after = after_any(text, words);
+    const char *after = after_any(text, login_words);
     if (!after || after_any(text, sizes))
         return NULL;
     return after_word(text, "keys") && !is_word_letter(after[1]) ? NULL : after;
@@ -75,18 +79,37 @@ static const char *after_login_word(const char *text)
 /* Nothing tells where such a secret ends, so it takes the rest of the text. */
 static bool begins_a_secret(const char *text)
 {
-    static const char *const openings[] = {"bearer ", "authorization: ", "--password ",
-                                           "-----begin", NULL};
     const char *secret = after_secret_word(text), *word = secret ? secret : after_login_word(text);
     return (word && is_assigned(end_of_name(word))) ||
            (secret && is_labelled(end_of_name(secret))) || after_any(text, openings);
 }
 
+/* Of the first three letters, in any case. Other texts may have the same. */
+static size_t start_code(const char *text)
+{
+    size_t code = 0;
+    for (size_t i = 0; i < START_LETTERS; i++)
+        code = code << LETTER_BITS | (guchar)text[i] % (1U << LETTER_BITS);
+    return code;
+}
+
+static void *list_starts(G_GNUC_UNUSED void *unused)
+{
+    static bool is_start[1 << START_LETTERS * LETTER_BITS];
+    const char *const *const lists[] = {secret_words, login_words, openings};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *word = lists[i]; *word; word++)
+            is_start[start_code(*word)] = true;
+    return is_start;
+}
+
 /* NULL if there is none. */
 static const char *find_secret(const char *text, size_t length)
 {
+    static GOnce listed = G_ONCE_INIT;
+    const bool *is_start = g_once(&listed, list_starts, NULL);
     for (size_t i = 0; i + strlen("pwd=") <= length; i++) /* none is shorter */
-        if (begins_a_secret(text + i))
+        if (is_start[start_code(text + i)] && begins_a_secret(text + i))
             return text + i;
     return NULL;
 }

@@ -48,6 +48,26 @@ static const struct {
                                "options in the logs' commands; give only the runs to fit on"},
 };
 
+/* For one of each: about the nanoseconds that the slowest input found takes, then and later, or the
+ * bytes that it keeps if those are more. docs/performance.md has the method. */
+static const double steps_for[TALLY_COUNT] = {
+    [TALLY_IMPORTED_BYTES] = 1,   [TALLY_DOCUMENT_BYTES] = 2,    [TALLY_DOCUMENT_LINES] = 20,
+    [TALLY_INVALID_BYTES] = 10,   [TALLY_PROPERTIES] = 450,      [TALLY_TITLE_CELLS] = 9000,
+    [TALLY_PRINTED_LINES] = 20,   [TALLY_HEADINGS] = 400,        [TALLY_ROWS] = 150,
+    [TALLY_LISTED_REPLICAS] = 40, [TALLY_SIZED_REPLICAS] = 100,  [TALLY_SIZED_PARTITIONS] = 50,
+    [TALLY_OUTLINE_BYTES] = 10,   [TALLY_OUTLINE_VALUES] = 120,  [TALLY_YAML_BYTES] = 2,
+    [TALLY_YAML_VALUES] = 230,    [TALLY_YAML_MERGES] = 150,     [TALLY_SERVICE_BYTES] = 5,
+    [TALLY_SERVICE_VALUES] = 100, [TALLY_ENV_FILES] = 500,       [TALLY_SUBSCRIPTIONS] = 100,
+    [TALLY_COPIED_VALUES] = 20,   [TALLY_RESULT_VALUES] = 120,   [TALLY_COMMAND_OPTIONS] = 200,
+    [TALLY_FILES] = 10000,        [TALLY_UNTIDY_BYTES] = 0.7,    [TALLY_SCANNED_BYTES] = 0.15,
+    [TALLY_SCANNED_LINES] = 12,   [TALLY_LOGGED_LINES] = 75,     [TALLY_PARTS] = 1500,
+    [TALLY_FAR_TOPICS] = 500,     [TALLY_FACTS] = 150,           [TALLY_CLEANED_BYTES] = 12,
+    [TALLY_YAML_ANCHORS] = 150,   [TALLY_PERF_TEST_LINES] = 100, [TALLY_CSV_ROWS] = 320,
+    [TALLY_CSV_CELLS] = 45,       [TALLY_SCENARIO_BYTES] = 20,   [TALLY_WRITTEN_VALUES] = 80,
+    [TALLY_ADDED_VALUES] = 140,   [TALLY_PLAN_VALUES] = 250,     [TALLY_ENTRIES] = 2000,
+    [TALLY_SAMPLE_BYTES] = 1,
+};
+
 static void stop_at_limit(struct reading *reading, const char *source, int most, const char *what)
 {
     note_mistake(reading, source, "over the limit of %d %s", most, what);
@@ -64,7 +84,7 @@ bool within_limit(struct reading *reading, const char *source, size_t count, int
 
 bool tally_has_room(struct reading *reading, enum tally id, const char *source, size_t count)
 {
-    if (reading->tallies[id] + count > (size_t)limits[id].most * limits[id].unit)
+    if (limits[id].what && reading->tallies[id] + count > (size_t)limits[id].most * limits[id].unit)
         stop_at_limit(reading, source, limits[id].most, limits[id].what);
     return !reading_is_over(reading);
 }
@@ -72,5 +92,9 @@ bool tally_has_room(struct reading *reading, enum tally id, const char *source, 
 bool tally(struct reading *reading, enum tally id, const char *source, size_t count)
 {
     reading->tallies[id] += count;
-    return tally_has_room(reading, id, source, 0);
+    reading->steps += steps_for[id] * (double)count;
+    if (tally_has_room(reading, id, source, 0) && reading->steps > MAX_MILLION_STEPS * 1e6)
+        stop_at_limit(reading, source, MAX_MILLION_STEPS,
+                      "million steps of reading, which all files share; " SHORTER);
+    return !reading_is_over(reading);
 }

@@ -1,5 +1,6 @@
 /* Counts that run on through all the files of a reading, so that its time and memory are bounded
- * however many there are. Past a limit, the reading stops. */
+ * however many there are. Each also takes steps from one allowance, so that they are bounded for
+ * any mix too. Past a limit, the reading stops. */
 #pragma once
 
 #include <stdbool.h>
@@ -31,14 +32,34 @@ enum tally {
     TALLY_COPIED_VALUES, /* written once and taken many times; see value_weight() */
     TALLY_RESULT_VALUES,
     TALLY_COMMAND_OPTIONS,
+    /* These have no limit of their own, and only take steps. */
+    TALLY_FILES,
+    TALLY_UNTIDY_BYTES,  /* of files that are gone through letter by letter, as for CRLF */
+    TALLY_SCANNED_BYTES, /* these two are of printouts, once for each kind that is in them */
+    TALLY_SCANNED_LINES,
+    TALLY_LOGGED_LINES, /* that have a setting */
+    TALLY_PARTS,
+    TALLY_FAR_TOPICS, /* looked up among more than the processor's cache holds */
+    TALLY_FACTS,
+    TALLY_CLEANED_BYTES,
+    TALLY_YAML_ANCHORS,
+    TALLY_PERF_TEST_LINES,
+    TALLY_CSV_ROWS,
+    TALLY_CSV_CELLS,
+    TALLY_SCENARIO_BYTES,
+    TALLY_WRITTEN_VALUES,
+    TALLY_ADDED_VALUES, /* see add_values() */
+    TALLY_PLAN_VALUES,
+    TALLY_ENTRIES,
+    TALLY_SAMPLE_BYTES,
     TALLY_COUNT
 };
 
 struct reading;
 
-/* Each is false if this limit is passed, or if the reading was over before. */
+/* Each is false if a limit is passed, or if the reading was over before. */
 bool tally(struct reading *reading, enum tally id, const char *source, size_t count);
-/* The same without adding to the count. */
+/* The same without adding to the count or taking steps. */
 bool tally_has_room(struct reading *reading, enum tally id, const char *source, size_t count);
 /* For a count that is kept elsewhere. `what` is "things; fix". */
 bool within_limit(struct reading *reading, const char *source, size_t count, int most,

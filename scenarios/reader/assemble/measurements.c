@@ -108,6 +108,8 @@ static struct sample *load_sample(struct reading *reading, struct sample_files *
         note_mistake(reading, source,
                      "over the limit of %d MiB of samples in all; keep fewer lines of each",
                      MAX_ALL_SAMPLES_MIB);
+    if (!tally(reading, TALLY_SAMPLE_BYTES, source, raw->len))
+        return NULL;
     g_autofree char *mistake = NULL;
     struct sample *sample = sample_new(g_steal_pointer(&raw), path, &mistake);
     if (mistake)

@@ -54,7 +54,8 @@ struct sample *sample_new(GString *raw, const char *path, char **mistake)
     if (g_str_has_prefix(raw->str, BYTE_ORDER_MARK))
         g_string_erase(raw, 0, (gssize)strlen(BYTE_ORDER_MARK));
     struct sample *sample = g_new0(struct sample, 1);
-    sample->bytes = g_string_free(raw, FALSE);
+    size_t length = raw->len;
+    sample->bytes = g_realloc(g_string_free(raw, FALSE), length + 1); /* it had up to twice that */
     sample->mean_value_bytes = mean_line_bytes(sample->bytes);
     if (!*mistake && sample->mean_value_bytes == 0)
         *mistake = g_strdup_printf("%s has no records; put one record a line", path);

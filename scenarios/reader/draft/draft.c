@@ -28,6 +28,7 @@ struct entry *draft_add(struct draft *draft, enum section_id id, const char *nam
                         const char *source)
 {
     struct entry *entry = ARENA_NEW(draft->reading->arena, struct entry, 1);
+    tally(draft->reading, TALLY_ENTRIES, source, 1);
     *entry = (struct entry){
         .section = &sections[id],
         .name = name,

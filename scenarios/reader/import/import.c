@@ -136,7 +136,8 @@ static void read_back(struct imported *imported, struct survey *survey, const GP
 {
     const struct tracer tracer = {survey->request->output, origins, referred_files(survey)};
     g_autoptr(GError) error = NULL;
-    imported->scenario = scenario_read_text(imported->text, tracer.output, NULL, &error);
+    const struct scenario_overrides overrides = {.steps_before = survey->reading->steps};
+    imported->scenario = scenario_read_text(imported->text, tracer.output, &overrides, &error);
     if (!imported->scenario) {
         g_auto(GStrv) mistakes = g_strsplit(error->message, "\n", MAX_MISTAKES_SHOWN + 1);
         for (char **mistake = mistakes; *mistake; mistake++)

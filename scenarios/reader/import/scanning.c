@@ -7,10 +7,16 @@
 
 #define OPTIONS "(?im)"
 
-bool matches(const char *pattern, const char *text)
+bool matches_within(const char *pattern, const char *text, size_t length)
 {
     g_autofree char *with_options = g_strconcat(OPTIONS, pattern, NULL);
-    return regex_matches(with_options, text);
+    return g_regex_match_full(regex_for(with_options, text), text, (gssize)length, 0, 0, NULL,
+                              NULL);
+}
+
+bool matches(const char *pattern, const char *text)
+{
+    return matches_within(pattern, text, strlen(text));
 }
 
 const char *capture(struct arena *arena, const char *pattern, const char *text)

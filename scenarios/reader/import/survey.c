@@ -39,6 +39,7 @@ static const char *cleaned_once(struct survey *survey, const char *text, const c
     if (clean)
         return clean;
     tally(survey->reading, TALLY_ROWS, source, strlen(text) / BYTES_OF_A_ROW);
+    tally(survey->reading, TALLY_CLEANED_BYTES, source, strlen(text));
     clean = clean_text(survey->arena, text);
     g_hash_table_add(survey->clean_texts, (char *)clean);
     return clean;
@@ -58,6 +59,7 @@ struct part *part_new(struct survey *survey, enum section_id section, const char
                       const char *source)
 {
     struct part *part = ARENA_NEW(survey->arena, struct part, 1);
+    tally(survey->reading, TALLY_PARTS, source, 1);
     part->facts = arena_array(survey->arena, sizeof(struct fact));
     part_reset(part, section, source);
     if (name)
@@ -92,6 +94,9 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
 
 struct part *topic_named(struct survey *survey, const char *name, const char *source)
 {
+    enum { TOPICS_IN_CACHE = 10000 };
+    tally(survey->reading, TALLY_FAR_TOPICS, source,
+          survey->parts[SECTION_TOPICS]->len > TOPICS_IN_CACHE);
     struct part *topic = g_hash_table_lookup(survey->by_key[SECTION_TOPICS], name);
     if (topic)
         return topic;
@@ -268,18 +273,21 @@ void part_add_cleaned(struct survey *survey, struct part *part, struct fact fact
 
 void part_add(struct survey *survey, struct part *part, struct fact fact)
 {
+    tally(survey->reading, TALLY_FACTS, fact.value.source, 1);
     part_add_cleaned(survey, part, cleaned(survey, part->section, fact));
 }
 
 void part_absorb(struct survey *survey, struct part *part, const struct part *other, bool wins_ties)
 {
-    if (part->facts->len == 0) {
+    guint facts_before = part->facts->len;
+    if (facts_before == 0) {
         g_array_append_vals(part->facts, other->facts->data, other->facts->len);
         memcpy(part->chains, other->chains, sizeof part->chains);
     } else {
         for (guint i = 0; i < other->facts->len; i++)
             put(survey, part, *fact_at(other, i), wins_ties);
     }
+    tally(survey->reading, TALLY_FACTS, part->source, part->facts->len - facts_before);
     if (!part->properties)
         part->properties = other->properties;
 }

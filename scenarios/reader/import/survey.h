@@ -184,6 +184,7 @@ static inline struct part *scenario_part(const struct survey *survey)
 
 /* Letter case does not count, and ^ and $ match at each line. */
 bool matches(const char *pattern, const char *text);
+bool matches_within(const char *pattern, const char *text, size_t length);
 /* The first group of the first match; or NULL. */
 const char *capture(struct arena *arena, const char *pattern, const char *text);
 const char *whole_text(struct arena *arena, int64_t number);

@@ -150,7 +150,8 @@ static struct measured_runs *begin(struct intake *intake, const struct scenario 
         .reading = {.arena = &measured->arena,
                     .mistakes = g_ptr_array_new_with_free_func(g_free),
                     .warnings = measured->notes,
-                    .assumptions = measured->notes},
+                    .assumptions = measured->notes,
+                    .steps = scenario_steps(cluster)},
         .cluster = cluster,
         .found_runs = arena_array(&measured->arena, sizeof(struct found_run)),
     };

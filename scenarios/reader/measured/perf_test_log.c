@@ -245,7 +245,8 @@ static void read_lines(struct log *log, char *rest)
     const GRegex *producers = regex_for(PRODUCER_LINE, rest);
     const GRegex *consumers = regex_for(CONSUMER_LINE, rest);
     const GRegex *commands = regex_for(COMMAND_LINE, rest);
-    for (size_t taken = 0; rest && !reading_is_over(&intake->reading);) {
+    for (size_t taken = 0;
+         rest && tally(&intake->reading, TALLY_PERF_TEST_LINES, intake->file->path, 1);) {
         log->source = source_of_line(intake->reading.arena, intake->file->path, taken + 1);
         take_line(&rest, &taken, joined);
         const char *line = joined->str;

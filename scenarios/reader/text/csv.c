@@ -160,6 +160,9 @@ static bool read_line(struct csv *csv, char *line, GPtrArray *cells)
     const char *mark = strpbrk(line, ";\t");
     char separator = *(mark ? mark : ",");
     split_cells(line, separator, cells);
+    if (!tally(csv->reading, TALLY_CSV_ROWS, csv->source, 1) ||
+        !tally(csv->reading, TALLY_CSV_CELLS, csv->source, cells->len))
+        return false;
     enum line_kind kind = kind_of_line(csv, cells);
     if (kind == LINE_ROW)
         return use_decimal_points(csv, cells, separator) && csv->take_row(csv, cells);

@@ -10,6 +10,7 @@
 #include "sim/units.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define FIRSTS_OF_PASTED "\x1b\xc2`" /* the first bytes of what tidy_pasted() drops */
 
 /* It stops once past the limit. */
 static size_t count_invalid_bytes(const char *text)
@@ -109,7 +110,8 @@ void check_files_on_disk(struct reading *reading, char *const *paths, int each_m
 bool read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib,
                      GString *text)
 {
-    if (reading->has_met_huge_file || !read_bytes_past(reading, path, source, most_mib, text) ||
+    if (reading->has_met_huge_file || !tally(reading, TALLY_FILES, source, 1) ||
+        !read_bytes_past(reading, path, source, most_mib, text) ||
         !check_size(reading, path, source, text->len, most_mib))
         return false;
     if (strlen(text->str) != text->len) {
@@ -124,7 +126,9 @@ bool read_text_up_to(struct reading *reading, const char *path, const char *sour
         return false;
     }
     size_t invalid = count_invalid_bytes(text->str);
-    if (!tally(reading, TALLY_INVALID_BYTES, source, invalid))
+    size_t untidy = strpbrk(text->str, "\r" FIRSTS_OF_PASTED) ? text->len : 0;
+    if (!tally(reading, TALLY_INVALID_BYTES, source, invalid) ||
+        !tally(reading, TALLY_UNTIDY_BYTES, source, untidy))
         return false;
     make_plain(text, invalid == 0);
     return true;
@@ -132,7 +136,7 @@ bool read_text_up_to(struct reading *reading, const char *path, const char *sour
 
 void tidy_pasted(char *text)
 {
-    char *end = text + strcspn(text, "\x1b\xc2`");
+    char *end = text + strcspn(text, FIRSTS_OF_PASTED);
     for (const char *next = end; *next;) {
         if (next[0] == '\x1b' && next[1] == '[') {
             next += 2 + strspn(next + 2, G_CSET_DIGITS ";");

@@ -99,7 +99,7 @@ static void read_moves(struct reading *reading, const char *path, const char *te
 
 const struct value *moves_of_plan_json(struct reading *reading, struct plan_json *plan)
 {
-    if (plan->text && !reading_is_over(reading))
+    if (plan->text && tally(reading, TALLY_PLAN_VALUES, plan->path, count_json_values(plan->text)))
         read_moves(reading, plan->path, plan->text, &plan->moves);
     g_clear_pointer(&plan->text, arena_free);
     return plan->moves.count > 0 ? &plan->moves : NULL;

@@ -201,7 +201,9 @@ const char *quantity_show(struct arena *arena, double quantity, enum dimension d
 
 int64_t whole_number(const char *text, int64_t otherwise)
 {
-    gint64 number = 0;
-    return text && g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL) ? number
-                                                                                   : otherwise;
+    const char *digits = text ? text + (*text == '+') : "";
+    if (!*digits || digits[count_digits(digits)])
+        return otherwise;
+    double number = number_at_start(digits, &digits);
+    return number <= INT32_MAX ? (int64_t)number : otherwise;
 }

@@ -155,12 +155,16 @@ const struct value *parse_scenario_syntax(struct reading *reading, const char *t
     struct converter converter = {reading, file, .source = "--set"};
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(struct syntax_mistake));
     pieces_init(&converter.pieces);
+    size_t values_before = reading->value_count;
     rewrite_for_libconfig(text, &reading->value_count, &converter.pieces, mistakes);
     for (guint i = 0; i < mistakes->len; i++) {
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
-    const struct value *root = mistakes->len == 0 ? convert_whole(&converter) : NULL;
+    const char *whole = file ? file : converter.source;
+    bool is_fit = mistakes->len == 0 && tally(reading, TALLY_SCENARIO_BYTES, whole, strlen(text)) &&
+                  tally(reading, TALLY_WRITTEN_VALUES, whole, reading->value_count - values_before);
+    const struct value *root = is_fit ? convert_whole(&converter) : NULL;
     pieces_clear(&converter.pieces);
     return root;
 }

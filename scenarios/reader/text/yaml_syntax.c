@@ -185,7 +185,7 @@ static bool read_value(struct parser *parser, struct value *value, int depth)
                                   {parser->total.values - before.values,
                                    parser->total.bytes - before.bytes,
                                    parser->total.depth - depth}};
-    if (name)
+    if (name && tally(parser->reading, TALLY_YAML_ANCHORS, value->source, 1))
         g_hash_table_insert(parser->anchors, g_steal_pointer(&name),
                             g_memdup2(&anchor, sizeof anchor));
     parser->total.depth = MAX(parser->total.depth, before.depth);

@@ -198,7 +198,8 @@ static bool read_setting(struct log *log, struct container *container, char *lin
         struct fact fact = *setting->fact;
         fact.value.file = log->lines->input->file;
         fact.value.source = line_source(log->lines);
-        part_add_cleaned(log->survey, container->block, fact);
+        if (tally(log->survey->reading, TALLY_LOGGED_LINES, fact.value.source, 1))
+            part_add_cleaned(log->survey, container->block, fact);
     }
     return true;
 }

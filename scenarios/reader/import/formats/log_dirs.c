@@ -14,6 +14,8 @@ struct listing {
     struct survey *survey;
     const char *source;
     GPtrArray *replica_lists; /* where each begins in the text; the outline has its index instead */
+    struct part *topic;       /* of the replica before; or NULL */
+    GHashTable *grown;        /* a set: topics of which more has been seen */
 };
 
 /* Cuts "TOPIC-PARTITION" down to its topic. NO_ID for what is no such name, or is Kafka's own. */
@@ -48,10 +50,15 @@ static const char *after_mark(const char *text, char mark)
 /* A number, a word, or a string without escapes. */
 static const char *after_scalar(const char *text)
 {
-    if (text && *text == '"')
-        return after_mark(text + 1 + strcspn(text + 1, "\"\\\n"), '"');
-    const char *end = text;
-    while (text && (g_ascii_isalnum(*end) || *end == '.' || *end == '-' || *end == '+'))
+    if (!text)
+        return NULL;
+    const char *end = text + (*text == '"');
+    if (*text == '"') {
+        while (*end && *end != '"' && *end != '\\' && *end != '\n')
+            end++;
+        return after_mark(end, '"');
+    }
+    while (g_ascii_isalnum(*end) || *end == '.' || *end == '-' || *end == '+')
         end++;
     return end == text ? NULL : skip_blanks(end);
 }
@@ -87,7 +94,9 @@ static void add_replica(struct listing *listing, const struct part *broker, stru
     int64_t partition = cut_partition(name);
     if (partition == NO_ID || replica.is_future)
         return;
-    struct part *topic = topic_named(survey, name, listing->source);
+    if (!listing->topic || strcmp(listing->topic->key, name) != 0)
+        listing->topic = topic_named(survey, name, listing->source);
+    struct part *topic = listing->topic;
     if (!topic->sizes) {
         topic->sizes = arena_array(survey->arena, sizeof(double));
         topic->sizes_source = listing->source;
@@ -105,7 +114,16 @@ static void add_replica(struct listing *listing, const struct part *broker, stru
         return;
     if (partition == 0)
         g_hash_table_add(topic->holders, (char *)broker->name);
-    hint_at_shape(survey, topic, partition + 1, g_hash_table_size(topic->holders), listing->source);
+    g_hash_table_add(listing->grown, topic);
+}
+
+/* Once for each topic, as Kafka lists the replicas in no order. */
+static void hint_at_grown(void *part, G_GNUC_UNUSED void *same, void *context)
+{
+    const struct listing *listing = context;
+    struct part *topic = part;
+    hint_at_shape(listing->survey, topic, topic->sizes->len, g_hash_table_size(topic->holders),
+                  listing->source);
 }
 
 static void refuse_text(const struct listing *listing)
@@ -221,8 +239,9 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     size_t line = input->first_line;
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
+    g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
     struct listing listing = {survey, source_of_line(survey->arena, input->file, line),
-                              .replica_lists = arena_pointers(survey->arena)};
+                              .replica_lists = arena_pointers(survey->arena), .grown = grown};
     /* There are several if the tool was run for each broker. */
     for (const char *sign = list; list && !survey_is_over(survey);) {
         const char *rest = read_brokers(&listing, list);
@@ -230,5 +249,6 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
             sign = strstr(rest, "\"logDirs\"");
         list = rest && sign ? next_list(rest) : NULL;
     }
+    g_hash_table_foreach(grown, hint_at_grown, &listing);
     return "kafka-log-dirs";
 }

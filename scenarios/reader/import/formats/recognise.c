@@ -118,16 +118,18 @@ static void read_document(struct survey *survey, const struct input *input, GStr
 const char *read_input(struct survey *survey, const struct input *input)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
-    bool is_counted = false; /* once, however many kinds it is of */
+    size_t bytes = strlen(input->text), lines = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey_is_over(survey);
          i++) {
-        if (!matches(printouts[i].sign, input->text))
+        if (!matches_within(printouts[i].sign, input->text, bytes))
             continue;
-        if (!is_counted)
-            tally(survey->reading, TALLY_PRINTED_LINES, input->file,
-                  count_letters(input->text, "\n"));
-        is_counted = true;
-        add_kind(kinds, printouts[i].read(survey, input));
+        if (lines == 0) {
+            lines = count_letters(input->text, "\n");
+            tally(survey->reading, TALLY_PRINTED_LINES, input->file, lines);
+        }
+        if (tally(survey->reading, TALLY_SCANNED_BYTES, input->file, bytes) &&
+            tally(survey->reading, TALLY_SCANNED_LINES, input->file, lines))
+            add_kind(kinds, printouts[i].read(survey, input));
     }
     if (kinds->len == 0 && !survey_is_over(survey))
         read_document(survey, input, kinds);
