@@ -12,10 +12,11 @@ from exports import Readings
 from imports import Import
 from kafka import RealKafka
 from long_runs import LongRuns
+from mixed_refusals import MIXED_REFUSALS
 from refusals import REFUSALS, Refusals
 from scenario_refusals import SCENARIO_REFUSALS
 from searches import AgainstGrid, Claims, Questions, TwoJobs
-from split_refusals import MIXED_REFUSALS, SPLIT_REFUSALS
+from split_refusals import SPLIT_REFUSALS
 
 MID = "tests/bench/scenarios/bench-mid.cfg"
 LARGE = "tests/bench/scenarios/bench-large.cfg"
@@ -112,7 +113,7 @@ CASES: dict[str, Case] = {
     "refusals-crowded": Refusals(CROWDED_REFUSALS, at_most_s=1),
     "refusals-scenario": Refusals(SCENARIO_REFUSALS, at_most_s=1),
     "refusals-split": Refusals(SPLIT_REFUSALS, at_most_s=1),
-    "refusals-mixed": Refusals(MIXED_REFUSALS, at_most_s=1, cap_gb=2),
+    "refusals-mixed": Refusals(MIXED_REFUSALS, at_most_s=1),
     "questions": Questions("docs/questions.md", at_most_s=60),
     "tune": Command(f"tune {ORDERS} --minimize cpu_busy --db {{db}}", repeats=1),
     "search-jobs": TwoJobs(f"sweep {ORDERS} --vary linger.ms=2..9 --vary acks=1,all", at_least=1.8),

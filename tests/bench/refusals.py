@@ -1,5 +1,6 @@
 """How long it takes to refuse input that is large, and passes a limit only at its end."""
 
+import random
 import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -54,12 +55,18 @@ def broker_service(*lines: str) -> str:
     return "services:\n  base:\n    image: apache/kafka\n" + each("    @\n", lines)
 
 
+def in_any_order(items: list[str]) -> list[str]:
+    return random.Random(1).sample(items, len(items))
+
+
 def log_dirs(brokers: int, topics: int, per_topic: int) -> str:
-    topic = each('{"partition":"t#-@","size":100,"offsetLag":0,"isFuture":false}', per_topic, ",")
+    """A broker lists its replicas in the order of a hash table."""
+    replica = '{"partition":"t%d-%d","size":100,"offsetLag":0,"isFuture":false}'
     share = topics // brokers
     return '{"brokers":[' + ",".join(
         f'{{"broker":{broker},"logDirs":[{{"logDir":"/data","partitions":['
-        + each(topic.replace("#", "@"), range(broker * share, (broker + 1) * share), ",") + "]}]}"
+        + ",".join(in_any_order([replica % (broker * share + i // per_topic, i % per_topic)
+                                 for i in range(share * per_topic)])) + "]}]}"
         for broker in range(brokers)) + "]}"
 
 
@@ -215,11 +222,11 @@ REFUSALS = [
 ]
 
 
-def cpu_s_to_refuse(bench: Bench, refusal: Refusal, cap_gb: int) -> float:
+def cpu_s_to_refuse(bench: Bench, refusal: Refusal) -> float:
     usage = bench.scratch / "usage"
     done = subprocess.run(
-        ["prlimit", f"--as={cap_gb * 10**9}", "time", "--quiet", "--format=%U %S",
-         f"--output={usage}", *bench.brokersim(refusal.command)],
+        ["prlimit", f"--as={10**9}", "time", "--quiet", "--format=%U %S", f"--output={usage}",
+         *bench.brokersim(refusal.command)],
         cwd=bench.scratch, capture_output=True, text=True)
     if done.returncode != 2 or refusal.limit not in done.stderr:
         raise CaseFailed(f"{refusal.what}: exit status {done.returncode}, and not 2 with "
@@ -229,11 +236,10 @@ def cpu_s_to_refuse(bench: Bench, refusal: Refusal, cap_gb: int) -> float:
 
 @dataclass(frozen=True)
 class Refusals:
-    """By the least CPU time of three, with memory capped."""
+    """By the least CPU time of three, with memory capped at a gigabyte."""
 
     refusals: list[Refusal]
     at_most_s: float
-    cap_gb: int = 1
 
     def measure(self, bench: Bench) -> list[Figure]:
         (bench.scratch / "cluster.cfg").write_text(CLUSTER)
@@ -242,7 +248,7 @@ class Refusals:
             files = {"input": refusal.text, **refusal.other_files}
             for name, text in files.items():
                 (bench.scratch / name).write_text(text())
-            cpu_s = min(cpu_s_to_refuse(bench, refusal, self.cap_gb) for _ in range(3))
+            cpu_s = min(cpu_s_to_refuse(bench, refusal) for _ in range(3))
             for name in files:
                 (bench.scratch / name).unlink()
             figures.append(Figure(cpu_s, f"s of CPU, {refusal.what}", at_most=self.at_most_s))

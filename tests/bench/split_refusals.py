@@ -11,6 +11,7 @@ from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, STRIMZI_TOPIC, TOT
 from scenario_refusals import ROWS
 
 LINES = "4000000 lines"
+STEPS = "800 million steps"
 COLUMNS = "limit of 2000"
 SHORT_LOG = f"{BLOCK}acks = 1\n"
 UNRELATED = "some unrelated line of a log, long enough for the limit of bytes\n"
@@ -50,24 +51,6 @@ def dashboard(row: str) -> str:
     return "Time" + ",MessagesInPerSec" * row.count(",") + "\n" + filled(row, 15, 990_000)
 
 
-def nearly_full(part: int) -> str:
-    """Dashboards, YAML, sizes of replicas and settings of logs, each near its own limit."""
-    if part < 2:
-        return short_cells(5000)
-    if part == 2:
-        return strimzi_topics(0, 80_000)
-    if part < 5:
-        return log_dirs(10, 74_000, 10)
-    return each(f"{BLOCK}client.id = p@\n" + each("a.b@ = #\n", 46).replace("#", "@"), 20_000)
-
-
-MIXED_REFUSALS = [
-    split("rows, with a large cluster and four groups on each topic", ROWS, TOO_FINE, 8,
-          large_cluster),
-    split("producers, after four other limits are nearly reached", "20000 producers", IMPORT, 6,
-          nearly_full, producers(20_001)),
-]
-
 SPLIT_REFUSALS = [
     split("rows, with all that a large cluster gives", ROWS, TOO_FINE, 5, large_cluster),
     split("bytes of six logs", "256 MiB", IMPORT, 6, lambda _: each(producer_block(), 16_000)),
@@ -93,7 +76,7 @@ SPLIT_REFUSALS = [
           lambda _: log_dirs(10, 51_000, 10)),
     split("values of YAML in ten files", "2000000 values", IMPORT, 10,
           lambda i: strimzi_topics(i * 9000, 9000)),
-    split("topics in 10,000 files of YAML", "2000000 values", IMPORT, 9999,
+    split("steps of 10,000 files of YAML", STEPS, IMPORT, 9999,
           lambda i: strimzi_topics(i * 9, 9)),
     split("brokers in 10,000 properties files", "2000 brokers", IMPORT, 9999,
           lambda i: f"node.id={i}\nprocess.roles=broker\n" + "# note\n" * 150),
@@ -116,10 +99,10 @@ SPLIT_REFUSALS = [
                                      lines=1_990_000)),
     split("rows, with two dashboards of many topics", ROWS, TOO_FINE, 2,
           lambda _: panel(1999, 1100)),
-    split("rows, with two dashboards of short cells", ROWS, TOO_FINE, 2,
+    split("steps of two dashboards of short cells", STEPS, TOO_FINE, 2,
           lambda _: short_cells(8000)),
     split("bytes of ten dashboards", "32 MiB", CALIBRATE, 10, lambda _: panel(1999, 1100)),
-    split("cells, after two dashboards of local dates", COLUMNS, CALIBRATE, 2,
+    split("steps of two dashboards of local dates", STEPS, CALIBRATE, 2,
           lambda _: dashboard("1.2.2025 10:00,1\n"), WIDE_ROW),
     split("cells, after two dashboards of units", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1K" * 1000 + "\n"), WIDE_ROW),
@@ -127,7 +110,7 @@ SPLIT_REFUSALS = [
           lambda _: dashboard("1" + ",1 000" * 1000 + "\n"), WIDE_ROW),
     split("cells, after two dashboards with semicolons", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1.5" * 1000 + "\n").replace(",", ";"), WIDE_ROW),
-    split("cells, after 10,000 dashboards", COLUMNS, CALIBRATE, 9999,
+    split("steps of 10,000 dashboards", STEPS, CALIBRATE, 9999,
           lambda _: panel(2, 90), WIDE_ROW),
     split("values of 101 results", "2000000 values", CALIBRATE, 101,
           lambda _: '{"publishRate":[' + each("5000.1", 40_000, ",") + "]}"),

@@ -94,7 +94,7 @@ struct part *part_for(struct survey *survey, enum section_id section, const char
 
 struct part *topic_named(struct survey *survey, const char *name, const char *source)
 {
-    enum { TOPICS_IN_CACHE = 10000 };
+    enum { TOPICS_IN_CACHE = 20000 };
     tally(survey->reading, TALLY_FAR_TOPICS, source,
           survey->parts[SECTION_TOPICS]->len > TOPICS_IN_CACHE);
     struct part *topic = g_hash_table_lookup(survey->by_key[SECTION_TOPICS], name);

@@ -49,7 +49,8 @@ struct part {
     bool is_seen;    /* a broker that the cluster named as a holder of replicas */
     GArray *sizes;   /* of a topic: double, the bytes of each partition; or NULL */
     const char *sizes_source;
-    GArray *columns; /* of a topic: struct column, its rates; or NULL */
+    int64_t least_partitions; /* of a topic, as far as groups have needed to know */
+    GArray *columns;          /* of a topic: struct column, its rates; or NULL */
     GArray
         *replicas; /* of a topic: int32_t, partition by partition; NULL unless they are regular */
     GHashTable *topics;  /* of a client: those in its list; or NULL */

@@ -14,7 +14,6 @@ struct description {
     size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
     struct part *last_group, *last_topic;      /* of the row before; or NULL */
     const char *last_member;                   /* likewise */
-    int64_t known_partitions;                  /* of last_topic */
     bool has_news; /* this row; most tell only of lag, which costs too little to count */
 };
 
@@ -82,12 +81,13 @@ static void read_offsets(struct description *description, struct part *group, ch
         if (!group->topics || !g_hash_table_contains(group->topics, name))
             return;
         description->last_topic = topic_named(survey, name, source);
-        description->known_partitions = part_number(description->last_topic, "partitions", 0);
     }
-    if (partition >= description->known_partitions) {
-        description->known_partitions = partition + 1;
-        hint_at_shape(survey, description->last_topic, partition + 1, 0,
-                      source_of_news(description));
+    struct part *topic = description->last_topic;
+    if (partition >= topic->least_partitions)
+        topic->least_partitions = part_number(topic, "partitions", 0);
+    if (partition >= topic->least_partitions) {
+        topic->least_partitions = partition + 1;
+        hint_at_shape(survey, topic, partition + 1, 0, source_of_news(description));
     }
     const char *unit = NULL;
     if (description->lag != ABSENT)

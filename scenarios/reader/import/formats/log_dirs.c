@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "scenarios/reader/import/formats/replica_sizes.h"
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/names.h"
@@ -14,8 +15,7 @@ struct listing {
     struct survey *survey;
     const char *source;
     GPtrArray *replica_lists; /* where each begins in the text; the outline has its index instead */
-    struct part *topic;       /* of the replica before; or NULL */
-    GHashTable *grown;        /* a set: topics of which more has been seen */
+    struct replica_sizes sizes;
 };
 
 /* Cuts "TOPIC-PARTITION" down to its topic. NO_ID for what is no such name, or is Kafka's own. */
@@ -85,45 +85,14 @@ static const char *after_replica(const char *text, struct replica *replica)
     return NULL;
 }
 
-/* The largest replica stands for its partition, as a follower may be behind. */
 static void add_replica(struct listing *listing, const struct part *broker, struct replica replica)
 {
-    struct survey *survey = listing->survey;
     g_autofree char *name =
         replica.name ? g_strndup(replica.name + 1, strcspn(replica.name + 1, "\"")) : NULL;
-    int64_t partition = cut_partition(name);
-    if (partition == NO_ID || replica.is_future)
-        return;
-    if (!listing->topic || strcmp(listing->topic->key, name) != 0)
-        listing->topic = topic_named(survey, name, listing->source);
-    struct part *topic = listing->topic;
-    if (!topic->sizes) {
-        topic->sizes = arena_array(survey->arena, sizeof(double));
-        topic->sizes_source = listing->source;
-        topic->holders = arena_table(survey->arena);
-    }
-    bool is_news = partition == 0 || partition >= topic->sizes->len;
-    if (!tally(survey->reading, TALLY_SIZED_PARTITIONS, listing->source,
-               (size_t)MAX(partition + 1 - topic->sizes->len, 0)))
-        return;
-    while (topic->sizes->len <= partition)
-        g_array_append_vals(topic->sizes, &(double){0}, 1);
-    double *bytes = &g_array_index(topic->sizes, double, partition);
-    *bytes = MAX(*bytes, replica.bytes);
-    if (!is_news)
-        return;
-    if (partition == 0)
-        g_hash_table_add(topic->holders, (char *)broker->name);
-    g_hash_table_add(listing->grown, topic);
-}
-
-/* Once for each topic, as Kafka lists the replicas in no order. */
-static void hint_at_grown(void *part, G_GNUC_UNUSED void *same, void *context)
-{
-    const struct listing *listing = context;
-    struct part *topic = part;
-    hint_at_shape(listing->survey, topic, topic->sizes->len, g_hash_table_size(topic->holders),
-                  listing->source);
+    int32_t partition = (int32_t)cut_partition(name);
+    if (partition != NO_ID && !replica.is_future)
+        replica_sizes_add(&listing->sizes, name,
+                          (struct replica_size){broker, replica.bytes, .partition = partition});
 }
 
 static void refuse_text(const struct listing *listing)
@@ -239,9 +208,9 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     size_t line = input->first_line;
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
-    g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
-    struct listing listing = {survey, source_of_line(survey->arena, input->file, line),
-                              .replica_lists = arena_pointers(survey->arena), .grown = grown};
+    const char *source = source_of_line(survey->arena, input->file, line);
+    struct listing listing = {survey, source, arena_pointers(survey->arena),
+                              replica_sizes_begin(survey, source)};
     /* There are several if the tool was run for each broker. */
     for (const char *sign = list; list && !survey_is_over(survey);) {
         const char *rest = read_brokers(&listing, list);
@@ -249,6 +218,6 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
             sign = strstr(rest, "\"logDirs\"");
         list = rest && sign ? next_list(rest) : NULL;
     }
-    g_hash_table_foreach(grown, hint_at_grown, &listing);
+    replica_sizes_end(&listing.sizes);
     return "kafka-log-dirs";
 }
