@@ -63,9 +63,9 @@ static const double steps_for[TALLY_COUNT] = {
     [TALLY_SCANNED_LINES] = 12,   [TALLY_LOGGED_LINES] = 75,     [TALLY_PARTS] = 1500,
     [TALLY_FAR_TOPICS] = 500,     [TALLY_FACTS] = 150,           [TALLY_CLEANED_BYTES] = 12,
     [TALLY_YAML_ANCHORS] = 150,   [TALLY_PERF_TEST_LINES] = 100, [TALLY_CSV_ROWS] = 320,
-    [TALLY_CSV_CELLS] = 45,       [TALLY_SCENARIO_BYTES] = 20,   [TALLY_WRITTEN_VALUES] = 80,
-    [TALLY_ADDED_VALUES] = 140,   [TALLY_PLAN_VALUES] = 250,     [TALLY_ENTRIES] = 2000,
-    [TALLY_SAMPLE_BYTES] = 1,
+    [TALLY_CSV_CELLS] = 45,       [TALLY_SORTED_CELLS] = 150,    [TALLY_MADE_POINTS] = 1000,
+    [TALLY_SCENARIO_BYTES] = 27,  [TALLY_WRITTEN_VALUES] = 50,   [TALLY_ADDED_VALUES] = 140,
+    [TALLY_PLAN_VALUES] = 250,    [TALLY_ENTRIES] = 2000,        [TALLY_SAMPLE_BYTES] = 1,
 };
 
 static void stop_at_limit(struct reading *reading, const char *source, int most, const char *what)

@@ -46,6 +46,8 @@ enum tally {
     TALLY_PERF_TEST_LINES,
     TALLY_CSV_ROWS,
     TALLY_CSV_CELLS,
+    TALLY_SORTED_CELLS,
+    TALLY_MADE_POINTS, /* of rates that import writes */
     TALLY_SCENARIO_BYTES,
     TALLY_WRITTEN_VALUES,
     TALLY_ADDED_VALUES, /* see add_values() */

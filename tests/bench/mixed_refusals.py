@@ -25,6 +25,11 @@ def scattered(row: str, count: int) -> str:
     return "".join(in_any_order([row.format(i // 10, i % 10) for i in range(count)]))
 
 
+def rows_out_of_order(count: int) -> str:
+    header, *rows = short_cells(count).splitlines(keepends=True)
+    return header + "".join(in_any_order(rows))
+
+
 # Each makes a file from a count, and has the count that nearly fills one.
 FILLERS: dict[str, tuple[Callable[[int], str], int]] = {
     "logs": (lambda count: each(producer_block(), count), 19_000),
@@ -42,6 +47,9 @@ FILLERS: dict[str, tuple[Callable[[int], str], int]] = {
     "Strimzi": (partial(strimzi_topics, 0), 80_000),
     "anchors": (lambda count: TOPIC_RESOURCE + each("- &a@ 1\n", count), 1_000_000),
     "short cells": (short_cells, 8000),
+    "rows out of order": (rows_out_of_order, 8000),
+    "applications": (partial(each, "#---\nspring.application.name=a@\n"
+                             "spring.kafka.template.default-topic=t@\n"), 2000),
     "wide dashboard": (partial(panel, 1999), 1100),
     "local dates": (lambda count: "Time,MessagesInPerSec\n" + "1.2.2025 10:00,1\n" * count,
                     900_000),

@@ -30,8 +30,8 @@ static double earliest_us(const GArray *columns)
     double us = INFINITY;
     for (guint i = 0; i < columns->len; i++) {
         const GArray *readings = g_array_index(columns, struct column, i).readings;
-        for (guint k = 0; k < readings->len; k++)
-            us = fmin(us, g_array_index(readings, struct reading_at, k).us);
+        if (readings->len > 0)
+            us = fmin(us, g_array_index(readings, struct reading_at, 0).us);
     }
     return us;
 }

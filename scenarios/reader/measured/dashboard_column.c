@@ -1,17 +1,19 @@
 /* Joins the columns of one metric into a series for the cluster. */
 #include "scenarios/reader/measured/dashboard_column.h"
 
-#include <math.h>
-
 #include "scenarios/reader/text/patterns.h"
 
-/* Columns mostly have the same times, so readings are combined as they come and few are sorted. */
-struct joining {
-    enum { BY_SUM, BY_MEAN, BY_LOWEST, BY_HIGHEST } rule;
-    GArray *series;     /* struct reading_at, one for each time */
-    GArray *counts;     /* guint: the readings in each of those */
-    GHashTable *late;   /* to 1 + the place, for times that came after a later one */
-    guint sorted, next; /* the first so many are in order; the likely place of the next reading */
+enum rule { BY_SUM, BY_MEAN, BY_LOWEST, BY_HIGHEST };
+
+/* The readings at one time. */
+struct joint {
+    struct reading_at reading;
+    size_t count;
+};
+
+struct joints {
+    struct joint *items; /* in order of time */
+    size_t count;
 };
 
 static int compare_times(const void *left, const void *right)
@@ -20,51 +22,66 @@ static int compare_times(const void *left, const void *right)
     return (first->us > second->us) - (first->us < second->us);
 }
 
-/* GLib's own keeps only the low bits, which round times have in common. */
-static guint hash_time(const void *us)
+/* A table in Grafana often has its newest row first, and turning that round is quick. */
+void order_readings(struct reading *reading, struct column *column)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, us, sizeof bits);
-    return (guint)(bits ^ bits >> 32);
+    struct reading_at *items = (struct reading_at *)column->readings->data;
+    guint count = column->readings->len, rises = 0, falls = 0;
+    for (guint i = 1; i < count; i++) {
+        rises += items[i].us > items[i - 1].us;
+        falls += items[i].us < items[i - 1].us;
+    }
+    for (guint i = 0; rises == 0 && i < count / 2; i++) {
+        struct reading_at early = items[count - 1 - i];
+        items[count - 1 - i] = items[i];
+        items[i] = early;
+    }
+    if (rises > 0 && falls > 0 && tally(reading, TALLY_SORTED_CELLS, column->file, count))
+        g_array_sort(column->readings, compare_times);
 }
 
-/* The end of the series if the time is new. */
-static guint place_for(struct joining *joining, const struct reading_at *reading)
+/* There is room, and none so far is later. */
+static void add_joint(struct joints *joints, struct joint joint, enum rule rule)
 {
-    const struct reading_at *known = (const struct reading_at *)joining->series->data;
-    guint count = joining->series->len;
-    if (joining->next < count && known[joining->next].us == reading->us)
-        return joining->next;
-    if (joining->sorted == count && (count == 0 || known[count - 1].us < reading->us))
-        return joining->sorted++;
-    const struct reading_at *found =
-        bsearch(reading, known, joining->sorted, sizeof *known, compare_times);
-    if (found)
-        return (guint)(found - known);
-    guint after = GPOINTER_TO_UINT(g_hash_table_lookup(joining->late, &reading->us));
-    if (after > 0)
-        return after - 1;
-    g_hash_table_insert(joining->late, (void *)&reading->us, GUINT_TO_POINTER(count + 1));
-    return count;
-}
-
-static void add_reading(struct joining *joining, const struct reading_at *reading)
-{
-    guint place = place_for(joining, reading);
-    joining->next = place + 1;
-    if (place == joining->series->len) {
-        g_array_append_vals(joining->series, reading, 1);
-        g_array_append_vals(joining->counts, &(guint){1}, 1);
+    if (joints->count == 0 || joints->items[joints->count - 1].reading.us != joint.reading.us) {
+        joints->items[joints->count++] = joint;
         return;
     }
-    double *value = &g_array_index(joining->series, struct reading_at, place).value;
-    g_array_index(joining->counts, guint, place)++;
-    if (joining->rule == BY_LOWEST)
-        *value = fmin(*value, reading->value);
-    else if (joining->rule == BY_HIGHEST)
-        *value = fmax(*value, reading->value);
+    struct joint *last = &joints->items[joints->count - 1];
+    last->count += joint.count;
+    if (rule == BY_LOWEST)
+        last->reading.value = MIN(last->reading.value, joint.reading.value);
+    else if (rule == BY_HIGHEST)
+        last->reading.value = MAX(last->reading.value, joint.reading.value);
     else
-        *value += reading->value;
+        last->reading.value += joint.reading.value;
+}
+
+static struct joints joints_of(const GArray *readings, enum rule rule)
+{
+    struct joints joints = {.items = g_new(struct joint, readings->len)};
+    for (guint i = 0; i < readings->len; i++)
+        add_joint(&joints, (struct joint){g_array_index(readings, struct reading_at, i), 1}, rule);
+    return joints;
+}
+
+/* By halves, which is quick whether or not the columns have the same times. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of their number */
+static struct joints merged(void *const *columns, guint count, enum rule rule)
+{
+    if (count == 1)
+        return joints_of(columns[0], rule);
+    struct joints left = merged(columns, count / 2, rule);
+    struct joints right = merged(columns + count / 2, count - count / 2, rule);
+    struct joints both = {.items = g_new(struct joint, left.count + right.count)};
+    for (size_t i = 0, k = 0; i < left.count || k < right.count;) {
+        bool is_left = k == right.count ||
+                       (i < left.count && left.items[i].reading.us <= right.items[k].reading.us);
+        add_joint(&both, is_left ? left.items[i++] : right.items[k++], rule);
+    }
+    g_free(left.items);
+    g_free(right.items);
+    return both;
 }
 
 static bool is_of_a_topic(const struct column *column)
@@ -73,33 +90,42 @@ static bool is_of_a_topic(const struct column *column)
 }
 
 /* A series over all topics makes those of single topics count twice. */
-static void add_columns(struct joining *joining, const GArray *columns, const struct metric *metric)
+static GPtrArray *readings_to_join(const GArray *columns, const struct metric *metric)
 {
-    for (int of_topics = 0; of_topics < 2 && joining->series->len == 0; of_topics++) {
+    GPtrArray *chosen = g_ptr_array_new();
+    for (int of_topics = 0; of_topics < 2 && chosen->len == 0; of_topics++) {
         for (guint i = 0; i < columns->len; i++) {
             const struct column *column = &g_array_index(columns, struct column, i);
-            if (column->metric != metric || is_of_a_topic(column) != of_topics)
-                continue;
-            for (guint k = 0; k < column->readings->len; k++)
-                add_reading(joining, &g_array_index(column->readings, struct reading_at, k));
+            if (column->metric == metric && column->readings->len > 0 &&
+                is_of_a_topic(column) == of_topics)
+                g_ptr_array_add(chosen, column->readings);
         }
     }
+    return chosen;
+}
+
+static enum rule rule_for(const struct metric *metric)
+{
+    if (metric->formula == FORMULA_RATE || g_str_equal(metric->unit, "partitions"))
+        return BY_SUM;
+    if (metric->formula == FORMULA_PEAK)
+        return BY_HIGHEST;
+    return metric->formula == FORMULA_IDLE ? BY_LOWEST : BY_MEAN;
 }
 
 GArray *series_of(const GArray *columns, const struct metric *metric)
 {
+    g_autoptr(GPtrArray) chosen = readings_to_join(columns, metric);
+    enum rule rule = rule_for(metric);
+    struct joints joints =
+        chosen->len > 0 ? merged(chosen->pdata, chosen->len, rule) : (struct joints){0};
     GArray *series = g_array_new(FALSE, FALSE, sizeof(struct reading_at));
-    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GHashTable) late = g_hash_table_new(hash_time, g_double_equal);
-    struct joining joining = {BY_MEAN, series, counts, .late = late};
-    if (metric->formula == FORMULA_RATE || g_str_equal(metric->unit, "partitions"))
-        joining.rule = BY_SUM;
-    else if (metric->formula == FORMULA_IDLE || metric->formula == FORMULA_PEAK)
-        joining.rule = metric->formula == FORMULA_PEAK ? BY_HIGHEST : BY_LOWEST;
-    add_columns(&joining, columns, metric);
-    for (guint i = 0; joining.rule == BY_MEAN && i < series->len; i++)
-        g_array_index(series, struct reading_at, i).value /= g_array_index(counts, guint, i);
-    if (joining.sorted < series->len)
-        g_array_sort(series, compare_times);
+    g_array_set_size(series, (guint)joints.count);
+    for (size_t i = 0; i < joints.count; i++) {
+        struct reading_at reading = joints.items[i].reading;
+        reading.value /= rule == BY_MEAN ? (double)joints.items[i].count : 1;
+        g_array_index(series, struct reading_at, i) = reading;
+    }
+    g_free(joints.items);
     return series;
 }

@@ -159,7 +159,8 @@ static void keep_columns(struct intake *intake, const struct panel *panel)
     guint unused = 0;
     const char *first_unused = NULL;
     for (guint i = 0; i < panel->columns->len; i++) {
-        const struct column *column = &g_array_index(panel->columns, struct column, i);
+        struct column *column = &g_array_index(panel->columns, struct column, i);
+        order_readings(reading, column);
         const char *flaw = column->metric ? find_flaw(column) : NULL;
         if (flaw)
             note_mistake(reading, panel->header_source, "%.60s %s", column->heading, flaw);

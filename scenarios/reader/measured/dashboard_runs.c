@@ -18,22 +18,26 @@ enum { MOST_LEVELS = 4 };
 /* Panels that were saved one by one have times that differ a little. */
 #define MOST_SKEW_US 60e6
 
+struct joined {
+    const char *file;  /* the first */
+    GPtrArray *series; /* one for each metric */
+};
+
 /* The loads above `low`, up to `high`. */
 struct level {
-    const GArray *loads; /* empty if no series gives the load: every row then counts */
+    const GArray *loads; /* NULL if no series gives the load: every row then counts */
     double low, high;
 };
 
-static bool is_at(struct level level, double us)
+/* Times are asked for in order, and `nearest` keeps the place among the loads. */
+static bool is_at(struct level level, double us, guint *nearest)
 {
-    if (level.loads->len == 0)
+    if (!level.loads)
         return true;
     const struct reading_at *loads = (const struct reading_at *)level.loads->data;
-    guint before = 0, after = level.loads->len - 1;
-    while (after - before > 1)
-        *(loads[(before + after) / 2].us <= us ? &before : &after) = (before + after) / 2;
-    const struct reading_at *load =
-        &loads[fabs(loads[before].us - us) <= fabs(loads[after].us - us) ? before : after];
+    while (*nearest + 1 < level.loads->len && loads[*nearest + 1].us - us < us - loads[*nearest].us)
+        ++*nearest;
+    const struct reading_at *load = &loads[*nearest];
     return fabs(load->us - us) <= MOST_SKEW_US && load->value > level.low &&
            load->value <= level.high;
 }
@@ -42,8 +46,8 @@ static bool is_at(struct level level, double us)
 static double median_at(const GArray *series, struct level level)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < series->len; i++)
-        if (is_at(level, g_array_index(series, struct reading_at, i).us))
+    for (guint i = 0, nearest = 0; i < series->len; i++)
+        if (is_at(level, g_array_index(series, struct reading_at, i).us, &nearest))
             g_array_append_val(values, g_array_index(series, struct reading_at, i).value);
     if (values->len <= LEAST_SHARE_OF_ROWS * series->len)
         return NAN;
@@ -82,14 +86,11 @@ static struct replay replay_at(struct intake *intake, const char *source, double
     return replay;
 }
 
-static void add_level(struct intake *intake, const GArray *columns, struct level level,
-                      double scale)
+static void add_level(struct intake *intake, struct joined joined, struct level level, double scale)
 {
-    struct measured_run run = {.tool = TOOL_DASHBOARD,
-                               .source = g_array_index(columns, struct column, 0).file};
+    struct measured_run run = {.tool = TOOL_DASHBOARD, .source = joined.file};
     for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++) {
-        g_autoptr(GArray) series = series_of(columns, metric);
-        double median = median_at(series, level);
+        double median = median_at(joined.series->pdata[metric - metrics], level);
         /* A broker rounds each request's times to milliseconds. */
         bool is_rounded = metric->formula == FORMULA_MEAN || metric->formula == FORMULA_QUANTILE;
         if (metric->formula == FORMULA_IDLE)
@@ -102,7 +103,7 @@ static void add_level(struct intake *intake, const GArray *columns, struct level
         add_run(intake, run, &replay, NULL);
 }
 
-static void add_levels(struct intake *intake, const GArray *columns, const GArray *loads,
+static void add_levels(struct intake *intake, struct joined joined, const GArray *loads,
                        double usual_load)
 {
     double highest = 0, lowest = INFINITY;
@@ -116,7 +117,7 @@ static void add_levels(struct intake *intake, const GArray *columns, const GArra
         struct level level = {loads, highest / pow(ratio, i + 1), highest / pow(ratio, i)};
         double load = median_at(loads, level);
         if (load > 0)
-            add_level(intake, columns, level, load / usual_load);
+            add_level(intake, joined, level, load / usual_load);
     }
 }
 
@@ -127,24 +128,26 @@ void join_dashboard_columns(struct intake *intake)
         return;
     const char *file = g_array_index(columns, struct column, 0).file;
     guint runs_before = intake->found_runs->len;
+    g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (const struct metric *metric = metrics; metric < metrics + metric_count; metric++)
+        g_ptr_array_add(series, series_of(columns, metric));
+    const struct joined joined = {file, series};
     const struct metric *gauge = metric_find("messages_in_per_s");
-    g_autoptr(GArray) loads = series_of(columns, gauge);
+    const GArray *loads = series->pdata[gauge - metrics];
     if (loads->len == 0) {
-        g_array_unref(loads);
         gauge = metric_find("bytes_in_per_s");
-        loads = series_of(columns, gauge);
+        loads = series->pdata[gauge - metrics];
     }
     double usual_load = load_of_scenario(&intake->cluster->spec, gauge);
     if (loads->len > 0 && isfinite(usual_load) && !file_sets(intake, "rate")) {
-        add_levels(intake, columns, loads, usual_load);
+        add_levels(intake, joined, loads, usual_load);
     } else {
         if (loads->len == 0 && !file_sets(intake, "rate"))
             note_assumption(&intake->reading, file,
                             "no column has MessagesInPerSec or BytesInPerSec, so the load is "
                             "assumed to be the scenario's; export one, or add rate=N after the "
                             "file's name");
-        g_array_set_size(loads, 0);
-        add_level(intake, columns, (struct level){.loads = loads}, 1);
+        add_level(intake, joined, (struct level){0}, 1);
     }
     if (intake->found_runs->len == runs_before)
         note_warning(&intake->reading, file, "this is passed over: it shows no traffic");

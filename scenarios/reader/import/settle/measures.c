@@ -48,11 +48,9 @@ static const char *topic_of(struct survey *survey, const char *heading)
 
 static void note_span(struct survey *survey, const struct column *column)
 {
-    for (guint i = 0; i < column->readings->len; i++) {
-        double us = g_array_index(column->readings, struct reading_at, i).us;
-        survey->first_us = MIN(survey->first_us, us);
-        survey->last_us = MAX(survey->last_us, us);
-    }
+    const struct reading_at *readings = (const struct reading_at *)column->readings->data;
+    survey->first_us = fmin(survey->first_us, readings[0].us);
+    survey->last_us = fmax(survey->last_us, readings[column->readings->len - 1].us);
 }
 
 void deal_columns(struct survey *survey)
@@ -179,20 +177,31 @@ static struct value rate_value(struct arena *arena, double rate, const char *uni
 }
 
 /* Rows are averaged in equal spans, if there are too many for a file that people read. */
-static struct value rate_shape(struct survey *survey, const GArray *series, double share,
-                               const char *unit)
+static GArray *thinned(struct arena *arena, const GArray *series)
 {
-    struct arena *arena = survey->arena;
     const struct reading_at *readings = (const struct reading_at *)series->data;
     guint step = (series->len + MOST_POINTS - 1) / MOST_POINTS;
-    GArray *points = arena_array(arena, sizeof(struct value));
-    bool is_steady = true;
+    GArray *points = arena_array(arena, sizeof(struct reading_at));
     for (guint from = 0; from < series->len; from += step) {
         guint to = MIN(from + step, series->len);
         double us = from == 0 ? readings[0].us : (readings[from].us + readings[to - 1].us) / 2;
+        g_array_append_vals(points, &(struct reading_at){us, mean_of(series, from, to)}, 1);
+    }
+    return points;
+}
+
+static struct value rate_shape(struct survey *survey, const struct measured_rate *rate,
+                               double share)
+{
+    struct arena *arena = survey->arena;
+    GArray *points = arena_array(arena, sizeof(struct value));
+    bool is_steady = true;
+    for (guint i = 0; i < rate->points->len; i++) {
+        struct reading_at reading = g_array_index(rate->points, struct reading_at, i);
         const struct value pair[] = {
-            {.text = quantity_show(arena, (us - survey->first_us) * NS_PER_US, DIMENSION_TIME)},
-            rate_value(arena, share * mean_of(series, from, to), unit)};
+            {.text =
+                 quantity_show(arena, (reading.us - survey->first_us) * NS_PER_US, DIMENSION_TIME)},
+            rate_value(arena, share * reading.value, rate->unit)};
         struct value point = value_of_items(arena, VALUE_LIST, NULL, pair, G_N_ELEMENTS(pair));
         g_array_append_val(points, point);
         is_steady &=
@@ -233,27 +242,40 @@ void allow_for_measured_size(struct survey *survey, struct part *producer, const
         part_add(survey, producer, key_size);
 }
 
-void add_measured_rate(struct survey *survey, struct part *producer, const GArray *columns,
-                       double share)
+struct measured_rate measure_rate(struct survey *survey, const GArray *columns)
 {
     g_autoptr(GArray) records = series_of(columns, records_metric());
     g_autoptr(GArray) bytes = series_of(columns, bytes_metric());
     double records_per_s = mean_of(records, 0, records->len);
     double bytes_per_s = mean_of(bytes, 0, bytes->len);
     if (records_per_s == 0 && bytes_per_s == 0)
+        return (struct measured_rate){0};
+    bool has_records = records_per_s > 0;
+    const GArray *series = has_records ? records : bytes;
+    return (struct measured_rate){
+        .points = thinned(survey->arena, series),
+        .is_thinned = series->len > MOST_POINTS,
+        .unit = has_records ? "" : "B/s",
+        .file = file_with(columns, has_records ? records_metric() : bytes_metric()),
+        .sizes_file = has_records && bytes_per_s > 0 ? file_with(columns, bytes_metric()) : NULL,
+        .record_bytes = has_records ? round(bytes_per_s / records_per_s) : 0,
+    };
+}
+
+void add_measured_rate(struct survey *survey, struct part *producer,
+                       const struct measured_rate *measured, double share)
+{
+    if (!measured->points ||
+        !tally(survey->reading, TALLY_MADE_POINTS, measured->file, measured->points->len))
         return;
-    const struct metric *metric = records_per_s > 0 ? records_metric() : bytes_metric();
-    const GArray *series = records_per_s > 0 ? records : bytes;
-    struct fact rate = stated(RANK_DESCRIBED, file_with(columns, metric), "rate", "");
-    if (series->len > MOST_POINTS)
+    struct fact rate = stated(RANK_DESCRIBED, measured->file, "rate", "");
+    if (measured->is_thinned)
         rate.note = "means of several rows, which hide shorter peaks";
-    part_add(survey, producer,
-             holding(rate, rate_shape(survey, series, share, records_per_s > 0 ? "" : "B/s")));
-    if (records_per_s == 0 || bytes_per_s == 0)
+    part_add(survey, producer, holding(rate, rate_shape(survey, measured, share)));
+    if (!measured->sizes_file)
         return;
-    struct fact size =
-        stated(RANK_DESCRIBED, file_with(columns, bytes_metric()), "record_size",
-               quantity_show(survey->arena, round(bytes_per_s / records_per_s), DIMENSION_NONE));
+    struct fact size = stated(RANK_DESCRIBED, measured->sizes_file, "record_size",
+                              quantity_show(survey->arena, measured->record_bytes, DIMENSION_NONE));
     size.note = "bytes for each record, as brokers got them";
     part_add(survey, producer, size);
 }

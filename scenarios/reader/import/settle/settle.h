@@ -33,9 +33,19 @@ void weigh_topics(struct survey *survey);
 double rounded(double number);
 bool compresses(const struct part *producer);
 bool is_skewed(const struct part *topic);
-/* Gives the producer a share of the columns' rate, and their record size. */
-void add_measured_rate(struct survey *survey, struct part *producer, const GArray *columns,
-                       double share);
+
+struct measured_rate {
+    GArray *points; /* struct reading_at; NULL if there was no traffic */
+    bool is_thinned;
+    const char *unit, *file;
+    const char *sizes_file; /* NULL unless the columns tell record_bytes */
+    double record_bytes;
+};
+
+struct measured_rate measure_rate(struct survey *survey, const GArray *columns);
+/* Gives the producer a share of the rate, and the record size. */
+void add_measured_rate(struct survey *survey, struct part *producer,
+                       const struct measured_rate *measured, double share);
 void allow_for_measured_size(struct survey *survey, struct part *producer, const char *file);
 void add_skew(struct survey *survey, struct part *producer, const struct part *topic);
 

@@ -164,17 +164,19 @@ static GArray *columns_of(struct survey *survey, const struct flow *flow)
     return columns;
 }
 
-static void settle_flow(struct survey *survey, const struct flow *flow, double share, bool is_alone)
+/* `whole` is the cluster's rate, which serves unless topics have their own. */
+static void settle_flow(struct survey *survey, const struct flow *flow,
+                        const struct measured_rate *whole, double share, bool is_alone)
 {
     const struct part *first = flow->topics->pdata[0];
-    const GArray *columns = survey->has_topic_rates ? columns_of(survey, flow) : survey->columns;
     if (flow->producers->len == 0)
         return;
     struct part *traffic = part_new(survey, SECTION_PRODUCERS, NULL, ASSUMED_SOURCE);
     add_topics(survey, traffic, flow);
-    if (columns)
-        add_measured_rate(survey, traffic, columns,
-                          (survey->has_topic_rates ? 1 : share) / flow->producers->len);
+    const struct measured_rate rate =
+        survey->has_topic_rates ? measure_rate(survey, columns_of(survey, flow)) : *whole;
+    add_measured_rate(survey, traffic, &rate,
+                      (survey->has_topic_rates ? 1 : share) / flow->producers->len);
     for (guint i = 0; i < flow->producers->len && !survey_is_over(survey); i++) {
         struct part *producer = flow->producers->pdata[i];
         if (!is_alone && !named_topics(producer))
@@ -185,10 +187,11 @@ static void settle_flow(struct survey *survey, const struct flow *flow, double s
             allow_for_measured_size(survey, producer,
                                     part_fact(traffic, "record_size")->value.source);
         part_assume(survey, producer, "count", "1");
-        part_assume(survey, producer, "rate",
-                    whole_text(survey->arena,
-                               llround(ceil(USUAL_RECORDS_PER_S *
-                                            (named_topics(producer) || columns ? 1 : share)))));
+        part_assume(
+            survey, producer, "rate",
+            whole_text(survey->arena,
+                       llround(ceil(USUAL_RECORDS_PER_S *
+                                    (named_topics(producer) || is_measured(survey) ? 1 : share)))));
         part_assume(survey, producer, "record_size", whole_text(survey->arena, USUAL_RECORD_BYTES));
         part_assume(survey, producer, "keys", "none");
     }
@@ -204,9 +207,12 @@ void settle_traffic(struct survey *survey)
         return;
     }
     deal_producers(survey, flows);
-    for (guint i = 0; i < flows->len; i++) {
+    const struct measured_rate whole = survey->columns && !survey->has_topic_rates
+                                           ? measure_rate(survey, survey->columns)
+                                           : (struct measured_rate){0};
+    for (guint i = 0; i < flows->len && !survey_is_over(survey); i++) {
         const struct flow *flow = flows->pdata[i];
-        settle_flow(survey, flow, flow->weight / weight, flows->len == 1);
+        settle_flow(survey, flow, &whole, flow->weight / weight, flows->len == 1);
     }
     name_entries(survey, SECTION_PRODUCERS);
 }
