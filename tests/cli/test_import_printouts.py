@@ -230,6 +230,24 @@ class TrafficTest(ImportCase):
         self.assertIn('[["0ms", 110], ["30s", 7], ["60s", 20], ["120s", 330]]',
                       " ".join(self.text.split()))
 
+    def test_rows_may_run_backwards_and_files_may_overlap(self):
+        header = "Time,MessagesInPerSec\n"
+        self.load(header + "120,4\n90,3\n90,30\n", header + "0,1\n120,40\n", header + "60,2\n30,7\n")
+        self.assertIn('[["0ms", 1], ["30s", 7], ["60s", 2], ["90s", 33], ["120s", 44]]',
+                      " ".join(self.text.split()))
+
+    def test_sizes_of_replicas_may_come_in_any_order(self):
+        replicas = [{"partition": f"{topic}-{i}", "size": size}
+                    for topic, sizes in (("a", (7, 2, 1)), ("b", (1, 3)))
+                    for i, size in enumerate(sizes)]
+        for order in ((0, 1, 2, 3, 4), (2, 4, 0, 3, 1)):
+            self.load(json.dumps({"brokers": [
+                {"broker": id, "logDirs": [{"partitions": [replicas[i] for i in order]}]}
+                for id in (1, 2)]}))
+            self.assert_has("topic", {"partitions": 3, "replication_factor": 2}, "a")
+            self.assertEqual(re.findall(r"keys = (\[.*\])", self.text),
+                             ["[0.7, 0.2, 0.1]", "[0.25, 0.75]"])
+
     def test_the_log_dirs_of_each_broker_may_come_apart(self):
         first, second, third = ("Querying brokers\n" + json.dumps({"brokers": [
             {"broker": id, "logDirs": [{"partitions": [{"partition": "t-0", "size": 1}]}]}]})

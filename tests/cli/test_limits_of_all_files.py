@@ -13,6 +13,11 @@ PERF_TEST = ("kafka-producer-perf-test --topic t --record-size 100 --throughput 
              "25000 records sent, 5000.0 records/sec (0.48 MB/sec), 2.1 ms avg latency, "
              "9.0 ms max latency, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n")
 CALIBRATE = ("calibrate", "light.cfg")
+STEPS = "over the limit of 800 million steps"
+# Each takes over half of the steps, and little time.
+ALIASES = f"kind: KafkaTopic\nmetadata: {{name: t}}\na: &a [{'1,' * 999}]\nb: [{'*a,' * 1900}]\n"
+TITLE = "a," * 1999 + "b\n"
+TITLES = f"{TITLE * 24}{HEADER}0,1"
 
 
 class LimitsOfAllFilesTest(ImportCase):
@@ -62,11 +67,29 @@ class LimitsOfAllFilesTest(ImportCase):
 
     def test_results(self):
         for limit, text, count in (
-                ("50000 cells", ("a," * 1999 + "b\n") * 13 + HEADER + "0,1", 2),
+                ("50000 cells", TITLE * 13 + HEADER + "0,1", 2),
                 ("2000000 values", '{"publishRate": "%s"}' % ("," * 1_000_000), 2),
                 ("100000 options", f"kafka-topics {'--a ' * 500}\n" * 101 + PERF_TEST, 2),
                 ("100 runs", PERF_TEST * 51, 2)):
             self.assert_only_the_last_passes(limit, text, count, CALIBRATE)
+
+    def test_kinds_that_each_fit_alone_share_the_steps(self):
+        self.load(TITLES)
+        self.load(ALIASES)
+        self.assertRegex(self.refusal(TITLES, ALIASES), f"file2:4: {STEPS}")
+        self.assertRegex(self.refusal(ALIASES, TITLES), rf"file2:\d+: {STEPS}")
+
+    def test_a_scenario_shares_the_steps_with_the_files_beside_it(self):
+        (titles,) = self.put(TITLES)
+        notes = "#" + "x" * (15 << 20) + "\n"
+        self.write("long.cfg", f'extends = "light.cfg";\n{notes}')
+        self.brokersim("check", "long.cfg")
+        self.assertRegex(self.brokersim("calibrate", "long.cfg", titles, status=2).stderr, STEPS)
+
+    def test_the_scenario_that_is_made_takes_steps_too(self):
+        groups = "".join(f"ConsumerConfig values:\ngroup.id = g{i}\n" for i in range(15_000))
+        self.assertRegex(self.refusal(f"{TITLE * 12}{HEADER}0,1", ALIASES, groups),
+                         f"refused.cfg: {STEPS}")
 
     def test_too_many_bytes_or_files_are_refused_before_any_is_read(self):
         for command, limit, mib, count in ((("import",), "256 MiB", 100, 3),

@@ -140,10 +140,33 @@ static void numbers_are_read_as_strtod_reads_them(void **state G_GNUC_UNUSED)
     }
 }
 
+static void whole_numbers_are_digits_up_to_the_highest_int(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(whole_number("0", -1), 0);
+    assert_int_equal(whole_number("+000000000000000012", -1), 12);
+    assert_int_equal(whole_number("2147483647", -1), INT32_MAX);
+    const char *const others[] = {NULL, "",    "+",   "-1",  " 1",
+                                  "1 ", "1.0", "1e3", "0x1", "2147483648"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        assert_int_equal(whole_number(others[i], -1), -1);
+}
+
+/* A run that any release stored must go on opening. */
+static void a_stored_text_has_no_limit_of_steps(void **state)
+{
+    g_autofree char *notes = g_strnfill(30000000, '#');
+    g_autofree char *text = g_strconcat(MINIMAL, notes, NULL);
+    assert_int_equal(read_spec(state, text)->producer_count, 1);
+    g_autofree char *message = refusal_of(text, &(struct scenario_overrides){.steps_before = 1});
+    assert_contains(message, "over the limit of 800 million steps");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         READER_TEST(numbers_are_read_as_strtod_reads_them),
+        READER_TEST(whole_numbers_are_digits_up_to_the_highest_int),
+        READER_TEST(a_stored_text_has_no_limit_of_steps),
         READER_TEST(units_are_converted),
         READER_TEST(a_byte_rate_counts_keys_and_values),
         READER_TEST(distributions_take_units),
