@@ -8,6 +8,8 @@
 #include "scenarios/reader/tally.h"
 #include "sim/arena.h"
 
+#define ASSUMED_SOURCE "assumed"
+
 struct text_size {
     size_t bytes, lines;
 };

@@ -89,11 +89,18 @@ bool tally_has_room(struct reading *reading, enum tally id, const char *source, 
     return !reading_is_over(reading);
 }
 
+/* The limit of steps waits for what comes from a file, so that its message can name one. */
+static bool is_out_of_steps(const struct reading *reading, const char *source)
+{
+    return reading->steps > MAX_MILLION_STEPS * 1e6 && source &&
+           !g_str_equal(source, ASSUMED_SOURCE);
+}
+
 bool tally(struct reading *reading, enum tally id, const char *source, size_t count)
 {
     reading->tallies[id] += count;
     reading->steps += steps_for[id] * (double)count;
-    if (tally_has_room(reading, id, source, 0) && reading->steps > MAX_MILLION_STEPS * 1e6)
+    if (tally_has_room(reading, id, source, 0) && is_out_of_steps(reading, source))
         stop_at_limit(reading, source, MAX_MILLION_STEPS,
                       "million steps of reading, which all files share; " SHORTER);
     return !reading_is_over(reading);

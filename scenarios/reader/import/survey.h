@@ -4,8 +4,6 @@
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/import/import.h"
 
-#define ASSUMED_SOURCE "assumed"
-
 enum { NO_ID = -1, FACT_CHAINS = 64 };
 
 /* Where two disagree, the higher wins. Of equals, the later does. */
