@@ -8,8 +8,6 @@
 #include "scenarios/reader/tally.h"
 #include "sim/arena.h"
 
-#define ASSUMED_SOURCE "assumed"
-
 struct text_size {
     size_t bytes, lines;
 };
@@ -24,7 +22,8 @@ struct reading {
     size_t names_offered;       /* see may_suggest() */
     bool has_stopped;           /* at a limit past which going on would take long */
     size_t tallies[TALLY_COUNT];
-    double steps; /* that the tallies come to */
+    double steps;          /* that the tallies come to */
+    const char *last_file; /* to blame for those, as a value may have none */
     GHashTable *memos;
 };
 

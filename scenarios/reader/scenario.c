@@ -77,7 +77,7 @@ static void read_into(struct scenario *scenario, const char *text, const char *l
 {
     static const struct scenario_overrides no_overrides;
     struct reading *reading = &scenario->storage->reading;
-    const char *file = arena_text(reading->arena, label);
+    const char *file = reading->last_file = arena_text(reading->arena, label);
     overrides = overrides ? overrides : &no_overrides;
 
     struct draft draft;

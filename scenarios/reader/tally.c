@@ -51,21 +51,59 @@ static const struct {
 /* For one of each: about the nanoseconds that the slowest input found takes, then and later, or the
  * bytes that it keeps if those are more. docs/performance.md has the method. */
 static const double steps_for[TALLY_COUNT] = {
-    [TALLY_IMPORTED_BYTES] = 1,   [TALLY_DOCUMENT_BYTES] = 2,    [TALLY_DOCUMENT_LINES] = 20,
-    [TALLY_INVALID_BYTES] = 10,   [TALLY_PROPERTIES] = 450,      [TALLY_TITLE_CELLS] = 9000,
-    [TALLY_PRINTED_LINES] = 20,   [TALLY_HEADINGS] = 400,        [TALLY_ROWS] = 250,
-    [TALLY_LISTED_REPLICAS] = 40, [TALLY_SIZED_REPLICAS] = 100,  [TALLY_SIZED_PARTITIONS] = 100,
-    [TALLY_OUTLINE_BYTES] = 10,   [TALLY_OUTLINE_VALUES] = 120,  [TALLY_YAML_BYTES] = 2,
-    [TALLY_YAML_VALUES] = 230,    [TALLY_YAML_MERGES] = 150,     [TALLY_SERVICE_BYTES] = 5,
-    [TALLY_SERVICE_VALUES] = 100, [TALLY_ENV_FILES] = 500,       [TALLY_SUBSCRIPTIONS] = 100,
-    [TALLY_COPIED_VALUES] = 20,   [TALLY_RESULT_VALUES] = 120,   [TALLY_COMMAND_OPTIONS] = 200,
-    [TALLY_FILES] = 10000,        [TALLY_UNTIDY_BYTES] = 0.7,    [TALLY_SCANNED_BYTES] = 0.15,
-    [TALLY_SCANNED_LINES] = 12,   [TALLY_LOGGED_LINES] = 75,     [TALLY_PARTS] = 1500,
-    [TALLY_FAR_TOPICS] = 500,     [TALLY_FACTS] = 150,           [TALLY_CLEANED_BYTES] = 12,
-    [TALLY_YAML_ANCHORS] = 150,   [TALLY_PERF_TEST_LINES] = 100, [TALLY_CSV_ROWS] = 320,
-    [TALLY_CSV_CELLS] = 45,       [TALLY_SORTED_CELLS] = 150,    [TALLY_MADE_POINTS] = 1000,
-    [TALLY_SCENARIO_BYTES] = 27,  [TALLY_WRITTEN_VALUES] = 50,   [TALLY_ADDED_VALUES] = 140,
-    [TALLY_PLAN_VALUES] = 250,    [TALLY_ENTRIES] = 2000,        [TALLY_SAMPLE_BYTES] = 1,
+    [TALLY_IMPORTED_BYTES] = 1,
+    [TALLY_DOCUMENT_BYTES] = 2,
+    [TALLY_DOCUMENT_LINES] = 20,
+    [TALLY_INVALID_BYTES] = 10,
+    [TALLY_PROPERTIES] = 450,
+    [TALLY_TITLE_CELLS] = 7000,
+    [TALLY_PRINTED_LINES] = 20,
+    [TALLY_HEADINGS] = 400,
+    [TALLY_ROWS] = 250,
+    [TALLY_LISTED_REPLICAS] = 40,
+    [TALLY_SIZED_REPLICAS] = 100,
+    [TALLY_SIZED_PARTITIONS] = 100,
+    [TALLY_OUTLINE_BYTES] = 10,
+    [TALLY_OUTLINE_VALUES] = 120,
+    [TALLY_YAML_BYTES] = 2,
+    [TALLY_YAML_VALUES] = 230,
+    [TALLY_YAML_MERGES] = 150,
+    [TALLY_SERVICE_BYTES] = 5,
+    [TALLY_SERVICE_VALUES] = 100,
+    [TALLY_ENV_FILES] = 500,
+    [TALLY_SUBSCRIPTIONS] = 100,
+    [TALLY_COPIED_VALUES] = 20,
+    [TALLY_RESULT_VALUES] = 120,
+    [TALLY_COMMAND_OPTIONS] = 200,
+    [TALLY_FILES] = 10000,
+    [TALLY_UNTIDY_BYTES] = 0.7,
+    [TALLY_SCANNED_BYTES] = 0.15,
+    [TALLY_SCANNED_LINES] = 12,
+    [TALLY_LOGGED_LINES] = 75,
+    [TALLY_PARTS] = 1500,
+    [TALLY_FAR_TOPICS] = 500,
+    [TALLY_FACTS] = 150,
+    [TALLY_CLEANED_BYTES] = 12,
+    [TALLY_YAML_ANCHORS] = 150,
+    [TALLY_PERF_TEST_LINES] = 100,
+    [TALLY_CSV_ROWS] = 320,
+    [TALLY_CSV_CELLS] = 35,
+    [TALLY_MARKED_CELLS] = 25,
+    [TALLY_SORTED_CELLS] = 150,
+    [TALLY_MADE_POINTS] = 1000,
+    [TALLY_SCENARIO_BYTES] = 27,
+    [TALLY_WRITTEN_VALUES] = 50,
+    [TALLY_ADDED_VALUES] = 140,
+    [TALLY_PLAN_VALUES] = 250,
+    [TALLY_ENTRIES] = 2000,
+    [TALLY_SAMPLE_BYTES] = 1,
+    [TALLY_PARSED_BYTES] = 30,
+    [TALLY_LIST_ITEMS] = 400,
+    [TALLY_EXTRA_COLONS] = 20,
+    [TALLY_RESOURCES] = 2000,
+    [TALLY_PERF_TEST_RESULTS] = 2000,
+    [TALLY_SEARCHED] = 6,
+    [TALLY_REPLAYED_PRODUCERS] = 1000,
 };
 
 static void stop_at_limit(struct reading *reading, const char *source, int most, const char *what)
@@ -89,19 +127,12 @@ bool tally_has_room(struct reading *reading, enum tally id, const char *source, 
     return !reading_is_over(reading);
 }
 
-/* The limit of steps waits for what comes from a file, so that its message can name one. */
-static bool is_out_of_steps(const struct reading *reading, const char *source)
-{
-    return reading->steps > MAX_MILLION_STEPS * 1e6 && source &&
-           !g_str_equal(source, ASSUMED_SOURCE);
-}
-
 bool tally(struct reading *reading, enum tally id, const char *source, size_t count)
 {
     reading->tallies[id] += count;
     reading->steps += steps_for[id] * (double)count;
-    if (tally_has_room(reading, id, source, 0) && is_out_of_steps(reading, source))
-        stop_at_limit(reading, source, MAX_MILLION_STEPS,
+    if (tally_has_room(reading, id, source, 0) && reading->steps > MAX_MILLION_STEPS * 1e6)
+        stop_at_limit(reading, reading->last_file, MAX_MILLION_STEPS,
                       "million steps of reading, which all files share; " SHORTER);
     return !reading_is_over(reading);
 }

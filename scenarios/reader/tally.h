@@ -32,9 +32,9 @@ enum tally {
     TALLY_COPIED_VALUES, /* written once and taken many times; see value_weight() */
     TALLY_RESULT_VALUES,
     TALLY_COMMAND_OPTIONS,
-    /* These have no limit of their own, and only take steps. */
+    /* These have no limit of their own, and only take steps, so their source may be NULL. */
     TALLY_FILES,
-    TALLY_UNTIDY_BYTES,  /* of files that are gone through letter by letter, as for CRLF */
+    TALLY_UNTIDY_BYTES,  /* that are gone through letter by letter, as for CRLF */
     TALLY_SCANNED_BYTES, /* these two are of printouts, once for each kind that is in them */
     TALLY_SCANNED_LINES,
     TALLY_LOGGED_LINES, /* that have a setting */
@@ -42,10 +42,18 @@ enum tally {
     TALLY_FAR_TOPICS, /* looked up among more than the processor's cache holds */
     TALLY_FACTS,
     TALLY_CLEANED_BYTES,
+    TALLY_PARSED_BYTES, /* of headings, legends and commands */
+    TALLY_LIST_ITEMS,   /* of a setting's text, each time that it is split */
+    TALLY_EXTRA_COLONS,
+    TALLY_RESOURCES, /* documents, services, containers and the like */
     TALLY_YAML_ANCHORS,
     TALLY_PERF_TEST_LINES,
+    TALLY_PERF_TEST_RESULTS,
+    TALLY_SEARCHED, /* settings or options, for a measured run */
+    TALLY_REPLAYED_PRODUCERS,
     TALLY_CSV_ROWS,
     TALLY_CSV_CELLS,
+    TALLY_MARKED_CELLS, /* with a unit, or perhaps a decimal comma */
     TALLY_SORTED_CELLS,
     TALLY_MADE_POINTS, /* of rates that import writes */
     TALLY_SCENARIO_BYTES,

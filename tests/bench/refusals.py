@@ -193,7 +193,7 @@ REFUSALS = [
             lambda: "kind: ConfigMap\ndata:\n" + each("  a.b@: 1\n", 990_000)),
     Refusal("properties", "1000 properties", IMPORT,
             lambda: "# note\n" * 1_990_000 + each("a.b@=1\n", 1001)),
-    Refusal("lines of properties", "2000000 lines", IMPORT, lambda: "\n" * 16_000_000),
+    Refusal("lines of properties", "2000000 lines", IMPORT, lambda: "\n" * 3_900_000),
     Refusal("values of a plan", "2000000 values", PLAN, lambda: '{"partitions":[' + each(
         '{"topic":"t","partition":@,"replicas":[1,2,3]}', 290_000, ",") + "]}"),
     Refusal("points of a rate", "50000 points", RATES,

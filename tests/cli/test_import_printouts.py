@@ -230,6 +230,10 @@ class TrafficTest(ImportCase):
         self.assertIn('[["0ms", 110], ["30s", 7], ["60s", 20], ["120s", 330]]',
                       " ".join(self.text.split()))
 
+    def test_counters_of_several_brokers_may_follow_one_another(self):
+        rows = "".join(f"{60 * i},{first + 1000 * i}\n" for first in (1, 5000) for i in range(10))
+        self.assertIn("is a counter", self.refusal("Time,MessagesInPerSec Count\n" + rows))
+
     def test_rows_may_run_backwards_and_files_may_overlap(self):
         header = "Time,MessagesInPerSec\n"
         self.load(header + "120,4\n90,3\n90,30\n", header + "0,1\n120,40\n", header + "60,2\n30,7\n")

@@ -76,8 +76,8 @@ class LimitsOfAllFilesTest(ImportCase):
     def test_kinds_that_each_fit_alone_share_the_steps(self):
         self.load(TITLES)
         self.load(ALIASES)
-        self.assertRegex(self.refusal(TITLES, ALIASES), f"file2:4: {STEPS}")
-        self.assertRegex(self.refusal(ALIASES, TITLES), rf"file2:\d+: {STEPS}")
+        self.assertRegex(self.refusal(TITLES, ALIASES), f"file2: {STEPS}")
+        self.assertRegex(self.refusal(ALIASES, TITLES), f"file2: {STEPS}")
 
     def test_a_scenario_shares_the_steps_with_the_files_beside_it(self):
         (titles,) = self.put(TITLES)

@@ -191,13 +191,14 @@ const struct setting *applied_row(enum section_id section, const char *name)
 const char *meaning_of(struct survey *survey, enum section_id section, const struct setting *row,
                        const char *text)
 {
-    if (!row->type->parse || !row->type->show)
+    const struct value value = {.source = "", .text = text};
+    if (!row->type->parse || !row->type->show ||
+        !tally(survey->reading, TALLY_LIST_ITEMS, NULL, value_weight(&value)))
         return text;
     g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
     g_autofree void *field = g_malloc0(sections[section].fields_bytes);
     struct reading trial = {survey->arena, mistakes, mistakes, mistakes, .assumed_names = NULL};
-    bool is_valid =
-        row->type->parse(&trial, row, &(struct value){.source = "", .text = text}, field);
+    bool is_valid = row->type->parse(&trial, row, &value, field);
     const char *shown = is_valid ? row->type->show(survey->arena, row, field) : NULL;
     return shown ? shown : text;
 }

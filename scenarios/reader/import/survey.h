@@ -4,6 +4,8 @@
 #include "scenarios/reader/draft/draft.h"
 #include "scenarios/reader/import/import.h"
 
+#define ASSUMED_SOURCE "assumed"
+
 enum { NO_ID = -1, FACT_CHAINS = 64 };
 
 /* Where two disagree, the higher wins. Of equals, the later does. */
@@ -78,6 +80,7 @@ struct survey {
     GArray *columns;          /* of dashboards; or NULL */
     double first_us, last_us; /* that they span */
     bool has_topic_rates;
+    bool brokers_compact;     /* the topics that have no policy of their own */
     GArray *spring_documents; /* struct value: groups of flat names */
     const char *kubernetes_cluster;
     int64_t first_broker_id;

@@ -42,6 +42,8 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
     panel->time_column = 0;
     panel->has_metric = false;
     for (guint i = 0; i < MIN(cells->len, MAX_DASHBOARD_COLUMNS + 1); i++) {
+        if (!tally(csv->reading, TALLY_PARSED_BYTES, csv->source, strlen(cells->pdata[i])))
+            return;
         bool is_time = regex_matches("(?i)^(time|timestamp|date)$", cells->pdata[i]);
         struct column column = {
             is_time ? NULL : metric_of_column(cells->pdata[i], csv->path, panel->is_for_report),
@@ -69,7 +71,7 @@ static double scale_of_count(const char *unit)
 }
 
 /* Grafana's "formatted data" has units, and shortens large counts. NAN if it is none of these. */
-static double read_value(const char *cell, const struct metric *metric)
+static double read_value(const struct csv *csv, const char *cell, const struct metric *metric)
 {
     const char *unit = NULL;
     double number = number_at_start(cell, &unit);
@@ -79,6 +81,7 @@ static double read_value(const char *cell, const struct metric *metric)
         unit++;
     if (!*unit)
         return number;
+    tally(csv->reading, TALLY_MARKED_CELLS, csv->source, 1);
     if (g_str_equal(metric->unit, "ratio"))
         return g_str_equal(unit, "%") ? number / 100 : NAN;
     if (g_str_equal(metric->unit, "ms"))
@@ -95,7 +98,7 @@ static bool take_value(const struct csv *csv, const struct column *column, const
 {
     if (csv_is_gap(cell))
         return true;
-    struct reading_at reading = {us, read_value(cell, column->metric)};
+    struct reading_at reading = {us, read_value(csv, cell, column->metric)};
     if (!isfinite(reading.value) || reading.value < 0)
         return csv_refuse_cell(
             csv, cell,
@@ -131,7 +134,8 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
     return is_whole;
 }
 
-/* NULL, or "cause; fix". */
+/* NULL, or "cause; fix". In the file's order, as several brokers' counters may follow one another.
+ */
 static const char *find_flaw(const struct column *column)
 {
     const struct reading_at *readings = (const struct reading_at *)column->readings->data;
@@ -160,8 +164,8 @@ static void keep_columns(struct intake *intake, const struct panel *panel)
     const char *first_unused = NULL;
     for (guint i = 0; i < panel->columns->len; i++) {
         struct column *column = &g_array_index(panel->columns, struct column, i);
-        order_readings(reading, column);
         const char *flaw = column->metric ? find_flaw(column) : NULL;
+        order_readings(reading, column);
         if (flaw)
             note_mistake(reading, panel->header_source, "%.60s %s", column->heading, flaw);
         else if (column->metric)

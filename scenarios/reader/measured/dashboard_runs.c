@@ -69,6 +69,12 @@ static double load_of_scenario(const struct spec *spec, const struct metric *met
     return load;
 }
 
+static bool tally_producers(struct intake *intake)
+{
+    return tally(&intake->reading, TALLY_REPLAYED_PRODUCERS, NULL,
+                 (size_t)intake->cluster->spec.producer_count);
+}
+
 static struct replay replay_at(struct intake *intake, const char *source, double scale)
 {
     struct arena *arena = intake->reading.arena;
@@ -98,9 +104,10 @@ static void add_level(struct intake *intake, struct joined joined, struct level 
         else
             add_figure(&run, metric->name, SPAN_WHOLE, median, is_rounded);
     }
+    if (run.figure_count == 0 || !tally_producers(intake))
+        return;
     struct replay replay = replay_at(intake, run.source, scale);
-    if (run.figure_count > 0)
-        add_run(intake, run, &replay, NULL);
+    add_run(intake, run, &replay, NULL);
 }
 
 static void add_levels(struct intake *intake, struct joined joined, const GArray *loads,
@@ -124,7 +131,7 @@ static void add_levels(struct intake *intake, struct joined joined, const GArray
 void join_dashboard_columns(struct intake *intake)
 {
     const GArray *columns = g_steal_pointer(&intake->columns);
-    if (!columns || columns->len == 0 || reading_is_over(&intake->reading))
+    if (!columns || columns->len == 0 || !tally_producers(intake))
         return;
     const char *file = g_array_index(columns, struct column, 0).file;
     guint runs_before = intake->found_runs->len;

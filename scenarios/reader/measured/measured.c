@@ -94,6 +94,8 @@ void add_run(struct intake *intake, struct measured_run run, const struct replay
              const struct guess *guess)
 {
     const struct found_run found = {run, *replay, intake->file, guess};
+    if (replay->topic) /* it was sought by name, and then perhaps as the usual one */
+        tally(&intake->reading, TALLY_SEARCHED, NULL, 2 * (size_t)intake->cluster->settings->len);
     within_limit(&intake->reading, intake->file->path,
                  g_array_append_val(intake->found_runs, found)->len, MAX_MEASURED_RUNS,
                  "runs; give fewer");

@@ -131,8 +131,16 @@ static void take_producer_total(const struct log *log, const GMatchInfo *match)
     add_run(intake, run, &replay, is_told ? NULL : &no_command);
 }
 
+static void tally_result(const struct log *log, const struct command_line *command)
+{
+    struct reading *reading = &log->intake->reading;
+    tally(reading, TALLY_PERF_TEST_RESULTS, log->source, 1);
+    tally(reading, TALLY_SEARCHED, log->source, command->source ? command->options->len : 0);
+}
+
 static void take_producer_line(struct log *log, const GMatchInfo *match)
 {
+    tally_result(log, &log->session.producer);
     if (isnan(number_at(match, P50_MS))) {
         double records = number_at(match, RECORDS);
         struct window window = {records, records / number_at(match, RECORDS_PER_S),
@@ -173,6 +181,7 @@ static void finish_consumer_run(struct log *log)
  * records from the start but time from the line before. */
 static void take_consumer_line(struct log *log, const GMatchInfo *match, bool timed_out)
 {
+    tally_result(log, &log->session.consumer);
     g_autofree char *second = g_match_info_fetch(match, END_OR_THREAD);
     bool is_total = !g_str_equal(second, "0");
     double records = number_at(match, CONSUMED_RECORDS_IN_ALL);
@@ -199,6 +208,7 @@ static void take_command(struct log *log, const GMatchInfo *match)
     struct arena *arena = log->intake->reading.arena;
     g_autofree char *whole = g_match_info_fetch(match, 0);
     g_autofree char *options = g_match_info_fetch(match, 1);
+    tally(&log->intake->reading, TALLY_PARSED_BYTES, log->source, strlen(options));
     struct command_line command =
         command_line_parse(arena, options, log->intake->file->path, log->source);
     tally(&log->intake->reading, TALLY_COMMAND_OPTIONS, log->source, command.options->len);

@@ -5,30 +5,27 @@
 
 /* By their classes without "Assignor", which are also librdkafka's and the brokers' names. */
 static const struct {
-    const char *pattern, *name;
+    const char *name;
     enum assignor assignor;
     bool cooperates;
 } known[] = {
-    {"range", "range", ASSIGNOR_RANGE, false},
-    {"round[-_]?robin", "roundrobin", ASSIGNOR_ROUND_ROBIN, false},
-    {"sticky", "sticky", ASSIGNOR_STICKY, false},
-    {"cooperative[-_]?sticky", "cooperative-sticky", ASSIGNOR_STICKY, true},
-    {"uniform", "uniform", ASSIGNOR_STICKY, false},
+    {"range", ASSIGNOR_RANGE, false},    {"roundrobin", ASSIGNOR_ROUND_ROBIN, false},
+    {"sticky", ASSIGNOR_STICKY, false},  {"cooperative-sticky", ASSIGNOR_STICKY, true},
+    {"uniform", ASSIGNOR_STICKY, false},
 };
 
 /* Kafka's logs put brackets around a list and "class " before a name, and people paste it back.
  * Returns the number of known ones if it is none of them. */
 static size_t find_assignor(const char *name)
 {
-    size_t i = 0;
-    for (; i < G_N_ELEMENTS(known); i++) {
-        g_autofree char *pattern = g_strdup_printf(
-            "(?i)^\\[?(class )?(org\\.apache\\.kafka\\.[\\w.]+\\.)?%s(assignor)?\\]?$",
-            known[i].pattern);
-        if (regex_matches(pattern, name))
-            break;
-    }
-    return i;
+    static const char pattern[] =
+        "(?i)^\\[?(?:class )?(?:org\\.apache\\.kafka\\.[\\w.]+\\.)?"
+        "(?:(range)|(round[-_]?robin)|(sticky)|(cooperative[-_]?sticky)|(uniform))" /* as above */
+        "(?:assignor)?\\]?$";
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex_for(pattern, name), name, 0, &match))
+        return G_N_ELEMENTS(known);
+    return (size_t)g_match_info_get_match_count(match) - 2; /* the whole, and up to its group */
 }
 
 bool is_empty_list(const struct value *value)
@@ -42,6 +39,8 @@ static bool parse_assignors(struct reading *reading, const struct setting *setti
 {
     if (is_empty_list(value))
         return true;
+    if (!tally(reading, TALLY_LIST_ITEMS, value->source, value_weight(value)))
+        return false;
     struct value list = value_as_list(reading->arena, value);
     struct assignors assignors = {.all_cooperate = true};
     g_autoptr(GString) names = g_string_new(NULL);

@@ -99,6 +99,7 @@ bool csv_refuse_cell(const struct csv *csv, const char *cell, const char *proble
 /* Where semicolons part the cells, a comma is the decimal mark, and a dot may mark thousands. */
 static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, char separator)
 {
+    tally(csv->reading, TALLY_MARKED_CELLS, csv->source, separator == ';' ? cells->len : 0);
     for (guint i = 0; i < cells->len; i++) {
         char *cell = cells->pdata[i];
         if (notation_ungroup(&csv->notation, cell) || separator != ';')

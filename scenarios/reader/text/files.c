@@ -110,8 +110,7 @@ void check_files_on_disk(struct reading *reading, char *const *paths, int each_m
 bool read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib,
                      GString *text)
 {
-    if (reading->has_met_huge_file || !tally(reading, TALLY_FILES, source, 1) ||
-        !read_bytes_past(reading, path, source, most_mib, text) ||
+    if (reading->has_met_huge_file || !read_bytes_past(reading, path, source, most_mib, text) ||
         !check_size(reading, path, source, text->len, most_mib))
         return false;
     if (strlen(text->str) != text->len) {
@@ -127,7 +126,9 @@ bool read_text_up_to(struct reading *reading, const char *path, const char *sour
     }
     size_t invalid = count_invalid_bytes(text->str);
     size_t untidy = strpbrk(text->str, "\r" FIRSTS_OF_PASTED) ? text->len : 0;
-    if (!tally(reading, TALLY_INVALID_BYTES, source, invalid) ||
+    reading->last_file = path;
+    if (!tally(reading, TALLY_FILES, source, 1) ||
+        !tally(reading, TALLY_INVALID_BYTES, source, invalid) ||
         !tally(reading, TALLY_UNTIDY_BYTES, source, untidy))
         return false;
     make_plain(text, invalid == 0);

@@ -201,8 +201,9 @@ const char *quantity_show(struct arena *arena, double quantity, enum dimension d
 
 int64_t whole_number(const char *text, int64_t otherwise)
 {
+    enum { MOST_DIGITS = 32 }; /* with zeros in front */
     const char *digits = text ? text + (*text == '+') : "";
-    if (!*digits || digits[count_digits(digits)])
+    if (!*digits || strnlen(digits, MOST_DIGITS + 1) > MOST_DIGITS || digits[count_digits(digits)])
         return otherwise;
     double number = number_at_start(digits, &digits);
     return number <= INT32_MAX ? (int64_t)number : otherwise;

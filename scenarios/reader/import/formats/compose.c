@@ -319,7 +319,9 @@ const char *read_compose(struct survey *survey, const struct value *document, bo
     if (services)
         count_services(&project, services);
     bool has_broker = false;
-    for (size_t i = 0; services && i < services->count && !survey_is_over(survey); i++)
+    for (size_t i = 0; services && i < services->count &&
+                       tally(survey->reading, TALLY_RESOURCES, services->source, 1);
+         i++)
         has_broker |= read_service(&project, &services->items[i]);
     if (project.dormant_source && survey->parts[SECTION_BROKERS]->len == 0)
         note_mistake(survey->reading, project.dormant_source,

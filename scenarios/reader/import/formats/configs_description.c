@@ -1,6 +1,10 @@
 /* What `kafka-configs --describe` prints of topics, brokers and quotas. */
 #include "scenarios/reader/import/formats/formats.h"
 
+#include "scenarios/reader/text/files.h"
+
+enum { USUAL_HEADING_BYTES = 100 };
+
 struct description {
     struct survey *survey;
     struct value place; /* of the current line */
@@ -28,11 +32,13 @@ static void add_setting(const struct description *description, struct part *part
 /* Cuts "NAME=VALUE" out of "{SOURCE:NAME=VALUE, SOURCE:...}". NULL if the list is cut short. */
 static char *first_synonym(char *list)
 {
-    char *colon = strchr(list, ':'), *end = colon ? strstr(colon, ", ") : NULL;
-    for (; end; end = strstr(end + 1, ", ")) {
-        size_t length = strspn(end + 2, G_CSET_A_2_Z G_CSET_a_2_z "_");
-        if (length > 0 && end[2 + length] == ':')
-            break;
+    char *colon = strchr(list, ':'), *end = NULL;
+    for (char *next = colon ? strchr(colon + 1, ':') : NULL; next && !end;
+         next = strchr(next + 1, ':')) {
+        char *source = next;
+        while (g_ascii_isalpha(source[-1]) || source[-1] == '_')
+            source--;
+        end = source < next && source[-1] == ' ' && source[-2] == ',' ? source - 2 : NULL;
     }
     if (!end && colon && g_str_has_suffix(colon, "}"))
         end = strrchr(colon, '}');
@@ -56,6 +62,8 @@ static void read_setting_line(const struct description *description, char *line)
         add_setting(description, part, line, RANK_DESCRIBED,
                     part->section == SECTION_BROKERS && description->lists_all);
     } else if (synonym && !g_str_has_prefix(synonym, "{DEFAULT_CONFIG:")) {
+        tally(description->survey->reading, TALLY_EXTRA_COLONS, description->place.source,
+              count_letters(synonym, ":"));
         char *brokers = first_synonym(synonym);
         if (brokers)
             add_setting(description, description->survey->common[SECTION_BROKERS], brokers,
@@ -105,6 +113,8 @@ static void read_heading(struct description *description, char *line)
     struct arena *arena = survey->arena;
     const char *source = description->place.source;
     tally(survey->reading, TALLY_HEADINGS, source, 1);
+    tally(survey->reading, TALLY_PARSED_BYTES, source,
+          strlen(line) - MIN(strlen(line), USUAL_HEADING_BYTES));
     const char *topic = capture(arena, "for topic '?([^\\s']+)", line);
     int64_t broker =
         topic ? NO_ID : whole_number(capture(arena, "for brokers? '?(\\d+)", line), NO_ID);

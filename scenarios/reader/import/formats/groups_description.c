@@ -37,6 +37,7 @@ static void read_header(struct description *description, char *const *words, siz
     };
     if (header.member == ABSENT && header.lag == ABSENT && !header.shows_state)
         return;
+    tally(header.survey->reading, TALLY_HEADINGS, header.lines->input->file, 1);
     header.group = column_of(words, 1, "GROUP");
     header.topic = column_of(words, count, "TOPIC");
     header.partition = column_of(words, count, "PARTITION");

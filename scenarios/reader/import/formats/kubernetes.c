@@ -20,7 +20,9 @@ static const char *read_config_map(struct survey *survey, const struct value *re
                      "over the limit of %d keys; give only those about Kafka", MAX_PROPERTIES);
         return NULL;
     }
-    for (size_t i = 0; data.kind == VALUE_GROUP && i < data.count; i++) {
+    for (size_t i = 0; data.kind == VALUE_GROUP && i < data.count &&
+                       tally(survey->reading, TALLY_RESOURCES, data.source, 1);
+         i++) {
         const struct input input = input_within(&data.items[i]);
         if (*data.items[i].name == '_' || is_script(&data.items[i]))
             continue;
@@ -39,7 +41,8 @@ static const char *read_config_map(struct survey *survey, const struct value *re
 static void pass_over_pods(struct survey *survey, const struct value *resource)
 {
     struct value containers = value_at(resource, "spec/template/spec/containers");
-    for (size_t i = 0; i < containers.count; i++)
+    for (size_t i = 0;
+         i < containers.count && tally(survey->reading, TALLY_RESOURCES, containers.source, 1); i++)
         if (is_kafkas_image(value_at(&containers.items[i], "image").text))
             note_warning(survey->reading, containers.source,
                          "a StatefulSet's replicas, resources and variables are not read; import "
@@ -59,7 +62,8 @@ const char *read_kubernetes(struct survey *survey, const struct value *document)
 {
     const char *kind = read_resource(survey, document);
     struct value listed = value_at(document, "items");
-    for (size_t i = 0; i < listed.count && !survey_is_over(survey); i++)
+    for (size_t i = 0;
+         i < listed.count && tally(survey->reading, TALLY_RESOURCES, listed.source, 1); i++)
         kind = read_resource(survey, &listed.items[i]) ? "Kubernetes list" : kind;
     return kind;
 }

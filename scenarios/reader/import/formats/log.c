@@ -271,6 +271,7 @@ static size_t escape_length(const char *text)
 /* JSON and syslog keep a block on one line, with escapes for its line ends. */
 static void read_escaped_lines(struct log *log, struct container *container, char *line)
 {
+    tally(log->survey->reading, TALLY_UNTIDY_BYTES, NULL, strlen(line));
     for (char *next = line; *next; next++) {
         size_t length = escape_length(next);
         if (length == 0)

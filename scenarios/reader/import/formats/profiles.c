@@ -10,7 +10,8 @@ GHashTable *profiles_asked_for(struct survey *survey, const char *in_files)
     g_autofree char *asked =
         survey->request->profiles ? g_strjoinv(",", survey->request->profiles) : NULL;
     *active = arena_table(survey->arena);
-    for (char *rest = arena_text(survey->arena, asked ? asked : in_files); rest && *rest;)
+    for (char *rest = arena_text(survey->arena, asked ? asked : in_files);
+         rest && *rest && tally(survey->reading, TALLY_LIST_ITEMS, NULL, 1);)
         g_hash_table_add(*active, strsep(&rest, ", "));
     return *active;
 }

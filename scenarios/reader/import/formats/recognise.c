@@ -1,5 +1,6 @@
 #include "scenarios/reader/import/formats/formats.h"
 
+#include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/measured_parts.h"
 #include "scenarios/reader/text/files.h"
 #include "scenarios/reader/text/patterns.h"
@@ -57,7 +58,9 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
     }
     const struct value *documents =
         parse_yaml_syntax(survey->reading, input->text, input->file, input->first_line);
-    for (size_t i = 0; documents && i < documents->count && !survey_is_over(survey); i++) {
+    for (size_t i = 0; documents && i < documents->count &&
+                       tally(survey->reading, TALLY_RESOURCES, input->file, 1);
+         i++) {
         const struct value *document = &documents->items[i];
         if (value_member(document, "kind"))
             add_kind(kinds, input->is_nested ? NULL : read_kubernetes(survey, document));
@@ -77,6 +80,7 @@ static void read_spring_properties(struct survey *survey, struct input input, GS
     g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
     for (char **text = documents; *text && tally(survey->reading, TALLY_HEADINGS, input.file, 1);
          text++) {
+        tally(survey->reading, TALLY_RESOURCES, input.file, 1);
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
         add_kind(kinds, document ? gather_spring(survey, document) : NULL);
@@ -118,15 +122,16 @@ static void read_document(struct survey *survey, const struct input *input, GStr
 const char *read_input(struct survey *survey, const struct input *input)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
-    size_t bytes = strlen(input->text), lines = 0;
+    size_t bytes = strlen(input->text), lines = count_letters(input->text, "\n");
+    bool is_counted = false;      /* once, however many kinds it is of */
+    if (lines > MAX_IMPORT_LINES) /* too many for any kind */
+        tally(survey->reading, TALLY_PRINTED_LINES, input->file, lines);
     for (size_t i = 0; i < G_N_ELEMENTS(printouts) && !input->is_nested && !survey_is_over(survey);
          i++) {
         if (!matches_within(printouts[i].sign, input->text, bytes))
             continue;
-        if (lines == 0) {
-            lines = count_letters(input->text, "\n");
-            tally(survey->reading, TALLY_PRINTED_LINES, input->file, lines);
-        }
+        tally(survey->reading, TALLY_PRINTED_LINES, input->file, is_counted ? 0 : lines);
+        is_counted = true;
         if (tally(survey->reading, TALLY_SCANNED_BYTES, input->file, bytes) &&
             tally(survey->reading, TALLY_SCANNED_LINES, input->file, lines))
             add_kind(kinds, printouts[i].read(survey, input));

@@ -2,6 +2,7 @@
 #include "scenarios/reader/import/formats/spring.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/files.h"
 
 enum { LONGEST_KEY = 300 };
 
@@ -143,6 +144,9 @@ static void read_documents(struct survey *survey, const char *name, const GPtrAr
             const struct value *document = documents->pdata[i], *profiles = profiles_of(document);
             if (matches("(^|/)application-[^/]*$", document->file) != of_profile)
                 continue;
+            if (profiles && !tally(survey->reading, TALLY_LIST_ITEMS, profiles->source,
+                                   count_letters(profiles->text, ",|&")))
+                return;
             if (profiles && !is_active(profiles->text, active))
                 note_inactive_profile(survey, profiles->source);
             else

@@ -37,7 +37,8 @@ static void add_storage(struct survey *survey, struct part *broker, struct value
     struct value volumes = value_at(&storage, "volumes");
     const struct value *smallest = &storage;
     double least_bytes = INFINITY;
-    for (size_t i = 0; i < volumes.count; i++) {
+    for (size_t i = 0;
+         i < volumes.count && tally(survey->reading, TALLY_RESOURCES, volumes.source, 1); i++) {
         double bytes = 0;
         const char *size = as_size(survey->arena, value_at(&volumes.items[i], "size")).text;
         if (!quantity_parse(size, DIMENSION_SIZE, &bytes) && bytes < least_bytes) {
@@ -93,7 +94,8 @@ static void add_listeners(struct survey *survey, struct part *brokers, struct va
 {
     g_autoptr(GString) list = g_string_new("REPLICATION://:9091");
     bool all_encrypt = listeners.count > 0;
-    for (size_t i = 0; i < listeners.count; i++) {
+    for (size_t i = 0;
+         i < listeners.count && tally(survey->reading, TALLY_RESOURCES, listeners.source, 1); i++) {
         int64_t port = whole_number(value_at(&listeners.items[i], "port").text, 9092);
         g_string_append_printf(list, ",CLIENTS-%zu://:%" G_GINT64_FORMAT, i + 1, port);
         all_encrypt &= matches("^true$", value_at(&listeners.items[i], "tls").text);

@@ -44,14 +44,16 @@ static bool has_topic_label(const char *line)
     return strstr(line, "c:") || strstr(line, "C:");
 }
 
-/* Cuts out what follows each "LABEL:", up to a space. One that the line lacks is empty. */
-static void split_fields(char *line, char **fields)
+/* Cuts out what follows each "LABEL:", up to a space. One that the line lacks is empty.
+ * Returns how many colons it looked at. */
+static size_t split_fields(char *line, char **fields)
 {
     char *end = line + strlen(line);
+    size_t colons = 0;
     for (enum label label = 0; label < LABEL_COUNT; label++)
         fields[label] = end;
     for (char *colon = strchr(line, ':'); colon && fields[REPLICAS] == end;
-         colon = strchr(colon + 1, ':')) {
+         colon = strchr(colon + 1, ':'), colons++) {
         enum label label = label_before(line, colon);
         if (label < LABEL_COUNT && fields[label] == end)
             fields[label] = colon + 1 + strspn(colon + 1, " ");
@@ -59,6 +61,7 @@ static void split_fields(char *line, char **fields)
     for (enum label label = 0; label < LABEL_COUNT; label++)
         if (fields[label] != end)
             fields[label][strcspn(fields[label], " \t")] = '\0';
+    return colons;
 }
 
 /* Cuts the text at the last comma before `equals`, if there is one. Returns what follows that. */
@@ -184,7 +187,8 @@ const char *read_topics_description(struct survey *survey, const struct input *i
         char *fields[LABEL_COUNT];
         if (*lines.line->str == '#' || !has_topic_label(lines.line->str))
             continue;
-        split_fields(lines.line->str, fields);
+        size_t labels = split_fields(lines.line->str, fields);
+        tally(survey->reading, TALLY_EXTRA_COLONS, input->file, labels - MIN(labels, LABEL_COUNT));
         if (!*fields[TOPIC])
             continue;
         if (*fields[PARTITION])

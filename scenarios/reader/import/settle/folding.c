@@ -3,10 +3,21 @@
 
 #include "scenarios/reader/input_limits.h"
 
+/* Logs may give many parts one long list, which is read once but split for each. */
+static void tally_lists(struct survey *survey, const struct part *part)
+{
+    size_t items = 0;
+    for (guint i = 0; i < part->facts->len; i++)
+        items += fact_at(part, i)->is_kafkas ? value_weight(&fact_at(part, i)->value) - 1 : 0;
+    tally(survey->reading, TALLY_LIST_ITEMS, part->source, items);
+}
+
 void share_common(struct survey *survey, enum section_id section)
 {
-    for (guint i = 0; i < survey->parts[section]->len; i++)
+    for (guint i = 0; i < survey->parts[section]->len && !survey_is_over(survey); i++) {
         part_share(survey, survey->parts[section]->pdata[i], survey->common[section], false);
+        tally_lists(survey, survey->parts[section]->pdata[i]);
+    }
 }
 
 static int compare_texts(const void *left, const void *right)

@@ -34,6 +34,8 @@ static const char *topic_of(struct survey *survey, const char *heading)
     const char *label = capture(survey->arena, "\\btopic ?[=:] ?\"?([\\w.-]+)", heading);
     if (label || matches("[={]|:\\d", heading))
         return label;
+    if (!tally(survey->reading, TALLY_LIST_ITEMS, NULL, strlen(heading) / strlen("a ")))
+        return NULL;
     g_auto(GStrv) words = regex_split("[^\\w\\x80-\\xff.-]+", heading);
     const char *name = NULL;
     int names = 0;

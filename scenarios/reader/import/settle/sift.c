@@ -133,7 +133,7 @@ void sift(struct survey *survey)
     struct draft draft;
     draft_init(&draft, survey->reading, "import");
     for (enum section_id id = SECTION_BROKERS; id <= SECTION_CONSUMERS; id++)
-        for (guint i = 0; i < survey->parts[id]->len; i++)
+        for (guint i = 0; i < survey->parts[id]->len && !survey_is_over(survey); i++)
             sift_part(survey, &draft, survey->parts[id]->pdata[i]);
     draft_clear(&draft);
 }

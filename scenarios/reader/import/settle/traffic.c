@@ -104,12 +104,9 @@ static void deal_producers(struct survey *survey, const GPtrArray *flows)
     }
 }
 
-static bool is_compacted(const struct survey *survey, const struct part *topic)
+static bool compacts(const char *policy, bool otherwise)
 {
-    const char *policy = part_text(topic, "cleanup.policy");
-    policy =
-        policy ? policy : part_text(survey->parts[SECTION_BROKERS]->pdata[0], "log.cleanup.policy");
-    return policy && matches("compact", policy);
+    return policy ? matches("compact", policy) : otherwise;
 }
 
 /* A compacted topic takes no record without one. */
@@ -136,7 +133,7 @@ static void add_topics(struct survey *survey, struct part *producer, const struc
         if (survey->parts[SECTION_TOPICS]->len > 1)
             part_list(survey, producer,
                       stated(RANK_ASSUMED, ASSUMED_SOURCE, "topics", topic->name));
-        if (is_compacted(survey, topic))
+        if (compacts(part_text(topic, "cleanup.policy"), survey->brokers_compact))
             assume_keys(survey, producer);
     }
     struct fact weights = stated(RANK_ASSUMED, ASSUMED_SOURCE, "shares", "");
@@ -207,6 +204,8 @@ void settle_traffic(struct survey *survey)
         return;
     }
     deal_producers(survey, flows);
+    survey->brokers_compact =
+        compacts(part_text(survey->parts[SECTION_BROKERS]->pdata[0], "log.cleanup.policy"), false);
     const struct measured_rate whole = survey->columns && !survey->has_topic_rates
                                            ? measure_rate(survey, survey->columns)
                                            : (struct measured_rate){0};
