@@ -1,4 +1,4 @@
-"""Input that comes near several limits. The seeded mixes had no part in setting the steps."""
+"""Input that comes near several limits, or whose parts multiply one another's work."""
 
 import random
 from collections.abc import Callable
@@ -78,5 +78,13 @@ MIXED_REFUSALS = [
     Refusal("steps, with a full scenario and samples", STEPS, CHECK,
             lambda: dense(OWN_SETTINGS) + each("producers.p@.sample = f@;", 64),
             {f"f{i}": lambda: "a\n" * 2 ** 21 for i in range(64)}),
+    Refusal("steps, with a long list that every group logs", STEPS, TOO_FINE, lambda: each(
+        "ConsumerConfig values:\ngroup.id = g@\npartition.assignment.strategy = range"
+        + ",range" * 300 + "\n", 19_000)),
+    Refusal("steps, with many clusters of Strimzi", STEPS, TOO_FINE,
+            lambda: "kind: Kafka\n---\n" * 600_000),
+    split("steps, with one dashboard for many applications", STEPS, TOO_FINE, 1,
+          lambda _: FILLERS["applications"][0](19_000),
+          "Time,MessagesInPerSec\n" + each("@,1.5\n", 300_000)),
     *map(mix, range(12)),
 ]

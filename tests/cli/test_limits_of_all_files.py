@@ -16,7 +16,7 @@ CALIBRATE = ("calibrate", "light.cfg")
 STEPS = "over the limit of 800 million steps"
 # Each takes over half of the steps, and little time.
 ALIASES = f"kind: KafkaTopic\nmetadata: {{name: t}}\na: &a [{'1,' * 999}]\nb: [{'*a,' * 1900}]\n"
-TITLE = "a," * 1999 + "b\n"
+TITLE = ("a" * 60 + ",") * 1999 + "b\n"
 TITLES = f"{TITLE * 24}{HEADER}0,1"
 
 

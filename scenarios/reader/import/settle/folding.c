@@ -14,10 +14,11 @@ static void tally_lists(struct survey *survey, const struct part *part)
 
 void share_common(struct survey *survey, enum section_id section)
 {
-    for (guint i = 0; i < survey->parts[section]->len && !survey_is_over(survey); i++) {
-        part_share(survey, survey->parts[section]->pdata[i], survey->common[section], false);
-        tally_lists(survey, survey->parts[section]->pdata[i]);
-    }
+    const GPtrArray *parts = survey->parts[section];
+    for (guint i = 0; i < parts->len; i++)
+        part_share(survey, parts->pdata[i], survey->common[section], false);
+    for (guint i = 0; i < parts->len && !survey_is_over(survey); i++)
+        tally_lists(survey, parts->pdata[i]);
 }
 
 static int compare_texts(const void *left, const void *right)
