@@ -236,7 +236,8 @@ class TrafficTest(ImportCase):
 
     def test_rows_may_run_backwards_and_files_may_overlap(self):
         header = "Time,MessagesInPerSec\n"
-        self.load(header + "120,4\n90,3\n90,30\n", header + "0,1\n120,40\n", header + "60,2\n30,7\n")
+        self.load(header + "120,4\n90,3\n90,30\n", header + "0,1\n120,40\n",
+                  header + "60,2\n30,7\n")
         self.assertIn('[["0ms", 1], ["30s", 7], ["60s", 2], ["90s", 33], ["120s", 44]]',
                       " ".join(self.text.split()))
 
