@@ -34,6 +34,7 @@ enum tally {
     TALLY_COMMAND_OPTIONS,
     /* These have no limit of their own, and only take steps, so their source may be NULL. */
     TALLY_FILES,
+    TALLY_PATH_BYTES,    /* of a long one, for each line that cites it */
     TALLY_UNTIDY_BYTES,  /* that are gone through letter by letter, as for CRLF */
     TALLY_SCANNED_BYTES, /* these two are of printouts, once for each kind that is in them */
     TALLY_SCANNED_LINES,
@@ -49,7 +50,7 @@ enum tally {
     TALLY_YAML_ANCHORS,
     TALLY_PERF_TEST_LINES,
     TALLY_PERF_TEST_RESULTS,
-    TALLY_SEARCHED, /* settings or options, for a measured run */
+    TALLY_SEARCHED, /* settings, options or zones that are gone through for one */
     TALLY_REPLAYED_PRODUCERS,
     TALLY_CSV_ROWS,
     TALLY_CSV_CELLS,
@@ -59,8 +60,10 @@ enum tally {
     TALLY_SCENARIO_BYTES,
     TALLY_WRITTEN_VALUES,
     TALLY_ADDED_VALUES, /* see add_values() */
+    TALLY_PRESET_VALUES,
     TALLY_PLAN_VALUES,
     TALLY_ENTRIES,
+    TALLY_PAIRS, /* of a client and a topic, or of a group and a --set */
     TALLY_SAMPLE_BYTES,
     TALLY_COUNT
 };

@@ -98,6 +98,17 @@ SCENARIO_REFUSALS = [
     Refusal("rows, with one sample at many levels", ROWS, CHECK, lambda: TOPIC + TOO_FINE + entries(
         "producers", "sample=other;compression.type=zstd;compression.zstd.level=-1@;", 3000),
         {"other": lambda: each('{"order":@,"state":"paid"}\n', 150_000)}),
+    Refusal("changes of a rate, with one sample at many levels", "25000 changes", CHECK, lambda: (
+        TOPIC + entries("producers", "sample=other;compression.type=zstd;"
+                        "compression.zstd.level=-1@;", 300)
+        + events("at=1s;every=2ms;for=1ms;action=set;producer=p0;values={rate=2;};", 1)
+        + "duration = 100s;"), {"other": lambda: each('{"order":@,"state":"paid"}\n', 150_000)}),
+    Refusal("brokers, with events for their disks", "2000 brokers", CHECK, lambda: (
+        CLUSTER + entries("brokers", "count=2000;", 2000)
+        + events("at=1s;action=fail_disk;broker=all;"))),
+    Refusal("steps, with a long path on every line", "million steps", CHECK,
+            lambda: f"extends = '{'./' * 250}other';",
+            {"other": lambda: CLUSTER + TOO_FINE + "a = [" + "1,\n" * 1_900_000 + "];"}),
     Refusal("rows, with rates that fill the limit of bytes", ROWS, CHECK,
             lambda: TOPIC + TOO_FINE + entries("producers", "rate={shape=csv;file=f@;};", 13),
             {f"f{i}": lambda: each("@,5\n", minutes(49_000, "%d/%m/%Y %H:%M")) for i in range(13)}),

@@ -37,7 +37,8 @@ static void release_sample(void *sample)
     sample_free(sample);
 }
 
-/* Totals come before what takes time in proportion to them. */
+/* Totals come before what takes time in proportion to them, and all limits before
+ * samples are measured. */
 static void (*const steps[])(struct assembly *) = {
     assemble_run,
     assemble_brokers,
@@ -53,10 +54,10 @@ static void (*const steps[])(struct assembly *) = {
     assemble_events,
     check_totals,
     count_plans,
+    fold_rates_into_shapes,
     assemble_compression,
     assemble_compaction,
     make_rounds_due,
-    fold_rates_into_shapes,
     assemble_plans,
     note_failure_assumptions,
 };

@@ -178,12 +178,10 @@ static void number_brokers(struct assembly *assembly)
     for (int32_t i = 0; i < assembly->spec->broker_entry_count; i++) {
         struct broker_spec *broker = &assembly->spec->broker_entries[i];
         brokers += broker->count;
-        if (brokers > MAX_BROKERS) {
-            note_mistake(assembly->reading,
-                         draft_entry(assembly->draft, SECTION_BROKERS, i)->source,
-                         "over the limit of %d brokers in all; use fewer", MAX_BROKERS);
+        if (!within_limit(assembly->reading,
+                          draft_entry(assembly->draft, SECTION_BROKERS, i)->source, (size_t)brokers,
+                          MAX_BROKERS, "brokers in all; use fewer"))
             return;
-        }
         if (!broker->ids)
             deal_ids(assembly, broker, &next_id);
     }

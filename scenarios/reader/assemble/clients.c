@@ -30,8 +30,11 @@ const struct topic_range *find_topics(struct assembly *assembly, const struct va
         return NULL;
     }
     assembly->subscriptions += range->count;
-    if (assembly->subscriptions <= MAX_SUBSCRIPTIONS)
+    if (assembly->subscriptions <= MAX_SUBSCRIPTIONS) {
+        tally(assembly->reading, TALLY_PAIRS, name->source,
+              (size_t)range->count * value_weight(name));
         return range;
+    }
     note_mistake(assembly->reading, name->source,
                  "over the limit of %d pairs of a client entry and a topic; use fewer entries",
                  MAX_SUBSCRIPTIONS);

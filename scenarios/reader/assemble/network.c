@@ -13,6 +13,7 @@ static int32_t enter_zone(struct assembly *assembly, const struct value *name)
 {
     struct network_spec *network = &assembly->spec->network;
     int32_t zone = find_zone(network, name->text);
+    tally(assembly->reading, TALLY_SEARCHED, name->source, (size_t)network->zone_count);
     if (zone != NO_ZONE)
         return zone;
     if (!*name->text || network->zone_count == MAX_ZONES) {
@@ -29,7 +30,7 @@ void place_host(struct assembly *assembly, struct host_spec *host, const struct 
 {
     host->zone_count = (int32_t)MAX(zones->count, 1);
     host->zones = ARENA_NEW(assembly->arena, int32_t, host->zone_count);
-    for (size_t i = 0; i < zones->count; i++)
+    for (size_t i = 0; i < zones->count && !reading_is_over(assembly->reading); i++)
         host->zones[i] = enter_zone(assembly, &zones->items[i]);
 }
 

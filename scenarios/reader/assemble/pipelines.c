@@ -24,6 +24,8 @@ static void complete_relay(struct reading *reading, const struct entry *group, s
 
 void draft_relays(struct draft *draft, bool completes)
 {
+    if (!tally(draft->reading, TALLY_PAIRS, NULL, (size_t)draft_count(draft, SECTION_CONSUMERS)))
+        return;
     for (int32_t i = 0; i < draft_count(draft, SECTION_CONSUMERS); i++) {
         const struct entry *group = draft_entry(draft, SECTION_CONSUMERS, i);
         struct entry *relay = draft_find(draft, SECTION_PRODUCERS, group->name);

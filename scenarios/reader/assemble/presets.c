@@ -36,6 +36,7 @@ static bool is_stated(const struct entry *entry, const char *setting)
 
 static void apply(struct reading *reading, struct entry *entry, const struct preset *preset)
 {
+    tally(reading, TALLY_PRESET_VALUES, entry->source, (size_t)preset->count);
     for (const struct preset_value *value = preset->values; value < preset->values + preset->count;
          value++) {
         if (is_stated(entry, value->yields_to))

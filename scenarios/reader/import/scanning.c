@@ -48,9 +48,9 @@ struct value value_at(const struct value *group, const char *path)
 
 struct input input_within(const struct value *value)
 {
+    const char *colon = strrchr(value->source, ':');
     return (struct input){value->text, value->file,
-                          (size_t)whole_number(strrchr(value->source, ':') + 1, 1),
-                          .is_nested = true};
+                          (size_t)whole_number(colon ? colon + 1 : NULL, 1), .is_nested = true};
 }
 
 bool next_line(struct lines *lines)
@@ -77,7 +77,7 @@ bool next_line(struct lines *lines)
 
 const char *line_source(const struct lines *lines)
 {
-    return source_of_line(lines->survey->arena, lines->input->file,
+    return source_of_line(lines->survey->reading, lines->input->file,
                           lines->input->first_line + lines->count - 1);
 }
 

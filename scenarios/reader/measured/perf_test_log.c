@@ -257,7 +257,7 @@ static void read_lines(struct log *log, char *rest)
     const GRegex *commands = regex_for(COMMAND_LINE, rest);
     for (size_t taken = 0;
          rest && tally(&intake->reading, TALLY_PERF_TEST_LINES, intake->file->path, 1);) {
-        log->source = source_of_line(intake->reading.arena, intake->file->path, taken + 1);
+        log->source = source_of_line(&intake->reading, intake->file->path, taken + 1);
         take_line(&rest, &taken, joined);
         const char *line = joined->str;
         g_autoptr(GMatchInfo) match = NULL;

@@ -192,7 +192,7 @@ bool csv_read(struct csv *csv, const char *text)
         char *line = strsep(&rest, "\n");
         if (!*line || *line == '#')
             continue;
-        csv->source = source_of_line(csv->reading->arena, csv->path, number);
+        csv->source = source_of_line(csv->reading, csv->path, number);
         is_whole &= read_line(csv, line, cells);
         csv->is_stopped |= !is_whole && reading_is_over(csv->reading);
     }

@@ -202,9 +202,14 @@ char *read_given_file(struct reading *reading, const char *path)
     return read_plain_text(reading, path, path);
 }
 
-const char *source_of_line(struct arena *arena, const char *file, size_t line)
+const char *source_of_line(struct reading *reading, const char *file, size_t line)
 {
-    return text_with_number(arena, file, ":", line, "");
+    enum { USUAL_PATH_BYTES = 32 };
+    size_t length = strlen(file);
+    if (length > USUAL_PATH_BYTES &&
+        !tally(reading, TALLY_PATH_BYTES, file, length - USUAL_PATH_BYTES))
+        return file;
+    return text_with_number(reading->arena, file, ":", line, "");
 }
 
 const char *path_named_by(struct arena *arena, const struct value *value)

@@ -26,8 +26,8 @@ void tidy_pasted(char *text);
 size_t count_letters(const char *text, const char *letters);
 /* Nearly, and without loading it. */
 size_t count_json_values(const char *text);
-/* "FILE:LINE" */
-const char *source_of_line(struct arena *arena, const char *file, size_t line);
+/* "FILE:LINE"; perhaps only the file once the reading is over. */
+const char *source_of_line(struct reading *reading, const char *file, size_t line);
 /* The file that a value names, which is relative to the file that the value is in. */
 const char *path_named_by(struct arena *arena, const struct value *value);
 /* The other way: how `file` can name `target`. NULL if either's folder does not exist. The caller

@@ -67,8 +67,9 @@ void open_plan_json(struct reading *reading, const struct value *file, struct pl
 {
     plan->path = path_named_by(reading->arena, file);
     g_autofree char *text = read_plain_text(reading, plan->path, file->source);
-    if (!text || !within_limit(reading, plan->path, count_json_values(text), MAX_VALUES,
-                               "values; check the path"))
+    size_t values = text ? count_json_values(text) : 0;
+    if (!text || !within_limit(reading, plan->path, values, MAX_VALUES, "values; check the path") ||
+        !tally(reading, TALLY_PLAN_VALUES, plan->path, values))
         return;
     blank_titles(text);
     plan->value_count = count_values(text);
@@ -99,7 +100,7 @@ static void read_moves(struct reading *reading, const char *path, const char *te
 
 const struct value *moves_of_plan_json(struct reading *reading, struct plan_json *plan)
 {
-    if (plan->text && tally(reading, TALLY_PLAN_VALUES, plan->path, count_json_values(plan->text)))
+    if (plan->text && !reading_is_over(reading))
         read_moves(reading, plan->path, plan->text, &plan->moves);
     g_clear_pointer(&plan->text, arena_free);
     return plan->moves.count > 0 ? &plan->moves : NULL;

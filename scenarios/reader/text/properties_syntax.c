@@ -83,7 +83,7 @@ const struct value *parse_properties_within(struct reading *reading, const char 
         if (*start == '\0' || *start == '#' || *start == '!')
             continue;
         struct value property = {.file = file,
-                                 .source = source_of_line(reading->arena, file, line_number)};
+                                 .source = source_of_line(reading, file, line_number)};
         if (properties->len == MAX_PROPERTIES) {
             note_mistake(reading, property.source,
                          "over the limit of %d properties; check the path", MAX_PROPERTIES);

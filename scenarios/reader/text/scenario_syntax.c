@@ -28,8 +28,7 @@ struct converter {
 static const char *source_of(struct converter *converter, int line)
 {
     if (converter->file && line != converter->line)
-        converter->source =
-            source_of_line(converter->reading->arena, converter->file, (size_t)line);
+        converter->source = source_of_line(converter->reading, converter->file, (size_t)line);
     converter->line = line;
     return converter->source;
 }

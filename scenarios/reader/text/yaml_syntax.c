@@ -31,8 +31,7 @@ struct parser {
 static const char *source_at(struct parser *parser, size_t line)
 {
     if (!parser->source || line != parser->line)
-        parser->source =
-            source_of_line(parser->reading->arena, parser->file, parser->first_line + line);
+        parser->source = source_of_line(parser->reading, parser->file, parser->first_line + line);
     parser->line = line;
     return parser->source;
 }

@@ -208,7 +208,7 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     size_t line = input->first_line;
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
-    const char *source = source_of_line(survey->arena, input->file, line);
+    const char *source = source_of_line(survey->reading, input->file, line);
     struct listing listing = {survey, source, arena_pointers(survey->arena),
                               replica_sizes_begin(survey, source)};
     /* There are several if the tool was run for each broker. */

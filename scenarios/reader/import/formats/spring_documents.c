@@ -78,7 +78,7 @@ const char *gather_spring(struct survey *survey, const struct value *document)
     g_autoptr(GArray) flat = g_array_new(FALSE, FALSE, sizeof(struct value));
     if (document->kind == VALUE_GROUP)
         flatten(survey->arena, document, "", flat);
-    if (flat->len == 0)
+    if (flat->len == 0 || !tally(survey->reading, TALLY_FACTS, document->source, flat->len))
         return NULL;
     struct value gathered =
         value_of_items(survey->arena, VALUE_GROUP, NULL, (struct value *)flat->data, flat->len);

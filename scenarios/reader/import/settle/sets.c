@@ -34,7 +34,8 @@ static void fit_ids(struct survey *survey, struct part *entry)
 {
     struct fact *ids = part_fact(entry, "ids");
     size_t count = (size_t)part_number(entry, "count", 0);
-    if (!ids || ids->rank == RANK_SET || count == 0 || count > MAX_BROKERS)
+    if (!ids || ids->rank == RANK_SET || count == 0 || count > MAX_BROKERS ||
+        !tally(survey->reading, TALLY_ADDED_VALUES, entry->source, count))
         return;
     double *numbers = ARENA_NEW(survey->arena, double, count);
     for (size_t i = 0; i < count; i++)
