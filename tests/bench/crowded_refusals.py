@@ -2,7 +2,7 @@
 
 import re
 
-from refusals import (CALIBRATE, IMPORT, PERF_TEST, TOTAL, Refusal, each, log_dirs, panel,
+from refusals import (CALIBRATE, IMPORT, PERF_TEST, STEPS, TOTAL, Refusal, each, log_dirs, panel,
                       producer_block, producers)
 from scenario_refusals import ROWS
 
@@ -72,7 +72,7 @@ CROWDED_REFUSALS = [
     Refusal("misspelt keys of Spring", DIFFERING, IMPORT, lambda: each(
         "#---\nspring.application.name=a@\n"
         + each("spring.kafka.producer.x#y@=1\n", 20).replace("#", "@"), 20_001)),
-    Refusal("documents of Spring", HEADINGS, IMPORT,
+    Refusal("documents of Spring", STEPS, IMPORT,
             lambda: "spring.kafka.producer.acks=1\n" + "#---\na=1\n" * 950_000),
     Refusal("rows, with a dashboard of many topics", ROWS, TOO_FINE, lambda: panel(1999, 1100)),
     Refusal("rows, with a dashboard of short cells", ROWS, TOO_FINE, lambda: short_cells(8000)),

@@ -7,10 +7,10 @@ from functools import partial
 from crowded_refusals import (BLOCK, EVERY_KIND, OFFSETS, TOO_FINE, filled, short_cells,
                               unlike_producers)
 from imports import description
-from refusals import (CHECK, IMPORT, Refusal, each, in_any_order, log_dirs, panel, producer_block,
-                      producers, unlike_topics)
+from refusals import (CHECK, IMPORT, STEPS, Refusal, each, in_any_order, log_dirs, panel,
+                      producer_block, producers, unlike_topics)
 from scenario_refusals import OWN_SETTINGS, ROWS, dense
-from split_refusals import STEPS, UNRELATED, large_cluster, split, strimzi_topics
+from split_refusals import UNRELATED, large_cluster, split, strimzi_topics
 
 ANY_LIMIT = "over the limit of"
 TOPIC_RESOURCE = "kind: KafkaTopic\nmetadata: {name: t}\na:\n"

@@ -25,6 +25,7 @@ PERF_TEST = "$ kafka-producer-perf-test.sh --topic t --record-size 100 --through
 TOTAL = f"{PROGRESS}, 2 ms 50th, 3 ms 95th, 4 ms 99th.\n"
 STRIMZI_TOPIC = ("---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n"
                  "  name: t@\nspec:\n  partitions: 12\n  replicas: 3\n")
+STEPS = "800 million steps"
 SHARED = "2000000 values that"
 
 

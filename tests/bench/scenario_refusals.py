@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from refusals import CHECK, CLUSTER, Refusal, each, minutes
+from refusals import CHECK, CLUSTER, STEPS, Refusal, each, minutes
 
 TOPIC = "topics = { name = t; };"
 ROWS = "10000000 stored rows"  # nearly the last limit that is checked
@@ -106,7 +106,7 @@ SCENARIO_REFUSALS = [
     Refusal("brokers, with events for their disks", "2000 brokers", CHECK, lambda: (
         CLUSTER + entries("brokers", "count=2000;", 2000)
         + events("at=1s;action=fail_disk;broker=all;"))),
-    Refusal("steps, with a long path on every line", "million steps", CHECK,
+    Refusal("steps, with a long path on every line", STEPS, CHECK,
             lambda: f"extends = '{'./' * 250}other';",
             {"other": lambda: CLUSTER + TOO_FINE + "a = [" + "1,\n" * 1_900_000 + "];"}),
     Refusal("rows, with rates that fill the limit of bytes", ROWS, CHECK,

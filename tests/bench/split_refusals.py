@@ -6,12 +6,11 @@ from functools import partial
 from crowded_refusals import (BLOCK, EVERY_KIND, HEADINGS, OFFSETS, RUNS, SETTINGS, TOO_FINE,
                               filled, short_cells)
 from imports import description
-from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, STRIMZI_TOPIC, TOTAL, Refusal, each,
-                      log_dirs, minutes, panel, producer_block, producers)
+from refusals import (CALIBRATE, IMPORT, PERF_TEST, PROGRESS, STEPS, STRIMZI_TOPIC, TOTAL, Refusal,
+                      each, log_dirs, minutes, panel, producer_block, producers)
 from scenario_refusals import ROWS
 
 LINES = "4000000 lines"
-STEPS = "800 million steps"
 COLUMNS = "limit of 2000"
 SHORT_LOG = f"{BLOCK}acks = 1\n"
 UNRELATED = "some unrelated line of a log, long enough for the limit of bytes\n"

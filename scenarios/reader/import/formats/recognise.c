@@ -78,9 +78,8 @@ static void read_yaml(struct survey *survey, const struct input *input, GString 
 static void read_spring_properties(struct survey *survey, struct input input, GString *kinds)
 {
     g_auto(GStrv) documents = regex_split("(?m)^[#!]---$", input.text);
-    for (char **text = documents; *text && tally(survey->reading, TALLY_HEADINGS, input.file, 1);
+    for (char **text = documents; *text && tally(survey->reading, TALLY_RESOURCES, input.file, 1);
          text++) {
-        tally(survey->reading, TALLY_RESOURCES, input.file, 1);
         const struct value *document =
             parse_properties_within(survey->reading, *text, input.file, input.first_line);
         add_kind(kinds, document ? gather_spring(survey, document) : NULL);
