@@ -71,8 +71,8 @@ struct scenario_overrides {
     char **requirements;
     const uint64_t *seed;        /* NULL keeps the scenario's */
     const struct replay *replay; /* NULL keeps its traffic; else it comes before the others */
-    double steps_before; /* that it took to make a text; if 0, it was accepted before, and has no
-                            limit of steps */
+    /* That it took to make a text. With 0 it is one that was accepted before, and has no limit. */
+    double steps_before;
 };
 
 /* On bad input these return NULL, and the error's message has a line for each mistake:

@@ -134,8 +134,7 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
     return is_whole;
 }
 
-/* NULL, or "cause; fix". In the file's order, as several brokers' counters may follow one another.
- */
+/* NULL, or "cause; fix". In the file's order, as one broker's counter may follow another's. */
 static const char *find_flaw(const struct column *column)
 {
     const struct reading_at *readings = (const struct reading_at *)column->readings->data;

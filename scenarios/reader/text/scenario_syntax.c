@@ -160,9 +160,8 @@ const struct value *parse_scenario_syntax(struct reading *reading, const char *t
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
-    const char *whole = file ? file : converter.source;
-    bool is_fit = mistakes->len == 0 && tally(reading, TALLY_SCENARIO_BYTES, whole, strlen(text)) &&
-                  tally(reading, TALLY_WRITTEN_VALUES, whole, reading->value_count - values_before);
+    bool is_fit = mistakes->len == 0 && tally(reading, TALLY_SCENARIO_BYTES, file, strlen(text)) &&
+                  tally(reading, TALLY_WRITTEN_VALUES, file, reading->value_count - values_before);
     const struct value *root = is_fit ? convert_whole(&converter) : NULL;
     pieces_clear(&converter.pieces);
     return root;

@@ -33,8 +33,7 @@ static const char dashboard_sign[] =
     "^([^\n#=]*[,;\t])??" TIME_CELL "|^" ABOVE_A_ROW "[^\n#]*[,;\t]" TIME_CELL
     "|^(?![\\w. \t-]*[=:#])(?=.*[,;\t]).*(Messages|Bytes)InPerSec";
 
-/* One pattern that looked ahead for all of these would pass PCRE's limit of steps on a large file.
- */
+/* One pattern that looked ahead for them all would pass PCRE's own limit on a large file. */
 static bool is_yaml(const char *text)
 {
     return matches("^(apiVersion|kind|services|spring|driverClass|partitionsPerTopic) *:", text) ||
