@@ -56,7 +56,7 @@ static void list_applied(struct arena *arena, const struct entry *entry, GArray 
         const struct setting own = row_in_library(entry, row);
         const char *shown = own.type->show ? own.type->show(arena, &own, field) : NULL;
         add(settings, entry, given, shown ? shown : as_typed(arena, given));
-        if (walk.from->table->is_kafkas)
+        if (walk.from->table->is_kafkas && !row->is_quota)
             g_array_index(settings, struct setting_in_effect, settings->len - 1).is_kafkas = true;
     }
 }

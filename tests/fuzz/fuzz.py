@@ -1,7 +1,7 @@
 """Fuzzes parsers one after another: fuzz.py BUILD_FOLDER [SECONDS [PARSER...]]
 
-Each starts from the project's own files, and from the texts in its tests. What it learns stays in
-the build folder for the next time, as does any input that fails.
+Each starts from the project's own files, the texts in its tests, and the names of settings. What it
+learns stays in the build folder for the next time, as does any input that fails.
 """
 import ast
 import hashlib
@@ -16,6 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LONGEST_INPUT_BYTES = 4096
 C_STRING = r'"(?:[^"\\\n]|\\.)*"'
+
+EDGE_VALUES = ["-1", "0", "0.5", "1e-320", "2147483648", "9223372036854775807", "1e308", "nan"]
 
 SEEDS = {
     "scenario": ["scenarios/**/*.cfg", "tests/bench/scenarios/*", "tests/reader/test_reader_*.c"],
@@ -45,6 +47,13 @@ def texts_in(path: Path) -> Iterator[bytes]:
         yield path.read_bytes()
 
 
+def dictionary() -> str:
+    """Chance alone seldom spells a setting that no seed has."""
+    names = re.findall(r"^\| `([\w.]+)` \|", (ROOT / "docs/settings.md").read_text("utf-8"), re.M)
+    return "".join(f'"{word}"\n' for word in
+                   [rf"\x0a{name}=" for name in sorted(set(names))] + EDGE_VALUES)
+
+
 def fuzz(build: Path, parser: str, seconds: str) -> bool:
     corpus = build / "corpus" / parser
     corpus.mkdir(parents=True, exist_ok=True)
@@ -53,11 +62,13 @@ def fuzz(build: Path, parser: str, seconds: str) -> bool:
     files = [text for text in texts if text.count(b"\n") > 1]
     for text in texts + [b"\f".join(pair) for pair in zip(files, files[1:])]:
         (corpus / hashlib.sha1(text).hexdigest()).write_bytes(text)
+    words = build / f"{parser}.dict"
+    words.write_text(dictionary())
     log = build / f"{parser}.log"
     with log.open("w") as output:
         status = subprocess.call(
             [build / "tests/fuzz/fuzz", f"--parser={parser}", f"-max_total_time={seconds}",
-             f"-max_len={LONGEST_INPUT_BYTES}", "-timeout=60",
+             f"-max_len={LONGEST_INPUT_BYTES}", "-timeout=60", f"-dict={words}",
              f"-artifact_prefix={build}/{parser}-", corpus],
             stdout=output, stderr=output, env={**os.environ, "G_SLICE": "always-malloc"})
     last_line = log.read_text(errors="replace").splitlines()[-1]

@@ -78,6 +78,38 @@ static void names_that_kafka_would_ignore_are_reported_and_not_applied(void **st
     assert_int_equal(setting_of(scenario, "broker", "port")->status, SETTING_REMOVED);
 }
 
+static void no_properties_file_sets_a_quota(void **state)
+{
+    static const struct {
+        const char *scenario, *scope;
+    } cases[] = {
+        {WITH_GROUP("") "brokers = { properties = \"FILE\"; };", "broker"},
+        {WITH_PRODUCER("properties = \"FILE\";") "consumers = {};", "producer"},
+        {WITH_GROUP("properties = \"FILE\";"), "group"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const struct scenario *scenario = read_with_file(
+            state, cases[i].scenario,
+            "producer_byte_rate=9\nconsumer_byte_rate=9\nrequest_percentage=9", NULL);
+        assert_non_null(scenario);
+        const struct spec *spec = &scenario->spec;
+        assert_near(spec->producers[0].quota.bytes_per_s + spec->groups[0].quota.bytes_per_s, 0, 0);
+        assert_near(spec->producers[0].quota.thread_share + spec->groups[0].quota.thread_share, 0,
+                    0);
+        assert_null(strstr(scenario->resolved_text, "_byte_rate"));
+        assert_null(strstr(scenario->resolved_text, "request_percentage"));
+        int misplaced = 0;
+        for (guint j = 0; j < scenario->settings->len; j++) {
+            const struct setting_in_effect *setting =
+                &g_array_index(scenario->settings, struct setting_in_effect, j);
+            misplaced +=
+                setting->status == SETTING_MISPLACED && g_str_equal(setting->scope, cases[i].scope);
+        }
+        assert_int_equal(misplaced, 3);
+    }
+    assert_false(setting_of(*state, "broker", "producer_byte_rate")->is_kafkas);
+}
+
 static void secrets_are_never_kept(void **state)
 {
     const struct scenario *scenario = read_with(
@@ -159,6 +191,7 @@ int main(void)
         READER_TEST(an_entry_wins_over_its_properties),
         READER_TEST(a_windows_file_reads_like_any_other),
         READER_TEST(names_that_kafka_would_ignore_are_reported_and_not_applied),
+        READER_TEST(no_properties_file_sets_a_quota),
         READER_TEST(secrets_are_never_kept),
         READER_TEST(resolved_text_reads_back_the_same_with_no_other_file),
         READER_TEST(trouble_with_a_file_is_named),

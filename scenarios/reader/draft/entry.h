@@ -22,7 +22,7 @@ struct entry {
     int32_t index;         /* in its section */
     GPtrArray *givens;
     wchar_t *hashes;       /* of their names */
-    GPtrArray *strays;     /* givens from its properties file that are not Kafka's */
+    GPtrArray *strays;     /* lines of its properties file that Kafka takes from no file */
     int64_t kafka_version; /* these two are set by entry_bind() */
     void *fields;
 };

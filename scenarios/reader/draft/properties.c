@@ -10,6 +10,7 @@
 struct property {
     struct given given;
     const char *problem; /* "cause; fix", after its name; or NULL */
+    bool is_stray;
 };
 
 struct properties {
@@ -69,6 +70,20 @@ static const char *find_problem(const struct given *given)
     return NULL;
 }
 
+static struct property property_from(struct reading *reading, const struct entry *entry,
+                                     const struct value *value)
+{
+    struct given given = identify_property(reading, entry, value);
+    if (given.standing.status == SETTING_NOT_KAFKAS)
+        return (struct property){given, .is_stray = true};
+    const struct setting *row = section_find(&sections[SECTION_BROKERS], given.name, KAFKAS_ROWS);
+    if (!row || !row->is_quota)
+        return (struct property){given, .problem = find_problem(&given)};
+    given.standing = (struct standing){
+        SETTING_MISPLACED, "Kafka takes quotas only from kafka-configs; give it in the scenario"};
+    return (struct property){given, .is_stray = true};
+}
+
 static struct properties identify_all(struct reading *reading, const struct entry *entry,
                                       const struct value *values, size_t count)
 {
@@ -78,8 +93,7 @@ static struct properties identify_all(struct reading *reading, const struct entr
         .lines = ARENA_NEW(reading->arena, struct property, count),
     };
     for (size_t i = 0; i < count; i++) {
-        struct given given = identify_property(reading, entry, &values[i]);
-        properties.lines[i] = (struct property){given, find_problem(&given)};
+        properties.lines[i] = property_from(reading, entry, &values[i]);
         properties.weight += value_weight(&values[i]);
     }
     return properties;
@@ -91,7 +105,7 @@ static void give_all(struct reading *reading, struct entry *entry, struct proper
     /* Backwards, because the last line with a name wins. */
     for (size_t i = properties.count; i-- > 0;) {
         struct property *line = &properties.lines[i];
-        if (line->given.standing.status == SETTING_NOT_KAFKAS)
+        if (line->is_stray)
             g_ptr_array_insert(entry->strays, 0, &line->given);
         else if (entry_given(entry, line->given.name))
             continue;

@@ -1,4 +1,4 @@
-/* Client quotas. Kafka keeps them on brokers, so a client's properties file cannot set them. */
+/* Client quotas. Kafka keeps them in the cluster's metadata, so no properties file sets them. */
 #include "scenarios/reader/settings/tables.h"
 
 #define BROKER(field) offsetof(struct broker_fields, field)
@@ -9,6 +9,7 @@ static const struct setting broker_quota_rows[] = {
     {.name = "producer_byte_rate",
      .type = &bytes_per_s_type,
      .offset = DEFAULTS(producer_bytes_per_s),
+     .is_quota = true,
      .fallback = "unlimited",
      .min = "1",
      .max = "100TB/s",
@@ -17,6 +18,7 @@ static const struct setting broker_quota_rows[] = {
     {.name = "consumer_byte_rate",
      .type = &bytes_per_s_type,
      .offset = DEFAULTS(consumer_bytes_per_s),
+     .is_quota = true,
      .fallback = "unlimited",
      .min = "1",
      .max = "100TB/s",
@@ -25,6 +27,7 @@ static const struct setting broker_quota_rows[] = {
     {.name = "request_percentage",
      .type = &number_type,
      .offset = DEFAULTS(request_percentage),
+     .is_quota = true,
      .fallback = "unlimited",
      .min = "0.001",
      .max = "1000000",

@@ -49,6 +49,7 @@ struct setting {
     int64_t since, removed;   /* Kafka versions; 0 if before the oldest, or not yet */
     bool is_live;             /* a `set` event can change it */
     bool yields_to_producers; /* without a section, its name means theirs */
+    bool is_quota;            /* Kafka takes it from kafka-configs, and from no file */
     bool is_assumed;          /* no measurement backs the default */
     enum excuse excuse;
     const char *simulated; /* a regular expression for the values that need no excuse */

@@ -40,10 +40,10 @@ static const struct word *find_word(const struct word *words, const char *text)
     return NULL;
 }
 
-static const char *word_for(const struct word *words, int64_t value)
+static const char *word_for(const struct word *words, double value)
 {
     for (const struct word *word = words; word && word->text; word++)
-        if (word->value == value)
+        if ((double)word->value == value)
             return word->text;
     return NULL;
 }
@@ -134,8 +134,7 @@ static bool parse_real(struct reading *reading, const struct setting *setting,
 static const char *show_real(struct arena *arena, const struct setting *setting, const void *field)
 {
     double quantity = *(const double *)field;
-    const char *word =
-        quantity == floor(quantity) ? word_for(setting->words, (int64_t)quantity) : NULL;
+    const char *word = word_for(setting->words, quantity);
     return word ? word : quantity_show(arena, quantity, setting->type->dimension);
 }
 
