@@ -50,7 +50,7 @@ enum tally {
     TALLY_YAML_ANCHORS,
     TALLY_PERF_TEST_LINES,
     TALLY_PERF_TEST_RESULTS,
-    TALLY_SEARCHED, /* settings, options or zones that are gone through for one */
+    TALLY_SEARCHED, /* settings, options, zones or words that are gone through for one */
     TALLY_REPLAYED_PRODUCERS,
     TALLY_CSV_ROWS,
     TALLY_CSV_CELLS,

@@ -58,7 +58,7 @@ SPLIT_REFUSALS = [
           lambda _: each(producer_block(), 16_000), producers(20_001)),
     split("producers in 10,000 logs", "20000 producers", IMPORT, 9999,
           lambda i: each(producer_block(), (i, i, i)), producers(20_001)),
-    split("rows, with two long files of five kinds", ROWS, TOO_FINE, 2,
+    split("steps of two long files of five kinds", STEPS, TOO_FINE, 2,
           lambda _: EVERY_KIND + filled(UNRELATED, lines=1_990_000)),
     split("rows, with two coloured logs with CRLF", ROWS, TOO_FINE, 2, lambda _: SHORT_LOG + filled(
         "\x1b[32mINFO\x1b[0m une ligne de journal sans intérêt, mais assez longue\r\n", 122)),

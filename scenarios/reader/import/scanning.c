@@ -35,9 +35,9 @@ const char *whole_text(struct arena *arena, int64_t number)
 
 struct value value_at(const struct value *group, const char *path)
 {
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    for (char **name = names; *name; name++) {
-        const struct value *member = value_member(group, *name);
+    g_autofree char *names = g_strdup(path);
+    for (char *rest = names; rest;) {
+        const struct value *member = value_member(group, strsep(&rest, "/"));
         if (!member)
             return (struct value){
                 .name = "", .file = group->file, .source = group->source, .text = ""};

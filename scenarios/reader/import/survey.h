@@ -6,7 +6,7 @@
 
 #define ASSUMED_SOURCE "assumed"
 
-enum { NO_ID = -1, FACT_CHAINS = 64 };
+enum { NO_ID = -1, FACT_CHAINS = 128 };
 
 /* Where two disagree, the higher wins. Of equals, the later does. */
 enum rank {

@@ -9,8 +9,15 @@
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 
+/* A column's latest readings. Adding each by itself would touch a page for every cell of a row. */
+enum { BATCH_READINGS = 16 };
+struct batch {
+    guint count;
+    struct reading_at readings[BATCH_READINGS];
+};
+
 struct panel {
-    GArray *columns; /* one for each cell of the header */
+    GArray *columns, *batches; /* one for each cell of the header */
     guint time_column;
     bool has_metric;
     bool has_time;      /* by name, which no title has */
@@ -53,6 +60,7 @@ static void take_heading(struct csv *csv, const GPtrArray *cells)
         panel->has_time |= is_time;
         panel->time_column = is_time ? i : panel->time_column;
     }
+    g_array_set_size(panel->batches, panel->columns->len);
     g_array_index(panel->columns, struct column, panel->time_column).metric = NULL;
     for (guint i = 0; i < panel->columns->len; i++)
         panel->has_metric |= g_array_index(panel->columns, struct column, i).metric != NULL;
@@ -93,8 +101,14 @@ static double read_value(const struct csv *csv, const char *cell, const struct m
     return number * scale_of_count(unit);
 }
 
-static bool take_value(const struct csv *csv, const struct column *column, const char *cell,
-                       double us)
+static void empty_batch(struct batch *batch, const struct column *column)
+{
+    g_array_append_vals(column->readings, batch->readings, batch->count);
+    batch->count = 0;
+}
+
+static bool take_value(const struct csv *csv, const struct column *column, struct batch *batch,
+                       const char *cell, double us)
 {
     if (csv_is_gap(cell))
         return true;
@@ -105,7 +119,9 @@ static bool take_value(const struct csv *csv, const struct column *column, const
             arena_printf(csv->reading->arena,
                          "is not a clear number of %s; export with \"Formatted data\" off",
                          column->metric->unit));
-    g_array_append_val(column->readings, reading);
+    batch->readings[batch->count++] = reading;
+    if (batch->count == BATCH_READINGS)
+        empty_batch(batch, column);
     return true;
 }
 
@@ -129,7 +145,8 @@ static bool take_row(struct csv *csv, const GPtrArray *cells)
     bool is_whole = true;
     for (guint i = 0; i < cells->len; i++) {
         const struct column *column = &g_array_index(panel->columns, struct column, i);
-        is_whole &= !column->metric || take_value(csv, column, cells->pdata[i], us);
+        struct batch *batch = &g_array_index(panel->batches, struct batch, i);
+        is_whole &= !column->metric || take_value(csv, column, batch, cells->pdata[i], us);
     }
     return is_whole;
 }
@@ -163,6 +180,7 @@ static void keep_columns(struct intake *intake, const struct panel *panel)
     const char *first_unused = NULL;
     for (guint i = 0; i < panel->columns->len; i++) {
         struct column *column = &g_array_index(panel->columns, struct column, i);
+        empty_batch(&g_array_index(panel->batches, struct batch, i), column);
         const char *flaw = column->metric ? find_flaw(column) : NULL;
         order_readings(reading, column);
         if (flaw)
@@ -183,7 +201,8 @@ void read_dashboard_columns(struct intake *intake, const char *text)
 {
     struct reading *reading = &intake->reading;
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(struct column));
-    struct panel panel = {.columns = columns, .is_for_report = !intake->cluster};
+    g_autoptr(GArray) batches = g_array_new(FALSE, TRUE, sizeof(struct batch));
+    struct panel panel = {columns, batches, .is_for_report = !intake->cluster};
     struct csv csv = {reading, intake->file->path, .context = &panel, .take_heading = take_heading,
                       .take_row = take_row};
     bool is_whole = csv_read(&csv, text);

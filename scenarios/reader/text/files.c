@@ -140,7 +140,8 @@ void tidy_pasted(char *text)
     char *end = text + strcspn(text, FIRSTS_OF_PASTED);
     for (const char *next = end; *next;) {
         if (next[0] == '\x1b' && next[1] == '[') {
-            next += 2 + strspn(next + 2, G_CSET_DIGITS ";");
+            for (next += 2; g_ascii_isdigit(*next) || *next == ';';)
+                next++;
             next += g_ascii_isalpha(*next) ? 1 : 0;
         } else if (next[0] == '\xc2' && next[1] == '\xa0') {
             next += 2;

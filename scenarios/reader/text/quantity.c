@@ -203,8 +203,9 @@ int64_t whole_number(const char *text, int64_t otherwise)
 {
     enum { MOST_DIGITS = 32 }; /* with zeros in front */
     const char *digits = text ? text + (*text == '+') : "";
-    if (!*digits || strnlen(digits, MOST_DIGITS + 1) > MOST_DIGITS || digits[count_digits(digits)])
-        return otherwise;
-    double number = number_at_start(digits, &digits);
-    return number <= INT32_MAX ? (int64_t)number : otherwise;
+    int64_t number = 0;
+    size_t count = 0;
+    for (; count < MOST_DIGITS && number <= INT32_MAX && g_ascii_isdigit(digits[count]); count++)
+        number = 10 * number + (digits[count] - '0');
+    return count > 0 && !digits[count] && number <= INT32_MAX ? number : otherwise;
 }

@@ -183,6 +183,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
             tally(survey->reading, TALLY_ROWS, input->file, description.has_news);
             is_found = true;
         } else {
+            tally(survey->reading, TALLY_SEARCHED, NULL, count);
             read_header(&description, words, count);
         }
     }

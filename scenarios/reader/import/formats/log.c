@@ -4,6 +4,7 @@
 
 #include "scenarios/reader/text/names.h"
 
+#define HEADING_SIGN "Config values:"
 #define SUBSCRIPTION_SIGN "Subscribed to topic(s): "
 #define GROUP_SIGN "groupId="
 
@@ -249,7 +250,8 @@ static void read_line(struct log *log, struct container *container, char *line)
     if (!*line || (container->block && read_setting(log, container, line)))
         return;
     end_block(log, container);
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+    bool has_heading = strstr(line, HEADING_SIGN);
+    for (size_t i = 0; has_heading && i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))
             begin_block(log, container, headings[i].section);
     if (container->starting->len > 0 && strstr(line, "Kafka version"))
@@ -295,7 +297,7 @@ const char *read_log(struct survey *survey, const struct input *input)
     log.unnamed = container_named(&log, "");
     while (next_line(&lines)) {
         char *line = lines.line->str;
-        const char *heading = strchr(line, ':') ? strstr(line, "Config values:") : NULL;
+        const char *heading = strchr(line, ':') ? strstr(line, HEADING_SIGN) : NULL;
         struct container *container = container_of(&log, line, heading);
         if (heading && strstr(heading, " = "))
             read_escaped_lines(&log, container, line);

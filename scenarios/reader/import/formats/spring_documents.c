@@ -31,12 +31,16 @@ static const char *joined_name(struct arena *arena, const char *prefix, const ch
 {
     if (!*prefix && !strpbrk(name, "[]") && strnlen(name, LONGEST_KEY) < LONGEST_KEY)
         return name;
-    g_autoptr(GString) joined = g_string_append(g_string_new(prefix), *prefix ? "." : "");
-    g_string_append_len(joined, name, (gssize)strnlen(name, LONGEST_KEY));
-    g_string_replace(joined, ".[", ".", 0);
-    g_string_replace(joined, "[", ".", 0);
-    g_string_replace(joined, "]", "", 0);
-    return arena_text(arena, g_string_truncate(joined, LONGEST_KEY)->str);
+    char joined[LONGEST_KEY + sizeof "."];
+    char *end = stpcpy(stpcpy(joined, prefix), *prefix ? "." : "");
+    for (size_t i = 0; name[i] && i < LONGEST_KEY && end < joined + LONGEST_KEY; i++) {
+        if (name[i] == '[' && (end == joined || end[-1] != '.'))
+            *end++ = '.';
+        else if (name[i] != '[' && name[i] != ']')
+            *end++ = name[i];
+    }
+    joined[MIN(end - joined, LONGEST_KEY)] = '\0';
+    return arena_text(arena, joined);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
@@ -75,13 +79,13 @@ static bool is_springs(const struct value *document)
 
 const char *gather_spring(struct survey *survey, const struct value *document)
 {
-    g_autoptr(GArray) flat = g_array_new(FALSE, FALSE, sizeof(struct value));
+    GArray *flat = arena_array(survey->arena, sizeof(struct value));
     if (document->kind == VALUE_GROUP)
         flatten(survey->arena, document, "", flat);
     if (flat->len == 0 || !tally(survey->reading, TALLY_FACTS, document->source, flat->len))
         return NULL;
-    struct value gathered =
-        value_of_items(survey->arena, VALUE_GROUP, NULL, (struct value *)flat->data, flat->len);
+    const struct value *items = (struct value *)flat->data;
+    struct value gathered = {VALUE_GROUP, NULL, items->file, items->source, "", flat->len, items};
     g_array_append_val(survey->spring_documents, gathered);
     return is_springs(&gathered) ? "Spring Boot" : NULL;
 }

@@ -22,6 +22,13 @@ enum label {
     LABEL_COUNT
 };
 
+/* In any case. Kafka's own is tried first, which is far quicker. */
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length &&
+           (memcmp(text, word, length) == 0 || g_ascii_strncasecmp(text, word, length) == 0);
+}
+
 /* Of the word that ends at `colon`; LABEL_COUNT if it is none. */
 static enum label label_before(const char *line, const char *colon)
 {
@@ -32,8 +39,7 @@ static enum label label_before(const char *line, const char *colon)
         word--;
     size_t length = (size_t)(colon - word);
     enum label label = 0;
-    while (label < LABEL_COUNT && (strlen(labels[label]) != length ||
-                                   g_ascii_strncasecmp(word, labels[label], length) != 0))
+    while (label < LABEL_COUNT && !is_word(word, length, labels[label]))
         label++;
     return label;
 }
