@@ -53,6 +53,7 @@ enum tally {
     TALLY_SEARCHED, /* settings, options, zones or words that are gone through for one */
     TALLY_REPLAYED_PRODUCERS,
     TALLY_CSV_ROWS,
+    TALLY_LOCAL_DATES, /* in any form but ISO 8601's */
     TALLY_CSV_CELLS,
     TALLY_MARKED_CELLS, /* with a unit, or perhaps a decimal comma */
     TALLY_SORTED_CELLS,

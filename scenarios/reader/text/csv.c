@@ -121,8 +121,9 @@ static bool is_day_number(const struct csv *csv, const char *time, double us)
 
 bool csv_read_time(struct csv *csv, const char *cell, double *us)
 {
-    enum date_reading date =
-        read_time(cell, us) ? DATE_READ : notation_read_date(&csv->notation, cell, us);
+    bool is_local = !read_time(cell, us);
+    enum date_reading date = is_local ? notation_read_date(&csv->notation, cell, us) : DATE_READ;
+    tally(csv->reading, TALLY_LOCAL_DATES, NULL, is_local);
     csv->is_stopped =
         date == DATE_AMBIGUOUS || (date == DATE_READ && is_day_number(csv, cell, *us));
     if (date == DATE_AMBIGUOUS)
