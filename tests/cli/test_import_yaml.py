@@ -268,6 +268,19 @@ class SpringTest(ImportCase):
         self.load("spring.kafka.template.default-topic=${TOPIC}\n")
         self.assert_says("warnings", "file1:1: default-topic is left out")
 
+    def test_a_key_may_be_in_brackets_as_spring_advises(self):
+        self.load("""
+            spring:
+              kafka:
+                producer:
+                  properties[linger.ms]: 7
+                  properties.[max.request.size]: 2000000
+                  properties:
+                    "[batch.size]": 999
+        """)
+        self.assert_has("producer", {"linger.ms": 7, "max.request.size": 2000000,
+                                     "batch.size": 999})
+
     def test_only_what_is_under_properties_reaches_the_client(self):
         self.load("""
             spring.kafka.producer.linger-ms=100
