@@ -38,3 +38,10 @@ static inline bool starts_with(const char *text, const char *start)
         start++;
     return !*start;
 }
+
+/* Whether `length` letters of the text are the word, in any case. Its own is far quicker. */
+static inline bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length &&
+           (memcmp(text, word, length) == 0 || g_ascii_strncasecmp(text, word, length) == 0);
+}

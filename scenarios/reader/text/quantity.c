@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "scenarios/reader/text/names.h"
+
 struct unit {
     const char *name;
     double scale;
@@ -45,7 +47,7 @@ double quantity_bare_unit(enum dimension dimension)
 static double scale_in(const struct unit *units, const char *name, size_t length)
 {
     for (const struct unit *unit = units; unit->name; unit++)
-        if (strlen(unit->name) == length && g_ascii_strncasecmp(unit->name, name, length) == 0)
+        if (is_word(name, length, unit->name))
             return unit->scale;
     return 0;
 }

@@ -50,12 +50,18 @@ const struct value *value_member(const struct value *group, const char *name)
     return NULL;
 }
 
+struct value value_around(enum value_kind kind, const char *name, const struct value *items,
+                          size_t count)
+{
+    return (struct value){kind, name, items->file, items->source, "", count, items};
+}
+
 struct value value_of_items(struct arena *arena, enum value_kind kind, const char *name,
                             const struct value *items, size_t count)
 {
     struct value *copies = ARENA_NEW(arena, struct value, count);
     memcpy(copies, items, count * sizeof *items);
-    return (struct value){kind, name, items->file, items->source, "", count, copies};
+    return value_around(kind, name, copies, count);
 }
 
 struct value value_merge(struct arena *arena, const struct value *older, const struct value *newer)

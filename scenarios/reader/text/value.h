@@ -25,7 +25,10 @@ bool is_safe_to_show(const char *name);
 
 /* NULL if the group has no such member. */
 const struct value *value_member(const struct value *group, const char *name);
-/* A list or a group with a copy of the items, from where the first of them is. There is one. */
+/* A list or a group of items that outlast it, from where the first of them is. There is one. */
+struct value value_around(enum value_kind kind, const char *name, const struct value *items,
+                          size_t count);
+/* The same with a copy of the items. */
 struct value value_of_items(struct arena *arena, enum value_kind kind, const char *name,
                             const struct value *items, size_t count);
 /* The members of both groups, `newer` winning. */

@@ -4,7 +4,6 @@
 
 #include "scenarios/reader/text/names.h"
 
-#define HEADING_SIGN "Config values:"
 #define SUBSCRIPTION_SIGN "Subscribed to topic(s): "
 #define GROUP_SIGN "groupId="
 
@@ -239,7 +238,8 @@ static void read_subscription(struct log *log, char *line)
     }
 }
 
-static void read_line(struct log *log, struct container *container, char *line)
+static void read_line(struct log *log, struct container *container, char *line,
+                      bool may_have_heading)
 {
     static const struct {
         const char *heading;
@@ -250,8 +250,7 @@ static void read_line(struct log *log, struct container *container, char *line)
     if (!*line || (container->block && read_setting(log, container, line)))
         return;
     end_block(log, container);
-    bool has_heading = strstr(line, HEADING_SIGN);
-    for (size_t i = 0; has_heading && i < G_N_ELEMENTS(headings); i++)
+    for (size_t i = 0; may_have_heading && i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))
             begin_block(log, container, headings[i].section);
     if (container->starting->len > 0 && strstr(line, "Kafka version"))
@@ -281,11 +280,11 @@ static void read_escaped_lines(struct log *log, struct container *container, cha
         if (!tally(log->survey->reading, TALLY_PRINTED_LINES, log->lines->input->file, 1))
             return;
         *next = '\0';
-        read_line(log, container, g_strstrip(line));
+        read_line(log, container, g_strstrip(line), true);
         line = next + length;
         next = line - 1;
     }
-    read_line(log, container, g_strstrip(line));
+    read_line(log, container, g_strstrip(line), true);
     end_block(log, container);
 }
 
@@ -297,12 +296,12 @@ const char *read_log(struct survey *survey, const struct input *input)
     log.unnamed = container_named(&log, "");
     while (next_line(&lines)) {
         char *line = lines.line->str;
-        const char *heading = strchr(line, ':') ? strstr(line, HEADING_SIGN) : NULL;
+        const char *heading = strchr(line, ':') ? strstr(line, "Config values:") : NULL;
         struct container *container = container_of(&log, line, heading);
         if (heading && strstr(heading, " = "))
             read_escaped_lines(&log, container, line);
         else if (container)
-            read_line(&log, container, line);
+            read_line(&log, container, line, heading);
         else if (strstr(line, SUBSCRIPTION_SIGN))
             read_subscription(&log, line);
     }

@@ -84,8 +84,7 @@ const char *gather_spring(struct survey *survey, const struct value *document)
         flatten(survey->arena, document, "", flat);
     if (flat->len == 0 || !tally(survey->reading, TALLY_FACTS, document->source, flat->len))
         return NULL;
-    const struct value *items = (struct value *)flat->data;
-    struct value gathered = {VALUE_GROUP, NULL, items->file, items->source, "", flat->len, items};
+    struct value gathered = value_around(VALUE_GROUP, NULL, (struct value *)flat->data, flat->len);
     g_array_append_val(survey->spring_documents, gathered);
     return is_springs(&gathered) ? "Spring Boot" : NULL;
 }

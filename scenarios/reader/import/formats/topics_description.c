@@ -3,6 +3,7 @@
 #include "scenarios/reader/import/formats/formats.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/names.h"
 
 struct description {
     struct survey *survey;
@@ -21,13 +22,6 @@ enum label {
     REPLICAS,
     LABEL_COUNT
 };
-
-/* In any case. Kafka's own is tried first, which is far quicker. */
-static bool is_word(const char *text, size_t length, const char *word)
-{
-    return strlen(word) == length &&
-           (memcmp(text, word, length) == 0 || g_ascii_strncasecmp(text, word, length) == 0);
-}
 
 /* Of the word that ends at `colon`; LABEL_COUNT if it is none. */
 static enum label label_before(const char *line, const char *colon)
