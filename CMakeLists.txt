@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(brokersim VERSION 0.9.0 LANGUAGES C)
+project(brokersim VERSION 0.10.0 LANGUAGES C)
 
 option(BROKERSIM_WERROR "Treat warnings as errors" OFF)
 option(BROKERSIM_SANITIZE "Build with ASan and UBSan" OFF)

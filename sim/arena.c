@@ -75,22 +75,28 @@ static struct large_block *disown(void *memory)
     return large;
 }
 
-static void *allocate_large(struct arena *arena, size_t bytes)
+void prefer_huge_pages(G_GNUC_UNUSED char *memory, G_GNUC_UNUSED size_t bytes)
 {
-    return adopt(arena, g_try_malloc0(sizeof(struct large_block) + bytes), bytes);
+#ifdef MADV_HUGEPAGE
+    size_t lead_bytes = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes >= lead_bytes + HUGE_PAGE_BYTES)
+        madvise(memory + lead_bytes, bytes - lead_bytes, MADV_HUGEPAGE);
+#endif
 }
 
-/* A large run reaches all over its memory, and small pages would add a miss to most accesses. */
+static void *allocate_large(struct arena *arena, size_t bytes)
+{
+    void *memory = adopt(arena, g_try_malloc0(sizeof(struct large_block) + bytes), bytes);
+    if (bytes > 2 * HUGE_PAGE_BYTES)
+        prefer_huge_pages(memory, bytes);
+    return memory;
+}
+
 static void add_slab(struct arena *arena)
 {
     arena->slab_bytes = CLAMP(2 * arena->slab_bytes, FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES);
     arena->uncut_bytes = arena->slab_bytes;
     arena->uncut = allocate_large(arena, arena->slab_bytes);
-#ifdef MADV_HUGEPAGE
-    size_t lead_bytes = -(uintptr_t)arena->uncut % HUGE_PAGE_BYTES;
-    if (arena->slab_bytes > 2 * HUGE_PAGE_BYTES)
-        madvise(arena->uncut + lead_bytes, arena->slab_bytes - lead_bytes, MADV_HUGEPAGE);
-#endif
 }
 
 /* Rounds the size up to that of its class. */

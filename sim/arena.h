@@ -36,6 +36,10 @@ char *arena_text(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* For much memory that will all be used. Small pages cost a fault each, and in a large run they
+ * would add a miss to most accesses. */
+void prefer_huge_pages(char *memory, size_t bytes);
+
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, (size_t)(count), sizeof(type)))
 
 #define ARENA_COPY(arena, items, count) arena_copy(arena, items, (size_t)(count), sizeof *(items))

@@ -159,9 +159,12 @@ char *without_secrets(const char *text)
     if (!may_have_secrets(text))
         return g_strdup(text);
     size_t length = strlen(text);
+    const char *secret = find_secret(text, length);
+    if (!secret && !strpbrk(text, "@?")) /* what mark_addresses() goes by */
+        return g_strdup(text);
     bool *is_secret = g_new0(bool, length);
     mark_addresses(text, is_secret);
-    mark(is_secret, text, find_secret(text, length), text + length);
+    mark(is_secret, text, secret, text + length);
     GString *shown = g_string_sized_new(length);
     for (size_t i = 0; text[i]; i++) {
         if (!is_secret[i])

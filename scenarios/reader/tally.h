@@ -39,15 +39,20 @@ enum tally {
     TALLY_SCANNED_BYTES, /* these two are of printouts, once for each kind that is in them */
     TALLY_SCANNED_LINES,
     TALLY_LOGGED_LINES, /* that have a setting */
+    TALLY_OTHER_LINES,  /* that a kind's reader looks through, and mostly passes over */
+    TALLY_SPLIT_LINES,  /* of tools' output, that are cut into fields */
     TALLY_PARTS,
     TALLY_FAR_TOPICS, /* looked up among more than the processor's cache holds */
     TALLY_FACTS,
+    TALLY_SETTLED_FACTS, /* of all parts, before those that are alike are one */
     TALLY_CLEANED_BYTES,
     TALLY_PARSED_BYTES, /* of headings, legends and commands */
+    TALLY_MEANINGS,     /* see meaning_of() */
     TALLY_LIST_ITEMS,   /* of a setting's text, each time that it is split */
     TALLY_EXTRA_COLONS,
     TALLY_RESOURCES, /* documents, services, containers and the like */
     TALLY_YAML_ANCHORS,
+    TALLY_YAML_NAMES, /* that are new to their file */
     TALLY_PERF_TEST_LINES,
     TALLY_PERF_TEST_RESULTS,
     TALLY_SEARCHED, /* settings, options, zones or words that are gone through for one */
@@ -55,17 +60,20 @@ enum tally {
     TALLY_CSV_ROWS,
     TALLY_LOCAL_DATES, /* in any form but ISO 8601's */
     TALLY_CSV_CELLS,
-    TALLY_MARKED_CELLS, /* with a unit, or perhaps a decimal comma */
+    TALLY_MARKED_CELLS, /* with a unit, grouped digits, or perhaps a decimal comma */
     TALLY_SORTED_CELLS,
     TALLY_MADE_POINTS, /* of rates that import writes */
     TALLY_SCENARIO_BYTES,
     TALLY_WRITTEN_VALUES,
-    TALLY_ADDED_VALUES, /* see add_values() */
+    TALLY_QUOTED_COMMAS, /* at which a text may be split */
+    TALLY_ADDED_VALUES,  /* see add_values() */
     TALLY_PRESET_VALUES,
     TALLY_PLAN_VALUES,
     TALLY_ENTRIES,
-    TALLY_PAIRS, /* of a client and a topic, or of a group and a --set */
+    TALLY_OWN_SETTINGS, /* that are written within an entry */
+    TALLY_PAIRS,        /* of a client and a topic, or of a group and a --set */
     TALLY_SAMPLE_BYTES,
+    TALLY_ASSIGNED_BYTES, /* of an assignment in Kafka's notation */
     TALLY_COUNT
 };
 

@@ -53,7 +53,7 @@ CROWDED_REFUSALS = [
             lambda: unlike_producers(19_000)),
     Refusal("rows, with as many of those as may be", ROWS, TOO_FINE,
             lambda: unlike_producers(3400)),
-    Refusal("rows, with five kinds in a long file", ROWS, TOO_FINE,
+    Refusal("steps, with five kinds in a long file", STEPS, TOO_FINE,
             lambda: EVERY_KIND + filled("some unrelated line of a log: 1\n")),
     Refusal("rows, with partitions of internal topics", ROWS, TOO_FINE,
             lambda: filled("Topic: __t Partition: 0 Replicas: 1\n")),
@@ -76,7 +76,7 @@ CROWDED_REFUSALS = [
             lambda: "spring.kafka.producer.acks=1\n" + "#---\na=1\n" * 950_000),
     Refusal("rows, with a dashboard of many topics", ROWS, TOO_FINE, lambda: panel(1999, 1100)),
     Refusal("rows, with a dashboard of short cells", ROWS, TOO_FINE, lambda: short_cells(8000)),
-    Refusal("cells of a dashboard, after local dates", "limit of 2000", CALIBRATE,
+    Refusal("steps, with a dashboard of local dates", STEPS, CALIBRATE,
             lambda: "Time,MessagesInPerSec\n" + filled("1.2.2025,1\n", 15) + "1" + ",1" * 2001),
     Refusal("cells of a dashboard, after units", "limit of 2000", CALIBRATE, lambda: (
         "Time" + ",MessagesInPerSec" * 1000 + "\n" + filled("1" + ",1K" * 1000 + "\n", 15)

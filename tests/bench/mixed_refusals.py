@@ -10,7 +10,7 @@ from imports import description
 from refusals import (CHECK, IMPORT, STEPS, Refusal, each, in_any_order, log_dirs, panel,
                       producer_block, producers, unlike_topics)
 from scenario_refusals import OWN_SETTINGS, ROWS, dense
-from split_refusals import UNRELATED, large_cluster, split, strimzi_topics
+from split_refusals import UNRELATED, large_cluster, padded_offsets, split, strimzi_topics
 
 ANY_LIMIT = "over the limit of"
 TOPIC_RESOURCE = "kind: KafkaTopic\nmetadata: {name: t}\na:\n"
@@ -73,6 +73,8 @@ def nearly_full(part: int) -> str:
 MIXED_REFUSALS = [
     split("rows, with a large cluster and four groups on each topic", ROWS, TOO_FINE, 8,
           large_cluster),
+    split("rows, with a large cluster and three groups in wide columns", ROWS, TOO_FINE, 7,
+          lambda part: large_cluster(part) if part < 4 else padded_offsets(part)),
     split("steps, with four limits nearly reached", STEPS, IMPORT, 4, nearly_full,
           producers(20_001)),
     Refusal("steps, with a full scenario and samples", STEPS, CHECK,

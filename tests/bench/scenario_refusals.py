@@ -31,9 +31,15 @@ def plan(moves: int) -> str:
                                     ",") + "]}"
 
 
-def dense(settings: list[str]) -> str:
-    return (TOPIC + TOO_FINE + entries("producers", "".join(settings))
-            + entries("consumers", "".join(settings)))
+def dense(settings: list[str], count: int = 20_000) -> str:
+    return (TOPIC + TOO_FINE + entries("producers", "".join(settings), count)
+            + entries("consumers", "".join(settings), count))
+
+
+def assigned(partitions: int, replicas: int, topics: int = 1) -> str:
+    row = each("@", range(1, replicas + 1), ":") + ","
+    return (entries("topics", "", topics) + f"topics.assignment = '{row * partitions}';"
+            "producers = { topics = t0; };" + TOO_FINE)
 
 
 def chain_of_relays() -> str:
@@ -84,9 +90,10 @@ SCENARIO_REFUSALS = [
     Refusal("rows, with requirements on many topics", ROWS, CHECK, lambda: (
         CLUSTER + "topics.count = 100000; topics.partitions = 1;" + TOO_FINE
         + "require = [" + each("'t-1@.messages_in_per_s < 1',", 1000) + "];")),
-    Refusal("rows, with a full file of settings", ROWS, CHECK, lambda: dense(OWN_SETTINGS)),
-    Refusal("rows, with a full file of settings, and shared ones to the limit", ROWS, CHECK,
-            lambda: dense(OWN_SETTINGS)
+    Refusal("steps, with a full file of settings", STEPS, CHECK, lambda: dense(OWN_SETTINGS)),
+    Refusal("rows, with as many settings as fit", ROWS, CHECK, lambda: dense(OWN_SETTINGS, 16_500)),
+    Refusal("rows, with as many as fit beside shared ones", ROWS, CHECK,
+            lambda: dense(OWN_SETTINGS, 14_700)
             + each("producers.config.providers.a@=1;consumers.config.providers.a@=1;", 20)),
     Refusal("rows, with shared settings of librdkafka's clients", ROWS, CHECK, lambda: (
         dense(["client=librdkafka;"])
@@ -124,6 +131,14 @@ SCENARIO_REFUSALS = [
     Refusal("bytes of files that extend one another", NAMED, CHECK,
             lambda: "extends = other;" + dense(OWN_SETTINGS),
             {"other": lambda: dense(OWN_SETTINGS)}),
+    Refusal("rows, with wide assignments in Kafka's notation", ROWS, CHECK,
+            partial(assigned, 150_000, 32)),
+    Refusal("rows, with narrow assignments in Kafka's notation", ROWS, CHECK,
+            partial(assigned, 990_000, 5)),
+    Refusal("replicas of one such assignment for many topics", "5000000 replicas", CHECK,
+            partial(assigned, 45, 30, 17_000)),
+    Refusal("disks, as a long list in one text", "256 disks", CHECK,
+            lambda: CLUSTER + f"brokers.log.dirs = '{'a,' * 1_990_000}';"),
     Refusal("listeners", "limit of 32", CHECK, lambda: (
         CLUSTER + "brokers.listeners = [" + each('"L@://a:1",', 300_000) + "];"
         + "brokers.controller.listener.names = [" + each("C@,", 300_000) + "];")),

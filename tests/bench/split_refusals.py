@@ -42,6 +42,16 @@ def large_cluster(part: int) -> str:
             + each("@" + level * 1999 + "\n", times))
 
 
+def padded_offsets(part: int) -> str:
+    """Of a group on each of that cluster's topics, in columns as wide as Kafka makes them."""
+    row = "{:15} {:18} {:10} {:15} {:15} {:15} {:53} {:15} {}\n".format
+    return "".join(
+        "\n" + row(*OFFSETS.split()) + "".join(
+            row(f"g{part}-{topic}", f"orders.region-{topic}", str(partition), "100", "200", "100",
+                f"consumer-g{topic}-1-6f1c1a3e-5f0e-4b0e-9a55-74a1ed52e7bf", "/10.0.0.1",
+                "consumer-1") for partition in range(100)) for topic in range(2000))
+
+
 def strimzi_topics(first: int, count: int) -> str:
     return each(STRIMZI_TOPIC + "  config: {a: 1, b: 1, c: 1}\n", range(first, first + count))
 
@@ -103,13 +113,13 @@ SPLIT_REFUSALS = [
     split("bytes of ten dashboards", "32 MiB", CALIBRATE, 10, lambda _: panel(1999, 1100)),
     split("steps of two dashboards of local dates", STEPS, CALIBRATE, 2,
           lambda _: dashboard("1.2.2025 10:00,1\n"), WIDE_ROW),
-    split("cells, after two dashboards of units", COLUMNS, CALIBRATE, 2,
+    split("steps of two dashboards of units", STEPS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1K" * 1000 + "\n"), WIDE_ROW),
     split("cells, after two dashboards of grouped digits", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1 000" * 1000 + "\n"), WIDE_ROW),
     split("cells, after two dashboards with semicolons", COLUMNS, CALIBRATE, 2,
           lambda _: dashboard("1" + ",1.5" * 1000 + "\n").replace(",", ";"), WIDE_ROW),
-    split("cells, after 10,000 dashboards", COLUMNS, CALIBRATE, 9999,
+    split("steps of 10,000 dashboards", STEPS, CALIBRATE, 9999,
           lambda _: panel(2, 90), WIDE_ROW),
     split("values of 101 results", "2000000 values", CALIBRATE, 101,
           lambda _: '{"publishRate":[' + each("5000.1", 40_000, ",") + "]}"),

@@ -188,6 +188,22 @@ class StrimziTest(ImportCase):
         self.assertIn("broker.zones", self.assumed())
         self.assert_has("topic", {"min.insync.replicas": 2, "replication_factor": 3})
 
+    def test_the_last_of_a_name_wins_and_then_the_first_merge(self):
+        self.load("""
+            kind: KafkaTopic
+            metadata: {name: t}
+            a: &a {retention.ms: 1000, segment.ms: 1000}
+            b: &b {retention.ms: 2000, segment.ms: 2000, retention.bytes: 2000}
+            spec:
+              partitions: 2
+              config: {<<: *a, retention.ms: 3000, <<: *b, retention.ms: 4000}
+              other: {partitions: 3}
+              partitions: 4
+              more: {partitions: 5}
+        """)
+        self.assert_has("topic", {"partitions": 4, "retention.ms": 4000, "segment.ms": 1000,
+                                  "retention.bytes": 2000})
+
     def test_pools_of_brokers_give_the_count_and_the_disks(self):
         self.load(POOLS, CLUSTER)
         self.assert_has("broker", {"count": 4, "disks.count": 2, "disks.capacity": "100GiB",

@@ -81,7 +81,7 @@ class LimitsOfAllFilesTest(ImportCase):
 
     def test_a_scenario_shares_the_steps_with_the_files_beside_it(self):
         (titles,) = self.put(TITLES)
-        notes = "#" + "x" * (15 << 20) + "\n"
+        notes = f"description = '{'xxxxxxx,' * 1_900_000}';\n"
         self.write("long.cfg", f'extends = "light.cfg";\n{notes}')
         self.brokersim("check", "long.cfg")
         self.assertRegex(self.brokersim("calibrate", "long.cfg", titles, status=2).stderr, STEPS)

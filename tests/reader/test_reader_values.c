@@ -126,6 +126,25 @@ static void a_long_assignment_is_read(void **state)
     assert_int_equal(topic->assignment[(2 * PARTITIONS) - 1], 1 + (PARTITIONS % 3));
 }
 
+static void an_assignment_may_be_in_kafkas_notation(void **state)
+{
+    static const int32_t ids[] = {1, 2, 2, 3, 3, 1};
+    static const char *const texts[] = {
+        WITH_TOPIC("assignment = \"1:2,2:3,3:1\";"),
+        WITH_TOPIC("assignment = \" 1 : 2 , 2:3,, 3:1, \";"),
+        WITH_TOPIC("assignment = \"1:2, 2:3, \"\n\"3:1\";"),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        const struct topic_spec *topic = read_spec(state, texts[i])->topics;
+        assert_int_equal(topic->partitions, 3);
+        assert_int_equal(topic->replication_factor, 2);
+        assert_memory_equal(topic->assignment, ids, sizeof ids);
+    }
+    const struct topic_spec *lone = read_spec(state, WITH_TOPIC("assignment = \"3,1\";"))->topics;
+    assert_int_equal(lone->partitions, 2);
+    assert_int_equal(lone->replication_factor, 1);
+}
+
 static void numbers_are_read_as_strtod_reads_them(void **state G_GNUC_UNUSED)
 {
     static const char letters[] = "0011223456789999..ex-k ";
@@ -154,7 +173,7 @@ static void whole_numbers_are_digits_up_to_the_highest_int(void **state G_GNUC_U
 /* A run that any release stored must go on opening. */
 static void a_stored_text_has_no_limit_of_steps(void **state)
 {
-    g_autofree char *notes = g_strnfill(30000000, '#');
+    g_autofree char *notes = g_strnfill(60000000, '#');
     g_autofree char *text = g_strconcat(MINIMAL, notes, NULL);
     assert_int_equal(read_spec(state, text)->producer_count, 1);
     g_autofree char *message = refusal_of(text, &(struct scenario_overrides){.steps_before = 1});
@@ -174,6 +193,7 @@ int main(void)
         READER_TEST(unclear_values_are_refused),
         READER_TEST(input_past_a_limit_is_refused),
         READER_TEST(a_long_assignment_is_read),
+        READER_TEST(an_assignment_may_be_in_kafkas_notation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

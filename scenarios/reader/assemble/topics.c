@@ -2,66 +2,6 @@
 
 #include <inttypes.h>
 
-bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids)
-{
-    for (size_t i = 0; i < replicas->count; i++) {
-        const struct value *replica = &replicas->items[i];
-        int64_t id = whole_number(replica->text, NO_ENTRY);
-        if (!g_hash_table_contains(assembly->broker_ids, GINT_TO_POINTER(id))) {
-            note_mistake(assembly->reading, replica->source,
-                         "no broker has the id \"%s\"; ids run from 1, unless brokers lists ids",
-                         replica->text);
-            return false;
-        }
-        ids[i] = (int32_t)id;
-        for (size_t j = 0; j < i; j++) {
-            if (ids[j] == ids[i]) {
-                note_mistake(assembly->reading, replica->source,
-                             "broker %d has two replicas of one partition; list it once", ids[i]);
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/* What the assignment implies must be what the entry says, if it says anything. */
-static void imply(struct assembly *assembly, const struct entry *entry, const char *name,
-                  int64_t *field, size_t implied)
-{
-    if (entry_has(entry, name) && *field != (int64_t)implied)
-        note_mistake(assembly->reading, entry_source(entry, name),
-                     "%s is %" PRId64 ", but the assignment makes it %zu; remove one of them", name,
-                     *field, implied);
-    *field = (int64_t)implied;
-}
-
-static void read_assignment(struct assembly *assembly, const struct entry *entry,
-                            struct topic_spec *topic)
-{
-    struct value rows = entry_list(assembly->reading, entry, "assignment");
-    if (rows.count == 0)
-        return;
-    size_t width = rows.items[0].count;
-    for (size_t i = 0; i < rows.count; i++) {
-        const struct value *row = &rows.items[i];
-        if (row->kind != VALUE_LIST || row->count != width || width == 0 ||
-            width > MAX_REPLICATION_FACTOR) {
-            note_mistake(assembly->reading, row->source,
-                         "an assignment lists the same number of brokers, from 1 to %d, for each "
-                         "partition; write it as ([1, 2], [2, 3])",
-                         MAX_REPLICATION_FACTOR);
-            return;
-        }
-    }
-    imply(assembly, entry, "partitions", &topic->partitions, rows.count);
-    imply(assembly, entry, "replication_factor", &topic->replication_factor, width);
-    topic->assignment = ARENA_NEW(assembly->arena, int32_t, rows.count *width);
-    for (size_t i = 0; i < rows.count; i++)
-        if (!read_replicas(assembly, &rows.items[i], &topic->assignment[i * width]))
-            return;
-}
-
 static void inherit_from_brokers(const struct cluster_fields *cluster, const struct entry *entry,
                                  struct topic_fields *fields)
 {

@@ -31,9 +31,10 @@ static char *check_lines(const char *path, char *text, size_t length)
     return NULL;
 }
 
-static bool is_line_end(char letter)
+/* 1 or 0. GCC would turn "or" into a test of bits, which it cannot do in vectors. */
+static uint8_t is_line_end(char letter)
 {
-    return (letter == '\n') | (letter == '\r') | (letter == '\0');
+    return (uint8_t)((letter == '\n') + (letter == '\r') + (letter == '\0'));
 }
 
 /* 0 if it has no value. The loop has no branch, so that the compiler can use vectors. */
@@ -41,7 +42,7 @@ static double mean_line_bytes(const char *text)
 {
     uint32_t bytes = 0, lines = 0;
     for (size_t i = 0, length = strlen(text); i < length; i++) {
-        bool is_within = !is_line_end(text[i]);
+        uint8_t is_within = is_line_end(text[i]) ^ 1;
         bytes += is_within;
         lines += is_within & is_line_end(text[i + 1]);
     }

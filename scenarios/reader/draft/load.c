@@ -98,6 +98,7 @@ void draft_load_section(struct draft *draft, enum section_id id, const struct va
             draft->reading->has_stopped = true;
             return;
         }
+        tally(draft->reading, TALLY_OWN_SETTINGS, NULL, groups[i].count);
         for (size_t j = 0; entry && j < groups[i].count; j++) {
             const struct value *member = &groups[i].items[j];
             bool is_name = sections[id].form == FORM_NAMED && names_match(member->name, "name");

@@ -41,8 +41,9 @@ static const char *read_file(struct survey *survey, const char *path, GString *t
 static void read_files(struct survey *survey, GPtrArray *kinds)
 {
     char *const *paths = survey->request->paths;
-    g_autoptr(GString) text = g_string_new(NULL);
-    check_files_on_disk(survey->reading, paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
+    size_t largest_bytes =
+        check_files_on_disk(survey->reading, paths, MAX_IMPORT_MIB, TALLY_IMPORTED_BYTES);
+    g_autoptr(GString) text = g_string_sized_new(largest_bytes);
     for (; *paths && !survey_is_over(survey); paths++) {
         const char *kind = read_file(survey, *paths, text);
         g_ptr_array_add(kinds, (char *)(kind ? kind : ""));

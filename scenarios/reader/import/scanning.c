@@ -10,8 +10,7 @@
 bool matches_within(const char *pattern, const char *text, size_t length)
 {
     g_autofree char *with_options = g_strconcat(OPTIONS, pattern, NULL);
-    return g_regex_match_full(regex_for(with_options, text), text, (gssize)length, 0, 0, NULL,
-                              NULL);
+    return regex_matches_within(with_options, text, length);
 }
 
 bool matches(const char *pattern, const char *text)
@@ -81,6 +80,14 @@ const char *line_source(const struct lines *lines)
                           lines->input->first_line + lines->count - 1);
 }
 
+/* The first test is the quickest, and settles most letters. */
+char *end_of_word(char *text)
+{
+    while (*text > ' ' || (*text && *text != ' ' && *text != '\t'))
+        text++;
+    return text;
+}
+
 size_t split_words(char *text, char **words, size_t room)
 {
     size_t count = 0;
@@ -90,8 +97,7 @@ size_t split_words(char *text, char **words, size_t room)
         if (!*text)
             break;
         words[count++] = text;
-        while (*text && *text != ' ' && *text != '\t')
-            text++;
+        text = end_of_word(text);
         if (*text)
             *text++ = '\0';
     }

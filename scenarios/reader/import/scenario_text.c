@@ -25,7 +25,7 @@ static void add_line(struct writer *writer, const char *origin, const char *form
     g_autofree char *line = g_utf8_make_valid(raw, -1);
     for (char *letter = line; *letter; letter++)
         *letter = g_ascii_iscntrl(*letter) ? '?' : *letter;
-    g_string_append_printf(writer->out, "%s\n", g_strchomp(line));
+    g_string_append_c(g_string_append(writer->out, g_strchomp(line)), '\n');
     g_ptr_array_add(writer->origins, (char *)origin);
     within_limit(writer->survey->reading, origin, (writer->out->len + MIB - 1) / MIB, MAX_FILE_MIB,
                  "MiB for the scenario that this would make; import fewer");
@@ -36,19 +36,17 @@ static const char *cited(const struct writer *writer, const char *source)
     return g_str_has_prefix(source, writer->folder) ? source + strlen(writer->folder) : source;
 }
 
-/* Where a long list goes on in the next line: after a comma that is in no quotes, and if it is a
- * list of lists, in none of those. */
-static size_t line_length(const char *text, bool has_rows)
+/* Where a long value goes on in the next line: after a gap, which in a list is in no quotes. */
+static size_t line_length(const char *text, const char *gap, bool is_text)
 {
-    const char *gap = has_rows ? "], " : ", ";
     size_t length = 0, i = 0;
     bool is_quoted = false;
     for (; text[i] && (i < LINE_COLUMNS - 10 || length == 0); i++) {
-        if (is_quoted && text[i] == '\\')
+        if (text[i] == '\\')
             i++;
         else if (text[i] == '"')
             is_quoted = !is_quoted;
-        else if (!is_quoted && starts_with(text + i, gap))
+        else if ((is_text || !is_quoted) && starts_with(text + i, gap))
             length = i + strlen(gap);
     }
     return text[i] ? length : i;
@@ -68,10 +66,14 @@ static void write_fact(struct writer *writer, const char *indent, const struct f
         return;
     }
     add_line(writer, source, "%s# %s", indent, comment);
-    bool has_rows = strstr(setting->str, "[[");
+    bool is_text = fact->value.kind == VALUE_TEXT;
+    const char *gap = !is_text && strstr(setting->str, "[[") ? "], " : ", "; /* rows stay whole */
+    const char *quote = is_text ? "\"" : ""; /* texts that follow one another are joined */
     for (const char *rest = setting->str; *rest;) {
-        size_t length = line_length(rest, has_rows);
-        add_line(writer, source, "%s%.*s", rest == setting->str ? "" : "    ", (int)length, rest);
+        size_t length = line_length(rest, gap, is_text);
+        bool is_first = rest == setting->str;
+        add_line(writer, source, "%s%s%.*s%s", is_first ? "" : "    ", is_first ? "" : quote,
+                 (int)length, rest, rest[length] ? quote : "");
         rest += length;
     }
 }

@@ -1,6 +1,7 @@
 #include "scenarios/reader/import/survey.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/names.h"
 
 void survey_init(struct survey *survey, struct reading *reading,
                  const struct import_request *request)
@@ -192,7 +193,7 @@ const char *meaning_of(struct survey *survey, enum section_id section, const str
                        const char *text)
 {
     const struct value value = {.source = "", .text = text};
-    if (!row->type->parse || !row->type->show ||
+    if (!row->type->parse || !row->type->show || !tally(survey->reading, TALLY_MEANINGS, NULL, 1) ||
         !tally(survey->reading, TALLY_LIST_ITEMS, NULL, value_weight(&value)))
         return text;
     g_autoptr(GPtrArray) mistakes = g_ptr_array_new_with_free_func(g_free);
@@ -354,7 +355,7 @@ void part_list(struct survey *survey, struct part *part, struct fact item)
 
 bool is_internal_topic(const char *name)
 {
-    return g_str_has_prefix(name, "__") || g_str_has_prefix(name, "_confluent");
+    return starts_with(name, "__") || starts_with(name, "_confluent");
 }
 
 void part_subscribe(struct survey *survey, struct part *client, const char *topic, enum rank rank,

@@ -206,5 +206,7 @@ struct lines {
 
 bool next_line(struct lines *lines);
 const char *line_source(const struct lines *lines);
+/* The next space or tab, or the end. For a short word it is quicker than strcspn(). */
+char *end_of_word(char *text);
 /* Cuts the text at spaces and tabs. Returns how many words there are, up to `room`. */
 size_t split_words(char *text, char **words, size_t room);

@@ -40,28 +40,26 @@ void order_readings(struct reading *reading, struct column *column)
         g_array_sort(column->readings, compare_times);
 }
 
-/* There is room, and none so far is later. */
-static void add_joint(struct joints *joints, struct joint joint, enum rule rule)
+/* Of two at the same time. */
+static struct joint joined(struct joint first, struct joint second, enum rule rule)
 {
-    if (joints->count == 0 || joints->items[joints->count - 1].reading.us != joint.reading.us) {
-        joints->items[joints->count++] = joint;
-        return;
-    }
-    struct joint *last = &joints->items[joints->count - 1];
-    last->count += joint.count;
+    double value = first.reading.value + second.reading.value;
     if (rule == BY_LOWEST)
-        last->reading.value = MIN(last->reading.value, joint.reading.value);
+        value = MIN(first.reading.value, second.reading.value);
     else if (rule == BY_HIGHEST)
-        last->reading.value = MAX(last->reading.value, joint.reading.value);
-    else
-        last->reading.value += joint.reading.value;
+        value = MAX(first.reading.value, second.reading.value);
+    return (struct joint){{first.reading.us, value}, first.count + second.count};
 }
 
 static struct joints joints_of(const GArray *readings, enum rule rule)
 {
     struct joints joints = {.items = g_new(struct joint, readings->len)};
-    for (guint i = 0; i < readings->len; i++)
-        add_joint(&joints, (struct joint){g_array_index(readings, struct reading_at, i), 1}, rule);
+    for (guint i = 0; i < readings->len; i++) {
+        struct joint joint = {g_array_index(readings, struct reading_at, i), 1};
+        if (i > 0 && g_array_index(readings, struct reading_at, i - 1).us == joint.reading.us)
+            joint = joined(joints.items[--joints.count], joint, rule);
+        joints.items[joints.count++] = joint;
+    }
     return joints;
 }
 
@@ -74,10 +72,14 @@ static struct joints merged(void *const *columns, guint count, enum rule rule)
     struct joints left = merged(columns, count / 2, rule);
     struct joints right = merged(columns + count / 2, count - count / 2, rule);
     struct joints both = {.items = g_new(struct joint, left.count + right.count)};
-    for (size_t i = 0, k = 0; i < left.count || k < right.count;) {
-        bool is_left = k == right.count ||
-                       (i < left.count && left.items[i].reading.us <= right.items[k].reading.us);
-        add_joint(&both, is_left ? left.items[i++] : right.items[k++], rule);
+    for (size_t i = 0, k = 0; i < left.count || k < right.count; both.count++) {
+        if (k == right.count ||
+            (i < left.count && left.items[i].reading.us < right.items[k].reading.us))
+            both.items[both.count] = left.items[i++];
+        else if (i == left.count || right.items[k].reading.us < left.items[i].reading.us)
+            both.items[both.count] = right.items[k++];
+        else
+            both.items[both.count] = joined(left.items[i++], right.items[k++], rule);
     }
     g_free(left.items);
     g_free(right.items);

@@ -6,6 +6,7 @@
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/measured/jmx_names.h"
 #include "scenarios/reader/text/csv.h"
+#include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 
@@ -74,7 +75,7 @@ static double scale_of_count(const char *unit)
     double scale = *unit == 'M' ? 1e6 : 1;
     scale = *unit == 'K' || *unit == 'k' ? 1e3 : scale;
     if (scale > 1)
-        unit += g_str_has_prefix(unit, "Mil") ? strlen("Mil") : 1;
+        unit += starts_with(unit, "Mil") ? strlen("Mil") : 1;
     return g_strv_contains(rates, unit + (*unit == ' ')) ? scale : NAN;
 }
 
@@ -94,7 +95,7 @@ static double read_value(const struct csv *csv, const char *cell, const struct m
         return g_str_equal(unit, "%") ? number / 100 : NAN;
     if (g_str_equal(metric->unit, "ms"))
         return quantity_parse(cell, DIMENSION_TIME, &number) ? NAN : number / NS_PER_MS;
-    if (g_str_has_prefix(metric->unit, "bytes") &&
+    if (starts_with(metric->unit, "bytes") &&
         (!quantity_parse(cell, DIMENSION_BYTE_RATE, &number) ||
          !quantity_parse(cell, DIMENSION_SIZE, &number)))
         return number;

@@ -352,7 +352,8 @@ static const struct setting topic_rows[] = {
      .help = "Copies of each partition."},
     {.name = "assignment",
      .type = &list_type,
-     .help = "Broker ids for each partition, its leader first: ([1, 2], [2, 3])."},
+     .help = "Broker ids for each partition, its leader first: ([1, 2], [2, 3]), or as "
+             "kafka-topics --replica-assignment takes them, in quotes: 1:2,2:3."},
     {.name = "backlog",
      .type = &backlog_type,
      .offset = TOPIC(backlog),

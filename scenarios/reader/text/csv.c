@@ -14,7 +14,10 @@ enum line_kind { LINE_EMPTY, LINE_HEADING, LINE_ROW };
 /* As strsep(), but it minds quotes, and drops them and the spaces around the cell. */
 static char *cut_cell(char **rest, char separator)
 {
-    char *cell = *rest, *end = cell, *letter = cell;
+    char *cell = *rest, *letter = cell;
+    while (*letter > '"' && *letter != separator) /* most cells have no quote or space to drop */
+        letter++;
+    char *end = letter;
     for (bool is_quoted = false; *letter && (is_quoted || *letter != separator); letter++) {
         if (*letter == '"')
             is_quoted = !is_quoted;
@@ -102,7 +105,10 @@ static bool use_decimal_points(const struct csv *csv, const GPtrArray *cells, ch
     tally(csv->reading, TALLY_MARKED_CELLS, csv->source, separator == ';' ? cells->len : 0);
     for (guint i = 0; i < cells->len; i++) {
         char *cell = cells->pdata[i];
-        if (notation_ungroup(&csv->notation, cell) || separator != ';')
+        bool was_grouped = notation_ungroup(&csv->notation, cell);
+        if (was_grouped)
+            tally(csv->reading, TALLY_MARKED_CELLS, csv->source, 1);
+        if (was_grouped || separator != ';')
             continue;
         if (notation_first_mark(cell) == '.')
             return csv_refuse_cell(csv, cell,
@@ -144,7 +150,7 @@ bool csv_read_time(struct csv *csv, const char *cell, double *us)
 }
 
 /* Before the first row, a date alone may be a title, or one of many rows without values. */
-static enum line_kind kind_of_line(const struct csv *csv, const GPtrArray *cells)
+static enum line_kind kind_of_line(struct csv *csv, const GPtrArray *cells)
 {
     double us = 0;
     if (cells->len == 0)

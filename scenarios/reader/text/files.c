@@ -67,9 +67,14 @@ static void refuse_path(struct reading *reading, const char *path, const char *s
 bool read_bytes_past(struct reading *reading, const char *path, const char *source, int mib,
                      GString *raw)
 {
-    enum { CHUNK_BYTES = 16384 };
-    char chunk[CHUNK_BYTES];
+    enum { CHUNK_BYTES = 65536 };
+    char chunk[CHUNK_BYTES]; /* reading straight into `raw` is slower on some processors */
+    struct stat status;
     FILE *file = fopen(path, "rb");
+    if (file && fstat(fileno(file), &status) == 0) {
+        size_t bytes = MIN((size_t)status.st_size, (size_t)mib * MIB + CHUNK_BYTES);
+        prefer_huge_pages(g_string_set_size(raw, bytes)->str, bytes);
+    }
     g_string_truncate(raw, 0);
     while (file && raw->len <= (size_t)mib * MIB && !feof(file) && !ferror(file))
         g_string_append_len(raw, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
@@ -93,9 +98,10 @@ static bool check_size(struct reading *reading, const char *path, const char *so
     return fits;
 }
 
-void check_files_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all)
+size_t check_files_on_disk(struct reading *reading, char *const *paths, int each_mib,
+                           enum tally all)
 {
-    size_t bytes = 0, count = 0;
+    size_t bytes = 0, count = 0, largest_bytes = 0;
     for (; *paths && within_limit(reading, *paths, ++count, MAX_GIVEN_FILES, "files; give fewer");
          paths++) {
         struct stat status;
@@ -103,8 +109,10 @@ void check_files_on_disk(struct reading *reading, char *const *paths, int each_m
             !check_size(reading, *paths, *paths, (size_t)status.st_size, each_mib))
             continue;
         bytes += (size_t)status.st_size;
+        largest_bytes = MAX(largest_bytes, (size_t)status.st_size);
         tally_has_room(reading, all, *paths, bytes);
     }
+    return largest_bytes;
 }
 
 bool read_text_up_to(struct reading *reading, const char *path, const char *source, int most_mib,
@@ -150,7 +158,9 @@ void tidy_pasted(char *text)
                    strncmp(next, "```", 3) == 0) {
             next += strcspn(next, "\n");
         } else {
-            *end++ = *next++;
+            do
+                *end++ = *next++;
+            while (*next > '\x1b' && *next != '`' && *next != '\xc2');
         }
     }
     *end = '\0';

@@ -18,8 +18,10 @@ bool count_text(struct reading *reading, const char *text, const char *path, con
  * NULL after a mistake. The caller frees it. */
 char *read_plain_text(struct reading *reading, const char *path, const char *source);
 char *read_given_file(struct reading *reading, const char *path);
-/* So that the last of several files is refused before the first is read. `paths` ends with NULL. */
-void check_files_on_disk(struct reading *reading, char *const *paths, int each_mib, enum tally all);
+/* So that the last of several files is refused before the first is read. `paths` ends with NULL.
+ * Returns the bytes of the largest that is within its limit. */
+size_t check_files_on_disk(struct reading *reading, char *const *paths, int each_mib,
+                           enum tally all);
 /* Drops what terminals and web pages add: colours, no-break spaces and Markdown's fences. */
 void tidy_pasted(char *text);
 /* How often any of `letters` is in the text. It stops once past the highest limit of lines. */

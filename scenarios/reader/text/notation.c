@@ -16,22 +16,40 @@ static const char date_pattern[] =
     "(?:" GAP "{1,2}(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?" GAP "?([ap]m)?)?$";
 enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_PARTS };
 
+#define CELL_STARTS "\";\t" /* after which a number may have a comma */
 #define OVER_TWELVE "(?:1[3-9]|[23]\\d)"
+
+/* Often only the header has quotes, and the rest need not be searched. */
+static char find_thousands_mark(const char *text)
+{
+    enum { LONGEST_NUMBER = sizeof "123,123,123,123,123.1" };
+    const char *end = text;
+    for (const char *start = CELL_STARTS; *start; start++) {
+        const char *last = strrchr(end, *start);
+        end = last ? last : end;
+    }
+    size_t length = (size_t)(end - text) + strnlen(end, LONGEST_NUMBER);
+    if (regex_matches_within("[" CELL_STARTS "][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d", text, length))
+        return ',';
+    return regex_matches_within("[" CELL_STARTS "][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d", text,
+                                length)
+               ? '.'
+               : '\0';
+}
 
 struct notation notation_of(const char *text)
 {
-    struct notation notation = {.date = regex_for(date_pattern, text)};
-    if (regex_matches("[-/]\\d\\d?[-/]\\d{4}", text)) { /* far quicker than those within */
-        notation.has_day_first =
-            regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text);
-        notation.has_month_first =
-            regex_matches("(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}", text);
-    }
-    if (regex_matches("[\";\t][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d", text))
-        notation.thousands_mark = ',';
-    else if (regex_matches("[\";\t][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d", text))
-        notation.thousands_mark = '.';
-    return notation;
+    return (struct notation){text, .thousands_mark = find_thousands_mark(text),
+                             .date = regex_for(date_pattern, text)};
+}
+
+static void find_date_order(struct notation *notation)
+{
+    const char *text = g_steal_pointer(&notation->unsearched);
+    notation->has_day_first =
+        regex_matches("(?m)(?:^|[\",;\t]) ?" OVER_TWELVE "[-/]\\d\\d?[-/]\\d{4}", text);
+    notation->has_month_first =
+        regex_matches("(?m)(?:^|[\",;\t]) ?\\d\\d?[-/]" OVER_TWELVE "[-/]\\d{4}", text);
 }
 
 /* Or a month's English name. 0 for any other word. */
@@ -49,20 +67,21 @@ static int number_in(const char *part)
 }
 
 /* FIRST or SECOND, in a date that ends with its year; 0 if nothing tells. */
-static int place_of_month(const struct notation *notation, const char *const *parts)
+static int place_of_month(struct notation *notation, const char *const *parts)
 {
     if (g_ascii_isalpha(*parts[FIRST]))
         return FIRST;
     if (g_ascii_isalpha(*parts[SECOND]) || *parts[MARK] == '.' ||
         number_in(parts[FIRST]) == number_in(parts[SECOND]))
         return SECOND;
+    if (notation->unsearched)
+        find_date_order(notation);
     if (notation->has_day_first == notation->has_month_first)
         return 0;
     return notation->has_month_first ? FIRST : SECOND;
 }
 
-static enum date_reading read_parts(const struct notation *notation, const char *const *parts,
-                                    double *us)
+static enum date_reading read_parts(struct notation *notation, const char *const *parts, double *us)
 {
     bool year_leads = count_digits(parts[FIRST]) == 4;
     if (!year_leads && count_digits(parts[THIRD]) != 4)
@@ -80,11 +99,12 @@ static enum date_reading read_parts(const struct notation *notation, const char 
     if (!minute)
         return DATE_NONE;
     const char *rest = NULL;
-    *us = (double)g_date_time_to_unix(minute) * 1e6 + number_at_start(parts[SECONDS], &rest) * 1e6;
+    *us = (double)g_date_time_to_unix(minute) * 1e6 +
+          (*parts[SECONDS] ? number_at_start(parts[SECONDS], &rest) * 1e6 : 0);
     return DATE_READ;
 }
 
-enum date_reading notation_read_date(const struct notation *notation, const char *cell, double *us)
+enum date_reading notation_read_date(struct notation *notation, const char *cell, double *us)
 {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(notation->date, cell, 0, &match))

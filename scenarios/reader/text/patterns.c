@@ -16,13 +16,20 @@ static void compiled_free(void *memory)
     g_free(compiled);
 }
 
+/* Patterns are long, few and our own, so their length and middle tell them apart well enough. */
+static guint hash_of_pattern(const void *pattern)
+{
+    size_t length = strlen(pattern);
+    return (guint)length << CHAR_BIT | ((const guchar *)pattern)[length / 2];
+}
+
 /* Threads cannot share machine code, so each has its own. */
 static struct compiled *compiled_for(const char *pattern)
 {
     static GPrivate of_thread = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
     if (!g_private_get(&of_thread))
         g_private_set(&of_thread,
-                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, compiled_free));
+                      g_hash_table_new_full(hash_of_pattern, g_str_equal, g_free, compiled_free));
     struct compiled *compiled = g_hash_table_lookup(g_private_get(&of_thread), pattern);
     if (!compiled) {
         compiled = g_new0(struct compiled, 1);
@@ -45,9 +52,14 @@ const GRegex *regex_for(const char *pattern, const char *text)
     return *regex;
 }
 
+bool regex_matches_within(const char *pattern, const char *text, size_t length)
+{
+    return g_regex_match_full(regex_for(pattern, text), text, (gssize)length, 0, 0, NULL, NULL);
+}
+
 bool regex_matches(const char *pattern, const char *text)
 {
-    return g_regex_match(regex_for(pattern, text), text, 0, NULL);
+    return regex_matches_within(pattern, text, strlen(text));
 }
 
 GStrv regex_split(const char *pattern, const char *text)

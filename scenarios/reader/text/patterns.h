@@ -9,5 +9,6 @@
 /* To match much of this text, whole or piece by piece, in this thread. */
 const GRegex *regex_for(const char *pattern, const char *text);
 bool regex_matches(const char *pattern, const char *text);
+bool regex_matches_within(const char *pattern, const char *text, size_t length);
 /* As g_regex_split(), so with the groups of each match. The caller frees it. */
 GStrv regex_split(const char *pattern, const char *text);

@@ -79,6 +79,7 @@ void pieces_begin_item(struct pieces *pieces, int line)
     if (pieces->out->len - value->offset > BYTES_IN_A_PIECE ||
         (value->is_group && value->uncut.count == NAMES_IN_A_PIECE))
         cut(pieces, value);
+    pieces->item_count++;
     if (value->uncut.count++ > 0)
         g_string_append_c(pieces->out, ',');
     for (; pieces->line < line; pieces->line++)

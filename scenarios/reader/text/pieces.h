@@ -33,6 +33,7 @@ struct pieces {
     GPtrArray *names;    /* by number */
     GHashTable *numbers; /* the reverse */
     GStringChunk *name_texts;
+    size_t item_count; /* of all groups and lists */
 
     GString *out;  /* what is not in a piece yet; values are added here */
     int line;      /* at the end of `out` */

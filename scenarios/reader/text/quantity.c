@@ -114,26 +114,27 @@ size_t count_digits(const char *text)
     return count;
 }
 
-/* Up to 15 digits are exact, as is a power of ten, so their quotient is rounded as strtod()'s is.
- */
+/* Returns what follows them. */
+static const char *add_digits(const char *text, uint64_t *number)
+{
+    for (; *text >= '0' && *text <= '9'; text++)
+        *number = 10 * *number + (uint64_t)(*text - '0');
+    return text;
+}
+
+/* So few digits are exact, as is a power of ten, so their quotient is rounded as strtod()'s is. */
 double number_at_start(const char *text, const char **rest)
 {
-    enum { EXACT_DIGITS = 15 };
-    int64_t digits = 0, scale = 1;
-    const char *next = text, *point = NULL;
-    for (; next - text < EXACT_DIGITS && (g_ascii_isdigit(*next) || (*next == '.' && !point));
-         next++) {
-        scale *= point ? 10 : 1;
-        if (*next == '.')
-            point = next;
-        else
-            digits = 10 * digits + (*next - '0');
-    }
-    if (!g_ascii_isdigit(*text) || next - text == EXACT_DIGITS || g_ascii_tolower(*next) == 'e' ||
-        g_ascii_tolower(*next) == 'x')
+    static const double scales[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    uint64_t digits = 0;
+    const char *point = add_digits(text, &digits), *fraction = point + (*point == '.');
+    const char *end = add_digits(fraction, &digits);
+    if (point == text || (size_t)(end - text) >= G_N_ELEMENTS(scales) || *end == 'e' ||
+        *end == 'E' || *end == 'x' || *end == 'X')
         return g_ascii_strtod(text, (char **)rest);
-    *rest = next;
-    return (double)digits / (double)scale;
+    *rest = end;
+    return (double)(int64_t)digits / scales[end - fraction];
 }
 
 const char *quantity_parse(const char *text, enum dimension dimension, double *quantity)
@@ -164,6 +165,14 @@ const char *text_with_number(struct arena *arena, const char *before, const char
     for (; digits > 0; number /= 10)
         first_digit[--digits] = (char)('0' + number % 10);
     return text;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): once for each digit */
+void append_digits(GString *out, uint64_t number)
+{
+    if (number >= 10)
+        append_digits(out, number / 10);
+    g_string_append_c(out, (char)('0' + number % 10));
 }
 
 static const char *show_in(struct arena *arena, double quantity, struct unit unit,

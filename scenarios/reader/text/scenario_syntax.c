@@ -160,8 +160,11 @@ const struct value *parse_scenario_syntax(struct reading *reading, const char *t
         const struct syntax_mistake *mistake = &g_array_index(mistakes, struct syntax_mistake, i);
         note_mistake(reading, source_of(&converter, mistake->line), "%s", mistake->message);
     }
-    bool is_fit = mistakes->len == 0 && tally(reading, TALLY_SCENARIO_BYTES, file, strlen(text)) &&
-                  tally(reading, TALLY_WRITTEN_VALUES, file, reading->value_count - values_before);
+    size_t items = converter.pieces.item_count;
+    bool is_fit =
+        mistakes->len == 0 && tally(reading, TALLY_SCENARIO_BYTES, file, strlen(text)) &&
+        tally(reading, TALLY_WRITTEN_VALUES, file, items) &&
+        tally(reading, TALLY_QUOTED_COMMAS, file, reading->value_count - values_before - items);
     const struct value *root = is_fit ? convert_whole(&converter) : NULL;
     pieces_clear(&converter.pieces);
     return root;

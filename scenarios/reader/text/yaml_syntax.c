@@ -25,6 +25,9 @@ struct parser {
     size_t first_line, line;
     const char *source; /* of `line` */
     GHashTable *anchors;
+    GArray *items;         /* struct value: of all the lists and groups that are open */
+    GHashTable *last_uses; /* size_t by name: the number of the last group to have it */
+    size_t group_count;
     struct extent total; /* its depth is the greatest within the value that is being read */
 };
 
@@ -69,64 +72,99 @@ static bool grow(struct parser *parser, struct extent extent, int depth)
            tally(reading, TALLY_YAML_BYTES, source, extent.bytes);
 }
 
-static void add_unless_named(GArray *members, GHashTable *names, const struct value *member)
+/* False if the group that is being ended has the name already. */
+static bool use_name(struct parser *parser, const char *name)
 {
-    if (g_hash_table_add(names, (char *)member->name))
-        g_array_append_vals(members, member, 1);
+    size_t *last_use = g_hash_table_lookup(parser->last_uses, name);
+    if (!last_use) {
+        tally(parser->reading, TALLY_YAML_NAMES, NULL, 1);
+        last_use = ARENA_NEW(parser->reading->arena, size_t, 1);
+        g_hash_table_insert(parser->last_uses, (char *)name, last_use);
+    }
+    bool is_new = *last_use != parser->group_count;
+    *last_use = parser->group_count;
+    return is_new;
 }
 
-/* `items` has keys and values in turn. The last of a name wins, and what "<<" brings comes last. */
-static GArray *pair_up(const GArray *items)
+static struct value *item_at(const struct parser *parser, guint place)
 {
-    struct value *item = (struct value *)items->data;
-    GArray *members = g_array_new(FALSE, FALSE, sizeof(struct value));
-    g_autoptr(GHashTable) last = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 1; i < items->len; i += 2) {
-        item[i].name = item[i - 1].text;
-        /* A block or an alias is cited by its key's line. */
-        if (item[i].kind != VALUE_TEXT)
-            item[i].source = item[i - 1].source;
-        g_hash_table_insert(last, (char *)item[i].name, &item[i]);
-    }
-    for (guint i = 1; i < items->len; i += 2)
-        if (g_hash_table_lookup(last, item[i].name) == &item[i] && !g_str_equal(item[i].name, "<<"))
-            g_array_append_val(members, item[i]);
-    for (guint i = 1; i < items->len; i += 2) {
-        bool is_list = item[i].kind == VALUE_LIST;
-        const struct value *bases = is_list ? item[i].items : &item[i];
-        for (size_t j = 0; g_str_equal(item[i].name, "<<") && j < (is_list ? item[i].count : 1);
-             j++)
-            for (size_t k = 0; bases[j].kind == VALUE_GROUP && k < bases[j].count; k++)
-                add_unless_named(members, last, &bases[j].items[k]);
-    }
-    return members;
+    return &g_array_index(parser->items, struct value, place);
 }
 
-static void keep_items(struct parser *parser, struct value *value, const GArray *items)
+static bool is_merge(const struct value *member)
 {
-    value->count = items->len;
-    value->items = arena_copy(parser->reading->arena, items->data, items->len, sizeof *value);
+    return member->name && *member->name == '<' && g_str_equal(member->name, "<<");
+}
+
+static void add_merged(struct parser *parser, struct value merge)
+{
+    bool is_list = merge.kind == VALUE_LIST;
+    const struct value *bases = is_list ? merge.items : &merge;
+    for (size_t i = 0; i < (is_list ? merge.count : 1); i++)
+        for (size_t j = 0; bases[i].kind == VALUE_GROUP && j < bases[i].count; j++)
+            if (use_name(parser, bases[i].items[j].name))
+                g_array_append_vals(parser->items, &bases[i].items[j], 1);
+}
+
+/* Those from `first` on. The last of a name wins, and what "<<" brings comes last. */
+static void settle_members(struct parser *parser, guint first)
+{
+    guint kept = first;
+    parser->group_count++;
+    for (guint i = parser->items->len; i-- > first;)
+        if (!is_merge(item_at(parser, i)) && !use_name(parser, item_at(parser, i)->name))
+            item_at(parser, i)->name = NULL;
+    for (guint i = first; i < parser->items->len; i++) {
+        if (is_merge(item_at(parser, i)))
+            add_merged(parser, *item_at(parser, i));
+        else if (item_at(parser, i)->name)
+            *item_at(parser, kept++) = *item_at(parser, i);
+    }
+    g_array_set_size(parser->items, kept);
+}
+
+/* Moves the open items from `first` on into the value. */
+static bool close_value(struct parser *parser, struct value *value, guint first)
+{
+    size_t written = parser->items->len - first;
+    if (value->kind == VALUE_GROUP)
+        settle_members(parser, first);
+    value->count = parser->items->len - first;
+    if (value->count > 0)
+        value->items = ARENA_COPY(parser->reading->arena, item_at(parser, first), value->count);
+    g_array_set_size(parser->items, first);
+    return value->count <= written ||
+           tally(parser->reading, TALLY_YAML_MERGES, value->source, value->count - written);
 }
 
 static bool read_value(struct parser *parser, struct value *value, int depth);
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
+static bool read_member(struct parser *parser, struct value *member, int depth)
+{
+    struct value key;
+    if (!read_value(parser, &key, depth) || !advance(parser) || !read_value(parser, member, depth))
+        return false;
+    member->name = key.text;
+    /* A block or an alias is cited by its key's line. */
+    if (member->kind != VALUE_TEXT)
+        member->source = key.source;
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_YAML_NESTING */
 static bool read_items(struct parser *parser, struct value *value, int depth)
 {
-    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct value));
+    guint first = parser->items->len;
     while (advance(parser)) {
         struct value item;
         if (parser->event.type == YAML_SEQUENCE_END_EVENT ||
-            parser->event.type == YAML_MAPPING_END_EVENT) {
-            g_autoptr(GArray) members = value->kind == VALUE_GROUP ? pair_up(items) : NULL;
-            keep_items(parser, value, members ? members : items);
-            return !members || members->len <= items->len / 2 ||
-                   tally(parser->reading, TALLY_YAML_MERGES, value->source,
-                         members->len - items->len / 2);
-        }
-        if (!read_value(parser, &item, depth + 1))
+            parser->event.type == YAML_MAPPING_END_EVENT)
+            return close_value(parser, value, first);
+        if (!(value->kind == VALUE_GROUP ? read_member(parser, &item, depth + 1)
+                                         : read_value(parser, &item, depth + 1)))
             break;
-        g_array_append_val(items, item);
+        g_array_append_val(parser->items, item);
     }
     return false;
 }
@@ -173,7 +211,9 @@ static bool read_value(struct parser *parser, struct value *value, int depth)
                             .text = ""};
     if (type != YAML_SCALAR_EVENT)
         value->kind = type == YAML_MAPPING_START_EVENT ? VALUE_GROUP : VALUE_LIST;
-    g_autofree char *name = g_strdup((const char *)anchor_of(&parser->event));
+    struct arena *arena = parser->reading->arena;
+    const char *anchor_name = (const char *)anchor_of(&parser->event);
+    char *name = anchor_name ? arena_text(arena, anchor_name) : NULL;
     const struct extent before = parser->total;
     parser->total.depth = depth;
     if (!grow(parser, (struct extent){.values = 1}, depth) ||
@@ -185,26 +225,22 @@ static bool read_value(struct parser *parser, struct value *value, int depth)
                                    parser->total.bytes - before.bytes,
                                    parser->total.depth - depth}};
     if (name && tally(parser->reading, TALLY_YAML_ANCHORS, value->source, 1))
-        g_hash_table_insert(parser->anchors, g_steal_pointer(&name),
-                            g_memdup2(&anchor, sizeof anchor));
+        g_hash_table_insert(parser->anchors, name, ARENA_COPY(arena, &anchor, 1));
     parser->total.depth = MAX(parser->total.depth, before.depth);
     return true;
 }
 
 static bool read_documents(struct parser *parser, struct value *list)
 {
-    g_autoptr(GArray) documents = g_array_new(FALSE, FALSE, sizeof(struct value));
     while (advance(parser)) {
         struct value document;
-        if (parser->event.type == YAML_STREAM_END_EVENT) {
-            keep_items(parser, list, documents);
-            return true;
-        }
+        if (parser->event.type == YAML_STREAM_END_EVENT)
+            return close_value(parser, list, 0);
         if (parser->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
         if (!advance(parser) || !read_value(parser, &document, 0))
             break;
-        g_array_append_val(documents, document);
+        g_array_append_val(parser->items, document);
     }
     return false;
 }
@@ -230,8 +266,12 @@ const struct value *parse_yaml_syntax(struct reading *reading, const char *text,
                      MAX_YAML_TAG_BYTES);
         return NULL;
     }
-    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct parser parser = {reading, .file = file, .first_line = first_line, .anchors = anchors};
+    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) last_uses = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct value));
+    struct parser parser = {
+        reading,        .file = file,          .first_line = first_line, .anchors = anchors,
+        .items = items, .last_uses = last_uses};
     struct value *list = ARENA_NEW(reading->arena, struct value, 1);
     *list = (struct value){.kind = VALUE_LIST, .file = file, .source = file, .text = ""};
     yaml_parser_initialize(&parser.yaml);

@@ -137,8 +137,10 @@ const char *read_configs_description(struct survey *survey, const struct input *
     for (struct lines lines = {survey, .input = input}; next_line(&lines);) {
         char *line = lines.line->str;
         bool is_heading = *line != '#' && strstr(line, "onfigs for ") && strstr(line, " are");
-        if (!is_heading && (!description.part || !strstr(line, " sensitive=")))
+        if (!is_heading && (!description.part || !strstr(line, " sensitive="))) {
+            tally(survey->reading, TALLY_OTHER_LINES, NULL, 1);
             continue;
+        }
         description.place.source = line_source(&lines);
         if (is_heading)
             read_heading(&description, line);

@@ -14,7 +14,7 @@ struct description {
     size_t starts[MOST_COLUMNS], column_count; /* of the headings, within their line */
     struct part *last_group, *last_topic;      /* of the row before; or NULL */
     const char *last_member;                   /* likewise */
-    bool has_news; /* this row; most tell only of lag, which costs too little to count */
+    bool has_news; /* this row; most tell only of lag, and no limit counts those */
 };
 
 static int column_of(char *const *words, size_t count, const char *heading)
@@ -161,10 +161,12 @@ static size_t split_row(const struct description *description, const GString *ro
         lines_up = starts[i] < row->len && line[starts[i] - 1] == ' ' && line[starts[i]] != ' ';
     if (!lines_up)
         return split_words(line, words, MOST_COLUMNS);
-    for (size_t i = count; i-- > 0;) {
-        words[i] = g_strchomp(line + starts[i]);
-        if (i > 0)
-            words[i][-1] = '\0';
+    for (size_t i = 0; i < count; i++) {
+        words[i] = line + starts[i];
+        char *end = line + (i + 1 < count ? starts[i + 1] - 1 : row->len);
+        while (end > words[i] && (end[-1] == ' ' || end[-1] == '\t'))
+            end--;
+        *end = '\0';
     }
     return count;
 }
@@ -177,6 +179,7 @@ const char *read_groups_description(struct survey *survey, const struct input *i
     while (next_line(&lines)) {
         char *words[MOST_COLUMNS];
         size_t count = split_row(&description, lines.line, words);
+        tally(survey->reading, TALLY_SPLIT_LINES, NULL, 1);
         if (is_row(&description, words, count)) {
             description.has_news = false;
             read_row(&description, words, count);

@@ -249,6 +249,7 @@ static void read_line(struct log *log, struct container *container, char *line,
                     {"KafkaConfig values:", SECTION_BROKERS}};
     if (!*line || (container->block && read_setting(log, container, line)))
         return;
+    tally(log->survey->reading, TALLY_OTHER_LINES, NULL, 1);
     end_block(log, container);
     for (size_t i = 0; may_have_heading && i < G_N_ELEMENTS(headings); i++)
         if (strstr(line, headings[i].heading))

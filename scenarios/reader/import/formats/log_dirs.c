@@ -16,12 +16,13 @@ struct listing {
     const char *source;
     GPtrArray *replica_lists; /* where each begins in the text; the outline has its index instead */
     struct replica_sizes sizes;
+    GString *name; /* of the current replica */
 };
 
 /* Cuts "TOPIC-PARTITION" down to its topic. NO_ID for what is no such name, or is Kafka's own. */
 static int64_t cut_partition(char *name)
 {
-    char *dash = name && !is_internal_topic(name) ? strrchr(name, '-') : NULL;
+    char *dash = is_internal_topic(name) ? NULL : strrchr(name, '-');
     if (!dash)
         return NO_ID;
     *dash = '\0';
@@ -29,14 +30,14 @@ static int64_t cut_partition(char *name)
 }
 
 struct replica {
-    const char *name; /* in its quotes; or NULL */
+    const char *name, *name_end; /* within its quotes; or NULL */
     double bytes;
     bool is_future;
 };
 
 static const char *skip_blanks(const char *text)
 {
-    while (g_ascii_isspace(*text))
+    while (*text <= ' ' && g_ascii_isspace(*text)) /* the first test is quicker */
         text++;
     return text;
 }
@@ -54,7 +55,9 @@ static const char *after_scalar(const char *text)
         return NULL;
     const char *end = text + (*text == '"');
     if (*text == '"') {
-        while (*end && *end != '"' && *end != '\\' && *end != '\n')
+        static const bool ends_it[UCHAR_MAX + 1] = {
+            ['\0'] = true, ['"'] = true, ['\\'] = true, ['\n'] = true};
+        while (!ends_it[(guchar)*end])
             end++;
         return after_mark(end, '"');
     }
@@ -71,7 +74,9 @@ static const char *after_replica(const char *text, struct replica *replica)
         if (!text)
             break;
         if (starts_with(key, "\"partition\"") && *value == '"') {
-            replica->name = value;
+            replica->name = value + 1;
+            for (replica->name_end = text - 1; *replica->name_end != '"';)
+                replica->name_end--;
         } else if (starts_with(key, "\"isFuture\"")) {
             replica->is_future = starts_with(value, "true");
         } else if (starts_with(key, "\"size\"")) {
@@ -87,8 +92,9 @@ static const char *after_replica(const char *text, struct replica *replica)
 
 static void add_replica(struct listing *listing, const struct part *broker, struct replica replica)
 {
-    g_autofree char *name =
-        replica.name ? g_strndup(replica.name + 1, strcspn(replica.name + 1, "\"")) : NULL;
+    char *name = g_string_append_len(g_string_truncate(listing->name, 0), replica.name,
+                                     replica.name_end - replica.name)
+                     ->str;
     int32_t partition = (int32_t)cut_partition(name);
     if (partition != NO_ID && !replica.is_future)
         replica_sizes_add(&listing->sizes, name,
@@ -111,7 +117,7 @@ static void read_replicas(struct listing *listing, const struct part *broker, co
            tally(listing->survey->reading, TALLY_SIZED_REPLICAS, listing->source, 1)) {
         struct replica replica = {0};
         next = after_replica(next, &replica);
-        if (next)
+        if (next && replica.name)
             add_replica(listing, broker, replica);
         if (next && *next != ']')
             next = after_mark(next, ',');
@@ -209,8 +215,9 @@ const char *read_log_dirs(struct survey *survey, const struct input *input)
     for (const char *letter = input->text; letter < list; letter++)
         line += *letter == '\n';
     const char *source = source_of_line(survey->reading, input->file, line);
+    g_autoptr(GString) name = g_string_new(NULL);
     struct listing listing = {survey, source, arena_pointers(survey->arena),
-                              replica_sizes_begin(survey, source)};
+                              replica_sizes_begin(survey, source), name};
     /* There are several if the tool was run for each broker. */
     for (const char *sign = list; list && !survey_is_over(survey);) {
         const char *rest = read_brokers(&listing, list);

@@ -27,7 +27,7 @@ static void add_stated(struct survey *survey, struct part *part, const char *nam
 /* To Kubernetes, "100G" is decimal. */
 static struct value as_size(struct arena *arena, struct value size)
 {
-    if (matches("\\d[kMGT]i?$", size.text))
+    if (*size.text && matches("\\d[kMGT]i?$", size.text))
         size.text = arena_printf(arena, "%sB", size.text);
     return size;
 }
@@ -84,7 +84,8 @@ static void add_hardware(struct survey *survey, struct part *broker, const struc
         add_stated(survey, broker, "memory", as_size(survey->arena, memory));
     }
     struct value heap = value_at(spec, "jvmOptions/-Xmx");
-    add_heap(survey, broker, &heap);
+    if (*heap.text)
+        add_heap(survey, broker, &heap);
     imply_heap(survey, broker);
     add_storage(survey, broker, value_at(spec, "storage"));
 }

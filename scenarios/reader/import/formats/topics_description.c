@@ -46,21 +46,24 @@ static bool has_topic_label(const char *line)
 
 /* Cuts out what follows each "LABEL:", up to a space. One that the line lacks is empty.
  * Returns how many colons it looked at. */
-static size_t split_fields(char *line, char **fields)
+static size_t split_fields(const GString *line, char **fields)
 {
-    char *end = line + strlen(line);
+    char *end = line->str + line->len;
     size_t colons = 0;
     for (enum label label = 0; label < LABEL_COUNT; label++)
         fields[label] = end;
-    for (char *colon = strchr(line, ':'); colon && fields[REPLICAS] == end;
-         colon = strchr(colon + 1, ':'), colons++) {
-        enum label label = label_before(line, colon);
-        if (label < LABEL_COUNT && fields[label] == end)
-            fields[label] = colon + 1 + strspn(colon + 1, " ");
+    for (char *colon = strchr(line->str, ':'); colon; colon = strchr(colon + 1, ':')) {
+        enum label label = label_before(line->str, colon);
+        colons++;
+        if (label == LABEL_COUNT || fields[label] != end)
+            continue;
+        for (fields[label] = colon + 1; *fields[label] == ' ';)
+            fields[label]++;
+        if (label == REPLICAS)
+            break;
     }
     for (enum label label = 0; label < LABEL_COUNT; label++)
-        if (fields[label] != end)
-            fields[label][strcspn(fields[label], " \t")] = '\0';
+        *end_of_word(fields[label]) = '\0';
     return colons;
 }
 
@@ -185,9 +188,12 @@ const char *read_topics_description(struct survey *survey, const struct input *i
     bool is_found = false;
     while (next_line(&lines)) {
         char *fields[LABEL_COUNT];
-        if (*lines.line->str == '#' || !has_topic_label(lines.line->str))
+        if (*lines.line->str == '#' || !has_topic_label(lines.line->str)) {
+            tally(survey->reading, TALLY_OTHER_LINES, NULL, 1);
             continue;
-        size_t labels = split_fields(lines.line->str, fields);
+        }
+        size_t labels = split_fields(lines.line, fields);
+        tally(survey->reading, TALLY_SPLIT_LINES, NULL, 1);
         tally(survey->reading, TALLY_EXTRA_COLONS, input->file, labels - MIN(labels, LABEL_COUNT));
         if (!*fields[TOPIC])
             continue;

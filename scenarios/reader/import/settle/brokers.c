@@ -177,7 +177,7 @@ static void list_ids(struct survey *survey, struct part *entry, struct fact basi
     if (!run_from_one)
         part_put_first(entry,
                        holding(stated(MAX(basis.rank, RANK_HINTED), entry->source, "ids", ""),
-                               number_list(survey->arena, ids, alike->len, 0)));
+                               number_list(survey->arena, ids, alike->len)));
     part_put_first(entry, basis);
 }
 

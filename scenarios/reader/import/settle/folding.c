@@ -10,6 +10,7 @@ static void tally_lists(struct survey *survey, const struct part *part)
     for (guint i = 0; i < part->facts->len; i++)
         items += fact_at(part, i)->is_kafkas ? value_weight(&fact_at(part, i)->value) - 1 : 0;
     tally(survey->reading, TALLY_LIST_ITEMS, part->source, items);
+    tally(survey->reading, TALLY_SETTLED_FACTS, NULL, part->facts->len);
 }
 
 void share_common(struct survey *survey, enum section_id section)
@@ -26,8 +27,19 @@ static int compare_texts(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-/* `rows` remembers applied_row(), which is slow for a hundred thousand topics. Of a list such as
- * `listeners`, only the length is simulated. */
+/* applied_row() is slow for a hundred thousand topics, and those share their names' memory. */
+static const struct setting *remembered_row(GHashTable *rows, const struct part *part,
+                                            const char *name)
+{
+    void *row = NULL;
+    if (!g_hash_table_lookup_extended(rows, name, NULL, &row)) {
+        row = (void *)applied_row(part->section, name);
+        g_hash_table_insert(rows, (char *)name, row);
+    }
+    return row;
+}
+
+/* Of a list such as `listeners`, only the length is simulated. */
 static char *signature_of(struct arena *arena, const struct part *part, const char *const *ignored,
                           GHashTable *rows)
 {
@@ -35,9 +47,7 @@ static char *signature_of(struct arena *arena, const struct part *part, const ch
     for (guint i = 0; i < part->facts->len; i++) {
         const struct fact *fact = fact_at(part, i);
         const char *name = fact->value.name;
-        if (fact->is_kafkas && !g_hash_table_contains(rows, name))
-            g_hash_table_insert(rows, (char *)name, (void *)applied_row(part->section, name));
-        const struct setting *row = fact->is_kafkas ? g_hash_table_lookup(rows, name) : NULL;
+        const struct setting *row = fact->is_kafkas ? remembered_row(rows, part, name) : NULL;
         if ((fact->is_kafkas && !row) || g_strv_contains(ignored, name))
             continue;
         g_ptr_array_add(
@@ -65,7 +75,7 @@ static void take_strays(struct part *first, const struct part *part, const char 
 void fold_alike(struct survey *survey, enum section_id section, const char *const *ignored)
 {
     g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     GPtrArray *entries = arena_pointers(survey->arena);
     for (guint i = 0; i < survey->parts[section]->len; i++) {
         struct part *part = survey->parts[section]->pdata[i];
@@ -103,18 +113,12 @@ void name_entries(struct survey *survey, enum section_id section)
     }
 }
 
-struct value number_list(struct arena *arena, const double *numbers, size_t count, size_t width)
+struct value number_list(struct arena *arena, const double *numbers, size_t count)
 {
     struct value *items = ARENA_NEW(arena, struct value, count);
     for (size_t i = 0; i < count; i++)
         items[i].text = quantity_show(arena, numbers[i], DIMENSION_NONE);
-    if (width == 0)
-        return (struct value){.kind = VALUE_LIST, .text = "", .count = count, .items = items};
-    struct value *rows = ARENA_NEW(arena, struct value, count / width);
-    for (size_t i = 0; i < count / width; i++)
-        rows[i] = (struct value){
-            .kind = VALUE_LIST, .text = "", .count = width, .items = &items[i * width]};
-    return (struct value){.kind = VALUE_LIST, .text = "", .count = count / width, .items = rows};
+    return (struct value){.kind = VALUE_LIST, .text = "", .count = count, .items = items};
 }
 
 struct fact holding(struct fact fact, struct value value)

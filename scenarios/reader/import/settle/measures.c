@@ -168,7 +168,7 @@ void add_skew(struct survey *survey, struct part *producer, const struct part *t
         shares[i] = rounded(g_array_index(topic->sizes, double, i) / bytes);
     struct fact keys = stated(RANK_DESCRIBED, topic->sizes_source, "keys", "");
     keys.note = "each partition's share of the bytes on disk";
-    part_add(survey, producer, holding(keys, number_list(survey->arena, shares, count, 0)));
+    part_add(survey, producer, holding(keys, number_list(survey->arena, shares, count)));
 }
 
 static struct value rate_value(struct arena *arena, double rate, const char *unit)

@@ -42,7 +42,7 @@ static void fit_ids(struct survey *survey, struct part *entry)
         numbers[i] = i < ids->value.count || i == 0
                          ? (double)whole_number(ids->value.items[i].text, 0)
                          : numbers[i - 1] + 1;
-    *ids = holding(*ids, number_list(survey->arena, numbers, count, 0));
+    *ids = holding(*ids, number_list(survey->arena, numbers, count));
 }
 
 /* What the files imply gives way to what contradicts it. */

@@ -56,7 +56,6 @@ void share_common(struct survey *survey, enum section_id section);
 /* Takes the parts that run alike for one, unless they are singled out. Each that remains lists
  * them all in `alike`. `ignored` has names that do not count, and ends with NULL. */
 void fold_alike(struct survey *survey, enum section_id section, const char *const *ignored);
-/* A list of numbers, or of such lists if `width` is above 0. */
-struct value number_list(struct arena *arena, const double *numbers, size_t count, size_t width);
+struct value number_list(struct arena *arena, const double *numbers, size_t count);
 /* `fact` with that value. */
 struct fact holding(struct fact fact, struct value value);

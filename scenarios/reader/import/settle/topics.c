@@ -2,6 +2,7 @@
 #include "scenarios/reader/import/settle/settle.h"
 
 #include "scenarios/reader/input_limits.h"
+#include "scenarios/reader/text/quantity.h"
 
 enum { USUAL_PARTITIONS = 12, USUAL_REPLICAS = 3, MOST_ASSIGNED_PARTITIONS = 200 };
 
@@ -52,13 +53,17 @@ static void assign_replicas(struct survey *survey, struct part *topic)
                         "those without an assignment have their replicas placed afresh, evenly");
         return;
     }
-    double *ids = ARENA_NEW(survey->arena, double, topic->replicas->len);
-    for (guint i = 0; i < topic->replicas->len; i++)
-        ids[i] = g_array_index(topic->replicas, int32_t, i);
-    part_add(survey, topic,
-             holding(stated(RANK_DESCRIBED, part_fact(topic, "partitions")->value.source,
-                            "assignment", ""),
-                     number_list(survey->arena, ids, topic->replicas->len, width)));
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < topic->replicas->len; i++) {
+        for (const char *gap = i % width ? ":" : ", "; i > 0 && *gap; gap++)
+            g_string_append_c(text, *gap);
+        append_digits(text, (uint64_t)g_array_index(topic->replicas, int32_t, i));
+    }
+    const char *source = part_fact(topic, "partitions")->value.source;
+    /* It can hold no secret, and cleaning would count it among the rows that were read. */
+    part_add_cleaned(
+        survey, topic,
+        stated(RANK_DESCRIBED, source, "assignment", arena_text(survey->arena, text->str)));
 }
 
 /* An entry with a count makes NAME-1 and so on, which no real topic may be called. */

@@ -142,7 +142,7 @@ static void add_topics(struct survey *survey, struct part *producer, const struc
         weights.note = "by their mean rates";
     if (!is_even)
         part_add(survey, producer,
-                 holding(weights, number_list(survey->arena, shares, flow->topics->len, 0)));
+                 holding(weights, number_list(survey->arena, shares, flow->topics->len)));
     if (first->is_busy && is_skewed(first))
         add_skew(survey, producer, first);
 }
