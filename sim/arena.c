@@ -79,7 +79,7 @@ void prefer_huge_pages(G_GNUC_UNUSED char *memory, G_GNUC_UNUSED size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
     size_t lead_bytes = -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    if (bytes >= lead_bytes + HUGE_PAGE_BYTES)
+    if (bytes > 2 * HUGE_PAGE_BYTES)
         madvise(memory + lead_bytes, bytes - lead_bytes, MADV_HUGEPAGE);
 #endif
 }
@@ -87,8 +87,7 @@ void prefer_huge_pages(G_GNUC_UNUSED char *memory, G_GNUC_UNUSED size_t bytes)
 static void *allocate_large(struct arena *arena, size_t bytes)
 {
     void *memory = adopt(arena, g_try_malloc0(sizeof(struct large_block) + bytes), bytes);
-    if (bytes > 2 * HUGE_PAGE_BYTES)
-        prefer_huge_pages(memory, bytes);
+    prefer_huge_pages(memory, bytes);
     return memory;
 }
 

@@ -35,7 +35,7 @@ class CapturedTest(ImportCase):
                 self.assertCountEqual(self.entities("topic"), ["orders", "audit.log"])
                 self.assert_has("topic", {"partitions": 4, "min.insync.replicas": 2,
                                           "retention.ms": 3600000}, "orders")
-                self.assert_has("topic", {"assignment": "102, 102", "retention.ms": 48 * 3600000,
+                self.assert_has("topic", {"assignment": "[102],[102]", "retention.ms": 48 * 3600000,
                                           "cleanup.policy": "compact,delete"}, "audit.log")
                 self.assert_has("producer", {"acks": 1, "linger.ms": 20, "compression.type": "lz4",
                                              "producer_byte_rate": 5000000}, "web")
@@ -73,13 +73,13 @@ class TopicsTest(ImportCase):
                         "```\n" + text.replace(" ", "\xa0") + "```\n"):
             self.load(variant.encode())
             self.assert_has("broker", {"ids": "1001,1002,1003"})
-            self.assert_has("topic", {"assignment": "1001:1002, 1002:1003, 1003:1001",
+            self.assert_has("topic", {"assignment": "[1001, 1002],[1002, 1003],[1003, 1001]",
                                       "retention.ms": 5000})
 
     def test_a_long_assignment_goes_on_in_short_lines(self):
         self.load(described("a", 200, first_id=9))
-        rows = [f"{9 + i % 3}:{9 + (i + 1) % 3}" for i in range(200)]
-        self.assert_has("topic", {"assignment": ", ".join(rows)})
+        rows = [f"[{9 + i % 3}, {9 + (i + 1) % 3}]" for i in range(200)]
+        self.assert_has("topic", {"assignment": ",".join(rows)})
         lines = [line for line in self.text.splitlines() if "10:11" in line]
         self.assertGreater(len(lines), 10)
         self.assertLessEqual(max(map(len, lines)), 100)

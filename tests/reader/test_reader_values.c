@@ -131,7 +131,7 @@ static void an_assignment_may_be_in_kafkas_notation(void **state)
     static const int32_t ids[] = {1, 2, 2, 3, 3, 1};
     static const char *const texts[] = {
         WITH_TOPIC("assignment = \"1:2,2:3,3:1\";"),
-        WITH_TOPIC("assignment = \" 1 : 2 , 2:3,, 3:1, \";"),
+        WITH_TOPIC("assignment = \" 1 : 2 ,\t2:3,, 3:1, \";"),
         WITH_TOPIC("assignment = \"1:2, 2:3, \"\n\"3:1\";"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

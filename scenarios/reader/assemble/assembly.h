@@ -125,7 +125,8 @@ bool names_every_broker(const struct draft *draft, const char *name);
 /* Its place among all brokers, or NO_ENTRY. */
 int32_t find_broker(const struct assembly *assembly, int64_t id);
 /* A list of brokers' ids. On a mistake, notes it and returns false. */
-bool read_replicas(struct assembly *assembly, const struct value *replicas, int32_t *ids);
+bool read_replicas(struct assembly *assembly, size_t partition, const struct value *replicas,
+                   int32_t *ids);
 void read_assignment(struct assembly *assembly, const struct entry *entry,
                      struct topic_spec *topic);
 /* Once every event is known. */

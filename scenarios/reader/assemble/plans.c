@@ -48,7 +48,7 @@ static bool read_move(struct assembly *assembly, const struct value *group, stru
         return false;
     move->replica_count = (int32_t)replicas->count;
     move->replicas = ARENA_NEW(assembly->arena, int32_t, replicas->count);
-    if (!read_replicas(assembly, replicas, move->replicas))
+    if (!read_replicas(assembly, (size_t)move->number, replicas, move->replicas))
         return false;
     for (int32_t i = 0; i < move->replica_count; i++)
         move->replicas[i] = find_broker(assembly, move->replicas[i]);

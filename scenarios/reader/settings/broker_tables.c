@@ -351,9 +351,10 @@ static const struct setting topic_rows[] = {
      .max = "32",
      .help = "Copies of each partition."},
     {.name = "assignment",
-     .type = &list_type,
+     .type = &assignment_type,
+     .offset = TOPIC(spec),
      .help = "Broker ids for each partition, its leader first: ([1, 2], [2, 3]), or as "
-             "kafka-topics --replica-assignment takes them, in quotes: 1:2,2:3."},
+             "kafka-topics --replica-assignment takes them: \"1:2,2:3\"."},
     {.name = "backlog",
      .type = &backlog_type,
      .offset = TOPIC(backlog),

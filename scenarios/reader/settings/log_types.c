@@ -1,4 +1,4 @@
-/* The types that only logs have. */
+/* The types that only topics and their logs have. */
 #include "scenarios/reader/settings/types.h"
 
 static bool parse_backlog(struct reading *reading, const struct setting *setting,
@@ -17,6 +17,25 @@ static const char *show_backlog(struct arena *arena, const struct setting *setti
     const struct records_or_bytes *backlog = field;
     return backlog->bytes > 0 ? quantity_show(arena, (double)backlog->bytes, DIMENSION_SIZE)
                               : quantity_show(arena, (double)backlog->records, DIMENSION_NONE);
+}
+
+/* In one form, so that two spellings of it do not count as a difference. */
+static const char *show_assignment(struct arena *arena, const struct setting *setting G_GNUC_UNUSED,
+                                   const void *field)
+{
+    const struct topic_spec *topic = field;
+    if (!topic->assignment)
+        return NULL;
+    const int32_t *id = topic->assignment;
+    GString *text = g_string_new(NULL);
+    for (int64_t partition = 0; partition < topic->partitions; partition++) {
+        for (int64_t replica = 0; replica < topic->replication_factor; replica++) {
+            g_string_append(text, replica > 0 ? ", " : "[");
+            append_digits(text, (uint64_t)*id++);
+        }
+        g_string_append(text, partition + 1 < topic->partitions ? "]," : "]");
+    }
+    return keep_text(arena, g_string_free(text, FALSE));
 }
 
 /* Kafka prints the list in brackets, and people paste it back. */
@@ -51,3 +70,4 @@ const struct setting_type backlog_type = {
     .takes = "records, or a size with its unit", .parse = parse_backlog, .show = show_backlog};
 const struct setting_type cleanup_type = {
     .takes = "delete, compact, or both", .parse = parse_cleanup, .show = show_cleanup};
+const struct setting_type assignment_type = {.takes = "list or text", .show = show_assignment};

@@ -20,8 +20,9 @@ extern const struct setting_type varying_bytes_type, varying_time_type; /* struc
 extern const struct setting_type keys_type;                             /* struct keys_spec */
 extern const struct setting_type rate_type;                             /* struct rate */
 extern const struct setting_type arrivals_type;                         /* struct arrival_pattern */
-extern const struct setting_type backlog_type;                         /* struct records_or_bytes */
-extern const struct setting_type cleanup_type;                         /* struct cleanup_policy */
+extern const struct setting_type backlog_type;    /* struct records_or_bytes */
+extern const struct setting_type assignment_type; /* struct topic_spec, once it is assembled */
+extern const struct setting_type cleanup_type;    /* struct cleanup_policy */
 extern const struct setting_type assignors_type, remote_assignor_type; /* struct assignors */
 extern const struct setting_type reset_type;                           /* struct reset_policy */
 extern const struct setting_type values_type;                          /* no field */

@@ -22,13 +22,13 @@ enum { FIRST = 1, MARK, SECOND, THIRD, HOUR, MINUTE, SECONDS, HALF_OF_DAY, DATE_
 /* Often only the header has quotes, and the rest need not be searched. */
 static char find_thousands_mark(const char *text)
 {
-    enum { LONGEST_NUMBER = sizeof "123,123,123,123,123.1" };
+    enum { LONGEST_MATCH = sizeof ";123,123,123,123,123.1" - 1 };
     const char *end = text;
     for (const char *start = CELL_STARTS; *start; start++) {
         const char *last = strrchr(end, *start);
         end = last ? last : end;
     }
-    size_t length = (size_t)(end - text) + strnlen(end, LONGEST_NUMBER);
+    size_t length = (size_t)(end - text) + strnlen(end, LONGEST_MATCH);
     if (regex_matches_within("[" CELL_STARTS "][1-9]\\d{0,2}(?:,\\d{3}){1,4}\\.\\d", text, length))
         return ',';
     return regex_matches_within("[" CELL_STARTS "][1-9]\\d{0,2}(?:\\.\\d{3}){1,4},\\d", text,

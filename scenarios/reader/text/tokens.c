@@ -116,7 +116,7 @@ static void scan_name(struct scanner *scanner)
         scanner->mistake = "@include is not supported; write extends = \"FILE\";";
     } else if (g_ascii_isdigit(*scanner->next)) {
         scanner->mistake = "a number stands where a name belongs; write numbers as 1000 or 0.5, "
-                           "with no comma, and lists in [ ]";
+                           "with no comma, lists in [ ], and a text that has commas in quotes";
     } else if (!g_ascii_isalpha(*scanner->next)) {
         scanner->mistake =
             "a setting's name belongs here; write name = value; with no quotes on the name";

@@ -55,8 +55,10 @@ static void assign_replicas(struct survey *survey, struct part *topic)
     }
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < topic->replicas->len; i++) {
-        for (const char *gap = i % width ? ":" : ", "; i > 0 && *gap; gap++)
-            g_string_append_c(text, *gap);
+        if (i > 0 && i % width == 0)
+            g_string_append(text, ", ");
+        else if (i > 0)
+            g_string_append_c(text, ':');
         append_digits(text, (uint64_t)g_array_index(topic->replicas, int32_t, i));
     }
     const char *source = part_fact(topic, "partitions")->value.source;
