@@ -48,8 +48,9 @@ static const struct {
                                "options in the logs' commands; give only the runs to fit on"},
 };
 
-/* For one of each: about the nanoseconds that the slowest input found takes, then and later, or the
- * bytes that it keeps if those are more. docs/performance.md has the method. */
+/* For one of each: the time that the slowest input found takes, then and later, at about a
+ * nanosecond a step, or the bytes that it keeps if those are more. docs/performance.md has the
+ * method. */
 static const double steps_for[TALLY_COUNT] = {
     [TALLY_IMPORTED_BYTES] = 1,
     [TALLY_DOCUMENT_BYTES] = 3,

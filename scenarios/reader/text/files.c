@@ -158,9 +158,7 @@ void tidy_pasted(char *text)
                    strncmp(next, "```", 3) == 0) {
             next += strcspn(next, "\n");
         } else {
-            do
-                *end++ = *next++;
-            while (*next > '\x1b' && *next != '`' && *next != '\xc2');
+            *end++ = *next++;
         }
     }
     *end = '\0';

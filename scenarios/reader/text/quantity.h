@@ -38,4 +38,5 @@ int64_t whole_number(const char *text, int64_t otherwise);
 /* Joins the four. There may be millions, and printf() would take most of the time. */
 const char *text_with_number(struct arena *arena, const char *before, const char *gap,
                              uint64_t number, const char *after);
+/* Likewise quick. */
 void append_digits(GString *out, uint64_t number);

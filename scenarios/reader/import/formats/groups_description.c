@@ -164,7 +164,7 @@ static size_t split_row(const struct description *description, const GString *ro
     for (size_t i = 0; i < count; i++) {
         words[i] = line + starts[i];
         char *end = line + (i + 1 < count ? starts[i + 1] - 1 : row->len);
-        while (end > words[i] && (end[-1] == ' ' || g_ascii_isspace(end[-1])))
+        while (end > words[i] && (end[-1] == ' ' || g_ascii_isspace(end[-1]))) /* mostly padding */
             end--;
         *end = '\0';
     }

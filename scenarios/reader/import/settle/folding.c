@@ -3,8 +3,9 @@
 
 #include "scenarios/reader/input_limits.h"
 
-/* Logs may give many parts one long list, which is read once but split for each. */
-static void tally_lists(struct survey *survey, const struct part *part)
+/* For the work to come. Logs may give many parts one long list, which is read once but split for
+ * each. */
+static void tally_part(struct survey *survey, const struct part *part)
 {
     size_t items = 0;
     for (guint i = 0; i < part->facts->len; i++)
@@ -19,7 +20,7 @@ void share_common(struct survey *survey, enum section_id section)
     for (guint i = 0; i < parts->len; i++)
         part_share(survey, parts->pdata[i], survey->common[section], false);
     for (guint i = 0; i < parts->len && !survey_is_over(survey); i++)
-        tally_lists(survey, parts->pdata[i]);
+        tally_part(survey, parts->pdata[i]);
 }
 
 static int compare_texts(const void *left, const void *right)
