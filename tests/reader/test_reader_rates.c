@@ -112,6 +112,8 @@ static void an_unclear_csv_is_refused_at_its_line(void **state)
         {"0,1\n5,1,2\n", ":2: the row has more than two"},
         {"1500\n1600\n", "has no row"},
         {"0,1\n5,many\n", ":2: rate = \"many\": not a clear rate"},
+        {"0,1\n#REF!,2\n9,3\n", ":2: \"#REF!\" is not a clear time"},
+        {"#N/A,1\n5,2\n", ":1: \"#N/A\" is not a clear time"},
         {"0,\"1,000\"\n", ":1: rate = \"1,000\""},
         {"0;1.000\n", ":1: \"1.000\" is ambiguous"},
         {"t,r\n01/02/2025 10:00,1\n", ":2: \"01/02/2025 10:00\" may have its day or"},

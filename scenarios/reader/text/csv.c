@@ -2,6 +2,7 @@
 
 #include "scenarios/reader/input_limits.h"
 #include "scenarios/reader/text/files.h"
+#include "scenarios/reader/text/names.h"
 #include "scenarios/reader/text/patterns.h"
 #include "scenarios/reader/text/quantity.h"
 #include "sim/units.h"
@@ -188,6 +189,17 @@ static bool read_line(struct csv *csv, char *line, GPtrArray *cells)
                             MAX_TITLE_ROWS));
 }
 
+/* A spreadsheet's error in the first cell begins with "#" too, and its row must not vanish. */
+static bool is_comment(const char *line)
+{
+    static const char *const errors[] = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
+                                         "#NAME?", "#NUM!", "#NULL!"};
+    for (size_t i = 0; *line == '#' && i < G_N_ELEMENTS(errors); i++)
+        if (starts_with(line, errors[i]))
+            return false;
+    return *line == '#';
+}
+
 bool csv_read(struct csv *csv, const char *text)
 {
     g_autofree char *copy = g_strdup(text);
@@ -197,7 +209,7 @@ bool csv_read(struct csv *csv, const char *text)
     csv->notation = notation_of(text);
     for (size_t number = 1; rest && !csv->is_stopped; number++) {
         char *line = strsep(&rest, "\n");
-        if (!*line || *line == '#')
+        if (!*line || is_comment(line))
             continue;
         csv->source = source_of_line(csv->reading, csv->path, number);
         is_whole &= read_line(csv, line, cells);
