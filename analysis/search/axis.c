@@ -11,6 +11,9 @@
 /* A range without a step takes every whole number if they are few, and else this many values. */
 enum { FEW_WHOLE_NUMBERS = 20, SPREAD_VALUES = 6, WIDE_RANGE_RATIO = 20 };
 
+/* Small steps may round to the same value without end, so repeats count too. */
+enum { MOST_WITH_REPEATS = 10 * MOST_AXIS_VALUES };
+
 struct range {
     enum dimension dimension;
     double from, to;
@@ -26,7 +29,7 @@ static bool read_ends(const char *from, const char *to, struct range *range)
         range->dimension = dimensions[i];
         if (!quantity_parse(from, dimensions[i], &range->from) &&
             !quantity_parse(to, dimensions[i], &range->to))
-            return range->from < range->to;
+            return range->from < range->to && isfinite(range->to);
     }
     return false;
 }
@@ -36,7 +39,8 @@ static bool read_step(const char *text, struct range *range)
     if (g_ascii_tolower(*text) == 'x')
         return !quantity_parse(text + 1, DIMENSION_NONE, &range->factor) && range->factor > 1 &&
                range->from > 0;
-    return !quantity_parse(text, range->dimension, &range->step) && range->step > 0;
+    return !quantity_parse(text, range->dimension, &range->step) && range->step > 0 &&
+           isfinite(range->step);
 }
 
 static bool is_whole(const struct range *range)
@@ -75,8 +79,9 @@ static void add_value(GPtrArray *values, const char *text)
         g_ptr_array_add(values, g_strdup(text));
 }
 
-/* Returns whether the text is "FROM..TO", "FROM..TO:STEP" or "FROM..TO:xFACTOR". */
-static bool add_range(GPtrArray *values, const char *text)
+/* Returns whether the text is "FROM..TO", "FROM..TO:STEP" or "FROM..TO:xFACTOR".
+ * `made` counts values with their repeats. */
+static bool add_range(GPtrArray *values, const char *text, int *made)
 {
     g_auto(GStrv) parts = g_regex_split_simple("\\s*(?:\\.\\.|:)\\s*", text, G_REGEX_RAW, 0);
     guint count = g_strv_length(parts);
@@ -87,7 +92,9 @@ static bool add_range(GPtrArray *values, const char *text)
     if (count == 2 && is_whole(&range) && range.to - range.from < FEW_WHOLE_NUMBERS)
         range.step = 1;
     struct arena arena = {0};
-    for (int i = 0; value_at(&range, i) <= range.to && values->len <= MOST_AXIS_VALUES; i++)
+    for (int i = 0; value_at(&range, i) <= range.to && values->len <= MOST_AXIS_VALUES &&
+                    ++*made <= MOST_WITH_REPEATS;
+         i++)
         add_value(values, quantity_show(&arena, value_at(&range, i), range.dimension));
     arena_clear(&arena);
     return true;
@@ -109,19 +116,20 @@ static size_t item_length(const char *text)
 
 static bool add_listed(struct axis *axis, const char *list, GError **error)
 {
+    int made = 0;
     for (const char *rest = list; *rest; rest += *rest == ',') {
         g_autofree char *item = g_strndup(rest, item_length(rest));
         rest += strlen(item);
         g_strstrip(item);
         bool is_range = g_ascii_isdigit(*item) && strstr(item, "..");
-        if (is_range && !add_range(axis->values, item))
+        if (is_range && !add_range(axis->values, item, &made))
             return REFUSE(error,
                           "--vary %s: \"%s\" is no rising range; write one as in 1..6, 0..100:20 "
                           "or 16KiB..1MiB:x2",
                           axis->key, item);
         if (!is_range && *item)
             add_value(axis->values, item);
-        if (axis->values->len > MOST_AXIS_VALUES)
+        if (axis->values->len > MOST_AXIS_VALUES || made > MOST_WITH_REPEATS)
             return REFUSE(error, "--vary %s is over the limit of %d values; take larger steps",
                           axis->key, MOST_AXIS_VALUES);
     }
